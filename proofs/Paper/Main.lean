@@ -39,7 +39,8 @@ theorem corollary_3_3 : Corollary_3_3 K := by
   · obtain ⟨e, isRelu, equivalent⟩ := proposition_3_1 d f inLanguage
     exact ⟨e, isRelu, equivalent.booleanEquivalent⟩
   -- E⋆ on the first feature separates, already on graphs whose d features are all equal.
-  · refine ⟨eStar.rename fun _ => ⟨0, pos⟩, eStar_mpLang.rename _, fun f inLanguage equivalent => ?_⟩
+  · refine ⟨eStar.rename fun _ => ⟨0, pos⟩, eStar_mpLang.rename _,
+      fun f inLanguage equivalent => ?_⟩
     have ec (σ : K → K) (h : σ = trRelu) : EventuallyConstant σ := h ▸ trRelu_eventuallyConstant
     refine (theorem_3_2 _ ec).2 (f.rename fun _ => 0) (inLanguage.rename _) fun G γ boolean v => ?_
     have same : (fun v (_ : Fin 1) => γ v 0) = γ := by

@@ -125,32 +125,37 @@ theorem horner_eq_zero {coeffs : List K} (h : leading coeffs = 0) (N : K) :
     horner coeffs N = 0 := by
   induction coeffs <;> grind [leading, horner]
 
-/-- If `f` stays above a positive number, then c + N f(N) diverges to +∞. -/
-theorem diverges_of_le {f : Nat → K} {δ : K} (pos : 0 < δ) (h : Eventually fun N => δ ≤ f N)
-    (c B : K) : Eventually fun N => B ≤ c + N * f N :=
+/-- If x(N) ≥ N and `f` stays above a positive number, then c + x(N) f(N) diverges to +∞. -/
+theorem diverges_of_le {x f : Nat → K} {δ : K} (large : ∀ N : Nat, N ≤ x N) (pos : 0 < δ)
+    (h : Eventually fun N => δ ≤ f N) (c B : K) : Eventually fun N => B ≤ c + x N * f N :=
   (h.and (eventually_lt_mul (B - c) pos)).mono fun N ⟨above, _⟩ => by
     have := OrderedRing.mul_le_mul_of_nonneg_left above (OrderedRing.natCast_nonneg (a := N))
+    have := OrderedRing.mul_le_mul_of_nonneg_right (large N) (show 0 ≤ f N by grind)
     grind
 
-/-- The factor `s`, in practice ±1, lets one statement serve both signs. -/
-theorem eventually_leading_le {coeffs : List K} (s : K) (pos : 0 < s * leading coeffs) :
-    Eventually fun N => s * leading coeffs ≤ s * horner coeffs N := by
+/-- Along a sequence x(N) ≥ N, a polynomial takes the sign of its leading coefficient.
+The factor `s`, in practice ±1, lets one statement serve both signs. -/
+theorem eventually_leading_le {coeffs : List K} {x : Nat → K} (large : ∀ N : Nat, N ≤ x N) (s : K)
+    (pos : 0 < s * leading coeffs) :
+    Eventually fun N => s * leading coeffs ≤ s * horner coeffs (x N) := by
   induction coeffs with
   | nil => exact .of_forall fun _ => Std.le_refl _
   | cons a rest ih =>
     by_cases h : leading rest = 0
-    · exact .of_forall fun N => by grind [leading, horner, horner_eq_zero h N]
+    · exact .of_forall fun N => by grind [leading, horner, horner_eq_zero h (x N)]
     · simp only [leading, h, if_false, horner] at pos ⊢
-      exact (diverges_of_le pos (ih pos) (s * a) (s * leading rest)).mono (by grind)
+      exact (diverges_of_le large pos (ih pos) (s * a) (s * leading rest)).mono (by grind)
 
 theorem diverges_up {coeffs : List K} (pos : 0 < leading coeffs) (c B : K) :
     Eventually fun N => B ≤ c + N * horner coeffs N :=
   have pos : 0 < 1 * leading coeffs := by grind
-  (diverges_of_le pos (eventually_leading_le 1 pos) c B).mono (by grind)
+  have large (N : Nat) : (N : K) ≤ N := Std.le_refl _
+  (diverges_of_le large pos (eventually_leading_le large 1 pos) c B).mono (by grind)
 
 theorem diverges_down {coeffs : List K} (neg : leading coeffs < 0) (c B : K) :
     Eventually fun N => c + N * horner coeffs N ≤ B :=
   have pos : 0 < -1 * leading coeffs := by grind
-  (diverges_of_le pos (eventually_leading_le (-1) pos) (-c) (-B)).mono (by grind)
+  have large (N : Nat) : (N : K) ≤ N := Std.le_refl _
+  (diverges_of_le large pos (eventually_leading_le large (-1) pos) (-c) (-B)).mono (by grind)
 
 end Paper

@@ -2,7 +2,8 @@ import Paper.Section6
 
 /-! # Refining sign decompositions
 
-The bookkeeping of Section 8: the sets 𝒫 only grow, and what holds on a cell holds on a finer one. -/
+The bookkeeping of Section 8: the sets 𝒫 only grow, and what holds on a cell holds on
+a finer one. -/
 
 namespace Paper
 
@@ -53,7 +54,8 @@ theorem finite_signAssignments (Ps : List (Point K → K)) :
   | nil => exact ⟨[fun _ => true], by simp⟩
   | cons q Ps ih =>
     obtain ⟨all, complete⟩ := ih
-    let set (b : Bool) (s : SignAssignment K) : SignAssignment K := fun p => if p = q then b else s p
+    let set (b : Bool) (s : SignAssignment K) : SignAssignment K :=
+      fun p => if p = q then b else s p
     refine ⟨all.map (set true) ++ all.map (set false), fun s => ?_⟩
     obtain ⟨s', mem, agree⟩ := complete s
     refine ⟨set (s q) s', ?_, by grind⟩

@@ -76,7 +76,8 @@ theorem RegularGadget.nonempty {N : Nat} {x : K} (int : IsInteger x) (nonneg : 0
     (lt : x < 2 * N) : Nonempty (RegularGadget (2 * N) x) := by
   obtain ⟨d, rfl, small⟩ := exists_nat_degree int nonneg lt
   obtain ⟨edge, symm, loopless, regular⟩ := lemma_4_1_regular (2 * N) d (by omega) small
-  exact ⟨⟨edge, fun a => by rw [regular], fun b => by simp only [symm _ b, regular]⟩, symm, loopless⟩
+  exact ⟨⟨edge, fun a => by rw [regular], fun b => by simp only [symm _ b, regular]⟩,
+    symm, loopless⟩
 
 /-! ## The construction -/
 

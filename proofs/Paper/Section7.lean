@@ -88,16 +88,11 @@ theorem Cylindrical.nonzero_on_diagonal {p : Point K → K} (h : Cylindrical p) 
   · exact ⟨fun i => if i = 0 then θ.α - θ.u₂ else θ.u₂,
       by rwa [h.eq_of_agree (y := θ) (by simp [diagonal]; grind)]⟩
 
-section OpenCells
-
-variable {X : Type} {vars : List (X → K)} {c : X} {f : X → Point K}
-  (poly : ∀ p, Poly [Point.u₁, Point.u₂, Point.α] p → Poly vars fun x => p (f x))
-
-include poly
-
 /-- Cells are open: a polynomial map `f` that lies in a cell at `c` stays in it near `c`. -/
-theorem Cell.near {Ps : List (Point K → K)} {s} (cylindrical : ∀ p ∈ Ps, Cylindrical p)
-    (h : Cell Ps s (f c)) : Near vars c fun x => Cell Ps s (f x) := by
+theorem Cell.near {X : Type} {vars : List (X → K)} {c : X} {f : X → Point K} {Ps s}
+    (h : Cell Ps s (f c))
+    (poly : ∀ p, Poly [Point.u₁, Point.u₂, Point.α] p → Poly vars fun x => p (f x))
+    (cylindrical : ∀ p ∈ Ps, Cylindrical p) : Near vars c fun x => Cell Ps s (f x) := by
   have between {p a b} (mem : p ∈ [Point.u₁, Point.u₂, Point.α]) (h : a < p (f c) ∧ p (f c) < b) :
       Near vars c fun x => a < p (f x) ∧ p (f x) < b :=
     ((poly p (.var mem)).near_gt h.1).and ((poly p (.var mem)).near_lt h.2)
@@ -109,8 +104,6 @@ theorem Cell.near {Ps : List (Point K → K)} {s} (cylindrical : ∀ p ∈ Ps, C
   split at sign
   · simpa only [*, if_true] using poly.near_gt sign
   · simpa only [*, Bool.false_eq_true, if_false] using poly.near_lt sign
-
-end OpenCells
 
 /-- Some cell meets the critical surface. The paper applies Fact 7.1 to the product of the p̃;
 here it is applied to one factor at a time. -/

@@ -39,7 +39,7 @@ def Graph.neighbours (G : Graph) (v : G.V) : List G.V := G.nodes.filter (G.adj v
 
 def Graph.degree (G : Graph) (v : G.V) : Nat := (G.neighbours v).length
 
-/-- Expressions over `d` features. `agg` is ◇. `total`, the sum over all nodes, is not the paper's. -/
+/-- Expressions over `d` features. `agg` is ◇. `total`, the sum over all nodes, is our own. -/
 inductive Expr (K : Type) (d : Nat) where
   | one
   | feature (i : Fin d)
