@@ -1,0 +1,30 @@
+"""Arguments that several commands share."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from certify.errors import InputError
+from certify.language.expression import Expression
+from certify.language.source import load, parse
+
+
+def add_input(parser: ArgumentParser) -> None:
+    files = "a .mpl file, a network (.json), a torch export (.pt2), or - for standard input"
+    parser.add_argument("input", nargs="?", metavar="INPUT", help=files)
+    parser.add_argument("-e", dest="text", metavar="EXPRESSION", help="an expression, as INPUT")
+
+
+def read_input(args: Namespace) -> Expression:
+    """The expression that `add_input` asked for. It is never the file that `-o` replaces."""
+    if (args.input is None) == (args.text is None):
+        raise InputError("give one INPUT file, or -e 'EXPRESSION'")
+    if args.input is None:
+        return parse(args.text)
+    spare(args.input, getattr(args, "output", None))
+    return load(args.input)
+
+
+def spare(source: str, output: str | None) -> None:
+    """Refuse to write over a file that is being read."""
+    if output and all(map(os.path.exists, (source, output))) and os.path.samefile(source, output):
+        raise InputError(f"{output} is an input; write the result to another file")

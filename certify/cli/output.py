@@ -1,0 +1,68 @@
+"""Everything that the command line prints goes through here."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from certify.progress import Progress, silent
+
+_QUIET_SECONDS = 0.5
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that it cannot drive a terminal."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def one_line(text: object) -> str:
+    """A user's name for something, unable to pass for a line of ours."""
+    return str(text).replace("\n", "\\n")
+
+
+def report(args: Namespace, record: dict[str, Any], text: str) -> None:
+    """One result: the record with `--json`, where exact numbers become strings, else the text."""
+    print(json.dumps(record, default=str) if args.json else printable(text))
+
+
+def complain(message: str) -> None:
+    print(printable(f"certify: {message}"), file=sys.stderr)
+
+
+def worst(statuses: Iterable[int]) -> int:
+    """The exit status for several files or points."""
+    return max(statuses, key=(0, 3, 2, 1, 70).index, default=0)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on standard error, if that is a terminal and the work takes a while."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    start = time.monotonic()
+    bar: Any = None
+
+    def show(what: str, done: int, total: int) -> None:
+        nonlocal bar
+        if bar is None:
+            if time.monotonic() - start < _QUIET_SECONDS:
+                return
+            from tqdm import tqdm
+
+            bar = tqdm(desc=what, total=total, leave=False, miniters=1, unit="")
+        if (bar.desc, bar.total) != (what, total) or done < bar.n:
+            bar.desc = what
+            bar.reset(total)
+        bar.update(done - bar.n)
+
+    try:
+        yield show
+    finally:
+        if bar is not None:
+            bar.close()

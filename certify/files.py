@@ -1,0 +1,55 @@
+"""Reading files within a limit, and writing them whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedWriter
+from os import PathLike
+
+from certify import limits
+from certify.errors import InputError
+
+StrPath = str | PathLike[str]
+
+
+def read_bytes(path: StrPath) -> bytes:
+    """The content of a file, or of standard input for `-`."""
+    stdin = path == "-"
+    try:
+        with open(0 if stdin else path, "rb", closefd=not stdin) as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    limits.within(len(data), limits.FILE_BYTES, "bytes in a file")
+    return data
+
+
+def decode(data: bytes, origin: str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{origin} is not UTF-8 text (byte {error.start}); save it as UTF-8"
+        ) from None
+
+
+@contextmanager
+def atomic(path: StrPath) -> Iterator[BufferedWriter]:
+    """A binary file that replaces `path` only once the block has ended without an error."""
+    target = os.path.realpath(path)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"cannot write {path}: it is not a regular file")
+    draft = os.path.join(os.path.dirname(target), f".certify-{os.urandom(8).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if os.path.exists(draft):
+            os.unlink(draft)

@@ -1,0 +1,1 @@
+"""MPLang expressions: their syntax, their files and their exact values."""

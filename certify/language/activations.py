@@ -1,0 +1,118 @@
+"""Activations: piecewise polynomials with rational breakpoints, and the built-in ones."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from flint import fmpq, fmpq_poly
+from msgspec import Struct
+
+from certify.errors import InputError
+
+X = fmpq_poly([0, 1])
+
+
+class Activation(Struct, frozen=True, eq=False):
+    """σ is `values[i]` at `breakpoints[i]`, and `pieces[i]` on the open interval before it."""
+
+    name: str
+    breakpoints: tuple[fmpq, ...]
+    values: tuple[fmpq, ...]
+    pieces: tuple[fmpq_poly, ...]
+    arguments: tuple[fmpq, ...] = ()
+    """Those of a built-in after the first, as in `clamp(e, 0, 6)`."""
+
+    def __call__(self, x: fmpq) -> fmpq:
+        i = bisect_left(self.breakpoints, x)
+        if i < len(self.breakpoints) and self.breakpoints[i] == x:
+            return self.values[i]
+        return self.pieces[i](x)
+
+    def tail(self, sign: int) -> fmpq_poly:
+        """The polynomial that σ equals far out on that side."""
+        return self.pieces[-1 if sign > 0 else 0]
+
+    @property
+    def tail_degree(self) -> int:
+        return max(self.tail(-1).degree(), self.tail(1).degree(), 0)
+
+    @property
+    def eventually_constant(self) -> bool:
+        """Definition 2.2."""
+        return self.tail_degree == 0
+
+    @property
+    def key(self) -> str:
+        """Equal for equal definitions, whatever they are called."""
+        return str((self.breakpoints, self.values, self.pieces))
+
+
+def piecewise(
+    name: str,
+    breakpoints: Sequence[fmpq | int],
+    pieces: Sequence[fmpq_poly | fmpq | int],
+    values: Sequence[fmpq | int] | None = None,
+    arguments: Sequence[fmpq] = (),
+) -> Activation:
+    """An activation without idle breakpoints. By default it is continuous from the left."""
+    points, polys = list(map(fmpq, breakpoints)), [X * 0 + piece for piece in pieces]
+    limits = [piece(point) for piece, point in zip(polys, points, strict=False)]
+    at = limits if values is None else list(map(fmpq, values))
+    kept = [i for i, (a, b) in enumerate(pairwise(polys)) if a != b or at[i] != limits[i]]
+    return Activation(
+        name,
+        tuple(points[i] for i in kept),
+        tuple(at[i] for i in kept),
+        (*(polys[i] for i in kept), polys[-1]),
+        tuple(arguments),
+    )
+
+
+def clamp(low: fmpq, high: fmpq) -> Activation:
+    if low > high:
+        raise InputError("clamp(e, low, high) needs low ≤ high")
+    return piecewise("clamp", [low, high], [low, X if low < high else low, high], None, (low, high))
+
+
+def leaky_relu(slope: fmpq) -> Activation:
+    return piecewise("leaky_relu", [0], [X * slope, X], None, (slope,))
+
+
+_BUILT_IN: dict[str, tuple[tuple[str, ...], Callable[..., Activation]]] = {
+    "trrelu": ((), lambda: piecewise("trrelu", [0, 1], [0, X, 1])),
+    "bool": ((), lambda: piecewise("bool", [0], [0, 1])),
+    "sgn": ((), lambda: piecewise("sgn", [0], [-1, 1], [0])),
+    "hardtanh": ((), lambda: piecewise("hardtanh", [-1, 1], [-1, X, 1])),
+    "hardsigmoid": ((), lambda: piecewise("hardsigmoid", [-3, 3], [0, (X + 3) / 6, 1])),
+    "relu6": ((), lambda: piecewise("relu6", [0, 6], [0, X, 6])),
+    "clamp": (("low", "high"), clamp),
+    "relu": ((), lambda: piecewise("relu", [0], [0, X])),
+    "abs": ((), lambda: piecewise("abs", [0], [-X, X])),
+    "leaky_relu": (("slope",), leaky_relu),
+}
+BUILT_IN_NAMES = tuple(_BUILT_IN)
+
+_SMOOTH = "it is not eventually constant and its values are irrational, so Lemma 8.1 does not apply"
+_NOT_A_SUM = "MPLang aggregates by sums alone; beside mean or max aggregation Lemma 8.1 is false"
+REFUSED = {
+    **dict.fromkeys(("sigmoid", "tanh", "gelu", "elu", "silu", "softplus"), _SMOOTH),
+    "mean": _NOT_A_SUM,
+    **dict.fromkeys(("max", "min"), f"{_NOT_A_SUM} (for max(0, e), write relu(e))"),
+    **dict.fromkeys(
+        ("sqrt", "exp", "log", "ln", "sin", "cos", "pi", "π", "e"),
+        "it is irrational, and certificates hold exact rationals",
+    ),
+}
+
+
+def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Activation:
+    """The built-in activation of that name, in any letter case."""
+    name = name.lower()
+    if name in REFUSED:
+        raise InputError(f"{name} is refused: {REFUSED[name]}")
+    if name not in _BUILT_IN:
+        raise InputError(f"unknown activation {name!r:.60}; there are {', '.join(_BUILT_IN)}")
+    parameters, make = _BUILT_IN[name]
+    if len(arguments) != len(parameters):
+        raise InputError(f"wrong number of arguments for {name}({', '.join(('e', *parameters))})")
+    return make(*arguments)

@@ -1,0 +1,94 @@
+"""Building an expression step by step, sharing equal subexpressions."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify import limits
+from certify.language.activations import Activation
+from certify.language.expression import (
+    Activate,
+    Aggregate,
+    Expression,
+    Feature,
+    Layer,
+    Linear,
+    One,
+    Step,
+    cited,
+)
+
+ONE, P = 0, 1
+"""The numbers of the two base steps in every builder."""
+
+LONGEST_RUN = 8
+"""A longer run of ◇ is one step: a certificate of its k steps would grow as k⁴."""
+
+
+class Builder:
+    """Each method gives the number of a step, adding the step unless it is there already."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = [One(), Feature()]
+        self.names: dict[int, str] = {}
+        self._numbers: dict[Step, int] = {One(): ONE, Feature(): P}
+        self._activations: dict[str, Activation] = {}
+
+    def add(self, step: Step) -> int:
+        number = self._numbers.setdefault(step, len(self.steps))
+        if number == len(self.steps):
+            limits.within(number + 1, limits.STEPS, "steps")
+            self.steps.append(step)
+        return number
+
+    def linear(self, terms: Iterable[tuple[fmpq, int]]) -> int:
+        """A sum whose terms cite distinct steps."""
+        kept = tuple(term for term in terms if term[0]) or ((fmpq(0), ONE),)
+        return kept[0][1] if len(kept) == 1 and kept[0][0] == 1 else self.add(Linear(kept))
+
+    def activate(self, activation: Activation, arg: int) -> int:
+        return self.add(Activate(self._activations.setdefault(activation.key, activation), arg))
+
+    def name(self, number: int, name: str) -> None:
+        if number > P:
+            self.names.setdefault(number, name)
+
+    def finish(self, root: int) -> Expression:
+        """The expression of that step, without the steps that it does not need."""
+        steps = self.steps[: root + 1]
+        uses = Counter([root])
+        for number in range(root, -1, -1):
+            if number in uses:
+                uses.update(cited(steps[number]))
+        for number in range(root, -1, -1):
+            if number in uses and isinstance(steps[number], Aggregate):
+                _fold_run(steps, uses, number)
+        new = {old: number for number, old in enumerate(sorted(uses))}
+        return Expression(
+            tuple(renumbered(steps[old], new) for old in new),
+            {new[old]: name for old, name in sorted(self.names.items()) if old in new},
+        )
+
+
+def _fold_run(steps: list[Step], uses: Counter[int], top: int) -> None:
+    """Make one step of a long run of ◇ whose inner steps nothing else cites."""
+    run, times, below = [], 0, top
+    while isinstance(step := steps[below], Aggregate) and (below == top or uses[below] == 1):
+        run.append(below)
+        times, below = times + step.times, step.arg
+    limits.within(times, limits.DEGREE, "aggregations in a row (the degree in N)")
+    if len(run) > LONGEST_RUN:
+        steps[top] = Aggregate(below, times)
+        for inner in run[1:]:
+            del uses[inner]
+
+
+def renumbered(step: Step, new: Mapping[int, int]) -> Step:
+    """The same step, citing `new[i]` for each step i."""
+    if isinstance(step, Linear):
+        return Linear(tuple((c, new[index]) for c, index in step.terms))
+    if isinstance(step, Layer):
+        return replace(step, inputs=tuple(new[index] for index in step.inputs))
+    return step if isinstance(step, One | Feature) else replace(step, arg=new[step.arg])

@@ -1,0 +1,119 @@
+"""Users' own activations: `ramp(x) = 0 if x < 0, x^2 if x < 1, 1 otherwise`."""
+
+import operator
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+
+from flint import fmpq, fmpq_poly
+
+from certify import limits
+from certify.language.activations import Activation, X, piecewise
+from certify.language.formula import Meaning
+from certify.language.numbers import check_size
+from certify.language.tokens import Misread, Token
+
+_COMPARISONS: dict[str, Callable[[fmpq, fmpq], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "==": operator.eq,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_EXAMPLE = "write it like f(x) = 0 if x < 0, x^2 if x < 1, 1 otherwise"
+
+Test = tuple[Callable[[fmpq, fmpq], bool], fmpq, bool]
+"""A comparison, its constant, and whether the variable stands on the left."""
+
+
+class _Polynomials(Meaning[fmpq_poly]):
+    def __init__(self, text: str, variable: str, constants: dict[str, fmpq]) -> None:
+        super().__init__(text)
+        self.names: dict[str, fmpq_poly | fmpq] = {**constants, variable: X}
+
+    def is_name(self, word: str) -> bool:
+        return word in self.names
+
+    def apply(self, token: Token, arguments: list[fmpq_poly | fmpq]) -> fmpq_poly | fmpq:
+        if token.kind == "(":
+            return arguments[0]
+        if token.kind == "name" and not arguments and token.text in self.names:
+            return self.names[token.text]
+        if token.kind in ("name", "◇"):
+            hint = "a piece is a polynomial in the variable; write products with *"
+            raise Misread(token, f"{token.text} cannot stand in an activation's definition", hint)
+        left, right = X * 0 + arguments[0], arguments[1]
+        if token.kind == "^":
+            if not isinstance(right, fmpq) or right.q != 1 or right < 0:
+                raise Misread(token, "this is no polynomial", "use an exponent 0, 1, 2, ...")
+            limits.within(int(right.p) * max(left.degree(), 1), limits.PIECE_DEGREE, _DEGREE)
+            value = left ** int(right.p)
+        elif token.kind == "*":
+            value = left * right
+        else:
+            value = left + right if token.kind == "+" else left - right
+        limits.within(value.degree(), limits.PIECE_DEGREE, _DEGREE)
+        check_size(value.coeffs())
+        return value
+
+
+_DEGREE = "for the degree of a piece"
+
+
+def _split(tokens: Sequence[Token], marks: Collection[str]) -> list[tuple[list[Token], Token]]:
+    """The formulas between the marks outside brackets, each with the mark that follows it."""
+    parts, start, depth = [], 0, 0
+    for position, token in enumerate(tokens):
+        depth += (token.kind == "(") - (token.kind == ")")
+        word = token.text if token.kind == "name" else token.kind
+        if token.kind == "end" or (depth == 0 and word in marks):
+            parts.append(([*tokens[start:position], token._replace(kind="end")], token))
+            start = position + 1
+    return parts
+
+
+def _tests(tokens: Sequence[Token], meaning: _Polynomials) -> list[Test]:
+    """A condition such as `0 < x <= 1`, as comparisons of the variable with constants."""
+    sides = [(meaning.read(side), mark) for side, mark in _split(tokens, _COMPARISONS)]
+    tests = []
+    for (left, mark), (right, _) in pairwise(sides):
+        variable, constant = (right, left) if isinstance(left, fmpq) else (left, right)
+        if not isinstance(constant, fmpq) or variable != X:
+            raise Misread(mark, "a condition compares the variable with a constant", _EXAMPLE)
+        tests.append((_COMPARISONS[mark.kind], constant, variable is left))
+    if not tests:
+        raise Misread(tokens[0], "a comparison is missing", _EXAMPLE)
+    return tests
+
+
+def define(tokens: Sequence[Token], text: str, constants: dict[str, fmpq]) -> Activation:
+    """The activation of a statement `name(x) = ...`. The first clause that applies counts."""
+    name, meaning = tokens[0], _Polynomials(text, tokens[2].text, constants)
+    clauses: list[tuple[Token, fmpq_poly, list[Test]]] = []
+    for clause, _ in _split(tokens[5:], ","):
+        (formula, mark), *rest = _split(clause, ("if", "otherwise"))
+        if len(rest) > 1 or (mark.text == "otherwise" and len(rest[0][0]) > 1):
+            raise Misread(rest[0][0][0], "a comma is missing between two clauses", _EXAMPLE)
+        tests = _tests(rest[0][0], meaning) if mark.text == "if" else []
+        clauses.append((clause[0], X * 0 + meaning.read(formula), tests))
+        limits.within(len(clauses), limits.PIECES, "clauses in an activation")
+    points = sorted({constant for *_, tests in clauses for _, constant, _ in tests})
+    ends = [points[0] - 1, *points, points[-1] + 1] if points else [fmpq(0), fmpq(0)]
+    unused = {start for start, *_ in clauses}
+
+    def piece_at(x: fmpq) -> fmpq_poly:
+        for start, piece, tests in clauses:
+            if all(holds(x, c) if left else holds(c, x) for holds, c, left in tests):
+                unused.discard(start)
+                return piece
+        hint = "end with a clause such as `0 otherwise`"
+        raise Misread(name, f"{name.text} has no value at {x}", hint)
+
+    # No test changes between two breakpoints, so one point stands for the whole interval.
+    pieces = [piece_at((low + high) / 2) for low, high in pairwise(ends)]
+    values = [piece_at(point)(point) for point in points]
+    check_size(values)
+    if unused:
+        first = min(unused, key=lambda token: token.offset)
+        raise Misread(first, "this clause never applies", "the first clause that applies counts")
+    return piecewise(name.text, points, pieces, values)

@@ -1,0 +1,105 @@
+"""Expressions as shared DAGs: lists of steps, each citing earlier ones by number."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq
+from msgspec import Struct
+
+from certify.language.activations import Activation
+from certify.language.matrix import Matrix
+
+
+class One(Struct, frozen=True):
+    """The constant 1."""
+
+
+class Feature(Struct, frozen=True):
+    """The Boolean feature P."""
+
+
+class Linear(Struct, frozen=True):
+    terms: tuple[tuple[fmpq, int], ...]
+
+
+class Aggregate(Struct, frozen=True):
+    arg: int
+    times: int = 1
+
+
+class Total(Struct, frozen=True):
+    arg: int
+
+
+class Activate(Struct, frozen=True):
+    activation: Activation
+    arg: int
+
+
+class Layer(Struct, frozen=True):
+    """σ(own·x + neigh·◇x + total·total(x) + bias), where x joins the units of `inputs`.
+
+    A missing matrix is zero and a missing activation the identity. Only a layer has, or may
+    cite a step that has, more than one unit.
+    """
+
+    inputs: tuple[int, ...]
+    own: Matrix | None
+    neigh: Matrix | None
+    total: Matrix | None
+    bias: tuple[fmpq, ...]
+    activation: Activation | None
+
+
+Step = One | Feature | Linear | Aggregate | Total | Activate | Layer
+
+
+def cited(step: Step) -> Sequence[int]:
+    """The steps that this one is made of."""
+    if isinstance(step, Linear):
+        return [index for _, index in step.terms]
+    if isinstance(step, Layer):
+        return step.inputs
+    return () if isinstance(step, One | Feature) else (step.arg,)
+
+
+def activation_of(step: Step) -> Activation | None:
+    return step.activation if isinstance(step, Activate | Layer) else None
+
+
+def width(step: Step) -> int:
+    """Its number of units."""
+    return len(step.bias) if isinstance(step, Layer) else 1
+
+
+class Expression(Struct, frozen=True, eq=False):
+    """The last step is the expression, and it needs every other. `names` are the user's own."""
+
+    steps: tuple[Step, ...]
+    names: dict[int, str]
+
+    @property
+    def activations(self) -> list[Activation]:
+        """Each distinct activation once, in order of first use."""
+        distinct: dict[str, Activation] = {}
+        for used in dict.fromkeys(filter(None, map(activation_of, self.steps))):
+            distinct.setdefault(used.key, used)
+        return list(distinct.values())
+
+    @property
+    def eventually_constant(self) -> bool:
+        """Whether every activation is, so that Lemma 8.1 and Theorem 3.2 apply."""
+        return all(activation.eventually_constant for activation in self.activations)
+
+    def to_sympy(self) -> Any:
+        from certify.report.notebook import expression_sympy
+
+        return expression_sympy(self)
+
+    def _repr_latex_(self) -> str:
+        from certify.report.notebook import expression_latex
+
+        return expression_latex(self)
+
+    def __repr__(self) -> str:
+        return f"<expression of {len(self.steps)} steps>"

@@ -1,0 +1,21 @@
+"""The stated limits (docs/limits.md). The kernel holds its own copy of those that it needs."""
+
+from certify.errors import InputError
+
+FILE_BYTES = 256 * 2**20
+TEXT_BYTES = 16 * 2**20
+STEPS = 1_000_000
+NESTING = 100_000
+DEGREE = 500
+PIECE_DEGREE = 64
+PIECES = 1_000
+DIGITS = 100_000
+BITS = 332_192  # Any number of this many bits has at most DIGITS digits.
+CELLS = 100_000
+VALUE_BITS = 2**28
+
+
+def within(amount: int, limit: int, what: str) -> None:
+    """Refuse an amount past its limit, and name the limit."""
+    if amount > limit:
+        raise InputError(f"past the limit of {limit:,} {what}")
