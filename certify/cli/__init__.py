@@ -46,7 +46,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(run=command.run)
     # argparse would take the value in `-e -P` for an option.
     words = iter(argv[1:])
-    return parser.parse_intermixed_args([f"-e={next(words, '')}" if w == "-e" else w for w in words])
+    return parser.parse_intermixed_args(
+        [f"-e={next(words, '')}" if w == "-e" else w for w in words]
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,0 +1,143 @@
+"""`certify.check`: the kernel's verdict on a certificate, bound to what the user means."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from certify.errors import CertifyError, InputError, NoClaim, Rejected
+from certify.files import StrPath, read_bytes
+from certify.kernel import errors as kernel
+from certify.kernel.expression import read_expression
+from certify.kernel.solver import Mode, SignClaim
+from certify.kernel.verdict import Verified, verify
+from certify.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from certify.certificate import Certificate
+    from certify.language.source import Source
+
+    CertificateLike = Certificate | bytes | StrPath
+
+Kind = Literal["locality", "refutation", "separation"]
+
+
+class Verdict(Struct, frozen=True):
+    """The outcome for one certificate, as plain data. It is true only if the claim is verified."""
+
+    verdict: str
+    """`verified`, `rejected`, `malformed` or `undecided`."""
+    status: int
+    file: str | None = None
+    kind: str | None = None
+    digest: str | None = None
+    report: tuple[str, ...] = ()
+    """The expression and the claim as the kernel read them, or else what is wrong."""
+    facts: dict[str, Any] = {}  # noqa: RUF012  # msgspec copies an empty default.
+    """How signs were settled and what was bound; or the error's code and place."""
+
+    def __bool__(self) -> bool:
+        return self.verdict == "verified"
+
+    def __str__(self) -> str:
+        file = "" if self.file is None else self.file.replace("\n", "\\n") + ": "
+        kind = f" {self.kind} certificate" if self.kind else ""
+        return "\n  ".join([f"{file}{self.verdict}{kind}", *self.report])
+
+
+class Expected(Struct, frozen=True):
+    """What the user asked the certificate to be about. Expressions are held as their digests."""
+
+    against: str | None = None
+    kind: Kind | None = None
+    target: str | None = None
+
+    @classmethod
+    def of(cls, against: "Source | None", kind: Kind | None, target: "Source | None") -> "Expected":
+        return cls(_digest(against), kind, _digest(target))
+
+    def enforce(self, result: Verified) -> None:
+        target = getattr(result.proof, "target", None)
+        for what, expected, found in (
+            ("kind", self.kind, result.kind),
+            ("expression", self.against, result.expression.digest),
+            ("target", self.target, target.digest if target else f"none, in a {result.kind}"),
+        ):
+            if expected is not None and expected != found:
+                problem = f"the certificate holds, but its {what} is not the one that you asked for"
+                raise kernel.Rejected(f"other-{what}", problem, expected=expected, found=found)
+
+
+def _digest(source: "Source | None") -> str | None:
+    if source is None:
+        return None
+    from certify.language.source import as_expression
+    from certify.language.statement import statement
+
+    try:
+        return read_expression(statement(as_expression(source))).digest
+    except kernel.Malformed as error:
+        raise InputError(str(error)) from None
+
+
+def content(certificate: "CertificateLike") -> bytes:
+    if isinstance(certificate, str | os.PathLike):
+        return read_bytes(certificate)
+    return bytes(certificate)
+
+
+def judge(
+    certificate: "CertificateLike",
+    expected: Expected,
+    signs: Mode,
+    progress: Progress = silent,
+    each_claim: Callable[[SignClaim], None] | None = None,
+) -> Verdict:
+    """`check`, for expectations that have been read already."""
+    if signs not in ("auto", "z3", "exact"):
+        raise InputError("signs is one of auto, z3 and exact")
+    file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
+    kind = digest = None
+    try:
+        try:
+            data = content(certificate)
+        except InputError as error:
+            raise kernel.Malformed("file", str(error)) from None
+        result = verify(data, signs, progress, each_claim)
+        kind, digest = result.kind, result.digest
+        expected.enforce(result)
+    except kernel.KernelError as error:
+        facts = {"code": error.code, "message": error.message, **error.details}
+        return Verdict(error.verdict, error.status, file, kind, digest, (str(error),), facts)
+    bound = [name for name in ("against", "target") if getattr(expected, name)]
+    notes = [
+        f"its {dict(against='expression').get(name, name)} is the one you gave" for name in bound
+    ]
+    facts = {"expression_digest": result.expression.digest, "signs": result.signs._asdict()}
+    facts |= {"claim": result.proof.claim(), **getattr(result.proof, "facts", {})}
+    return Verdict("verified", 0, file, kind, digest, (*result.report(), *notes), facts)
+
+
+def check(
+    certificate: "CertificateLike",
+    *,
+    against: "Source | None" = None,
+    kind: Kind | None = None,
+    target: "Source | None" = None,
+    signs: Mode = "auto",
+    progress: Progress = silent,
+) -> Verdict:
+    """Verify a certificate, given as a file, as bytes or as the generator made it."""
+    return judge(certificate, Expected.of(against, kind, target), signs, progress)
+
+
+def verified(
+    certificate: "CertificateLike", signs: Mode = "auto", progress: Progress = silent
+) -> Verified:
+    """All that the kernel has verified, for commands that go on from there; or else an error."""
+    try:
+        return verify(content(certificate), signs, progress)
+    except kernel.KernelError as error:
+        kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
+        raise kinds[error.status](f"{error.verdict}: {error}") from error

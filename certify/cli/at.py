@@ -1,0 +1,32 @@
+"""`certify at`."""
+
+from argparse import ArgumentParser, Namespace
+
+from flint import fmpq_poly
+
+from certify.cli.output import progress_bar, report, worst
+from certify.thresholds import Wall, at
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("certificate", metavar="CERT")
+    point = "u1,u2,alpha, such as 2/7,3/10,3/5; may be repeated"
+    parser.add_argument("--theta", action="append", required=True, metavar="θ", help=point)
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress:
+        results = at(args.certificate, *args.theta, progress=progress)
+    for result in results:
+        if isinstance(result, Wall):
+            text = f"θ = {result.theta} is on the wall {result.polynomial} = 0: no claim"
+            report(args, {"theta": result.theta, "wall": result.polynomial}, text)
+            continue
+        first = result.theta.first_admissible(result.threshold)
+        lines = [
+            f"θ = {result.theta} is in cell {result.cell}. For every admissible N ≥ N0 = "
+            f"{result.threshold} (the multiples of {result.theta.period} from {first} on):",
+            *(f"  {x:4} {fmpq_poly(c).str(var='N')}" for x, c in result.coefficients.items()),
+        ]
+        report(args, result._asdict() | {"first_admissible": first}, "\n".join(lines))
+    return worst(3 if isinstance(result, Wall) else 0 for result in results)

@@ -1,0 +1,27 @@
+"""`certify prove`."""
+
+from argparse import ArgumentParser, Namespace
+
+from certify.cli.arguments import add_input, read_input
+from certify.cli.output import one_line, progress_bar, report
+from certify.generate.locality import prove
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_input(parser)
+    parser.add_argument("-o", "--output", required=True, metavar="CERT", help="the file to write")
+    literal = "follow the paper to the letter: every nonzero coefficient joins the set"
+    parser.add_argument("--literal", action="store_true", help=literal)
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress:
+        certificate = prove(read_input(args), literal=args.literal, progress=progress)
+    certificate.write(args.output)
+    counts = {
+        key: len(certificate.data[key]) for key in ("steps", "polynomials", "cells", "lemmas")
+    }
+    summary = ", ".join(f"{key}: {count}" for key, count in counts.items())
+    text = f"wrote {one_line(args.output)}, not yet checked ({summary})"
+    report(args, {"file": args.output, **counts}, text)
+    return 0

@@ -1,0 +1,155 @@
+"""`certify.prove`: a certificate that an expression is asymptotically local."""
+
+from typing import Any, NamedTuple
+
+from certify import limits
+from certify.certificate import Certificate
+from certify.errors import InputError, NoClaim
+from certify.generate.cells import Cells, Obstructed
+from certify.generate.induction import Induction
+from certify.generate.line import Blurred, Line
+from certify.generate.points import Points
+from certify.generate.polynomials import Poly, is_cylindrical
+from certify.generate.shadows import Evidence
+from certify.generate.transcript import Lister, Texts, transcribe, violations
+from certify.language.expression import Expression, activation_of
+from certify.language.source import Source, as_expression
+from certify.progress import Progress, silent
+
+
+class NotLocal(NoClaim):
+    """No certificate was found. `step` is the first that breaks locality, and `reason` says how."""
+
+    def __init__(self, message: str, step: int, reason: str) -> None:
+        super().__init__(message)
+        self.step, self.reason = step, reason
+
+
+class _Step(NamedTuple):
+    added: dict[str, Poly]
+    local: bool
+    texts: list[Texts]
+
+
+def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
+    """Walk the induction of Lemma 8.1. With `literal`, follow the paper to the letter."""
+    expression = as_expression(source)
+    for activation in expression.activations:
+        if activation.tail_degree > 1:
+            raise InputError(
+                f"{activation.name} has a tail of degree {activation.tail_degree}; "
+                "a certificate needs constant or affine tails"
+            )
+    bits = 64
+    while True:
+        try:
+            cells = Cells(Line(bits))
+            steps = _walk(expression, Induction(cells, literal), progress)
+            return Certificate.about("locality", expression, _body(cells, steps, literal, progress))
+        except Blurred:
+            bits *= 4
+            limits.within(bits, 4 * limits.BITS, "bits to tell two walls apart")
+
+
+def _walk(expression: Expression, induction: Induction, progress: Progress) -> list[_Step]:
+    steps: list[_Step] = []
+    first: tuple[int, str] | None = None
+    size, last = 0, len(expression.steps) - 1
+    try:
+        for number, vector in enumerate(induction.walk(expression)):
+            progress("steps", number + 1, last + 1)
+            texts = transcribe(vector)
+            size += sum(len("".join(t)) for part in texts for t in part.values.values())
+            limits.within(size, limits.FILE_BYTES, "bytes in a certificate")
+            violation = next(violations(vector), None)
+            if violation and first is None:
+                first = number, f"its {violation[0]} is {_pretty(violation[1])}"
+            steps.append(_Step(induction.added, violation is None, texts))
+            induction.added = {}
+    except Obstructed as obstacle:
+        ending = (
+            f"{_place(expression, len(steps))} needs the sign of {_pretty(obstacle.polynomial)}, "
+            "which is not cylindrical"
+            + ("" if induction.literal else " and was not shown to be nonzero")
+        )
+    else:
+        if violation is None:
+            return steps
+        ending = f"the result is not local: its {violation[0]} is {_pretty(violation[1])}"
+    # A layer can consult such a polynomial in an argument that is no step of its own.
+    number, reason = first or (len(steps), "its argument is not local")
+    raise NotLocal(
+        f"no certificate found\n  locality first breaks at {_place(expression, number)}: "
+        f"{reason}, which Definition 6.2 does not allow\n  {ending}",
+        number,
+        reason,
+    )
+
+
+def _place(expression: Expression, number: int) -> str:
+    step, names = expression.steps[number], expression.names
+    activation = activation_of(step)
+    what = f"the {activation.name}" if activation else f"a {type(step).__name__.lower()}"
+    if number in names:
+        what += f" named {names[number]}"
+    elif (arg := getattr(step, "arg", None)) in names:
+        what += f" of {names[arg]}"
+    return f"step {number} ({what})"
+
+
+def _pretty(q: Poly) -> str:
+    text = str(q).replace("*N", "N").replace("*", "·").replace("alpha", "α")
+    return text if len(text) < 200 else f"{text[:200]} ..."
+
+
+def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -> dict[str, Any]:
+    added = {text: p for step in steps for text, p in step.added.items()}
+    members = {text: p for text, p in added.items() if is_cylindrical(p)}
+    auxiliary = [text for text in added if text not in members]
+    numbers = {text: k for k, text in enumerate([*members, *auxiliary], 1)}
+    public: dict[int | None, int | None] = {None: None}
+    for text, k in reversed(numbers.items()):
+        sign = cells.walls.sign_for(added[text])
+        public |= {sign: k, -sign: -k}
+    leaves = list(cells.leaves())
+    points, listed = Points(cells, members.values()), []
+    for number, leaf in enumerate(leaves, 1):
+        progress("cells", number, len(leaves))
+        listed.append(
+            {"signs": list(map(public.__getitem__, leaf.path)), "point": points.point(leaf)}
+        )
+    if literal and not all(cell["point"] for cell in listed):
+        raise NoClaim("no literal certificate found: a cell was shown neither empty nor non-empty")
+    lister = Lister([leaf.cells[0] for leaf in leaves])
+    return {
+        "literal": literal,
+        "polynomials": list(members),
+        "auxiliary": auxiliary,
+        "cells": listed,
+        "lemmas": [
+            {"signs": [public[s] for s in signs], "evidence": _renumbered(evidence, public)}
+            for signs, evidence in cells.lemmas
+        ],
+        "steps": [
+            {
+                "step": number,
+                "adds": sorted(numbers[text] for text in step.added if text in members),
+                "local": step.local,
+                **lister.classes(step.texts),
+            }
+            for number, step in enumerate(steps)
+        ],
+    }
+
+
+def _renumbered(evidence: Evidence, public: dict[int | None, int | None]) -> Evidence:
+    return [
+        rule
+        | (
+            {"factors": [[public[s] for s in f] for f in rule["factors"]]}
+            if "factors" in rule
+            else {}
+        )
+        | ({"terms": [[public[s], m] for s, m in rule["terms"]]} if "terms" in rule else {})
+        for rule in evidence
+    ]

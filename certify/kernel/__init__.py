@@ -1,0 +1,6 @@
+"""The trusted checker of docs/format.md. It imports nothing else of certify.
+
+Read it in this order: errors, reader, family, expression; then bounds, walls, lemmas, cells,
+piecewise, induction and locality for Lemma 8.1; refutation and separation for the other two
+kinds; solver; verdict. Copied out alone, it runs as `python -m kernel CERT...`.
+"""

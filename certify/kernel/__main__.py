@@ -1,0 +1,28 @@
+"""`python -m kernel CERT...`: the kernel alone, with the exit statuses of `certify check`."""
+
+import sys
+import traceback
+
+from .errors import KernelError
+from .verdict import verify
+
+
+def main(paths: list[str]) -> int:
+    statuses = []
+    for path in paths:
+        try:
+            with open(path, "rb") as file:
+                status, lines = 0, ["verified", *verify(file.read()).report()]
+        except KernelError as error:
+            status, lines = error.status, [f"{error.verdict} {error}"]
+        except OSError as error:
+            status, lines = 2, [f"malformed: {error.strerror}"]
+        except Exception:  # Python would exit with 1, which means "rejected".
+            status, lines = 70, [traceback.format_exc()]
+        print(f"{path!r}:", "\n  ".join(lines))
+        statuses.append(status)
+    return max(statuses, key=(0, 3, 2, 1, 70).index, default=2)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main(sys.argv[1:]))

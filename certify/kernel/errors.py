@@ -1,0 +1,45 @@
+"""The ways in which a check can end without a verified claim."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class KernelError(Exception):
+    """`details` may hold step, rule, class, cell, lemma, expected and found."""
+
+    verdict, status = "undecided", 70
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
+        self.details = {k: v if isinstance(v, int) else str(v) for k, v in details.items()}
+
+    def __str__(self) -> str:
+        lines = [f"\n  {k}: {_shortened(str(v))}" for k, v in self.details.items()]
+        return f"[{self.code}] {_shortened(self.message)}{''.join(lines)}"
+
+
+class Rejected(KernelError):
+    verdict, status = "rejected", 1
+
+
+class Malformed(KernelError):
+    verdict, status = "malformed", 2
+
+
+class Undecided(KernelError):
+    verdict, status = "undecided", 3
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) < 400 else f"{text[:200]} ... {text[-100:]} ({len(text)} characters)"
+
+
+@contextmanager
+def at(**place: int | str) -> Iterator[None]:
+    """Add the place to whatever goes wrong inside."""
+    try:
+        yield
+    except KernelError as error:
+        error.details = place | error.details
+        raise

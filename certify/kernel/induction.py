@@ -1,0 +1,215 @@
+"""The cases of Lemma 8.1: one rule for each kind of step, from the vectors of its arguments."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
+
+from flint import fmpq, fmpq_mat
+
+from .bounds import plain_sign
+from .cells import Known
+from .errors import Rejected, at
+from .expression import Activation, Matrix, Step
+from .family import (
+    CLASS_SIZE,
+    CLASSES,
+    FEATURE,
+    HIGH,
+    LOW,
+    ONE,
+    QUOTIENT,
+    RING,
+    ZERO,
+    N,
+    Poly,
+    leading,
+)
+from .piecewise import Piecewise, combine, everywhere, from_bits
+from .reader import DEGREE, VALUE_BITS, within
+from .walls import Walls
+
+Units = Sequence[Poly]
+Vector = Sequence[Piecewise[Units]]
+"""For each class and each cell, one polynomial for each unit."""
+
+Pending = tuple[list[Poly], list[tuple[int, Poly]]]
+"""An activation's results, and the units and arguments whose result waits for a sign."""
+
+
+def weighted(terms: Iterable[tuple[Poly | fmpq, Piecewise[Units]]]) -> Piecewise[Units]:
+    weights, operands = zip(*terms, strict=True)
+
+    def rule(*values: Units) -> Units:
+        return [sum(map(Poly.__mul__, unit, weights), ZERO) for unit in zip(*values, strict=True)]
+
+    return combine(rule, *operands)
+
+
+def linear(terms: Sequence[tuple[Poly | fmpq, Vector]]) -> Vector:
+    return [weighted((c, q[x]) for c, q in terms) for x in range(5)]
+
+
+def aggregate(q: Vector, times: int = 1) -> Vector:
+    if times > 1:  # The one rule whose result may be far larger than the file.
+        for p in (p for entry in q for units in entry.values.values() for p in units if p):
+            within(p.degrees()[0] + times, DEGREE, "for a degree")
+            height = max(c.height_bits() for c in p.coeffs()) + times
+            within(len(p) * times**2 // 4 * height, VALUE_BITS, "bits in a polynomial")
+    for _ in range(times):
+        q = [weighted((d, y) for d, y in zip(row, q, strict=True) if d) for row in QUOTIENT]
+    return q
+
+
+def total(q: Vector) -> Vector:
+    return [weighted((CLASS_SIZE, entry) for entry in q)] * 5
+
+
+def multiply(matrix: Matrix, entry: Piecewise[Units]) -> Piecewise[Units]:
+    def rule(units: Units) -> Units:
+        terms = [p.to_dict() for p in units]
+        monomials = list({monomial for p in terms for monomial in p})
+        flat = [p.get(monomial, 0) for p in terms for monomial in monomials]
+        integers, common = fmpq_mat(len(units), len(monomials), flat).numer_denom()
+        rows = zip((matrix.numerators * integers).tolist(), matrix.denominators, strict=True)
+        return [
+            RING.from_dict(dict(zip(monomials, r, strict=True))) / (d * common) for r, d in rows
+        ]
+
+    return combine(rule, entry)
+
+
+class Induction:
+    """Derives vectors. `consulted` and `arguments` tell what the latest step looked at."""
+
+    def __init__(self, walls: Walls, known: Known, cells: int, literal: bool) -> None:
+        self.walls, self.literal = walls, literal
+        self.sign = cache(lambda k: from_bits(known[k], known[-k], cells))
+        self.plain: list[Iterable[Poly]] = []
+        """The polynomials whose sign a direct bound has settled."""
+        self.consulted: set[int] = set()
+        self.arguments: list[Poly] = []
+
+    def derive(self, step: Step, cited: list[Vector]) -> Vector:
+        self.consulted, self.arguments = set(), []
+        if step.activation and step.activation.tail_degree > 1:
+            raise Rejected("tail", "a tail has degree 2 or more", found=step.activation)
+        rules: dict[str, Callable[[], Vector]] = {
+            "one": lambda: [everywhere([ONE])] * 5,
+            "P": lambda: [everywhere([p]) for p in FEATURE],
+            "linear": lambda: linear(list(zip(step.numbers, cited, strict=True))),
+            "agg": lambda: aggregate(cited[0], step.times),
+            "total": lambda: total(cited[0]),
+            "act": lambda: self._activate(step.activation, cited[0]),
+            "layer": lambda: self._layer(step, cited),
+        }
+        return rules[step.op]()
+
+    def _layer(self, step: Step, cited: list[Vector]) -> Vector:
+        x = [combine(lambda *parts: list(chain(*parts)), *(q[c] for q in cited)) for c in range(5)]
+        if not self.literal and (shortcut := self._saturated_layer(step, x)):
+            return shortcut
+        parts: list[Vector] = [[everywhere(list(map(RING.constant, step.numbers)))] * 5]
+        for matrix, then in ((step.own, list), (step.neigh, aggregate), (step.total, total)):
+            if matrix:
+                parts.append(then([multiply(matrix, entry) for entry in x]))
+        return self._activate(step.activation, linear([(ONE, part) for part in parts]))
+
+    def _activate(self, sigma: Activation | None, q: Vector) -> Vector:
+        if sigma is None:
+            return q
+
+        def start(units: Units) -> Pending:
+            self.arguments += units
+            results, waiting = list(units), []
+            for unit, p in enumerate(units):
+                if p.is_constant():
+                    results[unit] = RING.constant(sigma(p.leading_coefficient()))
+                elif sign := plain_sign(top := leading(p)):
+                    self.plain.append([top])
+                    results[unit] = _tail(sigma, sign, p)
+                else:
+                    waiting.append((unit, p))
+            return results, waiting
+
+        return [self._settle(sigma, x, combine(start, entry)) for x, entry in enumerate(q)]
+
+    def _settle(self, sigma: Activation, x: int, pending: Piecewise[Pending]) -> Piecewise[Units]:
+        """An argument that grows with N ends in the tail that its leading coefficient picks."""
+        waiting = [p for _, units in pending.values.values() for _, p in units]
+        says_positive = {id(p): self.walls.sign_for(leading(p)) for p in waiting}
+        consulted = sorted(set(map(abs, says_positive.values())))
+        self.consulted.update(consulted)
+
+        def rule(start: Pending, *signs: int) -> Units | Poly:
+            results, sign_of = list(start[0]), dict(zip(consulted, signs, strict=True))
+            for unit, p in start[1]:
+                k = says_positive[id(p)]
+                if not (k and sign_of[abs(k)]):
+                    return leading(p)
+                results[unit] = _tail(sigma, sign_of[abs(k)] * k, p)
+            return results
+
+        result = combine(rule, pending, *map(self.sign, consulted))
+        for label, value in result.values.items():
+            if isinstance(value, Poly):
+                with at(**{"class": CLASSES[x]}, cell=result.first_cell(label)):
+                    problem = "the sign of a leading coefficient is not known on the cell"
+                    raise Rejected("sign", problem, expected=f"a sign for {value}", found="none")
+        return result  # type: ignore[return-value]  # The loop has ruled out a lone polynomial.
+
+    def _saturated_layer(self, step: Step, x: Vector) -> Vector | None:
+        """The same result as `_layer`, without the cost of cells × units, where that is possible.
+
+        On constant inputs a unit's argument is a·N + c, and a comes from `neigh` and from the
+        N-terms of the class's row of D alone. If no a is zero, constant tails leave no use for c.
+        Each a is affine in one parameter, so its termwise bounds are its values at Θ's corners.
+        """
+        sigma, neigh = step.activation, step.neigh
+        if not sigma or sigma.tail_degree or not neigh or step.total:
+            return None
+        if not all(all(map(Poly.is_constant, units)) for e in x for units in e.values.values()):
+            return None
+        tails = (_tail(sigma, -1, ZERO), _tail(sigma, 1, ZERO))
+        x_numbers = [
+            combine(lambda v: fmpq_mat([[*map(Poly.leading_coefficient, v)]]), e) for e in x
+        ]
+        pending = []
+        for row, v in zip(QUOTIENT, (3, 1, 1, 2, 2), strict=True):
+            terms = [(d // N, entry) for d, entry in zip(row, x_numbers, strict=True) if d // N]
+            ends = _at_corners(neigh, terms)
+            if any((0, 0) in pairs for pairs in ends.values.values()):
+                return None
+
+            def start(pairs: list[tuple[int, int]], v: int = v) -> Pending:
+                self.plain.append(_affine(v, (e for e in pairs if e[0] * e[1] >= 0)))
+                crossing = [unit for unit, (a, b) in enumerate(pairs) if a * b < 0]
+                tops = _affine(v, (pairs[unit] for unit in crossing))
+                waiting = [(unit, N * top) for unit, top in zip(crossing, tops, strict=True)]
+                return [tails[a + b > 0] for a, b in pairs], waiting
+
+            pending.append(combine(start, ends))
+        return [self._settle(sigma, c, entry) for c, entry in enumerate(pending)]
+
+
+def _tail(sigma: Activation, sign: int, p: Poly) -> Poly:
+    piece = sigma.pieces[-1 if sign > 0 else 0]
+    return p * piece[1] + piece[0]
+
+
+def _at_corners(
+    matrix: Matrix, terms: list[tuple[Poly, Piecewise[fmpq_mat]]]
+) -> Piecewise[list[tuple[int, int]]]:
+    """matrix · Σ weight·x at Θ's two corners, each row up to a positive factor."""
+    weights = fmpq_mat([[weight(*corner) for weight, _ in terms] for corner in (LOW, HIGH)])
+
+    def rule(*rows: fmpq_mat) -> list[tuple[int, int]]:
+        columns, _ = (weights * fmpq_mat([r.entries() for r in rows])).transpose().numer_denom()
+        ends = list(map(int, (matrix.numerators * columns).entries()))
+        return list(zip(ends[::2], ends[1::2], strict=True))
+
+    return combine(rule, *(entry for _, entry in terms))
+
+
+def _affine(v: int, ends: Iterable[tuple[int, int]]) -> Iterator[Poly]:
+    """The polynomials in variable v with these values at its ends, up to a positive factor."""
+    return (a * (HIGH[v] - RING.gen(v)) + b * (RING.gen(v) - LOW[v]) for a, b in ends)

@@ -1,0 +1,115 @@
+"""Strict reading of JSON, numbers and polynomials. FLINT sees only what has been validated."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any, TypeVar
+
+import msgspec
+from flint import fmpq, fmpz
+
+from .errors import Malformed
+from .family import RING, ZERO, Point, Poly
+
+FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
+DEGREE, PIECE_DEGREE, VALUE_BITS = 500, 64, 2**28
+
+_POSITIVE = "[1-9][0-9]*+"
+_NUMBER = re.compile(f"0|(-?{_POSITIVE})(?:/({_POSITIVE}))?")
+_ROW = re.compile(f"((?:-?{_POSITIVE} |0 )++)/ ({_POSITIVE})")
+_FACTORS = "".join(rf"(?:\*({v})(?:\^([2-9]|[1-9][0-9]+))?)?" for v in RING.names())
+_TERM = re.compile(rf"(?:\*([1-9][0-9/]*+))?{_FACTORS}")
+
+T = TypeVar("T")
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A JSON object with exactly these keys and types."""
+
+
+def within(amount: int | fmpz, limit: int, what: str) -> None:
+    if amount > limit:
+        raise Malformed("limit", f"past the limit of {limit:,} {what}")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        raise Malformed("json", "an object has a duplicate key", found=[key for key, _ in pairs])
+    return result
+
+
+def _no_constant(text: str) -> None:
+    raise Malformed("json", f"{text} is not JSON")
+
+
+def document(data: bytes) -> dict[str, Any]:
+    within(len(data), FILE_BYTES, "bytes in a file")
+    try:
+        text = data.decode("utf-8-sig")
+        value = json.loads(text, object_pairs_hook=_object, parse_constant=_no_constant)
+    except (ValueError, RecursionError) as error:
+        raise Malformed("json", f"not JSON in UTF-8: {error}") from None
+    if not isinstance(value, dict) or value.get("format") != "certify":
+        raise Malformed("schema", 'not a certificate: it lacks "format": "certify"')
+    return value
+
+
+def shaped(value: Any, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Malformed("schema", ascii(str(error))[1:-1]) from None
+
+
+def number(text: str) -> fmpq:
+    match = _NUMBER.fullmatch(text)
+    if match:
+        top, bottom = match[1] or "0", match[2] or "1"
+        within(max(len(top.lstrip("-")), len(bottom)), DIGITS, "digits in a number")
+        value = fmpq(fmpz(top), denominator := fmpz(bottom))
+        if value.q == denominator and match[2] != "1":
+            return value
+    raise Malformed("numeral", "not a rational in lowest terms", found=ascii(text))
+
+
+def point(texts: tuple[str, str, str]) -> Point:
+    return (fmpq(0), *map(number, texts))
+
+
+def row(text: str) -> tuple[list[fmpz], fmpz]:
+    """A matrix row's integers and their denominator."""
+    match = _ROW.fullmatch(text)
+    if match:
+        words = match[1].split()
+        if len(text) > DIGITS:
+            within(max(len(w.lstrip("-")) for w in text.split()), DIGITS, "digits in a number")
+        entries, denominator = list(map(fmpz, words)), fmpz(match[2])
+        if 1 in accumulate(entries, fmpz.gcd, initial=denominator):
+            return entries, denominator
+    raise Malformed("numeral", "not a matrix row in lowest terms", found=ascii(text))
+
+
+def polynomial(text: str) -> Poly:
+    if text == "0":
+        return ZERO
+    words = ("- " + text[1:] if text.startswith("-") else "+ " + text).split(" ")
+    terms: dict[tuple[int, ...], fmpq] = {}
+    common = fmpz(1)
+    for sign, word in zip(words[::2], [*words[1::2], ""], strict=False):
+        match = _TERM.fullmatch("*" + word)
+        if match is None or sign not in ("+", "-"):
+            raise Malformed("polynomial", "not a polynomial", found=ascii(text))
+        digits, *found = match.groups()
+        # Four digits are enough to show that an exponent is past the limit.
+        powers = [
+            int(found[k + 1][:4]) if found[k + 1] else int(bool(found[k])) for k in (0, 2, 4, 6)
+        ]
+        within(max(powers), DEGREE, "for a degree")
+        if tuple(powers) in terms:
+            raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
+        value = number(digits or "1")
+        terms[tuple(powers)] = value if sign == "+" else -value
+        common = common.lcm(value.q)
+        within(len(terms) * common.bit_length(), VALUE_BITS, "bits in a polynomial")
+    return RING.from_dict(terms)

@@ -1,0 +1,39 @@
+"""From the expression that the kernel has read back to one that can be evaluated and shown."""
+
+from certify.kernel import expression as kernel
+from certify.language import expression as language
+from certify.language.activations import BUILT_IN_NAMES, Activation, built_in, clamp, leaky_relu
+from certify.language.matrix import Matrix
+
+
+def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> language.Expression:
+    """The same steps with the same numbers. Activations are named by what they are."""
+    activations = {id(s): _activation(s, i) for i, s in enumerate(read.activations)}
+    steps = (_step(step, activations.get(id(step.activation))) for step in read.steps)
+    return language.Expression(tuple(steps), names or {})
+
+
+def _activation(sigma: kernel.Activation, number: int) -> Activation:
+    points = tuple(sigma.breakpoints)
+    own = Activation(f"s{number}", points, tuple(sigma.values), tuple(sigma.pieces))
+    known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
+    known.append(clamp(*points) if len(points) == 2 else leaky_relu(own.tail(-1)[1]))
+    return next((candidate for candidate in known if candidate.key == own.key), own)
+
+
+def _step(step: kernel.Step, activation: Activation | None) -> language.Step:
+    if step.op == "layer":
+        own, neigh, total = (
+            Matrix(m.numerators, tuple(m.denominators)) if m else None
+            for m in (step.own, step.neigh, step.total)
+        )
+        return language.Layer(tuple(step.args), own, neigh, total, tuple(step.numbers), activation)
+    if activation:
+        return language.Activate(activation, step.args[0])
+    if step.op == "linear":
+        return language.Linear(tuple(zip(step.numbers, step.args, strict=True)))
+    if step.op == "agg":
+        return language.Aggregate(step.args[0], step.times)
+    if step.op == "total":
+        return language.Total(step.args[0])
+    return language.One() if step.op == "one" else language.Feature()

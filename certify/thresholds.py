@@ -1,0 +1,68 @@
+"""`certify.at`: a verified certificate's local vector at a point, and its threshold N0."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import fmpq, fmpq_poly, fmpz
+
+from certify.checking import verified
+from certify.errors import CertifyError, Rejected
+from certify.kernel.locality import Locality
+from certify.kernel.solver import Mode
+from certify.language.eventual import Eventual
+from certify.language.expression import Expression
+from certify.language.family import CLASSES, Theta, ThetaLike, as_theta
+from certify.progress import Progress, silent
+from certify.recovery import recover
+
+if TYPE_CHECKING:
+    from certify.checking import CertificateLike
+
+
+class LocalVector(NamedTuple):
+    """For each admissible N ≥ `threshold`, a class's value is Σ coefficients[class][k]·N^k."""
+
+    theta: Theta
+    cell: int
+    threshold: fmpz
+    coefficients: dict[str, list[fmpq]]
+
+
+class Wall(NamedTuple):
+    """A member of 𝒫 is zero at θ, so the certificate claims nothing there."""
+
+    theta: Theta
+    polynomial: str
+
+
+def at(
+    certificate: "CertificateLike",
+    *thetas: ThetaLike,
+    signs: Mode = "auto",
+    progress: Progress = silent,
+) -> list[LocalVector | Wall]:
+    """Verify a locality certificate once, then read it at each θ."""
+    points = list(map(as_theta, thetas))
+    result = verified(certificate, signs, progress)
+    if not isinstance(result.proof, Locality):
+        raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
+    expression = recover(result.expression)
+    return [_read(result.proof, expression, theta) for theta in points]
+
+
+def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector | Wall:
+    signs = set()
+    for k, p in enumerate(proof.walls.members, 1):
+        value = p(fmpq(0), *theta)
+        if value == 0:
+            return Wall(theta, str(p))
+        signs.add(k if value > 0 else -k)
+    cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
+    # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
+    eventual = Eventual(theta)
+    (walked,) = eventual.value(expression)
+    for entry, q in zip(proof.vectors[-1], walked, strict=True):
+        stated = entry.on(cell)[0].subs(dict(zip(Theta._fields, theta, strict=True)))
+        if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
+            raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
+    coefficients = {name: q.coeffs() or [fmpq(0)] for name, q in zip(CLASSES, walked, strict=True)}
+    return LocalVector(theta, cell, eventual.threshold, coefficients)

@@ -1,0 +1,39 @@
+import json
+import sys
+from typing import NamedTuple
+
+import pytest
+
+from certify.cli import main
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process: `cli("prove", path, "-o", other).status`."""
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def long_integers():
+    """Lift Python's digit limit for a test's own arithmetic; call it after the product has run."""
+    limit = sys.get_int_max_str_digits()
+    yield lambda: sys.set_int_max_str_digits(0)
+    sys.set_int_max_str_digits(limit)
