@@ -16,7 +16,7 @@ from certify import limits
 from certify.generate.line import Line, Shadow, descartes, meet
 from certify.generate.polynomials import RING
 from certify.generate.walls import CEILING, FLOOR, Bound, Walls
-from certify.language.family import ALPHA_RANGE, U_RANGE
+from certify.language.family import ALPHA_RANGE
 from certify.language.numbers import simplest_between
 
 Evidence = list[dict[str, Any]]
@@ -57,8 +57,8 @@ class Shadows:
         shadow = self.line.positive(factor)
         gaps = self.line.gaps(shadow)
         if gaps and guard is not None:
-            # An even power forgets the bound's sign. Below the floor the bound says nothing.
-            gaps = meet(gaps, self.line.positive(lower.limit - U_RANGE[0] ** lower.power))
+            # An even power forgets the bound's sign. Well below the floor it says nothing anyway.
+            gaps = meet(gaps, self.line.positive(lower.limit - fmpq(1, 5) ** lower.power))
             shadow = self.line.gaps(gaps)
         return Room(shadow, gaps, factor, guard)
 
