@@ -13,6 +13,12 @@ DIGITS = 100_000
 BITS = 332_192  # Any number of this many bits has at most DIGITS digits.
 CELLS = 100_000
 VALUE_BITS = 2**28
+EDGES = 50_000_000
+NETWORKX_EDGES = 10_000_000
+EDGE_LIST_EDGES = 20_000_000  # With the next, so that what is written is within FILE_BYTES.
+GRAPHML_EDGES = 5_000_000
+NODES = 10_000_000
+NODE_VALUE_BYTES = 2**31
 
 
 def within(amount: int, limit: int, what: str) -> None:

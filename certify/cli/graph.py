@@ -1,0 +1,24 @@
+"""`certify graph`."""
+
+from argparse import ArgumentParser, Namespace
+
+from certify.cli.output import one_line, report
+from certify.graphs.build import graph, graph_size
+from certify.language.family import admissible, as_theta
+
+
+def configure(parser: ArgumentParser) -> None:
+    point = "u1,u2,alpha, such as 2/7,3/10,3/5"
+    parser.add_argument("--theta", required=True, metavar="θ", help=point)
+    parser.add_argument("--n", required=True, metavar="N", help="a θ-admissible N")
+    formats = "the file to write: .graphml, .edgelist or .npz"
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=formats)
+
+
+def run(args: Namespace) -> int:
+    theta = as_theta(args.theta)
+    graph(theta, args.n, args.output)
+    nodes, edges = map(int, graph_size(theta, admissible(theta, args.n)))
+    text = f"wrote {one_line(args.output)} ({nodes:,} nodes, {edges:,} edges)"
+    report(args, {"file": args.output, "nodes": nodes, "edges": edges}, text)
+    return 0

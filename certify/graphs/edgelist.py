@@ -1,0 +1,56 @@
+"""Edge lists. The feature stands in comments, which other readers skip: `# P=1: a b`."""
+
+import re
+from itertools import groupby
+from typing import BinaryIO
+
+from certify.errors import InputError
+from certify.files import StrPath, decode, read_bytes
+from certify.graphs.simple import Graph, boolean, named_graph
+
+_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:([^#]*)")
+_SEPARATORS = str.maketrans(",;", "  ")
+_HINT = "; list every node on a line `# P=1: NODE NODE ...` or `# P=0: NODE NODE ...`"
+_BATCH = 100_000
+
+
+def write_edges(graph: Graph, template: bytes, file: BinaryIO) -> None:
+    """A line for each edge, from a template that takes the numbers of its ends."""
+    for start in range(0, graph.edges.shape[1], _BATCH):
+        batch = graph.edges[:, start : start + _BATCH].T
+        file.write(template * len(batch) % tuple(batch.ravel().tolist()))
+
+
+def write(graph: Graph, file: BinaryIO) -> None:
+    nodes = range(len(graph.names))
+    labels = list(zip(graph.feature.tolist(), graph.classes or [""] * len(nodes), strict=True))
+    for (p, name), run in groupby(nodes, labels.__getitem__):
+        heading = f"# class {name}\n" if name else ""
+        file.write(f"{heading}# P={p}: {' '.join(map(str, run))}\n".encode())
+    write_edges(graph, b"%d %d\n", file)
+
+
+def read(path: StrPath) -> Graph:
+    text = decode(read_bytes(path), str(path)).translate(_SEPARATORS)
+    features: dict[str, int] = {}
+    ends: list[str] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if "#" in line:
+            if match := _FEATURE.match(line.lstrip()):
+                for name in match[2].split():
+                    p = boolean(name, match[1])
+                    if features.setdefault(name, p) != p:
+                        raise InputError(f"line {number}: node {name!r:.60} has both P=0 and P=1")
+            line = line.partition("#")[0]
+        words = line.split()
+        if len(words) == 2:
+            ends += words
+        elif len(words) > 2 and words[2].startswith("{"):  # The edge's attributes, from networkx.
+            ends += words[:2]
+        elif words:
+            raise InputError(
+                f"line {number}: an edge is two nodes, without a weight, but this is"
+                f" {' '.join(words)!r:.60}; start any other line with #"
+            )
+    hint = f"{_HINT}, and start a header with #"
+    return named_graph(features, ends, "either", hint)

@@ -1,0 +1,45 @@
+"""Graph files, told apart by their suffix."""
+
+import os
+from collections.abc import Callable
+from typing import BinaryIO, NamedTuple
+
+from certify import limits
+from certify.errors import InputError
+from certify.files import StrPath
+from certify.graphs import edgelist, graphml, npz
+from certify.graphs.simple import Graph
+
+
+class Format(NamedTuple):
+    name: str
+    read: Callable[[StrPath], Graph]
+    write: Callable[[Graph, BinaryIO], None]
+    most_edges: int
+    """For writing."""
+
+
+_GRAPHML = Format("GraphML", graphml.read, graphml.write, limits.GRAPHML_EDGES)
+_EDGE_LIST = Format("an edge list", edgelist.read, edgelist.write, limits.EDGE_LIST_EDGES)
+_FORMATS = {
+    **dict.fromkeys((".graphml", ".xml"), _GRAPHML),
+    **dict.fromkeys((".edgelist", ".edges", ".txt"), _EDGE_LIST),
+    ".npz": Format("an .npz file", npz.read, npz.write, limits.EDGES),
+}
+
+
+def format_of(path: StrPath) -> Format:
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"{path}: a graph file's name ends in one of {', '.join(_FORMATS)}")
+    return _FORMATS[suffix]
+
+
+def read_graph(path: StrPath) -> Graph:
+    form = format_of(path)
+    try:
+        return form.read(path)
+    except InputError as error:
+        # The errors of certify.files name the file already.
+        named = str(error).startswith((f"cannot read {path}:", f"{path} is "))
+        raise InputError(error if named else f"{path}: {error}") from None

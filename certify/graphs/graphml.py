@@ -1,0 +1,109 @@
+"""GraphML. It is read as a stream: a tree of a million edges would take over a gigabyte."""
+
+from typing import BinaryIO
+from xml.parsers import expat
+
+from certify.errors import InputError
+from certify.files import StrPath, read_bytes
+from certify.graphs.edgelist import write_edges
+from certify.graphs.simple import Graph, named_graph
+
+_HEAD = b"""\
+<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="P" for="node" attr.name="P" attr.type="int"/>
+<key id="class" for="node" attr.name="class" attr.type="string"/>
+<graph edgedefault="undirected">
+"""
+_NAMESPACES = ("", "http://graphml.graphdrawing.org/xmlns")
+
+
+def write(graph: Graph, file: BinaryIO) -> None:
+    file.write(_HEAD)
+    for node, p in enumerate(graph.feature.tolist()):
+        label = f'<data key="class">{graph.classes[node]}</data>' if graph.classes else ""
+        file.write(f'<node id="{node}"><data key="P">{p}</data>{label}</node>\n'.encode())
+    write_edges(graph, b'<edge source="%d" target="%d"/>\n', file)
+    file.write(b"</graph>\n</graphml>\n")
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.parser = expat.ParserCreate(namespace_separator=" ")
+        self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
+        self.parser.EntityDeclHandler = self.entity
+        self.open: list[str] = []
+        self.keys: set[str] = set()
+        self.key = self.node = ""
+        self.default: str | None = None
+        self.text: list[str] | None = None
+        self.features: dict[str, str | None] = {}
+        self.directed: bool | None = None
+        self.edges: list[str] = []
+        self.arcs: list[str] = []
+
+    def entity(self, *_: object) -> None:
+        raise InputError("XML entity declarations are refused")
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        # Editors add elements of their own namespaces, which may share a name with GraphML's.
+        space, _, name = tag.rpartition(" ")
+        parent = self.open[-1] if self.open else None
+        self.open.append(name if space in _NAMESPACES else tag)
+        match parent, self.open[-1]:
+            case "graph", "edge":
+                directed = attributes.get("directed")
+                is_arc = self.directed if directed is None else directed in ("true", "1")
+                ends = self.arcs if is_arc else self.edges
+                ends += attributes["source"], attributes["target"]
+            case "graph", "node":
+                self.node = attributes["id"]
+                if self.node in self.features:
+                    raise InputError(f"node {self.node!r:.60} is declared twice")
+                self.features[self.node] = None
+            case "node", "data" if attributes["key"] in self.keys:
+                if self.features[self.node] is not None:
+                    raise InputError(f"node {self.node!r:.60} has two values of P")
+                self.collect()
+            case "graphml", "key":
+                self.key = attributes["id"]
+                on_nodes = attributes.get("for", "all") in ("node", "all")
+                if on_nodes and attributes.get("attr.name", self.key) == "P":
+                    self.keys.add(self.key)
+            case "key", "default" if self.key in self.keys:
+                self.collect()
+            case "graphml", "graph" if self.directed is None:
+                self.directed = attributes.get("edgedefault") == "directed"
+            case _, "graph" | "hyperedge":
+                raise InputError("a second or nested graph, or a hyperedge: give one simple graph")
+            case None, root if root != "graphml":
+                raise InputError(f"not GraphML: its root element is {root!r:.80}")
+
+    def collect(self) -> None:
+        self.text = []
+        self.parser.CharacterDataHandler = self.text.append
+
+    def end(self, tag: str) -> None:
+        name = self.open.pop()
+        if self.text is not None and name in ("data", "default"):
+            if name == "data":
+                self.features[self.node] = "".join(self.text)
+            else:
+                self.default = "".join(self.text)
+            self.text = self.parser.CharacterDataHandler = None
+
+
+def read(path: StrPath) -> Graph:
+    data, reader = read_bytes(path), _Reader()
+    try:
+        reader.parser.Parse(data, True)
+    except (InputError, KeyError) as error:
+        problem = error if isinstance(error, InputError) else f"the attribute {error} is missing"
+        raise InputError(f"line {reader.parser.CurrentLineNumber}: {problem}") from None
+    except (expat.ExpatError, LookupError, ValueError) as error:
+        raise InputError(f"not XML: {error}") from None
+    features = {node: reader.default if p is None else p for node, p in reader.features.items()}
+    hint = " and is not declared as a node"
+    if not reader.arcs:
+        return named_graph(features, reader.edges, "once", hint)
+    return named_graph(features, reader.arcs + reader.edges + reader.edges[::-1], "both ways", hint)
