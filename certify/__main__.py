@@ -1,6 +1,6 @@
 """`python -m certify`."""
 
-from certify.cli import main
+from certify.cli import program
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    program()

@@ -1,11 +1,13 @@
 """The command line. Each command is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from certify import __version__
 from certify.cli.output import complain
@@ -78,3 +80,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         complain(f"{traceback.format_exc()}This is a bug in certify. No claim is made.")
         return 70
+
+
+def program() -> NoReturn:
+    """The whole process. Its data hold few cycles, so the cycle collector mostly wastes time."""
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

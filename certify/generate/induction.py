@@ -173,7 +173,7 @@ class Induction(Algebra[Vector]):
 
     def step(self, step: Step, operands: Sequence[Vector]) -> Vector:
         if isinstance(step, Aggregate) and step.times > 1:
-            _check_growth(operands[0], step.times)
+            return _aggregate_run(operands[0], step.times)
         if isinstance(step, Layer) and (saturated := self._saturated(step, self.join(operands))):
             return saturated
         return super().step(step, operands)
@@ -227,9 +227,32 @@ def _in_tail(activation: Activation, sign: int, q: Poly) -> Poly:
     return q * tail[1] + tail[0]
 
 
-def _check_growth(value: Vector, times: int) -> None:
-    """Refuse a run of ◇ before it is computed, if its result would be past a limit."""
+def _aggregate_run(value: Vector, times: int) -> Vector:
+    """Many ◇ at once. O and s1 + s2 mix by a 2 × 2 matrix M; s1 − s2, d1 and d2 only scale."""
     for q in (q for part in value for entries in part.values.values() for q in entries if q):
         limits.within(int(q.degrees()[0]) + times, limits.DEGREE, "for the degree in N")
         height = times + max(map(fmpq.height_bits, q.coeffs()))
         limits.within(len(q) * times**2 // 4 * height, limits.VALUE_BITS, "bits in a polynomial")
+    # By Cayley–Hamilton, M^k = now·M − det·before, where both follow one recurrence.
+    trace, det = _2N_ALPHA + _2N, _2N_ALPHA * _2N - 4
+    before, now = ZERO, ZERO + 1
+    for _ in range(times - 1):
+        before, now = now, trace * now - det * before
+    o_to_o, s_to_s = now * _2N_ALPHA - det * before, now * _2N - det * before
+    scale = _2N**times
+
+    def on_centre(o: Entries, first: Entries, second: Entries) -> Entries:
+        return [o_to_o * o[0] + now * sum(first + second, ZERO)]
+
+    def on_track(u: Poly, o: Entries, own: Entries, other: Entries) -> Entries:
+        mine, theirs = sum(own, ZERO), sum(other, ZERO)
+        even = now * o[0] + s_to_s * ((mine + theirs) / 4) + scale * ((mine - theirs) / 4)
+        odd = scale * u**times * (own[0] - own[1]) / 2
+        return [even + odd, even - odd]
+
+    centre, first, second = value
+    return [
+        across(on_centre, centre, first, second),
+        across(partial(on_track, U1), centre, first, second),
+        across(partial(on_track, U2), centre, second, first),
+    ]

@@ -25,7 +25,7 @@ def transcribe(vector: Vector) -> list[Texts]:
             for q, text in zip(entries, texts[label], strict=True):
                 if "^" in text:
                     limits.within(int(q.degrees()[0]), limits.DEGREE, "for the degree in N")
-                if len(text) > limits.DIGITS:
+                if len(text) > limits.DIGITS and max(map(len, text.split(" "))) > limits.DIGITS:
                     check_size(q.coeffs())
         vector[index] = merged = part.merged(list(texts.values()))
         if merged.labels is None:

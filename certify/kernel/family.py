@@ -1,5 +1,7 @@
 """The graph family of Sections 4 and 5, and Definition 6.2. None of it comes from the file."""
 
+from collections.abc import Sequence
+
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 Poly = fmpq_mpoly
@@ -24,6 +26,24 @@ QUOTIENT = (
     (ONE, ZERO, ZERO, N * (1 + U2), N * (1 - U2)),
     (ONE, ZERO, ZERO, N * (1 - U2), N * (1 + U2)),
 )
+
+
+def quotient_power(k: int) -> Sequence[Sequence[Poly]]:
+    """D^k. It keeps the shape below: multiply that by D to see the recurrences."""
+    if k == 1:
+        return QUOTIENT
+    a, b, c = ONE, ZERO, ONE / 4
+    for _ in range(k):
+        a, b, c = 2 * N * ALPHA * a + 4 * b, a + 2 * N * b, b + 2 * N * c
+    own, far = c + (2 * N) ** k / 4, c - (2 * N) ** k / 4
+    d1, d2 = (2 * N * U1) ** k / 2, (2 * N * U2) ** k / 2
+    return (
+        (a, b, b, b, b),
+        (b, own + d1, own - d1, far, far),
+        (b, own - d1, own + d1, far, far),
+        (b, far, far, own + d2, own - d2),
+        (b, far, far, own - d2, own + d2),
+    )
 
 
 def in_theta(point: Point) -> bool:

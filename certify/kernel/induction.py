@@ -23,6 +23,7 @@ from .family import (
     N,
     Poly,
     leading,
+    quotient_power,
 )
 from .piecewise import Piecewise, combine, everywhere, from_bits
 from .reader import DEGREE, VALUE_BITS, within
@@ -55,9 +56,8 @@ def aggregate(q: Vector, times: int = 1) -> Vector:
             within(p.degrees()[0] + times, DEGREE, "for a degree")
             height = max(c.height_bits() for c in p.coeffs()) + times
             within(len(p) * times**2 // 4 * height, VALUE_BITS, "bits in a polynomial")
-    for _ in range(times):
-        q = [weighted((d, y) for d, y in zip(row, q, strict=True) if d) for row in QUOTIENT]
-    return q
+    rows = quotient_power(times)
+    return [weighted((d, y) for d, y in zip(row, q, strict=True) if d) for row in rows]
 
 
 def total(q: Vector) -> Vector:

@@ -86,7 +86,7 @@ class Evidence:
             _require(all(s in signs for s in given), "a factor cites a sign outside the lemma")
             _require(all(map(self.walls.is_member, given)), "a factor cites a weak sign")
             if len(cited) == 1:
-                factor, unless = _in_alpha(self.walls.oriented[given[0]]), []
+                factor, unless = _in_alpha(self.walls.oriented[given[0]]), list[fmpq_poly]()
             else:
                 factor, unless = self._without_u(*cited)
             _require(all(nowhere_positive(p, a, b) for p in unless), "an even power needs p ≥ 0")
@@ -125,7 +125,7 @@ class Evidence:
         return self._bounds[sign]
 
     def _sum(self, rule: Sum, signs: list[int], low: Point, high: Point) -> None:
-        """A sum of terms that the signs make ≥ 0 is not < 0; with one of them > 0, it is not ≤ 0."""
+        """Terms that the signs make ≥ 0 have no sum < 0; if one is > 0, no sum ≤ 0."""
         total, strict = ZERO, False
         for sign, text in rule.terms:
             multiplier = polynomial(text)

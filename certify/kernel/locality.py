@@ -154,7 +154,9 @@ def _coefficients(p: Poly) -> Iterator[Poly]:
 
 def _check_locality(q: Vector, stated: bool, last: bool) -> None:
     """Definition 6.2. The flag must be right either way, and the last step must be local."""
-    sums = [combine(lambda a, b: list(map(Poly.__add__, a, b)), q[x], q[x + 1]) for x in (1, 3)]
+    sums: Vector = [
+        combine(lambda a, b: list(map(Poly.__add__, a, b)), q[x], q[x + 1]) for x in (1, 3)
+    ]
     parts = zip((*CLASSES, "w1", "w2"), (*q, *sums), (0, 1, 1, 2, 2, 0, 0), strict=True)
     for name, entry, i in parts:
         for label, units in entry.values.items():

@@ -1,7 +1,7 @@
 """Values that depend on the cell. Work is done once for each case, not once for each cell."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, Generic, TypeVar
@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from .errors import Malformed, Rejected
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
+V = TypeVar("V")
 
 _NATURAL = "(?:0|[1-9][0-9]{0,8})"
 _CELL_LIST = re.compile(f"{_NATURAL}(?:-{_NATURAL})?(?:,{_NATURAL}(?:-{_NATURAL})?)*+")
@@ -27,7 +28,7 @@ class Piecewise(Struct, Generic[T], frozen=True):
     """`values` has one entry for each label in use. With no partition, the one label is 0."""
 
     partition: Partition | None
-    values: dict[int, T]
+    values: Mapping[int, T]
 
     def on(self, cell: int) -> T:
         return self.values[self.partition.labels[cell] if self.partition else 0]
@@ -36,7 +37,7 @@ class Piecewise(Struct, Generic[T], frozen=True):
         return self.partition.labels.index(label) if self.partition else 0
 
 
-def everywhere(value: T) -> Piecewise[T]:
+def everywhere(value: V) -> Piecewise[V]:
     return Piecewise(None, {0: value})
 
 
@@ -56,8 +57,8 @@ def combine(rule: Callable[..., T], *operands: Piecewise[Any]) -> Piecewise[T]:
     if not partitions:
         return everywhere(rule(*[x.values[0] for x in operands]))
     partition, cells = _refinement(partitions)
-    values = {label: rule(*[x.on(cell) for x in operands]) for label, cell in cells.items()}
-    return Piecewise(partition, values)
+    columns = [list(map(x.on, cells.values())) for x in operands]
+    return Piecewise(partition, dict(zip(cells, map(rule, *columns), strict=True)))
 
 
 def from_bits(positive: int, negative: int, cells: int) -> Piecewise[int]:

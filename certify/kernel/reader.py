@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -85,31 +86,32 @@ def row(text: str) -> tuple[list[fmpz], fmpz]:
         if len(text) > DIGITS:
             within(max(len(w.lstrip("-")) for w in text.split()), DIGITS, "digits in a number")
         entries, denominator = list(map(fmpz, words)), fmpz(match[2])
-        if 1 in accumulate(entries, fmpz.gcd, initial=denominator):
+        if fmpz(1) in accumulate(entries, fmpz.gcd, initial=denominator):
             return entries, denominator
     raise Malformed("numeral", "not a matrix row in lowest terms", found=ascii(text))
+
+
+@lru_cache(maxsize=2**16)
+def _term(sign: str, word: str) -> tuple[tuple[int, ...], fmpq]:
+    match = _TERM.fullmatch("*" + word)
+    if match is None or sign not in ("+", "-"):
+        raise Malformed("polynomial", "not a polynomial's term", found=ascii(f"{sign} {word}"))
+    digits, *found = match.groups("")
+    # Four digits are enough to show that an exponent is past the limit.
+    powers = tuple([int(found[k + 1][:4] or bool(found[k])) for k in (0, 2, 4, 6)])
+    within(max(powers), DEGREE, "for a degree")
+    value = number(digits or "1")
+    return powers, value if sign == "+" else -value
 
 
 def polynomial(text: str) -> Poly:
     if text == "0":
         return ZERO
     words = ("- " + text[1:] if text.startswith("-") else "+ " + text).split(" ")
-    terms: dict[tuple[int, ...], fmpq] = {}
-    common = fmpz(1)
-    for sign, word in zip(words[::2], [*words[1::2], ""], strict=False):
-        match = _TERM.fullmatch("*" + word)
-        if match is None or sign not in ("+", "-"):
-            raise Malformed("polynomial", "not a polynomial", found=ascii(text))
-        digits, *found = match.groups()
-        # Four digits are enough to show that an exponent is past the limit.
-        powers = [
-            int(found[k + 1][:4]) if found[k + 1] else int(bool(found[k])) for k in (0, 2, 4, 6)
-        ]
-        within(max(powers), DEGREE, "for a degree")
-        if tuple(powers) in terms:
-            raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
-        value = number(digits or "1")
-        terms[tuple(powers)] = value if sign == "+" else -value
-        common = common.lcm(value.q)
-        within(len(terms) * common.bit_length(), VALUE_BITS, "bits in a polynomial")
+    terms = dict(map(_term, words[::2], [*words[1::2], ""]))
+    if 2 * len(terms) != len(words):
+        raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
+    if "/" in text:  # FLINT keeps all the terms over their common denominator.
+        for common in accumulate({c.q for c in terms.values()}, fmpz.lcm):
+            within(len(terms) * common.bit_length(), VALUE_BITS, "bits in a polynomial")
     return RING.from_dict(terms)

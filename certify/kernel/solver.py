@@ -58,7 +58,12 @@ def plain_claims(polynomials: Iterable[Poly]) -> Iterator[SignClaim]:
     for p in polynomials:
         if not p.is_constant() and (text := str(p / p.leading_coefficient())) not in seen:
             seen.add(text)
-            yield SignClaim([[(p * -plain_sign(p), False)]], [])
+            wrong = p * -plain_sign(p)
+            # If a single term has a u, the polynomial is greatest with u at one of its edges.
+            with_u = [c for monomial, c in wrong.terms() if monomial[1] or monomial[2]]
+            edge = HIGH[1] if with_u and with_u[0] > 0 else LOW[1]
+            without_u = [[(wrong.subs({"u1": edge, "u2": edge}), True)]]
+            yield SignClaim([[(wrong, False)]], without_u if len(with_u) == 1 else [])
 
 
 def _number(c: fmpq) -> str:

@@ -27,7 +27,7 @@ def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
     def clear(n: fmpz) -> bool:
         """If so, then every term of p(n + t) is ≥ 0 for t ≥ 0, and the first is positive."""
         shifted = fmpq_poly(rising)(X + n).numer().coeffs()
-        return bool(shifted[0] > 0) and min(shifted) >= 0
+        return bool(shifted[0] > 0) and all(c >= 0 for c in shifted)
 
     if clear(start):
         return start
