@@ -1,0 +1,138 @@
+import Std.Data.HashMap
+import Checker.Lemmas
+
+/-! # Cells: that they cover Θ, their points, and the signs known on them -/
+
+namespace Checker
+
+open Paper Std
+
+/-! ## The tree -/
+
+/-- Push a path, written from its last sign to its first, and join siblings. -/
+def push : List Sign → List (List Sign) → List (List Sign)
+  | s :: path, (t :: sibling) :: stack =>
+    if 0 < t && s = -t && path = sibling then push path stack
+    else (s :: path) :: (t :: sibling) :: stack
+  | path, stack => path :: stack
+
+def isTree (cells : List Leaf) : Bool :=
+  cells.foldl (fun stack cell => push cell.signs.reverse stack) [] == [[]]
+
+/-! ## Points
+
+Cells × members values are needed, and only their signs, so these are computed in integers. -/
+
+structure Cleared where
+  degree : Nat
+  terms : List (Int × Monomial)
+
+def Polynomial.cleared (p : Polynomial) : Cleared :=
+  let d := denominator (p.map (·.1))
+  ⟨p.degree, p.map fun (c, m) => (numerator d c, m)⟩
+
+/-- The sign at θ = `top` / `d`. -/
+def Cleared.signAt (p : Cleared) (top : Point Int) (d : Int) : Int :=
+  let raise (c x : Int) (k : Nat) := if k = 0 then c else if k = 1 then c * x else c * x ^ k
+  Int.sign <| p.terms.foldl (init := 0) fun sum (c, m) =>
+    sum + raise (raise (raise (raise c top.u₁ m.u₁) top.u₂ m.u₂) top.α m.α) d (p.degree - m.degree)
+
+def checkPoints (members : List Polynomial) (cells : List Leaf) : Check Unit := do
+  let cleared := members.toArray.map (·.cleared)
+  let terms := (members.map (·.length)).sum
+  let degree := members.foldl (max · ·.degree) 0
+  each cells.zipIdx fun (cell, i) => within s!"cell {i}" do
+    let some θ := cell.point | return
+    ensure (inTheta θ) "its point is not in Θ"
+    afford terms (degree * pointBits θ)
+    let d := denominator [θ.u₁, θ.u₂, θ.α]
+    let top : Point Int := ⟨numerator d θ.u₁, numerator d θ.u₂, numerator d θ.α⟩
+    let signs := cleared.map (·.signAt top d)
+    ensure (signs.all (· != 0)) "its point lies on a wall"
+    ensure (cell.signs.all fun s => signs.getD (s.natAbs - 1) 0 == s.sign) "its point breaks one of its signs"
+
+/-! ## Signs up to a positive factor -/
+
+def Listed.signs (L : Listed) : List Sign :=
+  (List.range' 1 L.all.size).flatMap fun k : Nat => [(k : Int), -(k : Int)]
+
+/-- For each oriented polynomial up to a positive factor, the first sign that has it. -/
+abbrev Index := HashMap Polynomial Sign
+
+def Listed.index (L : Listed) : Index :=
+  L.signs.foldl (fun index s => index.insertIfNew (L.oriented s).unit s) ∅
+
+def Index.find (index : Index) (p : Polynomial) : Option Sign := index[p.unit]?
+
+/-! ## Known signs -/
+
+/-- Wherever the premises hold in Θ, off the walls, so does the conclusion. -/
+structure Rule where
+  premises : List Sign
+  conclusion : Sign
+
+/-- A plain sign needs no premise, and any sign gives the first that is the same as it. -/
+def signRules (L : Listed) (index : Index) (s : Sign) : List Rule :=
+  let same := (index.find (L.oriented s)).toList.map (Rule.mk [s])
+  if (L.oriented s).plainlyPositive then ⟨[], s⟩ :: same else same
+
+/-- The signs of a lemma under the index, with `f` applied to their polynomials. -/
+def translate (L : Listed) (index : Index) (f : Polynomial → Polynomial) : List Sign → Option (List Sign)
+  | [] => some []
+  | s :: rest => do
+    let t ← index.find (f (L.oriented s))
+    if L.isMember s && !L.isMember t then none else return t :: (← translate L index f rest)
+
+/-- The opposite of each sign follows from the others. -/
+def clauseRules (signs : List Sign) : List Rule :=
+  signs.map fun s => ⟨signs.erase s, -s⟩
+
+def rules (L : Listed) (index : Index) (lemmas : List Lemma) : List Rule :=
+  L.signs.flatMap (signRules L index) ++
+    lemmas.flatMap fun l => [id, Polynomial.exchange].flatMap fun f =>
+      (translate L index f l.signs).toList.flatMap clauseRules
+
+/-- For each sign, the cells on which it is known, as the bits of a number. Thus a rule is applied
+to all the cells at once. -/
+abbrev Known := HashMap Sign Nat
+
+def Known.on (known : Known) (s : Sign) (cell : Nat) : Bool := (known.getD s 0).testBit cell
+
+def Known.add (known : Known) (s : Sign) (cells : Nat) : Known :=
+  let more := known.getD s 0 ||| cells
+  known.insert s more
+
+def Known.ofCells (cells : List Leaf) : Known :=
+  cells.zipIdx.foldl (init := ∅) fun known (cell, i) =>
+    let bit := 2 ^ i
+    cell.signs.foldl (·.add · bit) known
+
+/-- Apply each rule once, and say whether anything changed. -/
+def Known.sweep (everywhere : Nat) (known : Known) (changed : Bool) : List Rule → Known × Bool
+  | [] => (known, changed)
+  | rule :: rest =>
+    let cells := rule.premises.foldl (fun cells s => cells &&& known.getD s 0) everywhere
+    if cells &&& known.getD rule.conclusion 0 = cells then sweep everywhere known changed rest
+    else sweep everywhere (known.add rule.conclusion cells) true rest
+
+/-- Sweep until nothing changes. Going to and fro follows a chain of rules in either direction. -/
+def Known.close (everywhere : Nat) (known : Known) (rules : List Rule) : Nat → Known
+  | 0 => known
+  | fuel + 1 =>
+    let (known, changed) := known.sweep everywhere false rules
+    if changed then close everywhere known rules.reverse fuel else known
+
+/-- What the steps need to know about signs. -/
+structure Signs where
+  listed : Listed
+  index : Index
+  known : Known
+
+def Locality.signs (c : Locality) : Signs :=
+  let L := c.listed
+  let index := L.index
+  -- Until a cell is done, each sweep gives it one more of the 2·size signs.
+  ⟨L, index, (Known.ofCells c.cells).close (2 ^ c.cells.length - 1) (rules L index c.lemmas)
+    (2 * L.all.size + 1)⟩
+
+end Checker
