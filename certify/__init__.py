@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from certify.certificate import Certificate as Certificate
     from certify.checking import Verdict as Verdict
     from certify.checking import check as check
+    from certify.checking import check_all as check_all
     from certify.errors import CertifyError as CertifyError
     from certify.errors import InputError as InputError
     from certify.errors import NoClaim as NoClaim
@@ -35,6 +36,7 @@ _HOMES = {
     "at": "thresholds",
     "audit": "paper.report",
     "check": "checking",
+    "check_all": "checking",
     "dataset": "gnn.datasets",
     "eval": "evaluation",
     "explain": "report.explanation",

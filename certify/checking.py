@@ -1,11 +1,14 @@
 """`certify.check`: the kernel's verdict on a certificate, bound to what the user means."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from certify.batch import each, files_in
 from certify.errors import CertifyError, InputError, NoClaim, Rejected
 from certify.files import StrPath, read_bytes
 from certify.kernel import errors as kernel
@@ -15,12 +18,15 @@ from certify.kernel.verdict import Verified, verify
 from certify.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from certify.certificate import Certificate
     from certify.language.source import Source
 
     CertificateLike = Certificate | bytes | StrPath
 
 Kind = Literal["locality", "refutation", "separation"]
+_LINES = 80
 
 
 class Verdict(Struct, frozen=True):
@@ -43,7 +49,11 @@ class Verdict(Struct, frozen=True):
     def __str__(self) -> str:
         file = "" if self.file is None else self.file.replace("\n", "\\n") + ": "
         kind = f" {self.kind} certificate" if self.kind else ""
-        return "\n  ".join([f"{file}{self.verdict}{kind}", *self.report])
+        lines = list(self.report)
+        if len(lines) > _LINES:
+            left_out = f"... {len(lines) - _LINES} more steps; `certify explain` shows them"
+            lines[_LINES // 2 : -_LINES // 2] = [left_out]
+        return "\n  ".join([f"{file}{self.verdict}{kind}", *lines])
 
 
 class Expected(Struct, frozen=True):
@@ -110,10 +120,8 @@ def judge(
     except kernel.KernelError as error:
         facts = {"code": error.code, "message": error.message, **error.details}
         return Verdict(error.verdict, error.status, file, kind, digest, (str(error),), facts)
-    bound = [name for name in ("against", "target") if getattr(expected, name)]
-    notes = [
-        f"its {dict(against='expression').get(name, name)} is the one you gave" for name in bound
-    ]
+    bound = {"expression": expected.against, "target": expected.target}
+    notes = [f"its {what} is the one that you gave" for what, given in bound.items() if given]
     facts = {"expression_digest": result.expression.digest, "signs": result.signs._asdict()}
     facts |= {"claim": result.proof.claim(), **getattr(result.proof, "facts", {})}
     return Verdict("verified", 0, file, kind, digest, (*result.report(), *notes), facts)
@@ -130,6 +138,58 @@ def check(
 ) -> Verdict:
     """Verify a certificate, given as a file, as bytes or as the generator made it."""
     return judge(certificate, Expected.of(against, kind, target), signs, progress)
+
+
+def check_all(
+    paths: Iterable[StrPath],
+    *,
+    against: "Source | None" = None,
+    kind: Kind | None = None,
+    target: "Source | None" = None,
+    signs: Mode = "auto",
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+    progress: Progress = silent,
+) -> Iterator[Verdict]:
+    """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
+    files = files_in(paths, [".json"])
+    here = executor is None and jobs == 1
+    job = partial(
+        _judge_file, Expected.of(against, kind, target), signs, progress if here else silent
+    )
+    # An executor's workers may be on other machines, and no worker has our standard input.
+    items = ((file, _sent(file) if executor or file == "-" else None) for file in files)
+    for done, verdict in enumerate(each(job, items, lost=_lost, jobs=jobs, executor=executor), 1):
+        progress("files", done, len(files))
+        yield verdict
+
+
+def _sent(file: str) -> bytes | None:
+    try:
+        return read_bytes(file)
+    except InputError:
+        return None  # The worker meets the same error, and reports it.
+
+
+def _judge_file(
+    expected: Expected, signs: Mode, progress: Progress, item: tuple[str, bytes | None]
+) -> Verdict:
+    file, data = item
+    try:
+        return replace(judge(file if data is None else data, expected, signs, progress), file=file)
+    except CertifyError:
+        raise
+    except MemoryError:
+        return _lost(item, "out of memory")
+    except Exception:  # One file's bug must not hide the other files' verdicts.
+        from traceback import format_exc
+
+        return replace(_lost(item, f"a bug in certify\n{format_exc()}"), status=70)
+
+
+def _lost(item: tuple[str, bytes | None], reason: str) -> Verdict:
+    facts = {"code": "unfinished", "message": reason}
+    return Verdict("undecided", 3, item[0], report=(f"[unfinished] {reason}",), facts=facts)
 
 
 def verified(

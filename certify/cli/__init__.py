@@ -46,11 +46,20 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     command.configure(parser)
     parser.set_defaults(run=command.run)
-    # argparse would take the value in `-e -P` for an option.
-    words = iter(argv[1:])
-    return parser.parse_intermixed_args(
-        [f"-e={next(words, '')}" if w == "-e" else w for w in words]
-    )
+    return parser.parse_intermixed_args(_glue_expressions(argv[1:]))
+
+
+def _glue_expressions(argv: Sequence[str]) -> list[str]:
+    """argparse would take the value in `-e -P`, and the `-e` in `--against -e P`, for an option."""
+    glued: list[str] = []
+    words = iter(argv)
+    for word in words:
+        if word == "-e":
+            word = f"-e={next(words, '')}"
+            if glued[-1:] in (["--against"], ["--target"]):
+                word = f"{glued.pop()}={word}"
+        glued.append(word)
+    return glued
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -24,6 +24,13 @@ def read_input(args: Namespace) -> Expression:
     return load(args.input)
 
 
+def read_option(word: str | None) -> Expression | None:
+    """The INPUT after `--against` or `--target`, if there is one."""
+    if word is None:
+        return None
+    return parse(word[3:]) if word.startswith("-e=") else load(word)
+
+
 def spare(source: str, output: str | None) -> None:
     """Refuse to write over a file that is being read."""
     if output and all(map(os.path.exists, (source, output))) and os.path.samefile(source, output):

@@ -1,29 +1,40 @@
 """`certify check`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from certify.checking import Expected, judge
+from certify.checking import check_all
 from certify.cli.output import progress_bar, report, worst
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("certificates", nargs="+", metavar="CERT")
+    parser.add_argument("certificates", nargs="+", metavar="CERT", help="a file, a folder or -")
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
-    parser.add_argument("--kind", choices=("locality", "refutation", "separation"))
+    kinds = ("locality", "refutation", "separation")
+    parser.add_argument("--kind", choices=kinds, help="require this kind")
     parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
-    parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")
+    signs = "which sign claims z3 is asked too: those within a budget (the default), all, or none"
+    parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto", help=signs)
+    parser.add_argument("--jobs", type=int, default=1, metavar="J", help="files to check at once")
 
 
 def run(args: Namespace) -> int:
-    expected = Expected.of(
-        args.against and Path(args.against), args.kind, args.target and Path(args.target)
-    )
+    against = target = None
+    if args.against is not None or args.target is not None:
+        from certify.cli.arguments import read_option
+
+        against, target = read_option(args.against), read_option(args.target)
     statuses = []
-    for file in args.certificates:
-        with progress_bar() as progress:
-            verdict = judge(file, expected, args.signs, progress)
-        record = {key: getattr(verdict, key) for key in ("file", "kind", "digest", "verdict")}
-        report(args, record | verdict.facts, str(verdict))
-        statuses.append(verdict.status)
+    with progress_bar() as progress:
+        for verdict in check_all(
+            args.certificates,
+            against=against,
+            kind=args.kind,
+            target=target,
+            signs=args.signs,
+            jobs=args.jobs,
+            progress=progress,
+        ):
+            record = {key: getattr(verdict, key) for key in ("file", "kind", "digest", "verdict")}
+            report(args, record | verdict.facts, str(verdict))
+            statuses.append(verdict.status)
     return worst(statuses)

@@ -11,6 +11,8 @@ from typing import Any
 from certify.progress import Progress, silent
 
 _QUIET_SECONDS = 0.5
+_bars: list[Any] = []
+"""The bar on the screen, if any: a result must not be printed into it."""
 
 
 def printable(text: str) -> str:
@@ -27,6 +29,8 @@ def one_line(text: object) -> str:
 
 def report(args: Namespace, record: dict[str, Any], text: str) -> None:
     """One result: the record with `--json`, where exact numbers become strings, else the text."""
+    for bar in _bars:
+        bar.clear()
     print(json.dumps(record, default=str) if args.json else printable(text))
 
 
@@ -46,16 +50,15 @@ def progress_bar() -> Iterator[Progress]:
         yield silent
         return
     start = time.monotonic()
-    bar: Any = None
 
     def show(what: str, done: int, total: int) -> None:
-        nonlocal bar
-        if bar is None:
+        if not _bars:
             if time.monotonic() - start < _QUIET_SECONDS:
                 return
             from tqdm import tqdm
 
-            bar = tqdm(desc=what, total=total, leave=False, miniters=1, unit="")
+            _bars.append(tqdm(desc=what, total=total, leave=False, miniters=1, unit=""))
+        bar = _bars[0]
         if (bar.desc, bar.total) != (what, total) or done < bar.n:
             bar.desc = what
             bar.reset(total)
@@ -64,5 +67,5 @@ def progress_bar() -> Iterator[Progress]:
     try:
         yield show
     finally:
-        if bar is not None:
-            bar.close()
+        while _bars:
+            _bars.pop().close()

@@ -30,8 +30,10 @@ class Activation(NamedTuple):
         return max(self.pieces[0].degree(), self.pieces[-1].degree(), 0)
 
     def __str__(self) -> str:
-        rows = zip(self.pieces, self.breakpoints, self.values, strict=False)
-        clauses = [f"{piece} if x < {b}, {value} if x = {b}" for piece, b, value in rows]
+        clauses = []
+        for piece, b, value in zip(self.pieces, self.breakpoints, self.values, strict=False):
+            jump = f"< {b}, {value} if x =" if piece(b) != value else "<="
+            clauses.append(f"{piece} if x {jump} {b}")
         return ", ".join([*clauses, f"{self.pieces[-1]} otherwise"])
 
 

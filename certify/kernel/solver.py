@@ -44,12 +44,14 @@ class Settled(NamedTuple):
     complete: bool = False
 
     def __str__(self) -> str:
-        exact = f"sign claims: proved by direct exact bounds and {self.lemmas} lemmas with evidence"
-        if self.mode == "exact":
+        exact = (
+            f"signs: proved exactly, by direct bounds and by lemmas with evidence ({self.lemmas})"
+        )
+        if not self.asked:
             return f"{exact}; z3 not asked"
-        asked = f"all {self.asked}" if self.complete else f"{self.asked} of the lemmas"
-        note = f" ({self.without_u} with u removed)" if self.without_u else ""
-        return f"{exact}; z3 was asked {asked} and confirmed {self.confirmed}{note}"
+        note = f", {self.without_u} of them with u removed" if self.without_u else ""
+        scope = "sign claims there are" if self.complete else "lemmas it was asked"
+        return f"{exact}; z3 confirmed {self.confirmed} of the {self.asked} {scope}{note}"
 
 
 def plain_claims(polynomials: Iterable[Poly]) -> Iterator[SignClaim]:
