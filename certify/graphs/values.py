@@ -6,14 +6,14 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpq_poly, fmpz_mat
+from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 
 from certify import limits
 from certify.graphs.formats import read_graph
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Graph, from_networkx
-from certify.language.activations import Activation
+from certify.language.activations import Activation, X
 from certify.language.algebra import Algebra
 from certify.language.expression import Expression
 from certify.language.matrix import Matrix
@@ -98,23 +98,23 @@ class OnGraph(Algebra[Values]):
 
     def activate(self, activation: Activation, value: Values) -> Values:
         # Case 2i is the open interval before breakpoint i, and case 2i + 1 the breakpoint itself.
-        x, points = (
-            value.numerators,
-            [point * value.denominator for point in activation.breakpoints],
-        )
+        x, scale = value.numerators, value.denominator
+        points = [point * scale for point in activation.breakpoints]
         starts = [int(end) for point in points for end in (point.ceil(), point.floor() + 1)]
         cases = np.searchsorted(np.array(starts, object), x, side="right")
-        scaled = fmpq_poly([0, fmpq(1, value.denominator)])
-        used = {}
+        pieces = {}
         for case in np.flatnonzero(np.bincount(cases.ravel())).tolist():
-            rule = activation.values[case // 2] if case % 2 else activation.pieces[case // 2]
-            used[case] = (scaled * 0 + rule)(scaled)
-        denominator = lcm(*(int(piece.denom()) for piece in used.values()))
+            rule = X * 0 + (activation.values if case % 2 else activation.pieces)[case // 2]
+            if rule.degree() > 1:
+                bits = max(abs(x[cases == case]).max(), scale).bit_length()
+                limits.within(rule.degree() * bits // 4, limits.DIGITS, "digits in a number")
+                self.reserve(len(x), value.round, rule.degree() * bits)
+            pieces[case] = rule(X / scale)
+        denominator = lcm(*(int(piece.denom()) for piece in pieces.values()))
         result = np.zeros_like(x)
-        for case, piece in used.items():
+        for case, piece in pieces.items():
             top, *rest = [int(c.p) for c in reversed((piece * denominator).coeffs())] or [0]
-            bits = len(rest) * value.bits + max(map(int.bit_length, [top, *rest]))
-            self.reserve(len(x), value.round, bits)
+            self.reserve(len(x), value.round, value.bits + max(map(int.bit_length, [top, *rest])))
             where, horner = cases == case, np.array(top, object)
             for c in rest:
                 horner = horner * x[where] + c

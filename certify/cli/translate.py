@@ -1,0 +1,28 @@
+"""`certify translate`."""
+
+from argparse import ArgumentParser, Namespace
+
+from certify import limits
+from certify.cli.arguments import add_input, read_input
+from certify.cli.output import one_line, report
+from certify.files import atomic
+from certify.language.printing import as_text
+from certify.language.translation import translate
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_input(parser)
+    where = "the expression file to write (default: standard output)"
+    parser.add_argument("-o", "--output", metavar="FILE", help=where)
+
+
+def run(args: Namespace) -> int:
+    text = as_text(translate(read_input(args)))
+    limits.within(len(text), limits.TEXT_BYTES, "characters in an expression: the result is longer")
+    if args.output is None:
+        report(args, {"expression": text}, text.rstrip())
+    else:
+        with atomic(args.output) as file:
+            file.write(text.encode())
+        report(args, {"file": args.output}, f"wrote {one_line(args.output)}")
+    return 0

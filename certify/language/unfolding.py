@@ -1,0 +1,69 @@
+"""An expression in the paper's own grammar: each unit of a layer becomes a step of its own."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from certify.language.activations import Activation
+from certify.language.algebra import Algebra
+from certify.language.builder import ONE, Builder, P
+from certify.language.expression import Aggregate, Expression, Step, Total
+from certify.language.matrix import Matrix
+
+Terms = list[tuple[fmpq, int]]
+"""A linear combination of the builder's steps, in which a step may occur more than once."""
+
+
+def only(step: int) -> Terms:
+    return [(fmpq(1), step)]
+
+
+class Unfolding(Algebra[list[Terms]]):
+    """It copies an expression into a builder, in a size linear in that of the matrices."""
+
+    def __init__(self) -> None:
+        self.builder = Builder()
+
+    def add(self, terms: Terms) -> int:
+        merged: dict[int, fmpq] = {}
+        for c, step in terms:
+            merged[step] = merged[step] + c if step in merged else c
+        return self.builder.linear((c, step) for step, c in merged.items())
+
+    def constant(self, units: Sequence[fmpq]) -> list[Terms]:
+        return [[(c, ONE)] for c in units]
+
+    def feature(self) -> list[Terms]:
+        return [only(P)]
+
+    def linear(self, terms: Sequence[tuple[fmpq, list[Terms]]]) -> list[Terms]:
+        units = range(len(terms[0][1]))
+        return [[(c * d, step) for c, value in terms for d, step in value[i]] for i in units]
+
+    def aggregate(self, value: list[Terms]) -> list[Terms]:
+        return [only(self.builder.add(Aggregate(self.add(unit)))) for unit in value]
+
+    def total(self, value: list[Terms]) -> list[Terms]:
+        return [only(self.builder.add(Total(self.add(unit)))) for unit in value]
+
+    def activate(self, activation: Activation, value: list[Terms]) -> list[Terms]:
+        return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
+
+    def join(self, values: Sequence[list[Terms]]) -> list[Terms]:
+        return [unit for value in values for unit in value]
+
+    def multiply(self, matrix: Matrix, value: list[Terms]) -> list[Terms]:
+        steps = list(map(self.add, value))
+        return [list(zip(row, steps, strict=True)) for row in matrix.rows()]
+
+    def step(self, step: Step, operands: Sequence[list[Terms]]) -> list[Terms]:
+        # A finished unit is cited by number; were its terms copied, the size could grow fast.
+        return [only(self.add(unit)) for unit in super().step(step, operands)]
+
+    def copy(self, expression: Expression) -> Expression:
+        for number, value in enumerate(self.walk(expression)):
+            name = expression.names.get(number)
+            for unit, ((_, step),) in enumerate(value, 1):
+                if name is not None:
+                    self.builder.name(step, name if len(value) == 1 else f"{name}_{unit}")
+        return self.builder.finish(step)
