@@ -66,10 +66,10 @@ def refute(
 
 
 def _wall_of(target: Expression, progress: Progress) -> Wall | None:
-    from certify.generate.separation import find_wall
+    from certify.generate.flips import find_flip
 
     try:
-        return find_wall(target, progress).wall
+        return None if target.eventually_constant else find_flip(target, progress).wall
     except (NoClaim, InputError):
         return None
 
