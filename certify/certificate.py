@@ -25,7 +25,8 @@ class Certificate:
     ) -> "Certificate":
         names = {str(step): name for step, name in expression.names.items()}
         head = {"format": "certify", "version": 1, "kind": kind}
-        tail = {"remarks": {"names": names, **(remarks or {})}}
+        notes = {"notes": list(expression.notes)} if expression.notes else {}
+        tail = {"remarks": {"names": names, **notes, **(remarks or {})}}
         return cls(head | {"expression": statement(expression)} | body | tail)
 
     def __bytes__(self) -> bytes:

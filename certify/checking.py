@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Kind = Literal["locality", "refutation", "separation"]
 _LINES = 80
+_NOTES, _NOTE_LENGTH = 10, 400
 
 
 class Verdict(Struct, frozen=True):
@@ -124,7 +125,17 @@ def judge(
     notes = [f"its {what} is the one that you gave" for what, given in bound.items() if given]
     facts = {"expression_digest": result.expression.digest, "signs": result.signs._asdict()}
     facts |= {"claim": result.proof.claim(), **getattr(result.proof, "facts", {})}
+    if remarks := _notes(result.remarks):
+        notes += [f"unchecked remark: {remark}" for remark in remarks]
+        facts["unchecked_remarks"] = remarks
     return Verdict("verified", 0, file, kind, digest, (*result.report(), *notes), facts)
+
+
+def _notes(remarks: dict[str, Any]) -> list[str]:
+    """The file's notes on its model. They are a stranger's text: few, short and quoted."""
+    notes = remarks.get("notes")
+    texts = [note for note in notes if isinstance(note, str)] if isinstance(notes, list) else []
+    return [repr(text[:_NOTE_LENGTH]) for text in texts[:_NOTES]]
 
 
 def check(

@@ -23,5 +23,7 @@ def run(args: Namespace) -> int:
     }
     summary = ", ".join(f"{key}: {count}" for key, count in counts.items())
     text = f"wrote {one_line(args.output)}, not yet checked ({summary})"
-    report(args, {"file": args.output, **counts}, text)
+    notes = certificate.data["remarks"].get("notes", [])
+    lines = [text, *(f"  note: {one_line(note)}" for note in notes)]
+    report(args, {"file": args.output, **counts, "notes": notes}, "\n".join(lines))
     return 0

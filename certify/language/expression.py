@@ -77,6 +77,8 @@ class Expression(Struct, frozen=True, eq=False):
 
     steps: tuple[Step, ...]
     names: dict[int, str]
+    notes: tuple[str, ...] = ()
+    """How it relates to the model that it was translated from, such as a rounded constant."""
 
     @property
     def activations(self) -> list[Activation]:
