@@ -1,0 +1,1 @@
+"""The audit: the paper's statements one by one, findings on it, and negative controls."""

@@ -1,0 +1,97 @@
+"""`certify.audit`: run every check now, and say of each what it shows."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from certify.files import StrPath
+from certify.lean import find_project
+from certify.paper.claims import Claim, Counterexample, Kind, Undecided
+from certify.paper.controls import CONTROLS
+from certify.paper.findings import FINDINGS
+from certify.paper.formal import STANDARD_AXIOMS, axioms
+from certify.paper.statements import STATEMENTS
+from certify.progress import Progress, silent
+
+Status = Kind | Literal["failed", "undecided"]
+LeanStatus = Literal["not run", "proved", "failed"]
+Axioms = Mapping[str, tuple[str, ...]]
+
+PARTS = {"statements": STATEMENTS, "findings": FINDINGS, "controls": CONTROLS}
+
+
+class Row(Struct, frozen=True):
+    """`status` is what this run's own check shows; what Lean said stands apart from it."""
+
+    part: str
+    statement: str
+    says: str
+    status: Status
+    method: str
+    instances: int | None
+    detail: str | None
+    """The counterexample, or why there is no result."""
+    lean: tuple[str, ...]
+    lean_status: LeanStatus | None
+    """None if the row names no theorem."""
+    axioms: tuple[str, ...] | None
+    """Those of its theorems, if Lean ran and found them all."""
+
+    @property
+    def exit_status(self) -> int:
+        if "failed" in (self.status, self.lean_status):
+            return 1
+        return 3 if self.status == "undecided" else 0
+
+
+def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[Row]:
+    """A row for each statement, finding and negative control.
+
+    With `lean`, which is true or the path of the proofs, they are built and their axioms read.
+    """
+    claims = [(part, claim) for part, listed in PARTS.items() for claim in listed]
+    known = None
+    if lean:
+        project = find_project(None if lean is True else lean)
+        known = axioms(project, dict.fromkeys(name for _, c in claims for name in _theorems(c)))
+    rows = []
+    for done, (part, claim) in enumerate(claims):
+        progress("checks", done, len(claims))
+        status, instances, detail = _run(claim)
+        outcome = status, claim.method, instances, detail, _theorems(claim)
+        rows.append(Row(part, claim.statement, claim.says, *outcome, *_in_lean(claim, known)))
+    return rows
+
+
+def _theorems(claim: Claim) -> tuple[str, ...]:
+    return tuple(f"Paper.{name}" for name in claim.lean)
+
+
+def _run(claim: Claim) -> tuple[Status, int | None, str | None]:
+    if claim.kind in ("argued", "definition"):
+        return claim.kind, None, None
+    if claim.check is None:
+        return "undecided", None, "there is no check"
+    try:
+        instances = claim.check()
+    except Counterexample as error:
+        return "refuted" if claim.kind == "refuted" else "failed", None, str(error)
+    except Undecided as error:
+        return "undecided", None, str(error)
+    if claim.kind == "refuted":
+        return "failed", None, "the check passed a broken variant"
+    return claim.kind, instances, None
+
+
+def _in_lean(
+    claim: Claim, known: Axioms | None
+) -> tuple[LeanStatus | None, tuple[str, ...] | None]:
+    if not claim.lean:
+        return None, None
+    if known is None:
+        return "not run", None
+    if not known.keys() >= set(_theorems(claim)):
+        return "failed", None
+    used = {axiom for name in _theorems(claim) for axiom in known[name]}
+    return "proved" if used <= STANDARD_AXIOMS else "failed", tuple(sorted(used))

@@ -1,0 +1,136 @@
+"""The audit's rows against proofs/. Only the tests marked `lean` need Lean."""
+
+import re
+import shutil
+
+import pytest
+
+import certify
+from certify import lean
+from certify.paper import formal, report
+from tests.samples import ROOT
+
+PROOFS = ROOT / "proofs"
+NAMED = sorted({name for part in report.PARTS.values() for claim in part for name in claim.lean})
+
+
+def sources(folder):
+    return {p: p.read_text("utf-8") for p in folder.rglob("*.lean") if ".lake" not in p.parts}
+
+
+def code(text):
+    return re.sub(r"/-.*?-/|--[^\n]*", "", text, flags=re.DOTALL)
+
+
+def missing(names, folder):
+    """The names that are not both declared as theorems and pinned to their axioms."""
+    text = "\n".join(map(code, sources(folder).values()))
+    declared = set(re.findall(r"^theorem (\S+)", text, re.MULTILINE))
+    pinned = set(re.findall(r"^#guard_msgs in #print axioms (\S+)", text, re.MULTILINE))
+    return sorted(set(names) - (declared & pinned))
+
+
+def gaps(folder):
+    words = r"\b(?:admit|native_decide|axiom)\b"
+    found = sources(folder).items()
+    return [path.name for path, text in found if "sorry" in text or re.search(words, code(text))]
+
+
+def test_every_named_theorem_exists():
+    assert "lemma_8_1" in NAMED
+    assert missing(NAMED, PROOFS / "Paper") == []
+
+
+def test_no_proof_has_a_gap():
+    assert len(sources(PROOFS)) > 10
+    assert gaps(PROOFS) == []
+
+
+def test_those_two_tests_can_fail(tmp_path):
+    copy = shutil.copytree(PROOFS / "Paper", tmp_path / "Paper")
+    (copy / "Findings/New.lean").write_text("/-\ntheorem gone\n-/\ntheorem new : False := sorry")
+    assert missing(["lemma_8_1", "lemma_8", "gone", "new"], copy) == ["gone", "lemma_8", "new"]
+    assert gaps(copy) == ["New.lean"]
+
+
+@pytest.fixture
+def no_lean(monkeypatch, tmp_path):
+    for variable in ("PATH", "HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+
+
+def test_without_lean(cli, no_lean):
+    result = cli("audit", "--lean")
+    assert (result.status, result.out) == (2, "")
+    assert "Install Lean 4." in result.err
+
+
+def test_without_the_proofs(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr(lean, "__file__", str(tmp_path / "certify/lean.py"))
+    assert "the installed package has no proofs" in cli("audit", "--lean").err
+    assert cli("audit", "--lean", tmp_path).status == 2
+    assert lean.find_project(ROOT) == lean.find_project(PROOFS) == PROOFS.resolve()
+
+
+@pytest.fixture
+def fake_lake(no_lean, tmp_path):
+    def install(build, answers):
+        script = f'#!/bin/sh\nif [ "$1" = build ]; then {build}; else echo "{answers}"; fi\n'
+        (tmp_path / "lake").write_text(script)
+        (tmp_path / "lake").chmod(0o755)
+
+    return install
+
+
+def test_reading_axioms(cli, fake_lake):
+    fake_lake(
+        'test "$*" = "build --wfail Paper"',
+        "'Paper.lemma_8_1' depends on axioms: [propext,\n Quot.sound]\n"
+        "'Paper.lemma_5_1' does not depend on any axioms\n"
+        "'Paper.theorem_3_2' depends on axioms: [propext, sorryAx]\n"
+        "'Paper.lemma_4_1_regular' depends on axioms: [propext]",
+    )
+    result = cli("audit", "--lean", PROOFS, "--json")
+    found = {r["statement"]: (r["lean_status"], r["axioms"]) for r in result.records}
+    assert result.status == 1
+    assert found["Lemma 8.1"] == ("proved", ["Quot.sound", "propext"])
+    assert found["Lemma 5.1"] == ("proved", [])
+    assert found["Theorem 3.2"] == ("failed", ["propext", "sorryAx"])
+    assert found["Lemma 4.1"] == found["Fact 7.1"] == ("failed", None)
+    assert found["Lemma 8.1, base"] == (None, None)
+
+
+def test_a_failed_build_claims_nothing(cli, fake_lake):
+    fake_lake("echo 'unsolved goals'; exit 1", "")
+    result = cli("audit", "--lean")
+    assert (result.status, result.out) == (1, "")
+    assert "do not build:\nunsolved goals" in result.err
+
+
+@pytest.fixture
+def real_lake():
+    try:
+        lean.find_lake(PROOFS)
+    except certify.InputError:
+        pytest.skip("Lean is not installed: there is no `lake`")
+
+
+@pytest.mark.lean
+def test_lean_proves_every_row_that_names_a_theorem(real_lake):
+    rows = certify.audit(lean=True)
+    assert {row.lean_status for row in rows if row.lean} == {"proved"}
+    assert {row.exit_status for row in rows} == {0}
+
+
+@pytest.mark.lean
+def test_lean_shows_an_axiom_and_a_gap(real_lake, tmp_path):
+    (tmp_path / "Paper").mkdir()
+    shutil.copy(PROOFS / "lean-toolchain", tmp_path)
+    library = 'name = "p"\n[[lean_lib]]\nname = "Paper"\nglobs = ["Paper.+"]\n'
+    (tmp_path / "lakefile.toml").write_text(library)
+    source = tmp_path / "Paper/Axioms.lean"
+    source.write_text("axiom wish : False\ntheorem t : 1 = 2 := wish.elim\n")
+    assert formal.axioms(tmp_path, ["absent", "t"]) == {"t": ("wish",)}
+    source.write_text("theorem t : 1 = 2 := sorry\n")
+    with pytest.raises(certify.Rejected, match="do not build"):
+        formal.axioms(tmp_path, ["t"])

@@ -1,0 +1,180 @@
+"""The audit's rows, and that its checks can fail."""
+
+import re
+
+import pytest
+import sympy
+import z3
+
+import certify
+from certify.graphs import build
+from certify.paper import arithmetic, evidence, generic, instances, report, solver
+from certify.paper.claims import Claim, Counterexample, Undecided, compare
+from tests.samples import ROOT
+
+NUMBERED = [
+    *(f"Definition {n}" for n in ("2.1", "2.2", "6.1", "6.2", "6.3")),
+    *(f"Equation ({n})" for n in range(1, 7)),
+    *(f"Lemma {n}" for n in ("4.1", "5.1", "8.1")),
+    *("Proposition 3.1", "Theorem 3.2", "Corollary 3.3", "Proposition 5.2", "Fact 7.1"),
+]
+N, U1, U2, ALPHA = generic.N, generic.U1, generic.U2, generic.ALPHA
+
+
+@pytest.fixture(scope="module")
+def rows():
+    return {row.statement: row for row in certify.audit()}
+
+
+def test_every_row_comes_out_as_it_should(rows):
+    claims = [claim for part in report.PARTS.values() for claim in part]
+    assert [row.status for row in rows.values()] == [claim.kind for claim in claims]
+    assert rows.keys() >= set(NUMBERED)
+    for claim, row in zip(claims, rows.values(), strict=True):
+        assert (claim.check is None) == (row.status in ("argued", "definition"))
+        assert bool(row.instances) == (row.status == "tested")
+        assert (row.lean_status, row.axioms) == ("not run" if row.lean else None, None)
+
+
+def test_samples_are_never_called_a_proof(rows):
+    for name in ("Theorem 3.2", "Proposition 3.1", "Lemma 4.1", "Lemma 5.1", "Lemma 8.1"):
+        assert rows[name].status == "tested"
+    assert rows["Finding 1"].status == "argued"
+
+
+def test_the_docs_give_each_status(rows):
+    page = (ROOT / "docs/audit.md").read_text("utf-8")
+    table = dict(re.findall(r"^\| `(\w+)` \|.*\| (\d+) \|$", page, re.MULTILINE))
+    statuses = [row.status for row in rows.values()]
+    assert table == {status: str(statuses.count(status)) for status in statuses}
+
+
+@pytest.mark.parametrize(
+    ("control", "counterexample"),
+    [
+        ("a changed quotient entry", "(0, 1, -1, 0, 0) gives w1 = -2*N*u1, which is not in A0"),
+        ("a changed quotient entry, degrees", "u1 = "),
+        ("a changed quotient entry, E⋆", "u1 = "),
+        ("a changed quotient entry, graphs", "at node 0 of N = 7, θ = (2/7, 2/7, 4/7): found 0,"),
+        ("locality without the pair sums", "(0, N*u1, 0, 0, 0) gives q(O) = N*u1"),
+        ("ReLU as the activation", "(0, N*u1, -N*u1, 0, 0) gives w1 = N*u1"),
+        ("E⋆ against itself", "N = 10100: found 2, expected -2"),
+        ("a non-cylindrical polynomial", "restricts to 0 on H"),
+        ("another box", "alpha = "),
+    ],
+)
+def test_negative_controls(rows, control, counterexample):
+    row = rows[f"Control: {control}"]
+    assert row.status == "refuted"
+    assert counterexample in row.detail
+
+
+def test_command(cli, rows):
+    result = cli("audit", "--json")
+    assert result.status == 0
+    assert {r["statement"]: r["status"] for r in result.records} == {
+        name: row.status for name, row in rows.items()
+    }
+    text = cli("audit").out
+    assert "Lemma 4.1: tested on 480 instances" in text
+    assert "Paper.lemma_8_1: not run" in text
+    assert "Lean was not run" in text
+
+
+def giving_up():
+    raise Undecided("no time")
+
+
+@pytest.mark.parametrize(
+    ("kind", "check", "status", "exit_status"),
+    [
+        ("proved", lambda: solver.holds([], solver.X > 0), "failed", 1),
+        ("tested", lambda: compare([("here", 1, 1), ("there", 1, 2)]), "failed", 1),
+        ("refuted", generic.linear, "failed", 1),
+        ("refuted", giving_up, "undecided", 3),
+        ("tested", lambda: compare([]), "undecided", 3),
+        ("proved", lambda: solver.holds([solver.X < solver.X], False), "undecided", 3),
+        ("proved", None, "undecided", 3),
+    ],
+)
+def test_the_audit_can_fail(cli, monkeypatch, kind, check, status, exit_status):
+    monkeypatch.setattr(report, "PARTS", {"statements": [Claim("It", "says", kind, "how", check)]})
+    result = cli("audit")
+    assert result.status == exit_status
+    assert f"It: {status.upper()}" in result.out
+
+
+def test_z3_giving_up_proves_nothing(monkeypatch):
+    monkeypatch.setattr(solver, "_EFFORT", 1)
+    with pytest.raises(Undecided):
+        arithmetic.proposition_5_2()
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "member"),
+    [
+        ("A0", 3 + N**9 * ALPHA**4, True),
+        ("A0", ALPHA + N, False),
+        ("A0", N * U1, False),
+        ("A0", 1 / N, False),
+        ("A0", N * (U1 + 1) - N * U1, True),
+        ("A1", N * U1 * ALPHA, True),
+        ("A1", U1, False),
+        ("A2", N * U1, False),
+    ],
+)
+def test_membership(name, formula, member):
+    assert generic.Locality().contains(name, formula) == member
+
+
+def test_an_unknown_stands_for_any_degree():
+    local = generic.Locality()
+    q = local.vector()
+    assert local.violation(q) is None
+    assert not local.contains("A0", q[1])
+    assert not local.contains("A0", (q[0] - q[0].subs(N, 0)) / N)
+    # Any local vector is an instance: here one of degree 40.
+    high = N**40 * U1**39 * ALPHA
+    wanted = [7 + N**30 * ALPHA, high, 2 - high, N * U2, N**5 - N * U2]
+    equations = [c for x, y in zip(q, wanted, strict=True) for c in (x - y, (x - y).subs(N, 0))]
+    (solution,) = sympy.solve(equations, list(local.rings), dict=True)
+    for unknown, ring in local.rings.items():
+        assert solution[unknown].is_polynomial() and solution[unknown].free_symbols <= ring
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        lambda: generic.activation(slopes=(-1, 1)),
+        lambda: generic.restriction([sympy.Function("p")(U1, U2, ALPHA)]),
+        lambda: generic.aggregation_formulas(lambda *_: sympy.eye(5).tolist()),
+        lambda: arithmetic.eventually_constant("abs"),
+        lambda: arithmetic.sums_of_relus([certify.parse("bool(P)").activations[0]]),
+    ],
+)
+def test_further_broken_variants(check):
+    with pytest.raises(Counterexample):
+        check()
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        evidence.value_depends_on_cell,
+        evidence.wall_value_differs,
+        evidence.relu_under_total,
+        evidence.max_aggregation,
+        evidence.mean_aggregation,
+    ],
+)
+def test_findings_depend_on_the_family(monkeypatch, check):
+    rows = [[z3.substitute(x, (solver.U1, solver.U2)) for x in row] for row in solver.matrix()]
+    monkeypatch.setattr(evidence, "matrix", lambda: solver.matrix(lambda *_: rows))
+    with pytest.raises(Counterexample):
+        check()
+
+
+def test_a_wrong_gadget_is_found(monkeypatch):
+    monkeypatch.setattr(instances, "regular_gadget", build.bipartite_gadget)
+    with pytest.raises(Counterexample, match="part 2"):
+        compare(instances.lemma_4_1())
