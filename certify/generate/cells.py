@@ -44,12 +44,14 @@ class Cells:
         self.lemmas: list[tuple[list[int], Evidence]] = []
         self._lemmas_with: dict[tuple[int, ...], list[frozenset[int]]] = defaultdict(list)
 
-    def leaves(self) -> Iterator[Node]:
+    def leaves(self, is_first: Callable[[int], bool]) -> Iterator[Node]:
+        """From left to right; `is_first` says of a split's sign whether its side is the left."""
         stack = [self.root]
         while stack:
             node = stack.pop()
             if node.children:
-                stack += node.children[::-1]
+                plus, minus = node.children
+                stack += (minus, plus) if is_first(plus.path[-1]) else (plus, minus)
             else:
                 yield node
 

@@ -23,9 +23,10 @@ from certify.generate.polynomials import (
     plain_sign,
 )
 from certify.language.activations import Activation
-from certify.language.algebra import Algebra
+from certify.language.algebra import STRETCH, Algebra
 from certify.language.expression import Aggregate, Layer, Step
 from certify.language.matrix import Matrix
+from certify.language.numbers import check_size
 
 Entries = list[Poly]
 Vector = list[Cases[Entries]]
@@ -63,9 +64,11 @@ class Induction(Algebra[Vector]):
         factors = [c for c, _ in terms]
 
         def rule(*values: Entries) -> Entries:
-            return [
-                sum(map(Poly.__mul__, each, factors), ZERO) for each in zip(*values, strict=True)
-            ]
+            units = zip(*values, strict=True)
+            sums = [sum(map(Poly.__mul__, unit, factors), ZERO) for unit in units]
+            if len(terms) > STRETCH:  # Part of a long sum, which no transcript will look at.
+                check_size(c for q in sums for c in q.coeffs())
+            return sums
 
         return [across(rule, *[vector[part] for _, vector in terms]) for part in range(3)]
 

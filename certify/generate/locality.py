@@ -10,7 +10,6 @@ from certify.generate.induction import Induction
 from certify.generate.line import Blurred, Line
 from certify.generate.points import Points
 from certify.generate.polynomials import Poly, is_cylindrical
-from certify.generate.shadows import Evidence
 from certify.generate.transcript import Lister, Texts, transcribe, violations
 from certify.language.expression import Expression, activation_of
 from certify.language.source import Source, as_expression
@@ -107,11 +106,11 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
     members = {text: p for text, p in added.items() if is_cylindrical(p)}
     auxiliary = [text for text in added if text not in members]
     numbers = {text: k for k, text in enumerate([*members, *auxiliary], 1)}
-    public: dict[int | None, int | None] = {None: None}
+    public: dict[int, int] = {}
     for text, k in reversed(numbers.items()):
         sign = cells.walls.sign_for(added[text])
         public |= {sign: k, -sign: -k}
-    leaves = list(cells.leaves())
+    leaves = list(cells.leaves(lambda sign: public[sign] > 0))
     points, listed = Points(cells, members.values()), []
     for number, leaf in enumerate(leaves, 1):
         progress("cells", number, len(leaves))
@@ -127,7 +126,10 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
         "auxiliary": auxiliary,
         "cells": listed,
         "lemmas": [
-            {"signs": [public[s] for s in signs], "evidence": _renumbered(evidence, public)}
+            {
+                "signs": [public[s] for s in signs],
+                "evidence": [_renumbered(r, public) for r in evidence],
+            }
             for signs, evidence in cells.lemmas
         ],
         "steps": [
@@ -142,14 +144,9 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
     }
 
 
-def _renumbered(evidence: Evidence, public: dict[int | None, int | None]) -> Evidence:
-    return [
-        rule
-        | (
-            {"factors": [[public[s] for s in f] for f in rule["factors"]]}
-            if "factors" in rule
-            else {}
-        )
-        | ({"terms": [[public[s], m] for s, m in rule["terms"]]} if "terms" in rule else {})
-        for rule in evidence
-    ]
+def _renumbered(rule: dict[str, Any], public: dict[int, int]) -> dict[str, Any]:
+    if "factors" in rule:
+        return rule | {"factors": [[s and public[s] for s in cited] for cited in rule["factors"]]}
+    if "terms" in rule:
+        return rule | {"terms": [[public[s], multiplier] for s, multiplier in rule["terms"]]}
+    return rule

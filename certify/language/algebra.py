@@ -22,6 +22,7 @@ from certify.language.expression import (
 from certify.language.matrix import Matrix
 
 V = TypeVar("V")
+STRETCH = 32
 
 
 class Algebra(ABC, Generic[V]):
@@ -52,6 +53,17 @@ class Algebra(ABC, Generic[V]):
     @abstractmethod
     def multiply(self, matrix: Matrix, value: V) -> V: ...
 
+    def guard(self, value: V) -> V:
+        """The value, unless it is past a limit."""
+        return value
+
+    def _sum(self, terms: list[tuple[fmpq, V]]) -> V:
+        """A stretch at a time, as a sum of small fractions can have a vast denominator."""
+        value = self.linear(terms[:STRETCH])
+        for start in range(STRETCH, len(terms), STRETCH):
+            value = self.linear([(fmpq(1), self.guard(value)), *terms[start : start + STRETCH]])
+        return value
+
     def argument(self, layer: Layer, x: V) -> V:
         """What a layer hands to its activation. The matrices commute with both sums."""
         parts = [self.constant(layer.bias)]
@@ -71,11 +83,11 @@ class Algebra(ABC, Generic[V]):
             case Feature():
                 return self.feature()
             case Linear(terms):
-                return self.linear([(c, x) for (c, _), x in zip(terms, operands, strict=True)])
+                return self._sum([(c, x) for (c, _), x in zip(terms, operands, strict=True)])
             case Aggregate(_, times):
                 value = operands[0]
                 for _ in range(times):
-                    value = self.aggregate(value)
+                    value = self.guard(self.aggregate(value))
                 return value
             case Total():
                 return self.total(operands[0])
@@ -90,7 +102,7 @@ class Algebra(ABC, Generic[V]):
         last_use = {i: n for n, step in enumerate(expression.steps) for i in cited(step)}
         values: dict[int, V] = {}
         for number, step in enumerate(expression.steps):
-            values[number] = self.step(step, [values[i] for i in cited(step)])
+            values[number] = self.guard(self.step(step, [values[i] for i in cited(step)]))
             yield values[number]
             for i in cited(step):
                 if last_use[i] == number:

@@ -7,7 +7,6 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 from certify import limits
 from certify.language.activations import Activation, X
 from certify.language.algebra import Algebra
-from certify.language.expression import Step
 from certify.language.family import FEATURE, Theta, quotient_matrix
 from certify.language.matrix import Matrix
 from certify.language.numbers import check_size
@@ -60,12 +59,10 @@ class Eventual(Algebra[Units]):
         return [[sum((v[i][x] * c for c, v in terms), _ZERO) for x in range(5)] for i in units]
 
     def aggregate(self, value: Units) -> Units:
-        return _checked(
-            [
-                [sum(map(fmpq_poly.__mul__, row, unit), _ZERO) for row in self.neighbours]
-                for unit in value
-            ]
-        )
+        return [
+            [sum(map(fmpq_poly.__mul__, row, unit), _ZERO) for row in self.neighbours]
+            for unit in value
+        ]
 
     def total(self, value: Units) -> Units:
         return [[2 * X * sum(unit, _ZERO)] * 5 for unit in value]
@@ -93,13 +90,9 @@ class Eventual(Algebra[Units]):
             for row in matrix.times(columns)
         ]
 
-    def step(self, step: Step, operands: Sequence[Units]) -> Units:
-        return _checked(super().step(step, operands))
-
-
-def _checked(value: Units) -> Units:
-    for unit in value:
-        for q in unit:
-            limits.within(q.degree(), limits.DEGREE, "for the degree in N")
-            check_size(q.coeffs())
-    return value
+    def guard(self, value: Units) -> Units:
+        for unit in value:
+            for q in unit:
+                limits.within(q.degree(), limits.DEGREE, "for the degree in N")
+                check_size(q.coeffs())
+        return value

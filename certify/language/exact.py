@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat, fmpz
 
 from certify.language.activations import Activation
 from certify.language.algebra import Algebra
-from certify.language.expression import Expression, Step
+from certify.language.expression import Expression
 from certify.language.family import FEATURE, Theta, quotient_matrix
 from certify.language.matrix import Matrix
 from certify.language.numbers import check_size
@@ -41,8 +41,7 @@ class Exact(Algebra[fmpq_mat]):
     def multiply(self, matrix: Matrix, value: fmpq_mat) -> fmpq_mat:
         return fmpq_mat(matrix.times(value))
 
-    def step(self, step: Step, operands: Sequence[fmpq_mat]) -> fmpq_mat:
-        value = super().step(step, operands)
+    def guard(self, value: fmpq_mat) -> fmpq_mat:
         check_size(value.entries())
         return value
 
@@ -55,9 +54,7 @@ class OnQuotient(Exact):
         self.everyone = fmpq_mat(5, 5, [2 * n] * 25)
 
     def aggregate(self, value: fmpq_mat) -> fmpq_mat:
-        value *= self.neighbours
-        check_size(value.entries())
-        return value
+        return value * self.neighbours
 
     def total(self, value: fmpq_mat) -> fmpq_mat:
         return value * self.everyone
