@@ -1,0 +1,22 @@
+import pytest
+
+import certify
+from tests.samples import GALLERY
+
+MAKERS = {"locality": "prove", "refutation": "refute", "separation": "separate"}
+
+
+@pytest.mark.parametrize("path", sorted(GALLERY.glob("*.json")), ids=lambda path: path.name)
+def test_it_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
+    name, kind, _ = path.name.split(".")
+    source = GALLERY / f"{name}.mpl"
+    assert cli(MAKERS[kind], source, "-o", tmp_path / "c.json").status == 0
+    assert (tmp_path / "c.json").read_bytes() == path.read_bytes()
+    for signs in ("exact", "auto", "z3"):
+        verdict = certify.check(path, against=source, kind=kind, signs=signs)
+        assert verdict, str(verdict)
+    assert verdict.facts["signs"]["confirmed"] == verdict.facts["signs"]["asked"]
+
+
+def test_it_has_every_kind():
+    assert {path.name.split(".")[1] for path in GALLERY.glob("*.json")} == set(MAKERS)
