@@ -94,7 +94,7 @@ class Cells:
         return signs
 
     def _exclude(self, node: Node, last: int, sign: int) -> None:
-        """See that a lemma rules the sign out. It needs the node's last sign, as the parent's don't."""
+        """See that a lemma rules the sign out. It must cite `last`, as the parent has room."""
         signs = (*node.path, sign)
         if not self._is_excluded(signs, (sign, last) if last else (sign,)):
             self._record(*self.shadows.lemma(signs))

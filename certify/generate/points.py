@@ -53,7 +53,7 @@ class Points:
             attempt += 1
 
     def _off_walls(self, theta: Theta, tracks: tuple[int, ...] = (1, 2)) -> bool:
-        return all([value_at(p, theta) for track in tracks for p in self._members[track]])
+        return all(value_at(p, theta) for track in tracks for p in self._members[track])
 
     def _choose_alpha(self, interval: tuple[int, int], attempt: int) -> str:
         choices = _simple(self.line.above(interval[0]), self.line.below(interval[1]))
