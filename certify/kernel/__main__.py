@@ -4,6 +4,7 @@ import sys
 import traceback
 
 from .errors import KernelError
+from .reader import FILE_BYTES
 from .verdict import verify
 
 
@@ -12,14 +13,15 @@ def main(paths: list[str]) -> int:
     for path in paths:
         try:
             with open(path, "rb") as file:
-                status, lines = 0, ["verified", *verify(file.read()).report()]
+                status, lines = 0, ["verified", *verify(file.read(FILE_BYTES + 1)).report()]
         except KernelError as error:
             status, lines = error.status, [f"{error.verdict} {error}"]
         except OSError as error:
             status, lines = 2, [f"malformed: {error.strerror}"]
         except Exception:  # Python would exit with 1, which means "rejected".
             status, lines = 70, [traceback.format_exc()]
-        print(f"{path!r}:", "\n  ".join(lines))
+        text = f"{path!r}: " + "\n  ".join(lines) + "\n"
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
         statuses.append(status)
     return max(statuses, key=(0, 3, 2, 1, 70).index, default=2)
 

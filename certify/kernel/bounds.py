@@ -4,8 +4,8 @@ from math import prod
 
 from flint import fmpq, fmpq_poly
 
+from .budget import height, poly_height, spend, spend_on
 from .family import HIGH, LOW, RING, Point, Poly
-from .reader import VALUE_BITS, within
 
 _ONE_PLUS_T = fmpq_poly([1, 1])
 
@@ -22,15 +22,15 @@ def plain_sign(p: Poly) -> int:
 
     A bound of 0 is enough: on the open box no monomial but 1 reaches its value at a corner.
     """
+    spend_on(p, 2 * p.total_degree())
     least, greatest = termwise(p, LOW, HIGH)
     return 1 if least >= 0 else -1 if greatest <= 0 else 0
 
 
 def enclosure(p: Poly, low: Point, high: Point) -> tuple[fmpq, fmpq]:
     """Bounds on a closed box, which tighten as it shrinks: p is expanded at its low corner."""
-    height = max(x.height_bits() for x in (*low, *high))
-    size = prod(d + 1 for d in p.degrees()) * p.total_degree() * height
-    within(size, VALUE_BITS, "bits in a polynomial")
+    bits = height(p.coeffs()) + (p.total_degree() + 1) * height((*low, *high))
+    spend(16 * prod(d + 1 for d in p.degrees()), bits)
     moved = p.compose(*(v + x for v, x in zip(RING.gens(), low, strict=True)))
     sides = tuple(b - a for a, b in zip(low, high, strict=True))
     return termwise(moved, (fmpq(0),) * 4, sides)
@@ -38,7 +38,7 @@ def enclosure(p: Poly, low: Point, high: Point) -> tuple[fmpq, fmpq]:
 
 def nowhere_positive(f: fmpq_poly, a: fmpq, b: fmpq) -> bool:
     """If so, f ≤ 0 on [a, b]: as t runs through [0, ∞], (b + a·t)/(1 + t) runs through it."""
-    within(f.degree() ** 2 * max(a.height_bits(), b.height_bits()), VALUE_BITS, "bits in a bound")
+    spend(4 * len(f), poly_height(f) + len(f) * (a.height_bits() + b.height_bits()))
     on_unit_interval = f(fmpq_poly([a, b - a])).numer().coeffs()
     transformed = fmpq_poly(on_unit_interval[::-1])(_ONE_PLUS_T)
     return max(transformed.numer().coeffs(), default=0) <= 0

@@ -1,12 +1,14 @@
 """The cells: that they cover Θ off the walls, that they hold their points, and their signs."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 
 from . import reader
 from .bounds import plain_sign
+from .budget import size, spend
 from .errors import Rejected
-from .family import HIGH, LOW, in_theta
+from .family import HIGH, LOW, Poly, in_theta
 from .lemmas import Lemma
 from .walls import Walls
 
@@ -21,15 +23,14 @@ class Cell(reader.Record, frozen=True):
 
 def check_cover(cells: list[Cell], walls: Walls) -> Known:
     """The cells must be the leaves of a binary tree of splits. Gives the signs on their paths."""
+    spend(len(walls.oriented) * len(cells) // 256)
     known: Known = defaultdict(int)
     stack: list[tuple[list[int], int]] = []  # A subtree's path and its first cell.
     for number, cell in enumerate(cells):
         path, first, end = cell.signs, number, number + 1
         while stack and path and path[-1] < 0 and stack[-1][0] == [*path[:-1], -path[-1]]:
             if not walls.is_member(path[-1]):
-                raise Rejected(
-                    "reference", "a cell's sign is not of 𝒫", cell=number, found=path[-1]
-                )
+                raise Rejected("reference", "a sign is not of 𝒫", cell=number, found=-path[-1])
             middle, first = first, stack.pop()[1]
             known[walls.same[-path[-1]]] |= (1 << middle) - (1 << first)
             known[walls.same[path[-1]]] |= (1 << end) - (1 << middle)
@@ -47,6 +48,8 @@ def check_points(cells: list[Cell], walls: Walls) -> None:
     for k, p in enumerate(walls.members, 1):
         tracks[2 if p.degrees()[2] > 0 else 1].append(k)
     number = cache(reader.number)
+    terms, bits = sum(map(len, walls.members)), size(walls.members)[1]
+    degree = max((p.total_degree() for p in walls.members), default=0)
 
     @cache
     def signs_at(track: int, u: str, alpha: str) -> frozenset[int] | None:
@@ -54,6 +57,7 @@ def check_points(cells: list[Cell], walls: Walls) -> None:
         theta = (LOW[0], number(u), number(u), number(alpha))
         if not in_theta(theta):
             return None
+        spend(walls.size + terms // 4, bits + degree * sum(x.height_bits() for x in theta[2:]))
         values = [walls.oriented[k](*theta).p for k in tracks[track]]
         signs = (k if value > 0 else -k for k, value in zip(tracks[track], values, strict=True))
         return frozenset(signs) if all(values) else None
@@ -68,25 +72,22 @@ def check_points(cells: list[Cell], walls: Walls) -> None:
                 raise Rejected("point", problem, cell=index, expected=where, found=cell.point)
 
 
-def close(known: Known, count: int, walls: Walls, lemmas: list[Lemma]) -> None:
-    """Add the plain signs, and all that follows by lemmas that have been checked."""
+def close(known: Known, count: int, walls: Walls, lemmas: list[Lemma]) -> list[Poly]:
+    """Add the plain signs, and all that follows by checked lemmas. Gives the plain polynomials."""
     everywhere = (1 << count) - 1
-    for k in range(1, len(walls.oriented) // 2 + 1):
-        if sign := plain_sign(walls.oriented[k]):
-            known[walls.same[sign * k]] = everywhere
+    plain = [k * sign for k, p in walls.oriented.items() if k > 0 and (sign := plain_sign(p))]
+    known.update({walls.same[sign]: everywhere for sign in plain})
     # Θ is symmetric in u1 and u2, so a lemma holds with the two exchanged.
-    clauses = [
-        [to[s] for s in lemma.signs] for lemma in lemmas for to in (walls.same, walls.mirror)
-    ]
-    clauses = [clause for clause in clauses if all(clause)]
+    both = ([to[s] for s in lemma.signs] for lemma in lemmas for to in (walls.same, walls.mirror))
+    clauses = sorted({tuple(sorted(clause)) for clause in both if all(clause)})
     before = None
     while known != before:
+        spend(len(known) + sum(len(clause) ** 2 for clause in clauses), count // 32)
         before = dict(known)
+        clauses.reverse()  # A chain of lemmas then takes few rounds, whichever way it runs.
         for clause in clauses:
+            sets = [known[sign] for sign in clause]
             for i, sign in enumerate(clause):
-                cells = everywhere
-                for other in clause[:i] + clause[i + 1 :]:
-                    cells &= known[other]
                 # Not p > 0 gives p < 0: off the walls for a member, and at once for a weak sign.
-                if cells:
-                    known[-sign] |= cells
+                known[-sign] |= reduce(and_, sets[:i] + sets[i + 1 :], everywhere)
+    return [walls.oriented[sign] for sign in plain]

@@ -1,8 +1,5 @@
 """The ways in which a check can end without a verified claim."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class KernelError(Exception):
     """`details` may hold step, rule, class, cell, lemma, expected and found."""
@@ -35,11 +32,15 @@ def _shortened(text: str) -> str:
     return text if len(text) < 400 else f"{text[:200]} ... {text[-100:]} ({len(text)} characters)"
 
 
-@contextmanager
-def at(**place: int | str) -> Iterator[None]:
-    """Add the place to whatever goes wrong inside."""
-    try:
-        yield
-    except KernelError as error:
-        error.details = place | error.details
-        raise
+class at:
+    """Adds the place to whatever goes wrong inside its `with` block."""
+
+    def __init__(self, **place: int | str) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, KernelError):
+            error.details = self.place | error.details

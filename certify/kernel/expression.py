@@ -1,6 +1,5 @@
 """The expression that a certificate is about: its reading, its digest and its plain text."""
 
-import json
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
@@ -9,9 +8,10 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mat
-from msgspec import Struct
+from msgspec import Struct, json
 
 from . import reader
+from .budget import height, poly_height, spend
 from .errors import Malformed, at
 from .reader import Record, number, within
 
@@ -23,7 +23,10 @@ class Activation(NamedTuple):
 
     def __call__(self, x: fmpq) -> fmpq:
         i = bisect_left(self.breakpoints, x)
-        return self.values[i] if self.breakpoints[i : i + 1] == [x] else self.pieces[i](x)
+        if self.breakpoints[i : i + 1] == [x]:
+            return self.values[i]
+        spend(4, len(self.pieces[i]) * x.height_bits() + poly_height(self.pieces[i]))
+        return self.pieces[i](x)
 
     @property
     def tail_degree(self) -> int:
@@ -32,7 +35,7 @@ class Activation(NamedTuple):
     def __str__(self) -> str:
         clauses = []
         for piece, b, value in zip(self.pieces, self.breakpoints, self.values, strict=False):
-            jump = f"< {b}, {value} if x =" if piece(b) != value else "<="
+            jump = "<=" if piece.degree() < 2 and piece(b) == value else f"< {b}, {value} if x ="
             clauses.append(f"{piece} if x {jump} {b}")
         return ", ".join([*clauses, f"{self.pieces[-1]} otherwise"])
 
@@ -42,6 +45,8 @@ class Matrix(NamedTuple):
 
     numerators: fmpz_mat
     denominators: list[fmpz]
+    bits: int
+    """Of an average entry."""
 
 
 class Step(Struct, frozen=True):
@@ -134,7 +139,10 @@ def _activation(raw: _Activation) -> Activation:
     _require(all(a < b for a, b in pairwise(points)), "breakpoints must increase")
     _require(all(piece[-1:] != ["0"] for piece in raw.pieces), "a piece has no final zero")
     within(max(map(len, raw.pieces)) - 1, reader.PIECE_DEGREE, "for the degree of a piece")
-    return Activation(points, values, [fmpq_poly(list(map(number, p))) for p in raw.pieces])
+    pieces = [list(map(number, piece)) for piece in raw.pieces]
+    for piece in pieces:
+        height(piece, rescaled=len(piece))
+    return Activation(points, values, list(map(fmpq_poly, pieces)))
 
 
 def _matrix(texts: list[str] | None, units: int, columns: int) -> Matrix | None:
@@ -142,7 +150,8 @@ def _matrix(texts: list[str] | None, units: int, columns: int) -> Matrix | None:
         return None
     rows = list(map(reader.row, texts))
     _require([len(r) for r, _ in rows] == [columns] * units, f"a {units} × {columns} matrix is due")
-    return Matrix(fmpz_mat([entries for entries, _ in rows]), [d for _, d in rows])
+    bits = 4 * sum(map(len, texts)) // (units * columns)
+    return Matrix(fmpz_mat([entries for entries, _ in rows]), [d for _, d in rows], bits)
 
 
 def _step(raw: _Step, earlier: list[Step], activations: list[Activation]) -> Step:
@@ -156,6 +165,7 @@ def _step(raw: _Step, earlier: list[Step], activations: list[Activation]) -> Ste
     columns = sum(earlier[arg].width for arg in args)
     if op == "layer":
         _require(raw.bias, "a layer has at least one unit")
+        spend(16 * columns)
         matrices = [_matrix(m, len(raw.bias), columns) for m in (raw.self, raw.neigh, raw.total)]
         return Step(op, args, list(map(number, raw.bias)), 1, sigma, *matrices)
     _require(columns == len(args), "only a layer may cite several units")
@@ -166,7 +176,7 @@ def _step(raw: _Step, earlier: list[Step], activations: list[Activation]) -> Ste
 
 def digest(value: object) -> str:
     """SHA-256 of compact JSON with sorted keys."""
-    return sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    return sha256(json.encode(value, order="sorted")).hexdigest()
 
 
 def read_expression(value: Any) -> Expression:

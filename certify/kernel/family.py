@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from .budget import spend
+
 Poly = fmpq_mpoly
 Point = tuple[fmpq, ...]
 """Values of (N, u1, u2, α). Where N plays no part it is 0."""
@@ -32,6 +34,7 @@ def quotient_power(k: int) -> Sequence[Sequence[Poly]]:
     """D^k. It keeps the shape below: multiply that by D to see the recurrences."""
     if k == 1:
         return QUOTIENT
+    spend(k**3 // 64, k)
     a, b, c = ONE, ZERO, ONE / 4
     for _ in range(k):
         a, b, c = 2 * N * ALPHA * a + 4 * b, a + 2 * N * b, b + 2 * N * c

@@ -1,14 +1,15 @@
 """The cases of Lemma 8.1: one rule for each kind of step, from the vectors of its arguments."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from .bounds import plain_sign
+from .budget import poly_height, size, spend, spend_on
 from .cells import Known
-from .errors import Rejected, at
+from .errors import Rejected
 from .expression import Activation, Matrix, Step
 from .family import (
     CLASS_SIZE,
@@ -25,8 +26,7 @@ from .family import (
     leading,
     quotient_power,
 )
-from .piecewise import Piecewise, combine, everywhere, from_bits
-from .reader import DEGREE, VALUE_BITS, within
+from .piecewise import Piecewise, combine, distinct, everywhere, from_bits
 from .walls import Walls
 
 Units = Sequence[Poly]
@@ -37,40 +37,60 @@ Pending = tuple[list[Poly], list[tuple[int, Poly]]]
 """An activation's results, and the units and arguments whose result waits for a sign."""
 
 
-def weighted(terms: Iterable[tuple[Poly | fmpq, Piecewise[Units]]]) -> Piecewise[Units]:
-    weights, operands = zip(*terms, strict=True)
+def weighted(rows: Sequence[Sequence[Poly]], entries: Vector) -> Vector:
+    """For each row of weights, Σ weight·entry."""
+    terms, bits = size(distinct(entries))
+    factor, more_bits = size(chain(*rows))
 
-    def rule(*values: Units) -> Units:
+    def rule(weights: list[Poly], *values: Units) -> Units:
+        spend(len(values) * len(values[0]) * (terms * factor + 4), bits + more_bits)
         return [sum(map(Poly.__mul__, unit, weights), ZERO) for unit in zip(*values, strict=True)]
 
-    return combine(rule, *operands)
+    # An entry of weight 0 would split the cases for nothing. Some entry must give the width.
+    results = []
+    for row in rows:
+        kept = [x for x, weight in enumerate(row) if weight] or [0]
+        results.append(combine(partial(rule, [row[x] for x in kept]), *[entries[x] for x in kept]))
+    return results
 
 
-def linear(terms: Sequence[tuple[Poly | fmpq, Vector]]) -> Vector:
-    return [weighted((c, q[x]) for c, q in terms) for x in range(5)]
+def linear(numbers: Iterable[fmpq | int], vectors: Sequence[Vector]) -> Vector:
+    row = list(map(RING.constant, numbers))
+    return [weighted([row], entries)[0] for entries in zip(*vectors, strict=True)]
 
 
 def aggregate(q: Vector, times: int = 1) -> Vector:
-    if times > 1:  # The one rule whose result may be far larger than the file.
-        for p in (p for entry in q for units in entry.values.values() for p in units if p):
-            within(p.degrees()[0] + times, DEGREE, "for a degree")
-            height = max(c.height_bits() for c in p.coeffs()) + times
-            within(len(p) * times**2 // 4 * height, VALUE_BITS, "bits in a polynomial")
-    rows = quotient_power(times)
-    return [weighted((d, y) for d, y in zip(row, q, strict=True) if d) for row in rows]
+    return weighted(quotient_power(times), q)
 
 
 def total(q: Vector) -> Vector:
-    return [weighted((CLASS_SIZE, entry) for entry in q)] * 5
+    return [*weighted([[CLASS_SIZE] * 5], q)] * 5
+
+
+def _joined(*parts: Units) -> Units:
+    spend(sum(map(len, parts)))
+    return list(chain(*parts))
+
+
+def _product(matrix: Matrix, x: fmpq_mat, bits: int) -> tuple[fmpz_mat, fmpz]:
+    """The matrix's numerators times x, as integers and their denominator. x has that height."""
+    units, inputs = len(matrix.denominators), x.nrows()
+    spend(x.ncols() * (units * inputs // 16 + 4 * (units + inputs)), matrix.bits + bits)
+    integers, common = x.numer_denom()
+    return matrix.numerators * integers, common
 
 
 def multiply(matrix: Matrix, entry: Piecewise[Units]) -> Piecewise[Units]:
+    _, bits = size(distinct([entry]))
+
     def rule(units: Units) -> Units:
+        spend(4 * sum(map(len, units)), bits)
         terms = [p.to_dict() for p in units]
         monomials = list({monomial for p in terms for monomial in p})
+        spend(len(units) * len(monomials))
         flat = [p.get(monomial, 0) for p in terms for monomial in monomials]
-        integers, common = fmpq_mat(len(units), len(monomials), flat).numer_denom()
-        rows = zip((matrix.numerators * integers).tolist(), matrix.denominators, strict=True)
+        integers, common = _product(matrix, fmpq_mat(len(units), len(monomials), flat), bits)
+        rows = zip(integers.tolist(), matrix.denominators, strict=True)
         return [
             RING.from_dict(dict(zip(monomials, r, strict=True))) / (d * common) for r, d in rows
         ]
@@ -96,7 +116,7 @@ class Induction:
         rules: dict[str, Callable[[], Vector]] = {
             "one": lambda: [everywhere([ONE])] * 5,
             "P": lambda: [everywhere([p]) for p in FEATURE],
-            "linear": lambda: linear(list(zip(step.numbers, cited, strict=True))),
+            "linear": lambda: linear(step.numbers, cited),
             "agg": lambda: aggregate(cited[0], step.times),
             "total": lambda: total(cited[0]),
             "act": lambda: self._activate(step.activation, cited[0]),
@@ -105,14 +125,14 @@ class Induction:
         return rules[step.op]()
 
     def _layer(self, step: Step, cited: list[Vector]) -> Vector:
-        x = [combine(lambda *parts: list(chain(*parts)), *(q[c] for q in cited)) for c in range(5)]
+        x = [combine(_joined, *entries) for entries in zip(*cited, strict=True)]
         if not self.literal and (shortcut := self._saturated_layer(step, x)):
             return shortcut
         parts: list[Vector] = [[everywhere(list(map(RING.constant, step.numbers)))] * 5]
         for matrix, then in ((step.own, list), (step.neigh, aggregate), (step.total, total)):
             if matrix:
                 parts.append(then([multiply(matrix, entry) for entry in x]))
-        return self._activate(step.activation, linear([(ONE, part) for part in parts]))
+        return self._activate(step.activation, linear([1] * len(parts), parts))
 
     def _activate(self, sigma: Activation | None, q: Vector) -> Vector:
         if sigma is None:
@@ -137,24 +157,25 @@ class Induction:
         """An argument that grows with N ends in the tail that its leading coefficient picks."""
         waiting = [p for _, units in pending.values.values() for _, p in units]
         says_positive = {id(p): self.walls.sign_for(leading(p)) for p in waiting}
-        consulted = sorted(set(map(abs, says_positive.values())))
-        self.consulted.update(consulted)
+        consulted = sorted(set(says_positive.values()))
+        self.consulted.update(map(abs, consulted))
 
         def rule(start: Pending, *signs: int) -> Units | Poly:
+            spend(len(start[0]) // 4 + 4 * len(start[1]))
             results, sign_of = list(start[0]), dict(zip(consulted, signs, strict=True))
             for unit, p in start[1]:
-                k = says_positive[id(p)]
-                if not (k and sign_of[abs(k)]):
-                    return leading(p)
-                results[unit] = _tail(sigma, sign_of[abs(k)] * k, p)
+                if not (sign := sign_of[says_positive[id(p)]]):
+                    return p
+                results[unit] = _tail(sigma, sign, p)
             return results
 
         result = combine(rule, pending, *map(self.sign, consulted))
         for label, value in result.values.items():
             if isinstance(value, Poly):
-                with at(**{"class": CLASSES[x]}, cell=result.first_cell(label)):
-                    problem = "the sign of a leading coefficient is not known on the cell"
-                    raise Rejected("sign", problem, expected=f"a sign for {value}", found="none")
+                place = {"class": CLASSES[x], "cell": result.first_cell(label)}
+                problem = "the sign of a leading coefficient is not known on the cell"
+                due = f"a sign for {leading(value)}"
+                raise Rejected("sign", problem, **place, expected=due, found="none")
         return result  # type: ignore[return-value]  # The loop has ruled out a lone polynomial.
 
     def _saturated_layer(self, step: Step, x: Vector) -> Vector | None:
@@ -167,8 +188,9 @@ class Induction:
         sigma, neigh = step.activation, step.neigh
         if not sigma or sigma.tail_degree or not neigh or step.total:
             return None
-        if not all(all(map(Poly.is_constant, units)) for e in x for units in e.values.values()):
+        if not all(map(Poly.is_constant, inputs := distinct(x))):
             return None
+        _, bits = size(inputs)
         tails = (_tail(sigma, -1, ZERO), _tail(sigma, 1, ZERO))
         x_numbers = [
             combine(lambda v: fmpq_mat([[*map(Poly.leading_coefficient, v)]]), e) for e in x
@@ -176,7 +198,7 @@ class Induction:
         pending = []
         for row, v in zip(QUOTIENT, (3, 1, 1, 2, 2), strict=True):
             terms = [(d // N, entry) for d, entry in zip(row, x_numbers, strict=True) if d // N]
-            ends = _at_corners(neigh, terms)
+            ends = _at_corners(neigh, terms, bits)
             if any((0, 0) in pairs for pairs in ends.values.values()):
                 return None
 
@@ -193,18 +215,22 @@ class Induction:
 
 def _tail(sigma: Activation, sign: int, p: Poly) -> Poly:
     piece = sigma.pieces[-1 if sign > 0 else 0]
+    if piece.degree() < 1:
+        spend(1, poly_height(piece))
+        return RING.constant(piece[0])
+    spend_on(p, poly_height(piece))
     return p * piece[1] + piece[0]
 
 
 def _at_corners(
-    matrix: Matrix, terms: list[tuple[Poly, Piecewise[fmpq_mat]]]
+    matrix: Matrix, terms: list[tuple[Poly, Piecewise[fmpq_mat]]], bits: int
 ) -> Piecewise[list[tuple[int, int]]]:
     """matrix · Σ weight·x at Θ's two corners, each row up to a positive factor."""
     weights = fmpq_mat([[weight(*corner) for weight, _ in terms] for corner in (LOW, HIGH)])
 
     def rule(*rows: fmpq_mat) -> list[tuple[int, int]]:
-        columns, _ = (weights * fmpq_mat([r.entries() for r in rows])).transpose().numer_denom()
-        ends = list(map(int, (matrix.numerators * columns).entries()))
+        columns = (weights * fmpq_mat([r.entries() for r in rows])).transpose()
+        ends = list(map(int, _product(matrix, columns, bits)[0].entries()))
         return list(zip(ends[::2], ends[1::2], strict=True))
 
     return combine(rule, *(entry for _, entry in terms))

@@ -6,11 +6,15 @@ from typing import Literal
 from flint import fmpq, fmpq_poly
 
 from .bounds import enclosure, nowhere_positive
+from .budget import poly_height, size, spend
 from .errors import Rejected, at
 from .family import HIGH, LOW, RING, ZERO, Point, Poly
-from .reader import VALUE_BITS, Record, number, polynomial, within
-from .solver import Conditions, SignClaim
+from .reader import Record, number, polynomial
+from .solver import SignClaim
 from .walls import Walls
+
+Alternatives = list[list[tuple[fmpq_poly, bool]]]
+"""For z3: each factor is positive, unless the side condition of an even power fails."""
 
 
 class Split(Record, frozen=True, tag_field="rule", tag="split"):
@@ -53,11 +57,11 @@ class Evidence:
         self._bounds: dict[int, tuple[int, bool, int, fmpq_poly]] = {}
 
     def check(self, lemma: Lemma) -> SignClaim:
-        signs = lemma.signs
+        signs = set(lemma.signs)
         _require(signs and all(s in self.walls.oriented for s in signs), "a sign is not listed")
-        _require(len(set(map(abs, signs))) == len(signs), "a polynomial is cited twice")
+        _require(len(set(map(abs, signs))) == len(lemma.signs), "a polynomial is cited twice")
         boxes = [(LOW, HIGH)]
-        without_u: Conditions = []
+        without_u: Alternatives = []
         for entry in lemma.evidence:
             with at(rule=type(entry).__name__.lower()):
                 _require(boxes, "evidence is left over")
@@ -72,14 +76,15 @@ class Evidence:
                 else:
                     self._sum(entry, signs, low, high)
         _require(not boxes, "the evidence leaves a box open")
-        stated: Conditions = [[(self.walls.oriented[s], self.walls.is_member(s))] for s in signs]
-        return SignClaim(stated, without_u)
+        stated = [[(self.walls.oriented[s], self.walls.is_member(s))] for s in lemma.signs]
+        # The factors alone exclude only the boxes that products close.
+        return SignClaim(stated, [] if Sum in map(type, lemma.evidence) else without_u)
 
-    def _product(self, rule: Product, signs: list[int], a: fmpq, b: fmpq) -> Conditions:
+    def _product(self, rule: Product, signs: set[int], a: fmpq, b: fmpq) -> Alternatives:
         """Factors that the signs make positive cannot have a product that is ≤ 0."""
         _require(len(rule.factors) in (1, 2), "a product has one or two factors")
         factors: list[fmpq_poly] = []
-        used: Conditions = []
+        used: Alternatives = []
         for cited in rule.factors:
             given = [sign for sign in cited if sign is not None]
             _require(given and len(cited) <= 2, "a factor cites one or two signs")
@@ -95,6 +100,7 @@ class Evidence:
         rest = prod(factors[1:], start=factors[0])
         if rule.identity:
             root, stated = (_in_alpha(polynomial(text)) for text in rule.identity)
+            spend(len(root) + len(stated), poly_height(root) + poly_height(stated))
             _require(rest == root * root * stated, "the identity is false")
             rest = stated
         _require(nowhere_positive(rest, a, b), f"the bound fails for {a} ≤ α ≤ {b}")
@@ -108,8 +114,7 @@ class Evidence:
         _require(u == v or not u * v, "the bounds are on different tracks")
         j, k = j // gcd(j, k), k // gcd(j, k)
         for base, n in ((p, k), (q, j)):
-            height = base.numer().height_bits() + base.denom().bit_length()
-            within((base.degree() * n + 1) * height * n, VALUE_BITS, "bits in a polynomial")
+            spend(base.degree() * n + 1, poly_height(base) * n)
         return q**j - p**k, [-p] if k % 2 == 0 else []
 
     def _bound(self, sign: int) -> tuple[int, bool, int, fmpq_poly]:
@@ -124,7 +129,7 @@ class Evidence:
             self._bounds[sign] = i, c > 0, int(monomial[i]), rest
         return self._bounds[sign]
 
-    def _sum(self, rule: Sum, signs: list[int], low: Point, high: Point) -> None:
+    def _sum(self, rule: Sum, signs: set[int], low: Point, high: Point) -> None:
         """Terms that the signs make ≥ 0 have no sum < 0; if one is > 0, no sum ≤ 0."""
         total, strict = ZERO, False
         for sign, text in rule.terms:
@@ -133,6 +138,8 @@ class Evidence:
             _require(multiplier.degrees()[0] <= 0, "a multiplier mentions N")
             least, _ = enclosure(multiplier, low, high)
             _require(least >= 0, "a multiplier may be negative")
+            terms, bits = size((total, multiplier, self.walls.oriented[sign]))
+            spend(terms * (len(multiplier) + 1), 2 * bits)
             total += multiplier * self.walls.oriented[sign]
             strict = strict or (least > 0 and self.walls.is_member(sign))
         _, greatest = enclosure(total, low, high)

@@ -1,7 +1,7 @@
 """Locality certificates: Definition 6.3 for one expression, step by step."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,10 +11,10 @@ from . import reader
 from .cells import Cell, check_cover, check_points, close
 from .errors import Rejected, at
 from .expression import Expression
-from .family import CLASSES, RING, Poly, in_a
-from .induction import Induction, Units, Vector
+from .family import CLASSES, ONE, RING, Poly, in_a
+from .induction import Induction, Vector, weighted
 from .lemmas import Evidence, Lemma
-from .piecewise import Piecewise, combine, read_partition
+from .piecewise import Partition, Piecewise, combine, distinct, read_partition
 from .solver import SignClaim
 from .walls import Walls
 
@@ -78,18 +78,19 @@ def verify(fields: Any, expression: Expression, tick: Callable[[str, int, int], 
         tick("lemmas", number, len(body.lemmas))
         with at(lemma=number):
             lemmas.append(evidence.check(lemma))
-    close(known, count, walls, body.lemmas)
+    plain = close(known, count, walls, body.lemmas)
 
     _same("steps", "the steps", len(expression.steps), len(body.steps))
     induction = Induction(walls, known, count, body.literal)
-    polynomial = cache(reader.polynomial)
+    polynomial = cache(partial(reader.polynomial, term=lru_cache(2**16)(reader.term)))
+    partition = cache(partial(read_partition, cells=count))
     vectors: list[Vector] = []
     for number, (step, claim) in enumerate(zip(expression.steps, body.steps, strict=True)):
         tick("steps", number, len(body.steps))
         with at(step=number, rule=step.op):
             _same("steps", "the step's number", number, claim.step)
             derived = induction.derive(step, [vectors[arg] for arg in step.args])
-            vectors.append(_check_vector(claim, derived, count, polynomial))
+            vectors.append(_check_vector(claim, derived, partition, polynomial))
             _check_adds(claim.adds, induction)
             _check_locality(vectors[-1], claim.local, last=number == len(body.steps) - 1)
     added = {k for claim in body.steps for k in claim.adds}
@@ -101,7 +102,7 @@ def verify(fields: Any, expression: Expression, tick: Callable[[str, int, int], 
         for k in range(1, walls.size + 1):
             cells = (known[walls.same[k]] | known[walls.same[-k]]).bit_count()
             _same("literal", f"the cells with a sign for polynomial {k}", count, cells)
-    return Locality(body, walls, vectors, lemmas, chain.from_iterable(induction.plain))
+    return Locality(body, walls, vectors, lemmas, chain(plain, *induction.plain))
 
 
 def _same(code: str, what: str, expected: object, found: object) -> None:
@@ -110,7 +111,10 @@ def _same(code: str, what: str, expected: object, found: object) -> None:
 
 
 def _check_vector(
-    claim: StepClaim, derived: Vector, cells: int, polynomial: Callable[[str], Poly]
+    claim: StepClaim,
+    derived: Vector,
+    partition: Callable[[tuple[str, ...]], Partition | None],
+    polynomial: Callable[[str], Poly],
 ) -> Vector:
     """The stated vector, once it is seen to equal the derived one. It has fewer cases."""
     vector = []
@@ -119,9 +123,8 @@ def _check_vector(
         with at(**{"class": name}):
             if not all(cases):
                 raise Rejected("cases", "a case is empty")
-            partition = read_partition(tuple(case[0] for case in cases), cells)
-            values: list[Units] = [list(map(polynomial, case[1:])) for case in cases]
-            vector.append(Piecewise(partition, dict(enumerate(values))))
+            values = {i: list(map(polynomial, case[1:])) for i, case in enumerate(cases)}
+            vector.append(Piecewise(partition(tuple(case[0] for case in cases)), values))
             pairs = combine(lambda *pair: pair, entry, vector[-1])
             for label, (expected, found) in pairs.values.items():
                 if expected != found:
@@ -154,17 +157,19 @@ def _coefficients(p: Poly) -> Iterator[Poly]:
 
 def _check_locality(q: Vector, stated: bool, last: bool) -> None:
     """Definition 6.2. The flag must be right either way, and the last step must be local."""
-    sums: Vector = [
-        combine(lambda a, b: list(map(Poly.__add__, a, b)), q[x], q[x + 1]) for x in (1, 3)
-    ]
+    if stated and all(map(Poly.is_constant, distinct(q))):
+        return
+    sums = [weighted([(ONE, ONE)], pair)[0] for pair in (q[1:3], q[3:])]
     parts = zip((*CLASSES, "w1", "w2"), (*q, *sums), (0, 1, 1, 2, 2, 0, 0), strict=True)
     for name, entry, i in parts:
         for label, units in entry.values.items():
             for p in units:
                 if not in_a(i, p):
                     if stated or last:
-                        with at(cell=entry.first_cell(label)):
-                            problem = f"the vector is not local in {name}"
-                            raise Rejected("locality", problem, expected=f"in A{i}", found=p)
+                        problem, cell = (
+                            f"the vector is not local in {name}",
+                            entry.first_cell(label),
+                        )
+                        raise Rejected("locality", problem, cell=cell, expected=f"in A{i}", found=p)
                     return
     _same("locality", "`local`", True, stated)

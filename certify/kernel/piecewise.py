@@ -1,13 +1,13 @@
 """Values that depend on the cell. Work is done once for each case, not once for each cell."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from .budget import spend
 from .errors import Malformed, Rejected
 
 T = TypeVar("T", covariant=True)
@@ -18,10 +18,12 @@ _CELL_LIST = re.compile(f"{_NATURAL}(?:-{_NATURAL})?(?:,{_NATURAL}(?:-{_NATURAL}
 
 
 class Partition(Struct, frozen=True, eq=False):
-    """A label for each cell. `size` counts the distinct labels."""
+    """A label for each cell, and one cell for each label."""
 
     labels: Sequence[int]
-    size: int
+    cells: dict[int, int]
+    refinements: dict[tuple["Partition", ...], "Partition"] = {}
+    """What `_refinement` has given for this partition and others. msgspec copies the default."""
 
 
 class Piecewise(Struct, Generic[T], frozen=True):
@@ -41,24 +43,37 @@ def everywhere(value: V) -> Piecewise[V]:
     return Piecewise(None, {0: value})
 
 
-@lru_cache(maxsize=64)
-def _refinement(partitions: tuple[Partition, ...]) -> tuple[Partition, dict[int, int]]:
-    """The common refinement, and one cell for each of its labels."""
-    first: dict[tuple[int, ...], int] = {}
-    labels = list(map(first.setdefault, zip(*(p.labels for p in partitions), strict=True), count()))
-    # A partition that its refinement does not outnumber is that refinement.
-    finest = next((p for p in partitions if p.size == len(first)), Partition(labels, len(first)))
-    return finest, {finest.labels[cell]: cell for cell in first.values()}
+def distinct(entries: Iterable[Piecewise[Sequence[V]]]) -> list[V]:
+    """The objects in the values' lists. One that is shared comes once."""
+    lists = (items for entry in entries for items in entry.values.values())
+    return list({id(x): x for items in lists for x in items}.values())
+
+
+def _refinement(partitions: tuple[Partition, ...]) -> Partition:
+    """The coarsest partition on whose parts each of these has one label."""
+    columns = [p.labels for p in partitions]
+    spend(len(columns) * len(columns[0]) // 4)
+    cells = dict(zip(zip(*columns, strict=True), count()))
+    for p in partitions:
+        if len(p.cells) == len(cells):  # The others do not split it.
+            return p
+    labels = list(map(cells.__getitem__, zip(*columns, strict=True)))
+    return Partition(labels, {cell: cell for cell in cells.values()})
 
 
 def combine(rule: Callable[..., T], *operands: Piecewise[Any]) -> Piecewise[T]:
     """On each cell, the rule applied to the operands' values there."""
-    partitions = tuple(dict.fromkeys(x.partition for x in operands if x.partition))
+    partitions = tuple({x.partition: None for x in operands if x.partition})
     if not partitions:
         return everywhere(rule(*[x.values[0] for x in operands]))
-    partition, cells = _refinement(partitions)
-    columns = [list(map(x.on, cells.values())) for x in operands]
-    return Piecewise(partition, dict(zip(cells, map(rule, *columns), strict=True)))
+    common = partitions[0]
+    if len(partitions) > 1:
+        if partitions not in common.refinements:
+            common.refinements[partitions] = _refinement(partitions)
+        common = common.refinements[partitions]
+    spend(len(common.cells) * (len(operands) + 4))
+    columns = [list(map(x.on, common.cells.values())) for x in operands]
+    return Piecewise(common, dict(zip(common.cells, map(rule, *columns), strict=True)))
 
 
 def from_bits(positive: int, negative: int, cells: int) -> Piecewise[int]:
@@ -66,15 +81,14 @@ def from_bits(positive: int, negative: int, cells: int) -> Piecewise[int]:
     # Read in base 16, each binary digit gets a place of its own.
     digits = int(f"{positive:b}", 16) + 2 * int(f"{negative & ~positive:b}", 16)
     labels = f"{digits:0{cells}x}".encode()[::-1]
-    values = {
-        digit: sign for digit, sign in zip(b"012", (0, 1, -1), strict=True) if digit in labels
-    }
-    return Piecewise(Partition(labels, len(values)), values)
+    first = {digit: labels.index(digit) for digit in b"012" if digit in labels}
+    signs = dict(zip(b"012", (0, 1, -1), strict=True))
+    return Piecewise(Partition(labels, first), {digit: signs[digit] for digit in first})
 
 
-@lru_cache(maxsize=64)
 def read_partition(lists: tuple[str, ...], cells: int) -> Partition | None:
     """The partition that gives label i to cell list i. They must name each cell exactly once."""
+    spend(cells // 4)
     runs = []
     for label, text in enumerate(lists):
         if not _CELL_LIST.fullmatch(text):
@@ -92,4 +106,4 @@ def read_partition(lists: tuple[str, ...], cells: int) -> Partition | None:
         labels += [label] * (end - start)
     if len(labels) != cells:
         raise Rejected("cases", "a cell has no vector", cell=len(labels))
-    return Partition(labels, len(lists)) if len(lists) > 1 else None
+    return Partition(labels, {label: start for start, _, label in runs}) if len(lists) > 1 else None

@@ -2,18 +2,19 @@
 
 import json
 import re
-from functools import lru_cache
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, TypeVar
 
 import msgspec
 from flint import fmpq, fmpz
 
+from .budget import height
 from .errors import Malformed
 from .family import RING, ZERO, Point, Poly
 
 FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
-DEGREE, PIECE_DEGREE, VALUE_BITS = 500, 64, 2**28
+DEGREE, PIECE_DEGREE, NESTING, VALUE_BITS = 500, 64, 100, 2**28
 
 _POSITIVE = "[1-9][0-9]*+"
 _NUMBER = re.compile(f"0|(-?{_POSITIVE})(?:/({_POSITIVE}))?")
@@ -22,6 +23,7 @@ _FACTORS = "".join(rf"(?:\*({v})(?:\^([2-9]|[1-9][0-9]+))?)?" for v in RING.name
 _TERM = re.compile(rf"(?:\*([1-9][0-9/]*+))?{_FACTORS}")
 
 T = TypeVar("T")
+Term = tuple[tuple[int, ...], fmpq]
 
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,11 +51,22 @@ def document(data: bytes) -> dict[str, Any]:
     try:
         text = data.decode("utf-8-sig")
         value = json.loads(text, object_pairs_hook=_object, parse_constant=_no_constant)
-    except (ValueError, RecursionError) as error:
+    except (json.JSONDecodeError, UnicodeError) as error:
         raise Malformed("json", f"not JSON in UTF-8: {error}") from None
+    except (ValueError, RecursionError):
+        raise Malformed("limit", "the JSON is nested too deep, or an integer is too long") from None
     if not isinstance(value, dict) or value.get("format") != "certify":
         raise Malformed("schema", 'not a certificate: it lacks "format": "certify"')
+    within(_depth(value.get("remarks")), NESTING, "levels in the remarks")
     return value
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [x for x in level if isinstance(x, dict | list)]:
+        depth += 1
+        level = [y for x in level for y in (x.values() if isinstance(x, dict) else x)]
+    return depth
 
 
 def shaped(value: Any, shape: type[T]) -> T:
@@ -82,17 +95,15 @@ def row(text: str) -> tuple[list[fmpz], fmpz]:
     """A matrix row's integers and their denominator."""
     match = _ROW.fullmatch(text)
     if match:
-        words = match[1].split()
         if len(text) > DIGITS:
             within(max(len(w.lstrip("-")) for w in text.split()), DIGITS, "digits in a number")
-        entries, denominator = list(map(fmpz, words)), fmpz(match[2])
+        entries, denominator = list(map(fmpz, match[1].split())), fmpz(match[2])
         if fmpz(1) in accumulate(entries, fmpz.gcd, initial=denominator):
             return entries, denominator
     raise Malformed("numeral", "not a matrix row in lowest terms", found=ascii(text))
 
 
-@lru_cache(maxsize=2**16)
-def _term(sign: str, word: str) -> tuple[tuple[int, ...], fmpq]:
+def term(sign: str, word: str) -> Term:
     match = _TERM.fullmatch("*" + word)
     if match is None or sign not in ("+", "-"):
         raise Malformed("polynomial", "not a polynomial's term", found=ascii(f"{sign} {word}"))
@@ -104,14 +115,14 @@ def _term(sign: str, word: str) -> tuple[tuple[int, ...], fmpq]:
     return powers, value if sign == "+" else -value
 
 
-def polynomial(text: str) -> Poly:
+def polynomial(text: str, term: Callable[[str, str], Term] = term) -> Poly:
+    """A caller with many to read passes a `term` that remembers its results."""
     if text == "0":
         return ZERO
     words = ("- " + text[1:] if text.startswith("-") else "+ " + text).split(" ")
-    terms = dict(map(_term, words[::2], [*words[1::2], ""]))
+    terms = dict(map(term, words[::2], [*words[1::2], ""]))
     if 2 * len(terms) != len(words):
         raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
     if "/" in text:  # FLINT keeps all the terms over their common denominator.
-        for common in accumulate({c.q for c in terms.values()}, fmpz.lcm):
-            within(len(terms) * common.bit_length(), VALUE_BITS, "bits in a polynomial")
+        height(terms.values(), rescaled=len(terms))
     return RING.from_dict(terms)

@@ -3,18 +3,20 @@
 Nothing here can make a claim pass. z3 can only confirm, give up, or expose a bug of ours.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
 from .bounds import plain_sign
+from .budget import spend
 from .errors import KernelError, Undecided
 from .family import HIGH, LOW, RING, Poly
 
 Mode = Literal["auto", "z3", "exact"]
-Conditions = list[list[tuple[Poly | fmpq_poly, bool]]]
+Conditions = Sequence[Sequence[tuple[Poly | fmpq_poly, bool]]]
 """A conjunction of disjunctions of (p, strict), for p > 0 or p ≥ 0. A fmpq_poly is in α."""
 
 SMALL = 200
@@ -23,7 +25,10 @@ BUDGET = 100
 """Of a large one, `auto` asks lemmas until their degrees add up to this."""
 _EFFORT = {"auto": (30_000, 1_000), "z3": (5_000_000, 20_000)}
 """For one question: z3's repeatable resource limit, and milliseconds for what that overlooks."""
-_STALLS_ABOVE = 6
+_STALLS_ABOVE, _HOPELESS_ABOVE = 6, 2000
+"""Degrees past which z3 is asked only the form without u, and nothing."""
+_PATIENCE = 5
+"""`auto` stops asking when z3 has given up on this many claims."""
 
 
 class SignClaim(NamedTuple):
@@ -50,7 +55,7 @@ class Settled(NamedTuple):
         if not self.asked:
             return f"{exact}; z3 not asked"
         note = f", {self.without_u} of them with u removed" if self.without_u else ""
-        scope = "sign claims there are" if self.complete else "lemmas it was asked"
+        scope = "sign claims there are" if self.complete else "it was asked"
         return f"{exact}; z3 confirmed {self.confirmed} of the {self.asked} {scope}{note}"
 
 
@@ -79,6 +84,7 @@ def _apply(operator: str, operands: list[str]) -> str:
 
 def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
     terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
+    spend(len(p) * _degree([[(p, strict)]]) // 4)
     products = [
         [_number(c), *(v for v, k in zip(RING.names(), monomial, strict=True) for _ in range(k))]
         for monomial, c in terms
@@ -101,16 +107,41 @@ def _degree(conditions: Conditions) -> int:
     return int(max(p.total_degree() if isinstance(p, Poly) else p.degree() for p in atoms))
 
 
-def _refutes(z3: Any, solver: Any, conditions: Conditions) -> bool:
-    solver.reset()
-    solver.add(z3.parse_smt2_string(smt2(conditions), ctx=solver.ctx))
-    answer = solver.check()
-    if answer == z3.sat:
-        problem = "z3 contradicts accepted evidence; this is a bug in certify or in z3"
-        raise KernelError("disagreement", problem, expected="unsat", found=solver.model())
-    if answer != z3.unsat and "keyboard" in solver.reason_unknown():
-        raise KeyboardInterrupt
-    return bool(answer == z3.unsat)
+@contextmanager
+def _z3(mode: Mode) -> Iterator[Callable[[Conditions], bool]]:
+    """Gives a function that says whether z3 finds conditions unsatisfiable.
+
+    z3 runs in a thread of its own. In this one it would swallow a Ctrl-C, or delay it.
+    """
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    import z3
+
+    solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
+    solver.set(rlimit=_EFFORT[mode][0], timeout=_EFFORT[mode][1], ctrl_c=False)
+
+    def ask(text: str) -> bool:
+        solver.reset()
+        solver.from_string(text)
+        answer = solver.check()
+        if answer == z3.sat:
+            problem = "z3 contradicts accepted evidence; this is a bug in certify or in z3"
+            raise KernelError("disagreement", problem, expected="unsat", found=solver.model())
+        return bool(answer == z3.unsat)
+
+    def refutes(conditions: Conditions) -> bool:
+        if not conditions or _degree(conditions) > _HOPELESS_ABOVE:
+            return False
+        question = pool.submit(ask, smt2(conditions))
+        try:
+            return question.result()
+        finally:
+            while not question.done():
+                solver.ctx.interrupt()
+                wait([question], 0.01)
+
+    with ThreadPoolExecutor(1) as pool:
+        yield refutes
 
 
 def second_opinion(
@@ -125,18 +156,19 @@ def second_opinion(
         claims = [c for c in lemmas if (spent := spent + _degree(c.conditions)) <= BUDGET]
     if not claims:
         return Settled(mode, len(lemmas), complete=complete)
-    import z3
-
-    solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-    solver.set(rlimit=_EFFORT[mode][0], timeout=_EFFORT[mode][1])
     as_stated = without_u = 0
-    for number, claim in enumerate(claims):
-        tick("z3", number, len(claims))
-        stalls = claim.without_u and _degree(claim.conditions) > _STALLS_ABOVE
-        if not stalls and _refutes(z3, solver, claim.conditions):
-            as_stated += 1
-        elif claim.without_u and _refutes(z3, solver, claim.without_u):
-            without_u += 1
-        elif mode == "z3":
-            raise Undecided("solver", "z3 gave up on a sign claim", found=smt2(claim.conditions))
-    return Settled(mode, len(lemmas), len(claims), as_stated + without_u, without_u, complete)
+    with _z3(mode) as refutes:
+        for number, claim in enumerate(claims):
+            tick("z3", number, len(claims))
+            stalls = claim.without_u and _degree(claim.conditions) > _STALLS_ABOVE
+            if not stalls and refutes(claim.conditions):
+                as_stated += 1
+            elif refutes(claim.without_u):
+                without_u += 1
+            elif mode == "z3":
+                stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]
+                raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
+            elif number + 1 - as_stated - without_u == _PATIENCE:
+                complete = complete and number + 1 == len(claims)
+                break
+    return Settled(mode, len(lemmas), number + 1, as_stated + without_u, without_u, complete)

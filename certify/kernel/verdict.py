@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any, Literal, NamedTuple, Protocol
 
 from . import reader
+from .budget import budget
 from .errors import Malformed
 from .expression import Expression, digest, read_expression
 from .family import Poly
@@ -54,18 +55,19 @@ def verify(
 ) -> Verified:
     """Raises a KernelError unless the claim holds. `each_claim` is shown every sign claim."""
     document = reader.document(data)
-    if document.get("version") != 1:
-        found = ascii(document.get("version"))
-        raise Malformed("version", "unknown format version", expected=1, found=found)
+    if isinstance(version := document.get("version"), int) and version != 1:
+        raise Malformed("version", "unknown format version", expected=1, found=version)
     head = reader.shaped({k: document[k] for k in _Head.__struct_fields__ if k in document}, _Head)
     fields = {k: v for k, v in document.items() if k not in _Head.__struct_fields__}
-    expression = read_expression(head.expression)
-    proof: Proof = import_module(f".{head.kind}", __package__).verify(fields, expression, tick)
+    with budget(len(data)):
+        expression = read_expression(head.expression)
+        proof: Proof = import_module(f".{head.kind}", __package__).verify(fields, expression, tick)
     plain = plain_claims(proof.plain)
     if each_claim:
         listed = list(plain)
-        for claim in proof.lemmas + listed:
-            each_claim(claim)
+        with budget(len(data)):
+            for claim in proof.lemmas + listed:
+                each_claim(claim)
         plain = iter(listed)
     settled = second_opinion(proof.lemmas, plain, signs, tick)
     document.pop("remarks", None)

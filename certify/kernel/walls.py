@@ -1,5 +1,6 @@
 """A certificate's numbered polynomials: 𝒫 of Definition 6.1, then the auxiliary ones."""
 
+from .budget import spend_on
 from .errors import Rejected
 from .family import ALPHA, U1, U2, N, Poly, is_cylindrical
 from .reader import polynomial
@@ -22,14 +23,14 @@ class Walls:
                 raise Rejected("not-cylindrical", f"polynomial {k} mentions u1 and u2", found=p)
             if k > self.size and is_cylindrical(p):
                 raise Rejected("auxiliary", f"polynomial {k} belongs in 𝒫", found=p)
-            for sign, positive in ((k, p), (-k, -p)):
-                self.oriented[sign] = positive
-                self._first.setdefault(_up_to_scale(positive), sign)
+            self.oriented |= {k: p, -k: -p}
+            self._first.setdefault(_up_to_scale(p), k if p.leading_coefficient() > 0 else -k)
         self.same = {sign: self.sign_for(p) for sign, p in self.oriented.items()}
         """The first of the signs that say the same as this one."""
         self.mirror = {
             sign: self.sign_for(p.compose(N, U2, U1, ALPHA)) for sign, p in self.oriented.items()
         }
+        """The sign that says the same with u1 and u2 exchanged, or 0."""
 
     @property
     def members(self) -> list[Poly]:
@@ -37,11 +38,12 @@ class Walls:
 
     def sign_for(self, p: Poly) -> int:
         """The sign that says p > 0, or 0 if no multiple of p is listed."""
-        return self._first.get(_up_to_scale(p), 0)
+        return self._first.get(_up_to_scale(p), 0) * (1 if p.leading_coefficient() > 0 else -1)
 
     def is_member(self, sign: int) -> bool:
         return 0 < abs(sign) <= self.size
 
 
 def _up_to_scale(p: Poly) -> str:
-    return str(p / abs(p.leading_coefficient()))
+    spend_on(p)
+    return str(p / p.leading_coefficient())
