@@ -43,6 +43,12 @@ class Certificate:
 
         return certificate_html(self)
 
+    def to_sympy(self) -> dict[str, Any]:
+        """What it claims, in sympy's terms (docs/explain.md), once it is verified."""
+        from certify.report.explanation import explain
+
+        return explain(self).to_sympy()
+
     def write(self, path: StrPath) -> None:
         """Write it atomically: a failure leaves an existing file as it was."""
         with atomic(path) as file:

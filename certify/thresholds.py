@@ -1,6 +1,6 @@
 """`certify.at`: a verified certificate's local vector at a point, and its threshold N0."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq, fmpq_poly, fmpz
 
@@ -25,6 +25,17 @@ class LocalVector(NamedTuple):
     cell: int
     threshold: fmpz
     coefficients: dict[str, list[fmpq]]
+
+    def to_sympy(self) -> Any:
+        """A column of five polynomials in the symbol N."""
+        from certify.report.notebook import vector_sympy
+
+        return vector_sympy(self)
+
+    def _repr_latex_(self) -> str:
+        from certify.report.notebook import vector_latex
+
+        return vector_latex(self)
 
 
 class Wall(NamedTuple):

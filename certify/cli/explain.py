@@ -1,0 +1,42 @@
+"""`certify explain`."""
+
+from argparse import ArgumentParser, Namespace
+
+from certify.cli.arguments import spare
+from certify.cli.output import one_line, progress_bar, report
+from certify.report.explanation import explain
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("certificate", metavar="CERT")
+    files = "a page (.html), an appendix (.tex), the trace (.txt) or the cell map (.svg, .pdf)"
+    parser.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help=f"{files}; may be repeated",
+    )
+    parser.add_argument("--full", action="store_true", help="leave nothing out, however large")
+    parser.add_argument("--step", metavar="K", help="show one step whole, by number or name")
+    parser.add_argument("--cell", type=int, metavar="K", help="show the vectors on one cell whole")
+    parser.add_argument("--alpha", metavar="α", help="where the map is cut, such as 3/5")
+    parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")
+
+
+def run(args: Namespace) -> int:
+    for output in args.output:
+        spare(args.certificate, output)
+    options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
+    with progress_bar() as progress:
+        shown = explain(args.certificate, *args.output, **options, progress=progress)
+    record = {"file": args.certificate, "kind": shown.kind, "digest": shown.digest}
+    record |= {"verdict": "verified", "outputs": args.output}
+    if args.output:
+        written = ", ".join(map(one_line, args.output))
+        report(args, record, f"verified {shown.kind} certificate; wrote {written}")
+    else:
+        text = shown.text().rstrip("\n")
+        report(args, record | {"text": text}, text)
+    return 0

@@ -1,0 +1,1 @@
+"""Verified certificates as proofs that a person can read. Nothing here decides a verdict."""

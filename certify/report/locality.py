@@ -1,0 +1,135 @@
+"""A locality certificate in words: the claim, 𝒫 and its cells, then Lemma 8.1 step by step."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly
+
+from certify.kernel.locality import Locality
+from certify.language.expression import Expression
+from certify.language.family import as_theta
+from certify.report import notation
+from certify.report.cellmap import CellMap, Cells
+from certify.report.document import (
+    Block,
+    Heading,
+    Listing,
+    Map,
+    Row,
+    Steps,
+    Text,
+    definitions,
+    left_out,
+)
+from certify.report.formulas import Formulas
+from certify.report.notation import CLASSES, SMALL, SUMMARY, Detail, count, indexed, polynomial
+from certify.report.trace import Trace
+from certify.report.view import View
+
+_MIDDLE = fmpq(7, 12)
+
+
+class LocalityReport:
+    title = "Asymptotic locality"
+
+    def __init__(self, proof: Locality, expression: Expression) -> None:
+        self.proof, self.expression = proof, expression
+        self.cells, self.members = proof.body.cells, proof.walls.members
+        self.trace = Trace(expression, proof.vectors, len(self.cells))
+        self.large = max(len(self.cells), len(self.members)) > SMALL.rows or self.trace.large
+
+    @cached_property
+    def map(self) -> CellMap:
+        on_o = self.proof.vectors[-1][0]
+
+        def size(p: fmpq_mpoly) -> list[tuple[Any, ...]]:
+            """Sorts as the values do for large N, at the middle α."""
+            terms = p.subs({"alpha": _MIDDLE}).terms()
+            return [*((m[0] + 1 if c > 0 else -m[0] - 1, c) for m, c in terms), (0,)]
+
+        texts = {label: str(units[0]) for label, units in on_o.values.items()}
+        distinct = {texts[label]: units[0] for label, units in on_o.values.items()}
+        rank = {text: i for i, text in enumerate(sorted(distinct, key=lambda t: size(distinct[t])))}
+        shades = [rank[texts[label]] for label in self.trace.labels(on_o)]
+        values = [polynomial(distinct[text], SUMMARY) for text in rank]
+        return CellMap(Cells(self.members, [cell.signs for cell in self.cells], shades, values))
+
+    def blocks(self, view: View) -> Iterator[Block]:
+        formulas = Formulas(self.expression, view.overview)
+        yield from self._claim(formulas, view)
+        yield Heading("Polynomials and cells")
+        yield Map()
+        yield from self._polynomials(view.overview)
+        yield from self._cells(view)
+        yield Heading("Proof")
+        yield from self._steps(view)
+
+    def _claim(self, formulas: Formulas, view: View) -> Iterator[Block]:
+        name = formulas.label(formulas.last)
+        yield Heading("Claim")
+        yield Text(f"The expression ${name}$ is asymptotically local (Definition 6.3).")
+        yield from definitions(formulas)
+        off_walls = " at which no member of $𝒫$ is zero" * bool(self.members)
+        yield Text(
+            f"The set $𝒫$ has {count(len(self.members), 'cylindrical polynomial')}, and $Θ$ has "
+            f"{count(len(self.cells), 'cell')}. For every rational $θ = (u₁, u₂, α)$ in $Θ$"
+            f"{off_walls}, and all large $θ$-admissible $N$, the values of ${name}$ on the classes "
+            f"$({', '.join(CLASSES)})$ are given by the local vector of the cell of $θ$:"
+        )
+        yield Listing(self.trace.vector(formulas.last, view.overview, view.cell))
+        if self.proof.body.literal:
+            yield Text("The certificate follows the construction of Lemma 8.1 to the letter.")
+
+    def _polynomials(self, detail: Detail) -> Iterator[Block]:
+        size, total = len(self.members), len(self.proof.walls.oriented) // 2
+        if not size:
+            yield Text("$𝒫$ is empty, so there is no wall, and the one cell is all of $Θ$.")
+        else:
+            yield Text(
+                "The walls are the zeros of the members of $𝒫$; nothing is claimed on them. A cell "
+                "is the part of $Θ$, off the walls, where its signs hold. It may join several of "
+                "the sets of Definition 6.1, which then share its vectors."
+            )
+            yield Listing(self._equations(range(1, size + 1), detail), "The members of $𝒫$")
+        if total > size:
+            yield Text(
+                "These auxiliary polynomials are not cylindrical, and so not in $𝒫$. Each is "
+                "proved to have no zero on the cells where a step consults it."
+            )
+            yield Listing(self._equations(range(size + 1, total + 1), detail))
+
+    def _equations(self, numbers: Sequence[int], detail: Detail) -> list[Row]:
+        rows = [
+            Row(f"${indexed('p', k)}$", f"$= {polynomial(self.proof.walls.oriented[k], detail)}$")
+            for k in numbers[: detail.rows]
+        ]
+        return rows + left_out(len(numbers), detail.rows, "polynomial")
+
+    def _cells(self, view: View) -> Iterator[Block]:
+        if not self.members:
+            return
+        detail = view.overview if view.cell is None else view.detail
+        numbers = range(len(self.cells)) if view.cell is None else [view.cell]
+        rows = []
+        for number in numbers[: detail.rows]:
+            cell = self.cells[number]
+            signs = ", ".join(
+                f"{indexed('p', abs(k))} {'>' if k > 0 else '<'} 0" for k in cell.signs
+            )
+            inside = cell.point and f"contains ${notation.point(as_theta(cell.point), detail)}$"
+            text = f"${signs}$" if signs else "all of $Θ$ off the walls"
+            rows.append(Row(f"cell {number}", text, inside or "not known to be non-empty"))
+        yield Listing(rows + left_out(len(numbers), detail.rows, "cell"), "The cells")
+        if view.cell is not None and (signs_here := self.cells[view.cell].signs):
+            yield Listing(self._equations(sorted(set(map(abs, signs_here))), detail))
+
+    def _steps(self, view: View) -> Iterator[Block]:
+        formulas, haves = Formulas(self.expression, view.detail), []
+        for step in self.trace.shown(view):
+            claim = self.proof.body.steps[step]
+            adds = [f"{row.label} {row.text}" for row in self._equations(claim.adds, view.detail)]
+            adds = [text.replace("$ $", " ") for text in adds] or ["no polynomial"]
+            haves.append(self.trace.have(step, formulas, view, claim.local, adds))
+        yield from self.trace.preface(view)
+        yield Steps(haves, "AsymptoticallyLocal", formulas.label(formulas.last))

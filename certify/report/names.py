@@ -1,0 +1,65 @@
+"""The user's names for steps. Nobody has checked them, so none may pass for something else."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from certify.report.typeset import ACCENTS, FUNCTIONS, GREEK
+
+LONGEST = 40
+
+_LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
+_LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
+_WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "alpha", "theta", "estar", "have", "exact", "by")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgαθΘΦ]|[puWTABCcστ][0-9]+|[στ]")
+"""Skeletons of numerals, and of the symbols that an explanation uses for itself."""
+
+
+def from_remarks(remarks: Mapping[str, Any], steps: int) -> dict[int, str]:
+    """The entries of `names` that name a step, whatever JSON the remarks hold."""
+    names = remarks.get("names")
+    if not isinstance(names, dict):
+        return {}
+    found = ((step, names.get(str(step))) for step in range(steps))
+    return {step: name for step, name in found if isinstance(name, str)}
+
+
+def quotable(names: Mapping[int, str]) -> dict[int, str]:
+    """Those that are one short word, and so can be quoted beside a step without saying more."""
+    return {
+        step: name
+        for step, name in names.items()
+        if len(name) <= LONGEST and name.isidentifier() and name.isprintable()
+    }
+
+
+def _skeleton(name: str) -> str:
+    """Equal for names that a reader could take for each other."""
+    return unicodedata.normalize("NFD", name).translate(_LOOK_ALIKES)
+
+
+def _numbered(letter: str, skeleton: str) -> bool:
+    return skeleton[:1] == letter and skeleton[1:].isdigit()
+
+
+def free_letter(names: Mapping[int, str]) -> str:
+    """A letter for nameless steps: the paper's h, unless the user has an h1 or the like."""
+    skeletons = list(map(_skeleton, quotable(names).values()))
+    return next((c for c in "hefk" if not any(_numbered(c, s) for s in skeletons)), "h")
+
+
+def usable(names: Mapping[int, str], letter: str) -> dict[int, str]:
+    """Those that can stand for their steps in formulas: legible, unique, and none of ours."""
+    skeletons = {step: _skeleton(name) for step, name in quotable(names).items()}
+    uses = Counter(skeletons.values())
+    words = {_skeleton(word.lower()) for word in _WORDS}
+    return {
+        step: names[step]
+        for step, skeleton in skeletons.items()
+        if uses[skeleton] == 1
+        and all(_LETTER.fullmatch(unicodedata.normalize("NFD", c)) for c in names[step])
+        and not (_OURS.fullmatch(skeleton) or _numbered(letter, skeleton))
+        and words.isdisjoint((_skeleton(names[step].lower()), skeleton.lower()))
+    }

@@ -1,0 +1,173 @@
+"""A refutation in words: the graph, the pair of Section 7, and the values as N grows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from flint import fmpq, fmpz
+
+from certify.errors import InputError
+from certify.kernel.refutation import Refutation, Witness
+from certify.language.exact import class_values
+from certify.language.expression import Expression
+from certify.language.family import Theta, as_theta, quotient_matrix
+from certify.recovery import recover
+from certify.report.cellmap import CellMap, witnesses
+from certify.report.document import (
+    Block,
+    Figure,
+    Heading,
+    Listing,
+    Map,
+    Row,
+    Table,
+    Text,
+    definitions,
+)
+from certify.report.figures import Sample, growth, quotient_graph
+from certify.report.formulas import Formulas
+from certify.report.notation import SMALL, SUMMARY, Detail, number, point
+from certify.report.scene import BLUE, Style
+from certify.report.view import View
+
+_BELOW, _ABOVE = 4, (2, 4, 10, 100)
+"""How many N below the witness's are tabled, and which multiples of it."""
+_IN_TABLES = SUMMARY._replace(digits=20)
+
+
+def _verdict(x: fmpq) -> str:
+    return "accepts" if x > 0 else "rejects"
+
+
+def _sizes(theta: Theta, n: fmpz) -> list[fmpz]:
+    """Admissible N from the least, evenly on a logarithmic scale, then n and some multiples."""
+    last = n // theta.period - 1
+    below = {(last**k).root(_BELOW - 1) for k in range(_BELOW)} if last else set()
+    return [*(k * theta.period for k in sorted(below)), n, *(k * n for k in _ABOVE)]
+
+
+class RefutationReport:
+    title = "Refutation"
+
+    def __init__(self, proof: Refutation, expression: Expression) -> None:
+        self.proof, self.expression, self.target = proof, expression, recover(proof.target)
+        self.is_estar = proof.facts["target_is_estar"]
+        self.large = max(len(expression.steps), len(self.target.steps)) > SMALL.steps
+        self.pair = {"θ⁻": proof.pair.minus, "θ⁺": proof.pair.plus} if proof.pair else {}
+
+    @cached_property
+    def map(self) -> CellMap:
+        named = {"θ": self.proof.graph, **self.pair}
+        points = {name: as_theta(witness.theta) for name, witness in named.items()}
+        key = (Style(BLUE, BLUE), "a witness; hollow at other $α$")
+        return CellMap(None, witnesses(points), [key], [p.alpha for p in points.values()][::-1])
+
+    def blocks(self, view: View) -> Iterator[Block]:
+        detail = view.overview
+        ours, theirs = Formulas(self.expression, detail), Formulas(self.target, detail, target=True)
+        name = ours.label(ours.last)
+        target = "E⋆" if self.is_estar else theirs.label(theirs.last)
+        yield Heading("Claim")
+        yield Text(
+            f"The expression ${name}$ is not Boolean equivalent to ${target}$ (Definition 2.1)."
+        )
+        yield from definitions(ours, weights=True)
+        if self.is_estar:
+            yield Text("The target is the paper's $E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4$.")
+        else:
+            yield Text("The target is not $E⋆$ as the paper writes it, but:")
+            yield from definitions(theirs, weights=True)
+        graph = self.proof.graph
+        yield Heading("Proof: a graph on which they differ")
+        yield Text(
+            f"At every node of class $O$ of this graph of Section 4, ${name}$ "
+            f"{_verdict(fmpq(graph.value))} and ${target}$ {_verdict(fmpq(graph.target))}. "
+            "The values are exact, and computed on the five classes (Lemma 5.1)."
+        )
+        yield from self._graphs({"θ": graph}, name, target, detail)
+        if self.pair:
+            yield Heading("The pair of Section 7")
+            yield Text(
+                f"Two graphs with the same $N$ and $α$. On class $O$, ${name}$ takes one value on "
+                f"both, while ${target}$ rejects the first and accepts the second. So no threshold "
+                f"on the value of ${name}$ would help."
+            )
+            yield from self._graphs(self.pair, name, target, detail)
+        yield Map()
+        yield from self._growth(name, target)
+
+    def _graphs(
+        self, named: dict[str, Witness], name: str, target: str, detail: Detail
+    ) -> Iterator[Block]:
+        scenes = []
+        for symbol, witness in named.items():
+            n, theta = fmpz(witness.n), as_theta(witness.theta)
+            d = quotient_matrix(fmpq(n), *theta)
+            degrees = {"t": d[0][0], "r₁": d[1][1], "b₁": d[1][2], "r₂": d[3][3], "b₂": d[3][4]}
+            values = {name: fmpq(witness.value), target: fmpq(witness.target)}
+            size = f"with $N = {number(n, detail)}$, so ${number(10 * n, detail)}$ nodes"
+            rows = [
+                Row("graph", f"${symbol} = {point(theta, detail)}$", size),
+                Row(
+                    "degrees",
+                    ", ".join(f"${k} = {number(x, detail)}$" for k, x in degrees.items()),
+                ),
+                *(
+                    Row("on $O$", f"${k} = {number(x, detail)}$", _verdict(x))
+                    for k, x in values.items()
+                ),
+            ]
+            yield Listing(rows)
+            who = ("the expression", "$E⋆$" if self.is_estar else "the target")
+            results = [
+                f"{k} {_verdict(x)} on $O$" for k, x in zip(who, values.values(), strict=True)
+            ]
+            scenes.append(quotient_graph(symbol, n, theta, results))
+        yield Figure(
+            scenes,
+            "As in Figure 2 of the paper. Each class has $2N$ nodes, and shaded classes have $P = 1$. "
+            "A loop or an edge gives the number of neighbours that a node has in that class.",
+        )
+
+    def _growth(self, name: str, target: str) -> Iterator[Block]:
+        yield Heading("The values as $N$ grows")
+        yield Text(
+            "Exact values on class $O$ at each witness point. Only the rows marked “witness” are "
+            "part of the certificate; the others were evaluated for this explanation."
+        )
+        tables, scenes = [], []
+        for symbol, witness in {"θ": self.proof.graph, **self.pair}.items():
+            samples, n = self._samples(witness), fmpz(witness.n)
+            rows = [
+                [
+                    *(f"${number(x, _IN_TABLES)}$" for x in sample),
+                    ("agree" if (sample.value > 0) == (sample.target > 0) else "differ")
+                    + " (witness)" * (sample.n == n),
+                ]
+                for sample in samples
+            ]
+            tables.append(
+                Table(["$N$", f"${name}$ at ${symbol}$", f"${target}$", "verdicts"], rows)
+            )
+            scenes.append(growth(symbol, samples, n, "$E⋆$" if self.is_estar else "the target"))
+        caption = "Above the line a query accepts. Both scales are logarithmic."
+        yield Figure(scenes[:1], caption)
+        yield tables[0]
+        if self.pair:
+            yield Figure(scenes[1:], caption)
+            yield from tables[1:]
+
+    def _samples(self, witness: Witness) -> list[Sample]:
+        theta, n = as_theta(witness.theta), fmpz(witness.n)
+        samples = []
+        for size in _sizes(theta, n):
+            if size == n:
+                samples.append(Sample(n, fmpq(witness.value), fmpq(witness.target)))
+                continue
+            try:
+                value, target = (
+                    class_values(e, theta, size)[0] for e in (self.expression, self.target)
+                )
+            except InputError:  # A value past the size limit costs its row, not the proof.
+                continue
+            samples.append(Sample(size, value, target))
+        return samples
