@@ -1,7 +1,9 @@
 """Edge lists. The feature stands in comments, which other readers skip: `# P=1: a b`."""
 
 import re
+from io import StringIO
 from itertools import groupby
+from sys import intern
 from typing import BinaryIO
 
 from certify.errors import InputError
@@ -34,7 +36,7 @@ def read(path: StrPath) -> Graph:
     text = decode(read_bytes(path), str(path)).translate(_SEPARATORS)
     features: dict[str, int] = {}
     ends: list[str] = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(StringIO(text, newline=None), 1):
         if "#" in line:
             if match := _FEATURE.match(line.lstrip()):
                 for name in match[2].split():
@@ -43,10 +45,9 @@ def read(path: StrPath) -> Graph:
                         raise InputError(f"line {number}: node {name!r:.60} has both P=0 and P=1")
             line = line.partition("#")[0]
         words = line.split()
-        if len(words) == 2:
-            ends += words
-        elif len(words) > 2 and words[2].startswith("{"):  # The edge's attributes, from networkx.
-            ends += words[:2]
+        # networkx writes an edge's attributes after it, in braces.
+        if len(words) == 2 or (len(words) > 2 and words[2].startswith("{")):
+            ends += intern(words[0]), intern(words[1])  # It keeps one copy of each name.
         elif words:
             raise InputError(
                 f"line {number}: an edge is two nodes, without a weight, but this is"
