@@ -5,11 +5,12 @@ from argparse import ArgumentParser, Namespace
 from itertools import product
 from typing import Any
 
-from certify.cli.arguments import add_input, read_input, spare
+from flint import arb, fmpq
+
+from certify.cli.arguments import add_input, read_input, read_option, spare
 from certify.cli.output import one_line, progress_bar, report
 from certify.errors import InputError, NoClaim
 from certify.generate.refutation import refute
-from certify.language.source import load
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,7 +27,7 @@ def run(args: Namespace) -> int:
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
     _check_files(args, list(files.values()))
     expression = read_input(args)
-    target = None if args.target is None else load(args.target)
+    target = read_option(args.target)
     with progress_bar() as progress:
         certificate = refute(expression, target=target, progress=progress)
     certificate.write(args.output)
@@ -87,7 +88,4 @@ def _described(witness: dict[str, Any], target: str) -> str:
 
 def _short(number: str) -> str:
     """The certificate and `--json` have all the digits."""
-    return "/".join(
-        part if len(part) <= 40 else f"{part[:12]}...({len(part.lstrip('-'))} digits)"
-        for part in number.split("/")
-    )
+    return number if len(number) <= 40 else f"≈{arb(fmpq(number)).str(10, radius=False)}"

@@ -5,7 +5,6 @@ however thin. Resultants then tell for which u2, and for which α, a sweep would
 cells, and the next line is taken outside that range: a cylindrical covering of Θ's open cells.
 """
 
-from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import product
 from typing import NamedTuple
@@ -22,7 +21,7 @@ from certify.generate.sections import Axis, Factors, along
 from certify.generate.traces import Trace, Tracer
 from certify.language.expression import Expression
 from certify.language.family import RANGES, Theta
-from certify.language.numbers import simplest_between
+from certify.language.numbers import check_size, simplest_between
 from certify.progress import Progress
 
 WORK, HINTED_CELLS = 10_000_000, 12
@@ -120,7 +119,7 @@ class _Search:
             f"mentions both u1 and u2\n  {_NO_CLAIM}"
         )
 
-    def sweep(self, rest: tuple[fmpq, ...], around: fmpq | None = None) -> set[int]:
+    def sweep(self, rest: tuple[fmpq, ...], around: fmpq | None = None) -> frozenset[int]:
         """Cover the line at `rest`, or its part `around` a point, and all lines that start there.
 
         Until one of the polynomials returned is zero, moving `rest` shows nothing new.
@@ -133,7 +132,7 @@ class _Search:
         self.lines += axis.number == 0
         gaps = [(0, *start)]
         neighbours: dict[int, _Sample] = {}
-        covered: list[tuple[int, int, Iterable[int]]] = []
+        covered: list[tuple[int, int, frozenset[int]]] = []
         found: set[int] = set()
         while gaps:
             _, low, high = heappop(gaps)
@@ -150,15 +149,16 @@ class _Search:
                     heappush(gaps, (a - b, a, b))
             if below < above:
                 covered.append((below, above, walls))
-                for key in (below, above) if sample else ():
-                    if neighbours.setdefault(key, sample).trace.accepts != sample.trace.accepts:
-                        found |= self._examine(axis, key, neighbours[key], sample)
+                if sample:
+                    for key in (below, above):
+                        other = neighbours.setdefault(key, sample)
+                        found |= self._examine(axis, key, other, sample)
         if rest and not around:
             for below, above, walls in covered:
                 ends = axis.owners[below] | axis.owners[above]
                 found |= self.factors.project(axis.number, ends, {*ends, *walls})
                 self._spend()
-        return found
+        return frozenset(found)
 
     def _spend(self, hinted: bool = False) -> None:
         work = self.factors.work + self.tracer.work
@@ -175,8 +175,13 @@ class _Search:
         return self._walls[trace.number]
 
     def _examine(self, axis: Axis, key: int, *samples: _Sample) -> frozenset[int]:
-        """The verdict flips at this root. If only the line is to blame, say where it is special."""
+        """Raise _Found if the wall between two cells will do.
+
+        If it fails only because this line is special, give polynomials that are zero there.
+        """
         rejected, accepted = sorted(samples, key=lambda sample: sample.trace.accepts)
+        if rejected.trace.accepts == accepted.trace.accepts:
+            return frozenset()
         walls = self._walls_of(accepted.trace) | self._walls_of(rejected.trace)
         polys = self.factors.polys
         owners = axis.owners[key] & walls
@@ -224,4 +229,5 @@ def _box(wall: Poly, nonzero: list[Poly], centre: Theta, bits: int) -> Box:
     while enough - too_wide > 1:
         middle = (too_wide + enough) // 2
         too_wide, enough = (too_wide, middle) if fits(about(middle)) else (middle, enough)
+    check_size(x for side in about(enough) for x in side)
     return about(enough)

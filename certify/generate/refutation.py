@@ -52,10 +52,10 @@ def refute(
     search = _Search(expression, query, wall, progress)
     least = search.exhaust()
     search.climb()
+    pair = search.smaller_pair()
     graph = least or search.descend()
     if graph is None:
         raise NoClaim(search.account())
-    pair = search.smaller_pair()
     body = {
         "target": statement(query),
         "graph": search.witness(graph),
@@ -199,7 +199,6 @@ class _Search:
                 f"searched on class O: every graph of the family with N ≤ {self.exhausted}, and "
                 f"{len(larger):,} larger ones {where}, with N of up to "
                 f"{len(str(max(larger, default=0))):,} digits",
-                *([f"some graphs were left out: {self.refusal}"] if self.refusal else []),
                 f"an activation is {reason}"
                 if self.wall
                 else "`separate` finds no certificate for the target, so no theorem promises one",
@@ -208,7 +207,7 @@ class _Search:
 
     def _shrink(self, low: fmpz, high: fmpz, hit: Callable[[fmpz], bool], stop: int | None) -> fmpz:
         """Bisect log N between a miss and a hit."""
-        while low * 17 < high * 16 and (stop is None or self.work < stop):
+        while low * 17 < high * 16 and (stop is None or self.work + 4 * self.values.price < stop):
             n = _rounded((low * high).isqrt())
             if n <= low:
                 break

@@ -12,6 +12,8 @@ from certify.language.numbers import simplest_between
 
 MOST_WORK = 2_000_000
 """A dearer resultant is left out."""
+_BOUNDED_DEGREE = 16
+"""Above it, the finer bounds cost more than the polynomials that they would rule out."""
 
 
 def along(p: Poly, rest: Sequence[fmpq]) -> fmpq_poly:
@@ -83,6 +85,8 @@ class Factors:
 def _may_vanish(p: Poly) -> bool:
     if p.is_constant() or plain_sign(p):
         return False
+    if p.total_degree() > _BOUNDED_DEGREE:
+        return True
     least, greatest = bounds(p, RANGES)
     return bool(least <= 0 <= greatest)
 

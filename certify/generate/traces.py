@@ -12,7 +12,7 @@ from certify.generate.induction import Entries, Induction, Vector
 from certify.generate.line import Line
 from certify.generate.polynomials import RING, Poly, leading, plain_sign, value_at
 from certify.language.activations import Activation
-from certify.language.expression import Expression, Step, activation_of, cited, width
+from certify.language.expression import Activate, Expression, Layer, Step, cited, width
 from certify.language.family import Theta
 
 
@@ -62,7 +62,7 @@ class _AtPoint(Induction):
         limits.within(height, limits.BITS, "bits in a number")
         self.held += width(step) * max(map(len, polys)) * (height + 64)
         limits.within(self.held, limits.VALUE_BITS, "bits in the vectors")
-        per_term = (1 + height // 1024) * (4 if activation_of(step) else 1)
+        per_term = (1 + height // 1024) * {Layer: 16, Activate: 4}.get(type(step), 1)
         self.work += 30 + 10 * len(cited(step)) + sum(len(q) + 2 for q in polys) * per_term
         return vector
 

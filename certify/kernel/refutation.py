@@ -1,16 +1,18 @@
 """Refutation certificates: exact evaluation on the five classes (Lemma 5.1), and nothing else."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat
 from msgspec import to_builtins
 
+from .budget import height, spend
 from .errors import Rejected, at
-from .expression import Activation, Expression, Step, estar, read_expression
+from .expression import Expression, Step, estar, read_expression
 from .family import CLASS_SIZE, FEATURE, QUOTIENT, Point, Poly, in_theta
-from .reader import DIGITS, VALUE_BITS, Record, number, shaped, within
+from .induction import _product
+from .reader import Record, number, shaped
 from .solver import SignClaim
 
 
@@ -93,49 +95,34 @@ def verify(fields: Any, expression: Expression, tick: Callable[..., None]) -> Re
 
 def _on_o(expression: Expression, point: Point) -> fmpq:
     """A step's value has a row for each unit and a column for each class."""
-    quotient = fmpq_mat([[d(*point) for d in row] for row in QUOTIENT]).transpose()
-    everyone = fmpq_mat(5, 5, [CLASS_SIZE(*point)] * 25)
-    values: list[fmpq_mat] = []
-    heights: list[int] = []
-    held = 0
+    sums = {
+        "agg": fmpq_mat([[d(*point) for d in row] for row in QUOTIENT]).transpose(),
+        "total": fmpq_mat(5, 5, [CLASS_SIZE(*point)] * 25),
+    }
+    values: list[list[list[fmpq]]] = []
     for step in expression.steps:
-        # A small file can ask for huge numbers, so their size is judged before they are made.
-        growth = step.times * point[0].height_bits() * (step.op in ("agg", "total", "layer"))
-        height = max((heights[arg] for arg in step.args), default=0) + growth
-        held += 5 * step.width * height
-        within(height, 8 * DIGITS, "bits in a value")
-        within(held, 32 * VALUE_BITS, "bits in all values")
-        cited = [values[arg] for arg in step.args]
+        x = [unit for arg in step.args for unit in values[arg]]
+        bits = height([*chain(*x)]) + height(step.numbers)
+        bits += 0 if step.op in ("linear", "act") else step.times * point[0].height_bits()
+        spend(3 * (len(x) + step.width * step.times.bit_length()), bits)
         if step.op in ("one", "P"):
             value = fmpq_mat([[p(*point) if step.op == "P" else 1 for p in FEATURE]])
-        elif step.op in ("linear", "layer"):
-            x = fmpq_mat([row for v in cited for row in v.tolist()])
-            linear = step.op == "linear"
-            value = (
-                fmpq_mat([list(step.numbers)]) * x
-                if linear
-                else _layer(step, x, quotient, everyone)
-            )
+        elif step.op == "linear":
+            value = fmpq_mat([list(step.numbers)]) * fmpq_mat(x)
+        elif step.op == "layer":
+            value = _layer(step, fmpq_mat(x), sums, bits)
         else:
-            value = cited[0] * {"agg": quotient, "total": everyone}.get(step.op, 1) ** step.times
-        if sigma := step.activation:
-            value = fmpq_mat(step.width, 5, [_apply(sigma, x) for x in value.entries()])
-        values.append(value)
-        heights.append(max(map(fmpq.height_bits, value.entries())))
-    return values[-1][0, 0]
+            value = fmpq_mat(x) * sums[step.op] ** step.times if step.op in sums else fmpq_mat(x)
+        sigma, units = step.activation, value.tolist()
+        values.append([[sigma(y) for y in unit] for unit in units] if sigma else units)
+    return values[-1][0][0]
 
 
-def _layer(step: Step, x: fmpq_mat, quotient: fmpq_mat, everyone: fmpq_mat) -> fmpq_mat:
+def _layer(step: Step, x: fmpq_mat, sums: dict[str, fmpq_mat], bits: int) -> fmpq_mat:
     value = fmpq_mat([[bias] * 5 for bias in step.numbers])
-    for matrix, inputs in ((step.own, x), (step.neigh, x * quotient), (step.total, x * everyone)):
+    for matrix, over in ((step.own, None), (step.neigh, "agg"), (step.total, "total")):
         if matrix:
-            integers, common = inputs.numer_denom()
-            rows = zip((matrix.numerators * integers).tolist(), matrix.denominators, strict=True)
+            integers, common = _product(matrix, x * sums[over] if over else x, bits)
+            rows = zip(integers.tolist(), matrix.denominators, strict=True)
             value += fmpq_mat([[fmpq(y, d * common) for y in row] for row, d in rows])
     return value
-
-
-def _apply(sigma: Activation, x: fmpq) -> fmpq:
-    degree = sigma.pieces[bisect_left(sigma.breakpoints, x)].degree()
-    within(degree * x.height_bits(), 8 * DIGITS, "bits in a value")
-    return sigma(x)

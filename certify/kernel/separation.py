@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from itertools import chain, product
+from math import prod
 from typing import Any, NamedTuple
 
-from flint import fmpq
 from msgspec import to_builtins
 
 from . import reader
 from .bounds import enclosure
+from .budget import height, spend
 from .errors import Rejected, at
 from .expression import Activation, Expression
 from .family import RING, Point, Poly, in_theta, leading
 from .induction import Induction, Pending, Units, Vector, _tail
 from .piecewise import Piecewise, combine, from_bits
-from .reader import DEGREE, DIGITS, VALUE_BITS, within
 from .solver import SignClaim
 from .walls import Walls
 
@@ -76,8 +76,7 @@ class _BothSides(Induction):
         if q.is_zero():
             return 0
         h, sign = leading(q), 1
-        # A division that fails could take any amount of memory to say so.
-        while h.gcd(self.wall).total_degree() == self.wall.total_degree():
+        while _divides(self.wall, h):
             h, sign = h / self.wall, sign * side
         return sign * self.on_box(h, "sign", "a leading coefficient, with the wall divided out,")
 
@@ -87,6 +86,12 @@ class _BothSides(Induction):
             return [waited.get(unit, result) for unit, result in enumerate(start[0])]
 
         return combine(rule, pending, from_bits(0b01, 0b10, 2))
+
+
+def _divides(g: Poly, h: Poly) -> bool:
+    """By the gcd: a division that fails could take any amount of memory to say so."""
+    spend(sum(prod(d + 1 for d in p.degrees()) for p in (g, h)), height(g.coeffs() + h.coeffs()))
+    return h.gcd(g).total_degree() == g.total_degree()
 
 
 def verify(fields: Any, expression: Expression, tick: Callable[..., None]) -> Separation:
@@ -101,10 +106,15 @@ def verify(fields: Any, expression: Expression, tick: Callable[..., None]) -> Se
             raise Rejected("wall", "the wall mentions N", found=wall)
         for u in ("u1", "u2"):
             sides.on_box(wall.derivative(u), "slope", f"the wall's derivative in {u}")
+        spend(8 * len(wall), height(wall.coeffs()) + wall.total_degree() * height(low + high))
         corners = [wall(*corner) for corner in product(*zip(low, high, strict=True))]
         if not min(corners) < 0 < max(corners):
             raise Rejected("crossing", "the wall does not take both signs at the box's corners")
-    vectors = _derive(expression, sides, tick)
+    vectors: list[Vector] = []
+    for number, step in enumerate(expression.steps):
+        tick("steps", number, len(expression.steps))
+        with at(step=number, rule=step.op):
+            vectors.append(sides.derive(step, [vectors[arg] for arg in step.args]))
     for cell, (name, side) in enumerate((("positive", 1), ("negative", -1))):
         with at(rule=name):
             (value,) = vectors[-1][0].on(cell)
@@ -115,23 +125,3 @@ def verify(fields: Any, expression: Expression, tick: Callable[..., None]) -> Se
                 raise Rejected("verdict", "the verdict on O is not that of g > 0", found=value)
     lemmas = list(sides.bounded.values())
     return Separation(body, wall, vectors, lemmas, chain.from_iterable(sides.plain))
-
-
-def _derive(expression: Expression, sides: _BothSides, tick: Callable[..., None]) -> list[Vector]:
-    """The file does not list these vectors, so their size is judged before they are made."""
-    vectors: list[Vector] = []
-    heights, sizes, held = [], [], 0
-    for number, step in enumerate(expression.steps):
-        tick("steps", number, len(expression.steps))
-        with at(step=number, rule=step.op):
-            power = max(map(len, step.activation.pieces)) if step.activation else 1
-            height = power * max((heights[arg] for arg in step.args), default=0)
-            within(height, 16 * DIGITS, "bits in a value")
-            held += step.width * max((sizes[arg] for arg in step.args), default=0)
-            within(held, 2 * VALUE_BITS, "bits in the vectors")
-            vectors.append(sides.derive(step, [vectors[arg] for arg in step.args]))
-            polys = [q for entry in vectors[-1] for units in entry.values.values() for q in units]
-            within(max(q.degrees()[0] for q in polys), DEGREE, "for a degree")
-            heights.append(max((fmpq.height_bits(c) for q in polys for c in q.coeffs()), default=0))
-            sizes.append(max(map(len, polys)) * (heights[-1] + 64))
-    return vectors

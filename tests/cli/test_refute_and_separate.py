@@ -1,0 +1,135 @@
+"""The two commands as users run them, and the examples of their pages."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import certify
+from tests.samples import GALLERY, ROOT, random_expression, workload
+
+TRUNCATED = GALLERY / "estar-truncated.mpl"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", ["refutation.md", "separation.md"])
+def test_the_example_prints_what_the_page_shows(page, cli):
+    (example,) = blocks(page, "console")
+    command, shown = example.split("\n", 1)
+    words = [ROOT / word if "/" in word else word for word in shlex.split(command)[2:]]
+    assert cli(*words) == (0, shown, "")
+    assert cli("check", words[-1]).status == 0
+
+
+def test_refute_as_json(cli):
+    (record,) = cli("refute", TRUNCATED, "-o", "c.json", "--json").records
+    assert record["graph"].items() >= {"n": "10", "least": True}.items()
+    assert record["graph"]["theta"] == ["3/10", "3/10", "11/20"]
+    pair = record["pair"]
+    minus, plus = (certify.eval(TRUNCATED, pair[end], pair["n"])["O"] for end in ("minus", "plus"))
+    assert str(minus) == str(plus) == pair["value"]
+    (record,) = cli("refute", GALLERY / "weighted.mpl", "-o", "c.json", "--json").records
+    assert record["pair"] is None
+
+
+def test_separate_as_json(cli):
+    (record,) = cli("separate", GALLERY / "estar.mpl", "-o", "c.json", "--json").records
+    assert record["wall"] == "u1 + u2 - alpha"
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "said"),
+    [
+        ("refute", "estar", "searched on class O"),
+        ("separate", "relu-but-local", "no certificate found"),
+        ("separate", "estar-truncated", "expressible"),
+    ],
+)
+def test_no_claim_exits_3_and_writes_nothing(command, name, said, cli, tmp_path):
+    outcome = cli(command, GALLERY / f"{name}.mpl", "-o", "c.json")
+    assert outcome.status == 3
+    assert said in outcome.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_target(cli):
+    target = GALLERY / "irrational-wall.mpl"
+    assert cli("refute", TRUNCATED, "--target", target, "-o", "c.json").status == 0
+    assert cli("check", "c.json", "--target", target, "--against", TRUNCATED).status == 0
+    assert cli("check", "c.json", "--target", GALLERY / "estar.mpl").status == 1
+    assert cli("refute", "-e", "P", "--target", "-e", "agg(P)", "-o", "c.json").status == 0
+
+
+def test_the_written_graphs_replay_node_by_node(cli, tmp_path):
+    files = {"graph": "g.graphml", "minus": "minus.npz", "plus": "plus.edgelist"}
+    options = ["--write-graph", files["graph"], "--write-pair", files["minus"], files["plus"]]
+    assert cli("refute", TRUNCATED, "-o", "c.json", *options).status == 0
+    data = json.loads((tmp_path / "c.json").read_text())
+    for name, witness in {"graph": data["graph"], **data["pair"]}.items():
+        for source, key in ((TRUNCATED, "value"), (GALLERY / "estar.mpl", "target")):
+            (record,) = cli("eval", source, "--graph", files[name], "--json").records
+            assert len(record["values"]) == 10 * int(witness["n"])
+            assert record["values"]["0"] == witness[key]
+
+
+def test_a_graph_that_is_too_large_leaves_the_certificate(cli, tmp_path):
+    text = "agg(clamp(2*agg(P) - agg(1) + 1, 0, 1e9)) - agg(1) + 4"
+    outcome = cli("refute", "-e", text, "-o", "c.json", "--write-graph", "g.npz")
+    assert outcome.status == 2
+    assert "the certificate is written" in outcome.err
+    assert [path.name for path in tmp_path.iterdir()] == ["c.json"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["-o", "target.txt"],
+        ["-o", "c.json", "--write-graph", "target.txt"],
+        ["-o", "c.json", "--write-graph", "g.png"],
+        ["-o", "c.json", "--write-pair", "g.npz", "./g.npz"],
+    ],
+)
+def test_files_that_would_be_lost_are_refused_first(options, cli, tmp_path):
+    target = tmp_path / "target.txt"
+    target.write_text("agg(P)")
+    assert cli("refute", "-e", "P", "--target", target, *options).status == 2
+    assert list(tmp_path.iterdir()) == [target]
+    assert target.read_text() == "agg(P)"
+
+
+def recheck(data, tmp_path, network=False):
+    script, layer = blocks("refutation.md", "python")
+    assert len(script.splitlines()) == 20
+    (tmp_path / "c.json").write_text(json.dumps(data))
+    command = [sys.executable, "-IS", "-c", (layer if network else "") + script, "c.json"]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        GALLERY / "estar-clamped.mpl",
+        GALLERY / "weighted.mpl",
+        random_expression(0),
+        workload("chain-12"),
+        workload("dense-5x3"),
+    ],
+    ids=["clamped", "no-pair", "random", "chain", "network"],
+)
+def test_the_20_lines_confirm_a_refutation_and_catch_a_false_one(source, tmp_path):
+    data, network = certify.refute(source).data, str(source).startswith("{")
+    assert recheck(data, tmp_path, network).stdout == f"misclassified at N = {data['graph']['n']}\n"
+    data["graph"]["value"] = str(Fraction(data["graph"]["value"]) * 2 - Fraction(1, 10**9))
+    assert "AssertionError" in recheck(data, tmp_path, network).stderr
