@@ -1,7 +1,7 @@
 """`certify.check`: the kernel's verdict on a certificate, bound to what the user means."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,7 +13,7 @@ from certify.errors import CertifyError, InputError, NoClaim, Rejected
 from certify.files import StrPath, read_bytes
 from certify.kernel import errors as kernel
 from certify.kernel.expression import read_expression
-from certify.kernel.solver import Mode, SignClaim
+from certify.kernel.solver import Mode
 from certify.kernel.verdict import Verified, verify
 from certify.progress import Progress, silent
 
@@ -41,7 +41,7 @@ class Verdict(Struct, frozen=True):
     digest: str | None = None
     report: tuple[str, ...] = ()
     """The expression and the claim as the kernel read them, or else what is wrong."""
-    facts: dict[str, Any] = {}  # noqa: RUF012  # msgspec copies an empty default.
+    facts: dict[str, Any] = {}  # msgspec copies an empty default.
     """How signs were settled and what was bound; or the error's code and place."""
 
     def __bool__(self) -> bool:
@@ -98,37 +98,96 @@ def content(certificate: "CertificateLike") -> bytes:
     return bytes(certificate)
 
 
-def judge(
+class Means(Struct, frozen=True):
+    """Who else is asked: z3, the Lean checker at this path, any solver through this folder."""
+
+    signs: Mode
+    lean: str | None
+    smt2: str | None
+
+    @classmethod
+    def of(cls, signs: Mode, lean: "bool | StrPath", smt2: StrPath | None) -> "Means":
+        if signs not in ("auto", "z3", "exact"):
+            raise InputError("signs is one of auto, z3 and exact")
+        checker = None
+        if lean is not False:
+            from certify.crosscheck import build_checker
+
+            checker = build_checker(None if lean is True else lean)
+        return cls(signs, checker, None if smt2 is None else os.fspath(smt2))
+
+
+def _judge(
     certificate: "CertificateLike",
+    file: str | None,
     expected: Expected,
-    signs: Mode,
-    progress: Progress = silent,
-    each_claim: Callable[[SignClaim], None] | None = None,
+    means: Means,
+    progress: Progress,
 ) -> Verdict:
-    """`check`, for expectations that have been read already."""
-    if signs not in ("auto", "z3", "exact"):
-        raise InputError("signs is one of auto, z3 and exact")
-    file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
-    kind = digest = None
     try:
-        try:
-            data = content(certificate)
-        except InputError as error:
-            raise kernel.Malformed("file", str(error)) from None
-        result = verify(data, signs, progress, each_claim)
-        kind, digest = result.kind, result.digest
-        expected.enforce(result)
+        data = content(certificate)
+    except InputError as error:
+        return _refusal(kernel.Malformed("file", str(error)), file)
+    files = None
+    if means.smt2 is not None:
+        from certify.crosscheck import ClaimFiles
+
+        files = ClaimFiles(means.smt2, file, data)
+    try:
+        result = verify(data, means.signs, progress, files.write if files else None)
     except kernel.KernelError as error:
-        facts = {"code": error.code, "message": error.message, **error.details}
-        return Verdict(error.verdict, error.status, file, kind, digest, (str(error),), facts)
+        verdict = _refusal(error, file)
+    else:
+        try:
+            expected.enforce(result)
+        except kernel.Rejected as error:
+            return replace(_refusal(error, file), kind=result.kind, digest=result.digest)
+        verdict = _acceptance(result, file, expected)
+    if files and (verdict or files.count):
+        line = f"sign claims written as SMT-LIB: {files.count}"
+        line += f", in {files.prefix}-*.smt2".replace("\n", "\\n") if files.count else ""
+        verdict = _added(verdict, line, smt2={"files": files.count, "prefix": files.prefix})
+    return _with_lean(verdict, means.lean, data) if means.lean else verdict
+
+
+def _refusal(error: kernel.KernelError, file: str | None) -> Verdict:
+    facts = {"code": error.code, "message": error.message, **error.details}
+    return Verdict(error.verdict, error.status, file, report=(str(error),), facts=facts)
+
+
+def _acceptance(result: Verified, file: str | None, expected: Expected) -> Verdict:
     bound = {"expression": expected.against, "target": expected.target}
     notes = [f"its {what} is the one that you gave" for what, given in bound.items() if given]
-    facts = {"expression_digest": result.expression.digest, "signs": result.signs._asdict()}
-    facts |= {"claim": result.proof.claim(), **getattr(result.proof, "facts", {})}
+    facts: dict[str, Any] = {"expression_digest": result.expression.digest}
+    facts |= {"signs": result.signs._asdict(), "claim": result.proof.claim()}
+    facts |= getattr(result.proof, "facts", {})
     if remarks := _notes(result.remarks):
         notes += [f"unchecked remark: {remark}" for remark in remarks]
         facts["unchecked_remarks"] = remarks
-    return Verdict("verified", 0, file, kind, digest, (*result.report(), *notes), facts)
+    report = (*result.report(), *notes)
+    return Verdict("verified", 0, file, result.kind, result.digest, report, facts)
+
+
+def _added(verdict: Verdict, line: str, **facts: object) -> Verdict:
+    return replace(verdict, report=(*verdict.report, line), facts=verdict.facts | facts)
+
+
+def _with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
+    """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
+    from certify.crosscheck import ask_lean
+
+    (lean,) = ask_lean(checker, [data])
+    refused = verdict.status in (1, 2) and verdict.facts["code"] != "limit"
+    error: kernel.KernelError | None = None
+    if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
+        problem = "the kernel and the Lean checker disagree; this is a bug in certify"
+        said = verdict.verdict if verdict else f"{verdict.verdict} [{verdict.facts['code']}]"
+        error = kernel.KernelError("disagreement", problem, kernel=said)
+    elif verdict and lean.verdict != "verified":
+        error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")
+    if error:
+        verdict = replace(_refusal(error, verdict.file), kind=verdict.kind, digest=verdict.digest)
+    return _added(verdict, f"Lean checker: {lean.verdict} ({lean.reason})", lean=lean._asdict())
 
 
 def _notes(remarks: dict[str, Any]) -> list[str]:
@@ -145,10 +204,18 @@ def check(
     kind: Kind | None = None,
     target: "Source | None" = None,
     signs: Mode = "auto",
+    lean: "bool | StrPath" = False,
+    smt2: StrPath | None = None,
     progress: Progress = silent,
 ) -> Verdict:
-    """Verify a certificate, given as a file, as bytes or as the generator made it."""
-    return judge(certificate, Expected.of(against, kind, target), signs, progress)
+    """Verify a certificate, given as a file, as bytes or as the generator made it.
+
+    With `lean`, which is true or the path of proofs/, the Lean checker must verify it too.
+    `smt2` is a folder that gets each sign claim as a file.
+    """
+    file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
+    expected = Expected.of(against, kind, target)
+    return _judge(certificate, file, expected, Means.of(signs, lean, smt2), progress)
 
 
 def check_all(
@@ -158,6 +225,8 @@ def check_all(
     kind: Kind | None = None,
     target: "Source | None" = None,
     signs: Mode = "auto",
+    lean: "bool | StrPath" = False,
+    smt2: StrPath | None = None,
     jobs: int = 1,
     executor: "Executor | None" = None,
     progress: Progress = silent,
@@ -165,9 +234,8 @@ def check_all(
     """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
     files = files_in(paths, [".json"])
     here = executor is None and jobs == 1
-    job = partial(
-        _judge_file, Expected.of(against, kind, target), signs, progress if here else silent
-    )
+    expected, means = Expected.of(against, kind, target), Means.of(signs, lean, smt2)
+    job = partial(_judge_file, expected, means, progress if here else silent)
     # An executor's workers may be on other machines, and no worker has our standard input.
     items = ((file, _sent(file) if executor or file == "-" else None) for file in files)
     for done, verdict in enumerate(each(job, items, lost=_lost, jobs=jobs, executor=executor), 1):
@@ -183,11 +251,11 @@ def _sent(file: str) -> bytes | None:
 
 
 def _judge_file(
-    expected: Expected, signs: Mode, progress: Progress, item: tuple[str, bytes | None]
+    expected: Expected, means: Means, progress: Progress, item: tuple[str, bytes | None]
 ) -> Verdict:
     file, data = item
     try:
-        return replace(judge(file if data is None else data, expected, signs, progress), file=file)
+        return _judge(file if data is None else data, file, expected, means, progress)
     except CertifyError:
         raise
     except MemoryError:

@@ -9,7 +9,7 @@ from certify.errors import InputError
 from certify.files import StrPath
 
 
-def find_project(path: StrPath | None = None) -> Path:
+def find_project(path: StrPath | None = None, option: str = "--lean") -> Path:
     """The `proofs` folder: at or inside `path`, or else in the checkout that holds this package.
 
     The working directory is never searched, since building a Lean project runs its code.
@@ -20,7 +20,7 @@ def find_project(path: StrPath | None = None) -> Path:
             return folder.resolve()
     problem = "the installed package has no proofs" if path is None else f"{path} has no proofs"
     raise InputError(
-        f"{problem}: give the path of the proofs/ folder of certify's source, as in --lean PATH"
+        f"{problem}: give the path of the proofs/ folder of certify's source, as in {option} PATH"
     )
 
 

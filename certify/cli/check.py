@@ -14,6 +14,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
     signs = "which sign claims z3 is asked too: those within a budget (the default), all, or none"
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto", help=signs)
+    lean = "require the checker that is proved sound in Lean to verify it too"
+    parser.add_argument("--lean", action="store_true", help=lean)
+    proofs = "--lean, with the proofs/ folder of certify's source at this path"
+    parser.add_argument("--proofs", metavar="PATH", help=proofs)
+    parser.add_argument("--smt2", metavar="DIR", help="write each sign claim as an SMT-LIB file")
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="files to check at once")
 
 
@@ -31,6 +36,8 @@ def run(args: Namespace) -> int:
             kind=args.kind,
             target=target,
             signs=args.signs,
+            lean=args.lean if args.proofs is None else args.proofs,
+            smt2=args.smt2,
             jobs=args.jobs,
             progress=progress,
         ):
