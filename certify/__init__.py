@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from certify.errors import Rejected as Rejected
     from certify.evaluation import eval as eval
     from certify.generate.locality import prove as prove
+    from certify.gnn.architecture import architecture as architecture
+    from certify.gnn.loading import load_split as load_split
+    from certify.gnn.replays import replay as replay
     from certify.language.expression import Expression as Expression
     from certify.language.source import load as load
     from certify.language.source import parse as parse
@@ -33,6 +36,7 @@ _HOMES = {
     "NoClaim": "errors",
     "Rejected": "errors",
     "Verdict": "checking",
+    "architecture": "gnn.architecture",
     "at": "thresholds",
     "audit": "paper.report",
     "check": "checking",
@@ -43,9 +47,11 @@ _HOMES = {
     "from_torch": "gnn.capture",
     "graph": "graphs.build",
     "load": "language.source",
+    "load_split": "gnn.loading",
     "parse": "language.source",
     "prove": "generate.locality",
     "refute": "generate.refutation",
+    "replay": "gnn.replays",
     "screen": "gnn.screening",
     "separate": "generate.separation",
     "to_torch": "gnn.export",

@@ -1,0 +1,63 @@
+"""`certify dataset`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from certify.cli.arguments import read_option
+from certify.cli.output import one_line, progress_bar, report
+from certify.errors import InputError
+from certify.gnn.datasets import dataset
+from certify.language.numbers import exact
+
+_COUNTS = {
+    "seed": "the same seed gives the same files",
+    "train": "graphs for training",
+    "test": "graphs for testing",
+    "pairs": "hard pairs next to the wall, with the N of the test split",
+    "graphs_up_to": "the greatest N to build; every instance is written in quotient form",
+}
+_RANGES = {"train_n": "the range of N for training", "test_n": "the same for testing"}
+
+
+def configure(parser: ArgumentParser) -> None:
+    defaults = dataset.__kwdefaults__ or {}
+    parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="a new folder")
+    for name, text in (_COUNTS | _RANGES).items():
+        default = defaults[name] if name in _COUNTS else ":".join(map(str, defaults[name]))
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=type(default),
+            default=default,
+            metavar="K" if name in _COUNTS else "LOW:HIGH",
+            help=f"{text} (default: {default})",
+        )
+    parser.add_argument("--target", metavar="INPUT", help="the query that labels (default: E⋆)")
+    parser.add_argument("--model", metavar="INPUT", help="add instances on which this one fails")
+
+
+def _range(text: str) -> tuple[int, int]:
+    ends = [exact(end) for end in text.split(":")]
+    if len(ends) > 2 or any(end.q != 1 for end in ends):
+        raise InputError(f"{text!r:.60} is not a range of whole numbers, such as 10:40 or 1e3:1e9")
+    return int(ends[0].p), int(ends[-1].p)
+
+
+def run(args: Namespace) -> int:
+    with progress_bar() as progress:
+        manifest = dataset(
+            args.output,
+            train_n=_range(args.train_n),
+            test_n=_range(args.test_n),
+            target=read_option(args.target),
+            model=None if args.model is None else Path(args.model),
+            progress=progress,
+            **{name: getattr(args, name) for name in _COUNTS},
+        )
+    model = manifest.get("model", {"wrong": {}, "notes": ()})
+    lines = [f"wrote {one_line(args.output)}"]
+    for name, count in manifest["splits"].items():
+        wrong = f", {model['wrong'][name]} of them misclassified" if name in model["wrong"] else ""
+        lines.append(f"  {name}: {count} instances{wrong}")
+    lines += [f"  note: {one_line(note)}" for note in model["notes"]]
+    report(args, {"folder": args.output, **manifest}, "\n".join(lines))
+    return 0

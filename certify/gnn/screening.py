@@ -1,0 +1,229 @@
+"""`certify.screen`: for each of many models, what it provably cannot do."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from traceback import format_exc
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from certify.batch import each, files_in
+from certify.checking import check, verified
+from certify.errors import CertifyError, InputError, NoClaim
+from certify.files import read_bytes
+from certify.generate.refutation import ESTAR, refute
+from certify.gnn.architecture import Architecture, analyse, outside
+from certify.gnn.breaks import first_break
+from certify.gnn.circuit import Unsupported, obstacle
+from certify.gnn.models import File, Model, name_of
+from certify.gnn.replays import Replay, abridged
+from certify.kernel.expression import read_expression
+from certify.language.expression import Expression
+from certify.language.source import Source, as_expression
+from certify.language.statement import statement
+from certify.recovery import recover
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+NO_WEIGHTS = "no weights can compute it"
+NOT_THESE = "these weights do not"
+NOT_RULED_OUT = "not ruled out"
+OUTSIDE = "outside the theory"
+
+SUFFIXES = (".pt2", ".json", ".mpl")
+
+_WHY_NONE = (
+    "no activation with unequal tail slopes lies under a sum with an unbounded argument, so for "
+    "any weights two graphs give it one value where the target flips (the argument of Theorem 3.2)"
+)
+_WHY_OPEN = "an activation with unequal tail slopes lies under a sum, so Theorem 3.2 does not apply"
+
+
+class Screening(Struct, frozen=True):
+    """The outcome for one model, as plain data."""
+
+    name: str
+    verdict: str
+    """One of the four above; or `unreadable` or `undecided`, with a nonzero `status`."""
+    reason: str
+    status: int = 0
+    layer: str | None = None
+    activations: tuple[str, ...] = ()
+    """Those that matter."""
+    breaks: str | None = None
+    """The first of them that breaks locality with these weights."""
+    graph: dict[str, Any] | None = None
+    """Where these weights fail, as the kernel has verified it."""
+    certificate: bytes | None = None
+    replays: tuple[Replay, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<screening of {self.name}: {self.verdict}>"
+
+    def __str__(self) -> str:
+        lines = [f"{self.name}: {self.verdict}"]
+        lines.append(f"{self.layer}: {self.reason}" if self.layer else self.reason)
+        lines += [f"matters: {activation}" for activation in self.activations]
+        if self.breaks:
+            lines.append(f"first to break locality: {self.breaks}")
+        if graph := self.graph:
+            lines.append(
+                f"verified counterexample: at N = {abridged(graph['n'])}, "
+                f"θ = ({', '.join(map(abridged, graph['theta']))}) class O has the value "
+                f"{abridged(graph['value'])}, and the target {abridged(graph['target'])}"
+            )
+        for replay in self.replays:
+            lines += f"replay of {replay}".split("\n")
+        lines += [f"note: {note}" for note in self.notes]
+        return "\n  ".join(line.replace("\n", "\\n") for line in lines)
+
+
+class _Packed(NamedTuple):
+    """An expression in a form that pickles."""
+
+    statement: dict[str, Any]
+    names: dict[int, str]
+    notes: tuple[str, ...]
+
+
+def _unpacked(item: Any) -> Any:
+    if not isinstance(item, _Packed):
+        return item
+    return replace(recover(read_expression(item.statement), item.names), notes=item.notes)
+
+
+class _Options(NamedTuple):
+    target: Any
+    inputs: Sequence[str] | None
+    weights: bool
+    replay: bool
+
+
+def screen(
+    *models: Any,
+    target: Source | None = None,
+    inputs: Sequence[str] | None = None,
+    weights: bool = True,
+    replay: bool = True,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+) -> list[Screening]:
+    """Screen modules, architectures, expressions, and files or folders given as `Path`s.
+
+    The target is E⋆, or a query that `separate` certifies. Without `weights` only the
+    architecture is tested. `inputs` is as for `from_torch`.
+    """
+    flat = [m for item in models for m in (item if type(item) in (list, tuple) else [item])]
+    return list(screenings(flat, target, inputs, weights, replay, jobs, executor))
+
+
+def screenings(
+    models: Iterable[Any],
+    target: Source | None,
+    inputs: Sequence[str] | None = None,
+    weights: bool = True,
+    replay: bool = True,
+    jobs: int = 1,
+    executor: "Executor | None" = None,
+) -> Iterator[Screening]:
+    """`screen`, with each result as soon as it is known."""
+
+    def sent(item: Any) -> Any:
+        if isinstance(item, Expression) and (executor or jobs > 1):
+            return _Packed(statement(item), item.names, item.notes)
+        # An executor's workers may be on other machines, and no worker has our standard input.
+        if isinstance(item, File) and (
+            item.path == "-" or (executor and os.path.isfile(item.path))
+        ):
+            with suppress(InputError):  # The worker meets the same error, and reports it.
+                return File(item.path, read_bytes(item.path))
+        return item
+
+    items: list[Any] = []
+    for model in models:
+        items += (
+            map(File, files_in([model], SUFFIXES)) if isinstance(model, os.PathLike) else [model]
+        )
+    options = _Options(None if target is None else sent(certified(target)), inputs, weights, replay)
+    job = partial(_guarded, options)
+    return each(job, map(sent, items), lost=_lost, jobs=jobs, executor=executor)
+
+
+def certified(target: Source) -> Expression:
+    """The target, once the kernel has verified that it is beyond eventually constant ones."""
+    from certify.generate.separation import separate
+
+    query = as_expression(target)
+    try:
+        verified(separate(query), "exact")
+    except NoClaim as error:
+        raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
+    return query
+
+
+def _name(item: Any) -> str:
+    if isinstance(item, Architecture):
+        return item.name
+    return "expression" if isinstance(item, _Packed) else name_of(item)
+
+
+def _lost(item: Any, reason: str) -> Screening:
+    return Screening(_name(item), "undecided", reason, 3)
+
+
+def _guarded(options: _Options, item: Any) -> Screening:
+    """One model's trouble must not hide the verdicts on the others."""
+    try:
+        return _screen(options, _name(item), _unpacked(item))
+    except Unsupported as error:
+        return _by_shape(outside(_name(item), error))
+    except InputError as error:
+        return Screening(_name(item), "unreadable", str(error), 2)
+    except MemoryError:
+        return _lost(item, "out of memory")
+    except Exception:
+        return replace(_lost(item, f"a bug in certify: {format_exc()}"), status=70)
+
+
+def _by_shape(shape: Architecture) -> Screening:
+    if shape.layer is not None:
+        return Screening(shape.name, OUTSIDE, shape.reason, layer=shape.layer)
+    if shape.ruled_out:
+        return Screening(shape.name, NO_WEIGHTS, _WHY_NONE)
+    return Screening(shape.name, NOT_RULED_OUT, _WHY_OPEN, activations=shape.activations)
+
+
+def _screen(options: _Options, name: str, item: Any) -> Screening:
+    if isinstance(item, Architecture):
+        return _by_shape(item)
+    model = Model.of(item, options.inputs, evaluate=not options.weights)
+    shape, labels = analyse(name, model.gates)
+    result = _by_shape(shape)
+    if not options.weights or shape.layer is not None:
+        return result
+    if refusal := obstacle(model.gates):
+        return replace(result, notes=(f"its weights were not tested: {refusal}",))
+    expression, steps = model.weights()
+    found = first_break(expression, {steps[gate]: label for gate, label in labels.items()})
+    result = replace(result, breaks=found, notes=expression.notes)
+    target = _unpacked(options.target)
+    try:
+        certificate = bytes(refute(expression, target=target))
+    except (NoClaim, InputError) as error:
+        searched = "; ".join(line.strip() for line in str(error).split("\n")[:2])
+        return replace(result, notes=(f"these weights: {searched}", *result.notes))
+    verdict = check(certificate, against=expression, kind="refutation", target=target or ESTAR)
+    if not verdict:
+        raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
+    if not shape.ruled_out:
+        reason = "they misclassify a graph of the family; other weights are not ruled out"
+        result = replace(result, verdict=NOT_THESE, reason=reason)
+    replays = model.replays(verdict.facts) if options.replay else []
+    return replace(
+        result, graph=verdict.facts["graph"], certificate=certificate, replays=tuple(replays)
+    )

@@ -1,0 +1,95 @@
+import json
+import random
+from itertools import product
+
+import pytest
+
+import certify
+from certify.language.statement import statement
+from tests import plain, samples
+
+
+@pytest.mark.parametrize(
+    ("layers", "matter"),
+    [
+        ("hardtanh, relu6, sign, id", []),
+        ("relu", []),
+        ("hardtanh, relu", []),
+        ("clamp(0, 6), id, tanh", []),
+        ("softshrink, leaky_relu(1), id", []),
+        ("relu+hardtanh, id", []),
+        ("hardtanh+relu, hardsigmoid+gelu, id", []),
+        ("relu, id", ["relu in layer 1"]),
+        ("relu, hardtanh", ["relu in layer 1"]),
+        ("relu+softshrink, id", ["relu in layer 1"]),
+        ("hardtanh, abs, PReLU, relu", ["abs in layer 2", "PReLU in layer 3"]),
+        ("leaky_relu, hardswish, id", ["leaky_relu in layer 1", "hardswish in layer 2"]),
+    ],
+)
+def test_the_activations_that_matter(layers, matter):
+    found = certify.architecture(layers)
+    assert (list(found.activations), found.ruled_out) == (matter, not matter)
+
+
+@pytest.mark.parametrize(
+    ("layers", "place"),
+    [
+        (["hardtanh", "tanh", "id"], "tanh in layer 2"),
+        (["relu", "gelu+hardtanh", "id"], "gelu in layer 2"),
+        (["mean+relu"], "layer 1"),
+    ],
+)
+def test_outside_the_theory_is_not_ruled_out(layers, place):
+    found = certify.architecture(layers)
+    assert (found.layer, found.ruled_out) == (place, False)
+
+
+@pytest.mark.parametrize("layers", ["", [], "relu,,id", "rleu", "clamp(1)", [3], "relu id"])
+def test_a_misspelt_architecture_is_an_error(layers):
+    with pytest.raises(certify.InputError):
+        certify.architecture(layers)
+
+
+@pytest.mark.parametrize(
+    ("text", "ruled_out"),
+    [
+        ("agg(relu(3*P - 1))", True),
+        ("agg(abs(trrelu(agg(P)) - P))", True),
+        ("relu(agg(agg(P)) - agg(1))", True),
+        ("agg(trrelu(relu(agg(P)) - relu(agg(1))))", True),
+        ("f(x) = x + 1 if x > 0, x otherwise\nagg(f(agg(P)))", True),
+        ("f(x) = x^2\nagg(f(agg(P)))", False),
+        ("total(relu(agg(P)))", False),
+        ("agg(relu(trrelu(agg(P)) + agg(P)))", False),
+        ("r = relu(agg(P))\nagg(trrelu(r) + r)", False),
+    ],
+)
+def test_expressions_as_architectures(text, ruled_out):
+    assert certify.architecture(certify.parse(text)).ruled_out == ruled_out
+
+
+def test_no_separated_query_is_ruled_out():
+    for name in ("estar.mpl", "weighted.mpl"):
+        assert not certify.architecture(samples.GALLERY / name).ruled_out
+
+
+def test_what_is_ruled_out_cannot_tell_the_sides_of_the_wall_apart():
+    """Plain evaluation with random weights: equal values exactly where the test says so."""
+    rng, n = random.Random(0), 10**40
+    u1, u2 = 29_123 * n // 10**5, 30_417 * n // 10**5
+    pair = [(f"{u1 + d}/{n}", f"{u2}/{n}", f"{u1 + u2}/{n}") for d in (-1, 1)]
+
+    def matrix(rows, columns):
+        return [[rng.uniform(-1, 1) for _ in range(columns)] for _ in range(rows)]
+
+    def differs(first, second, last):
+        layers, columns = [{"neigh": [[2, -1], [-2, 1], [1, 1]], "act": first}], 3
+        for act, key, rows in ((second, "self", 3), (last, "neigh", 1)):
+            layers.append({key: matrix(rows, columns), "bias": matrix(1, rows)[0], "act": act})
+        network = certify.parse(json.dumps({"inputs": ["P", "1"], "layers": layers}))
+        minus, plus = (plain.on_family(statement(network), theta, n)[0] for theta in pair)
+        return minus != plus
+
+    for acts in product(("relu", "hardtanh", "id"), ("abs", "trrelu", "id"), ("relu", "id")):
+        ruled_out = certify.architecture("{}+{}, {}".format(*acts)).ruled_out
+        assert any(differs(*acts) for _ in range(12)) != ruled_out, acts

@@ -1,0 +1,133 @@
+import copy
+import random
+from fractions import Fraction
+from itertools import combinations
+
+import pytest
+
+import certify
+from certify.gnn import capture, interpreter
+from certify.gnn.circuit import Unsupported
+from certify.language.expression import Layer
+from certify.language.statement import statement
+from tests import plain
+from tests.gnn import zoo
+from tests.gnn.zoo import F, gnn, nn, torch
+
+pytestmark = pytest.mark.torch
+
+
+def assert_agrees(model, expression, probability=False, softmax=False):
+    """Eager execution against plain fractions, on graphs that the product has not seen."""
+    rng = random.Random(5)
+    for nodes, density in ((2, 1), (4, 0), (6, 0.5), (11, 0.3), (23, 0.2)):
+        feature = [rng.randrange(2) for _ in range(nodes)]
+        edges = [pair for pair in combinations(range(nodes), 2) if rng.random() < density]
+        both = edges + [edge[::-1] for edge in edges]
+        rng.shuffle(both)
+        edge_index = torch.tensor(both, dtype=torch.long).reshape(-1, 2).T
+        with torch.no_grad():
+            rows = model(zoo.features(model, feature), edge_index).double().reshape(nodes, -1)
+        rows = rows.logit() if probability else rows.log() if softmax else rows
+        found = rows[:, 1] - rows[:, 0] if rows.size(1) == 2 else rows[:, 0]
+        exact = list(map(float, plain.on_graph(statement(expression), feature, edges)))
+        assert found.tolist() == pytest.approx(exact, rel=1e-4, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", zoo.SUPPORTED)
+def test_translation_agrees_with_eager_execution(name):
+    model = zoo.build(zoo.SUPPORTED[name])
+    assert_agrees(model, certify.from_torch(model), name in zoo.PROBABILITIES, name == "softmax")
+
+
+@pytest.mark.parametrize("name", zoo.REFUSED)
+def test_refusal_names_the_layer_and_the_reason(name, capfd):
+    make, layer, reason = zoo.REFUSED[name]
+    with pytest.raises(certify.InputError) as caught:
+        certify.from_torch(zoo.build(make))
+    assert layer in caught.value.layer
+    assert reason in caught.value.reason
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("act", "layer"),
+    [
+        (nn.Dropout(), "act (Dropout)"),
+        (nn.BatchNorm1d(4), "act (BatchNorm1d)"),
+        (nn.ReLU(), "Net.forward"),
+    ],
+)
+def test_training_mode_is_refused_and_the_model_left_alone(act, layer):
+    model = zoo.stack(gnn.GraphConv(1, 4), act)
+    before = copy.deepcopy(model.state_dict())
+    with pytest.raises(Unsupported, match="training mode") as caught:
+        certify.from_torch(model)
+    assert caught.value.layer == layer
+    assert model.training
+    assert all(torch.equal(value, before[key]) for key, value in model.state_dict().items())
+
+
+def test_a_wrong_translation_is_caught(monkeypatch):
+    monkeypatch.setitem(interpreter.OPERATORS, "relu6", interpreter.OPERATORS["clone"])
+    with pytest.raises(Unsupported, match="where its translation gives"):
+        certify.from_torch(zoo.build(lambda: zoo.around(F.relu6)))
+
+
+def test_estar_by_hand_has_the_value_of_proposition_5_2():
+    expression = certify.from_torch(zoo.build(zoo.SUPPORTED["E⋆"]))
+    value = certify.eval(expression, "2/7,3/10,3/5", 700)["O"]
+    assert plain.fraction(value) == 1400 * (Fraction(2, 7) + Fraction(3, 10) - Fraction(3, 5))
+
+
+def test_weights_are_exact_and_each_activation_is_one_layer():
+    model = zoo.build(zoo.SUPPORTED["GraphConv"])
+    expression = certify.from_torch(model)
+    first, second = (step for step in expression.steps if isinstance(step, Layer))
+    assert (first.activation.name, second.activation) == ("hardtanh", None)
+    found = [plain.fraction(row[0]) for row in first.neigh.rows()]
+    assert found == list(map(Fraction, model.first.lin_rel.weight.flatten().tolist()))
+    assert not any("rounded" in note for note in expression.notes)
+
+
+@pytest.mark.parametrize(
+    "act", [lambda h: h.clamp(min=0).clamp(max=1), lambda h: h.relu() - (h - 1).relu()]
+)
+def test_a_chain_is_eventually_constant_as_a_whole(act):
+    expression = certify.from_torch(zoo.build(lambda: zoo.around(act)))
+    assert [activation.name for activation in expression.activations] == ["trrelu"]
+
+
+def test_parallel_tails_become_a_line_and_an_eventually_constant_part():
+    assert certify.from_torch(zoo.build(lambda: zoo.around(F.softshrink))).eventually_constant
+
+
+def test_inputs_give_the_columns_of_x():
+    model = zoo.build(lambda: zoo.stack(gnn.GraphConv(3, 4)))
+    expression = certify.from_torch(model, inputs=["P", "1", "1/2 - 3*relu(P)"])
+    columns = zoo.Net(lambda m, x, e: m.body(torch.cat([x, x * 0 + 1, 0.5 - 3 * x], 1), e))
+    columns.body = model
+    assert_agrees(columns, expression)
+    for bad, message in (("P", "a list"), (["agg(P)"], "aggregates"), (["P"], "fails on")):
+        with pytest.raises(certify.InputError, match=message):
+            certify.from_torch(model, inputs=bad)
+
+
+def test_a_scalar_is_rounded_as_torch_rounds_it():
+    model = zoo.Net(lambda m, x, e: x * 0.1).eval()
+    expression = certify.from_torch(model)
+    value = certify.eval(expression, "2/7,2/7,4/7", 7)["W1+"]
+    assert plain.fraction(value) == Fraction(torch.tensor(0.1).item())
+    assert any(note.startswith("rounded") and "float32" in note for note in expression.notes)
+
+
+def test_what_is_no_usable_module_is_refused():
+    broken = zoo.build(zoo.SUPPORTED["GraphConv"])
+    broken.first.lin_rel.weight.data[0, 0] = float("nan")
+    for model, message in (
+        (broken, r"first.lin_rel \(Linear\).*not a number"),
+        (gnn.GraphConv(-1, 1).eval(), "run the model once"),
+        ({"weight": 1}, "not a dict"),
+    ):
+        with pytest.raises(certify.InputError, match=message):
+            capture.from_torch(model)

@@ -1,0 +1,103 @@
+import json
+import shutil
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import certify
+from certify.gnn import screening
+from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from tests import plain
+from tests.samples import GALLERY
+
+Z = "z = 2*agg(P) - agg(1) + 1\n"
+
+
+def test_the_four_verdicts(cli, tmp_path):
+    smooth = tmp_path / "smooth.json"
+    smooth.write_text(json.dumps({"layers": [{"neigh": [[1]], "act": "tanh"}] * 2}))
+    files = [GALLERY / f"{name}.mpl" for name in ("estar-truncated", "relu-but-local", "estar")]
+    outcome = cli("screen", *files, smooth, "-e", "mean(P)", "-a", "hardtanh,relu", "--json")
+    assert outcome.status == 0
+    verdicts = [record["verdict"] for record in outcome.records]
+    assert verdicts == [NO_WEIGHTS, NOT_THESE, NOT_RULED_OUT, OUTSIDE, OUTSIDE, NO_WEIGHTS]
+    truncated, local, estar, tanh, *_ = outcome.records
+    assert (truncated["activations"], truncated["graph"]["n"]) == ([], "10")
+    assert len(local["activations"]) == 2
+    assert (estar["graph"], estar["breaks"]) == (None, estar["activations"][0])
+    assert "layer 1" in tanh["layer"]
+
+
+def test_the_graph_of_a_verdict_is_misclassified_by_plain_evaluation(cli, tmp_path):
+    outcome = cli("screen", "-e", Z + "agg(relu(z)) - agg(1) + 5", "-o", tmp_path / "out", "--json")
+    (record,) = outcome.records
+    assert record["verdict"] == NOT_THESE
+    assert certify.check(record["certificate"], kind="refutation")
+    with open(record["certificate"]) as file:
+        data = json.load(file)
+    graph = record["graph"]
+    model, target = (
+        plain.on_family(data[key], graph["theta"], graph["n"])[0]
+        for key in ("expression", "target")
+    )
+    assert (model > 0) != (target > 0)
+    assert cli("screen", "-e", "P", "-o", tmp_path / "out").status == 2
+
+
+def test_no_verdict_rests_on_a_refutation_that_the_kernel_rejects(monkeypatch):
+    def forged(*arguments, **options):
+        certificate = certify.refute(*arguments, **options)
+        certificate.data["graph"]["value"] = "12345"
+        return certificate
+
+    monkeypatch.setattr(screening, "refute", forged)
+    (result,) = certify.screen(GALLERY / "relu-but-local.mpl")
+    assert (result.verdict, result.status, result.graph) == ("undecided", 70, None)
+
+
+def test_the_first_break_skips_activations_that_stay_local():
+    text = Z + "calm = relu(agg(1))\nwild = relu(z)\nlate = abs(z)\nagg(calm + wild + late)"
+    (result,) = certify.screen(text)
+    assert result.activations == ("relu in calm", "relu in wild", "abs in late")
+    assert result.breaks == "relu in wild"
+    assert certify.screen("agg(relu(agg(1)))")[0].breaks is None
+
+
+def test_another_target_must_be_certified(cli):
+    weighted, estar = GALLERY / "weighted.mpl", GALLERY / "estar.mpl"
+    results = certify.screen([estar, weighted, "agg(P)"], target=weighted)
+    assert [result.verdict for result in results] == [NOT_THESE, NOT_RULED_OUT, NO_WEIGHTS]
+    outcome = cli("screen", "-e", "agg(P)", "--target", GALLERY / "estar-truncated.mpl")
+    assert (outcome.status, outcome.out) == (3, "")
+    assert "`separate` certifies" in outcome.err
+
+
+def test_without_weights_nothing_is_searched(cli):
+    (record,) = cli("screen", GALLERY / "relu-but-local.mpl", "--no-weights", "--json").records
+    assert (record["verdict"], record["graph"]) == (NOT_RULED_OUT, None)
+
+
+def test_a_folder_in_workers_with_an_unreadable_file(cli, tmp_path):
+    shutil.copy(GALLERY / "estar-truncated.mpl", tmp_path / "a.mpl")
+    (tmp_path / "b\n.pt2").write_text("no zip")
+    shutil.copy(GALLERY / "relu-but-local.mpl", tmp_path / "c.mpl")
+    outcome = cli("screen", tmp_path, "--jobs", 2)
+    assert outcome.status == 2
+    heads = [line for line in outcome.out.splitlines() if not line.startswith(" ")]
+    assert [head.rpartition(": ")[2] for head in heads] == [NO_WEIGHTS, "unreadable", NOT_THESE]
+    assert cli("screen").status == 2
+
+
+def test_expressions_and_files_reach_the_workers_of_an_executor():
+    models = [certify.load(GALLERY / "relu-but-local.mpl"), GALLERY / "late.mpl"]
+    models.append(certify.architecture("relu, id"))
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        assert certify.screen(models, executor=executor) == certify.screen(models)
+
+
+def test_a_dead_worker_leaves_its_model_undecided():
+    class Broken(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            raise BrokenExecutor("gone")
+
+    (result,) = certify.screen("agg(P)", executor=Broken())
+    assert (result.verdict, result.status) == ("undecided", 3)

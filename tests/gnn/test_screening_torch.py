@@ -1,0 +1,106 @@
+import pytest
+
+import certify
+from certify.gnn import replays
+from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from tests import plain
+from tests.gnn import zoo
+from tests.gnn.zoo import F, gnn, nn, torch
+from tests.samples import GALLERY
+
+pytestmark = pytest.mark.torch
+
+
+def with_head(head):
+    return zoo.Net(
+        lambda m, x, e: m.head(m.body(m.encode(x), e)),
+        encode=zoo.mlp(1, 3, 2, act=nn.GELU),
+        body=zoo.stack(gnn.GraphConv(2, 4), second=gnn.GraphConv(4, 4)),
+        head=head,
+    )
+
+
+def zeroed():
+    model = zoo.stack(gnn.GraphConv(1, 4), nn.PReLU(init=1.0))
+    for weight in model.second.parameters():
+        weight.data.zero_()
+    return model
+
+
+@pytest.mark.parametrize(
+    ("make", "ruled_out"),
+    [
+        (lambda: with_head(nn.Sequential(nn.LayerNorm(4), zoo.mlp(4, 4, 7, act=nn.Tanh))), True),
+        (lambda: zoo.stack(gnn.GINConv(zoo.mlp(1, 3, 4))), True),
+        (lambda: zoo.around(lambda h: h.clamp(min=0).clamp(max=1)), True),
+        (lambda: zoo.around(F.softshrink), True),
+        (lambda: zoo.stack(gnn.GraphConv(9, 4), nn.Dropout()), True),
+        (lambda: zoo.around(lambda h: h.clamp(min=0)), False),
+        (lambda: zoo.around(lambda h: F.hardtanh(h) + h.flip(1).relu()), False),
+        (zeroed, False),
+    ],
+)
+def test_the_architecture_of_a_module_does_not_depend_on_its_weights(make, ruled_out):
+    assert certify.architecture(make()).ruled_out == ruled_out
+
+
+def test_the_four_verdicts_on_modules():
+    names = ("GraphConv", "one-hot", "E⋆")
+    models = [zoo.build(zoo.SUPPORTED[name]) for name in names]
+    models.append(zoo.build(zoo.REFUSED["mean"][0]))
+    bounded, relu, estar, mean = results = certify.screen(models)
+    assert [r.verdict for r in results] == [NO_WEIGHTS, NOT_THESE, NOT_RULED_OUT, OUTSIDE]
+    assert bounded.replays[0].reproduced
+    assert len(relu.activations) == 1
+    assert "act (ReLU), after first (GraphConv)" in relu.activations[0]
+    assert estar.breaks == "relu in Net.forward"
+    assert mean.layer == "first (SAGEConv)"
+    assert certify.check(relu.certificate, against=certify.from_torch(models[1]))
+
+
+def test_weights_without_a_translation_are_said_to_be_untested():
+    (result,) = certify.screen(zoo.build(lambda: with_head(zoo.mlp(4, 4, 1))))
+    assert (result.verdict, result.graph) == (NO_WEIGHTS, None)
+    assert "not tested" in result.notes[0]
+    assert "GELU" in result.notes[0]
+
+
+@pytest.mark.parametrize("name", ["remaining self loops", "sigmoid", "log_softmax", "embedding"])
+def test_a_file_replays_as_the_live_model_does(name, tmp_path):
+    model = zoo.build(zoo.SUPPORTED[name])
+    path = zoo.save(model, tmp_path / "m.pt2")
+    certificate = certify.refute(path)
+    live = certify.replay(model, certificate)
+    assert live == certify.replay(path, certificate)
+    assert live[0].reproduced
+    exact = torch.tensor(float(plain.fraction(live[0].exact)))
+    wanted = (exact.sigmoid() if name == "sigmoid" else exact).item()
+    assert live[0].floats == pytest.approx((wanted, wanted), rel=1e-3)
+
+
+def test_a_replay_shows_exact_and_floating_point_results_apart(cli, tmp_path):
+    path = zoo.save(certify.to_torch(GALLERY / "estar-truncated.mpl"), tmp_path / "m.pt2")
+    out = cli("screen", path).out
+    assert "exact:   model -9 (reject), target 1 (accept)" in out
+    assert "float32: output -9, 0 of 20 nodes accepted\n" in out
+    assert "replay of" not in cli("screen", path, "--no-replay").out
+    assert cli("screen", path, "--json").records[0]["replays"][0]["floats"] == [-9, -9]
+
+
+def test_a_replay_says_when_rounding_changes_the_verdict():
+    model = zoo.Net(lambda m, x, e: (m.big + (1 - x)) - m.big)
+    model.big = nn.Parameter(torch.tensor(2.0**30))
+    first = certify.screen(model.eval())[0]
+    assert first.verdict == NO_WEIGHTS
+    assert (first.replays[0].exact, first.replays[0].floats) == ("1", (0, 0))
+    assert "rounding errors change the verdict" in str(first)
+
+
+def test_a_large_graph_is_not_built_and_another_model_s_refutation_is_rejected(monkeypatch):
+    model = zoo.build(zoo.SUPPORTED["GraphConv"])
+    with pytest.raises(certify.Rejected):
+        certify.replay(model, GALLERY / "late.refutation.json")
+    monkeypatch.setattr(replays, "BYTES", 1000)
+    results = certify.replay(model, certify.refute(certify.from_torch(model)))
+    assert [(r.name, r.floats) for r in results] == [(k, None) for k in ("graph", "minus", "plus")]
+    assert "too large to build" in str(results[0])
