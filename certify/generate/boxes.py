@@ -14,33 +14,40 @@ from certify.generate.shadows import Evidence
 from certify.language.family import RANGES, Theta
 from certify.language.numbers import simplest_between
 
-BOXES = 600
+BOXES_A_QUESTION = 300
+BOXES_IN_ALL = 20_000
 
 
-def decide(
-    conditions: dict[int, Poly], usable: Callable[[Theta], bool] = lambda theta: True
-) -> Theta | tuple[list[int], Evidence] | None:
-    """A usable point where each sign's polynomial is positive, or a lemma against them, or None."""
-    for rule in _combinations(conditions):
-        return _lemma([rule])
-    varying = [v for v in range(3) if any(p.degrees()[v + 1] > 0 for p in conditions.values())]
-    queue: deque[tuple[tuple[bool, ...], Box]] = deque([((), RANGES)])
-    entries: dict[tuple[bool, ...], dict[str, Any]] = {}
-    while queue and len(entries) < BOXES:
-        path, box = queue.popleft()
-        failing = next((s for s, p in conditions.items() if _fails(p, box, is_cylindrical(p))), 0)
-        if failing:
-            entries[path] = {"rule": "sum", "terms": [[failing, "1"]]}
-            continue
-        theta = Theta(*(_inside(*side) for side in box))
-        holds = all(value_at(p, theta) > 0 for p in conditions.values())
-        if holds and usable(theta):
-            return theta
-        v = len(path) % 3 if holds else varying[len(path) % len(varying)]
-        entries[path] = {"rule": "split", "variable": Theta._fields[v], "at": str(theta[v])}
-        for upper, side in ((False, (box[v][0], theta[v])), (True, (theta[v], box[v][1]))):
-            queue.append(((*path, upper), (*box[:v], side, *box[v + 1 :])))
-    return None if queue else _lemma([entries[path] for path in sorted(entries)])
+class Subdivision:
+    def __init__(self) -> None:
+        self.boxes_left = BOXES_IN_ALL
+
+    def decide(
+        self, conditions: dict[int, Poly], usable: Callable[[Theta], bool] = lambda theta: True
+    ) -> Theta | tuple[list[int], Evidence] | None:
+        """A usable point where all the polynomials are positive, or a lemma against their signs."""
+        self.boxes_left -= len(conditions)
+        for rule in _combinations(conditions):
+            return _lemma([rule])
+        varying = [v for v in range(3) if any(p.degrees()[v + 1] > 0 for p in conditions.values())]
+        queue: deque[tuple[tuple[bool, ...], Box]] = deque([((), RANGES)])
+        entries: dict[tuple[bool, ...], dict[str, Any]] = {}
+        while queue and len(entries) < BOXES_A_QUESTION and self.boxes_left > 0:
+            self.boxes_left -= 1
+            path, box = queue.popleft()
+            failing = (s for s, p in conditions.items() if _fails(p, box, is_cylindrical(p)))
+            if sign := next(failing, 0):
+                entries[path] = {"rule": "sum", "terms": [[sign, "1"]]}
+                continue
+            theta = Theta(*(_inside(*side) for side in box))
+            holds = all(value_at(p, theta) > 0 for p in conditions.values())
+            if holds and usable(theta):
+                return theta
+            v = len(path) % 3 if holds else varying[len(path) % len(varying)]
+            entries[path] = {"rule": "split", "variable": Theta._fields[v], "at": str(theta[v])}
+            for upper, side in ((False, (box[v][0], theta[v])), (True, (theta[v], box[v][1]))):
+                queue.append(((*path, upper), (*box[:v], side, *box[v + 1 :])))
+        return None if queue else _lemma([entries[path] for path in sorted(entries)])
 
 
 def _inside(low: fmpq, high: fmpq) -> fmpq:

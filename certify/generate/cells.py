@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 
 from certify import limits
+from certify.generate.boxes import Subdivision
 from certify.generate.line import Line, Shadow, meet
 from certify.generate.polynomials import Poly, is_cylindrical
 from certify.generate.shadows import Evidence, Shadows
@@ -12,10 +13,10 @@ from certify.generate.walls import Walls
 
 
 class Obstructed(Exception):
-    """A polynomial that is not cylindrical was not shown to keep its sign on a cell."""
+    """The induction needs this polynomial's sign and cannot have it, for the reason given."""
 
-    def __init__(self, polynomial: Poly) -> None:
-        self.polynomial = polynomial
+    def __init__(self, polynomial: Poly, why: str) -> None:
+        self.polynomial, self.why = polynomial, why
 
 
 class Node:
@@ -38,6 +39,7 @@ class Cells:
     def __init__(self, line: Line) -> None:
         self.walls = Walls()
         self.shadows = Shadows(self.walls, line)
+        self.subdivision = Subdivision()
         self.root = Node(None, (), line.whole, 0)
         self.origin = [0]
         """For each cell, the one that it was split from."""
@@ -112,20 +114,21 @@ class Cells:
         """The wall's sign on a cell whose shadows do not tell, or 0 if it must be split."""
         if leaf.separated and wall in self.walls.bound:
             return 0
-        from certify.generate.boxes import decide
-
         for sign in (1, -1):
             if self._is_excluded((*leaf.path, -sign * wall), (-sign * wall,)):
                 return sign
         for sign in (1, -1):
             signs = (-sign * wall, *leaf.path[::-1])
-            answer = decide({s: self.walls.oriented[s] for s in signs})
+            answer = self.subdivision.decide({s: self.walls.oriented[s] for s in signs})
             if answer and len(answer) == 2:
                 # Against an empty cell the lemma may not cite the wall; it holds with it too.
                 self._record(sorted({-sign * wall, *answer[0]}, key=abs), answer[1])
                 return sign
-        if not is_cylindrical(self.walls.oriented[wall]):
-            raise Obstructed(self.walls.oriented[wall])
+        polynomial = self.walls.oriented[wall]
+        if not is_cylindrical(polynomial):
+            raise Obstructed(polynomial, "is not cylindrical and was not shown to be nonzero")
+        if self.subdivision.boxes_left <= 0:
+            raise Obstructed(polynomial, "was not found before the budget of boxes was spent")
         return 0
 
     def _split(self, leaf: Node, wall: int, plus: Shadow, minus: Shadow) -> None:

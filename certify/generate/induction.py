@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from flint import fmpq, fmpq_mat
+from msgspec.structs import replace
 
 from certify import limits
 from certify.generate.cases import Cases, Labels, across
@@ -147,7 +148,7 @@ class Induction(Algebra[Vector]):
         self.added |= {str(a): a for q in arguments for a in coefficients(q)[1:] if a}
         for a in self.added.values():
             if not is_cylindrical(a):
-                raise Obstructed(a)
+                raise Obstructed(a, "is not cylindrical")
         crossing = (a for a in self.added.values() if not plain_sign(a))
         for wall in dict.fromkeys(abs(self.cells.walls.sign_for(a)) for a in crossing):
             self.cells.settle(wall)
@@ -182,10 +183,10 @@ class Induction(Algebra[Vector]):
         return super().step(step, operands)
 
     def _saturated(self, layer: Layer, x: Vector) -> Vector | None:
-        """A layer on constant inputs in which every argument grows with N; None for another.
+        """A layer on constant inputs in which some arguments grow with N; None for another.
 
         The leading coefficients are then 2α·(neigh·O) on O and neigh·(s ± u·d) on a track, so no
-        part needs the splits of another.
+        part needs the splits of another. Units where one of these is zero take the long way.
         """
         activation, neigh = layer.activation, layer.neigh
         if (
@@ -207,7 +208,17 @@ class Induction(Algebra[Vector]):
             return [line for p, m in pairs for line in ((p + m, p - m), (p + m, m - p))]
 
         tops = [across(partial(slopes, n), part) for n, part in zip(_STRIDES, x, strict=True)]
-        if any((0, 0) in lines for part in tops for lines in part.values.values()):
+        flat = sorted(
+            {
+                place // stride
+                for stride, part in zip(_STRIDES, tops, strict=True)
+                for lines in part.values.values()
+                if (0, 0) in lines
+                for place, line in enumerate(lines)
+                if line == (0, 0)
+            }
+        )
+        if len(flat) == len(layer.bias):
             return None
         tails = (_in_tail(activation, -1, ZERO), _in_tail(activation, 1, ZERO))
 
@@ -218,7 +229,20 @@ class Induction(Algebra[Vector]):
             return [tails[7 * s + 2 * d > 0] for s, d in lines], waiting
 
         drafts = (across(partial(draft, u), t) for u, t in zip((ZERO, U1, U2), tops, strict=True))
-        return [self._finish(activation, part) for part in drafts]
+        vector = [self._finish(activation, part) for part in drafts]
+        if not flat:
+            return vector
+
+        def patch(stride: int, entries: Entries, patches: Entries) -> Entries:
+            result = list(entries)
+            for i, unit in enumerate(flat):
+                result[unit * stride : (unit + 1) * stride] = patches[i * stride : (i + 1) * stride]
+            return result
+
+        own, bias = layer.own and layer.own.select(flat), tuple(layer.bias[unit] for unit in flat)
+        rest = super().step(replace(layer, own=own, neigh=neigh.select(flat), bias=bias), [x])
+        parts = zip(_STRIDES, vector, rest, strict=True)
+        return [across(partial(patch, stride), *pair) for stride, *pair in parts]
 
 
 def _has_label(wanted: set[int], labels: list[int], cells: Sequence[int]) -> bool:

@@ -1,5 +1,7 @@
 """`certify.prove`: a certificate that an expression is asymptotically local."""
 
+import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from certify import limits
@@ -9,9 +11,10 @@ from certify.generate.cells import Cells, Obstructed
 from certify.generate.induction import Induction
 from certify.generate.line import Blurred, Line
 from certify.generate.points import Points
-from certify.generate.polynomials import Poly, is_cylindrical
+from certify.generate.polynomials import Poly, is_cylindrical, value_at
 from certify.generate.transcript import Lister, Texts, transcribe, violations
 from certify.language.expression import Expression, activation_of
+from certify.language.family import as_theta
 from certify.language.source import Source, as_expression
 from certify.progress import Progress, silent
 
@@ -63,18 +66,17 @@ def _walk(expression: Expression, induction: Induction, progress: Progress) -> l
             violation = next(violations(vector), None)
             if violation and first is None:
                 first = number, f"its {violation[0]} is {_pretty(violation[1])}"
+                if witnessed := _violation_at_one_point(expression):
+                    violation = witnessed
+                    break
             steps.append(_Step(induction.added, violation is None, texts))
             induction.added = {}
-    except Obstructed as obstacle:
-        ending = (
-            f"{_place(expression, len(steps))} needs the sign of {_pretty(obstacle.polynomial)}, "
-            "which is not cylindrical"
-            + ("" if induction.literal else " and was not shown to be nonzero")
-        )
-    else:
         if violation is None:
             return steps
         ending = f"the result is not local: its {violation[0]} is {_pretty(violation[1])}"
+    except Obstructed as obstacle:
+        needs = f"needs the sign of {_pretty(obstacle.polynomial)}, which {obstacle.why}"
+        ending = f"{_place(expression, len(steps))} {needs}"
     # A layer can consult such a polynomial in an argument that is no step of its own.
     number, reason = first or (len(steps), "its argument is not local")
     raise NotLocal(
@@ -83,6 +85,18 @@ def _walk(expression: Expression, induction: Induction, progress: Progress) -> l
         number,
         reason,
     )
+
+
+def _violation_at_one_point(expression: Expression) -> tuple[str, Poly] | None:
+    """Most ReLU networks fail on every cell, so one look spares them the search for cells."""
+    from certify.generate.traces import Tracer
+
+    with suppress(InputError):
+        theta = as_theta("1009/3499,1013/3301,2003/3463")
+        trace = Tracer(expression).at(theta)
+        if max(trace.value.degrees()[1:3]) > 0 and all(value_at(p, theta) for p in trace.consulted):
+            return "value on O", trace.value
+    return None
 
 
 def _place(expression: Expression, number: int) -> str:
@@ -97,8 +111,8 @@ def _place(expression: Expression, number: int) -> str:
 
 
 def _pretty(q: Poly) -> str:
-    text = str(q).replace("*N", "N").replace("*", "·").replace("alpha", "α")
-    return text if len(text) < 200 else f"{text[:200]} ..."
+    text = str(q) if len(str(q)) < 200 else f"{str(q)[:200]} ..."
+    return re.sub(r"(?<![/\d])(\d+)\*N", r"\1N", text).replace("*", "·").replace("alpha", "α")
 
 
 def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from flint import fmpq
 
+from certify.generate.boxes import Subdivision
 from certify.generate.cells import Cells, Node
 from certify.generate.polynomials import Poly, value_at
 from certify.generate.walls import CEILING, FLOOR
@@ -32,15 +33,15 @@ class Points:
         for p in members:
             self._members[2 if p.degrees()[2] > 0 else 1].append(p)
         self._zeros = sum(int(p.total_degree()) for track in self._members.values() for p in track)
+        self._subdivision = Subdivision()
         self._alpha = cache(self._choose_alpha)
         self._u = cache(self._choose_u)
 
     def point(self, leaf: Node) -> list[str] | None:
         """As the format writes it, or None if the cell is not known to be non-empty."""
         if not leaf.separated:
-            from certify.generate.boxes import decide
-
-            answer = decide({s: self.walls.oriented[s] for s in leaf.path}, self._off_walls)
+            conditions = {s: self.walls.oriented[s] for s in leaf.path}
+            answer = self._subdivision.decide(conditions, self._off_walls)
             return list(map(str, answer)) if isinstance(answer, Theta) else None
         track = self.walls.track
         first = tuple([s for s in leaf.path if track[s] == 1])

@@ -35,6 +35,11 @@ class Matrix(Struct, frozen=True, eq=False):
     def rows(self) -> list[list[fmpq]]:
         return _divided(self.numerators, self.denominators)
 
+    def select(self, rows: Sequence[int]) -> "Matrix":
+        columns = range(self.numerators.ncols())
+        integers = fmpz_mat([[self.numerators[i, j] for j in columns] for i in rows])
+        return Matrix(integers, tuple(self.denominators[i] for i in rows))
+
     def times(self, columns: fmpq_mat) -> list[list[fmpq]]:
         """The rows of the product."""
         integers, common = columns.numer_denom()

@@ -284,3 +284,19 @@ def test_a_large_network_has_a_small_certificate():
 
 def test_many_cells():
     assert len(proved(workload("stairs-100")).data["cells"]) > 9000
+
+
+def test_a_layer_with_pruned_units():
+    network = workloads.build("dense-24x3", 1)
+    for layer in network["layers"][:-1]:
+        layer["neigh"][3] = layer["neigh"][7] = [0] * len(layer["neigh"][3])
+    certificate = proved(json.dumps(network))
+    unrolled = proved(workloads.unroll(network).text())
+    assert len(certificate.data["cells"]) == len(unrolled.data["cells"]) > 1
+    assert_true_by_plain_evaluation(certificate, 0)
+
+
+def test_a_spent_budget_is_no_claim(monkeypatch):
+    monkeypatch.setattr("certify.generate.boxes.BOXES_IN_ALL", 1)
+    with pytest.raises(NotLocal, match="budget of boxes was spent"):
+        certify.prove(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
