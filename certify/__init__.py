@@ -18,12 +18,22 @@ if TYPE_CHECKING:
     from certify.errors import Rejected as Rejected
     from certify.evaluation import eval as eval
     from certify.generate.locality import prove as prove
+    from certify.generate.refutation import refute as refute
+    from certify.generate.separation import separate as separate
     from certify.gnn.architecture import architecture as architecture
+    from certify.gnn.capture import from_torch as from_torch
+    from certify.gnn.datasets import dataset as dataset
+    from certify.gnn.export import to_torch as to_torch
     from certify.gnn.loading import load_split as load_split
     from certify.gnn.replays import replay as replay
+    from certify.gnn.screening import screen as screen
+    from certify.graphs.build import graph as graph
     from certify.language.expression import Expression as Expression
     from certify.language.source import load as load
     from certify.language.source import parse as parse
+    from certify.language.translation import translate as translate
+    from certify.paper.report import audit as audit
+    from certify.report.explanation import explain as explain
     from certify.thresholds import at as at
 
 __version__ = "0.1.0"

@@ -37,3 +37,13 @@ def long_integers():
     limit = sys.get_int_max_str_digits()
     yield lambda: sys.set_int_max_str_digits(0)
     sys.set_int_max_str_digits(limit)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if a test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("no_skips") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

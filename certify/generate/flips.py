@@ -14,6 +14,7 @@ from flint import fmpq, fmpz
 from certify import limits
 from certify.errors import InputError, NoClaim
 from certify.generate.batches import Graph, OnGraphs, on_o
+from certify.generate.induction import require_affine_tails
 from certify.generate.line import Blurred
 from certify.generate.polynomials import Box, Poly, bounds, is_cylindrical, value_at
 from certify.generate.probes import Wall
@@ -50,12 +51,7 @@ class _Sample(NamedTuple):
 
 def find_flip(expression: Expression, progress: Progress) -> Flip:
     """Raises NoClaim, with what was searched, if it finds none."""
-    for activation in expression.activations:
-        if activation.tail_degree > 1:
-            raise InputError(
-                f"{activation.name} has a tail of degree {activation.tail_degree}; "
-                "a certificate needs constant or affine tails"
-            )
+    require_affine_tails(expression)
     search, hint = _Search(expression, progress), _hint(expression)
     while True:
         try:

@@ -8,6 +8,7 @@ from flint import fmpq, fmpq_mat
 from msgspec.structs import replace
 
 from certify import limits
+from certify.errors import InputError
 from certify.generate.cases import Cases, Labels, across
 from certify.generate.cells import Cells, Obstructed
 from certify.generate.polynomials import (
@@ -25,7 +26,7 @@ from certify.generate.polynomials import (
 )
 from certify.language.activations import Activation
 from certify.language.algebra import STRETCH, Algebra
-from certify.language.expression import Aggregate, Layer, Step
+from certify.language.expression import Aggregate, Expression, Layer, Step
 from certify.language.matrix import Matrix
 from certify.language.numbers import check_size
 
@@ -46,6 +47,15 @@ _2N, _2N_ALPHA = 2 * N, 2 * N * ALPHA
 
 def pair_sums(entries: Entries) -> Entries:
     return list(map(Poly.__add__, entries[::2], entries[1::2]))
+
+
+def require_affine_tails(expression: Expression) -> None:
+    for activation in expression.activations:
+        if activation.tail_degree > 1:
+            raise InputError(
+                f"{activation.name} has a tail of degree {activation.tail_degree}; "
+                "a certificate needs constant or affine tails"
+            )
 
 
 class Induction(Algebra[Vector]):
@@ -108,8 +118,9 @@ class Induction(Algebra[Vector]):
 
     def multiply(self, matrix: Matrix, value: Vector) -> Vector:
         def rule(stride: int, entries: Entries) -> Entries:
-            monomials = sorted({m for p in entries for m in p.monoms()}) or [(0, 0, 0, 0)]
-            flat = [p[m] for p in entries for m in monomials]
+            terms = [p.to_dict() for p in entries]
+            monomials = list(dict.fromkeys(chain.from_iterable(terms))) or [(0, 0, 0, 0)]
+            flat = [p.get(m, 0) for p in terms for m in monomials]
             size = len(monomials)
             rows = matrix.times(fmpq_mat(len(entries) // stride, size * stride, flat))
             return [

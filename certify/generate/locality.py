@@ -8,7 +8,7 @@ from certify import limits
 from certify.certificate import Certificate
 from certify.errors import InputError, NoClaim
 from certify.generate.cells import Cells, Obstructed
-from certify.generate.induction import Induction
+from certify.generate.induction import Induction, require_affine_tails
 from certify.generate.line import Blurred, Line
 from certify.generate.points import Points
 from certify.generate.polynomials import Poly, is_cylindrical, value_at
@@ -36,12 +36,7 @@ class _Step(NamedTuple):
 def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
     """Walk the induction of Lemma 8.1. With `literal`, follow the paper to the letter."""
     expression = as_expression(source)
-    for activation in expression.activations:
-        if activation.tail_degree > 1:
-            raise InputError(
-                f"{activation.name} has a tail of degree {activation.tail_degree}; "
-                "a certificate needs constant or affine tails"
-            )
+    require_affine_tails(expression)
     bits = 64
     while True:
         try:
