@@ -27,6 +27,8 @@ def classes : List Class := [.O, .W₁p, .W₁m, .W₂p, .W₂m]
 /-- A polynomial for each unit. -/
 abbrev Units := List Polynomial
 
+def PerClass.all (x : PerClass Units) : Units := classes.flatMap x.get
+
 /-- N, Nu₁, Nu₂ and 2Nα. -/
 structure Parameters where
   (N Nu₁ Nu₂ t : Polynomial)
@@ -62,6 +64,13 @@ def iterate (P : Parameters) (watch : PerClass Units → Check Unit) (x : PerCla
     let y ← iterate P watch x k
     watch y
     return .of (aggregate P y)
+
+/-- Dᵏ·x. Clearing the denominators first spares each round its greatest common divisors. -/
+def iterateCleared (P : Parameters) (watch : PerClass Units → Check Unit) (x : PerClass Units)
+    (k : Nat) : Check (PerClass Units) := do
+  let d : Rat := denominator (x.all.flatMap (·.map (·.1)))
+  let y ← iterate P watch (.of fun X => (x.get X).mul (.const d)) k
+  return .of fun X => (y.get X).mul (.const d⁻¹)
 
 def total (P : Parameters) (x : PerClass Units) : Units := (x.O.add (sumOfW x)).mul (P.N.scale 2)
 
@@ -158,7 +167,7 @@ def Step.derive (P : Parameters) (watch : PerClass Units → Check Unit) (x : Pe
   | .P => return on fun X => [.const (if X = .W₁p ∨ X = .W₂p then 1 else 0)]
   | .linear terms =>
     return on fun X => [.sum (List.zipWith Polynomial.scale (terms.map (·.1)) (x.get X))]
-  | .agg _ times => if times = 1 then return on (aggregate P x) else iterate P watch x times
+  | .agg _ times => if times = 1 then return on (aggregate P x) else iterateCleared P watch x times
   | .total _ => let sum := Checker.total P x; return ⟨sum, sum, sum, sum, sum⟩
   | .act .. => return x
   | .layer _ self neigh all bias _ => return on (Checker.layer P self neigh all bias x)
@@ -170,13 +179,16 @@ def pieceAt (x : Rat) : List Rat → Rat
   | [c] => c
   | c :: rest => c + times x (pieceAt x rest)
 
-def Activation.pieces : Activation → List (List Rat)
-  | tail p => [p]
-  | cut p _ _ rest => p :: rest.pieces
+def Activation.longestPiece : Activation → Nat
+  | tail p => p.length
+  | cut p _ _ rest => max p.length rest.longestPiece
 
 def Activation.valueAt (x : Rat) : Activation → Rat
   | tail p => pieceAt x p
   | cut p b v rest => if x < b then pieceAt x p else if x = b then v else rest.valueAt x
+
+def Activation.affordAt (σ : Activation) (x : Rat) : Check Unit :=
+  afford (4 * σ.longestPiece) (σ.longestPiece * bits x)
 
 def Activation.first : Activation → List Rat
   | tail p | cut p .. => p

@@ -22,8 +22,13 @@ def Monomial.above (a b : Monomial) : Bool :=
   else if a.u₂ != b.u₂ then b.u₂ < a.u₂
   else b.α < a.α
 
-/-- Rational products cost two greatest common divisors, which a factor 1 does not need. -/
-def times (a b : Rat) : Rat := if a = 1 then b else if b = 1 then a else a * b
+/-! `Rat` takes greatest common divisors in every sum and product, even of integers. -/
+
+def plus (a b : Rat) : Rat := if a.den = 1 ∧ b.den = 1 then (a.num + b.num : Int) else a + b
+
+def times (a b : Rat) : Rat :=
+  if a = 1 then b else if b = 1 then a
+  else if a.den = 1 ∧ b.den = 1 then (a.num * b.num : Int) else a * b
 
 def timesPower (c x : Rat) (k : Nat) : Rat := if k = 0 then c else times c (x ^ k)
 
@@ -54,7 +59,7 @@ def add : Polynomial → Polynomial → Polynomial
   | [], q => q
   | p, [] => p
   | s :: p, t :: q =>
-    if s.2 = t.2 then cons (s.1 + t.1) s.2 (add p q)
+    if s.2 = t.2 then cons (plus s.1 t.1) s.2 (add p q)
     else if s.2.above t.2 then s :: add p (t :: q)
     else t :: add (s :: p) q
 

@@ -13,13 +13,14 @@ def withinLimit (r : Rat) : Bool :=
   bits r < Limit.digits || r.num.natAbs < Limit.number.get && r.den < Limit.number.get
 
 def watchSize (x : PerClass Units) : Check Unit :=
-  expect (classes.all fun X => (x.get X).all (·.all (withinLimit ·.1)))
+  expect (x.all.all (·.all (withinLimit ·.1)))
     s!"a value has more than {Limit.digits} digits"
 
 def activate (σ : Activation) : Units → Check Units
   | [] => return []
   | q :: rest => do
     let some c := q.constant? | reject "a value is not a number"
+    σ.affordAt c
     return .const (σ.valueAt c) :: (← activate σ rest)
 
 def activateAll (x : PerClass Units) : Option Activation → Check (PerClass Units)

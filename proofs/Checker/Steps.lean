@@ -76,7 +76,7 @@ def checkActivation (S : Signs) (σ : Activation) (added : HashMap Nat Unit) (gr
     (q stated : Polynomial) : Check Unit :=
   let cell := group.headD 0
   match q.constant? with
-  | some c => checkEqual stated (.const (σ.valueAt c)) cell
+  | some c => do σ.affordAt c; checkEqual stated (.const (σ.valueAt c)) cell
   | none => do
     ensure (q.degreeN != 0) "an argument is neither constant nor grows with N"
     let leading := q.leading
@@ -95,8 +95,6 @@ def checkActivation (S : Signs) (σ : Activation) (added : HashMap Nat Unit) (gr
 /-! ## One step -/
 
 def Parameters.symbolic : Parameters := .of .N .u₁ .u₂ .α
-
-def PerClass.all (x : PerClass Units) : Units := classes.flatMap x.get
 
 def Units.degreeN (x : Units) : Nat := x.foldl (max · ·.degreeN) 0
 

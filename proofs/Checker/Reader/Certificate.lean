@@ -61,6 +61,8 @@ def checkShape (e : Expression) (widths : Array Nat) (i : Nat) : Check Unit := d
   let .layer _ self neigh all bias _ := step
     | expect (step.inputs.all (widths.getD · 0 == 1)) "it cites a step with several units"
   expect (!bias.isEmpty) "it has no units"
+  -- Without a matrix, nothing in the file is as large as the joined units.
+  afford (40 * width) 0
   each [self, neigh, all] fun M =>
     expect (M.isEmpty || M.size == bias.length && M.all (·.numerators.length == width)) "a matrix has the wrong shape"
 

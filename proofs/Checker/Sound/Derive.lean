@@ -108,6 +108,32 @@ theorem iterate_gives {watch k result} (hP : P.Match N θ) (h : ∀ Y, GivesOn N
     have := aggregate_gives (X := X) hP fun Y _ => ih ok Y
     rwa [List.map_map, ← PerClass.get_of (f := aggregate P y)] at this
 
+theorem classValue_repeat_scale (a : K) (e : Expr K 1) (k : Nat) (X : Class) :
+    (k.repeat .agg (.scale a e) : Expr K 1).classValue N θ X =
+      a * (k.repeat .agg e : Expr K 1).classValue N θ X := by
+  induction k generalizing X with
+  | zero => rfl
+  | succ k ih => simp only [Nat.repeat, Expr.classValue, Class.sum, ih]; grind
+
+theorem iterateCleared_gives {watch k result} (hP : P.Match N θ)
+    (h : ∀ Y, GivesOn N θ (v.get Y) es Y) (ok : iterateCleared P watch v k = .ok result) (X) :
+    GivesOn N θ (result.get X) (es.map (k.repeat .agg)) X := by
+  simp only [iterateCleared, bind_ok, pure_ok] at ok
+  obtain ⟨y, ok, rfl⟩ := ok
+  have pos := denominator_pos (v.all.flatMap (·.map (·.1)))
+  generalize denominator _ = d at *
+  have scaled := iterate_gives (es := es.map (.scale (d : K))) hP
+    (fun Y => by
+      rw [PerClass.get_of]
+      exact ((h Y).mul _).map fun _ => by simp [Expr.classValue])
+    ok X
+  rw [GivesOn, Gives, List.map_map, List.map_map] at scaled
+  rw [PerClass.get_of]
+  refine (Gives.mul _ scaled).map fun e => ?_
+  simp only [Function.comp, classValue_repeat_scale, Polynomial.eval_const, ofRat_inv,
+    ofRat_natCast, ← Semiring.mul_assoc]
+  rw [Field.inv_mul_cancel (Field.natCast_ne_zero (by omega)), Semiring.one_mul]
+
 theorem total_gives (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y) :
     GivesOn N θ (total P v) (es.map .total) X :=
   (((h .O).add (sumOfW_gives h)).mul _).map fun e => by
@@ -224,7 +250,7 @@ theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ
       cases ok
       simp only [PerClass.get_of, mem, if_true]
       exact aggregate_gives hP h
-    · exact iterate_gives hP (fun Y => h Y (by simp [*])) ok X
+    · exact iterateCleared_gives hP (fun Y => h Y (by simp [*])) ok X
   case total =>
     cases ok
     have := total_gives (X := X) hP fun Y => h Y mem_classes

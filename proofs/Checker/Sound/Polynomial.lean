@@ -18,7 +18,15 @@ variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K} {p q : Polynomia
 theorem Monomial.eval_at : m.eval 1 θ = θ.u₁ ^ m.u₁ * θ.u₂ ^ m.u₂ * θ.α ^ m.α := by
   simp only [eval, Semiring.one_pow]; grind
 
-@[simp] theorem times_eq {a b : Rat} : times a b = a * b := by grind [times]
+theorem intCast_num (h : c.den = 1) : (c.num : Rat) = c := Rat.ext rfl h.symm
+
+@[simp] theorem plus_eq {a b : Rat} : plus a b = a + b := by
+  unfold plus
+  split <;> simp [intCast_num, *]
+
+@[simp] theorem times_eq {a b : Rat} : times a b = a * b := by
+  unfold times
+  (repeat' split) <;> simp [intCast_num, *]
 
 theorem ofRat_termAt {θ : Point Rat} : (ofRat (termAt θ c m) : K) = ofRat c * m.eval 1 (ofPoint θ) := by
   have (c x : Rat) (k : Nat) : timesPower c x k = c * x ^ k := by

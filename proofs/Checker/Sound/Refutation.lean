@@ -23,7 +23,7 @@ theorem activate_gives {σ x y X} {es : List (Expr K 1)} (ok : activate σ x = .
     unfold activate at ok
     split at ok
     · simp only [bind_ok, pure_ok] at ok
-      obtain ⟨_, rest, rfl⟩ := ok
+      obtain ⟨_, _, _, rest, rfl⟩ := ok
       simp only [List.map_cons, ih rest, Polynomial.eval_const, σ.ofRat_valueAt, Polynomial.eval_constant ‹_›]
     · cases ok
 

@@ -90,7 +90,8 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
     Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
   unfold checkActivation at ok
   split at ok
-  · exact .of_forall fun N => by
+  · obtain ⟨_, _, ok⟩ := bind_ok.mp ok
+    exact .of_forall fun N => by
       rw [checkEqual_ok.mp ok, Polynomial.eval_constant ‹_›, Polynomial.eval_const, σ.ofRat_valueAt]
   simp only [bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
   obtain ⟨grows, ok⟩ := ok
