@@ -1,5 +1,5 @@
 # Four tests on each track, whose walls cross as alpha varies: two straight and two curved.
-# On O the value counts the tests that u1 and u2 pass.
+# On O the value is 4N*alpha plus the number of tests that u1 and u2 pass.
 o = trrelu(3 - agg(P))    # for large N: 1 on O, 0 elsewhere
 w = 1 - o                 # 1 on the four W classes
 side = 2*P - 1 + o        # +1 on W+, -1 on W-, 0 on O

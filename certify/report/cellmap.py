@@ -37,7 +37,7 @@ NUMBERED = (24, 15)
 STOPS = [ALPHA_RANGE[0] + fmpq(k, 600) for k in range(1, 100)]
 """The values of α on a page's slider."""
 _RAMP = ((125, 150, 224), (112, 200, 214), (168, 222, 165), (247, 230, 150), (246, 178, 140))
-_LEGEND_ROWS, _LEGEND_CHARACTERS = 6, 26
+_LEGEND_ROWS, _LEGEND_CHARACTERS = 5, 26
 
 CRITICAL, CURSOR = Style(stroke=RED, width=2, dashed=True), Style(stroke=AMBER, width=1.6)
 
@@ -155,18 +155,16 @@ class CellMap:
         for k, (i, lines) in enumerate(zip(self.tracks, self.curves, strict=True), 1):
             if i is not None:
                 cuts[k in self.splitting][i] += crossings(lines, position(2, alpha))
-        fills: dict[int, list[Line]] = defaultdict(list)
+        fills: dict[str, list[Line]] = defaultdict(list)
         numbers = []
-        for cell, (left, right), (low, high) in geometry.tiles(
-            self.members, self.tree, cuts[True], alpha
-        ):
-            fills[self.cells.shades[cell]].append(
-                rectangle(*in_square(left, high), *in_square(right, low))
-            )
+        tiles = geometry.tiles(self.members, self.tree, cuts[True], alpha)
+        for cell, (left, right), (low, high) in tiles:
+            outline = rectangle(*in_square(left, high), *in_square(right, low))
+            fills[self.colours[self.cells.shades[cell]]].append(outline[:-1])
             if (right - left) * SIDE >= NUMBERED[0] and (high - low) * SIDE >= NUMBERED[1]:
                 centre = in_square((left + right) / 2, (low + high) / 2)
                 numbers.append(Label(centre, str(cell), size=10, colour=DARK))
-        marks: list[Mark] = [Shape(fills[i], Style(self.colours[i])) for i in sorted(fills)]
+        marks: list[Mark] = [Shape(fills[colour], Style(colour)) for colour in sorted(fills)]
         for splits, (across, up) in cuts.items():
             lines = [[in_square(x, 0), in_square(x, 1)] for x in across]
             lines += [[in_square(0, y), in_square(1, y)] for y in up]
@@ -208,6 +206,8 @@ class CellMap:
         x, y = RIGHT + GAP + 6, BOTTOM + GAP + 32 if sides else TOP + 12
         keys = [(CRITICAL, "critical plane $u₁ + u₂ = α$"), *self.keys]
         keys += [(CURSOR, "the $α$ of the square")] * sides
+        if any(lines for k, lines in enumerate(self.curves, 1) if k not in self.splitting):
+            keys.append((Style(stroke=INK, width=0.6, opacity=0.5), "a wall that parts no cells"))
         marks: list[Mark] = []
         for style, text in keys:
             line = Shape([[(x, y), (x + 26, y)]], style)

@@ -33,11 +33,14 @@ class Listing(Struct, frozen=True):
     title: str = ""
 
 
-class Table(Struct, frozen=True):
-    """A few rows of short entries."""
+Table = Sequence[Sequence[str]]
+"""A head, then a few rows of short entries."""
 
-    head: Sequence[str]
-    rows: Sequence[Sequence[str]]
+
+class Tables(Struct, frozen=True):
+    """Side by side, where there is room."""
+
+    tables: Sequence[Table]
 
 
 class Figure(Struct, frozen=True):
@@ -74,7 +77,7 @@ class Steps(Struct, frozen=True):
     """The label of the last step, which is the expression."""
 
 
-Block = Heading | Text | Listing | Table | Figure | Map | Steps
+Block = Heading | Text | Listing | Tables | Figure | Map | Steps
 
 
 class Document(Struct, frozen=True):

@@ -23,7 +23,7 @@ from certify.report.document import PAPER, Document, Heading, Text
 from certify.report.latex import as_fragment
 from certify.report.locality import LocalityReport
 from certify.report.markup import article, resource
-from certify.report.notation import FULL, SMALL, SUMMARY, count
+from certify.report.notation import CHOSEN, FULL, SMALL, SUMMARY, count
 from certify.report.page import as_page
 from certify.report.refutation import RefutationReport
 from certify.report.separation import SeparationReport
@@ -41,7 +41,8 @@ FORMATS = {
     ".svg": "svg",
     ".pdf": "pdf",
 }
-_PAGE_STEPS = 400
+_PAGE_STEPS, _PAGE_MEMBERS = 400, 1_000
+_SUMMARY_STEPS = SUMMARY._replace(rows=2)
 _SUMMARY = "This is a summary of a large certificate. For more, run certify explain with {}."
 _CHOICES = {
     "locality": "--step K, --cell K or --full",
@@ -104,7 +105,7 @@ class Explanation:
         self._result, self._report, self._alpha = result, _report(result), alpha
         self._full = full
         overview = FULL if full else SUMMARY if self._report.large else SMALL
-        self._view = View(overview, overview)
+        self._view = View(overview, _SUMMARY_STEPS if overview == SUMMARY else overview)
         if step is not None or cell is not None:
             self._view = self._narrowed(step, cell)
 
@@ -116,11 +117,16 @@ class Explanation:
             raise InputError("a separation has no cells to choose from")
         if cell is not None and cell not in range(report.trace.cells):
             raise InputError(f"there is no such cell; they are 0 to {report.trace.cells - 1}")
-        return View(overview, FULL, None if step is None else report.trace.find(str(step)), cell)
+        return View(
+            overview,
+            FULL if self._full else CHOSEN,
+            None if step is None else report.trace.find(str(step)),
+            cell,
+        )
 
     def _document(self, view: View) -> Document:
         blocks = [*self._report.blocks(view), Heading("What was checked"), _checks(self._result)]
-        if view.overview == SUMMARY:
+        if self._report.large and not self._full:
             blocks.insert(0, Text(_SUMMARY.format(_CHOICES[self.kind])))
         return Document(self._report.title, blocks, self.digest)
 
@@ -137,10 +143,12 @@ class Explanation:
 
     def html(self) -> str:
         """One page that works offline."""
-        steps = self._view.overview._replace(steps=max(self._view.overview.steps, _PAGE_STEPS))
-        document = self._document(View(self._view.overview, steps))
+        # What a page folds away costs its reader nothing, so it can hold more.
+        overview = self._view.overview
+        view = View(overview._replace(members=_PAGE_MEMBERS), overview._replace(steps=_PAGE_STEPS))
+        document = self._document(View(FULL, FULL) if self._full else view)
         on_request = FULL if self._full else SMALL._replace(steps=_PAGE_STEPS)
-        return as_page(document, self._report, self._level(), on_request, self._full)
+        return as_page(document, self._report, self._level(), on_request)
 
     def svg(self) -> str:
         """The cell map."""

@@ -61,22 +61,29 @@ class Sample(NamedTuple):
     target: fmpq
 
 
-def _squeezed(x: fmpq | fmpz) -> float:
-    """±log(1 + |x|), for numbers of any size."""
-    size = 1 + abs(fmpq(x))
-    return (math.log(int(size.p)) - math.log(int(size.q))) * (-1 if x < 0 else 1)
+def _log(x: fmpq | fmpz) -> float:
+    """Of the size of a nonzero number, however large or small."""
+    size = abs(fmpq(x))
+    return math.log(int(size.p)) - math.log(int(size.q))
 
 
 def growth(name: str, samples: Sequence[Sample], witness: fmpz, target: str) -> Scene:
     """The expression and the target against N. Both scales are logarithmic."""
     left, right, top, bottom = 30, 400, 40, 210
-    xs = [_squeezed(sample.n) for sample in samples]
-    heights = [0.0, *(_squeezed(y) for sample in samples for y in sample[1:])]
-    low, high = min(heights), max(heights)
+    first, last = _log(samples[0].n), _log(samples[-1].n)
+    values = [y for sample in samples for y in (sample.value, sample.target) if y]
+    least, greatest = min(map(_log, values), default=0), max(map(_log, values), default=0)
+
+    def height(y: fmpq) -> float:
+        """The sign is the verdict, so even the smallest value keeps clear of the line."""
+        return (
+            (0.2 + (_log(y) - least) / (greatest - least or 1)) * (1 if y > 0 else -1) if y else 0
+        )
+
+    low, high = min([0, *map(height, values)]), max([0, *map(height, values)])
 
     def place(n: fmpz, y: fmpq) -> tuple[float, float]:
-        across = (_squeezed(n) - xs[0]) / (xs[-1] - xs[0] or 1)
-        up = (_squeezed(y) - low) / (high - low or 1)
+        across, up = (_log(n) - first) / (last - first or 1), (height(y) - low) / (high - low or 1)
         return left + across * (right - left), bottom - up * (bottom - top)
 
     at, zero = place(witness, fmpq(0))

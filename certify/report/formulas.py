@@ -15,6 +15,7 @@ from certify.language.expression import (
     Linear,
     One,
     Total,
+    activation_of,
     cited,
     width,
 )
@@ -43,18 +44,20 @@ class Formulas:
         self.last = len(self.steps) - 1
         given = {
             step: name
-            for step, name in expression.names.items()
+            for step, name in names.quotable(expression.names).items()
             if not isinstance(self.steps[step], One | Feature)
         }
         self._letter = "T" if target else names.free_letter(given)
         self.names = names.usable(given, self._letter)
-        self.quoted = {s: name for s, name in names.quotable(given).items() if s not in self.names}
+        self.quoted = {s: name for s, name in given.items() if s not in self.names}
         """Names that are shown beside their steps, and never in a formula."""
         self.activations = expression.activations
-        self._functions = {
+        by_key = {
             sigma.key: FUNCTIONS.get(sigma.name) or indexed("τ" if target else "σ", i)
             for i, sigma in enumerate(self.activations)
         }
+        used = filter(None, set(map(activation_of, self.steps)))
+        self._functions = {sigma: by_key[sigma.key] for sigma in used}
         self._inline: dict[int, str] = {}
         uses = Counter(arg for step in self.steps for arg in cited(step))
         for i, step in enumerate(self.steps[:-1]):
@@ -77,7 +80,7 @@ class Formulas:
         if sigma is None:
             return argument
         arguments = [argument, *(number(x, self.detail) for x in sigma.arguments)]
-        return f"{self._functions[sigma.key]}({', '.join(arguments)})"
+        return f"{self._functions[sigma]}({', '.join(arguments)})"
 
     def formula(self, index: int) -> str:
         match step := self.steps[index]:
@@ -112,13 +115,15 @@ class Formulas:
         if not isinstance(layer, Layer):
             return
         units, columns = width(layer), sum(width(self.steps[i]) for i in layer.inputs)
-        if max(units, columns) > self.detail.units // 2:
+        if max(units, columns) > self.detail.weights:
             size = f"{count(units, 'unit')} on {count(columns, 'input')}"
             yield f"a layer of {size}; its weights are in the certificate"
             return
         for letter, matrix in zip("ABC", (layer.own, layer.neigh, layer.total), strict=True):
-            if matrix:
-                yield f"${indexed(letter, index)} = [{', '.join(map(self._row, matrix.rows()))}]$"
+            for i, row in enumerate(matrix.rows() if matrix else (), 1):
+                yield (
+                    f"row {i} of " * (units > 1) + f"${indexed(letter, index)} = {self._row(row)}$"
+                )
         yield f"${indexed('c', index)} = {self._row(list(layer.bias))}$"
 
     def _row(self, numbers: list[fmpq]) -> str:

@@ -75,7 +75,7 @@ def _thinned(line: list[Point]) -> Line:
     """Without the points that make no visible difference."""
     kept = line[:1]
     for point in line[1:-1]:
-        if abs(point[0] - kept[-1][0]) + abs(point[1] - kept[-1][1]) > 4 / _GRID:
+        if abs(point[0] - kept[-1][0]) + abs(point[1] - kept[-1][1]) > 2.5 / _GRID:
             kept.append(point)
     return kept + line[-1:]
 

@@ -3,7 +3,17 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from certify.report.document import Document, Have, Heading, Listing, Row, Steps, Table, Text
+from certify.report.document import (
+    Document,
+    Have,
+    Heading,
+    Listing,
+    Row,
+    Steps,
+    Table,
+    Tables,
+    Text,
+)
 from certify.report.typeset import as_latex, plain
 
 _LIST = (
@@ -24,9 +34,9 @@ def _listing(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    head, *rows = (" & ".join(map(as_latex, row)) + r" \\" for row in (table.head, *table.rows))
+    head, *rows = (" & ".join(map(as_latex, row)) + r" \\" for row in table)
     yield r"\begin{center}\small\renewcommand{\arraystretch}{1.2}"
-    yield rf"\begin{{tabular}}{{{'r' * (len(table.head) - 1)}l}}"
+    yield rf"\begin{{tabular}}{{{'r' * (len(table[0]) - 1)}l}}"
     yield from (head + r" \hline", *rows)
     yield r"\end{tabular}\end{center}"
 
@@ -51,14 +61,14 @@ def as_fragment(document: Document) -> str:
                 lines += ["", rf"\noindent {as_latex(text)}"]
             case Listing(rows):
                 lines += _listing(rows)
-            case Table():
-                lines += _table(block)
+            case Tables(tables):
+                lines += (line for table in tables for line in _table(table))
             case Steps(haves, _, conclusion):
                 lines += (line for have in haves for line in _have(have))
                 end = f"The last step, ${conclusion}$, is the expression."
                 lines += ["", rf"\noindent {as_latex(end)}\hfill$\square$"]
-    lines += ["", r"\smallskip\noindent Digest of the verified certificate:\\"]
-    lines.append(rf"{{\footnotesize\texttt{{{document.digest}}}}}")
+    lines += ["", r"\smallskip\noindent Digest of the verified certificate:\par\nopagebreak"]
+    lines.append(rf"\noindent{{\scriptsize\texttt{{{document.digest}}}}}\par")
     # TeX refuses very long lines.
     folded = (textwrap.fill(s, 100, break_long_words=False, break_on_hyphens=False) for s in lines)
     return "\n".join(

@@ -24,10 +24,18 @@ from certify.report.document import (
 )
 from certify.report.formulas import Formulas
 from certify.report.notation import CLASSES, SMALL, SUMMARY, Detail, count, indexed, polynomial
-from certify.report.trace import Trace
+from certify.report.trace import Trace, runs
 from certify.report.view import View
 
 _MIDDLE = fmpq(7, 12)
+_ROWS_IN_CLAIM = 10
+
+
+def _stretches(numbers: Sequence[int]) -> Iterator[str]:
+    """Rising numbers of polynomials, as p₁–p₄ and p₇."""
+    for _, run in runs([k - i for i, k in enumerate(numbers)]):
+        ends = dict.fromkeys((numbers[run[0]], numbers[run[-1]]))
+        yield "–".join(f"${indexed('p', k)}$" for k in ends)
 
 
 class LocalityReport:
@@ -62,6 +70,7 @@ class LocalityReport:
         yield Map()
         yield from self._polynomials(view.overview)
         yield from self._cells(view)
+        yield from self._auxiliary(view.overview)
         yield Heading("Proof")
         yield from self._steps(view)
 
@@ -70,19 +79,25 @@ class LocalityReport:
         yield Heading("Claim")
         yield Text(f"The expression ${name}$ is asymptotically local (Definition 6.3).")
         yield from definitions(formulas)
+        unsure = sum(cell.point is None for cell in self.cells)
+        cells = count(len(self.cells), "cell") + f" ({unsure:,} possibly empty)" * (unsure > 0)
         off_walls = " at which no member of $𝒫$ is zero" * bool(self.members)
         yield Text(
             f"The set $𝒫$ has {count(len(self.members), 'cylindrical polynomial')}, and $Θ$ has "
-            f"{count(len(self.cells), 'cell')}. For every rational $θ = (u₁, u₂, α)$ in $Θ$"
+            f"{cells}. For every rational $θ = (u₁, u₂, α)$ in $Θ$"
             f"{off_walls}, and all large $θ$-admissible $N$, the values of ${name}$ on the classes "
             f"$({', '.join(CLASSES)})$ are given by the local vector of the cell of $θ$:"
         )
-        yield Listing(self.trace.vector(formulas.last, view.overview, view.cell))
+        rows = self.trace.vector(formulas.last, view.overview, view.cell)
+        if len(rows) > _ROWS_IN_CLAIM:
+            rows = self.trace.vector(formulas.last, view.overview, view.cell, classes=1)
+            rows.append(Row("elsewhere", f"see step {formulas.last}, the last of the proof"))
+        yield Listing(rows)
         if self.proof.body.literal:
             yield Text("The certificate follows the construction of Lemma 8.1 to the letter.")
 
     def _polynomials(self, detail: Detail) -> Iterator[Block]:
-        size, total = len(self.members), len(self.proof.walls.oriented) // 2
+        size = len(self.members)
         if not size:
             yield Text("$𝒫$ is empty, so there is no wall, and the one cell is all of $Θ$.")
         else:
@@ -91,7 +106,11 @@ class LocalityReport:
                 "is the part of $Θ$, off the walls, where its signs hold. It may join several of "
                 "the sets of Definition 6.1, which then share its vectors."
             )
-            yield Listing(self._equations(range(1, size + 1), detail), "The members of $𝒫$")
+            members = self._equations(range(1, size + 1), detail._replace(rows=detail.members))
+            yield Listing(members, "The members of $𝒫$")
+
+    def _auxiliary(self, detail: Detail) -> Iterator[Block]:
+        size, total = len(self.members), len(self.proof.walls.oriented) // 2
         if total > size:
             yield Text(
                 "These auxiliary polynomials are not cylindrical, and so not in $𝒫$. Each is "
@@ -104,7 +123,10 @@ class LocalityReport:
             Row(f"${indexed('p', k)}$", f"$= {polynomial(self.proof.walls.oriented[k], detail)}$")
             for k in numbers[: detail.rows]
         ]
-        return rows + left_out(len(numbers), detail.rows, "polynomial")
+        rest = numbers[detail.rows :]
+        if rest:
+            rows.append(Row("…", f"and {len(rest):,} more", ", ".join(_stretches(rest))))
+        return rows
 
     def _cells(self, view: View) -> Iterator[Block]:
         if not self.members:
@@ -128,8 +150,9 @@ class LocalityReport:
         formulas, haves = Formulas(self.expression, view.detail), []
         for step in self.trace.shown(view):
             claim = self.proof.body.steps[step]
-            adds = [f"{row.label} {row.text}" for row in self._equations(claim.adds, view.detail)]
-            adds = [text.replace("$ $", " ") for text in adds] or ["no polynomial"]
+            rows = self._equations(claim.adds, view.detail)
+            adds = [f"{label} {text}{': ' * bool(note)}{note}" for label, text, note in rows]
+            adds = [text.replace("$ $=", " =") for text in adds] or ["no polynomial"]
             haves.append(self.trace.have(step, formulas, view, claim.local, adds))
         yield from self.trace.preface(view)
         yield Steps(haves, "AsymptoticallyLocal", formulas.label(formulas.last))

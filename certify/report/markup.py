@@ -14,6 +14,7 @@ from certify.report.document import (
     Row,
     Steps,
     Table,
+    Tables,
     Text,
 )
 from certify.report.typeset import as_html
@@ -40,8 +41,8 @@ def _listing(rows: Sequence[Row]) -> str:
 
 
 def _table(table: Table) -> str:
-    head = "".join(f"<th>{as_html(text)}</th>" for text in table.head)
-    rows = ("".join(f"<td>{as_html(text)}</td>" for text in row) for row in table.rows)
+    head = "".join(f"<th>{as_html(text)}</th>" for text in table[0])
+    rows = ("".join(f"<td>{as_html(text)}</td>" for text in row) for row in table[1:])
     return f'<table class="values"><tr>{head}</tr>{"".join(f"<tr>{r}</tr>" for r in rows)}</table>'
 
 
@@ -110,8 +111,8 @@ def article(document: Document, cell_map: str, anchors: bool) -> str:
                 parts.append(
                     f"{start}<summary>{as_html(title)}</summary>{_listing(rows)}</details>"
                 )
-            case Table():
-                parts.append(_table(block))
+            case Tables(tables):
+                parts.append(f'<div class="pictures">{"".join(map(_table, tables))}</div>')
             case Figure(scenes, caption):
                 pictures = "".join(scene.inline() for scene in scenes)
                 caption = f"<figcaption>{as_html(caption)}</figcaption>"

@@ -25,14 +25,19 @@ class Detail(NamedTuple):
     characters: int = _ALL
     """Of one sum."""
     rows: int = _ALL
-    """Of one list: polynomials, cells, or the cases of one class."""
+    """Of one list, such as the cells or the cases of one class."""
+    members: int = _ALL
+    """Of 𝒫, where it is listed as a whole."""
     units: int = _ALL
     steps: int = _ALL
+    weights: int = _ALL
+    """The most rows or columns of a layer's matrices that are still written out."""
 
 
 FULL = Detail()
-SMALL = Detail(digits=40, characters=400, rows=50, units=16, steps=100)
-SUMMARY = Detail(digits=24, characters=120, rows=4, units=8, steps=12)
+CHOSEN = Detail(weights=16)
+SMALL = Detail(digits=40, characters=400, rows=128, members=128, units=16, steps=100, weights=4)
+SUMMARY = Detail(digits=24, characters=120, rows=4, members=8, units=8, steps=12, weights=2)
 
 
 def indexed(letter: str, index: int) -> str:

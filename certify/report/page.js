@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const { LEFT, TOP, SIDE, GAP, WIDE, DEEP, NUMBERED } = data.layout;
 const RIGHT = LEFT + SIDE, BOTTOM = TOP + SIDE, FINEST = 2 ** 14, PAGE = 100, DARK = "#1f2430";
+const MOVES = data.walls.some((wall) => wall.terms.some((term) => term[1] > 0));
 const svg = byId("map").querySelector("svg");
 const layer = (name) => svg.querySelector(`.${name}`);
 const state = { alpha: null, cell: null, spot: null, tiles: [] };
@@ -23,6 +24,8 @@ function written([p, q]) {
   while (b) [a, b] = [b, a % b];
   return shortened(`${p / a}/${q / a}`);
 }
+
+const named = (theta) => `<math><mi>θ</mi></math> = (${theta.map(written).join(", ")})`;
 
 // A positive multiple of a wall at this α: its coefficients of u⁰, u¹, ...
 function inU(wall, [p, q]) {
@@ -110,7 +113,7 @@ function drawCells(level) {
 function drawSelection() {
   const d = state.tiles.filter(({ cell }) => cell === state.cell).map(outline).join("");
   const [x, y] = state.spot ?? [];
-  layer("selection").innerHTML = `<path d="${d}" fill="#fff" fill-opacity="0.35" stroke="${DARK}" stroke-width="2.5"/>`
+  layer("selection").innerHTML = `<path d="${d}" fill="#fff" fill-opacity="0.2" stroke="${DARK}" stroke-width="2.5"/>`
     + (state.spot ? `<circle cx="${across(x)}" cy="${up(y)}" r="4" fill="#fff" stroke="${DARK}" stroke-width="2"/>` : "");
 }
 
@@ -126,10 +129,9 @@ function setAlpha(text) {
   title.lastChild.textContent = ` = ${shortened(text)}`;
   byId("alpha-value").textContent = shortened(text);
   byId("alpha").setAttribute("aria-valuetext", shortened(text));
-  if (data.nodes) {
-    layer("cells").innerHTML = drawCells(level);
-    drawSelection();
-  }
+  if (!data.nodes) return;
+  if (MOVES || !state.tiles.length) layer("cells").innerHTML = drawCells(level);
+  drawSelection();
 }
 
 // ---- Cells ----
@@ -185,7 +187,7 @@ function show(cell, html, spot) {
 }
 
 function choose(cell, theta) {
-  const where = theta ? `It contains θ = (${theta.map(written).join(", ")}).` : "It is not known to be non-empty.";
+  const where = theta ? `It contains ${named(theta)}.` : "It is not known to be non-empty.";
   const signs = signRows(cell);
   show(cell, `<h3>Cell ${cell}</h3><p>${where}</p><b>Vector</b><dl class="vector">${vectorRows(data.last, cell)}</dl>
     <b>Signs</b>${signs ? `<dl class="signs">${signs}</dl>` : "<p>None: it is the only cell.</p>"}`,
@@ -206,11 +208,12 @@ function chooseAt(event) {
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
   const spot = [(x - LEFT) / SIDE, (BOTTOM - y) / SIDE];
   if (!spot.every((t) => t > 0 && t < 1)) return;
-  const us = spot.map((t) => uAt(2 * Math.floor(t * 500) + 1, 1000));
+  // A prime, so that a click seldom meets a wall with a round number in it.
+  const us = spot.map((t) => uAt(1 + Math.floor(t * 1008), 1009));
   const signs = data.walls.map((wall) => sign(wall.here, us[wall.track ?? 0]));
   const zero = data.walls[signs.indexOf(0)];
   if (zero) {
-    show(null, `<h3>On a wall</h3><p>At θ = (${[...us, state.alpha].map(written).join(", ")}),
+    show(null, `<h3>On a wall</h3><p>At ${named([...us, state.alpha])},
       ${zero.name} is zero, and the certificate claims nothing.</p><dl><dt>${zero.name}</dt><dd>${zero.html}</dd></dl>`, spot);
     return;
   }

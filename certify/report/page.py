@@ -13,7 +13,7 @@ from certify.report.cellmap import CellMap
 from certify.report.document import Document
 from certify.report.locality import LocalityReport
 from certify.report.markup import article, resource
-from certify.report.notation import CLASSES, Detail, indexed, polynomial
+from certify.report.notation import CLASSES, FULL, Detail, indexed, polynomial
 from certify.report.scene import DARK, element
 from certify.report.trace import runs
 from certify.report.typeset import as_html
@@ -21,6 +21,7 @@ from certify.report.view import Report
 
 _VECTOR_BYTES = 2_500_000
 """Past this, earlier steps' vectors are not held for every cell. The last step's always are."""
+_CAVEAT = '<p class="note">The picture is approximate. Signs and vectors are exact.</p>'
 
 
 def _integer_terms(p: fmpq_mpoly) -> list[list[Any]]:
@@ -72,7 +73,7 @@ def _vectors(report: LocalityReport, first: int, detail: Detail, budget: float) 
     return {"texts": list(texts), "partitions": list(partitions), "vectors": steps}
 
 
-def _data(report: Report, alpha: fmpq, detail: Detail, full: bool) -> dict[str, Any]:
+def _data(report: Report, alpha: fmpq, detail: Detail) -> dict[str, Any]:
     cell_map = report.map
     stops = sorted({*cellmap.STOPS, *cell_map.marked, alpha})
     sizes = ("LEFT", "TOP", "SIDE", "GAP", "WIDE", "DEEP", "NUMBERED")
@@ -86,7 +87,7 @@ def _data(report: Report, alpha: fmpq, detail: Detail, full: bool) -> dict[str, 
     }
     if isinstance(report, LocalityReport) and cell_map.cells:
         last = len(report.proof.vectors) - 1
-        budget = float("inf") if full else _VECTOR_BYTES
+        budget = float("inf") if detail == FULL else _VECTOR_BYTES
         data |= _vectors(report, max(0, last + 1 - detail.steps), detail, budget)
         data |= {"nodes": cell_map.tree[0], "root": cell_map.tree[1], "last": last}
         data |= {"points": [cell.point for cell in report.cells], "shades": cell_map.cells.shades}
@@ -100,19 +101,20 @@ def _explorer(report: Report, alpha: fmpq) -> str:
         f'<label class="slider">{as_html("$α$")}<input type="range" id="alpha" aria-label="alpha">'
         '<output id="alpha-value"></output></label>'
     )
-    picture = f'<div id="map">{report.map.scene(alpha).inline()}{slider}</div>'
+    picture = f'<div id="map">{report.map.scene(alpha).inline()}{slider}{_CAVEAT}</div>'
     if not isinstance(report, LocalityReport):
         return f'<div class="explorer">{picture}</div>'
     return f"""<div class="explorer with-cells">{picture}
 <div class="beside"><div id="cell" aria-live="polite">
-<p class="note">Click a cell, on the map or in the list, to see its signs and its vector.</p></div>
+<p class="note">Click a cell, on the map or in the list, to see its signs and its vector.
+Each open step of the proof then gives its own vector on that cell.</p></div>
 <div class="pager"><b>All cells</b>, also those too thin to see
 <label>go to <input type="number" id="go" min="0" max="{len(report.cells) - 1}"></label></div>
 <div id="cells"></div></div></div>"""
 
 
-def as_page(document: Document, report: Report, alpha: fmpq, detail: Detail, full: bool) -> str:
-    data = json.dumps(_data(report, alpha, detail, full), separators=(",", ":"), ensure_ascii=False)
+def as_page(document: Document, report: Report, alpha: fmpq, detail: Detail) -> str:
+    data = json.dumps(_data(report, alpha, detail), separators=(",", ":"), ensure_ascii=False)
     data = data.replace("</", "<\\/")  # So that nothing in it can end its element.
     script = resource("page.js")
     digest = b64encode(sha256(script.encode()).digest()).decode()

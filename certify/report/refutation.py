@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from certify.errors import InputError
 from certify.kernel.refutation import Refutation, Witness
@@ -19,23 +19,39 @@ from certify.report.document import (
     Listing,
     Map,
     Row,
-    Table,
+    Tables,
     Text,
     definitions,
 )
 from certify.report.figures import Sample, growth, quotient_graph
 from certify.report.formulas import Formulas
-from certify.report.notation import SMALL, SUMMARY, Detail, number, point
+from certify.report.notation import FULL, SMALL, Detail, number, point
 from certify.report.scene import BLUE, Style
 from certify.report.view import View
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
 """How many N below the witness's are tabled, and which multiples of it."""
-_IN_TABLES = SUMMARY._replace(digits=20)
+_LEGIBLE = 24
+"""A longer number is also given rounded, and in a table only so."""
+_FIGURE_2 = (
+    "As in Figure 2 of the paper. Each class has $2N$ nodes, and shaded classes have $P = 1$. "
+    "A loop or an edge gives the number of neighbours that a node has in that class."
+)
 
 
 def _verdict(x: fmpq) -> str:
     return "accepts" if x > 0 else "rejects"
+
+
+def _rounded(x: fmpq | fmpz) -> str:
+    """The number to six digits, if it is too long to take in."""
+    if len(str(x)) <= _LEGIBLE:
+        return ""
+    return f"$≈{' −' * (x < 0)}${' ' * (x > 0)}{arb(abs(fmpq(x))).str(6, radius=False)}"
+
+
+def _remark(x: fmpq) -> str:
+    return ", ".join(filter(None, (_rounded(x), _verdict(x))))
 
 
 def _sizes(theta: Theta, n: fmpz) -> list[fmpz]:
@@ -51,6 +67,7 @@ class RefutationReport:
     def __init__(self, proof: Refutation, expression: Expression) -> None:
         self.proof, self.expression, self.target = proof, expression, recover(proof.target)
         self.is_estar = proof.facts["target_is_estar"]
+        self._spoken = "$E⋆$" if self.is_estar else "the target"
         self.large = max(len(expression.steps), len(self.target.steps)) > SMALL.steps
         self.pair = {"θ⁻": proof.pair.minus, "θ⁺": proof.pair.plus} if proof.pair else {}
 
@@ -93,7 +110,13 @@ class RefutationReport:
             )
             yield from self._graphs(self.pair, name, target, detail)
         yield Map()
-        yield from self._growth(name, target)
+        yield Heading("The values as $N$ grows")
+        yield Text(
+            "The values on class $O$ at each witness point. Only the rows marked “witness” are "
+            "part of the certificate; the others were evaluated, exactly, for this explanation."
+        )
+        for named in filter(None, ({"θ": graph}, self.pair)):
+            yield from self._growth(named, name, target, detail)
 
     def _graphs(
         self, named: dict[str, Witness], name: str, target: str, detail: Detail
@@ -101,60 +124,37 @@ class RefutationReport:
         scenes = []
         for symbol, witness in named.items():
             n, theta = fmpz(witness.n), as_theta(witness.theta)
+            ours, theirs = fmpq(witness.value), fmpq(witness.target)
             d = quotient_matrix(fmpq(n), *theta)
             degrees = {"t": d[0][0], "r₁": d[1][1], "b₁": d[1][2], "r₂": d[3][3], "b₂": d[3][4]}
-            values = {name: fmpq(witness.value), target: fmpq(witness.target)}
+            listed = ", ".join(f"${k} = {number(x, detail)}$" for k, x in degrees.items())
             size = f"with $N = {number(n, detail)}$, so ${number(10 * n, detail)}$ nodes"
             rows = [
                 Row("graph", f"${symbol} = {point(theta, detail)}$", size),
-                Row(
-                    "degrees",
-                    ", ".join(f"${k} = {number(x, detail)}$" for k, x in degrees.items()),
-                ),
-                *(
-                    Row("on $O$", f"${k} = {number(x, detail)}$", _verdict(x))
-                    for k, x in values.items()
-                ),
+                Row("degrees", listed),
+                Row("on $O$", f"${name} = {number(ours, detail)}$", _remark(ours)),
+                Row("", f"${target} = {number(theirs, detail)}$", _remark(theirs)),
             ]
             yield Listing(rows)
-            who = ("the expression", "$E⋆$" if self.is_estar else "the target")
-            results = [
-                f"{k} {_verdict(x)} on $O$" for k, x in zip(who, values.values(), strict=True)
-            ]
-            scenes.append(quotient_graph(symbol, n, theta, results))
-        yield Figure(
-            scenes,
-            "As in Figure 2 of the paper. Each class has $2N$ nodes, and shaded classes have $P = 1$. "
-            "A loop or an edge gives the number of neighbours that a node has in that class.",
-        )
+            results = [f"the expression {_verdict(ours)}", f"{self._spoken} {_verdict(theirs)}"]
+            scenes.append(quotient_graph(symbol, n, theta, [f"on $O$, {text}" for text in results]))
+        yield Figure(scenes, _FIGURE_2)
 
-    def _growth(self, name: str, target: str) -> Iterator[Block]:
-        yield Heading("The values as $N$ grows")
-        yield Text(
-            "Exact values on class $O$ at each witness point. Only the rows marked “witness” are "
-            "part of the certificate; the others were evaluated for this explanation."
-        )
+    def _growth(
+        self, named: dict[str, Witness], name: str, target: str, detail: Detail
+    ) -> Iterator[Block]:
         tables, scenes = [], []
-        for symbol, witness in {"θ": self.proof.graph, **self.pair}.items():
+        for symbol, witness in named.items():
             samples, n = self._samples(witness), fmpz(witness.n)
-            rows = [
-                [
-                    *(f"${number(x, _IN_TABLES)}$" for x in sample),
-                    ("agree" if (sample.value > 0) == (sample.target > 0) else "differ")
-                    + " (witness)" * (sample.n == n),
-                ]
-                for sample in samples
-            ]
-            tables.append(
-                Table(["$N$", f"${name}$ at ${symbol}$", f"${target}$", "verdicts"], rows)
-            )
-            scenes.append(growth(symbol, samples, n, "$E⋆$" if self.is_estar else "the target"))
-        caption = "Above the line a query accepts. Both scales are logarithmic."
-        yield Figure(scenes[:1], caption)
-        yield tables[0]
-        if self.pair:
-            yield Figure(scenes[1:], caption)
-            yield from tables[1:]
+            table = [["$N$", f"${name}$ at ${symbol}$", f"${target}$", "verdicts"]]
+            for sample in samples:
+                verdicts = "agree" if (sample.value > 0) == (sample.target > 0) else "differ"
+                numbers = ((detail != FULL and _rounded(x)) or f"${number(x)}$" for x in sample)
+                table.append([*numbers, verdicts + " (witness)" * (sample.n == n)])
+            tables.append(table)
+            scenes.append(growth(symbol, samples, n, self._spoken))
+        yield Figure(scenes, "Above the line a query accepts. Both scales are logarithmic.")
+        yield Tables(tables)
 
     def _samples(self, witness: Witness) -> list[Sample]:
         theta, n = as_theta(witness.theta), fmpz(witness.n)

@@ -66,10 +66,10 @@ class SeparationReport:
             "This argument is the same for every separation; the checker does not repeat it. By "
             "Lemma 8.1 a candidate is asymptotically local. By (1) and (2) the box holds a piece "
             "of the wall that is a graph over $(u₁, α)$ and over $(u₂, α)$, so no nonzero "
-            "cylindrical polynomial vanishes on it. One of the candidate's cells therefore holds "
-            "two rational points of the box, with the same $α$, on opposite sides of the wall. For "
-            "a large common $N$ the candidate takes one value on $O$ in both graphs, as in Section "
-            f"7, while by (3) and (4) the verdicts of ${name}$ differ."
+            "cylindrical polynomial vanishes on an open part of it. Some cell of the candidate "
+            "thus holds two rational points of the box, with the same $α$, on opposite sides of "
+            "the wall. For a large common $N$ the candidate takes one value on $O$ in both graphs, "
+            f"as in Section 7, while by (3) and (4) the verdicts of ${name}$ differ."
         )
         yield Heading("The values in the box")
         yield from self.trace.preface(view)

@@ -31,6 +31,8 @@ P = sympy.Symbol("P")
 AGG, TOTAL = sympy.Function("agg"), sympy.Function("total")
 DEPTH, SIZE = 100, 100_000
 """sympy recurses over trees, and writes a shared step out at each use."""
+_FUNCTIONS: dict[tuple[str, str], Any] = {}
+"""sympy tells functions apart by their classes, so equal definitions must share one."""
 
 
 def rational(x: fmpq) -> Any:
@@ -70,7 +72,7 @@ def _function(sigma: Activation, name: str) -> Any:
         return rational(sigma(fmpq(x.p, x.q))) if x.is_Rational else None
 
     methods = {"eval": classmethod(evaluate), "_eval_rewrite_as_Piecewise": spelled_out}
-    return type(name, (sympy.Function,), methods)
+    return _FUNCTIONS.setdefault((name, sigma.key), type(name, (sympy.Function,), methods))
 
 
 def _check_size(steps: Sequence[Step]) -> None:
@@ -128,9 +130,9 @@ def _dot(weights: Iterable[fmpq], x: Sequence[Any]) -> Any:
 
 def _layer(layer: Layer, x: list[Any]) -> list[Any]:
     units = list(map(rational, layer.bias))
-    for matrix, function in ((layer.own, sympy.Id), (layer.neigh, AGG), (layer.total, TOTAL)):
+    for matrix, function in ((layer.own, None), (layer.neigh, AGG), (layer.total, TOTAL)):
         if matrix:
-            inputs = list(map(function, x))
+            inputs = list(map(function, x)) if function else x
             units = [
                 unit + _dot(row, inputs) for unit, row in zip(units, matrix.rows(), strict=True)
             ]

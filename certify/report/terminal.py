@@ -1,23 +1,26 @@
 """A document as plain text, with the induction as a trace in the style of Lean."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from certify.report.document import Document, Heading, Listing, Row, Steps, Table, Text
+from certify.report.document import Document, Heading, Listing, Row, Steps, Table, Tables, Text
 from certify.report.typeset import plain
 
 WIDTH = 100
+_ONE_PIECE = re.compile(r" digits]|⟨[^⟩]*⟩| [<>≤=] |(?:Lemma|Section|Definition|step) (?=[0-9])")
 
 
 def _wrapped(text: str, first: str, later: int) -> list[str]:
-    return textwrap.wrap(
-        text,
+    lines = textwrap.wrap(
+        _ONE_PIECE.sub(lambda piece: piece[0].replace(" ", "\xa0"), text),
         WIDTH,
         initial_indent=first,
         subsequent_indent=" " * later,
         break_long_words=False,
         break_on_hyphens=False,
     )
+    return [line.replace("\xa0", " ") for line in lines]
 
 
 def _listing(rows: Sequence[Row], indent: int) -> Iterator[str]:
@@ -27,12 +30,15 @@ def _listing(rows: Sequence[Row], indent: int) -> Iterator[str]:
     for label, text, note in texts:
         start = " " * indent + label.ljust(labels) + " " * (1 if text[0] == "=" else 2)
         line = f"{text.ljust(column)}   {note}" if note else text
-        fits = len(start + line) <= WIDTH
-        yield from [start + line] if fits else _wrapped(line, start, len(start) + 2)
+        if len(start + line) <= WIDTH:
+            yield start + line
+        else:
+            yield from _wrapped(text, start, len(start) + 2)
+            yield from _wrapped(note, " " * (len(start) + 2), len(start) + 2)
 
 
 def _table(table: Table) -> Iterator[str]:
-    rows = [list(map(plain, row)) for row in (table.head, *table.rows)]
+    rows = [list(map(plain, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for *numbers, last in rows:
         yield "  " + "   ".join([*map(str.rjust, numbers, widths), last])
@@ -61,8 +67,8 @@ def as_text(document: Document) -> str:
                 parts.append(_wrapped(plain(text), "", 0))
             case Listing(rows):
                 parts.append(list(_listing(rows, 2)))
-            case Table():
-                parts.append(list(_table(block)))
+            case Tables(tables):
+                parts += (list(_table(table)) for table in tables)
             case Steps():
                 parts.append(list(_trace(block)))
     parts.append([f"digest: {document.digest}"])

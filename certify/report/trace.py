@@ -88,7 +88,10 @@ class Trace:
 
     def labels(self, entry: Any) -> Sequence[int]:
         """For each cell, the key of one class's value in `entry.values`."""
-        return entry.partition.labels if entry.partition else [*entry.values] * self.cells
+        if not entry.partition or (self.sides and entry.on(0) == entry.on(1)):
+            return [next(iter(entry.values))] * self.cells
+        labels: Sequence[int] = entry.partition.labels
+        return labels
 
     def find(self, word: str) -> int:
         """The step with this number, or with this label or name as the explanation shows it."""
@@ -132,8 +135,8 @@ class Trace:
         label, formula, aside = formulas.label(step), formulas.formula(step), formulas.aside(step)
         return Have(step, label, formula, local, _case(made_of), cites, aside, rows)
 
-    def vector(self, step: int, detail: Detail, cell: int | None) -> list[Row]:
-        """A step's vector on every cell, or on one."""
+    def vector(self, step: int, detail: Detail, cell: int | None, classes: int = 5) -> list[Row]:
+        """A step's vector on every cell, or on one. Case by case, only so many `classes`."""
         vector = self.vectors[step]
         columns = [self.labels(entry) for entry in vector]
         groups: dict[Any, list[range]] = {}
@@ -141,9 +144,9 @@ class Trace:
             groups = {tuple(labels[cell] for labels in columns): [range(cell, cell + 1)]}
         elif not any(entry.partition for entry in vector):
             groups = {tuple(labels[0] for labels in columns): [range(self.cells)]}
-        elif max(len(entry.values) for entry in vector) <= min(_TUPLES, detail.rows):
+        elif max(len(entry.values) for entry in vector) <= _TUPLES:
             groups = _by_label(list(zip(*columns, strict=True)))
-        if 0 < len(groups) <= min(_TUPLES, detail.rows):
+        if 0 < len(groups) <= _TUPLES:
             entries = [
                 [notation.entry(q.values[i], detail) for q, i in zip(vector, labels, strict=True)]
                 for labels in groups
@@ -158,7 +161,7 @@ class Trace:
                 texts = zip(CLASSES, entries[0], strict=True)
                 return [Row(f"on ${name}$", f"${text}$", places[0]) for name, text in texts]
         rows = []
-        for name, entry, labels in zip(CLASSES, vector, columns, strict=True):
+        for name, entry, labels in zip(CLASSES[:classes], vector, columns, strict=False):
             cases = _by_label(labels)
             for i, (label, cells) in enumerate(islice(cases.items(), detail.rows)):
                 value = f"${notation.entry(entry.values[label], detail)}$"

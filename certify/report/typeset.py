@@ -22,7 +22,7 @@ FUNCTIONS = {
 }
 GREEK = {
     letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    for letter in "αβγδεζηθλμξπστφψωΘΦ"
+    for letter in "αβγδεζηθλμξπστφψω"
 }
 ACCENTS = {
     "\u0300": "grave",
@@ -32,9 +32,10 @@ ACCENTS = {
     "\u0308": "ddot",
     "\u030c": "check",
 }
-_LETTERS = GREEK | {"𝒫": r"\mathcal{P}", "◇": r"\Diamond", "∂": r"\partial", "ℝ": r"\mathbb{R}"}
+_LETTERS = {"𝒫": r"\mathcal{P}", "◇": r"\Diamond", "∂": r"\partial", "ℝ": r"\mathbb{R}"}
+_LETTERS |= GREEK | {"Θ": r"\Theta"}
 _OPERATORS = {"−": "-", "·": r"\cdot", "×": r"\times", "≤": r"\le", "≥": r"\ge", "≠": r"\ne"}
-_OPERATORS |= {"∈": r"\in", "↦": r"\mapsto"}
+_OPERATORS |= {"∈": r"\in", "≈": r"\approx", "↦": r"\mapsto"}
 _PROSE = {character: "\\" + character for character in "#%&_{}"}
 _PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''"}
 
@@ -81,7 +82,7 @@ def as_notebook_latex(sentence: str) -> str:
 def as_svg(sentence: str) -> str:
     def slanted(formula: str) -> str:
         italic = r'<tspan font-style="italic">\g<0></tspan>'
-        return re.sub("[NOWPTgurbtαθ]+(?![a-z;])", italic, html.escape(plain(formula)))
+        return re.sub("[EGNOWguαθ]+(?![a-z;])", italic, html.escape(plain(formula)))
 
     return _parts(sentence, html.escape, slanted)
 
@@ -105,7 +106,7 @@ def _element(token: re.Match[str]) -> str:
         return f"<mfrac>{top}{bottom}</mfrac>" if token["bottom"] else top
     symbol = html.escape(token["symbol"])
     if symbol.isalpha() or symbol in _LETTERS:
-        base = f"<mi>{symbol}</mi>"
+        base = f'<mi mathvariant="normal">{symbol}</mi>' if symbol == "Θ" else f"<mi>{symbol}</mi>"
     elif symbol in "()[]":
         base = f'<mo stretchy="false">{symbol}</mo>'
     elif token.string[: token.start()][-1:] == " " and token.string[token.end() :][:1] == " ":

@@ -1,0 +1,91 @@
+import json
+import re
+
+import pytest
+
+import certify
+from tests.report.reading import gallery
+from tests.samples import GALLERY, ROOT
+
+SLIVER = GALLERY / "sliver.locality.json"
+SUFFIXES = {".html": b"<!doctype", ".tex": b"%", ".txt": b"Asym", ".svg": b"<svg", ".PDF": b"%PDF"}
+
+
+def test_it_prints_the_trace(cli):
+    outcome = cli("explain", SLIVER)
+    assert (outcome.status, outcome.err) == (0, "")
+    assert outcome.out == str(certify.explain(SLIVER))
+    (record,) = cli("explain", SLIVER, "--json").records
+    assert (record["verdict"], record["kind"]) == ("verified", "locality")
+    assert record["digest"] == certify.check(SLIVER).digest
+    assert record["text"] + "\n" == outcome.out
+
+
+def test_it_writes_each_format_by_its_suffix(cli, tmp_path):
+    paths = [tmp_path / f"proof{suffix}" for suffix in SUFFIXES]
+    outcome = cli("explain", SLIVER, "--json", *(word for path in paths for word in ("-o", path)))
+    assert outcome.records[0]["outputs"] == list(map(str, paths))
+    assert all(path.read_bytes().startswith(SUFFIXES[path.suffix]) for path in paths)
+
+
+def _wrong(name):
+    data = gallery(name)
+    if data["kind"] == "locality":
+        data["steps"][-1]["O"][0][1] = "17"
+    elif data["kind"] == "refutation":
+        data["graph"]["value"] = "-17"
+    else:
+        data["wall"] = "u1 + u2 - 3/5"
+    return json.dumps(data)
+
+
+@pytest.mark.parametrize("suffix", [None, *SUFFIXES])
+@pytest.mark.parametrize("name", ["sliver.locality", "late.refutation", "estar.separation"])
+def test_a_wrong_certificate_is_not_shown(cli, tmp_path, name, suffix):
+    wrong, output = tmp_path / "wrong.json", tmp_path / f"proof{suffix}"
+    wrong.write_text(_wrong(name))
+    output.write_text("as it was")
+    outcome = cli("explain", wrong, *(["-o", output] if suffix else []))
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "rejected" in outcome.err
+    assert output.read_text() == "as it was"
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([SLIVER, "-o", "proof.docx"], "end it in .html"),
+        ([SLIVER, "-o", "missing/proof.html"], "cannot write"),
+        ([SLIVER, "--step", "15"], "a number from 0 to 14"),
+        ([SLIVER, "--step", "nameless"], "no such step"),
+        ([SLIVER, "--cell", "9"], "they are 0 to 8"),
+        ([SLIVER, "--cell", "-1"], "no such cell"),
+        ([SLIVER, "--cell", "1", "-o", "proof.html"], "only for the terminal"),
+        ([SLIVER, "--alpha", "2/3"], "between 1/2 and 2/3"),
+        ([SLIVER, "--alpha", "half"], "half"),
+        ([GALLERY / "late.refutation.json", "--step", "1"], "no steps or cells"),
+        ([GALLERY / "estar.separation.json", "--cell", "0"], "no cells"),
+        ([GALLERY / "sliver.mpl"], "malformed"),
+        (["absent.json"], "cannot read"),
+    ],
+)
+def test_bad_input_gets_a_message(cli, tmp_path, monkeypatch, words, message):
+    monkeypatch.chdir(tmp_path)
+    outcome = cli("explain", *words)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_it_does_not_write_over_the_certificate(cli, tmp_path):
+    path = tmp_path / "certificate.txt"
+    path.write_bytes(SLIVER.read_bytes())
+    assert cli("explain", path, "-o", path).status == 2
+    assert path.read_bytes() == SLIVER.read_bytes()
+
+
+def test_the_manuals_examples_hold(cli):
+    manual = (ROOT / "docs" / "explain.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
+    assert blocks["text"] in cli("explain", SLIVER).out
+    exec(blocks["python"], {})

@@ -1,0 +1,79 @@
+"""The fragment and the map, compiled."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import certify
+from tests.report.reading import AUXILIARY, CERTIFICATES, proved, with_remarks
+from tests.report.test_names import HOSTILE, MISLEADING
+from tests.samples import GALLERY, random_expression
+
+pytestmark = [
+    pytest.mark.latex,
+    pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex"),
+]
+
+
+def compile_(folder, body, packages="amsmath,amssymb"):
+    """The log of a run that has no error, and sets every character."""
+    source = rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}"
+    (folder / "paper.tex").write_text(f"{source}\n{body}\n\\end{{document}}\n", encoding="utf-8")
+    options = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
+    run = subprocess.run(["pdflatex", *options, "paper.tex"], cwd=folder, capture_output=True)
+    log = (folder / "paper.log").read_text(errors="replace")
+    assert run.returncode == 0, log[-2000:]
+    assert "Missing character" not in log
+    assert (folder / "paper.pdf").stat().st_size > 0
+    return log
+
+
+def fragment(certificate, **options):
+    return certify.explain(certificate, signs="exact", **options).latex()
+
+
+def overflow(log):
+    return max(map(float, re.findall(r"Overfull \\hbox \(([0-9.]+)pt", log)), default=0)
+
+
+def test_the_gallery_compiles_within_the_margins(tmp_path):
+    assert overflow(compile_(tmp_path, "\n".join(map(fragment, CERTIFICATES)))) < 5
+
+
+def test_the_command_writes_an_appendix_and_its_figure(tmp_path, cli):
+    outputs = ["-o", tmp_path / "proof.tex", "-o", tmp_path / "map.pdf"]
+    assert cli("explain", GALLERY / "crossing.locality.json", *outputs).status == 0
+    body = r"\input{proof}\includegraphics[width=\linewidth]{map.pdf}"
+    assert "map.pdf" in compile_(tmp_path, body, "amsmath,amssymb,graphicx")
+
+
+def test_maps_of_every_kind_can_be_included(tmp_path):
+    names = ["sliver.locality", "late.refutation", "irrational-wall.separation"]
+    for i, name in enumerate(names):
+        certify.explain(GALLERY / f"{name}.json", tmp_path / f"map{i}.pdf")
+    compile_(tmp_path, "".join(rf"\includegraphics{{map{i}}}\par" for i in range(3)), "graphicx")
+
+
+def test_large_and_unusual_certificates_compile(tmp_path):
+    long = certify.prove(f"{'7' * 5000}/{'1' * 4999}*agg(P)")
+    parts = [fragment(proved(name)) for name in ("chain-40", "stairs-20", "dense-24x2")]
+    parts += [fragment(proved("dense-6x2"), full=True), fragment(long), fragment(long, full=True)]
+    parts.append(fragment(certify.refute("-2/3 - 1e-40")))
+    parts += [fragment(certify.prove(text)) for text in (AUXILIARY, random_expression(1))]
+    assert overflow(compile_(tmp_path, "\n".join(parts))) < 5
+
+
+def test_names_stay_text(tmp_path):
+    names = [*HOSTILE, *MISLEADING, "my_step", "größe", "höhe", "λ", "žena", "ñ_1"]
+    groups = (dict(zip("234567", names[i : i + 6], strict=False)) for i in range(0, len(names), 6))
+    parts = [fragment(with_remarks("estar-truncated.locality", {"names": g})) for g in groups]
+    assert "secret" not in "".join(parts)
+    compile_(tmp_path, "\n".join(parts))
+
+
+def test_what_notebooks_show_is_latex_too(tmp_path):
+    shown = [certify.parse(random_expression(2)), *certify.at(proved("fan-3"), "2/7,3/10,3/5")]
+    shown.append(certify.parse("u_1 = agg(P)\nmy_name = agg(u_1)\nmy_name"))
+    compile_(tmp_path, "\n\n".join(each._repr_latex_() for each in shown))
