@@ -39,7 +39,8 @@ def oneField (text : String) : String := text.map fun c => if c < ' ' then ' ' e
 def usage : String :=
   "usage: lake exe check CERT...
 Prints VERDICT<tab>FILE<tab>reason for each file.
-Exit status: 0 verified, 1 rejected, 2 malformed, 3 undecided; with several files, the first of 1, 2, 3."
+Exit status: 0 verified, 1 rejected, 2 malformed, 3 undecided.
+With several files, 1 outranks 2, then 3."
 
 def main (paths : List String) : IO UInt32 := do
   if paths == ["--help"] || paths == ["-h"] then IO.println usage; return 0

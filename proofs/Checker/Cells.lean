@@ -49,7 +49,8 @@ def checkPoints (members : List Polynomial) (cells : List Leaf) : Check Unit := 
     let top : Point Int := ⟨numerator d θ.u₁, numerator d θ.u₂, numerator d θ.α⟩
     let signs := cleared.map (·.signAt top d)
     ensure (signs.all (· != 0)) "its point lies on a wall"
-    ensure (cell.signs.all fun s => signs.getD (s.natAbs - 1) 0 == s.sign) "its point breaks one of its signs"
+    ensure (cell.signs.all fun s => signs.getD (s.natAbs - 1) 0 == s.sign)
+      "its point breaks one of its signs"
 
 /-! ## Signs up to a positive factor -/
 
@@ -77,7 +78,8 @@ def signRules (L : Listed) (index : Index) (s : Sign) : List Rule :=
   if (L.oriented s).plainlyPositive then ⟨[], s⟩ :: same else same
 
 /-- The signs of a lemma under the index, with `f` applied to their polynomials. -/
-def translate (L : Listed) (index : Index) (f : Polynomial → Polynomial) : List Sign → Option (List Sign)
+def translate (L : Listed) (index : Index) (f : Polynomial → Polynomial) :
+    List Sign → Option (List Sign)
   | [] => some []
   | s :: rest => do
     let t ← index.find (f (L.oriented s))

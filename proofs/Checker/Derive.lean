@@ -116,14 +116,15 @@ decreasing_by simpa [_h, Nat.lt_iff_add_one_le] using x.terms_peel m
 
 /-- Saturated units make most entries 0 or 1. -/
 def addProducts (sum : Int) : List Int → List Int → Int
-  | w :: ws, x :: xs => addProducts (if x = 0 then sum else if x = 1 then sum + w else sum + w * x) ws xs
+  | w :: ws, x :: xs =>
+    addProducts (if x = 0 then sum else if x = 1 then sum + w else sum + w * x) ws xs
   | _, _ => sum
 
 def Row.apply (row : Row) : List Column → Polynomial
   | [] => []
   | column :: rest =>
-    .cons (mkRat (addProducts 0 row.numerators column.numerators) (row.denominator * column.denominator))
-      column.monomial (row.apply rest)
+    let sum := addProducts 0 row.numerators column.numerators
+    .cons (mkRat sum (row.denominator * column.denominator)) column.monomial (row.apply rest)
 
 /-- A `null` matrix does not look at its input, which is then not computed. -/
 def Matrix.columns (M : Matrix) (x : Unit → Units) : List Column :=

@@ -78,7 +78,8 @@ def Polynomial.checkedMul (p q : Polynomial) : Check Polynomial := do
 /-- Remove u from uʲ > p and uᵏ < q. -/
 def eliminate (box : Box) (lower upper : Bound) : Check Polynomial := do
   ensure (lower.u.isSome || upper.u.isSome) "a factor cites no sign"
-  ensure (lower.u.isNone || upper.u.isNone || lower.u == upper.u) "two bounds are on different variables"
+  ensure (lower.u.isNone || upper.u.isNone || lower.u == upper.u)
+    "two bounds are on different variables"
   let g := lower.k.gcd upper.k
   if upper.k / g % 2 = 0 then
     lower.limit.neg.checkNowherePositive box "minus a lower bound raised to an even power"
@@ -141,7 +142,7 @@ def checkEvidence (H : Hypotheses) : List Evidence → List Box → Check Unit
   | .split x position :: rest, box :: stack => do
     ensure (x.get box.low < position && position < x.get box.high) "a split is outside its box"
     checkEvidence H rest <|
-      { box with high := x.set box.high position } :: { box with low := x.set box.low position } :: stack
+      ⟨box.low, x.set box.high position⟩ :: ⟨x.set box.low position, box.high⟩ :: stack
   | .product factors identity :: rest, box :: stack => do
     checkProduct box (← product H box factors) identity
     checkEvidence H rest stack

@@ -30,7 +30,8 @@ def checkAdds (c : Locality) : Check Unit := do
   let members := c.polynomials.length
   each c.steps.toList.zipIdx fun (entry, i) => within s!"step {i}" do
     ensure (entry.step == i) "its entry has another number"
-    ensure (entry.adds.all fun k => 1 ≤ k && k ≤ members) "it adds a number that names no member of 𝒫"
+    ensure (entry.adds.all fun k => 1 ≤ k && k ≤ members)
+      "it adds a number that names no member of 𝒫"
     ensure (increasing entry.adds) "its adds are not increasing"
   let added := HashMap.unitOfList (c.steps.toList.flatMap (·.adds))
   ensure (added.size == members) "a member of 𝒫 is added by no step"
@@ -40,7 +41,8 @@ def Entry.tables (entry : Entry) (n width : Nat) : Check (PerClass Table) := do
   return ⟨← table .O, ← table .W₁p, ← table .W₁m, ← table .W₂p, ← table .W₂m⟩
 
 /-- Check the step that follows those of `tables`. -/
-def checkStep (c : Locality) (S : Signs) (cells : List Nat) (tables : Tables) : Check (PerClass Table) := do
+def checkStep (c : Locality) (S : Signs) (cells : List Nat) (tables : Tables) :
+    Check (PerClass Table) := do
   let i := tables.size
   let step := c.expression.step i
   let entry := c.steps.getD i {}
@@ -60,7 +62,8 @@ def checkSteps (c : Locality) (S : Signs) (cells : List Nat) (tables : Tables) :
 /-! ## The paper's own construction -/
 
 /-- The nonzero coefficients of N¹, N², … in the arguments of a step that has been checked. -/
-def coefficients (step : Step) (tables : Tables) (cells : List Nat) : Check (HashMap Polynomial Unit) := do
+def coefficients (step : Step) (tables : Tables) (cells : List Nat) :
+    Check (HashMap Polynomial Unit) := do
   let mut found : HashMap Polynomial Unit := ∅
   for block in step.blocks do
     for group in groups (block.tables tables step.inputs (.of fun _ => {})) cells do
@@ -73,7 +76,8 @@ def coefficients (step : Step) (tables : Tables) (cells : List Nat) : Check (Has
 
 def checkLiteral (c : Locality) (S : Signs) (cells : List Nat) (tables : Tables) : Check Unit := do
   ensure c.auxiliary.isEmpty "there are auxiliary polynomials"
-  ensure ((HashMap.unitOfList c.polynomials).size == c.polynomials.length) "a member of 𝒫 is listed twice"
+  ensure ((HashMap.unitOfList c.polynomials).size == c.polynomials.length)
+    "a member of 𝒫 is listed twice"
   ensure (c.cells.all (·.point.isSome)) "a cell has no point"
   each (c.polynomials.zipIdx 1) fun (p, k) =>
     let s := (S.index.find p).getD 0
@@ -82,7 +86,8 @@ def checkLiteral (c : Locality) (S : Signs) (cells : List Nat) (tables : Tables)
   each c.steps.toList.zipIdx fun (entry, i) => do
     let step := c.expression.step i
     let found ← if step.activation.isSome then coefficients step tables cells else pure ∅
-    ensure (found.size == entry.adds.length && entry.adds.all (found.contains <| S.listed.oriented ·))
+    ensure (found.size == entry.adds.length &&
+      entry.adds.all (found.contains <| S.listed.oriented ·))
       s!"step {i} does not add exactly the coefficients of its arguments"
 
 /-! ## The whole certificate -/

@@ -3,7 +3,7 @@ import Checker.Statements
 /-! # Polynomial arithmetic
 
 Terms are kept in descending order, without zeros or repeated monomials, so that equal polynomials
-are equal lists. Soundness does not rest on that: it only uses what each operation does to values. -/
+are equal lists. Soundness does not rest on that: it uses only the values of the results. -/
 
 namespace Checker
 

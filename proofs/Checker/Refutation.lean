@@ -27,7 +27,8 @@ def activateAll (x : PerClass Units) : Option Activation → Check (PerClass Uni
   | none => return x
   | some σ => do
     watchSize x
-    return ⟨← activate σ x.O, ← activate σ x.W₁p, ← activate σ x.W₁m, ← activate σ x.W₂p, ← activate σ x.W₂m⟩
+    return ⟨← activate σ x.O, ← activate σ x.W₁p, ← activate σ x.W₁m,
+      ← activate σ x.W₂p, ← activate σ x.W₂m⟩
 
 /-- For each step so far, the values of its units, as constant polynomials. -/
 abbrev Values := Array (PerClass Units)

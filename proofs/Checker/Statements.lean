@@ -46,7 +46,8 @@ inductive Activation where
 
 noncomputable def Activation.eval : Activation → K → K
   | tail p, x => piece x p
-  | cut p b v rest, x => if x < ofRat b then piece x p else if x = ofRat b then ofRat v else rest.eval x
+  | cut p b v rest, x =>
+    if x < ofRat b then piece x p else if x = ofRat b then ofRat v else rest.eval x
 
 structure Row where
   numerators : List Int := []
@@ -66,7 +67,8 @@ inductive Step where
   | agg (arg times : Nat)
   | total (arg : Nat)
   | act (activation arg : Nat)
-  | layer (inputs : List Nat) (self neigh total : Matrix) (bias : List Rat) (activation : Option Nat)
+  | layer (inputs : List Nat) (self neigh total : Matrix) (bias : List Rat)
+      (activation : Option Nat)
 
 structure Expression where
   activations : Array Activation

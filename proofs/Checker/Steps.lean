@@ -25,9 +25,10 @@ def paintRange (label first : Nat) (index : Array Nat) : Nat → Array Nat
 
 def paintRanges (label : Nat) (index : Array Nat) : List (Nat × Nat) → Array Nat
   | [] => index
-  | (first, last) :: rest => paintRanges label (paintRange label first index (last + 1 - first)) rest
+  | (first, last) :: rest =>
+    paintRanges label (paintRange label first index (last + 1 - first)) rest
 
-/-- Label each of `n` cells with its first case, counting from `label`, or else with the next number. -/
+/-- Label each of `n` cells with its first case, counting from `label`, or else past the last. -/
 def paint (n label : Nat) : List Case → Array Nat
   | [] => .replicate n label
   | case :: rest => paintRanges label (paint n (label + 1) rest) case.ranges
@@ -36,7 +37,8 @@ def Table.of (n width : Nat) (cases : List Case) : Check Table := do
   ensure (cases.all (·.units.length == width)) "a case does not have one polynomial per unit"
   let ranges := cases.flatMap (·.ranges)
   ensure (ranges.all (·.2 < n)) "a cell number is out of range"
-  ensure ((ranges.map fun (first, last) => last + 1 - first).sum == n) "the cases do not name each cell once"
+  ensure ((ranges.map fun (first, last) => last + 1 - first).sum == n)
+    "the cases do not name each cell once"
   let index := paint n 0 cases
   let count := cases.length
   ensure (index.all (· < count)) "the cases miss a cell"
@@ -52,7 +54,7 @@ def Tables.get (tables : Tables) (step : Nat) (X : Class) : Table :=
 def Tables.join (tables : Tables) (inputs : List Nat) (cell : Nat) : PerClass Units :=
   .of fun X => inputs.flatMap fun step => (tables.get step X).on cell
 
-/-- Sort the cells into groups on which each table has one case. Cells multiply, but groups do not. -/
+/-- Sort the cells into groups on which each table has one case. Groups are few, cells many. -/
 def groups (tables : List Table) (cells : List Nat) : List (List Nat) :=
   let tables := tables.filter (!·.index.isEmpty)
   if tables.isEmpty then [cells] else
@@ -85,10 +87,12 @@ def checkActivation (S : Signs) (σ : Activation) (added : HashMap Nat Unit) (gr
     else
       let some s := S.index.find leading
         | reject s!"on cell {cell} a leading coefficient is neither plain nor listed"
-      ensure (!S.listed.isMember s || added.contains s.natAbs) s!"it consults polynomial {s.natAbs} without adding it"
+      ensure (!S.listed.isMember s || added.contains s.natAbs)
+        s!"it consults polynomial {s.natAbs} without adding it"
       let (positive, rest) := group.partition (S.known.on s)
       each rest fun cell =>
-        ensure (S.known.on (-s) cell) s!"on cell {cell} the sign of polynomial {s.natAbs} is not known"
+        ensure (S.known.on (-s) cell)
+          s!"on cell {cell} the sign of polynomial {s.natAbs} is not known"
       each positive.head?.toList (checkEqual stated (compose q σ.last))
       each rest.head?.toList (checkEqual stated (compose q σ.first))
 
@@ -109,12 +113,14 @@ def className : Class → String
   | .O => "O" | .W₁p => "W1+" | .W₁m => "W1-" | .W₂p => "W2+" | .W₂m => "W2-"
 
 /-- The tables on which a block of a step depends. -/
-def Block.tables (block : Block) (tables : Tables) (inputs : List Nat) (own : PerClass Table) : List Table :=
+def Block.tables (block : Block) (tables : Tables) (inputs : List Nat) (own : PerClass Table) :
+    List Table :=
   block.writes.map own.get ++ block.reads.flatMap fun X => inputs.map (tables.get · X)
 
 /-- Derive a step once per block and group. Hand `check` the group, and for each unit and class
 what is derived before the activation and what is stated. -/
-@[specialize] def eachEntry (step : Step) (tables : Tables) (own : PerClass Table) (cells : List Nat)
+@[specialize] def eachEntry (step : Step) (tables : Tables) (own : PerClass Table)
+    (cells : List Nat)
     (check : List Nat → Polynomial → Polynomial → Check Unit) : Check Unit :=
   each step.blocks fun block =>
     eachGroup (block.tables tables step.inputs own) cells fun cell group => do
@@ -125,9 +131,11 @@ what is derived before the activation and what is stated. -/
         ensure ((derived.get X).length == (stated.get X).length) "the number of units is wrong"
         each ((derived.get X).zip (stated.get X)) fun (q, stated) => check group q stated
 
-def checkVectors (S : Signs) (step : Step) (adds : List Int) (tables : Tables) (own : PerClass Table)
+def checkVectors (S : Signs) (step : Step) (adds : List Int) (tables : Tables)
+    (own : PerClass Table)
     (cells : List Nat) : Option Activation → Check Unit
-  | none => eachEntry step tables own cells fun group q stated => checkEqual stated q (group.headD 0)
+  | none => eachEntry step tables own cells fun group q stated =>
+    checkEqual stated q (group.headD 0)
   | some σ => do
     ensure (σ.first.length ≤ 2 && σ.last.length ≤ 2) "a tail has degree 2 or more"
     let added := adds.filterMap fun k => (S.index.find (S.listed.oriented k)).map (·.natAbs, ())

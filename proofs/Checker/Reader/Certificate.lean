@@ -6,24 +6,27 @@ import Checker.Reader.Text
 namespace Checker.Read
 
 open Paper
+open Json (toRat toNat toInt toText toPolynomial toList toArray toPair orNull)
 
 /-! ## Expressions -/
 
 def piece (json : Json) : Check (List Rat) := do
-  let coefficients ← json.toList Json.toRat
+  let coefficients ← json.toList toRat
   expect (coefficients.getLast? != some 0) "a piece ends in a zero"
-  expect (coefficients.length ≤ Limit.pieceDegree + 1) s!"a piece's degree is above {Limit.pieceDegree}"
+  expect (coefficients.length ≤ Limit.pieceDegree + 1)
+    s!"a piece's degree is above {Limit.pieceDegree}"
   return coefficients
 
 def activation (json : Json) : Check Activation := do
   json.only ["breakpoints", "values", "pieces"]
-  let breakpoints ← json.get "breakpoints" (Json.toList Json.toRat)
-  let values ← json.get "values" (Json.toList Json.toRat)
-  let pieces ← json.get "pieces" (Json.toList piece)
+  let breakpoints ← json.get "breakpoints" (toList toRat)
+  let values ← json.get "values" (toList toRat)
+  let pieces ← json.get "pieces" (toList piece)
   expect (increasing breakpoints) "the breakpoints do not increase"
   expect (values.length == breakpoints.length && pieces.length == breakpoints.length + 1)
     "n breakpoints need n values and n + 1 pieces"
-  return (pieces.zip (breakpoints.zip values)).foldr (fun (p, b, v) => .cut p b v) (.tail (pieces.getLastD []))
+  let cuts := pieces.zip (breakpoints.zip values)
+  return cuts.foldr (fun (p, b, v) => .cut p b v) (.tail (pieces.getLastD []))
 
 def matrix : Json → Check Matrix
   | .null => return #[]
@@ -34,21 +37,26 @@ def matrix : Json → Check Matrix
 
 def step (json : Json) : Check Step := do
   let only (keys : List String) := json.only ("op" :: keys)
-  match ← json.get "op" Json.toText with
+  match ← json.get "op" toText with
   | "one" => only []; return .one
   | "P" => only []; return .P
-  | "linear" => only ["terms"]; return .linear (← json.get "terms" (Json.toList (Json.toPair Json.toRat Json.toNat)))
+  | "linear" =>
+    only ["terms"]
+    return .linear (← json.get "terms" (toList (toPair toRat toNat)))
   | "agg" =>
     only ["arg", "times"]
-    let times ← json.get "times" Json.toNat (some 1)
+    let times ← json.get "times" toNat (some 1)
     expect (1 ≤ times && times ≤ Limit.exponent) s!"`times` is not between 1 and {Limit.exponent}"
-    return .agg (← json.get "arg" Json.toNat) times
-  | "total" => only ["arg"]; return .total (← json.get "arg" Json.toNat)
-  | "act" => only ["activation", "arg"]; return .act (← json.get "activation" Json.toNat) (← json.get "arg" Json.toNat)
+    return .agg (← json.get "arg" toNat) times
+  | "total" => only ["arg"]; return .total (← json.get "arg" toNat)
+  | "act" =>
+    only ["activation", "arg"]
+    return .act (← json.get "activation" toNat) (← json.get "arg" toNat)
   | "layer" =>
     only ["inputs", "self", "neigh", "total", "bias", "activation"]
-    return .layer (← json.get "inputs" (Json.toList Json.toNat)) (← json.get "self" matrix) (← json.get "neigh" matrix)
-      (← json.get "total" matrix) (← json.get "bias" (Json.toList Json.toRat)) (← json.get "activation" (Json.orNull Json.toNat))
+    return .layer (← json.get "inputs" (toList toNat))
+      (← json.get "self" matrix) (← json.get "neigh" matrix) (← json.get "total" matrix)
+      (← json.get "bias" (toList toRat)) (← json.get "activation" (orNull toNat))
   | _ => refuse "unknown op"
 
 /-- `widths` holds the number of units of each step. -/
@@ -64,16 +72,20 @@ def checkShape (e : Expression) (widths : Array Nat) (i : Nat) : Check Unit := d
   -- Without a matrix, nothing in the file is as large as the joined units.
   afford (40 * width) 0
   each [self, neigh, all] fun M =>
-    expect (M.isEmpty || M.size == bias.length && M.all (·.numerators.length == width)) "a matrix has the wrong shape"
+    expect (M.isEmpty || M.size == bias.length && M.all (·.numerators.length == width))
+      "a matrix has the wrong shape"
 
 def expression (json : Json) : Check Expression := do
   json.only ["activations", "steps"]
-  let e : Expression := ⟨← json.get "activations" (Json.toArray activation), ← json.get "steps" (Json.toArray step)⟩
-  expect (1 ≤ e.steps.size && e.steps.size ≤ Limit.steps) s!"the number of steps is not between 1 and {Limit.steps}"
+  let e : Expression :=
+    ⟨← json.get "activations" (toArray activation), ← json.get "steps" (toArray step)⟩
+  expect (1 ≤ e.steps.size && e.steps.size ≤ Limit.steps)
+    s!"the number of steps is not between 1 and {Limit.steps}"
   let widths := e.steps.map (·.width)
   each (List.range e.steps.size) fun i => within s!"step {i}" (checkShape e widths i)
   expect (widths.back? == some 1) "the last step has several units"
-  expect ((Std.HashSet.ofList (e.steps.toList.flatMap (·.inputs))).size == e.last) "a step is never cited"
+  expect ((Std.HashSet.ofList (e.steps.toList.flatMap (·.inputs))).size == e.last)
+    "a step is never cited"
   expect ((Std.HashSet.ofArray (e.steps.filterMap (·.activation))).size == e.activations.size)
     "an activation is never cited"
   return e
@@ -81,12 +93,12 @@ def expression (json : Json) : Check Expression := do
 /-! ## Locality certificates -/
 
 def point (json : Json) : Check (Point Rat) := do
-  let [u₁, u₂, α] ← json.toList Json.toRat | refuse "expected three numbers"
+  let [u₁, u₂, α] ← json.toList toRat | refuse "expected three numbers"
   return ⟨u₁, u₂, α⟩
 
 def leaf (json : Json) : Check Leaf := do
   json.only ["signs", "point"]
-  return ⟨← json.get "signs" (Json.toList Json.toInt), ← json.get "point" (Json.orNull point)⟩
+  return ⟨← json.get "signs" (toList toInt), ← json.get "point" (orNull point)⟩
 
 def coordinate : Json → Check Variable
   | .string "u1" => return .u₁
@@ -96,52 +108,58 @@ def coordinate : Json → Check Variable
 
 def evidence (json : Json) : Check Evidence := do
   let only (keys : List String) := json.only ("rule" :: keys)
-  match ← json.get "rule" Json.toText with
-  | "split" => only ["variable", "at"]; return .split (← json.get "variable" coordinate) (← json.get "at" Json.toRat)
+  match ← json.get "rule" toText with
+  | "split" =>
+    only ["variable", "at"]
+    return .split (← json.get "variable" coordinate) (← json.get "at" toRat)
   | "product" =>
     only ["factors", "identity"]
-    return .product (← json.get "factors" (Json.toList (Json.toList (Json.orNull Json.toInt))))
-      (← json.get "identity" (Json.orNull (Json.toPair Json.toPolynomial Json.toPolynomial)) (some none))
-  | "sum" => only ["terms"]; return .sum (← json.get "terms" (Json.toList (Json.toPair Json.toInt Json.toPolynomial)))
+    return .product (← json.get "factors" (toList (toList (orNull toInt))))
+      (← json.get "identity" (orNull (toPair toPolynomial toPolynomial)) (some none))
+  | "sum" =>
+    only ["terms"]
+    return .sum (← json.get "terms" (toList (toPair toInt toPolynomial)))
   | _ => refuse "unknown rule"
 
 def lemma (json : Json) : Check Lemma := do
   json.only ["signs", "evidence"]
-  return ⟨← json.get "signs" (Json.toList Json.toInt), ← json.get "evidence" (Json.toList evidence)⟩
+  return ⟨← json.get "signs" (toList toInt), ← json.get "evidence" (toList evidence)⟩
 
 def case (json : Json) : Check Case := do
   -- An empty list is a fault in the proof: the checker finds no polynomial in it.
-  let cells :: units ← json.toList Json.toText | return ⟨[], []⟩
+  let cells :: units ← json.toList toText | return ⟨[], []⟩
   return ⟨← cellList cells, ← units.mapM polynomial⟩
 
 def entry (json : Json) : Check Entry := do
   json.only ("step" :: "adds" :: "local" :: classes.map className)
-  let read X := json.get (className X) (Json.toList case)
+  let read X := json.get (className X) (toList case)
   let cases : PerClass _ := ⟨← read .O, ← read .W₁p, ← read .W₁m, ← read .W₂p, ← read .W₂m⟩
-  return ⟨← json.get "step" Json.toInt, ← json.get "adds" (Json.toList Json.toInt), ← json.get "local" Json.toBool, cases.get⟩
+  return ⟨← json.get "step" toInt, ← json.get "adds" (toList toInt),
+    ← json.get "local" Json.toBool, cases.get⟩
 
 def commonKeys : List String := ["format", "version", "kind", "expression", "remarks"]
 
 def locality (json : Json) : Check Locality := do
   json.only (commonKeys ++ ["literal", "polynomials", "auxiliary", "cells", "lemmas", "steps"])
-  let cells ← json.get "cells" (Json.toList leaf)
+  let cells ← json.get "cells" (toList leaf)
   expect (cells.length ≤ Limit.cells) s!"there are more than {Limit.cells} cells"
   return {
     expression := ← json.get "expression" expression
     literal := ← json.get "literal" Json.toBool
-    polynomials := ← json.get "polynomials" (Json.toList Json.toPolynomial)
-    auxiliary := ← json.get "auxiliary" (Json.toList Json.toPolynomial)
+    polynomials := ← json.get "polynomials" (toList toPolynomial)
+    auxiliary := ← json.get "auxiliary" (toList toPolynomial)
     cells
-    lemmas := ← json.get "lemmas" (Json.toList lemma)
-    steps := ← json.get "steps" (Json.toArray entry) }
+    lemmas := ← json.get "lemmas" (toList lemma)
+    steps := ← json.get "steps" (toArray entry) }
 
 /-! ## Refutation certificates -/
 
 def witness (json : Json) : Check Witness := do
   json.only ["n", "theta", "value", "target"]
-  let n ← json.get "n" Json.toRat
+  let n ← json.get "n" toRat
   -- Any number but a positive integer becomes 0, which the checker rejects as not admissible.
-  return ⟨if n.isInt then n.num.toNat else 0, ← json.get "theta" point, ← json.get "value" Json.toRat, ← json.get "target" Json.toRat⟩
+  return ⟨if n.isInt then n.num.toNat else 0, ← json.get "theta" point,
+    ← json.get "value" toRat, ← json.get "target" toRat⟩
 
 def pair (json : Json) : Check (Witness × Witness) := do
   json.only ["minus", "plus"]
@@ -150,7 +168,7 @@ def pair (json : Json) : Check (Witness × Witness) := do
 def refutation (json : Json) : Check Refutation := do
   json.only (commonKeys ++ ["target", "graph", "pair"])
   return ⟨← json.get "expression" expression, ← json.get "target" expression,
-    ← json.get "graph" witness, ← json.get "pair" (Json.orNull pair)⟩
+    ← json.get "graph" witness, ← json.get "pair" (orNull pair)⟩
 
 /-! ## Files -/
 
@@ -162,10 +180,10 @@ inductive Certificate where
 def certificate (bytes : ByteArray) : Check Certificate := do
   expect (bytes.size ≤ Limit.bytes) s!"the file has more than {Limit.bytes} bytes"
   let json ← Json.parse bytes
-  expect ((← json.get "format" Json.toText) == "certify") "the format is not \"certify\""
-  expect ((← json.get "version" Json.toInt) == 1) "the version is not 1"
+  expect ((← json.get "format" toText) == "certify") "the format is not \"certify\""
+  expect ((← json.get "version" toInt) == 1) "the version is not 1"
   let _ ← json.get "remarks" Json.fields (some #[])
-  match ← json.get "kind" Json.toText with
+  match ← json.get "kind" toText with
   | "locality" => .locality <$> locality json
   | "refutation" => .refutation <$> refutation json
   | "separation" => return .separation

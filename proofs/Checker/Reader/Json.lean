@@ -3,7 +3,7 @@ import Checker.Fault
 
 /-! # A strict JSON reader
 
-`Lean.Json` keeps the last of two equal keys and reads `1.0` as `1`. A certificate may do neither. -/
+`Lean.Json` will not do: it keeps the last of two equal keys, and reads `1.0` as `1`. -/
 
 namespace Checker
 
@@ -35,7 +35,8 @@ variable (text : ByteArray)
   if i < text.size ∧ wanted (peek text i) then skip wanted (i + 1) else i
 termination_by text.size - i
 
-def skipSpace (i : Nat) : Nat := skip text (fun c => c == ' ' || c == '\n' || c == '\r' || c == '\t') i
+def skipSpace (i : Nat) : Nat :=
+  skip text (fun c => c == ' ' || c == '\n' || c == '\r' || c == '\t') i
 
 def invalid {α : Type} (i : Nat) : Check α := refuse s!"invalid JSON at byte {i}"
 
@@ -52,7 +53,8 @@ def number (i : Nat) : Check (Json × Nat) := do
   let mut stop := whole
   if peek text stop == '.' then stop ← digits text (stop + 1)
   if peek text stop == 'e' || peek text stop == 'E' then
-    stop ← digits text (if peek text (stop + 1) == '+' || peek text (stop + 1) == '-' then stop + 2 else stop + 1)
+    let signed := peek text (stop + 1) == '+' || peek text (stop + 1) == '-'
+    stop ← digits text (if signed then stop + 2 else stop + 1)
   if stop != whole then return (.real, stop)
   expect (whole - start ≤ Limit.digits) s!"a number has more than {Limit.digits} digits"
   let size : Int := digitsValue text start (whole - start)
@@ -66,7 +68,8 @@ def hex4 (i : Nat) : Check Nat :=
 
 /-- The bytes that follow a backslash. -/
 def escape (i : Nat) : Check (Char × Nat) := do
-  let short := [('"', '"'), ('\\', '\\'), ('/', '/'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'), ('r', '\r'), ('t', '\t')]
+  let short := [('"', '"'), ('\\', '\\'), ('/', '/'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'),
+    ('r', '\r'), ('t', '\t')]
   if let some c := short.lookup (peek text i) then return (c, i + 1)
   if peek text i != 'u' then invalid i
   let high ← hex4 text (i + 1)
@@ -121,7 +124,9 @@ def value (depth i : Nat) : Check (Json × Nat) :=
     | 't' => word text "true" (.bool true) i
     | 'f' => word text "false" (.bool false) i
     | '"' => do let (s, next) ← quoted text i; return (.string s, next)
-    | '[' => do let (items, next) ← sequence text (value depth) ']' (i + 1); return (.array items, next)
+    | '[' => do
+      let (items, next) ← sequence text (value depth) ']' (i + 1)
+      return (.array items, next)
     | '{' => do
       let field (i : Nat) := do
         let (key, next) ← quoted text i
@@ -130,7 +135,8 @@ def value (depth i : Nat) : Check (Json × Nat) :=
         let (v, next) ← value depth (skipSpace text (colon + 1))
         return ((key, v), next)
       let (fields, next) ← sequence text field '}' (i + 1)
-      expect ((Std.HashSet.ofArray (fields.map (·.1))).size == fields.size) s!"the object at byte {i} has a duplicate key"
+      expect ((Std.HashSet.ofArray (fields.map (·.1))).size == fields.size)
+        s!"the object at byte {i} has a duplicate key"
       return (.object fields, next)
     | _ => number text i
 
@@ -184,8 +190,8 @@ def only (json : Json) (keys : List String) : Check Unit := do
   for (key, _) in ← json.fields do
     expect (keys.contains key) s!"unknown key {(key.take 40).toString.quote}"
 
-def get {α : Type} (json : Json) (key : String) (read : Json → Check α) (default : Option α := none) :
-    Check α := do
+def get {α : Type} (json : Json) (key : String) (read : Json → Check α)
+    (default : Option α := none) : Check α := do
   match (← json.fields).find? (·.1 == key), default with
   | some (_, v), _ => within key (read v)
   | none, some a => return a

@@ -8,7 +8,8 @@ namespace Checker.Read
 def pieces (s : String) (separator : Char) : List String := (s.split separator).toStringList
 
 def natural (s : String) : Check Nat := do
-  expect (!s.isEmpty && s.all Char.isDigit && (s == "0" || !s.startsWith '0')) "expected a natural number without leading zeros"
+  expect (!s.isEmpty && s.all Char.isDigit && (s == "0" || !s.startsWith '0'))
+    "expected a natural number without leading zeros"
   expect (s.utf8ByteSize ≤ Limit.digits) s!"a number has more than {Limit.digits} digits"
   return digitsValue s.toUTF8 0 s.utf8ByteSize
 
@@ -41,7 +42,8 @@ def power (name : String) : StateT (List String) Check Nat := fun
 
 def term (negative : Bool) (s : String) : Check (Rat × Monomial) := do
   let factors := pieces s '*'
-  let (c, powers) ← if s.startsWith Char.isDigit then pure (← number (factors.headD ""), factors.tail) else pure (1, factors)
+  let (c, powers) ← if s.startsWith Char.isDigit
+    then pure (← number (factors.headD ""), factors.tail) else pure (1, factors)
   expect (c != 0) "a term is zero"
   let monomial := return Monomial.mk (← power "N") (← power "u1") (← power "u2") (← power "alpha")
   let (m, left) ← StateT.run monomial powers
@@ -56,13 +58,15 @@ def terms (read : Polynomial) : List String → Check Polynomial
 
 def polynomial (s : String) : Check Polynomial := do
   if s == "0" then return []
-  let words := if s.startsWith '-' then "-" :: pieces (s.drop 1).toString ' ' else "+" :: pieces s ' '
+  let words :=
+    if s.startsWith '-' then "-" :: pieces (s.drop 1).toString ' ' else "+" :: pieces s ' '
   let p := (← terms [] words).mergeSort fun a b => !b.2.above a.2
   expect ((p.zip p.tail).all fun (a, b) => a.2 != b.2) "a monomial occurs twice"
   return p
 
 def row (s : String) : Check Row := do
-  let d :: "/" :: entries := (pieces s ' ').reverse | refuse "expected integers, ` / ` and a denominator"
+  let d :: "/" :: entries := (pieces s ' ').reverse
+    | refuse "expected integers, ` / ` and a denominator"
   let d ← natural d
   let numerators ← entries.reverse.mapM integer
   expect (d != 0 && numerators.foldl (fun g n => if g == 1 then 1 else g.gcd n.natAbs) d == 1)

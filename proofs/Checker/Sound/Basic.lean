@@ -20,9 +20,11 @@ variable {α β : Type} {a : α} {b : Bool} {reason : String}
     (f <$> x) = .ok b ↔ ∃ a, x = .ok a ∧ f a = b := by
   cases x <;> simp [Functor.map, Except.map]
 
-@[simp] theorem pure_ok {a' : α} : (pure a' : Check α) = .ok a ↔ a' = a := by simp [pure, Except.pure]
+@[simp] theorem pure_ok {a' : α} : (pure a' : Check α) = .ok a ↔ a' = a := by
+  simp [pure, Except.pure]
 
-@[simp] theorem exists_unit {p : Unit → Prop} : (∃ u, p u) ↔ p () := ⟨fun ⟨_, h⟩ => h, fun h => ⟨_, h⟩⟩
+@[simp] theorem exists_unit {p : Unit → Prop} : (∃ u, p u) ↔ p () :=
+  ⟨fun ⟨_, h⟩ => h, fun h => ⟨_, h⟩⟩
 
 @[simp] theorem reject_ok : reject reason ≠ .ok a := nofun
 
@@ -37,7 +39,8 @@ variable {α β : Type} {a : α} {b : Bool} {reason : String}
     each items check = .ok u ↔ ∀ a ∈ items, check a = .ok () := by
   induction items <;> simp [each, *]
 
-theorem mem_zipIdx {items : List α} (h : a ∈ items) (start : Nat) : ∃ i, (a, i) ∈ items.zipIdx start := by
+theorem mem_zipIdx {items : List α} (h : a ∈ items) (start : Nat) :
+    ∃ i, (a, i) ∈ items.zipIdx start := by
   rw [← List.zipIdx_map_fst start items] at h
   obtain ⟨⟨_, i⟩, mem, rfl⟩ := List.mem_map.mp h
   exact ⟨i, mem⟩
@@ -58,7 +61,8 @@ variable {K : Type} [ArchimedeanField K] {a b : Rat}
 
 @[simp] theorem ofRat_div : (ofRat (a / b) : K) = ofRat a / ofRat b := Field.NormNum.ofRat_div a b
 
-@[simp] theorem ofRat_pow {n : Nat} : (ofRat (a ^ n) : K) = ofRat a ^ n := Field.NormNum.ofRat_npow a n
+@[simp] theorem ofRat_pow {n : Nat} : (ofRat (a ^ n) : K) = ofRat a ^ n :=
+  Field.NormNum.ofRat_npow a n
 
 @[simp] theorem ofRat_natCast {n : Nat} : (ofRat n : K) = n := (Field.NormNum.natCast_eq n).symm
 
@@ -110,13 +114,15 @@ theorem pow_pos (h : 0 < x) : ∀ n : Nat, 0 < x ^ n
   | 0 => by grind
   | n + 1 => Semiring.pow_succ x n ▸ mul_pos (pow_pos h n) h
 
-theorem mul_le_mul {x' y' : K} (hx : 0 ≤ x) (hy : 0 ≤ y) (lx : x ≤ x') (ly : y ≤ y') : x * y ≤ x' * y' :=
+theorem mul_le_mul {x' y' : K} (hx : 0 ≤ x) (hy : 0 ≤ y) (lx : x ≤ x') (ly : y ≤ y') :
+    x * y ≤ x' * y' :=
   Std.le_trans (OrderedRing.mul_le_mul_of_nonneg_left ly hx)
     (OrderedRing.mul_le_mul_of_nonneg_right lx (Std.le_trans hy ly))
 
 theorem pow_le_pow (h : 0 ≤ x) (le : x ≤ y) : ∀ n : Nat, x ^ n ≤ y ^ n
   | 0 => by grind
-  | n + 1 => by simpa only [Semiring.pow_succ] using mul_le_mul (pow_nonneg h n) h (pow_le_pow h le n) le
+  | n + 1 => by
+    simpa only [Semiring.pow_succ] using mul_le_mul (pow_nonneg h n) h (pow_le_pow h le n) le
 
 theorem pow_lt_pow (h : 0 ≤ x) (lt : x < y) : ∀ {n : Nat}, n ≠ 0 → x ^ n < y ^ n
   | n + 1, _ => by

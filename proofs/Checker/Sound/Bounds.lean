@@ -31,7 +31,8 @@ theorem Monomial.eval_mono (m : Monomial) {a b : Point K} (h₁ : 0 ≤ a.u₁ �
     (h₂ : 0 ≤ a.u₂ ∧ a.u₂ ≤ b.u₂) (h₃ : 0 ≤ a.α ∧ a.α ≤ b.α) : m.eval 1 a ≤ m.eval 1 b := by
   rw [eval_at, eval_at]
   exact mul_le_mul (mul_nonneg (pow_nonneg h₁.1 _) (pow_nonneg h₂.1 _)) (pow_nonneg h₃.1 _)
-    (mul_le_mul (pow_nonneg h₁.1 _) (pow_nonneg h₂.1 _) (pow_le_pow h₁.1 h₁.2 _) (pow_le_pow h₂.1 h₂.2 _))
+    (mul_le_mul (pow_nonneg h₁.1 _) (pow_nonneg h₂.1 _) (pow_le_pow h₁.1 h₁.2 _)
+      (pow_le_pow h₂.1 h₂.2 _))
     (pow_le_pow h₃.1 h₃.2 _)
 
 theorem Monomial.eval_strictMono {m : Monomial} (varies : m.degree ≠ 0) {a b : Point K}
@@ -41,7 +42,8 @@ theorem Monomial.eval_strictMono {m : Monomial} (varies : m.degree ≠ 0) {a b :
   let Below (x y : K) (strict : Prop) := 0 < x ∧ x ≤ y ∧ (strict → x < y)
   have power {x y : K} (h : 0 < x ∧ x < y) (k : Nat) : Below (x ^ k) (y ^ k) (k ≠ 0) :=
     ⟨pow_pos h.1 k, pow_le_pow (by grind) (by grind) k, pow_lt_pow (by grind) h.2⟩
-  have product {x y x' y' s s'} (h : Below x y s) (h' : Below x' y' s') : Below (x * x') (y * y') (s ∨ s') := by
+  have product {x y x' y' s s'} (h : Below x y s) (h' : Below x' y' s') :
+    Below (x * x') (y * y') (s ∨ s') := by
     obtain ⟨pos, le, strict⟩ := h
     obtain ⟨pos', le', strict'⟩ := h'
     have := OrderedRing.mul_le_mul_of_nonneg_right le (Std.le_of_lt pos')
@@ -53,7 +55,8 @@ theorem Monomial.eval_strictMono {m : Monomial} (varies : m.degree ≠ 0) {a b :
   rw [eval_at, eval_at]
   exact (product (product (power h₁ _) (power h₂ _)) (power h₃ _)).2.2 (by grind [degree])
 
-theorem Polynomial.lower_le (corner : (0 : K) ≤ ofRat box.low.u₁ ∧ (0 : K) ≤ ofRat box.low.u₂ ∧ (0 : K) ≤ ofRat box.low.α)
+theorem Polynomial.lower_le
+    (corner : (0 : K) ≤ ofRat box.low.u₁ ∧ (0 : K) ≤ ofRat box.low.u₂ ∧ (0 : K) ≤ ofRat box.low.α)
     (h : box.Contains θ) (p : Polynomial) : ofRat (p.lower box) ≤ p.eval 1 θ := by
   obtain ⟨h₁, h₂, h₃⟩ := h
   induction p with
@@ -61,17 +64,20 @@ theorem Polynomial.lower_le (corner : (0 : K) ≤ ofRat box.low.u₁ ∧ (0 : K)
   | cons t p ih =>
     have low := t.2.eval_mono (a := ofPoint box.low) (b := θ) ⟨corner.1, Std.le_of_lt h₁.1⟩
       ⟨corner.2.1, Std.le_of_lt h₂.1⟩ ⟨corner.2.2, Std.le_of_lt h₃.1⟩
-    have high := t.2.eval_mono (a := θ) (b := ofPoint box.high) ⟨by grind, h₁.2⟩ ⟨by grind, h₂.2⟩ ⟨by grind, h₃.2⟩
+    have high := t.2.eval_mono (a := θ)
+      (b := ofPoint box.high) ⟨by grind, h₁.2⟩ ⟨by grind, h₂.2⟩ ⟨by grind, h₃.2⟩
     simp only [lower, ofRat_add, ofRat_termAt, eval_term]
     have := ofRat_neg_iff (K := K) (a := t.1)
     split
     · grind [OrderedRing.mul_le_mul_of_nonpos_left (c := ofRat t.1) high (by grind)]
     · grind [OrderedRing.mul_le_mul_of_nonneg_left (c := ofRat t.1) low (by grind)]
 
-theorem Polynomial.lower_theta_le (h : θ.InTheta) (p : Polynomial) : ofRat (p.lower .theta) ≤ p.eval 1 θ :=
+theorem Polynomial.lower_theta_le (h : θ.InTheta) (p : Polynomial) :
+    ofRat (p.lower .theta) ≤ p.eval 1 θ :=
   p.lower_le (by simp [Box.theta]; grind) (Box.theta_contains h)
 
-theorem Polynomial.lower_theta_lt (h : θ.InTheta) (varies : p.any fun t => t.1 != 0 && t.2.degree != 0) :
+theorem Polynomial.lower_theta_lt (h : θ.InTheta)
+    (varies : p.any fun t => t.1 != 0 && t.2.degree != 0) :
     ofRat (p.lower .theta) < p.eval 1 θ := by
   induction p with
   | nil => cases varies
@@ -99,11 +105,13 @@ theorem Polynomial.pos_of_plain (h : θ.InTheta) (plain : p.plainlyPositive) : 0
   · grind [ofRat_pos (K := K) pos, lower_theta_le h p]
   · simpa [zero] using lower_theta_lt h varies
 
-theorem Polynomial.shiftedLower_le {bound : Rat} (h : box.Contains θ) (ok : p.shiftedLower box = .ok bound) :
+theorem Polynomial.shiftedLower_le {bound : Rat} (h : box.Contains θ)
+    (ok : p.shiftedLower box = .ok bound) :
     ofRat bound ≤ p.eval 1 θ := by
   simp only [shiftedLower, bind_ok, pure_ok] at ok
   obtain ⟨_, _, rfl⟩ := ok
-  have := lower_le (box := box.atOrigin) (θ := ⟨θ.u₁ - ofRat box.low.u₁, θ.u₂ - ofRat box.low.u₂, θ.α - ofRat box.low.α⟩)
+  have := lower_le (box := box.atOrigin) (θ :=
+    ⟨θ.u₁ - ofRat box.low.u₁, θ.u₂ - ofRat box.low.u₂, θ.α - ofRat box.low.α⟩)
     (by simp [Box.atOrigin]) (by simp [Box.atOrigin, Box.Contains] at h ⊢; grind) (p.shift box.low)
   simpa only [eval_shift, AddCommGroup.sub_add_cancel] using this
 
@@ -137,7 +145,8 @@ theorem eval_ofPolynomial {d : Nat} (h : ∀ t ∈ p, t.1.den ∣ d ∧ t.2.u₁
   | nil => simp [ofPolynomial, eval]; grind
   | cons t p ih =>
     have ⟨⟨dvd, h₁, h₂⟩, tail⟩ := List.forall_mem_cons.mp h
-    simp only [ofPolynomial, eval_addTerm, ih tail, cast_numerator dvd, Polynomial.eval_term, Monomial.eval_at, h₁, h₂]
+    simp only [ofPolynomial, eval_addTerm, ih tail, cast_numerator dvd, Polynomial.eval_term,
+      Monomial.eval_at, h₁, h₂]
     grind
 
 theorem eval_nonpos (ht : 0 ≤ t) (h : f.all (· ≤ 0)) : eval t f ≤ 0 := by
@@ -150,14 +159,16 @@ theorem eval_nonpos (ht : 0 ≤ t) (h : f.all (· ≤ 0)) : eval t f ≤ 0 := by
 
 theorem eval_moebius {a b : Rat} {x w : K} (pos : 0 < w) (hw : (b.den : K) + a.den * t = w)
     (hv : (b.num : K) + a.num * t = x * w) (f : List Int) :
-    0 < eval t (moebius a b f).2 ∧ eval t (moebius a b f).1 * w = eval t (moebius a b f).2 * eval x f := by
+    0 < eval t (moebius a b f).2 ∧ eval t (moebius a b f).1 * w =
+      eval t (moebius a b f).2 * eval x f := by
   induction f with
   | nil => simp [moebius, eval, Ring.intCast_one]; grind
   | cons c f ih =>
     simp only [moebius, eval_add, eval_scale, eval_mulLinear, eval, Ring.intCast_natCast, hw, hv]
     exact ⟨mul_pos pos ih.1, by grind⟩
 
-theorem nonpos {a b : Rat} {x : K} (range : ofRat a < x ∧ x ≤ ofRat b) (h : (moebius a b f).1.all (· ≤ 0)) :
+theorem nonpos {a b : Rat} {x : K} (range : ofRat a < x ∧ x ≤ ofRat b)
+    (h : (moebius a b f).1.all (· ≤ 0)) :
     eval x f ≤ 0 := by
   have da : (0 : K) < a.den := cast_pos a.den_pos
   have db : (0 : K) < b.den := cast_pos b.den_pos
@@ -174,7 +185,8 @@ theorem nonpos {a b : Rat} {x : K} (range : ofRat a < x ∧ x ≤ ofRat b) (h : 
 
 end Dense
 
-theorem Polynomial.nonpos {what} (h : box.Contains θ) (ok : p.checkNowherePositive box what = .ok ()) :
+theorem Polynomial.nonpos {what} (h : box.Contains θ)
+    (ok : p.checkNowherePositive box what = .ok ()) :
     p.eval 1 θ ≤ 0 := by
   simp only [checkNowherePositive, bind_ok, ensure_ok, exists_unit] at ok
   obtain ⟨alpha, _, signs⟩ := ok

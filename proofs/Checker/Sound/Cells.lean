@@ -26,7 +26,8 @@ theorem push_covers {holds : Sign → Prop} (either : ∀ k, 0 < k → holds k �
 theorem isTree_covers {holds : Sign → Prop} (either : ∀ k, 0 < k → holds k ∨ holds (-k)) {cells}
     (tree : isTree cells) : ∃ cell ∈ cells, ∀ s ∈ cell.signs, holds s := by
   have fold (cells : List Leaf) (stack)
-      (h : ∃ p ∈ cells.foldl (fun stack cell => push cell.signs.reverse stack) stack, ∀ s ∈ p, holds s) :
+      (h : ∃ p ∈ cells.foldl (fun stack cell => push cell.signs.reverse stack) stack, ∀ s ∈ p,
+        holds s) :
       (∃ cell ∈ cells, ∀ s ∈ cell.signs, holds s) ∨ ∃ p ∈ stack, ∀ s ∈ p, holds s := by
     induction cells generalizing stack with
     | nil => exact .inr h
@@ -47,7 +48,8 @@ theorem Listed.value_neg : L.value θ (-s) = -L.value θ s := by
 
 theorem Listed.unit_of_find (h : L.index.find p = some s) : (L.oriented s).unit = p.unit := by
   suffices ∀ key s, L.index[key]? = some s → (L.oriented s).unit = key from this _ _ h
-  refine List.foldlRecOn (motive := fun index : Index => ∀ key s, index[key]? = some s → (L.oriented s).unit = key)
+  refine List.foldlRecOn (motive := fun index : Index =>
+    ∀ key s, index[key]? = some s → (L.oriented s).unit = key)
     _ _ (by simp) fun index ih t _ key s => ?_
   rw [HashMap.getElem?_insertIfNew]
   grind
@@ -55,7 +57,8 @@ theorem Listed.unit_of_find (h : L.index.find p = some s) : (L.oriented s).unit 
 /-- The sign that the index finds is that of a positive multiple. -/
 theorem Listed.sign_of_find (h : L.index.find p = some s) (θ : Point K) :
     (0 < L.value θ s ↔ 0 < p.eval 1 θ) ∧ (L.value θ s < 0 ↔ p.eval 1 θ < 0) := by
-  have same (q : Polynomial) : (0 < q.unit.eval 1 θ ↔ 0 < q.eval 1 θ) ∧ (q.unit.eval 1 θ < 0 ↔ q.eval 1 θ < 0) := by
+  have same (q : Polynomial) :
+    (0 < q.unit.eval 1 θ ↔ 0 < q.eval 1 θ) ∧ (q.unit.eval 1 θ < 0 ↔ q.eval 1 θ < 0) := by
     obtain ⟨k, pos, eq⟩ := q.eval_unit θ
     have zero := Semiring.mul_zero k
     rw [eq]
@@ -105,9 +108,11 @@ theorem clauseRules_valid {signs : List Sign} (h : ¬ ∀ t ∈ signs, ¬ L.valu
   · grind
   · grind [others t ((List.mem_erase_of_ne eq).mpr mem)]
 
-theorem rules_valid {lemmas : List Lemma} (ok : ∀ l ∈ lemmas, checkLemma L l = .ok ()) (inTheta : θ.InTheta)
+theorem rules_valid {lemmas : List Lemma} (ok : ∀ l ∈ lemmas, checkLemma L l = .ok ())
+    (inTheta : θ.InTheta)
     (off : L.OffWalls θ) : ∀ rule ∈ rules L L.index lemmas, rule.Valid L θ := by
-  simp only [rules, List.forall_mem_append, List.forall_mem_flatMap, Option.mem_toList, List.forall_mem_cons]
+  simp only [rules, List.forall_mem_append, List.forall_mem_flatMap, Option.mem_toList,
+    List.forall_mem_cons]
   refine ⟨fun s _ => signRules_valid inTheta, fun l mem => ⟨?_, ?_, by simp⟩⟩ <;>
     refine fun _ translated => clauseRules_valid fun nonneg => ?_
   · exact checkLemma_sound (ok l mem) inTheta (translate_hold off (fun _ => rfl) translated nonneg)
@@ -122,7 +127,8 @@ def Known.Sound (known : Known) (L : Listed) (cell : Nat) (θ : Point K) : Prop 
 
 variable {known : Known} {cell : Nat}
 
-theorem Known.Sound.add {cells : Nat} (h : known.Sound L cell θ) (new : cells.testBit cell → 0 < L.value θ s) :
+theorem Known.Sound.add {cells : Nat} (h : known.Sound L cell θ)
+    (new : cells.testBit cell → 0 < L.value θ s) :
     (known.add s cells).Sound L cell θ := by
   intro t
   have := h t
@@ -131,19 +137,23 @@ theorem Known.Sound.add {cells : Nat} (h : known.Sound L cell θ) (new : cells.t
 
 theorem Known.ofCells_sound {cells : List Leaf} {leaf} (h : cells[cell]? = some leaf)
     (holds : ∀ s ∈ leaf.signs, 0 < L.value θ s) : (ofCells cells).Sound L cell θ := by
-  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ (by simp [Sound, on]) fun _ ih (other, i) mem => ?_
-  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ ih fun _ ih s sign => ih.add fun bit => ?_
+  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ (by simp [Sound, on]) fun _ ih
+    (other, i) mem => ?_
+  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ ih fun _ ih s sign =>
+    ih.add fun bit => ?_
   rw [Nat.testBit_two_pow, decide_eq_true_eq] at bit
   rw [List.mk_mem_zipIdx_iff_getElem?, bit, h] at mem
   cases mem
   exact holds s sign
 
 theorem Known.Sound.sweep {rules : List Rule} {everywhere changed} (h : known.Sound L cell θ)
-    (valid : ∀ rule ∈ rules, rule.Valid L θ) : (known.sweep everywhere changed rules).1.Sound L cell θ := by
+    (valid : ∀ rule ∈ rules, rule.Valid L θ) :
+    (known.sweep everywhere changed rules).1.Sound L cell θ := by
   have meet (known : Known) (signs : List Sign) (start : Nat) :
       (signs.foldl (fun cells s => cells &&& known.getD s 0) start).testBit cell =
         (start.testBit cell && signs.all (known.on · cell)) := by
-    induction signs generalizing start <;> simp only [List.foldl, List.all, Nat.testBit_and, on, Bool.and_assoc, Bool.and_true, *]
+    induction signs generalizing start <;>
+      simp only [List.foldl, List.all, Nat.testBit_and, on, Bool.and_assoc, Bool.and_true, *]
   induction rules generalizing known changed with
   | nil => exact h
   | cons rule rest ih =>
@@ -156,7 +166,8 @@ theorem Known.Sound.sweep {rules : List Rule} {everywhere changed} (h : known.So
       exact bit.2 s mem
 
 theorem Known.Sound.close {rules : List Rule} {everywhere} (fuel) (h : known.Sound L cell θ)
-    (valid : ∀ rule ∈ rules, rule.Valid L θ) : (known.close everywhere rules fuel).Sound L cell θ := by
+    (valid : ∀ rule ∈ rules, rule.Valid L θ) :
+    (known.close everywhere rules fuel).Sound L cell θ := by
   induction fuel generalizing known rules with
   | zero => exact h
   | succ fuel ih =>
@@ -171,7 +182,8 @@ structure Signs.Sound (S : Signs) (cell : Nat) (θ : Point K) : Prop where
   index : S.index = S.listed.index
   known : S.known.Sound S.listed cell θ
 
-theorem Locality.signs_sound {c : Locality} {leaf} (lemmas : ∀ l ∈ c.lemmas, checkLemma c.listed l = .ok ())
+theorem Locality.signs_sound {c : Locality} {leaf}
+    (lemmas : ∀ l ∈ c.lemmas, checkLemma c.listed l = .ok ())
     (inTheta : θ.InTheta) (off : c.listed.OffWalls θ) (h : c.cells[cell]? = some leaf)
     (holds : ∀ s ∈ leaf.signs, 0 < c.listed.value θ s) : c.signs.Sound cell θ :=
   ⟨inTheta, rfl, (Known.ofCells_sound h holds).close _ (rules_valid lemmas inTheta off)⟩

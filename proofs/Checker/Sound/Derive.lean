@@ -9,7 +9,8 @@ open Paper Lean.Grind
 
 variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K}
 
-@[simp] theorem PerClass.get_of {α : Type} {f : Class → α} {X : Class} : (PerClass.of f).get X = f X := by
+@[simp] theorem PerClass.get_of {α : Type} {f : Class → α} {X : Class} :
+    (PerClass.of f).get X = f X := by
   cases X <;> rfl
 
 @[simp] theorem mem_classes {X : Class} : X ∈ classes := by cases X <;> decide
@@ -32,7 +33,8 @@ def Gives (N : K) (θ : Point K) (x : Units) (es : List (Expr K 1)) (f : Expr K 
 abbrev GivesOn (N : K) (θ : Point K) (x : Units) (es : List (Expr K 1)) (X : Class) : Prop :=
   Gives N θ x es (·.classValue N θ X)
 
-variable {x y : Units} {es : List (Expr K 1)} {f g : Expr K 1 → K} {P : Parameters} {v : PerClass Units} {X : Class}
+variable {x y : Units} {es : List (Expr K 1)} {f g : Expr K 1 → K} {P : Parameters}
+    {v : PerClass Units} {X : Class}
 
 namespace Gives
 
@@ -43,26 +45,32 @@ theorem map {op : Expr K 1 → Expr K 1} (h : Gives N θ x es f) (eq : ∀ e, f 
   rw [Gives, List.map_map]
   exact h.congr eq
 
-theorem zipWith {op : Polynomial → Polynomial → Polynomial} {op' : K → K → K} (hx : Gives N θ x es f)
+theorem zipWith {op : Polynomial → Polynomial → Polynomial} {op' : K → K → K}
+    (hx : Gives N θ x es f)
     (hy : Gives N θ y es g) (eq : ∀ p q, (op p q).eval N θ = op' (p.eval N θ) (q.eval N θ)) :
     Gives N θ (List.zipWith op x y) es fun e => op' (f e) (g e) := by
   simp only [Gives, List.map_zipWith, eq] at *
   rw [← List.zipWith_map, hx, hy, List.zipWith_map, List.zipWith_self]
 
-theorem add (hx : Gives N θ x es f) (hy : Gives N θ y es g) : Gives N θ (x.add y) es fun e => f e + g e :=
+theorem add (hx : Gives N θ x es f) (hy : Gives N θ y es g) : Gives N θ (x.add y) es fun e =>
+    f e + g e :=
   hx.zipWith hy fun _ _ => Polynomial.eval_add
 
-theorem sub (hx : Gives N θ x es f) (hy : Gives N θ y es g) : Gives N θ (x.sub y) es fun e => f e - g e :=
+theorem sub (hx : Gives N θ x es f) (hy : Gives N θ y es g) : Gives N θ (x.sub y) es fun e =>
+    f e - g e :=
   hx.zipWith hy fun _ _ => Polynomial.eval_sub
 
-theorem mul (p : Polynomial) (hx : Gives N θ x es f) : Gives N θ (x.mul p) es fun e => p.eval N θ * f e := by
+theorem mul (p : Polynomial) (hx : Gives N θ x es f) : Gives N θ (x.mul p) es fun e =>
+    p.eval N θ * f e := by
   simpa [Gives, Units.mul, Function.comp_def] using congrArg (List.map (p.eval N θ * ·)) hx
 
 theorem flatMap {inputs : List Nat} {x : Nat → Units} {es : Nat → List (Expr K 1)}
-    (h : ∀ i ∈ inputs, Gives N θ (x i) (es i) f) : Gives N θ (inputs.flatMap x) (inputs.flatMap es) f := by
+    (h : ∀ i ∈ inputs, Gives N θ (x i) (es i) f) :
+    Gives N θ (inputs.flatMap x) (inputs.flatMap es) f := by
   induction inputs <;> simp_all [Gives]
 
-theorem getD {unit e} (h : Gives N θ x es f) (found : es[unit]? = some e) : f e = (x.getD unit []).eval N θ := by
+theorem getD {unit e} (h : Gives N θ x es f) (found : es[unit]? = some e) :
+    f e = (x.getD unit []).eval N θ := by
   have := congrArg (·[unit]?) h
   simp only [List.getElem?_map, found, Option.map_some, Option.map_eq_some_iff] at this
   obtain ⟨p, found, eq⟩ := this
@@ -79,13 +87,15 @@ def adjacent : Class → List Class
   | .W₂p | .W₂m => [.O, .W₂p, .W₂m]
 
 theorem sumOfW_gives (h : ∀ Y, GivesOn N θ (v.get Y) es Y) : Gives N θ (sumOfW v) es fun e =>
-    (e.classValue N θ .W₁p + e.classValue N θ .W₁m) + (e.classValue N θ .W₂p + e.classValue N θ .W₂m) :=
+    (e.classValue N θ .W₁p + e.classValue N θ .W₁m) +
+    (e.classValue N θ .W₂p + e.classValue N θ .W₂m) :=
   ((h .W₁p).add (h .W₁m)).add ((h .W₂p).add (h .W₂m))
 
 theorem aggregate_gives (hP : P.Match N θ) (h : ∀ Y ∈ adjacent X, GivesOn N θ (v.get Y) es Y) :
     GivesOn N θ (aggregate P v X) (es.map .agg) X := by
   have track (Nu same other) (hs : same ∈ adjacent X) (ho : other ∈ adjacent X) :=
-    ((h .O (by cases X <;> decide)).add (((h same hs).add (h other ho)).mul P.N)).add (((h same hs).sub (h other ho)).mul Nu)
+    ((h .O (by cases X <;> decide)).add (((h same hs).add (h other ho)).mul P.N)).add
+      (((h same hs).sub (h other ho)).mul Nu)
   obtain ⟨hN, hu₁, hu₂, ht⟩ := hP
   cases X
   case' O => apply (((h .O mem_classes).mul P.t).add (sumOfW_gives fun Y => h Y mem_classes)).map
@@ -99,7 +109,8 @@ theorem aggregate_gives (hP : P.Match N θ) (h : ∀ Y ∈ adjacent X, GivesOn N
     grind
 
 theorem iterate_gives {watch k result} (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y)
-    (ok : iterate P watch v k = .ok result) (X) : GivesOn N θ (result.get X) (es.map (k.repeat .agg)) X := by
+    (ok : iterate P watch v k = .ok result) (X) :
+    GivesOn N θ (result.get X) (es.map (k.repeat .agg)) X := by
   induction k generalizing result X with
   | zero => cases ok; exact (h X).map fun _ => rfl
   | succ k ih =>
@@ -150,42 +161,53 @@ theorem classValue_dot (h : GivesOn N θ x es X) (cs : List Rat) :
     (dot cs es).classValue N θ X = inner (cs.map ofRat) (x.map (Polynomial.eval N θ)) := by
   rw [h]
   clear h
-  induction cs generalizing es <;> cases es <;> simp [dot, inner, Expr.classValue, Semiring.zero_mul, *]
+  induction cs generalizing es <;> cases es <;>
+    simp [dot, inner, Expr.classValue, Semiring.zero_mul, *]
 
 theorem eval_linear (cs : List Rat) :
-    (Polynomial.sum (List.zipWith Polynomial.scale cs x)).eval N θ = inner (cs.map ofRat) (x.map (Polynomial.eval N θ)) := by
+    (Polynomial.sum (List.zipWith Polynomial.scale cs x)).eval N θ =
+    inner (cs.map ofRat) (x.map (Polynomial.eval N θ)) := by
   rw [Polynomial.eval_sum]
   induction cs generalizing x with
   | nil => rfl
-  | cons c cs ih => cases x <;> simp only [inner, List.zipWith, List.map, List.sum_cons, List.sum_nil, Polynomial.eval_scale, ih]
+  | cons c cs ih => cases x <;>
+    simp only [inner, List.zipWith, List.map, List.sum_cons, List.sum_nil, Polynomial.eval_scale,
+    ih]
 
 theorem cast_addProducts (sum : Int) (ws xs : List Int) :
-    (addProducts sum ws xs : K) = sum + inner (ws.map fun w : Int => (w : K)) (xs.map fun x : Int => (x : K)) := by
+    (addProducts sum ws xs : K) =
+    sum + inner (ws.map fun w : Int => (w : K)) (xs.map fun x : Int => (x : K)) := by
   induction ws generalizing sum xs with
   | nil => simp [addProducts, inner, Semiring.add_zero]
   | cons w ws ih =>
     cases xs with
     | nil => simp [addProducts, inner, Semiring.add_zero]
     | cons x xs =>
-      have : (if x = 0 then sum else if x = 1 then sum + w else sum + w * x) = sum + w * x := by grind
-      simp only [addProducts, this, ih, List.map_cons, inner, Ring.intCast_add, Ring.intCast_mul, Semiring.add_assoc]
+      have : (if x = 0 then sum else if x = 1 then sum + w else sum + w * x) = sum + w * x := by
+        grind
+      simp only [addProducts, this, ih, List.map_cons, inner, Ring.intCast_add, Ring.intCast_mul,
+        Semiring.add_assoc]
 
 theorem Polynomial.eval_peel (m : Monomial) (p : Polynomial) :
     p.eval N θ = ofRat (p.peel m).1 * m.eval N θ + (p.peel m).2.eval N θ := by
   fun_cases peel m p <;> simp [*] <;> grind
 
-theorem inner_of_no_top (h : x.top = none) (ws : List K) : inner ws (x.map (Polynomial.eval N θ)) = 0 := by
+theorem inner_of_no_top (h : x.top = none) (ws : List K) :
+    inner ws (x.map (Polynomial.eval N θ)) = 0 := by
   fun_induction Units.top x generalizing ws with
   | case1 => cases ws <;> rfl
   | case2 rest ih => cases ws <;> simp [inner, ih h]; grind
   | _ => cases h
 
 /-- Taking the monomial `m` out of every unit, with `d` as the common denominator. -/
-theorem inner_peel (m : Monomial) {d : Nat} (pos : 0 < d) (dvd : ∀ p ∈ x, (p.peel m).1.den ∣ d) (e : Nat) (ws : List Int) :
+theorem inner_peel (m : Monomial) {d : Nat} (pos : 0 < d) (dvd : ∀ p ∈ x, (p.peel m).1.den ∣ d)
+    (e : Nat) (ws : List Int) :
     inner ((ws.map (mkRat · e)).map ofRat) (x.map (Polynomial.eval N θ)) =
-      inner (ws.map fun w : Int => (w : K)) (((x.map fun p => (p.peel m).1).map (numerator d)).map fun x : Int => (x : K))
+      inner (ws.map fun w : Int => (w : K))
+        (((x.map fun p => (p.peel m).1).map (numerator d)).map fun x : Int => (x : K))
         * ((e : K)⁻¹ * (d : K)⁻¹) * m.eval N θ +
-      inner ((ws.map (mkRat · e)).map ofRat) ((x.map fun p => (p.peel m).2).map (Polynomial.eval N θ)) := by
+      inner ((ws.map (mkRat · e)).map ofRat)
+        ((x.map fun p => (p.peel m).2).map (Polynomial.eval N θ)) := by
   have cancel : (d : K) * (d : K)⁻¹ = 1 := Field.mul_inv_cancel (Field.natCast_ne_zero (by omega))
   induction x generalizing ws with
   | nil => cases ws <;> simp [inner, Semiring.zero_mul, Semiring.add_zero]
@@ -200,7 +222,8 @@ theorem inner_peel (m : Monomial) {d : Nat} (pos : 0 < d) (dvd : ∀ p ∈ x, (p
       grind
 
 theorem Row.eval_apply (row : Row) (x : Units) : (row.apply x.columns).eval N θ =
-    inner ((row.numerators.map (mkRat · row.denominator)).map ofRat) (x.map (Polynomial.eval N θ)) := by
+    inner ((row.numerators.map (mkRat · row.denominator)).map ofRat)
+      (x.map (Polynomial.eval N θ)) := by
   induction h : x.terms using Nat.strongRecOn generalizing x with | _ n ih
   rw [Units.columns]
   split
@@ -208,14 +231,19 @@ theorem Row.eval_apply (row : Row) (x : Units) : (row.apply x.columns).eval N θ
   · rename_i m top
     have smaller := x.terms_peel m
     rw [if_pos top] at smaller
-    rw [inner_peel m (denominator_pos (x.map fun p => (p.peel m).1)) fun p mem => dvd_denominator (List.mem_map_of_mem mem)]
-    simp only [Row.apply, Polynomial.eval_cons, ih _ (by omega) (x.map fun p => (p.peel m).2) rfl, ofRat_mkRat,
-      cast_addProducts, Ring.intCast_zero, Semiring.natCast_mul, Field.inv_mul, AddCommMonoid.zero_add]
+    rw [inner_peel m (denominator_pos (x.map fun p => (p.peel m).1)) fun p mem =>
+      dvd_denominator (List.mem_map_of_mem mem)]
+    simp only [Row.apply, Polynomial.eval_cons, ih _ (by omega) (x.map fun p => (p.peel m).2) rfl,
+      ofRat_mkRat,
+      cast_addProducts, Ring.intCast_zero, Semiring.natCast_mul, Field.inv_mul,
+        AddCommMonoid.zero_add]
 
-theorem Matrix.eval_apply {M : Matrix} {x : Unit → Units} (h : M.isEmpty = false → GivesOn N θ (x ()) es X) (i : Nat) :
+theorem Matrix.eval_apply {M : Matrix} {x : Unit → Units}
+    (h : M.isEmpty = false → GivesOn N θ (x ()) es X) (i : Nat) :
     ((M.getD i {}).apply (M.columns x)).eval N θ = (dot (M.row i) es).classValue N θ X := by
   cases empty : M.isEmpty
-  · simp only [columns, empty, Bool.false_eq_true, if_false, Row.eval_apply, classValue_dot (h empty), row]
+  · simp only [columns, empty, Bool.false_eq_true, if_false, Row.eval_apply,
+      classValue_dot (h empty), row]
   · obtain rfl : M = #[] := Array.isEmpty_iff.mp empty
     simp [columns, row, Row.apply, dot, Expr.classValue, Semiring.zero_mul]
 
@@ -226,24 +254,30 @@ def Step.needs (X : Class) : Step → List Class
   | one | .P | linear _ | act .. => [X]
   | agg _ times => if times = 1 then adjacent X else classes
   | total _ => classes
-  | layer _ _ neigh all _ _ => if !all.isEmpty then classes else if !neigh.isEmpty then adjacent X else [X]
+  | layer _ _ neigh all _ _ => if !all.isEmpty then classes else if !neigh.isEmpty then
+    adjacent X else [X]
 
 theorem Step.exists_block (step : Step) (X : Class) :
     ∃ block ∈ step.blocks, X ∈ block.writes ∧ block.reads = step.needs X := by
-  have pointwise : ∃ block ∈ Block.pointwise, X ∈ block.writes ∧ block.reads = [X] := by cases X <;> decide
-  have tracks : ∃ block ∈ Block.tracks, X ∈ block.writes ∧ block.reads = adjacent X := by cases X <;> decide
-  have whole : ∃ block ∈ [Block.whole], X ∈ block.writes ∧ block.reads = classes := by cases X <;> decide
+  have pointwise : ∃ block ∈ Block.pointwise, X ∈ block.writes ∧ block.reads = [X] := by
+    cases X <;> decide
+  have tracks : ∃ block ∈ Block.tracks, X ∈ block.writes ∧ block.reads = adjacent X := by
+    cases X <;> decide
+  have whole : ∃ block ∈ [Block.whole], X ∈ block.writes ∧ block.reads = classes := by
+    cases X <;> decide
   cases step <;> simp only [blocks, needs] <;> (repeat' split) <;> assumption
 
 theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ)
     (h : ∀ Y ∈ step.needs X, GivesOn N θ (v.get Y) es Y) (mem : X ∈ writes)
-    (ok : step.derive P watch v writes = .ok result) : GivesOn N θ (result.get X) (step.arguments es) X := by
+    (ok : step.derive P watch v writes = .ok result) :
+    GivesOn N θ (result.get X) (step.arguments es) X := by
   cases step <;> simp only [derive, needs, arguments] at h ok ⊢
   case one => cases ok; simp [Gives, mem, Expr.classValue]
   case P => cases ok; cases X <;> simp [Gives, mem, Expr.classValue, Class.feature]
   case linear terms =>
     cases ok
-    simp only [Gives, PerClass.get_of, mem, if_true, List.map_cons, List.map_nil, eval_linear, classValue_dot (h X (by simp))]
+    simp only [Gives, PerClass.get_of, mem, if_true, List.map_cons, List.map_nil, eval_linear,
+      classValue_dot (h X (by simp))]
   case agg _ times =>
     split at ok
     · subst times
@@ -263,18 +297,22 @@ theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ
       h X (by (repeat' split) <;> simp [near])
     have near := Matrix.eval_apply (M := neigh) (x := fun _ => aggregate P v X) fun nonempty =>
       aggregate_gives hP fun Y mem => h Y (by split <;> simp [nonempty, mem])
-    have far := Matrix.eval_apply (M := all) (X := X) (x := fun _ => Checker.total P v) fun nonempty =>
+    have far := Matrix.eval_apply (M := all) (X := X) (x := fun _ => Checker.total P v)
+      fun nonempty =>
       total_gives hP fun Y => h Y (by simp [nonempty])
-    simp only [Gives, PerClass.get_of, mem, if_true, Checker.layer, List.map_map, Function.comp_def, Polynomial.eval_add,
+    simp only [Gives, PerClass.get_of, mem, if_true, Checker.layer, List.map_map, Function.comp_def,
+      Polynomial.eval_add,
       own, near, far, Expr.classValue, Polynomial.eval_const, Semiring.mul_one]
 
 theorem Expression.units_eq (e : Expression) {i : Nat} (earlier : (e.step i).inputs.all (· < i)) :
     e.units (K := K) i = match e.activation i with
       | none => (e.step i).arguments ((e.step i).inputs.flatMap e.units)
       | some σ => ((e.step i).arguments ((e.step i).inputs.flatMap e.units)).map (.act σ.eval) := by
-  have : ((e.step i).inputs.flatMap fun j => if j < i then e.units (K := K) j else []) = (e.step i).inputs.flatMap e.units := by
+  have : ((e.step i).inputs.flatMap fun j => if j < i then e.units (K := K) j else []) =
+    (e.step i).inputs.flatMap e.units := by
     simp only [List.flatMap_def]
-    exact congrArg _ (List.map_congr_left fun j mem => if_pos (by simpa using List.all_eq_true.mp earlier j mem))
+    exact congrArg _
+      (List.map_congr_left fun j mem => if_pos (by simpa using List.all_eq_true.mp earlier j mem))
   rw [units, this]
   rfl
 
@@ -283,24 +321,29 @@ theorem Expression.units_eq (e : Expression) {i : Nat} (earlier : (e.step i).inp
 theorem ofRat_pieceAt (x : Rat) (p : List Rat) : (ofRat (pieceAt x p) : K) = piece (ofRat x) p := by
   fun_induction pieceAt x p <;> simp [piece, *]; grind
 
-theorem Activation.ofRat_valueAt (x : Rat) (σ : Activation) : (ofRat (σ.valueAt x) : K) = σ.eval (ofRat x) := by
+theorem Activation.ofRat_valueAt (x : Rat) (σ : Activation) :
+    (ofRat (σ.valueAt x) : K) = σ.eval (ofRat x) := by
   induction σ <;> simp only [valueAt, eval, ofRat_lt, ofRat_inj, apply_ite ofRat, ofRat_pieceAt, *]
 
-theorem eval_compose (q : Polynomial) (p : List Rat) : (compose q p).eval N θ = piece (q.eval N θ) p := by
+theorem eval_compose (q : Polynomial) (p : List Rat) :
+    (compose q p).eval N θ = piece (q.eval N θ) p := by
   induction p <;> simp [compose, piece, *]; grind
 
-theorem Activation.exists_low (σ : Activation) : ∃ B : K, ∀ x, x ≤ B → σ.eval x = piece x σ.first := by
+theorem Activation.exists_low (σ : Activation) : ∃ B :
+    K, ∀ x, x ≤ B → σ.eval x = piece x σ.first := by
   cases σ with
   | tail p => exact ⟨0, fun _ _ => rfl⟩
   | cut p b v rest => exact ⟨ofRat b - 1, fun x _ => if_pos (by grind)⟩
 
-theorem Activation.exists_high (σ : Activation) : ∃ B : K, ∀ x, B ≤ x → σ.eval x = piece x σ.last := by
+theorem Activation.exists_high (σ : Activation) : ∃ B :
+    K, ∀ x, B ≤ x → σ.eval x = piece x σ.last := by
   induction σ with
   | tail p => exact ⟨0, fun _ _ => rfl⟩
   | cut p b v rest ih =>
     obtain ⟨B, high⟩ := ih
     obtain ⟨C, _, _⟩ : ∃ C : K, B ≤ C ∧ ofRat b < C :=
       (Classical.em (B ≤ ofRat b)).elim (fun _ => ⟨ofRat b + 1, by grind⟩) fun _ => ⟨B, by grind⟩
-    exact ⟨C, fun x _ => by rw [eval, if_neg (by grind), if_neg (by grind), high x (by grind), last]⟩
+    exact ⟨C, fun x _ => by
+      rw [eval, if_neg (by grind), if_neg (by grind), high x (by grind), last]⟩
 
 end Checker

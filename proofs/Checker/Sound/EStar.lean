@@ -54,7 +54,8 @@ theorem Recognises.sum (a b : Rat) (arg : e.Recognises test x) : e.Recognises (e
   split at h <;> simp [and_assoc, or_assoc] at h
   rename_i r s t step
   obtain ⟨hr, hs, ht, h⟩ := h
-  have shape : e.units i = [dot (K := K) [r.1, s.1, t.1] (e.units r.2 ++ (e.units s.2 ++ e.units t.2))] := by
+  have shape : e.units i =
+    [dot (K := K) [r.1, s.1, t.1] (e.units r.2 ++ (e.units s.2 ++ e.units t.2))] := by
     rw [units]
     simp [activation, step, Step.activation, Step.arguments, Step.inputs, hr, hs, ht]
   refine ⟨_, shape, fun G γ => funext fun v => ?_⟩

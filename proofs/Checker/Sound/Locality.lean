@@ -7,7 +7,8 @@ namespace Checker
 
 open Paper
 
-variable {K : Type} [ArchimedeanField K] {θ : Point K} {c : Locality} {s : SignAssignment K} {cell : Nat}
+variable {K : Type} [ArchimedeanField K] {θ : Point K} {c : Locality} {s : SignAssignment K}
+    {cell : Nat}
 
 /-! ## From a sign assignment to a cell -/
 
@@ -25,7 +26,8 @@ theorem Locality.member {k : Sign} (h : c.listed.isMember k) (θ : Point K) :
   · rfl
   · rw [if_pos (by grind), Polynomial.eval_neg]
 
-theorem Locality.cellOf_sound (cells : checkCells c = .ok ()) (lemmas : ∀ l ∈ c.lemmas, checkLemma c.listed l = .ok ())
+theorem Locality.cellOf_sound (cells : checkCells c = .ok ())
+    (lemmas : ∀ l ∈ c.lemmas, checkLemma c.listed l = .ok ())
     (h : Cell c.walls s θ) : c.cellOf s < c.cells.length ∧ c.signs.Sound (c.cellOf s) θ := by
   simp only [checkCells, bind_ok, exists_unit, each_ok, ensure_ok] at cells
   obtain ⟨members, tree, _⟩ := cells
@@ -51,7 +53,8 @@ theorem Locality.cellOf_sound (cells : checkCells c = .ok ()) (lemmas : ∀ l �
 /-! ## The induction on steps -/
 
 /-- What is established of step `i`, whose tables are `own`. -/
-structure Checked (K : Type) [ArchimedeanField K] (c : Locality) (i : Nat) (own : PerClass Table) : Prop where
+structure Checked (K : Type) [ArchimedeanField K] (c : Locality) (i : Nat) (own : PerClass Table) :
+    Prop where
   shape : (c.expression.step i).inputs.all (· < i) ∧ (c.expression.step i).width ≠ 0
   stated : ∀ cell < c.cells.length, ∀ X, (own.get X).on cell = c.stated i cell X
   describes : ∀ cell < c.cells.length, ∀ θ : Point K, c.signs.Sound cell θ →
@@ -61,7 +64,8 @@ structure Checked (K : Type) [ArchimedeanField K] (c : Locality) (i : Nat) (own 
 def AllChecked (K : Type) [ArchimedeanField K] (c : Locality) (tables : Tables) : Prop :=
   ∀ i (h : i < tables.size), Checked K c i tables[i]
 
-theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Prop} (h : ∀ i ∈ items, Eventually (P i)) :
+theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Prop}
+    (h : ∀ i ∈ items, Eventually (P i)) :
     Eventually fun N => ∀ i ∈ items, P i N := by
   induction items with
   | nil => exact .of_forall fun _ => nofun
@@ -70,14 +74,17 @@ theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Pro
     exact h.1.and (ih h.2)
 
 theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
-    (ok : checkStep c c.signs (List.range c.cells.length) tables = .ok own) : Checked K c tables.size own := by
+    (ok : checkStep c c.signs (List.range c.cells.length) tables = .ok own) :
+    Checked K c tables.size own := by
   simp only [checkStep, bind_ok, exists_unit, expect_ok, ensure_ok, pure_ok, beq_iff_eq] at ok
   obtain ⟨cites, width, _, read, vectors, flag, rfl⟩ := ok
-  refine ⟨⟨cites, by simpa using width⟩, fun cell inRange X => ?_, fun cell inRange θ sound => ?_, flag.trans⟩
+  refine ⟨⟨cites, by simpa using width⟩, fun cell inRange X => ?_, fun cell inRange θ sound =>
+    ?_, flag.trans⟩
   · simp only [Entry.tables, bind_ok, within_ok, pure_ok] at read
     obtain ⟨_, _, _, _, _, _, _, _, _, _, rfl⟩ := read
     cases X <;> exact Table.of_on ‹_› inRange
-  · have := checkVectors_sound (es := (c.expression.step tables.size).inputs.flatMap c.expression.units)
+  · have := checkVectors_sound (es :=
+      (c.expression.step tables.size).inputs.flatMap c.expression.units)
       vectors sound (List.mem_range.mpr inRange) fun X => by
         simp only [Tables.join, PerClass.get_of]
         refine (Eventually.forall_mem fun j mem => ?_).mono fun _ => Gives.flatMap
@@ -113,7 +120,8 @@ theorem checkPolynomials_sound (ok : checkPolynomials c = .ok ()) :
 
 theorem Checked.asymptoticallyLocal {step own unit e} (checked : Checked K c step own)
     (polynomials : checkPolynomials c = .ok ())
-    (picks : ∀ s (θ : Point K), Cell c.walls s θ → c.cellOf s < c.cells.length ∧ c.signs.Sound (c.cellOf s) θ)
+    (picks : ∀ s (θ : Point K), Cell c.walls s θ → c.cellOf s < c.cells.length ∧
+      c.signs.Sound (c.cellOf s) θ)
     (marked : (c.steps.getD step {}).isLocal) (found : (c.expression.units step)[unit]? = some e) :
     AsymptoticallyLocalWith (K := K) e c.walls fun s => c.vector step unit (c.cellOf s) := by
   refine ⟨checkPolynomials_sound polynomials, fun s ⟨θ, inCell⟩ => ?_, fun s θ inCell _ => ?_⟩ <;>
@@ -126,10 +134,12 @@ theorem Checked.asymptoticallyLocal {step own unit e} (checked : Checked K c ste
     have := congrArg List.length (gives N (Nat.le_refl N))
     simp only [List.length_map] at this
     exact this ▸ (List.getElem?_eq_some_iff.mp found).1
-  · exact Paper.Describes.on_graphs (q := fun X N θ => (((own.get X).on (c.cellOf s)).getD unit []).eval N θ) <|
+  · exact Paper.Describes.on_graphs (q := fun X N θ =>
+      (((own.get X).on (c.cellOf s)).getD unit []).eval N θ) <|
       .forall_class fun X => (describes X).mono fun _ gives => gives.getD found
 
-theorem Expression.units_ne_nil (e : Expression) (i : Nat) (h : ∀ j ≤ i, (e.step j).inputs.all (· < j) ∧ (e.step j).width ≠ 0) :
+theorem Expression.units_ne_nil (e : Expression) (i : Nat)
+    (h : ∀ j ≤ i, (e.step j).inputs.all (· < j) ∧ (e.step j).width ≠ 0) :
     e.units (K := K) i ≠ [] := by
   induction i using Nat.strongRecOn with | _ i ih
   have ⟨cites, width⟩ := h i (Nat.le_refl i)
@@ -154,7 +164,8 @@ theorem locality_holds (ok : checkLocality c = .ok ()) : c.Holds K := by
     (checked step (size ▸ h)).asymptoticallyLocal (unit := unit) (e := e) polynomials picks marked
   have inRange : c.expression.last < c.expression.steps.size := by grind [Expression.last]
   refine ⟨marked _ inRange last 0 _ ?_, marked, fun s θ h => (picks s θ h).1⟩
-  have := c.expression.units_ne_nil (K := K) c.expression.last fun j _ => (checked j (by omega)).shape
+  have := c.expression.units_ne_nil (K := K) c.expression.last fun j _ =>
+    (checked j (by omega)).shape
   rw [Expression.meaning]
   generalize c.expression.units (K := K) c.expression.last = units at this
   cases units <;> simp at this ⊢

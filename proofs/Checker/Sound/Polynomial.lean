@@ -8,11 +8,13 @@ namespace Checker
 
 open Paper Lean.Grind
 
-variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K} {p q : Polynomial} {c : Rat} {m : Monomial}
+variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K} {p q : Polynomial} {c : Rat}
+    {m : Monomial}
 
 @[simp] theorem Monomial.eval_one : Monomial.one.eval N θ = 1 := by simp only [eval, one]; grind
 
-@[simp] theorem Monomial.eval_mul {a b : Monomial} : (a.mul b).eval N θ = a.eval N θ * b.eval N θ := by
+@[simp] theorem Monomial.eval_mul {a b : Monomial} :
+    (a.mul b).eval N θ = a.eval N θ * b.eval N θ := by
   simp only [eval, mul, Semiring.pow_add]; grind
 
 theorem Monomial.eval_at : m.eval 1 θ = θ.u₁ ^ m.u₁ * θ.u₂ ^ m.u₂ * θ.α ^ m.α := by
@@ -28,7 +30,8 @@ theorem intCast_num (h : c.den = 1) : (c.num : Rat) = c := Rat.ext rfl h.symm
   unfold times
   (repeat' split) <;> simp [intCast_num, *]
 
-theorem ofRat_termAt {θ : Point Rat} : (ofRat (termAt θ c m) : K) = ofRat c * m.eval 1 (ofPoint θ) := by
+theorem ofRat_termAt {θ : Point Rat} :
+    (ofRat (termAt θ c m) : K) = ofRat c * m.eval 1 (ofPoint θ) := by
   have (c x : Rat) (k : Nat) : timesPower c x k = c * x ^ k := by
     unfold timesPower; split <;> simp [*]
   simp only [termAt, this, ofRat_mul, ofRat_pow, Monomial.eval_at, ofPoint]
@@ -63,7 +66,8 @@ namespace Polynomial
 
 @[simp] theorem eval_nil : eval N θ [] = 0 := rfl
 
-@[simp] theorem eval_term {t : Rat × Monomial} : eval N θ (t :: p) = ofRat t.1 * t.2.eval N θ + p.eval N θ := rfl
+@[simp] theorem eval_term {t : Rat × Monomial} :
+    eval N θ (t :: p) = ofRat t.1 * t.2.eval N θ + p.eval N θ := rfl
 
 @[simp] theorem eval_cons : (cons c m p).eval N θ = ofRat c * m.eval N θ + p.eval N θ := by
   simp only [cons, Rat.num_eq_zero]
@@ -94,7 +98,8 @@ namespace Polynomial
 @[simp] theorem eval_scale : (p.scale c).eval N θ = ofRat c * p.eval N θ := by simp [scale]; grind
 
 theorem eval_sum {ps : List Polynomial} : (sum ps).eval N θ = (ps.map (eval N θ)).sum := by
-  have pairs (ps : List Polynomial) : ((addPairs ps).map (eval N θ)).sum = (ps.map (eval N θ)).sum := by
+  have pairs (ps : List Polynomial) :
+    ((addPairs ps).map (eval N θ)).sum = (ps.map (eval N θ)).sum := by
     fun_induction addPairs ps <;> simp [*]; grind
   fun_induction sum ps <;> simp [*] <;> grind
 
@@ -110,7 +115,8 @@ theorem eval_exchange : p.exchange.eval N θ = p.eval N ⟨θ.u₂, θ.u₁, θ.
   induction p <;> simp_all [Monomial.eval]; grind
 
 theorem eval_shift {low : Point Rat} :
-    (p.shift low).eval 1 θ = p.eval 1 ⟨θ.u₁ + ofRat low.u₁, θ.u₂ + ofRat low.u₂, θ.α + ofRat low.α⟩ := by
+    (p.shift low).eval 1 θ =
+    p.eval 1 ⟨θ.u₁ + ofRat low.u₁, θ.u₂ + ofRat low.u₂, θ.α + ofRat low.α⟩ := by
   rw [shift, eval_sum]
   induction p <;> simp_all [Monomial.eval_at]; grind
 
@@ -123,7 +129,8 @@ theorem eval_constant (h : p.constant? = some c) : p.eval N θ = ofRat c := by
   · simp [← h]
   · simp [h]; grind
 
-theorem eval_unit (p : Polynomial) (θ : Point K) : ∃ k, 0 < k ∧ p.unit.eval 1 θ = k * p.eval 1 θ := by
+theorem eval_unit (p : Polynomial) (θ : Point K) :
+    ∃ k, 0 < k ∧ p.unit.eval 1 θ = k * p.eval 1 θ := by
   fun_cases unit p
   · exact ⟨1, by grind, by grind⟩
   · exact ⟨_, ofRat_pos (Rat.inv_pos.mpr ‹_›), eval_scale⟩
@@ -148,8 +155,10 @@ theorem Over.poly (h : Over vars m) : Poly vars (m.eval 1) := by
     intro k h
     induction k with
     | zero => exact (Poly.const 1).congr (by grind)
-    | succ k ih => exact ((ih (by grind)).mul (.var (x := x) (by grind))).congr fun _ => (Semiring.pow_succ ..).symm
-  exact (((power h.1).mul (power h.2.1)).mul (power (.inr h.2.2))).congr fun _ => Monomial.eval_at.symm
+    | succ k ih => exact ((ih (by grind)).mul (.var (x := x) (by grind))).congr fun _ =>
+      (Semiring.pow_succ ..).symm
+  exact (((power h.1).mul (power h.2.1)).mul (power (.inr h.2.2))).congr fun _ =>
+    Monomial.eval_at.symm
 
 theorem poly_of_over (h : ∀ t ∈ p, Over vars t.2) : Poly vars p.at := by
   induction p with
@@ -164,7 +173,8 @@ theorem isCylindrical (h : p.cylindrical) : Cylindrical (K := K) p.at := by
   · exact .inr (.inr (poly_of_over fun t mem => by simp [Over, h t mem]))
   · exact .inr (.inl (poly_of_over fun t mem => by simp [Over, h t mem]))
 
-theorem mem_A (carries : p.carriesN) (h : ∀ t ∈ p, Over vars t.2) : A vars fun N θ => p.eval N θ := by
+theorem mem_A (carries : p.carriesN) (h : ∀ t ∈ p, Over vars t.2) : A vars fun N θ =>
+    p.eval N θ := by
   induction p with
   | nil => exact .const 0
   | cons t p ih =>
@@ -176,7 +186,9 @@ theorem mem_A (carries : p.carriesN) (h : ∀ t ∈ p, Over vars t.2) : A vars f
       | zero => exact (A.const 1).congr (by grind)
       | succ k ih => exact (ih.mul_N (.const 1)).congr (by grind)
     cases n : t.2.n with
-    | zero => exact (A.const 1).congr fun _ _ => by simp [show t.2 = .one by simpa [n] using carries.1]
+    | zero =>
+      have one : t.2 = .one := by simpa [n] using carries.1
+      exact (A.const 1).congr fun _ _ => by simp [one]
     | succ k =>
       refine ((power k).mul_N head.poly).congr fun N θ => ?_
       rw [Monomial.eval_at, Monomial.eval, n, Semiring.pow_succ]
@@ -221,7 +233,8 @@ theorem horner_term {t : Rat × Monomial} (k l : Nat) :
       · rw [if_pos h] at ih; rw [if_pos (by omega)]; grind
       · rw [if_neg h] at ih; rw [if_neg (by omega)]; grind
 
-theorem eval_eq_horner {l : Nat} (h : p.degreeN < l) : p.eval N θ = horner (p.coefficientsAt θ 0 l) N := by
+theorem eval_eq_horner {l : Nat} (h : p.degreeN < l) :
+    p.eval N θ = horner (p.coefficientsAt θ 0 l) N := by
   induction p with
   | nil =>
     clear h

@@ -45,19 +45,22 @@ theorem Table.of_on {n width cases table} (ok : Table.of n width cases = .ok tab
   obtain ⟨_, _, _, painted, rfl⟩ := ok
   have label := paint_get h 0 cases
   have covered := Array.all_eq_true'.mp painted _ (Array.mem_of_getElem? label)
-  have : (if cases.length = 1 then #[] else paint n 0 cases).getD cell 0 = cases.findIdx (·.covers cell) := by
+  have : (if cases.length = 1 then #[] else paint n 0 cases).getD cell 0 =
+    cases.findIdx (·.covers cell) := by
     split <;> simp_all
   simp only [Table.on, Table.caseOf, this]
   simp [List.find?_eq_getElem?_findIdx]
 
 /-- A cell lies in a group, on whose first cell the tables are as on itself. -/
 theorem exists_group (tables : List Table) (mem : cell ∈ cells) :
-    ∃ group ∈ groups tables cells, cell ∈ group ∧ ∀ table ∈ tables, table.on (group.headD 0) = table.on cell := by
+    ∃ group ∈ groups tables cells, cell ∈ group ∧ ∀ table ∈ tables, table.on (group.headD 0) =
+      table.on cell := by
   let key (cell : Nat) := (tables.filter (!·.index.isEmpty)).map (·.caseOf cell)
   suffices ∃ group ∈ groups tables cells, cell ∈ group ∧ key (group.headD 0) = key cell by
     refine this.imp fun group ⟨h, mem, same⟩ => ⟨h, mem, fun table listed => ?_⟩
     cases empty : table.index.isEmpty
-    · exact congrArg (table.cases.getD · []) (List.map_inj_left.mp same table (by simp [listed, empty]))
+    · exact congrArg (table.cases.getD · [])
+        (List.map_inj_left.mp same table (by simp [listed, empty]))
     · simp [Table.on, Table.caseOf, Array.isEmpty_iff.mp empty]
   simp only [groups]
   split
@@ -65,7 +68,8 @@ theorem exists_group (tables : List Table) (mem : cell ∈ cells) :
   · suffices ∃ group, (cells.foldr (init := (∅ : HashMap (List Nat) (List Nat))) fun cell byCases =>
         byCases.alter (key cell) fun group => cell :: group.getD [])[key cell]? = some group ∧
         cell ∈ group ∧ key (group.headD 0) = key cell from
-      this.imp fun group h => ⟨List.mem_map.mpr ⟨_, HashMap.mem_toList_iff_getElem?_eq_some.mpr h.1, rfl⟩, h.2⟩
+      this.imp fun group h =>
+        ⟨List.mem_map.mpr ⟨_, HashMap.mem_toList_iff_getElem?_eq_some.mpr h.1, rfl⟩, h.2⟩
     clear_value key
     induction cells with
     | nil => cases mem
@@ -83,9 +87,11 @@ theorem exists_group (tables : List Table) (mem : cell ∈ cells) :
 
 /-! ## Activations -/
 
-theorem checkEqual_ok {p q : Polynomial} {u} : checkEqual p q cell = .ok u ↔ p = q := by simp [checkEqual]
+theorem checkEqual_ok {p q : Polynomial} {u} : checkEqual p q cell = .ok u ↔ p = q := by
+  simp [checkEqual]
 
-theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ) (mem : cell ∈ group)
+theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
+    (mem : cell ∈ group)
     (ok : checkActivation S σ added group q stated = .ok ()) :
     Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
   unfold checkActivation at ok
@@ -95,7 +101,8 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
       rw [checkEqual_ok.mp ok, Polynomial.eval_constant ‹_›, Polynomial.eval_const, σ.ofRat_valueAt]
   simp only [bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
   obtain ⟨grows, ok⟩ := ok
-  suffices 0 < q.leading.eval 1 θ ∧ stated = compose q σ.last ∨ q.leading.eval 1 θ < 0 ∧ stated = compose q σ.first by
+  suffices 0 < q.leading.eval 1 θ ∧ stated = compose q σ.last ∨ q.leading.eval 1 θ < 0 ∧ stated =
+    compose q σ.first by
     rcases this with ⟨pos, rfl⟩ | ⟨neg, rfl⟩
     · obtain ⟨B, tail⟩ := σ.exists_high (K := K)
       exact ((q.diverges grows B).1 pos).mono fun _ beyond => by rw [tail _ beyond, eval_compose]
@@ -110,8 +117,10 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
   case h_2 => cases ok
   rename_i s found
   have same := Listed.sign_of_find (sound.index ▸ found) θ
-  have first {part : List Nat} (mem : cell ∈ part) : ∃ c, c ∈ part.head?.toList := by cases part <;> simp_all
-  simp only [bind_ok, exists_unit, List.partition_eq_filter_filter, each_ok, ensure_ok, checkEqual_ok] at ok
+  have first {part : List Nat} (mem : cell ∈ part) : ∃ c, c ∈ part.head?.toList := by
+    cases part <;> simp_all
+  simp only [bind_ok, exists_unit, List.partition_eq_filter_filter, each_ok, ensure_ok,
+    checkEqual_ok] at ok
   obtain ⟨_, opposite, high, low⟩ := ok
   cases known : S.known.on s cell
   · have mem : cell ∈ group.filter (not ∘ S.known.on s) := by simp [mem, known]
@@ -132,7 +141,8 @@ theorem eventually_map_eq {x y : Units} {f g : Nat → Polynomial → K} (length
     match y, length with
     | q :: y, length =>
       have ⟨head, tail⟩ := List.forall_mem_cons.mp h
-      exact (head.and (ih (Nat.succ.inj length) tail)).mono fun _ h => by simp only [List.map_cons, h.1, h.2]
+      exact (head.and (ih (Nat.succ.inj length) tail)).mono fun _ h => by
+        simp only [List.map_cons, h.1, h.2]
 
 /-- At θ and for all large N, the vector `v` gives the class values of the units `es`. -/
 def Describes (v : Class → Units) (es : List (Expr K 1)) (θ : Point K) : Prop :=
@@ -141,7 +151,8 @@ def Describes (v : Class → Units) (es : List (Expr K 1)) (θ : Point K) : Prop
 variable {step : Step} {tables : Tables} {own : PerClass Table} {es : List (Expr K 1)}
 
 /-- If `check` only passes an entry that is eventually σ of the derived one, the step is right. -/
-theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own cells check = .ok ()) (mem : cell ∈ cells)
+theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own cells check = .ok ())
+    (mem : cell ∈ cells)
     (inputs : Describes (tables.join step.inputs cell).get es θ)
     (sound : ∀ group q stated, cell ∈ group → check group q stated = .ok () →
       Eventually fun N => σ (q.eval (N : K) θ) = stated.eval (N : K) θ) :
@@ -149,11 +160,14 @@ theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own c
   intro X
   obtain ⟨block, listed, writes, reads⟩ := step.exists_block X
   obtain ⟨group, isGroup, mem, same⟩ := exists_group (block.tables tables step.inputs own) mem
-  simp only [eachEntry, eachGroup, each_ok, bind_ok, within_ok, ensure_ok, exists_unit, PerClass.get_of, beq_iff_eq] at ok
+  simp only [eachEntry, eachGroup, each_ok, bind_ok, within_ok, ensure_ok, exists_unit,
+    PerClass.get_of, beq_iff_eq] at ok
   obtain ⟨derived, derives, entries⟩ := ok block listed group isGroup
-  simp only [Block.tables, List.forall_mem_append, List.forall_mem_map, List.forall_mem_flatMap] at same
+  simp only [Block.tables, List.forall_mem_append, List.forall_mem_map,
+    List.forall_mem_flatMap] at same
   obtain ⟨length, entries⟩ := same.1 X writes ▸ entries X writes
-  have activated := eventually_map_eq (f := fun N q => σ (q.eval (N : K) θ)) (g := fun N q => q.eval (N : K) θ) length
+  have activated := eventually_map_eq (f := fun N q => σ (q.eval (N : K) θ)) (g := fun N q =>
+    q.eval (N : K) θ) length
     fun pair h => sound group _ _ mem (entries pair h)
   refine (activated.and (.forall_class inputs)).mono fun N ⟨activated, inputs⟩ => ?_
   have gives := Step.derive_gives (N := (N : K)) (θ := θ) (es := es)
@@ -168,14 +182,19 @@ theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own c
   rw [GivesOn, Gives, List.map_map]
   exact activated.symm.trans this
 
-theorem checkVectors_sound {S : Signs} {adds σ} (ok : checkVectors S step adds tables own cells σ = .ok ())
-    (sound : S.Sound cell θ) (mem : cell ∈ cells) (inputs : Describes (tables.join step.inputs cell).get es θ) :
+theorem checkVectors_sound {S : Signs} {adds σ}
+    (ok : checkVectors S step adds tables own cells σ = .ok ())
+    (sound : S.Sound cell θ) (mem : cell ∈ cells)
+    (inputs : Describes (tables.join step.inputs cell).get es θ) :
     Describes (fun X => (own.get X).on cell)
-      (match σ with | none => step.arguments es | some σ => (step.arguments es).map (.act σ.eval)) θ := by
+      (match σ with
+        | none => step.arguments es
+        | some σ => (step.arguments es).map (.act σ.eval)) θ := by
   cases σ with
   | none =>
     rw [checkVectors] at ok
-    have := eachEntry_sound id ok mem inputs fun _ _ _ _ ok => .of_forall fun _ => by rw [checkEqual_ok.mp ok, id]
+    have := eachEntry_sound id ok mem inputs fun _ _ _ _ ok => .of_forall fun _ => by
+      rw [checkEqual_ok.mp ok, id]
     exact fun X => (this X).mono fun _ gives => gives.trans List.map_map
   | some σ =>
     simp only [checkVectors, bind_ok, exists_unit] at ok
@@ -183,7 +202,8 @@ theorem checkVectors_sound {S : Signs} {adds σ} (ok : checkVectors S step adds 
 
 /-! ## Definition 6.2 -/
 
-theorem Table.on_all {table : Table} {test : Polynomial → Bool} (h : table.cases.all (·.all test)) (zero : test [])
+theorem Table.on_all {table : Table} {test : Polynomial → Bool} (h : table.cases.all (·.all test))
+    (zero : test [])
     (cell unit : Nat) : test ((table.on cell).getD unit []) := by
   simp only [Array.all_eq_true', List.all_eq_true] at h
   rw [List.getD_eq_getElem?_getD, Table.on, Array.getD_eq_getD_getElem?]
@@ -192,11 +212,14 @@ theorem Table.on_all {table : Table} {test : Polynomial → Bool} (h : table.cas
   | some units =>
     cases entry : units[unit]? with
     | none => simpa [entry]
-    | some p => simpa [entry] using h units (Array.mem_of_getElem? found) p (List.mem_of_getElem? entry)
+    | some p =>
+      simpa [entry] using h units (Array.mem_of_getElem? found) p (List.mem_of_getElem? entry)
 
-theorem pairSums_sound {plus minus : Table} {unit : Nat} (h : pairSumsInA₀ plus minus cells) (mem : cell ∈ cells)
+theorem pairSums_sound {plus minus : Table} {unit : Nat} (h : pairSumsInA₀ plus minus cells)
+    (mem : cell ∈ cells)
     (hp : unit < (plus.on cell).length) (hm : unit < (minus.on cell).length) :
-    A₀ fun (N : K) θ => ((plus.on cell).getD unit []).eval N θ + ((minus.on cell).getD unit []).eval N θ := by
+    A₀ fun (N : K) θ =>
+      ((plus.on cell).getD unit []).eval N θ + ((minus.on cell).getD unit []).eval N θ := by
   obtain ⟨group, isGroup, _, same⟩ := exists_group [plus, minus] mem
   have := List.all_eq_true.mp h group isGroup
   rw [same plus (by simp), same minus (by simp), List.all_eq_true] at this
