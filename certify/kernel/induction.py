@@ -40,10 +40,11 @@ Pending = tuple[list[Poly], list[tuple[int, Poly]]]
 def weighted(rows: Sequence[Sequence[Poly]], entries: Vector) -> Vector:
     """For each row of weights, Σ weight·entry."""
     terms, bits = size(distinct(entries))
-    factor, more_bits = size(chain(*rows))
+    more_terms, more_bits = size(chain(*rows))
+    each = 4 + terms + more_terms + terms * more_terms // 16
 
     def rule(weights: list[Poly], *values: Units) -> Units:
-        spend(len(values) * len(values[0]) * (terms * factor + 4), bits + more_bits)
+        spend(len(values) * len(values[0]) * each, bits + more_bits)
         return [sum(map(Poly.__mul__, unit, weights), ZERO) for unit in zip(*values, strict=True)]
 
     # An entry of weight 0 would split the cases for nothing. Some entry must give the width.
@@ -84,7 +85,7 @@ def multiply(matrix: Matrix, entry: Piecewise[Units]) -> Piecewise[Units]:
     _, bits = size(distinct([entry]))
 
     def rule(units: Units) -> Units:
-        spend(4 * sum(map(len, units)), bits)
+        spend(4 * sum(map(len, units)) + 16 * len(matrix.denominators), bits)
         terms = [p.to_dict() for p in units]
         monomials = list({monomial for p in terms for monomial in p})
         spend(len(units) * len(monomials))

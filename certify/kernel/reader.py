@@ -17,8 +17,8 @@ FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
 DEGREE, PIECE_DEGREE, NESTING, VALUE_BITS = 500, 64, 100, 2**28
 
 _POSITIVE = "[1-9][0-9]*+"
-_NUMBER = re.compile(f"0|(-?{_POSITIVE})(?:/({_POSITIVE}))?")
-_ROW = re.compile(f"((?:-?{_POSITIVE} |0 )++)/ ({_POSITIVE})")
+_NUMBER = re.compile(f"0|-?{_POSITIVE}(?:/{_POSITIVE})?")
+_ROW = re.compile(f"(?:-?{_POSITIVE} |0 )++/ {_POSITIVE}")
 _FACTORS = "".join(rf"(?:\*({v})(?:\^([2-9]|[1-9][0-9]+))?)?" for v in RING.names())
 _TERM = re.compile(rf"(?:\*([1-9][0-9/]*+))?{_FACTORS}")
 
@@ -76,15 +76,20 @@ def shaped(value: Any, shape: type[T]) -> T:
         raise Malformed("schema", ascii(str(error))[1:-1]) from None
 
 
+def _numeral(condition: object, due: str, text: str) -> None:
+    if not condition:
+        raise Malformed("numeral", f"not {due}", found=ascii(text))
+
+
 def number(text: str) -> fmpq:
-    match = _NUMBER.fullmatch(text)
-    if match:
-        top, bottom = match[1] or "0", match[2] or "1"
-        within(max(len(top.lstrip("-")), len(bottom)), DIGITS, "digits in a number")
-        value = fmpq(fmpz(top), denominator := fmpz(bottom))
-        if value.q == denominator and match[2] != "1":
-            return value
-    raise Malformed("numeral", "not a rational in lowest terms", found=ascii(text))
+    _numeral(_NUMBER.fullmatch(text), "a rational", text)
+    top, bar, bottom = text.partition("/")
+    within(max(len(top.lstrip("-")), len(bottom)), DIGITS, "digits in a number")
+    if not bar:
+        return fmpq(fmpz(top))
+    value = fmpq(fmpz(top), denominator := fmpz(bottom))
+    _numeral(value.q == denominator != 1, "in lowest terms", text)
+    return value
 
 
 def point(texts: tuple[str, str, str]) -> Point:
@@ -93,14 +98,14 @@ def point(texts: tuple[str, str, str]) -> Point:
 
 def row(text: str) -> tuple[list[fmpz], fmpz]:
     """A matrix row's integers and their denominator."""
-    match = _ROW.fullmatch(text)
-    if match:
-        if len(text) > DIGITS:
-            within(max(len(w.lstrip("-")) for w in text.split()), DIGITS, "digits in a number")
-        entries, denominator = list(map(fmpz, match[1].split())), fmpz(match[2])
-        if fmpz(1) in accumulate(entries, fmpz.gcd, initial=denominator):
-            return entries, denominator
-    raise Malformed("numeral", "not a matrix row in lowest terms", found=ascii(text))
+    _numeral(_ROW.fullmatch(text), "a matrix row", text)
+    *words, _, bottom = text.split()
+    if len(text) > DIGITS:
+        within(max(len(w.lstrip("-")) for w in text.split()), DIGITS, "digits in a number")
+    entries, denominator = list(map(fmpz, words)), fmpz(bottom)
+    gcds = accumulate(entries, fmpz.gcd, initial=denominator)
+    _numeral(fmpz(1) in gcds, "in lowest terms", text)
+    return entries, denominator
 
 
 def term(sign: str, word: str) -> Term:

@@ -138,7 +138,7 @@ def _z3(mode: Mode) -> Iterator[Callable[[Conditions], bool]]:
         finally:
             while not question.done():
                 solver.ctx.interrupt()
-                wait([question], 0.01)
+                wait([question], 1)
 
     with ThreadPoolExecutor(1) as pool:
         yield refutes

@@ -1,0 +1,97 @@
+"""z3 can confirm, give up or expose a bug. It cannot make a claim pass."""
+
+import os
+import signal
+import threading
+
+import pytest
+import z3
+
+from certify.kernel import lemmas, solver
+from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, with_lemmas
+from tests.kernel.mistakes import U
+
+
+@pytest.fixture
+def check(cli, tmp_path):
+    def run(certificate, signs):
+        (tmp_path / "c.json").write_bytes(encoded(certificate))
+        result = cli("check", tmp_path / "c.json", "--signs", signs, "--json")
+        return result.status, *result.records
+
+    return run
+
+
+def answer(monkeypatch, result):
+    monkeypatch.setattr(z3.Solver, "check", lambda self: result)
+
+
+def test_a_small_certificate_has_every_claim_confirmed(check):
+    status, record = check(ALL_RULES, "auto")
+    signs = record["signs"]
+    assert status == 0 and signs["complete"]
+    assert signs["confirmed"] == signs["asked"] == len(ALL_RULES["lemmas"])
+
+
+def test_a_listed_plain_polynomial_is_a_sign_claim_too(check):
+    assert check(with_lemmas(["u1 + alpha", U], []), "z3")[1]["signs"]["confirmed"] == 1
+
+
+def test_a_large_certificate_is_asked_within_a_budget(check):
+    large = ALL_RULES | {"lemmas": ALL_RULES["lemmas"][:1] * (solver.SMALL + 1)}
+    signs = check(large, "auto")[1]["signs"]
+    assert (signs["confirmed"], signs["complete"]) == (solver.BUDGET, False)
+    assert check(large, "z3")[1]["signs"]["confirmed"] == solver.SMALL + 1
+
+
+def test_when_z3_gives_up(check, monkeypatch):
+    answer(monkeypatch, z3.unknown)
+    status, record = check(ALL_RULES, "z3")
+    assert (status, record["verdict"], record["code"]) == (3, "undecided", "solver")
+    status, record = check(ALL_RULES, "auto")
+    assert (status, record["signs"]["confirmed"], record["signs"]["complete"]) == (0, 0, False)
+
+
+def test_when_z3_really_runs_out_of_effort(monkeypatch):
+    monkeypatch.setitem(solver._EFFORT, "z3", (1, 1000))
+    assert outcome(ALL_RULES, "z3")["code"] == "solver"
+
+
+@pytest.mark.parametrize("signs", ["auto", "z3"])
+def test_z3_exposes_a_broken_rule(check, monkeypatch, signs):
+    monkeypatch.setattr(lemmas, "nowhere_positive", lambda *arguments: True)
+    status, record = check(lemma([U], [1], product([1, None])), signs)
+    assert (status, record["code"]) == (70, "disagreement")
+    assert record["verdict"] != "verified" and "u1" in record["found"]
+
+
+def test_z3_cannot_save_a_lemma(check, monkeypatch):
+    answer(monkeypatch, z3.unsat)
+    assert check(lemma([U], [1], product([1, None])), "z3")[0] == 1
+
+
+def test_ctrl_c_stops_z3_in_the_middle_of_a_question(cli, tmp_path, monkeypatch):
+    # Left alone, z3 would work on this for far longer than the limit that is set here.
+    hard = "(declare-const x Real)(declare-const y Real)(declare-const z Real)" + "".join(
+        f"(assert (= (+ (* {' '.join(a * 9)} {b} {b}) (* 3.0 {' '.join(b * 7)} {c}) {a}) 5.0))"
+        for a, b, c in ("xyz", "yzx", "zxy")
+    )
+    monkeypatch.setattr(solver, "smt2", lambda conditions: hard)
+    monkeypatch.setitem(solver._EFFORT, "z3", (0, 20_000))
+    real, reasons = z3.Solver.check, []
+
+    def interrupted(self):
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        result = real(self)
+        reasons.append(self.reason_unknown())
+        return result
+
+    monkeypatch.setattr(z3.Solver, "check", interrupted)
+    (tmp_path / "c.json").write_bytes(encoded(ALL_RULES))
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        result = cli("check", tmp_path / "c.json", "--signs", "z3")
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert (result.status, result.out) == (130, "")
+    assert len(reasons) == 1 and "timeout" not in reasons[0]

@@ -1,0 +1,54 @@
+"""The certificates that get mutated: the gallery, and one for each feature that it lacks."""
+
+import json
+from functools import cache
+
+import certify
+from tests.kernel import forge
+from tests.samples import GALLERY, MARKERS, workload
+
+_GAP = "agg(side) - 3/10*agg(w)"
+_SUMS = MARKERS + f"trrelu(agg(relu({_GAP})))"
+_TWO_SUMS = MARKERS + f"trrelu(agg(relu(agg(relu({_GAP})))))"
+_TOTAL = MARKERS + f"total(trrelu({_GAP})) - 1/3*agg(agg(agg(agg(bool({_GAP})))))"
+_PIECES = "f(x) = 2 if x < -1, x^2 - x if x <= 3, 7 if x == 4, -1/2 otherwise\n"
+_PIECES += "agg(f(3*P - 1/2) + f(4) - f(agg(2*P - 13/10)))"
+
+
+def network(act="trrelu", last="trrelu"):
+    """Three layers with walls. They take the kernel's shortcut, its general path and `total`."""
+    first = {"self": [[1, 0], [0, "1/2"]], "neigh": [["7/10", "-13/10"], [-2, 1]], "act": act}
+    second = {"self": [[1, "1/3"], [0, -1]], "neigh": [[1, "-3/5"], [0, 0]], "bias": [0, "1/2"]}
+    third = {"self": [[1, 1]], "neigh": [[2, 0]], "total": [["-1/4", "1/9"]], "act": last}
+    layers = [first, second | {"act": "id"}, third]
+    return json.dumps({"inputs": ["P", "1 - P"], "layers": layers})
+
+
+def _estar_network():
+    first = {"neigh": [[2, -1], [0, 0]], "bias": [1, 1], "act": "relu"}
+    second = {"neigh": [[1, -1]], "bias": [4], "act": "id"}
+    return json.dumps({"inputs": ["P", "1"], "layers": [first, second]})
+
+
+@cache
+def bases():
+    made = {
+        "sums": certify.prove(_SUMS),
+        "two-sums": certify.prove(_TWO_SUMS),
+        "total": certify.prove(_TOTAL),
+        "times": certify.prove("bool(" + "agg(" * 9 + "2*P - 13/10" + ")" * 10),
+        "pieces": certify.prove(_PIECES),
+        "layers": certify.prove(network()),
+        "layers-literal": certify.prove(network(), literal=True),
+        "fan-3": certify.prove(workload("fan-3")),
+        "fan-3-literal": certify.prove(workload("fan-3"), literal=True),
+        "tower-2": certify.prove(workload("tower-2")),
+        "layers-refutation": certify.refute(network()),
+        "other-target": certify.refute(_TOTAL, target=GALLERY / "weighted.mpl"),
+        "layers-separation": certify.separate(_estar_network()),
+    }
+    found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}
+    found |= {name: json.loads(bytes(c)) for name, c in made.items()}
+    unsure = [cell | {"point": None} for cell in found["two-sums"]["cells"]]
+    found["two-sums"]["cells"] = unsure
+    return found | {"empty-cell": forge.EMPTY_CELL, "all-rules": forge.ALL_RULES}

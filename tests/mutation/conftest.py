@@ -1,0 +1,14 @@
+import pytest
+
+from certify import lean
+from certify.crosscheck import build_checker
+from certify.errors import InputError
+
+
+@pytest.fixture(scope="session")
+def lean_checker():
+    try:
+        lean.find_lake(lean.find_project())
+    except InputError as error:
+        pytest.skip(str(error))
+    return build_checker()

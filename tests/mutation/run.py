@@ -1,0 +1,106 @@
+"""Mutate certificates, and hold both checkers to each other and to plain evaluation.
+
+    python -m tests.mutation.run --lean [--seed 0] [--rounds 1]
+
+A round changes every field of every base in turn, then makes twice as many changes at random.
+"""
+
+import argparse
+import json
+import random
+import sys
+from collections import Counter
+from functools import cache
+from itertools import islice
+
+from certify.crosscheck import ask_lean, build_checker
+from certify.kernel.errors import KernelError
+from certify.kernel.expression import read_expression
+from certify.kernel.verdict import verify
+from tests import plain
+from tests.mutation.bases import bases
+from tests.mutation.mutants import Mutator
+from tests.mutation.truth import falsehoods
+from tests.samples import random_theta
+
+_BATCH = 500
+
+
+def mutators():
+    return [Mutator(name, certificate) for name, certificate in bases().items()]
+
+
+def at_random(rng, count):
+    everyone = mutators()
+    return (everyone[i % len(everyone)].anywhere(rng) for i in range(count))
+
+
+def one_round(rng):
+    count = 0
+    for mutator in mutators():
+        for mutant in mutator.in_turn(rng):
+            count += 1
+            yield mutant
+    yield from at_random(rng, 2 * count)
+
+
+@cache
+def _digest(base):
+    return read_expression(bases()[base]["expression"]).digest
+
+
+def judge(mutant, rng):
+    """The kernel's verdict, and what is wrong with it."""
+    about_signs = mutant.path[0] in ("polynomials", "auxiliary", "lemmas")
+    try:
+        result = verify(mutant.data, "auto" if about_signs else "exact")
+    except KernelError as error:
+        verdict = "undecided" if error.code == "limit" else error.verdict
+        return verdict, [str(error)] if error.status == 70 else []
+    except Exception as error:
+        return "undecided", [f"a traceback: {error!r}"]
+    certificate, base = json.loads(mutant.data), bases()[mutant.base]
+    faults = falsehoods(certificate, rng)
+    if result.expression.digest == _digest(mutant.base):
+        theta = random_theta(rng)
+        values = [plain.on_family(c["expression"], theta, 5) for c in (certificate, base)]
+        faults += ["another expression has the same digest"] * (values[0] != values[1])
+    return "verified", faults
+
+
+def examine(mutants, rng, checker=None):
+    """Counts of (the kernel's verdict, Lean's), and the faults. Past a limit, none is decided."""
+    counts, faults = Counter(), []
+    while batch := list(islice(mutants, _BATCH)):
+        answers = ask_lean(checker, [m.data for m in batch]) if checker else [None] * len(batch)
+        for mutant, lean in zip(batch, answers, strict=True):
+            verdict, found = judge(mutant, rng)
+            counts[verdict, lean.verdict if lean else "not asked"] += 1
+            if lean and "stopped with status" in lean.reason:
+                found.append(f"Lean crashed: {lean.reason}")
+            both = {verdict, lean.verdict} if lean else set()
+            if len(both) == 2 and "verified" in both and "undecided" not in both:
+                found.append(f"the kernel says {verdict}, Lean {lean.verdict}: {lean.reason}")
+            faults += [(fault, mutant) for fault in found]
+    return counts, faults
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--lean", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rounds", type=int, default=1)
+    args = parser.parse_args()
+    rng = random.Random(args.seed)
+    mutants = (mutant for _ in range(args.rounds) for mutant in one_round(rng))
+    counts, faults = examine(mutants, random.Random(0), build_checker() if args.lean else None)
+    for fault, mutant in faults:
+        print(f"{mutant.base} at {mutant.path}: {fault}\n  {mutant.data!r}")
+    for (kernel, lean), count in sorted(counts.items()):
+        print(f"kernel {kernel:9}  Lean {lean:9} {count:7,}")
+    print(f"{counts.total():,} mutants of {len(bases())} certificates; faults: {len(faults)}")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,109 @@
+"""Whether an accepted certificate is true at sample points, by plain evaluation alone."""
+
+from fractions import Fraction
+from itertools import product
+
+from tests import plain
+from tests.samples import random_theta
+
+LARGE = 10**80
+"""Beyond every threshold of the bases and their mutants, at the points that are sampled."""
+
+
+def _inside(theta):
+    u1, u2, alpha = map(Fraction, theta)
+    return all(3 < 12 * u < 4 for u in (u1, u2)) and 3 < 6 * alpha < 4
+
+
+def _holds(sign, polynomials, theta, weakly=False):
+    value = plain.polynomial_at(polynomials[abs(sign) - 1], theta) * sign
+    return value >= 0 if weakly else value > 0
+
+
+def _is_local(texts, rng):
+    """Definition 6.2, by moving the parameters on which a part may not depend."""
+    (u1, u2, alpha), (v1, v2, beta) = random_theta(rng), random_theta(rng, 991)
+
+    def parts(theta, n):
+        o, a, b, c, d = (plain.polynomial_at(text, theta, n) for text in texts)
+        return [o, a + b, c + d], [a, b], [c, d]
+
+    here = parts((u1, u2, alpha), 7)
+    return (
+        here[0] == parts((v1, v2, alpha), 7)[0]
+        and here[1] == parts((u1, v2, alpha), 7)[1]
+        and here[2] == parts((v1, u2, alpha), 7)[2]
+        and parts((u1, u2, alpha), 0) == parts((v1, v2, beta), 0)
+    )
+
+
+def _locality(c, rng):
+    members, cells = c["polynomials"], c["cells"]
+    listed = members + c["auxiliary"]
+    if any(p == "0" or "N" in p or ("u1" in p and "u2" in p) for p in members):
+        yield "a member of 𝒫 is not a nonzero cylindrical polynomial"
+    for number, cell in enumerate(cells):
+        theta = cell["point"]
+        if theta and not (_inside(theta) and all(_holds(s, listed, theta) for s in cell["signs"])):
+            yield f"cell {number} does not hold its point"
+    number = rng.randrange(len(cells))
+    last = c["steps"][-1]
+    texts = [x[1] for k in plain.CLASSES for x in last[k] if number in plain.cell_numbers(x[0])]
+    if not _is_local(texts, rng):
+        yield f"the last vector is not local on cell {number}"
+    points = [cell["point"] for cell in cells if cell["point"]] + [random_theta(rng)]
+    for theta in points:
+        for lemma in c["lemmas"]:
+            if all(_holds(s, listed, theta, abs(s) > len(members)) for s in lemma["signs"]):
+                yield f"the lemma {lemma['signs']} fails at {theta}"
+    for theta in [*rng.sample(points, min(len(points), 2)), random_theta(rng)]:
+        n = plain.period(theta) * LARGE
+        stated = plain.stated_steps(c, theta, n)
+        if stated is not None and stated != plain.steps_on_family(c["expression"], theta, n):
+            yield f"a vector is wrong at {theta}"
+
+
+def _refutation(c, rng):
+    def values(witness):
+        theta, n = witness["theta"], Fraction(witness["n"])
+        if not (_inside(theta) and n > 0 and n % plain.period(theta) == 0):
+            return None
+        found = [plain.on_family(c[key], theta, n)[0] for key in ("expression", "target")]
+        return found if found == [Fraction(witness[key]) for key in ("value", "target")] else None
+
+    graph = values(c["graph"])
+    if not graph or (graph[0] > 0) == (graph[1] > 0):
+        yield "the graph is no counterexample"
+    if c["pair"]:
+        minus, plus = c["pair"]["minus"], c["pair"]["plus"]
+        low, high = values(minus), values(plus)
+        shared = (minus["n"], minus["theta"][2]) == (plus["n"], plus["theta"][2])
+        if not (low and high and shared and low[0] == high[0] and low[1] <= 0 < high[1]):
+            yield "the pair is wrong"
+
+
+def _separation(c, rng):
+    low, high = (list(map(Fraction, c[key])) for key in ("low", "high"))
+    corners = list(product(*zip(low, high, strict=True)))
+    wall = [plain.polynomial_at(c["wall"], theta) for theta in corners]
+    if not (all(map(_inside, corners)) and min(wall) < 0 < max(wall)):
+        yield "the wall does not cross a box inside Θ"
+    for step in (4, 2):  # From a corner to the one with the other u1, or the other u2.
+        rises = [wall[i + step] - wall[i] for i in range(8) if not i & step]
+        if min(rises) <= 0 <= max(rises):
+            yield "the wall is not monotone in u1 and u2"
+    within = [
+        [a + (b - a) * Fraction(rng.randrange(98), 97) for a, b in zip(low, high, strict=True)]
+        for _ in range(4)
+    ]
+    for theta in corners + within:
+        g, n = plain.polynomial_at(c["wall"], theta), plain.period(theta) * LARGE
+        value = plain.on_family(c["expression"], theta, n)[0]
+        stated = plain.polynomial_at(c["positive" if g > 0 else "negative"], theta, n)
+        if g and (value != stated or (value > 0) != (g > 0)):
+            yield f"the value on O is wrong at {theta}"
+
+
+def falsehoods(certificate, rng):
+    rules = {"locality": _locality, "refutation": _refutation, "separation": _separation}
+    return list(rules[certificate["kind"]](certificate, rng))
