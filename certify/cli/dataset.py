@@ -1,7 +1,6 @@
 """`certify dataset`."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, progress_bar, report
@@ -49,7 +48,7 @@ def run(args: Namespace) -> int:
             train_n=_range(args.train_n),
             test_n=_range(args.test_n),
             target=read_option(args.target),
-            model=None if args.model is None else Path(args.model),
+            model=read_option(args.model),
             progress=progress,
             **{name: getattr(args, name) for name in _COUNTS},
         )

@@ -46,7 +46,8 @@ class _State(NamedTuple):
     """The activations with unequal tails on which its growth depends."""
     opaque: frozenset[int] = frozenset()
     """The functions that are not piecewise polynomial, of unbounded values, that it depends on."""
-    after: str = ""
+    after: int = 0
+    """The last sum below it."""
 
 
 def architecture(model: Any, inputs: Sequence[str] | None = None) -> Architecture:
@@ -89,7 +90,7 @@ def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, s
                 culprit = gates[min(state.opaque)]
                 return outside(name, Unsupported(culprit.place, culprit.reason)), {}
             matter |= state.bent
-            state = _State(False, after=gate.place)
+            state = _State(False, after=number)
         elif not state.bounded and gate.kind == "opaque":
             state = state._replace(opaque=state.opaque | {number})
         elif not state.bounded and gate.activation:
@@ -99,7 +100,9 @@ def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, s
             elif slope == 0:
                 state = state._replace(bounded=not state.opaque, bent=frozenset())
         states[number] = state
-    labels = {number: _label(gates[number], states[number]) for number in sorted(matter)}
+    labels = {
+        number: _label(gates[number], gates[states[number].after]) for number in sorted(matter)
+    }
     return Architecture(name, tuple(dict.fromkeys(labels.values()))), labels
 
 
@@ -108,13 +111,13 @@ def _joined(states: list[_State]) -> _State:
         all(state.bounded for state in states),
         frozenset().union(*(state.bent for state in states)),
         frozenset().union(*(state.opaque for state in states)),
-        next((state.after for state in reversed(states) if state.after), ""),
+        max((state.after for state in states), default=0),
     )
 
 
-def _label(gate: Gate, state: _State) -> str:
+def _label(gate: Gate, after: Gate) -> str:
     """One forward, or one shared module, may apply the same activation many times."""
-    return gate.place if gate.place.endswith(state.after) else f"{gate.place}, after {state.after}"
+    return gate.place if gate.place.endswith(after.place) else f"{gate.place}, after {after.place}"
 
 
 def _stack(layers: Sequence[str]) -> list[Gate]:

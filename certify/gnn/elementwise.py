@@ -162,7 +162,7 @@ def power(call: Call, input: Operand, exponent: Operand) -> Tensor:
 
 @operator("sqrt", "rsqrt", "reciprocal")
 def root(call: Call, **_: Any) -> Tensor:
-    call.refuse(f"it takes a root or a reciprocal; {GCN}")
+    call.refuse(f"it takes a root or a reciprocal; {GCN} (normalize=False is supported)")
 
 
 def activate(call: Call, activation: Activation, input: Operand) -> Tensor:

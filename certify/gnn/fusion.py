@@ -7,6 +7,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 from msgspec.structs import replace
 
+from certify import limits
 from certify.gnn.circuit import UNIT_BITS, Array, Circuit, Gate, needed, obstacle
 from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder, P
@@ -19,6 +20,9 @@ Block = fmpq_mat | fmpq
 
 Form = dict[tuple[int, str], Block]
 """A gate's units as a sum of blocks, each times a step (`own`), its `agg` or its `total`."""
+
+WEIGHTS = 2**24
+"""The most matrix entries in all layers together."""
 
 _OVER = ("own", "agg", "total")
 
@@ -37,12 +41,15 @@ def fuse(circuit: Circuit) -> Fused:
     last_use = {source: number for number in order for source in gates[number].inputs}
     forms: dict[int, Form] = {0: {(P, "own"): fmpq(1)}}
     layers: dict[int, int] = {}
+    entries = 0
     for number in filter(None, order):
         gate = gates[number]
         form = _argument(gate, gates, forms)
         summed = gate.kind in _OVER
         # A layer sums once, so a sum of sums needs a layer without an activation in between.
         if gate.activation or (summed and any(over != "own" for _, over in form)):
+            entries += gate.units * sum(width(builder.steps[step]) for step, _ in form)
+            limits.within(entries, WEIGHTS, "weights in a translated model")
             step = builder.add(_layer(builder, form, gate.units, gate.activation))
             builder.name(step, gate.place)
             form = {(step, "own"): fmpq(1)}

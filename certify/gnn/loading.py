@@ -4,29 +4,33 @@ import json
 import os
 import zipfile
 import zlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from certify.errors import InputError
 from certify.files import StrPath, read_bytes
-from certify.gnn.eager import torch
 from certify.gnn.folders import MANIFEST
 from certify.language.family import FEATURE
+
+if TYPE_CHECKING:
+    import torch
 
 _DAMAGE = (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 def load_split(
-    folder: StrPath, split: str, *, quotient: bool = False, dtype: torch.dtype = torch.float32
+    folder: StrPath, split: str, *, quotient: bool = False, dtype: "torch.dtype | None" = None
 ) -> list[Any]:
     """Each instance with `x`, `edge_index`, the labels `y`, the `mask` of class O, and `n`.
 
     A quotient has a node for each class, and its `edge_weight` counts neighbours, so that a
     network which sums weighted messages gives on it what it gives on the graph.
     """
+    from certify.gnn.eager import torch  # isort: skip  # It says what to install.
     from torch_geometric.data import Data
 
+    dtype = dtype or torch.get_default_dtype()
     try:
         splits = json.loads(read_bytes(os.path.join(folder, MANIFEST)))["splits"]
         if split not in splits:
@@ -41,7 +45,9 @@ def load_split(
         raise InputError(f"the data set in {folder} is damaged: {error!s:.200}") from None
 
 
-def _graph(folder: StrPath, record: dict[str, Any], dtype: torch.dtype) -> dict[str, Any]:
+def _graph(folder: StrPath, record: dict[str, Any], dtype: "torch.dtype") -> dict[str, Any]:
+    import torch
+
     if record["graph"] is None:
         raise InputError(
             f"an instance with N = {record['n']:.40} was not built as a graph; "
@@ -52,7 +58,9 @@ def _graph(folder: StrPath, record: dict[str, Any], dtype: torch.dtype) -> dict[
     return tensors | {"x": tensors["x"].to(dtype)}
 
 
-def _quotient(record: dict[str, Any], dtype: torch.dtype) -> dict[str, Any]:
+def _quotient(record: dict[str, Any], dtype: "torch.dtype") -> dict[str, Any]:
+    import torch
+
     if 2 * int(record["n"]) > 2 / torch.finfo(dtype).eps:
         raise InputError(
             f"{dtype} cannot hold the neighbour counts at N = {record['n']:.40} exactly; "

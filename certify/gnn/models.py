@@ -58,7 +58,7 @@ class Model(NamedTuple):
         if isinstance(model, Expression):
             gates, steps = gates_of(model)
             return cls(gates, Fused(model, steps))
-        from certify.gnn.capture import capture
+        from certify.gnn.tracing import capture
 
         module, program, circuit = capture(model, inputs, evaluate)
         return cls(circuit.gates, None, (program, circuit), module)

@@ -87,7 +87,7 @@ def replay(
         program = load_program(model)
         circuit, forward = interpret(program), interpreted(program)
     else:
-        from certify.gnn.capture import capture
+        from certify.gnn.tracing import capture
 
         forward, program, circuit = capture(model, inputs)
     verdict = check(certificate, against=fuse(circuit).expression, kind="refutation")

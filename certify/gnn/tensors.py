@@ -38,7 +38,6 @@ _KNOWN_LAYERS = {
     "AGNNConv": ATTENTION,
     "MultiheadAttention": ATTENTION,
     "MeanAggregation": MEAN,
-    "GCNConv": f"{GCN}; normalize=False is supported",
     "LayerNorm": LAYER_NORM,
     "GraphNorm": LAYER_NORM,
 }

@@ -9,6 +9,7 @@ import pytest
 
 import certify
 from certify import limits
+from certify.gnn import fusion
 from certify.gnn.circuit import Unsupported
 from certify.language.statement import statement
 from tests.gnn import zoo
@@ -152,6 +153,12 @@ def test_training_mode_is_read_from_the_file(tmp_path):
     path = zoo.save(zoo.stack(gnn.GraphConv(1, 4), nn.Dropout()), tmp_path / "m.pt2")
     with pytest.raises(Unsupported, match=r"act \(Dropout\).*training mode"):
         certify.load(path)
+
+
+def test_a_model_with_too_many_weights_is_refused(saved, monkeypatch):
+    monkeypatch.setattr(fusion, "WEIGHTS", 5)
+    with pytest.raises(certify.InputError, match="past the limit of 5 weights"):
+        certify.load(saved[1])
 
 
 def nodes(document):

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import certify
-from certify.gnn import capture, interpreter
+from certify.gnn import interpreter
 from certify.gnn.circuit import Unsupported
 from certify.language.expression import Layer
 from certify.language.statement import statement
@@ -130,4 +130,4 @@ def test_what_is_no_usable_module_is_refused():
         ({"weight": 1}, "not a dict"),
     ):
         with pytest.raises(certify.InputError, match=message):
-            capture.from_torch(model)
+            certify.from_torch(model)

@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
@@ -92,6 +94,16 @@ def test_expressions_and_files_reach_the_workers_of_an_executor():
     models.append(certify.architecture("relu, id"))
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         assert certify.screen(models, executor=executor) == certify.screen(models)
+
+
+def test_without_torch_every_name_loads_and_a_call_says_what_to_install():
+    code = (
+        "import sys; sys.modules['torch'] = None; import certify, inspect; "
+        "inspect.getmembers(certify); certify.to_torch('P')"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "in to_torch" in run.stderr
+    assert "InputError: this needs PyTorch" in run.stderr
 
 
 def test_a_dead_worker_leaves_its_model_undecided():

@@ -44,6 +44,14 @@ def test_the_architecture_of_a_module_does_not_depend_on_its_weights(make, ruled
     assert certify.architecture(make()).ruled_out == ruled_out
 
 
+def test_a_shared_activation_is_named_by_the_layer_before_it():
+    found = certify.architecture(gnn.GraphSAGE(1, 4, 3, 1, aggr="sum")).activations
+    assert [name.partition(", ")[2] for name in found] == [
+        "after convs.0 (SAGEConv)",
+        "after convs.1 (SAGEConv)",
+    ]
+
+
 def test_the_four_verdicts_on_modules():
     names = ("GraphConv", "one-hot", "E⋆")
     models = [zoo.build(zoo.SUPPORTED[name]) for name in names]

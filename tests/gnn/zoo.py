@@ -158,6 +158,18 @@ def estar(m, x, e):
     return agg(torch.relu(2 * agg(x) - agg(one) + 1)) - agg(one) + 4
 
 
+class Custom(gnn.MessagePassing):
+    def __init__(self):
+        super().__init__(aggr="add")
+        self.mlp = mlp(1, 3, 4)
+
+    def forward(self, x, edge_index):
+        return self.propagate(edge_index, x=x) - x
+
+    def message(self, x_j):
+        return self.mlp(x_j).relu()
+
+
 def no_grad(m, x, e):
     with torch.no_grad():
         return m.body(x, e)
@@ -172,6 +184,7 @@ SUPPORTED = {
     "PyG's GIN": lambda: gnn.GIN(1, 4, 3, 1, jk="cat", norm="batch_norm", dropout=0.5),
     "SAGEConv": lambda: stack(gnn.SAGEConv(1, 4, "sum", project=True), nn.PReLU(4)),
     "GCNConv": lambda: stack(gnn.GCNConv(1, 4, normalize=False), nn.Hardshrink()),
+    "MessagePassing": lambda: stack(Custom()),
     "reverse flow": lambda: stack(gnn.GraphConv(1, 4, flow="target_to_source"), nn.Identity()),
     "self loops": lambda: with_loops(utils.add_self_loops),
     "remaining self loops": lambda: with_loops(utils.add_remaining_self_loops),
@@ -251,7 +264,7 @@ REFUSED = {
     "attention": (lambda: stack(gnn.GATConv(1, 4)), "first (GATConv)", "attention"),
     "transformer": (lambda: stack(gnn.TransformerConv(1, 4)), "first (Transf", "attention"),
     "GCN normalisation": (lambda: stack(gnn.GCNConv(1, 4)), "first (GCNConv)", "normalisation"),
-    "cached graph": (cached, "first (GCNConv)", "normalisation"),
+    "cached graph": (cached, "first (GCNConv)", "cached"),
     "LayerNorm": (lambda: stack(gnn.GraphConv(1, 4), nn.LayerNorm(4)), "act (Layer", "LayerNorm"),
     "PyG's LayerNorm": (lambda: stack(gnn.GraphConv(1, 4), gnn.LayerNorm(4)), "act (", "LayerNorm"),
     "LEConv": (lambda: stack(gnn.LEConv(1, 4)), "first (LEConv)", "target"),
