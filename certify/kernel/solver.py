@@ -23,10 +23,11 @@ SMALL = 200
 """A certificate with at most this many sign claims is small: `auto` asks all of them."""
 BUDGET = 100
 """Of a large one, `auto` asks lemmas until their degrees add up to this."""
-_EFFORT = {"auto": (30_000, 1_000), "z3": (5_000_000, 20_000)}
-"""For one question: z3's repeatable resource limit, and milliseconds for what that overlooks."""
-_STALLS_ABOVE, _HOPELESS_ABOVE = 6, 2000
-"""Degrees past which z3 is asked only the form without u, and nothing."""
+_EFFORT = {"auto": (30_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000)}
+"""For one question: z3's repeatable resource limit, milliseconds for what that overlooks, and
+its greatest length."""
+_STALLS_ABOVE = 6
+"""Past this degree, z3 is asked the form without u at once."""
 _PATIENCE = 5
 """`auto` stops asking when z3 has given up on this many claims."""
 
@@ -84,7 +85,6 @@ def _apply(operator: str, operands: list[str]) -> str:
 
 def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
     terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
-    spend(len(p) * _degree([[(p, strict)]]) // 4)
     products = [
         [_number(c), *(v for v, k in zip(RING.names(), monomial, strict=True) for _ in range(k))]
         for monomial, c in terms
@@ -95,6 +95,7 @@ def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
 
 def smt2(conditions: Conditions) -> str:
     """SMT-LIB declarations and assertions for a θ in Θ that meets the conditions."""
+    spend(_length(conditions) // 4)
     lines = []
     for v, low, high in islice(zip(RING.names(), LOW, HIGH, strict=True), 1, None):
         lines += [f"(declare-const {v} Real)", f"(assert (< {_number(low)} {v} {_number(high)}))"]
@@ -105,6 +106,11 @@ def smt2(conditions: Conditions) -> str:
 def _degree(conditions: Conditions) -> int:
     atoms = (p for clause in conditions for p, _ in clause)
     return int(max(p.total_degree() if isinstance(p, Poly) else p.degree() for p in atoms))
+
+
+def _length(conditions: Conditions) -> int:
+    """SMT-LIB has no powers, so a term is as long as its degree."""
+    return sum(len(p) for clause in conditions for p, _ in clause) * _degree(conditions)
 
 
 @contextmanager
@@ -118,7 +124,8 @@ def _z3(mode: Mode) -> Iterator[Callable[[Conditions], bool]]:
     import z3
 
     solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-    solver.set(rlimit=_EFFORT[mode][0], timeout=_EFFORT[mode][1], ctrl_c=False)
+    rlimit, timeout, length = _EFFORT[mode]
+    solver.set(rlimit=rlimit, timeout=timeout, ctrl_c=False)
 
     def ask(text: str) -> bool:
         solver.reset()
@@ -130,7 +137,7 @@ def _z3(mode: Mode) -> Iterator[Callable[[Conditions], bool]]:
         return bool(answer == z3.unsat)
 
     def refutes(conditions: Conditions) -> bool:
-        if not conditions or _degree(conditions) > _HOPELESS_ABOVE:
+        if not conditions or _length(conditions) > length:
             return False
         question = pool.submit(ask, smt2(conditions))
         try:

@@ -8,7 +8,7 @@ import pytest
 import z3
 
 from certify.kernel import lemmas, solver
-from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, with_lemmas
+from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, sum_of, with_lemmas
 from tests.kernel.mistakes import U
 
 
@@ -53,8 +53,15 @@ def test_when_z3_gives_up(check, monkeypatch):
 
 
 def test_when_z3_really_runs_out_of_effort(monkeypatch):
-    monkeypatch.setitem(solver._EFFORT, "z3", (1, 1000))
+    monkeypatch.setitem(solver._EFFORT, "z3", (1, 1000, 1000))
     assert outcome(ALL_RULES, "z3")["code"] == "solver"
+
+
+def test_a_question_that_is_too_long_is_not_put(check, monkeypatch):
+    long = " + ".join(f"u1^500*alpha^{k}" for k in range(2, 500)) + f" - 1/{10**400}"
+    answer(monkeypatch, z3.sat)
+    status, record = check(lemma(["-1", long], [1, 2], sum_of((1, "1"))), "auto")
+    assert (status, record["signs"]["confirmed"]) == (0, 0)
 
 
 @pytest.mark.parametrize("signs", ["auto", "z3"])
@@ -77,7 +84,7 @@ def test_ctrl_c_stops_z3_in_the_middle_of_a_question(cli, tmp_path, monkeypatch)
         for a, b, c in ("xyz", "yzx", "zxy")
     )
     monkeypatch.setattr(solver, "smt2", lambda conditions: hard)
-    monkeypatch.setitem(solver._EFFORT, "z3", (0, 20_000))
+    monkeypatch.setitem(solver._EFFORT, "z3", (0, 20_000, 1000))
     real, reasons = z3.Solver.check, []
 
     def interrupted(self):
