@@ -9,13 +9,14 @@ from typing import Any
 
 from flint import fmpq
 
-from certify.generate.polynomials import Box, Poly, bounds, is_cylindrical, value_at
+from certify.generate.polynomials import RING, Box, Poly, bounds, is_cylindrical, value_at
 from certify.generate.shadows import Evidence
 from certify.language.family import RANGES, Theta
 from certify.language.numbers import simplest_between
 
 BOXES_A_QUESTION = 300
 BOXES_IN_ALL = 20_000
+_ONE = RING.constant(1)
 
 
 class Subdivision:
@@ -37,7 +38,7 @@ class Subdivision:
             path, box = queue.popleft()
             failing = (s for s, p in conditions.items() if _fails(p, box, is_cylindrical(p)))
             if sign := next(failing, 0):
-                entries[path] = {"rule": "sum", "terms": [[sign, "1"]]}
+                entries[path] = {"rule": "sum", "terms": [[sign, _ONE]]}
                 continue
             theta = Theta(*(_inside(*side) for side in box))
             holds = all(value_at(p, theta) > 0 for p in conditions.values())
@@ -64,13 +65,13 @@ def _fails(p: Poly, box: Box, strict: bool) -> bool:
 def _combinations(conditions: dict[int, Poly]) -> Iterator[dict[str, Any]]:
     """Sums that close all of Θ, found by dividing one condition by the others."""
     for first, rest in conditions.items():
-        terms, strict = [[first, "1"]], is_cylindrical(rest)
+        terms, strict = [[first, _ONE]], is_cylindrical(rest)
         for sign, p in conditions.items():
             multiplier = -(rest // p)
             least, _ = bounds(multiplier, RANGES)
             if sign != first and multiplier and least >= 0:
                 rest += multiplier * p
-                terms.append([sign, str(multiplier)])
+                terms.append([sign, multiplier])
                 strict = strict or (least > 0 and is_cylindrical(p))
                 if _fails(rest, RANGES, strict):
                     yield {"rule": "sum", "terms": terms}

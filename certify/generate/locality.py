@@ -2,7 +2,10 @@
 
 import re
 from contextlib import suppress
+from math import prod
 from typing import Any, NamedTuple
+
+from flint import fmpq
 
 from certify import limits
 from certify.certificate import Certificate
@@ -116,9 +119,12 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
     auxiliary = [text for text in added if text not in members]
     numbers = {text: k for k, text in enumerate([*members, *auxiliary], 1)}
     public: dict[int, int] = {}
+    scale: dict[int, fmpq] = {}
     for text, k in reversed(numbers.items()):
         sign = cells.walls.sign_for(added[text])
         public |= {sign: k, -sign: -k}
+        ours = cells.walls.oriented[sign]
+        scale[abs(sign)] = added[text].leading_coefficient() / ours.leading_coefficient()
     leaves = list(cells.leaves(lambda sign: public[sign] > 0))
     points, listed = Points(cells, members.values()), []
     for number, leaf in enumerate(leaves, 1):
@@ -137,7 +143,7 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
         "lemmas": [
             {
                 "signs": [public[s] for s in signs],
-                "evidence": [_renumbered(r, public) for r in evidence],
+                "evidence": [_published(r, public, scale) for r in evidence],
             }
             for signs, evidence in cells.lemmas
         ],
@@ -153,9 +159,15 @@ def _body(cells: Cells, steps: list[_Step], literal: bool, progress: Progress) -
     }
 
 
-def _renumbered(rule: dict[str, Any], public: dict[int, int]) -> dict[str, Any]:
+def _published(rule: dict[str, Any], public: dict[int, int], scale: dict[int, fmpq]) -> object:
+    """A rule about the listed polynomials, which may be multiples of the generator's own."""
+    if "terms" in rule:
+        return rule | {"terms": [[public[s], str(m / scale[abs(s)])] for s, m in rule["terms"]]}
+    if "identity" in rule:
+        root, rest = rule["identity"]
+        # Removing u from a pair of signs forgets their scale.
+        scales = (scale[abs(cited[0])] for cited in rule["factors"] if len(cited) == 1)
+        rule = rule | {"identity": [str(root), str(prod(scales, start=rest))]}
     if "factors" in rule:
         return rule | {"factors": [[s and public[s] for s in cited] for cited in rule["factors"]]}
-    if "terms" in rule:
-        return rule | {"terms": [[public[s], multiplier] for s, multiplier in rule["terms"]]}
     return rule

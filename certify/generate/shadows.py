@@ -14,12 +14,13 @@ from flint import fmpq, fmpq_poly
 
 from certify import limits
 from certify.generate.line import Line, Shadow, descartes, meet
-from certify.generate.polynomials import RING
+from certify.generate.polynomials import RING, Poly
 from certify.generate.walls import CEILING, FLOOR, Bound, Walls
 from certify.language.family import ALPHA_RANGE
 from certify.language.numbers import simplest_between
 
 Evidence = list[dict[str, Any]]
+"""As the format has it, but with the generator's own signs, and polynomials not yet text."""
 _ONE = fmpq_poly([1])
 
 
@@ -150,7 +151,7 @@ def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> dict[str, Any]
     rest = product // (root * root)
     if root.degree() == 0 or any(descartes(rest, a, b)):
         return None
-    return rule | {"identity": [_text(root), _text(rest)]}
+    return rule | {"identity": [_in_alpha(root), _in_alpha(rest)]}
 
 
 def _power(base: fmpq_poly, n: int) -> fmpq_poly:
@@ -159,5 +160,5 @@ def _power(base: fmpq_poly, n: int) -> fmpq_poly:
     return base**n
 
 
-def _text(f: fmpq_poly) -> str:
-    return str(RING.from_dict({(0, 0, 0, k): c for k, c in enumerate(f.coeffs())}))
+def _in_alpha(f: fmpq_poly) -> Poly:
+    return RING.from_dict({(0, 0, 0, k): c for k, c in enumerate(f.coeffs())})

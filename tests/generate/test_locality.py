@@ -223,11 +223,10 @@ def test_random_networks(seed):
 @pytest.mark.parametrize(("j", "k"), list(product([1, 2, 3, 4], repeat=2)))
 def test_bounds_of_different_powers_on_u(j, k):
     """Steep walls, whose bounds on u^k turn negative inside Θ, against the floor and each other."""
-    walls = [
-        f"bool({'◇' * n}(side - ({Fraction(3, 10) ** n} - ({slope})*({total}))*w - ({slope})*agg(o)))"
-        for n, slope in ((j, Fraction(3, 10) ** (j - 2)), (k, -(Fraction(3, 10) ** (k - 2))))
-        for total in [sum(Fraction(7, 12) ** i for i in range(n + 1))]
-    ]
+    walls, u = [], Fraction(3, 10)
+    for n, slope in ((j, u ** (j - 2)), (k, -(u ** (k - 2)))):
+        offset = u**n - slope * sum(Fraction(7, 12) ** i for i in range(n + 1))
+        walls.append(f"bool({'◇' * n}(side - ({offset})*w - ({slope})*agg(o)))")
     certificate = proved(MARKERS + f"agg({' + 2*'.join(walls)})")
     assert len(certificate.data["cells"]) > 4
     assert_true_by_plain_evaluation(certificate, 0)
@@ -300,3 +299,19 @@ def test_a_spent_budget_is_no_claim(monkeypatch):
     monkeypatch.setattr("certify.generate.boxes.BOXES_IN_ALL", 1)
     with pytest.raises(NotLocal, match="budget of boxes was spent"):
         certify.prove(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        *(GALLERY / f"{name}.mpl" for name in ("tangent", "shared-root", "sliver", "crossing")),
+        workload("fan-6"),
+        MARKERS
+        + "bool(7*(agg(relu(z) - relu(-z)) - 0.09*agg(agg(w)))) + bool(agg(side) - 0.31*agg(w))",
+    ],
+    ids=lambda source: getattr(source, "stem", "text"),
+)
+def test_evidence_is_about_the_unscaled_coefficients(source):
+    certificate = proved(source, literal=True)
+    assert certificate.data["lemmas"]
+    assert_true_by_plain_evaluation(certificate, 0)
