@@ -21,7 +21,7 @@ def files_in(paths: Iterable[StrPath], suffixes: Iterable[str]) -> list[str]:
     """The paths, with each folder replaced by the files below it that have such a suffix."""
     endings = tuple(suffixes)
     files = []
-    for path in map(os.fspath, paths):
+    for path in [os.fspath(given) for given in paths]:
         files += _below(path, endings) if path != "-" and os.path.isdir(path) else [path]
     return files
 
@@ -63,7 +63,7 @@ def each(
 
         items = list(items)
         workers = max(min(jobs, len(items)), 1)
-        pool = ProcessPool(workers, context=get_context("spawn"))  # type: ignore[arg-type]
+        pool = ProcessPool(workers, context=get_context("spawn"))
         try:
             yield from _gather(lambda x: pool.schedule(_caught, [function, x]), items, lost)
         finally:

@@ -2,7 +2,7 @@
 
 from certify.kernel import expression as kernel
 from certify.language import expression as language
-from certify.language.activations import BUILT_IN_NAMES, Activation, built_in, clamp, leaky_relu
+from certify.language.activations import Activation, named
 from certify.language.matrix import Matrix
 
 
@@ -14,11 +14,8 @@ def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> lan
 
 
 def _activation(sigma: kernel.Activation, number: int) -> Activation:
-    points = tuple(sigma.breakpoints)
-    own = Activation(f"s{number}", points, tuple(sigma.values), tuple(sigma.pieces))
-    known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
-    known.append(clamp(*points) if len(points) == 2 else leaky_relu(own.tail(-1)[1]))
-    return next((candidate for candidate in known if candidate.key == own.key), own)
+    own = Activation("", tuple(sigma.breakpoints), tuple(sigma.values), tuple(sigma.pieces))
+    return named(own, f"s{number}")
 
 
 def _step(step: kernel.Step, activation: Activation | None) -> language.Step:

@@ -109,7 +109,7 @@ def cell_numbers(text):
 
 
 def stated_steps(certificate, theta, n):
-    """What a locality certificate says of each step, shaped as `steps_on_family`; None on a wall."""
+    """What a certificate says of each step, shaped as `steps_on_family`; None on a wall."""
     values = [polynomial_at(p, theta) for p in certificate["polynomials"]]
     if 0 in values:
         return None

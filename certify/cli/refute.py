@@ -2,15 +2,19 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from flint import arb, fmpq
-
+from certify.certificate import Certificate
 from certify.cli.arguments import add_input, read_input, read_option, spare
 from certify.cli.output import one_line, progress_bar, report
 from certify.errors import InputError, NoClaim
 from certify.generate.refutation import refute
+from certify.language.numbers import abridged
+
+if TYPE_CHECKING:
+    from certify.gnn.replays import Replay
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,6 +24,7 @@ def configure(parser: ArgumentParser) -> None:
     formats = "as GraphML, an edge list or .npz, by suffix"
     parser.add_argument("--write-graph", metavar="FILE", help=f"build the graph too, {formats}")
     parser.add_argument("--write-pair", nargs=2, metavar=("MINUS", "PLUS"), help="and the pair")
+    parser.add_argument("--no-replay", action="store_true", help="do not run a .pt2 model on them")
 
 
 def run(args: Namespace) -> int:
@@ -31,7 +36,7 @@ def run(args: Namespace) -> int:
     with progress_bar() as progress:
         certificate = refute(expression, target=target, progress=progress)
     certificate.write(args.output)
-    _report(args, certificate.data)
+    _report(args, certificate.data, _replays(args, certificate))
     witnesses = {"graph": certificate.data["graph"], **(certificate.data["pair"] or {})}
     for name, file in files.items():
         from certify.graphs.build import graph
@@ -60,7 +65,16 @@ def _check_files(args: Namespace, graphs: list[str]) -> None:
         format_of(file)
 
 
-def _report(args: Namespace, data: dict[str, Any]) -> None:
+def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
+    """The graphs run through the user's own model, if there is one and torch is installed."""
+    if args.no_replay or not str(args.input).lower().endswith(".pt2") or not find_spec("torch"):
+        return []
+    from certify.gnn.replays import replay
+
+    return replay(args.input, certificate)
+
+
+def _report(args: Namespace, data: dict[str, Any], replays: "list[Replay]") -> None:
     graph, pair, remarks = data["graph"], data["pair"], data["remarks"]
     name = "E⋆" if args.target is None else "the target"
     lines = [
@@ -72,20 +86,18 @@ def _report(args: Namespace, data: dict[str, Any]) -> None:
         else f"  it may not be the least: all graphs were tried up to N = {remarks['exhausted']}",
         f"pair, with one value on O while {name} flips:" if pair else "pair: none found",
         *(f"  {_described(witness, name)}" for witness in (pair or {}).values()),
+        *(f"replay of {result}" for result in replays),
+        *(f"note: {one_line(note)}" for note in remarks.get("notes", [])),
     ]
     if pair:
         shared = {key: pair["plus"][key] for key in ("n", "value")}
         pair = shared | {end: witness["theta"] for end, witness in pair.items()}
     record = {"file": args.output, "graph": graph | {"least": remarks["least"]}, "pair": pair}
+    record |= {"notes": remarks.get("notes", []), "replays": [r.record() for r in replays]}
     report(args, record, "\n".join(lines))
 
 
 def _described(witness: dict[str, Any], target: str) -> str:
-    n, value, truth = (_short(witness[key]) for key in ("n", "value", "target"))
-    theta = ", ".join(map(_short, witness["theta"]))
+    n, value, truth = (abridged(witness[key]) for key in ("n", "value", "target"))
+    theta = ", ".join(map(abridged, witness["theta"]))
     return f"at N = {n}, θ = ({theta}) it is {value} and {target} is {truth}"
-
-
-def _short(number: str) -> str:
-    """The certificate and `--json` have all the digits."""
-    return number if len(number) <= 40 else f"≈{arb(fmpq(number)).str(10, radius=False)}"

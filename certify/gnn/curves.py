@@ -8,16 +8,11 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
-from msgspec.structs import replace
 
 from certify import limits
 from certify.language.activations import (
-    BUILT_IN_NAMES,
     Activation,
     X,
-    built_in,
-    clamp,
-    leaky_relu,
     piecewise,
 )
 from certify.language.numbers import check_size
@@ -78,12 +73,3 @@ def common_slope(curve: Activation) -> fmpq | None:
     """The slope of both tails, if they are parallel lines: it is then that plus a bounded part."""
     low, high = curve.tail(-1)[1], curve.tail(1)[1]
     return low if curve.tail_degree <= 1 and low == high else None
-
-
-def named(curve: Activation, otherwise: str) -> Activation:
-    """The built-in activation that it is, if there is one."""
-    known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
-    known.append(leaky_relu(curve.tail(-1)[1]))
-    if len(curve.breakpoints) == 2:
-        known.append(clamp(*curve.breakpoints))
-    return next((a for a in known if a.key == curve.key), replace(curve, name=otherwise))

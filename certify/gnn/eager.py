@@ -15,7 +15,9 @@ from certify.graphs.simple import Graph
 try:
     import torch as torch  # The other modules take it from here, with this message.
 except ModuleNotFoundError:
-    raise InputError("this needs PyTorch: pip install 'mplang-certify[torch]'") from None
+    raise InputError(
+        "this needs PyTorch: run pip install '.[torch]' in certify's source folder"
+    ) from None
 
 Forward = Callable[[torch.Tensor, torch.Tensor], Any]
 

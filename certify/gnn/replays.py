@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import isfinite, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from certify.checking import check
 from certify.errors import Rejected
@@ -16,6 +16,7 @@ from certify.gnn.interpreter import interpret
 from certify.gnn.program import NODES, Meta, Program
 from certify.graphs.build import family_graph, graph_size
 from certify.language.family import as_theta
+from certify.language.numbers import abridged
 
 if TYPE_CHECKING:
     from certify.checking import CertificateLike
@@ -69,11 +70,6 @@ class Replay(NamedTuple):
             f"{head}\n  exact:   model {abridged(self.exact)} ({verdicts[0]}), "
             f"target {abridged(self.target)} ({verdicts[1]})\n  {self.dtype}: {floating}"
         )
-
-
-def abridged(number: str) -> str:
-    """A short exact number as it is, and a long one to six digits."""
-    return number if len(number) <= 24 else f"≈{arb(fmpq(number)).str(6, radius=False)}"
 
 
 def replay(

@@ -19,9 +19,10 @@ from certify.gnn.architecture import Architecture, analyse, outside
 from certify.gnn.breaks import first_break
 from certify.gnn.circuit import Unsupported, obstacle
 from certify.gnn.models import File, Model, name_of
-from certify.gnn.replays import Replay, abridged
+from certify.gnn.replays import Replay
 from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
+from certify.language.numbers import abridged
 from certify.language.source import Source, as_expression
 from certify.language.statement import statement
 from certify.recovery import recover

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from certify.gnn import curves
 from certify.gnn.circuit import Array, Circuit, Kind, Term, Unsupported, rationals, scaled
 from certify.gnn.program import Meta, Node
-from certify.language.activations import Activation, X
+from certify.language.activations import Activation, X, named
 
 NODE_COUNT = "it depends on the node count or the edge count, or on a number read with .item()"
 TARGET_SIDE = (
@@ -179,7 +179,7 @@ class Call:
             return self.gate("mix", wires.shape, [scaled(slope, wires)], np.array(curve(fmpq(0))))
         if slope:  # Split off the line, so that what remains is eventually constant.
             curve = curves.combine(lambda y, x: y - x * slope, curve, curves.IDENTITY)
-        activation = curves.named(curve, f"curve{len(self.circuit.gates)}")
+        activation = named(curve, f"curve{len(self.circuit.gates)}")
         bent = self.circuit.add("act", place, wires.size, [scaled(1, wires)], None, activation)
         levels = {*curve.values, *(piece[0] for piece in curve.pieces)}
         if levels <= {fmpq(0), fmpq(1)} and all(piece.degree() < 1 for piece in curve.pieces):

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 from msgspec import Struct
+from msgspec.structs import replace
 
 from certify.errors import InputError
 
@@ -116,3 +117,12 @@ def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Activation:
     if len(arguments) != len(parameters):
         raise InputError(f"wrong number of arguments for {name}({', '.join(('e', *parameters))})")
     return make(*arguments)
+
+
+def named(curve: Activation, otherwise: str) -> Activation:
+    """The built-in activation that it is, if there is one."""
+    known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
+    known.append(leaky_relu(curve.tail(-1)[1]))
+    if len(curve.breakpoints) == 2:
+        known.append(clamp(*curve.breakpoints))
+    return next((a for a in known if a.key == curve.key), replace(curve, name=otherwise))

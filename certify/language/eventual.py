@@ -34,7 +34,7 @@ def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
     while not clear(high):
         low, high = high, high * high
     # Only `high`, which is always clear, is returned; the search just keeps it small.
-    while high - low > max(low >> 40, 1):
+    while high - low > (low >> 40) + 1:
         middle = (low * high).isqrt() if high > 4 * low else (low + high) // 2
         low, high = (low, middle) if clear(middle) else (middle, high)
     return high

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from numbers import Rational
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from certify import limits
 from certify.errors import InputError
@@ -48,6 +48,12 @@ def exact(number: Number) -> fmpq:
     value = decimal(top) / divisor
     check_size([value])
     return value if sign in ("", "+") else -value
+
+
+def abridged(number: fmpq | fmpz | str) -> str:
+    """For display only: a short number as it is, and a long one as ≈ and six digits."""
+    text = str(number)
+    return text if len(text) <= 24 else f"≈{arb(fmpq(text)).str(6, radius=False)}"
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from certify.errors import InputError
 from certify.kernel.refutation import Refutation, Witness
 from certify.language.exact import class_values
 from certify.language.expression import Expression
 from certify.language.family import Theta, as_theta, quotient_matrix
+from certify.language.numbers import abridged
 from certify.recovery import recover
 from certify.report.cellmap import CellMap, witnesses
 from certify.report.document import (
@@ -31,8 +32,6 @@ from certify.report.view import View
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
 """How many N below the witness's are tabled, and which multiples of it."""
-_LEGIBLE = 24
-"""A longer number is also given rounded, and in a table only so."""
 _FIGURE_2 = (
     "As in Figure 2 of the paper. Each class has $2N$ nodes, and shaded classes have $P = 1$. "
     "A loop or an edge gives the number of neighbours that a node has in that class."
@@ -45,9 +44,8 @@ def _verdict(x: fmpq) -> str:
 
 def _rounded(x: fmpq | fmpz) -> str:
     """The number to six digits, if it is too long to take in."""
-    if len(str(x)) <= _LEGIBLE:
-        return ""
-    return f"$≈{' −' * (x < 0)}${' ' * (x > 0)}{arb(abs(fmpq(x))).str(6, radius=False)}"
+    _, long, digits = abridged(abs(fmpq(x))).partition("≈")
+    return long and f"$≈{' −' * (x < 0)}${' ' * (x > 0)}{digits}"
 
 
 def _remark(x: fmpq) -> str:

@@ -112,3 +112,11 @@ def test_a_large_graph_is_not_built_and_another_model_s_refutation_is_rejected(m
     results = certify.replay(model, certify.refute(certify.from_torch(model)))
     assert [(r.name, r.floats) for r in results] == [(k, None) for k in ("graph", "minus", "plus")]
     assert "too large to build" in str(results[0])
+
+
+def test_refute_replays_a_file_and_names_its_roundings(cli, tmp_path):
+    path = zoo.save(zoo.around(lambda h: F.hardtanh(0.1 * h)), tmp_path / "m.pt2")
+    (record,) = cli("refute", path, "-o", tmp_path / "c.json", "--json").records
+    assert record["replays"][0]["exact"] == record["graph"]["value"]
+    assert any("round" in note for note in record["notes"])
+    assert "replay" not in cli("refute", path, "-o", tmp_path / "c.json", "--no-replay").out

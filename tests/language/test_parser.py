@@ -25,7 +25,7 @@ def values(text):
         "<>relu(2<>P - <>1 + 1) - <>1 + 4",
         "◇RELU(2·◇P\u00a0−\u00a0◇1\u202f+ 1) − 1×◇1 + 4",
         "z ≔ 2◇P − ◇1 + 1\n◇ReLU(z) − ◇1 + 4",
-        "# comment\r\nz = 2*agg(P) -   # wrapped\r\n\tagg(1) + 1\r\n\r\nagg(\r\nrelu(z)) - agg(1) + 4\r\n",
+        "#\r\nz = 2*agg(P) - # wrap\r\n\tagg(1) + 1\r\n\r\nagg(\r\nrelu(z)) - agg(1) + 4\r\n",
         ESTAR.replace("\n", "\r"),
         "two = 4/2\nAGG(relu(agg(P)*two - agg(1) + 1.0)) - agg(1) + 0.4e1",
     ],
