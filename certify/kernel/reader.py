@@ -14,7 +14,7 @@ from .errors import Malformed
 from .family import RING, ZERO, Point, Poly
 
 FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
-DEGREE, PIECE_DEGREE, NESTING, VALUE_BITS = 500, 64, 100, 2**28
+DEGREE, PIECE_DEGREE, NESTING = 500, 64, 100
 
 _POSITIVE = "[1-9][0-9]*+"
 _NUMBER = re.compile(f"0|-?{_POSITIVE}(?:/{_POSITIVE})?")
