@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import HERE, Run, certify, python, write_workload
+from timing import HERE, Run, certify, markdown, python, write_workload
 
 COMPARED = ["stairs-32", "tower-10", "fan-12", "dense-128x4"]
 TOO_LARGE_FOR_THE_BASELINE = [
@@ -48,10 +48,6 @@ def row(name: str, seeds: list[int], limit: float, folder: Path) -> str:
     more, base_time = ">" * any(run.stopped for run in runs["base"]), total(runs["base"])
     ratios = (base_time / total(runs["prove"] + runs[key]) for key in ("exact", "auto"))
     return markdown([*columns, f"{more}{base_time:.1f}", *(f"{more}{r:.0f}×" for r in ratios)])
-
-
-def markdown(columns: list[object]) -> str:
-    return f"| {' | '.join(map(str, columns))} |"
 
 
 def start_up(folder: Path) -> str:

@@ -47,3 +47,7 @@ def write_workload(name: str, seed: int, folder: Path) -> Path:
         command = [sys.executable, str(HERE / "workloads.py"), name, "--seed", str(seed)]
         subprocess.run(command, stdout=file, check=True)
     return path
+
+
+def markdown(columns: list[object]) -> str:
+    return f"| {' | '.join(map(str, columns))} |"

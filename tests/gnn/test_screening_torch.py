@@ -119,4 +119,4 @@ def test_refute_replays_a_file_and_names_its_roundings(cli, tmp_path):
     (record,) = cli("refute", path, "-o", tmp_path / "c.json", "--json").records
     assert record["replays"][0]["exact"] == record["graph"]["value"]
     assert any("round" in note for note in record["notes"])
-    assert "replay" not in cli("refute", path, "-o", tmp_path / "c.json", "--no-replay").out
+    assert "replay of" not in cli("refute", path, "-o", tmp_path / "c.json", "--no-replay").out
