@@ -48,6 +48,10 @@ class Matrix(NamedTuple):
     bits: int
     """Of an average entry."""
 
+    def rows(self, chosen: list[int]) -> "Matrix":
+        table, denominators = self.numerators.tolist(), [self.denominators[i] for i in chosen]
+        return Matrix(fmpz_mat([table[i] for i in chosen]), denominators, self.bits)
+
 
 class Step(Struct, frozen=True):
     """`numbers` are a linear step's coefficients, or a layer's bias."""
@@ -64,6 +68,12 @@ class Step(Struct, frozen=True):
     @property
     def width(self) -> int:
         return len(self.numbers) if self.op == "layer" else 1
+
+    def only(self, units: list[int]) -> "Step":
+        """A layer, with just these of its units."""
+        matrices = (m and m.rows(units) for m in (self.own, self.neigh, self.total))
+        bias = [self.numbers[i] for i in units]
+        return Step(self.op, self.args, bias, 1, self.activation, *matrices)
 
 
 class Expression(NamedTuple):

@@ -127,8 +127,10 @@ class Induction:
 
     def _layer(self, step: Step, cited: list[Vector]) -> Vector:
         x = [combine(_joined, *entries) for entries in zip(*cited, strict=True)]
-        if not self.literal and (shortcut := self._saturated_layer(step, x)):
-            return shortcut
+        shortcut = None if self.literal else self._saturated_layer(step, x)
+        return shortcut or self._whole_layer(step, x)
+
+    def _whole_layer(self, step: Step, x: Vector) -> Vector:
         parts: list[Vector] = [[everywhere(list(map(RING.constant, step.numbers)))] * 5]
         for matrix, then in ((step.own, list), (step.neigh, aggregate), (step.total, total)):
             if matrix:
@@ -180,10 +182,10 @@ class Induction:
         return result  # type: ignore[return-value]  # The loop has ruled out a lone polynomial.
 
     def _saturated_layer(self, step: Step, x: Vector) -> Vector | None:
-        """The same result as `_layer`, without the cost of cells × units, where that is possible.
+        """The same as `_whole_layer`, without the cost of cells × units, where that is possible.
 
         On constant inputs a unit's argument is a·N + c, and a comes from `neigh` and from the
-        N-terms of the class's row of D alone. If no a is zero, constant tails leave no use for c.
+        N-terms of the class's row of D alone. Unless a is zero, constant tails leave no use for c.
         Each a is affine in one parameter, so its termwise bounds are its values at Θ's corners.
         """
         sigma, neigh = step.activation, step.neigh
@@ -196,12 +198,13 @@ class Induction:
         x_numbers = [
             combine(lambda v: fmpq_mat([[*map(Poly.leading_coefficient, v)]]), e) for e in x
         ]
-        pending = []
+        pending, flat = [], set[int]()
         for row, v in zip(QUOTIENT, (3, 1, 1, 2, 2), strict=True):
             terms = [(d // N, entry) for d, entry in zip(row, x_numbers, strict=True) if d // N]
             ends = _at_corners(neigh, terms, bits)
-            if any((0, 0) in pairs for pairs in ends.values.values()):
-                return None
+            flat.update(
+                i for e in ends.values.values() for i, (a, b) in enumerate(e) if a == b == 0
+            )
 
             def start(pairs: list[tuple[int, int]], v: int = v) -> Pending:
                 self.plain.append(_affine(v, (e for e in pairs if e[0] * e[1] >= 0)))
@@ -211,7 +214,17 @@ class Induction:
                 return [tails[a + b > 0] for a, b in pairs], waiting
 
             pending.append(combine(start, ends))
-        return [self._settle(sigma, c, entry) for c, entry in enumerate(pending)]
+        quick = [self._settle(sigma, c, entry) for c, entry in enumerate(pending)]
+        if not flat:
+            return quick
+        units = sorted(flat)  # Those with a = 0 somewhere go the long way.
+
+        def patched(values: Units, patches: Units) -> Units:
+            spend(len(values))
+            return list((dict(enumerate(values)) | dict(zip(units, patches, strict=True))).values())
+
+        slow = self._whole_layer(step.only(units), x)
+        return [combine(patched, *pair) for pair in zip(quick, slow, strict=True)]
 
 
 def _tail(sigma: Activation, sign: int, p: Poly) -> Poly:

@@ -53,12 +53,10 @@ class Refutation(NamedTuple):
         return target | {"graph": to_builtins(self.graph), "pair": to_builtins(self.pair)}
 
     def claim(self) -> list[str]:
-        lines = ["claim: this expression is not Boolean equivalent to the target"]
-        if self.facts["target_is_estar"]:
-            lines.append("the target is E⋆")
-        else:
-            lines.append("the target is not the paper's E⋆, but this expression:")
-            lines += [f"  {line}" for line in self.target.lines()]
+        is_estar = self.facts["target_is_estar"]
+        lines = [] if is_estar else [f"in the target, {line}" for line in self.target.lines()]
+        lines.append("claim: this expression is not Boolean equivalent to the target")
+        lines.append("the target is E⋆" if is_estar else "the target is not the paper's E⋆")
         lines.append(f"graph: on class O {self.graph}")
         if pair := self.pair:
             lines.append("pair: the expression has one value on O, while the target flips")

@@ -50,9 +50,7 @@ class Settled(NamedTuple):
     complete: bool = False
 
     def __str__(self) -> str:
-        exact = (
-            f"signs: proved exactly, by direct bounds and by lemmas with evidence ({self.lemmas})"
-        )
+        exact = f"signs: proved by exact bounds (sign lemmas: {self.lemmas})"
         if not self.asked:
             return f"{exact}; z3 not asked"
         note = f", {self.without_u} of them with u removed" if self.without_u else ""

@@ -83,3 +83,10 @@ def test_the_digests_are_as_the_format_page_defines_them():
     verdict = certify.check(encoded(WALL | {"remarks": {"a": 1}}), signs="exact")
     assert verdict.digest == hashed(compact(WALL))
     assert verdict.facts["expression_digest"] == step("act", [step("agg", [linear])], activation)
+
+
+def test_a_long_report_still_says_whether_the_target_is_estar():
+    long = "trrelu(1 - " * 30 + "agg(P)" + ")" * 30
+    verdict = certify.check(certify.refute(long, target=f"1 - 2*{long}"))
+    assert "more steps" in str(verdict)
+    assert "the target is not the paper's E⋆" in str(verdict)
