@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from msgspec.json import encode, format
+
 from certify import limits
 from certify.files import StrPath, atomic
 from certify.language.expression import Expression
@@ -62,7 +64,7 @@ def _layout(value: Any, indent: str) -> str:
         lines = [f"{json.dumps(key)}: {_layout(item, inner)}" for key, item in value.items()]
         brackets = "{}"
     elif isinstance(value, list) and value and isinstance(value[0], dict):
-        lines, brackets = list(map(json.dumps, value)), "[]"
+        lines, brackets = [format(encode(item), indent=0).decode() for item in value], "[]"
     else:
         return json.dumps(value)
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"

@@ -1,11 +1,14 @@
 """The command line. Each command is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -42,7 +45,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         top.add_argument("command", choices=COMMANDS, metavar="COMMAND")
         top.parse_args(argv[:1])  # It exits, with the help, the version or an error.
     command = import_module(f"certify.cli.{argv[0]}")
-    parser = argparse.ArgumentParser(prog=f"certify {argv[0]}", description=COMMANDS[argv[0]])
+    # Asking for the terminal's width would cost every run an import.
+    layout = partial(argparse.HelpFormatter, width=80)
+    parser = argparse.ArgumentParser(
+        f"certify {argv[0]}", None, COMMANDS[argv[0]], formatter_class=layout
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     command.configure(parser)
     parser.set_defaults(run=command.run)
@@ -94,6 +101,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> NoReturn:
     """The whole process. Its data hold few cycles, so the cycle collector mostly wastes time."""
     gc.set_threshold(1_000_000)
-    status = main()
-    gc.freeze()
+    status = 70
+
+    @atexit.register
+    def leave() -> None:
+        """After the other exit handlers, and before Python frees its objects one by one."""
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+
+    try:
+        status = main()
+    except SystemExit as usage:
+        status = 2 if usage.code else 0
     sys.exit(status)

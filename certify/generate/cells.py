@@ -45,6 +45,8 @@ class Cells:
         """For each cell, the one that it was split from."""
         self.lemmas: list[tuple[list[int], Evidence]] = []
         self._lemmas_with: dict[tuple[int, ...], list[frozenset[int]]] = defaultdict(list)
+        self._clashes: set[tuple[int, ...]] = set()
+        """The lemmas of two signs, in both orders: most questions end here."""
 
     def leaves(self, is_first: Callable[[int], bool]) -> Iterator[Node]:
         """From left to right; `is_first` says of a split's sign whether its side is the left."""
@@ -61,14 +63,15 @@ class Cells:
         """Each cell's sign for the wall, ±1, splitting as needed. It may be 0 where not wanted."""
         signs = [0] * len(self.origin)
         bound, track, room = self.walls.bound, self.walls.track, self.shadows.room
-        rivals = track.get(wall) or None
+        rivals, whole = track.get(wall) or None, self.root.shadow
         stack = [(self.root, self.shadows.alone(wall), self.shadows.alone(-wall))]
         while stack:
             node, plus, minus = stack.pop()
             if wanted and not wanted(node.cells):
                 continue
             last = node.path[-1] if node.path else 0
-            plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
+            if node.shadow is not whole:
+                plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
             if abs(last) == wall:
                 sign = last // wall
             else:
@@ -82,7 +85,7 @@ class Cells:
                     else:
                         minus = meet(minus, room(*pair).shadow)
                 sign = 0 if plus and minus else 1 if plus else -1
-                if sign:
+                if sign and (-sign * wall, last) not in self._clashes:
                     self._exclude(node, last, -sign * wall)
             if not sign and node.children:
                 stack += [(node.children[1], plus, minus), (node.children[0], plus, minus)]
@@ -109,6 +112,8 @@ class Cells:
         for image in {frozenset(signs), frozenset(self.walls.mirror[s] for s in signs)}:
             for key in (*permutations(image, 1), *permutations(image, 2)):
                 self._lemmas_with[key].append(image)
+            if len(image) == 2:
+                self._clashes.update(permutations(image))
 
     def _search(self, leaf: Node, wall: int) -> int:
         """The wall's sign on a cell whose shadows do not tell, or 0 if it must be split."""

@@ -76,7 +76,10 @@ class Induction(Algebra[Vector]):
 
         def rule(*values: Entries) -> Entries:
             units = zip(*values, strict=True)
-            sums = [sum(map(Poly.__mul__, unit, factors), ZERO) for unit in units]
+            sums = [
+                sum([p * c for p, c in zip(unit, factors, strict=True) if p], ZERO)
+                for unit in units
+            ]
             if len(terms) > STRETCH:  # Part of a long sum, which no transcript will look at.
                 check_size(c for q in sums for c in q.coeffs())
             return sums
@@ -209,6 +212,15 @@ class Induction(Algebra[Vector]):
         if not all(all(map(Poly.is_constant, es)) for part in x for es in part.values.values()):
             return None
 
+        known: dict[tuple[int, ...], list[tuple[int, int]]] = {}
+
+        def shared_slopes(stride: int, entries: Entries) -> list[tuple[int, int]]:
+            """The two tracks take the same values, made of the same few objects."""
+            key = tuple(map(id, entries))
+            if key not in known:
+                known[key] = slopes(stride, entries)
+            return known[key]
+
         def slopes(stride: int, entries: Entries) -> list[tuple[int, int]]:
             numbers = list(map(Poly.leading_coefficient, entries))
             columns, _ = fmpq_mat(len(entries) // stride, stride, numbers).numer_denom()
@@ -218,7 +230,9 @@ class Induction(Algebra[Vector]):
             pairs = zip(y[::2], y[1::2], strict=True)
             return [line for p, m in pairs for line in ((p + m, p - m), (p + m, m - p))]
 
-        tops = [across(partial(slopes, n), part) for n, part in zip(_STRIDES, x, strict=True)]
+        tops = [
+            across(partial(shared_slopes, n), part) for n, part in zip(_STRIDES, x, strict=True)
+        ]
         flat = sorted(
             {
                 place // stride

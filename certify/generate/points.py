@@ -1,5 +1,6 @@
 """A simple rational point in each cell, off every wall."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
@@ -9,7 +10,7 @@ from flint import fmpq
 from certify.generate.boxes import Subdivision
 from certify.generate.cells import Cells, Node
 from certify.generate.polynomials import Poly, value_at
-from certify.generate.walls import CEILING, FLOOR
+from certify.generate.walls import CEILING, FLOOR, Bound
 from certify.language.family import Theta
 from certify.language.numbers import simplest_between
 
@@ -29,10 +30,13 @@ def _root(x: fmpq, k: int, bits: int, up: bool) -> fmpq:
 class Points:
     def __init__(self, cells: Cells, members: Iterable[Poly]) -> None:
         self.walls, self.line = cells.walls, cells.shadows.line
-        self._members: dict[int, list[Poly]] = {1: [], 2: []}
-        for p in members:
-            self._members[2 if p.degrees()[2] > 0 else 1].append(p)
-        self._zeros = sum(int(p.total_degree()) for track in self._members.values() for p in track)
+        self._members = list(members)
+        self._zeros = sum(int(p.total_degree()) for p in self._members)
+        # A separated wall and its mirror image have the same bound, which is quick to evaluate.
+        signs = [abs(self.walls.sign_for(p)) for p in self._members]
+        self._bounds = dict.fromkeys(filter(None, map(self.walls.bound.get, signs)))
+        self._others = [self.walls.oriented[s] for s in signs if s not in self.walls.bound]
+        self._limits = cache(self._limits_at)
         self._subdivision = Subdivision()
         self._alpha = cache(self._choose_alpha)
         self._u = cache(self._choose_u)
@@ -43,28 +47,35 @@ class Points:
             conditions = {s: self.walls.oriented[s] for s in leaf.path}
             answer = self._subdivision.decide(conditions, self._off_walls)
             return list(map(str, answer)) if isinstance(answer, Theta) else None
-        track = self.walls.track
-        first = tuple([s for s in leaf.path if track[s] == 1])
-        second = tuple([s for s in leaf.path if track[s] == 2])
+        track, bound = self.walls.track, self.walls.bound
+        first = frozenset([bound[s] for s in leaf.path if track[s] == 1])
+        second = frozenset([bound[s] for s in leaf.path if track[s] == 2])
         attempt = 0
         while True:  # A shadow is right up to finitely many α, so this ends.
             alpha = self._alpha(leaf.shadow[0], attempt)
-            if (u1 := self._u(1, first, alpha)) and (u2 := self._u(2, second, alpha)):
+            if (u1 := self._u(first, alpha)) and (u2 := self._u(second, alpha)):
                 return [u1, u2, alpha]
             attempt += 1
 
-    def _off_walls(self, theta: Theta, tracks: tuple[int, ...] = (1, 2)) -> bool:
-        return all(value_at(p, theta) for track in tracks for p in self._members[track])
+    def _off_walls(self, theta: Theta) -> bool:
+        return all(value_at(p, theta) for p in self._members)
+
+    def _limits_at(self, alpha: str) -> dict[int, list[fmpq]]:
+        """For each k, the values of u^k on separated walls. A wall in α alone is u⁰ = 1 + p(α)."""
+        x, limits = fmpq(alpha), defaultdict(list)
+        for bound in self._bounds:
+            limits[bound.power].append(bound.limit(x) if bound.power else bound.limit(x) + 1)
+        return limits
 
     def _choose_alpha(self, interval: tuple[int, int], attempt: int) -> str:
         choices = _simple(self.line.above(interval[0]), self.line.below(interval[1]))
         return str(next(islice(choices, attempt, None)))
 
-    def _choose_u(self, track: int, signs: tuple[int, ...], alpha_text: str) -> str | None:
+    def _choose_u(self, bounds: frozenset[Bound], alpha_text: str) -> str | None:
         alpha = fmpq(alpha_text)
         lowers: dict[int, fmpq] = {}
         uppers: dict[int, fmpq] = {}
-        for bound in (FLOOR, CEILING, *map(self.walls.bound.__getitem__, signs)):
+        for bound in (FLOOR, CEILING, *bounds):
             k, x = bound.power, bound.limit(alpha)
             if not bound.lower:
                 uppers[k] = min(x, uppers.get(k, x))
@@ -79,6 +90,7 @@ class Points:
             bits *= 2
         # More failures than the walls have zeros mean that a wall holds this whole α.
         for u in islice(_simple(low, high), self._zeros + 1):
-            if self._off_walls(Theta(u, u, alpha), (track,)):
+            on_wall = any(u**k in limits for k, limits in self._limits(alpha_text).items())
+            if not on_wall and all(value_at(p, (u, u, alpha)) for p in self._others):
                 return str(u)
         return None

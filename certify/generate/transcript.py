@@ -1,32 +1,46 @@
 """The steps' vectors as a certificate lists them, and whether each is local (Definition 6.2)."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import compress, count
-from operator import ne
+from itertools import chain, compress, count
+from operator import itemgetter, ne
 from typing import Any
 
 from certify import limits
 from certify.generate.cases import Cases, Labels
-from certify.generate.induction import Vector, pair_sums
-from certify.generate.polynomials import N, Poly
+from certify.generate.induction import Entries, Vector, pair_sums
+from certify.generate.polynomials import Poly
 from certify.language.family import CLASSES
 from certify.language.numbers import check_size
 
 Texts = Cases[tuple[str, ...]]
 
 
+def _distinct(part: Cases[Entries]) -> dict[int, Poly]:
+    """By identity: a layer's many entries are a few objects."""
+    entries = list(chain.from_iterable(part.values.values()))
+    return dict(zip(map(id, entries), entries, strict=True))
+
+
+def _spell(q: Poly) -> str:
+    text = str(q)
+    if "^" in text:
+        limits.within(int(q.degrees()[0]), limits.DEGREE, "for the degree in N")
+    if len(text) > limits.DIGITS and max(map(len, text.split(" "))) > limits.DIGITS:
+        check_size(q.coeffs())
+    return text
+
+
 def transcribe(vector: Vector) -> list[Texts]:
     """The vector's text. Its equal cases are merged in place, which keeps later steps small."""
     parts = []
     for index, part in enumerate(vector):
-        texts = {label: tuple(map(str, entries)) for label, entries in part.values.items()}
-        for label, entries in part.values.items():
-            for q, text in zip(entries, texts[label], strict=True):
-                if "^" in text:
-                    limits.within(int(q.degrees()[0]), limits.DEGREE, "for the degree in N")
-                if len(text) > limits.DIGITS and max(map(len, text.split(" "))) > limits.DIGITS:
-                    check_size(q.coeffs())
+        spelled = {key: _spell(q) for key, q in _distinct(part).items()}
+        texts = {
+            label: tuple(map(spelled.__getitem__, map(id, entries)))
+            for label, entries in part.values.items()
+        }
         vector[index] = merged = part.merged(list(texts.values()))
         if merged.labels is None:
             texts = {0: next(iter(texts.values()))}
@@ -36,15 +50,15 @@ def transcribe(vector: Vector) -> list[Texts]:
 
 def _outside(q: Poly, allowed: int) -> bool:
     """Whether q is not in A_allowed. Its constant term in N is free of θ in every vector."""
-    if q.is_constant():
-        return False
-    degrees = q.degrees()
-    return any(degrees[i] > 0 for i in (1, 2) if i != allowed) or not (q % N).is_constant()
+    _, u1, u2, _ = q.degrees()
+    return bool(u1 > 0 and allowed != 1) or bool(u2 > 0 and allowed != 2)
 
 
 def violations(vector: Vector) -> Iterator[tuple[str, Poly]]:
     """The entries and pair sums that keep the vector from being local."""
     for track, part in enumerate(vector):
+        if all(map(Poly.is_constant, _distinct(part).values())):
+            continue
         for entries in part.values.values():
             for place, q in enumerate(entries):
                 if _outside(q, track):
@@ -58,17 +72,25 @@ class Lister:
     """Writes cases for the final cells, given their numbers from left to right."""
 
     def __init__(self, order: Sequence[int]) -> None:
-        self.order = order
-        self._all = _cell_list([(0, len(order))])
+        self._in_order, self._numbers = itemgetter(*order), list(map(str, range(len(order))))
+        self._all = self._cell_list([(0, len(order))])
         self._runs = cache(self._find_runs)
+        self._cells = cache(self._cells_with)
 
     def _find_runs(self, labels: Labels) -> dict[int, list[tuple[int, int]]]:
-        row = list(map(labels.current().__getitem__, self.order))
+        row = self._in_order(labels.current())
         starts = [0, *compress(count(1), map(ne, row, row[1:]))]
-        runs: dict[int, list[tuple[int, int]]] = {}
+        runs: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for run in zip(starts, [*starts[1:], len(row)], strict=True):
-            runs.setdefault(row[run[0]], []).append(run)
+            runs[row[run[0]]].append(run)
         return runs
+
+    def _cells_with(self, labels: Labels, *chosen: int) -> str:
+        return self._cell_list(sorted(chain(*map(self._runs(labels).__getitem__, chosen))))
+
+    def _cell_list(self, runs: list[tuple[int, int]]) -> str:
+        name = self._numbers
+        return ",".join([f"{name[a]}-{name[b - 1]}" if b - a > 1 else name[a] for a, b in runs])
 
     def classes(self, parts: list[Texts]) -> dict[str, Any]:
         centre, first, second = parts
@@ -80,11 +102,7 @@ class Lister:
         distinct = {texts[units] for texts in part.values.values()}
         if part.labels is None or len(distinct) == 1:
             return [[self._all, *distinct.pop()]]
-        cells: dict[tuple[str, ...], list[tuple[int, int]]] = {}
-        for label, runs in self._runs(part.labels).items():
-            cells.setdefault(part.values[label][units], []).extend(runs)
-        return [[_cell_list(sorted(runs)), *texts] for texts, runs in cells.items()]
-
-
-def _cell_list(runs: list[tuple[int, int]]) -> str:
-    return ",".join([f"{a}-{b - 1}" if b - a > 1 else str(a) for a, b in runs])
+        labels: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for label in self._runs(part.labels):
+            labels[part.values[label][units]].append(label)
+        return [[self._cells(part.labels, *chosen), *texts] for texts, chosen in labels.items()]

@@ -1,8 +1,9 @@
 """The cases of Lemma 8.1: one rule for each kind of step, from the vectors of its arguments."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 from itertools import chain
+from operator import add
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
@@ -45,7 +46,7 @@ def weighted(rows: Sequence[Sequence[Poly]], entries: Vector) -> Vector:
 
     def rule(weights: list[Poly], *values: Units) -> Units:
         spend(len(values) * len(values[0]) * each, bits + more_bits)
-        return [sum(map(Poly.__mul__, unit, weights), ZERO) for unit in zip(*values, strict=True)]
+        return [_dot(weights, unit) for unit in zip(*values, strict=True)]
 
     # An entry of weight 0 would split the cases for nothing. Some entry must give the width.
     results = []
@@ -53,6 +54,11 @@ def weighted(rows: Sequence[Sequence[Poly]], entries: Vector) -> Vector:
         kept = [x for x, weight in enumerate(row) if weight] or [0]
         results.append(combine(partial(rule, [row[x] for x in kept]), *[entries[x] for x in kept]))
     return results
+
+
+def _dot(weights: Units, polynomials: Units) -> Poly:
+    pairs = zip(weights, polynomials, strict=True)
+    return reduce(add, [p if weight is ONE else weight * p for weight, p in pairs if p] or [ZERO])
 
 
 def linear(numbers: Iterable[fmpq | int], vectors: Sequence[Vector]) -> Vector:
@@ -195,13 +201,24 @@ class Induction:
             return None
         _, bits = size(inputs)
         tails = (_tail(sigma, -1, ZERO), _tail(sigma, 1, ZERO))
-        x_numbers = [
-            combine(lambda v: fmpq_mat([[*map(Poly.leading_coefficient, v)]]), e) for e in x
-        ]
+        products: dict[object, list[tuple[int, int]]] = {}
+
+        def at_corners(weights: fmpq_mat, *inputs: Units) -> list[tuple[int, int]]:
+            """Each unit's a at the two corners, up to a positive factor. The tracks share them."""
+            key = (str(weights), *map(id, chain(*inputs)))
+            if key not in products:
+                numbers = fmpq_mat([list(map(Poly.leading_coefficient, v)) for v in inputs])
+                y = list(
+                    map(int, _product(neigh, (weights * numbers).transpose(), bits)[0].entries())
+                )
+                products[key] = list(zip(y[::2], y[1::2], strict=True))
+            return products[key]
+
         pending, flat = [], set[int]()
         for row, v in zip(QUOTIENT, (3, 1, 1, 2, 2), strict=True):
-            terms = [(d // N, entry) for d, entry in zip(row, x_numbers, strict=True) if d // N]
-            ends = _at_corners(neigh, terms, bits)
+            slopes = {y: d // N for y, d in enumerate(row) if d // N}
+            weights = fmpq_mat([[d(*corner) for d in slopes.values()] for corner in (LOW, HIGH)])
+            ends = combine(partial(at_corners, weights), *(x[y] for y in slopes))
             flat.update(
                 i for e in ends.values.values() for i, (a, b) in enumerate(e) if a == b == 0
             )
@@ -234,20 +251,6 @@ def _tail(sigma: Activation, sign: int, p: Poly) -> Poly:
         return RING.constant(piece[0])
     spend_on(p, poly_height(piece))
     return p * piece[1] + piece[0]
-
-
-def _at_corners(
-    matrix: Matrix, terms: list[tuple[Poly, Piecewise[fmpq_mat]]], bits: int
-) -> Piecewise[list[tuple[int, int]]]:
-    """matrix · Σ weight·x at Θ's two corners, each row up to a positive factor."""
-    weights = fmpq_mat([[weight(*corner) for weight, _ in terms] for corner in (LOW, HIGH)])
-
-    def rule(*rows: fmpq_mat) -> list[tuple[int, int]]:
-        columns = (weights * fmpq_mat([r.entries() for r in rows])).transpose()
-        ends = list(map(int, _product(matrix, columns, bits)[0].entries()))
-        return list(zip(ends[::2], ends[1::2], strict=True))
-
-    return combine(rule, *(entry for _, entry in terms))
 
 
 def _affine(v: int, ends: Iterable[tuple[int, int]]) -> Iterator[Poly]:

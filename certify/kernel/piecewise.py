@@ -1,6 +1,7 @@
 """Values that depend on the cell. Work is done once for each case, not once for each cell."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, Generic, TypeVar
@@ -18,9 +19,9 @@ _CELL_LIST = re.compile(f"{_NATURAL}(?:-{_NATURAL})?(?:,{_NATURAL}(?:-{_NATURAL}
 
 
 class Partition(Struct, frozen=True, eq=False):
-    """A label for each cell, and one cell for each label."""
+    """A label for each cell, as the code of a character, and one cell for each label."""
 
-    labels: Sequence[int]
+    labels: str
     cells: dict[int, int]
     refinements: dict[tuple["Partition", ...], "Partition"] = {}
     """What `_refinement` has given for this partition and others. msgspec copies the default."""
@@ -33,10 +34,10 @@ class Piecewise(Struct, Generic[T], frozen=True):
     values: Mapping[int, T]
 
     def on(self, cell: int) -> T:
-        return self.values[self.partition.labels[cell] if self.partition else 0]
+        return self.values[ord(self.partition.labels[cell]) if self.partition else 0]
 
     def first_cell(self, label: int) -> int:
-        return self.partition.labels.index(label) if self.partition else 0
+        return self.partition.labels.index(chr(label)) if self.partition else 0
 
 
 def everywhere(value: V) -> Piecewise[V]:
@@ -53,12 +54,15 @@ def _refinement(partitions: tuple[Partition, ...]) -> Partition:
     """The coarsest partition on whose parts each of these has one label."""
     columns = [p.labels for p in partitions]
     spend(len(columns) * len(columns[0]) // 4)
-    cells = dict(zip(zip(*columns, strict=True), count()))
-    for p in partitions:
-        if len(p.cells) == len(cells):  # The others do not split it.
-            return p
-    labels = list(map(cells.__getitem__, zip(*columns, strict=True)))
-    return Partition(labels, {cell: cell for cell in cells.values()})
+    finest = max(partitions, key=lambda p: len(p.cells))
+    if all(
+        finest.labels.translate({label: column[i] for label, i in finest.cells.items()}) == column
+        for column in columns
+    ):
+        return finest
+    fresh = defaultdict[tuple[str, ...], str](map(chr, count()).__next__)
+    labels = "".join(map(fresh.__getitem__, zip(*columns, strict=True)))
+    return Partition(labels, dict(zip(map(ord, labels), count())))
 
 
 def combine(rule: Callable[..., T], *operands: Piecewise[Any]) -> Piecewise[T]:
@@ -80,10 +84,10 @@ def from_bits(positive: int, negative: int, cells: int) -> Piecewise[int]:
     """1 on the cells of the first set of bits, −1 on the rest of the second, 0 elsewhere."""
     # Read in base 16, each binary digit gets a place of its own.
     digits = int(f"{positive:b}", 16) + 2 * int(f"{negative & ~positive:b}", 16)
-    labels = f"{digits:0{cells}x}".encode()[::-1]
-    first = {digit: labels.index(digit) for digit in b"012" if digit in labels}
-    signs = dict(zip(b"012", (0, 1, -1), strict=True))
-    return Piecewise(Partition(labels, first), {digit: signs[digit] for digit in first})
+    labels = f"{digits:0{cells}x}"[::-1]
+    first = {ord(digit): labels.index(digit) for digit in "012" if digit in labels}
+    signs = {ord("0"): 0, ord("1"): 1, ord("2"): -1}
+    return Piecewise(Partition(labels, first), {label: signs[label] for label in first})
 
 
 def read_partition(lists: tuple[str, ...], cells: int) -> Partition | None:
@@ -95,15 +99,18 @@ def read_partition(lists: tuple[str, ...], cells: int) -> Partition | None:
             raise Malformed("cell-list", "not a list of cells", found=ascii(text))
         for run in text.split(","):
             first, dash, last = run.partition("-")
-            if dash and int(first) >= int(last):
+            start, end = int(first), int(last or first) + 1
+            if dash and start + 1 >= end:
                 raise Malformed("cell-list", "a range must increase", found=run)
-            runs.append((int(first), int(last or first) + 1, label))
-    labels: list[int] = []
-    for start, end, label in sorted(runs):
-        if start != len(labels) or end > cells:
-            cell = min(start, len(labels)) if start != len(labels) else cells
+            runs.append((start, end, label))
+    runs.sort()
+    reached = 0
+    for start, end, _ in runs:
+        if start != reached or end > cells:
+            cell = min(start, reached) if start != reached else cells
             raise Rejected("cases", "a cell is missing, named twice or unknown", cell=cell)
-        labels += [label] * (end - start)
-    if len(labels) != cells:
-        raise Rejected("cases", "a cell has no vector", cell=len(labels))
+        reached = end
+    if reached != cells:
+        raise Rejected("cases", "a cell has no vector", cell=reached)
+    labels = "".join([chr(label) * (end - start) for start, end, label in runs])
     return Partition(labels, {label: start for start, _, label in runs}) if len(lists) > 1 else None

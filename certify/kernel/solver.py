@@ -19,9 +19,9 @@ Mode = Literal["auto", "z3", "exact"]
 Conditions = Sequence[Sequence[tuple[Poly | fmpq_poly, bool]]]
 """A conjunction of disjunctions of (p, strict), for p > 0 or p ≥ 0. A fmpq_poly is in α."""
 
-SMALL = 200
+SMALL = 100
 """A certificate with at most this many sign claims is small: `auto` asks all of them."""
-BUDGET = 100
+BUDGET = 64
 """Of a large one, `auto` asks lemmas until their degrees add up to this."""
 _EFFORT = {"auto": (30_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000)}
 """For one question: z3's repeatable resource limit, milliseconds for what that overlooks, and

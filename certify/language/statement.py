@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from flint import fmpz
+
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -65,4 +67,4 @@ def _rows(matrix: Matrix | None) -> list[str] | None:
     if matrix is None:
         return None
     rows = zip(matrix.numerators.tolist(), matrix.denominators, strict=True)
-    return [f"{' '.join(map(str, row))} / {denominator}" for row, denominator in rows]
+    return [f"{' '.join(map(fmpz.str, row))} / {denominator}" for row, denominator in rows]

@@ -90,7 +90,7 @@ class Trace:
         """For each cell, the key of one class's value in `entry.values`."""
         if not entry.partition or (self.sides and entry.on(0) == entry.on(1)):
             return [next(iter(entry.values))] * self.cells
-        labels: Sequence[int] = entry.partition.labels
+        labels: Sequence[int] = list(map(ord, entry.partition.labels))
         return labels
 
     def find(self, word: str) -> int:
