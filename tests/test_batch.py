@@ -86,3 +86,6 @@ def test_a_dask_cluster(folder):
     ):
         verdicts = certify.check_all([folder], executor=client.get_executor())
         assert [verdict.verdict for verdict in verdicts] == VERDICTS
+        models = (GALLERY / "late.mpl", GALLERY / "estar.mpl")
+        screened = certify.screen(*models, executor=client.get_executor())
+        assert [s.verdict for s in screened] == ["no weights can compute it", "not ruled out"]

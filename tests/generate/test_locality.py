@@ -315,3 +315,11 @@ def test_evidence_is_about_the_unscaled_coefficients(source):
     certificate = proved(source, literal=True)
     assert certificate.data["lemmas"]
     assert_true_by_plain_evaluation(certificate, 0)
+
+
+def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
+    monkeypatch.setattr("certify.generate.boxes.BOXES_A_QUESTION", 2)
+    certificate = proved(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
+    assert None in [cell["point"] for cell in certificate.data["cells"]]
+    assert "not known to be non-empty" in str(certify.check(certificate))
+    assert_true_by_plain_evaluation(certificate, 0)
