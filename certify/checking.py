@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,6 +66,8 @@ class Expected(Struct, frozen=True):
 
     @classmethod
     def of(cls, against: "Source | None", kind: Kind | None, target: "Source | None") -> "Expected":
+        if kind not in (None, *get_args(Kind)):
+            raise InputError(f"kind is one of {', '.join(get_args(Kind))}")
         return cls(_digest(against), kind, _digest(target))
 
     def enforce(self, result: Verified) -> None:

@@ -37,7 +37,9 @@ def decode(data: bytes, origin: str) -> str:
 def atomic(path: StrPath) -> Iterator[BufferedWriter]:
     """A binary file that replaces `path` only once the block has ended without an error."""
     target = os.path.realpath(path)
-    if os.path.exists(path) and not os.path.isfile(path):
+    if path == "-":
+        raise InputError("cannot write to standard output; name a file")
+    if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError(f"cannot write {path}: it is not a regular file")
     draft = os.path.join(os.path.dirname(target), f".certify-{os.urandom(8).hex()}")
     try:

@@ -59,10 +59,7 @@ def chain(first, rule, length):
 
 
 def stairs(count):
-    cuts = (
-        f"bool(agg(side) - (1/4 + {k * 7919 % count + 1}/{12 * count + 24})*agg(w))"
-        for k in range(count)
-    )
+    cuts = (f"bool(agg(side) - (1/4 + {k + 1}/{12 * count + 24})*agg(w))" for k in range(count))
     return MARKERS + f"agg({' + '.join(cuts)})"
 
 

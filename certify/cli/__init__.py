@@ -76,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parse(sys.argv[1:] if argv is None else argv)
         status: int = args.run(args)
-        sys.stdout.flush()
+        print(end="", flush=True)
         return status
     except CertifyError as error:
         complain(str(error))
@@ -87,6 +87,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:  # Such as a full disk under standard output.
+        complain(str(error))
+        return 2
     except MemoryError:
         complain("out of memory")
         return 3
@@ -107,7 +110,7 @@ def program() -> NoReturn:
     def leave() -> None:
         """After the other exit handlers, and before Python frees its objects one by one."""
         with suppress(OSError):
-            sys.stdout.flush()
+            print(end="", flush=True)
         os._exit(status)
 
     try:

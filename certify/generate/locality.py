@@ -13,6 +13,7 @@ from certify.errors import InputError, NoClaim
 from certify.generate.cells import Cells, Obstructed
 from certify.generate.induction import Induction, require_affine_tails
 from certify.generate.line import Blurred, Line
+from certify.generate.order import reordered, walking_order
 from certify.generate.points import Points
 from certify.generate.polynomials import Poly, is_cylindrical, value_at
 from certify.generate.transcript import Lister, Texts, transcribe, violations
@@ -40,11 +41,12 @@ def prove(source: Source, *, literal: bool = False, progress: Progress = silent)
     """Walk the induction of Lemma 8.1. With `literal`, follow the paper to the letter."""
     expression = as_expression(source)
     require_affine_tails(expression)
-    bits = 64
+    order, bits = walking_order(expression), 64
     while True:
         try:
             cells = Cells(Line(bits))
-            steps = _walk(expression, Induction(cells, literal), progress)
+            walked = _walk(reordered(expression, order), Induction(cells, literal), progress)
+            steps = [step for _, step in sorted(zip(order, walked, strict=True))]
             return Certificate.about("locality", expression, _body(cells, steps, literal, progress))
         except Blurred:
             bits *= 4

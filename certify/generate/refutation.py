@@ -55,6 +55,8 @@ def refute(
     pair = search.smaller_pair()
     graph = least or search.descend()
     if graph is None:
+        if search.refusal and not search.values:
+            raise InputError(f"on every graph tried, a value is {search.refusal}")
         raise NoClaim(search.account())
     body = {
         "target": statement(query),

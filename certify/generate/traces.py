@@ -14,6 +14,7 @@ from certify.generate.polynomials import RING, Poly, leading, plain_sign, value_
 from certify.language.activations import Activation
 from certify.language.expression import Activate, Expression, Layer, Step, cited, width
 from certify.language.family import Theta
+from certify.language.numbers import check_size
 
 
 class Trace(NamedTuple):
@@ -59,7 +60,7 @@ class _AtPoint(Induction):
         polys = [q for part in vector for q in part.values[0]]
         limits.within(max(int(q.degrees()[0]) for q in polys), limits.DEGREE, "for the degree in N")
         height = max((fmpq.height_bits(c) for q in polys for c in q.coeffs()), default=0)
-        limits.within(height, limits.BITS, "bits in a number")
+        check_size(c for q in polys for c in q.coeffs())
         self.held += width(step) * max(map(len, polys)) * (height + 64)
         limits.within(self.held, limits.VALUE_BITS, "bits in the vectors")
         per_term = (1 + height // 1024) * {Layer: 16, Activate: 4}.get(type(step), 1)

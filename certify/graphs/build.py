@@ -19,7 +19,7 @@ from certify.language.family import (
     as_theta,
     quotient_matrix,
 )
-from certify.language.numbers import Number
+from certify.language.numbers import Number, abridged
 
 
 def graph(theta: ThetaLike, n: Number, output: StrPath | None = None) -> Any:
@@ -51,8 +51,8 @@ def family_graph(
     nodes, edges = graph_size(point, scale)
     if edges > most_edges:
         raise InputError(
-            f"G_N(θ) has {nodes} nodes and {edges} edges, past the limit of {most_edges:,} edges"
-            f" for {purpose}; `certify eval --theta θ --n N` needs no graph"
+            f"G_N(θ) has {abridged(nodes)} nodes and {abridged(edges)} edges, past the limit of "
+            f"{most_edges:,} edges for {purpose}; `certify eval --theta θ --n N` needs no graph"
         )
     size = int(2 * scale)
     parts = []

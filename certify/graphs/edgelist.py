@@ -10,7 +10,7 @@ from certify.errors import InputError
 from certify.files import StrPath, decode, read_bytes
 from certify.graphs.simple import Graph, boolean, named_graph
 
-_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:([^#]*)")
+_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:([^#]*)", re.IGNORECASE)
 _SEPARATORS = str.maketrans(",;", "  ")
 _HINT = "; list every node on a line `# P=1: NODE NODE ...` or `# P=0: NODE NODE ...`"
 _BATCH = 100_000

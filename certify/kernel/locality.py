@@ -53,7 +53,11 @@ class Locality(NamedTuple):
         unsure = sum(cell.point is None for cell in cells)
         return [
             "claim: this expression is asymptotically local (Definition 6.3)"
-            + (", by the paper's construction to the letter" if self.body.literal else ""),
+            + (
+                ", by the paper's rule for 𝒫 and its cells, to the letter"
+                if self.body.literal
+                else ""
+            ),
             f"cylindrical polynomials: {self.walls.size}; cells: {len(cells)}"
             + (f", of which {unsure} not known to be non-empty" if unsure else ""),
             *(

@@ -4,9 +4,8 @@ Nothing here can make a claim pass. z3 can only confirm, give up, or expose a bu
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
@@ -111,42 +110,51 @@ def _length(conditions: Conditions) -> int:
     return sum(len(p) for clause in conditions for p, _ in clause) * _degree(conditions)
 
 
-@contextmanager
-def _z3(mode: Mode) -> Iterator[Callable[[Conditions], bool]]:
+def _z3(mode: Mode) -> Callable[[Conditions], bool]:
     """Gives a function that says whether z3 finds conditions unsatisfiable.
 
-    z3 runs in a thread of its own. In this one it would swallow a Ctrl-C, or delay it.
+    z3 runs in a thread of its own. On long numbers it heeds neither its limits nor a Ctrl-C,
+    so this one never waits for it to stop. Once it is left running, it is asked no more.
     """
-    from concurrent.futures import ThreadPoolExecutor, wait
+    from queue import Empty, SimpleQueue
+    from threading import Thread
 
     import z3
 
     solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
     rlimit, timeout, length = _EFFORT[mode]
     solver.set(rlimit=rlimit, timeout=timeout, ctrl_c=False)
+    answers = SimpleQueue[Any]()
+    running = False
 
-    def ask(text: str) -> bool:
-        solver.reset()
-        solver.from_string(text)
-        answer = solver.check()
+    def ask(text: str) -> None:
+        try:
+            solver.reset()
+            solver.from_string(text)
+            answers.put(solver.check())
+        except z3.Z3Exception:  # It has run out of memory, or been interrupted.
+            answers.put(z3.unknown)
+
+    def refutes(conditions: Conditions) -> bool:
+        nonlocal running
+        if running or not conditions or _length(conditions) > length:
+            return False
+        running = True
+        Thread(target=ask, args=[smt2(conditions)], daemon=True).start()
+        try:
+            answer = answers.get(timeout=2 * timeout / 1000)
+            running = False
+        except Empty:
+            return False
+        finally:
+            if running:
+                solver.ctx.interrupt()
         if answer == z3.sat:
             problem = "z3 contradicts accepted evidence; this is a bug in certify or in z3"
             raise KernelError("disagreement", problem, expected="unsat", found=solver.model())
         return bool(answer == z3.unsat)
 
-    def refutes(conditions: Conditions) -> bool:
-        if not conditions or _length(conditions) > length:
-            return False
-        question = pool.submit(ask, smt2(conditions))
-        try:
-            return question.result()
-        finally:
-            while not question.done():
-                solver.ctx.interrupt()
-                wait([question], 1)
-
-    with ThreadPoolExecutor(1) as pool:
-        yield refutes
+    return refutes
 
 
 def second_opinion(
@@ -162,18 +170,18 @@ def second_opinion(
     if not claims:
         return Settled(mode, len(lemmas), complete=complete)
     as_stated = without_u = 0
-    with _z3(mode) as refutes:
-        for number, claim in enumerate(claims):
-            tick("z3", number, len(claims))
-            stalls = claim.without_u and _degree(claim.conditions) > _STALLS_ABOVE
-            if not stalls and refutes(claim.conditions):
-                as_stated += 1
-            elif refutes(claim.without_u):
-                without_u += 1
-            elif mode == "z3":
-                stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]
-                raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
-            elif number + 1 - as_stated - without_u == _PATIENCE:
-                complete = complete and number + 1 == len(claims)
-                break
+    refutes = _z3(mode)
+    for number, claim in enumerate(claims):
+        tick("z3", number, len(claims))
+        stalls = claim.without_u and _degree(claim.conditions) > _STALLS_ABOVE
+        if not stalls and refutes(claim.conditions):
+            as_stated += 1
+        elif refutes(claim.without_u):
+            without_u += 1
+        elif mode == "z3":
+            stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]
+            raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
+        elif number + 1 - as_stated - without_u == _PATIENCE:
+            complete = complete and number + 1 == len(claims)
+            break
     return Settled(mode, len(lemmas), number + 1, as_stated + without_u, without_u, complete)

@@ -66,6 +66,9 @@ def test_an_input_is_never_written_over(cli, tmp_path):
         ["prove", ".", "-o", "c.json"],
         ["prove", "-o", "c.json"],
         ["prove", "-e", "P", "-o", "."],
+        ["prove", "-e", "P", "-o", "-"],
+        ["prove", "-e", "P", "-o", "new/"],
+        ["refute", "-e", "f(x) = x^60\nf(f(f(agg(P) + 2)))", "-o", "c.json"],
         ["prove", "-e", "P", "-o", "missing/c.json"],
         ["prove", "-e", "P", TRUNCATED, "-o", "c.json"],
         ["prove", "-e", "\udcff", "-o", "c.json"],
@@ -132,3 +135,22 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
         process.send_signal(signal.SIGINT)
     os.close(screen)
     assert (process.returncode, (tmp_path / "c.json").read_text()) == (130, "old")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs /dev/full")
+def test_standard_output_that_is_full_or_closed():
+    command = [*COMMAND, "eval", "-e", "P", "--theta", ".3,.3,.6", "--n", "10"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, "No space" in done.stderr, "bug" in done.stderr) == (2, True, False)
+    assert subprocess.run(command, preexec_fn=lambda: os.close(1)).returncode == 0
+
+
+def test_a_misspelled_kind_is_no_rejection():
+    with pytest.raises(certify.InputError, match="kind is one of"):
+        certify.check(GALLERY / "late.locality.json", kind="local")
+
+
+def test_a_vast_graph_gets_a_short_refusal(cli):
+    outcome = cli("graph", "--theta", ".3,.3,.6", "--n", "1e99999", "-o", "unused.npz")
+    assert (outcome.status, len(outcome.err) < 300) == (2, True)

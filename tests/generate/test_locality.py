@@ -323,3 +323,11 @@ def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
     assert None in [cell["point"] for cell in certificate.data["cells"]]
     assert "not known to be non-empty" in str(certify.check(certificate))
     assert_true_by_plain_evaluation(certificate, 0)
+
+
+def test_sorted_thresholds_give_a_shallow_tree():
+    cuts = (f"{k}*bool(agg(side) - (1/4 + {k}/1000)*agg(w))" for k in range(1, 61))
+    certificate = proved(MARKERS + f"agg({' + '.join(cuts)})")
+    cells = certificate.data["cells"]
+    assert (len(cells), max(len(cell["signs"]) for cell in cells) < 30) == (61**2, True)
+    assert_true_by_plain_evaluation(certificate, 0)

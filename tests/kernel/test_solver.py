@@ -1,6 +1,7 @@
 """z3 can confirm, give up or expose a bug. It cannot make a claim pass."""
 
 import os
+import queue
 import signal
 import threading
 
@@ -85,12 +86,12 @@ def test_ctrl_c_stops_z3_in_the_middle_of_a_question(cli, tmp_path, monkeypatch)
     )
     monkeypatch.setattr(solver, "smt2", lambda conditions: hard)
     monkeypatch.setitem(solver._EFFORT, "z3", (0, 20_000, 1000))
-    real, reasons = z3.Solver.check, []
+    real, reasons = z3.Solver.check, queue.SimpleQueue()
 
     def interrupted(self):
         threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
         result = real(self)
-        reasons.append(self.reason_unknown())
+        reasons.put(self.reason_unknown())
         return result
 
     monkeypatch.setattr(z3.Solver, "check", interrupted)
@@ -101,4 +102,17 @@ def test_ctrl_c_stops_z3_in_the_middle_of_a_question(cli, tmp_path, monkeypatch)
     finally:
         signal.signal(signal.SIGINT, previous)
     assert (result.status, result.out) == (130, "")
-    assert len(reasons) == 1 and "timeout" not in reasons[0]
+    assert "timeout" not in reasons.get(timeout=60) and reasons.empty()
+
+
+def test_z3_is_left_behind_if_it_heeds_no_limit(check, monkeypatch):
+    release, asked = threading.Event(), []
+    monkeypatch.setattr(z3.Solver, "check", lambda self: asked.append(release.wait(60)))
+    monkeypatch.setattr(solver, "_EFFORT", dict.fromkeys(("auto", "z3"), (1, 50, 1000)))
+    try:
+        status, record = check(ALL_RULES, "auto")
+        assert (status, record["signs"]["confirmed"]) == (0, 0)
+        assert check(ALL_RULES, "z3")[1]["code"] == "solver"
+        assert not asked
+    finally:
+        release.set()
