@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from flint import fmpq
 from msgspec.structs import replace
@@ -17,7 +18,9 @@ from certify.language.expression import (
     Linear,
     One,
     Step,
+    activation_of,
     cited,
+    common_slope,
 )
 
 ONE, P = 0, 1
@@ -33,6 +36,10 @@ class Builder:
     def __init__(self) -> None:
         self.steps: list[Step] = [One(), Feature()]
         self.names: dict[int, str] = {}
+        self.dropped = False
+        """Whether a term other than 1 and P was left out, as it is zero or cancels."""
+        self.applied: dict[str, Activation] = {}
+        """The activations that were applied to constants, and so are in no step."""
         self._numbers: dict[Step, int] = {One(): ONE, Feature(): P}
         self._activations: dict[str, Activation] = {}
 
@@ -66,9 +73,12 @@ class Builder:
             if number in uses and isinstance(steps[number], Aggregate):
                 _fold_run(steps, uses, number)
         new = {old: number for number, old in enumerate(sorted(uses))}
+        written = chain(self.applied.values(), filter(None, map(activation_of, self.steps)))
+        unequal = (a.name for a in written if common_slope(a) is None)
         return Expression(
             tuple(renumbered(steps[old], new) for old in new),
             {new[old]: name for old, name in sorted(self.names.items()) if old in new},
+            elided=tuple(dict.fromkeys(unequal)) if self.dropped else (),
         )
 
 

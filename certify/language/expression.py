@@ -67,6 +67,12 @@ def activation_of(step: Step) -> Activation | None:
     return step.activation if isinstance(step, Activate | Layer) else None
 
 
+def common_slope(curve: Activation) -> fmpq | None:
+    """The slope of both tails, if they are parallel lines: it is then that plus a bounded part."""
+    low, high = curve.tail(-1)[1], curve.tail(1)[1]
+    return low if curve.tail_degree <= 1 and low == high else None
+
+
 def width(step: Step) -> int:
     """Its number of units."""
     return len(step.bias) if isinstance(step, Layer) else 1
@@ -79,6 +85,8 @@ class Expression(Struct, frozen=True, eq=False):
     names: dict[int, str]
     notes: tuple[str, ...] = ()
     """How it relates to the model that it was translated from, such as a rounded constant."""
+    elided: tuple[str, ...] = ()
+    """If the steps lack a term that is zero or cancels: the activations with unequal tails."""
 
     @property
     def activations(self) -> list[Activation]:

@@ -44,13 +44,23 @@ class _Reader(Meaning[Sum]):
             return {self.step(first): fmpq(1)} if wide else first
         second = arguments[1]
         if token.kind in ("+", "-"):
-            return _add(_as_sum(first), fmpq(1 if token.kind == "+" else -1), _as_sum(second))
+            return self._add(_as_sum(first), fmpq(1 if token.kind == "+" else -1), _as_sum(second))
         factor, scaled = (first, second) if isinstance(first, fmpq) else (second, first)
         if token.kind == "^" or not isinstance(factor, fmpq):
             what = "a power of a non-constant" if token.kind == "^" else _PRODUCT
             hint = "MPLang is linear between activations: one factor must be a constant"
             raise Misread(token, f"{what} is refused", hint)
-        return _add({}, factor, _as_sum(scaled))
+        return self._add({}, factor, _as_sum(scaled))
+
+    def _add(self, total: Sum, factor: fmpq, more: Sum) -> Sum | fmpq:
+        """total + factor·more, in place, so that a long sum takes linear time."""
+        for step, c in more.items():
+            total[step] = value = total.get(step, 0) + factor * c
+            check_size([value])
+            if not value:
+                del total[step]
+                self.builder.dropped |= step > P
+        return total if len(total) > (ONE in total) else total.get(ONE, fmpq(0))
 
     def _name(self, token: Token) -> Sum | fmpq:
         word = token.text
@@ -82,6 +92,7 @@ class _Reader(Meaning[Sum]):
             operator = Aggregate if word == "agg" else Total
             return {self.builder.add(operator(self.step(first))): fmpq(1)}
         if isinstance(first, fmpq):
+            self.builder.applied.setdefault(activation.key, activation)
             value = activation(first)
             check_size([value])
             return value
@@ -108,16 +119,6 @@ def _as_sum(value: Sum | fmpq) -> Sum:
     if isinstance(value, fmpq):
         return {ONE: value} if value else {}
     return value
-
-
-def _add(total: Sum, factor: fmpq, more: Sum) -> Sum | fmpq:
-    """total + factor·more, in place, so that a long sum takes linear time."""
-    for step, c in more.items():
-        total[step] = value = total.get(step, 0) + factor * c
-        check_size([value])
-        if not value:
-            del total[step]
-    return total if len(total) > (ONE in total) else total.get(ONE, fmpq(0))
 
 
 def _unknown(token: Token, what: str, known: list[str]) -> Misread:
