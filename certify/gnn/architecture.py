@@ -9,12 +9,19 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from certify.errors import InputError
-from certify.gnn.circuit import Gate, Unsupported, needed
-from certify.gnn.curves import common_slope
+from certify.gnn.circuit import Gate, Outside, Unsupported, needed
 from certify.gnn.elementwise import FIXED, NOT_PIECEWISE, SMOOTH
 from certify.gnn.tensors import MAX, MEAN
 from certify.language.activations import built_in
-from certify.language.expression import Aggregate, Expression, Layer, Total, activation_of, cited
+from certify.language.expression import (
+    Aggregate,
+    Expression,
+    Layer,
+    Total,
+    activation_of,
+    cited,
+    common_slope,
+)
 from certify.language.numbers import exact
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")
@@ -30,8 +37,10 @@ class Architecture(NamedTuple):
     activations: tuple[str, ...] = ()
     """Those that matter: their tail slopes differ, and a sum over nodes lies above them."""
     layer: str | None = None
-    """The layer that puts it outside the theory, if there is one."""
+    """The layer at which the test stops, if there is one."""
     reason: str = ""
+    outside: bool = False
+    """Whether that layer is outside the theory. Otherwise certify merely cannot read it."""
 
     @property
     def ruled_out(self) -> bool:
@@ -64,17 +73,17 @@ def architecture(model: Any, inputs: Sequence[str] | None = None) -> Architectur
         try:
             return analyse(name, _stack(model))[0]
         except Unsupported as error:
-            return outside(name, error)
+            return stopped(name, error)
     from certify.gnn.models import Model, name_of
 
     try:
-        return analyse(name_of(model), Model.of(model, inputs, evaluate=True).gates)[0]
+        return Model.of(model, inputs, evaluate=True).shape(name_of(model))[0]
     except Unsupported as error:
-        return outside(name_of(model), error)
+        return stopped(name_of(model), error)
 
 
-def outside(name: str, error: Unsupported) -> Architecture:
-    return Architecture(name, (), error.layer, error.reason)
+def stopped(name: str, error: Unsupported) -> Architecture:
+    return Architecture(name, (), error.layer, error.reason, isinstance(error, Outside))
 
 
 def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, str]]:
@@ -88,7 +97,7 @@ def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, s
         if gate.kind in ("agg", "total"):
             if state.opaque:
                 culprit = gates[min(state.opaque)]
-                return outside(name, Unsupported(culprit.place, culprit.reason)), {}
+                return stopped(name, Outside(culprit.place, culprit.reason)), {}
             matter |= state.bent
             state = _State(False, after=number)
         elif not state.bounded and gate.kind == "opaque":
@@ -127,8 +136,8 @@ def _stack(layers: Sequence[str]) -> list[Gate]:
         for word in layer.split("+"):
             try:
                 gate = _named(word.strip().lower())
-            except Unsupported as error:
-                raise Unsupported(f"layer {number}", error.reason) from None
+            except Outside as error:
+                raise Outside(f"layer {number}", error.reason) from None
             except InputError as error:
                 raise InputError(f"layer {number}: {error}") from None
             place = f"{word.strip()} in layer {number}"
@@ -139,7 +148,7 @@ def _stack(layers: Sequence[str]) -> list[Gate]:
 @lru_cache(maxsize=256)
 def _named(word: str) -> Gate:
     if word in ("mean", "max", "min"):
-        raise Unsupported("", MEAN if word == "mean" else MAX)
+        raise Outside("", MEAN if word == "mean" else MAX)
     if word in _LINEAR:
         return Gate("mix", "")
     if word in SMOOTH:

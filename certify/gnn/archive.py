@@ -98,13 +98,11 @@ def _program(members: _Members) -> Program:
             "config"
         ].items()
     }
-    weights, learned = {}, set()
+    weights = {}
     for kind, spec in specs:
         if kind in _STORED:
             name, label = spec["arg"]["name"], spec[f"{kind}_name"]
             weights[name] = _weight(members, label, *stored[label])
-            if kind != "tensor_constant":
-                learned.add(name)
     results = [_variant(spec) for spec in signature["output_specs"]]
     returned = [_argument(spec["arg"]) for kind, spec in results if kind == "user_output"]
     if len(returned) != 1 or not isinstance(returned[0], Name):
@@ -113,7 +111,6 @@ def _program(members: _Members) -> Program:
         x,
         edge_index,
         weights,
-        frozenset(learned),
         {name: _meta(entry, nodes) for name, entry in tensors.items()},
         tuple(map(_node, graph["nodes"])),
         returned[0],

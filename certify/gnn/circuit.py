@@ -39,6 +39,10 @@ class Unsupported(InputError):
         return f"cannot translate {self.layer}: {self.reason}"
 
 
+class Outside(Unsupported):
+    """The layer is beyond the paper's argument, as opposed to merely lacking a translation."""
+
+
 class Gate(NamedTuple):
     """Σ terms + bias, and then ◇, the sum over all nodes, or an activation.
 
@@ -72,6 +76,10 @@ class Circuit:
         """Each input feature where P is 0 and where it is 1."""
         self.decision = Decision("identity", "")
         self.notes: list[str] = []
+        self.fixed: set[int] = set()
+        """The gates that are computed from weights alone."""
+        self.rewired: Unsupported | None = None
+        """Where and why other weights might give other gates."""
 
     def add(
         self,
@@ -88,6 +96,8 @@ class Circuit:
         limits.within(len(self.gates), limits.STEPS, "steps")
         terms = tuple(terms)
         inputs = {gate for _, wires in terms for gate in (wires >> UNIT_BITS).tolist()}
+        if kind not in ("agg", "total") and inputs <= self.fixed:
+            self.fixed.add(len(self.gates))
         self.gates.append(
             Gate(kind, place, tuple(sorted(inputs)), activation, reason, units, terms, bias)
         )

@@ -67,9 +67,3 @@ def compose(outer: Activation, inner: Activation) -> Activation:
 
     preimages = [(y - p[0]) / p[1] for p in inner.pieces if p[1] for y in outer.breakpoints]
     return _assemble([*inner.breakpoints, *preimages], piece, lambda x: outer(inner(x)))
-
-
-def common_slope(curve: Activation) -> fmpq | None:
-    """The slope of both tails, if they are parallel lines: it is then that plus a bounded part."""
-    low, high = curve.tail(-1)[1], curve.tail(1)[1]
-    return low if curve.tail_degree <= 1 and low == high else None

@@ -8,8 +8,15 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.gnn.circuit import Array, rationals
-from certify.gnn.elementwise import COMPARISONS, NOT_PIECEWISE, extreme, linear_pair, opaque
-from certify.gnn.messages import over_pairs, total
+from certify.gnn.elementwise import (
+    COMPARISONS,
+    NOT_PIECEWISE,
+    computed,
+    extreme,
+    linear_pair,
+    opaque,
+)
+from certify.gnn.messages import over_pairs, take, total
 from certify.gnn.tensors import (
     ATTENTION,
     LAYER_NORM,
@@ -53,13 +60,22 @@ def matmul(call: Call, input: Tensor, **second: Tensor) -> Tensor:
         return over_pairs(call, input, other, max(other.data.ndim - 2, 0))
     if isinstance(other, Adjacency):
         return over_pairs(call, other, input, input.data.ndim - 1)
+    if (
+        isinstance(input, Constant)
+        and isinstance(other, Constant)
+        and call.result.dtype.kind == "f"
+        and not (input.meta.growing or other.meta.growing)
+    ):
+        numbers = call.floats(input).astype(float) @ call.floats(other).astype(float)
+        return computed(call, numbers, None, input, other)
     if isinstance(other, Constant) and other.data.ndim <= 2 and not other.meta.growing:
         product = _product(call, input, np.atleast_2d(call.floats(other).T))
     elif isinstance(input, Constant) and input.data.ndim <= 2 and not input.meta.growing:
         axis = max(other.data.ndim - 2, 0)
         product = _product(call, other, np.atleast_2d(call.floats(input)), axis)
     else:
-        call.refuse(f"it multiplies two tensors that depend on the graph; {ATTENTION}")
+        reason = "it multiplies two tensors that depend on the graph, as attention does"
+        call.beyond(f"{reason}, while MPLang multiplies only by constants", input, other)
     return replace(product, data=product.data.reshape(call.result.row))
 
 
@@ -73,6 +89,8 @@ def addmm(
 
 @operator("embedding")
 def embedding(call: Call, weight: Operand, indices: Operand, **_: Any) -> Tensor:
+    if isinstance(indices, Constant) and isinstance(weight, Constant) and not weight.meta.growing:
+        return take(call, weight, indices, 0)
     return _look_up(call, call.exact(weight), indices)
 
 
@@ -109,7 +127,7 @@ def batch_norm(
     **_: Any,
 ) -> Tensor:
     if training or running_mean is None or running_var is None:
-        call.refuse(TRAINING)
+        call.beyond(TRAINING)
     call.fixed_axis(input, 1)
     variance = call.floats(running_var).astype(float)
     if not (variance + eps > 0).all():
@@ -137,20 +155,20 @@ def layer_norm(
     across = range(input.data.ndim - len(normalized_shape), input.data.ndim)
     plain = all(x is None or isinstance(x, Constant) for x in (weight, bias))
     if set(across) & set(input.meta.growing) or not plain:
-        call.refuse(LAYER_NORM)
+        call.beyond(LAYER_NORM)
     return opaque(call, input, LAYER_NORM)
 
 
 @operator("std", "var", "var_mean", "group_norm", "instance_norm", "linalg_vector_norm")
-def deviation(call: Call, **_: Any) -> Tensor:
-    call.refuse(LAYER_NORM)
+def deviation(call: Call, input: Tensor, **_: Any) -> Tensor:
+    call.beyond(LAYER_NORM, input)
 
 
 @operator("softmax", "_softmax", "log_softmax", "_log_softmax")
 def softmax(call: Call, input: Tensor, dim: int, **_: Any) -> Tensor:
     axis, name = dim % input.data.ndim, call.node.operator.lstrip("_")
     if axis in input.meta.growing:
-        call.refuse(f"it takes a softmax over nodes or edges; {ATTENTION}")
+        call.beyond(f"it takes a softmax over nodes or edges; {ATTENTION}")
     reason = f"{name} {NOT_PIECEWISE} (last, over two logits, it is a decision rule)"
     result = opaque(call, input, reason)
     if input.data.shape[axis] == 2:
@@ -183,7 +201,7 @@ def add_up(
     axes, mean = _axes(input, dim), call.node.operator == "mean"
     across = set(axes) & set(input.meta.growing)
     if across and mean:
-        call.refuse(f"it takes a mean over nodes or edges; {MEAN}")
+        call.beyond(f"it takes a mean over nodes or edges; {MEAN}")
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
     if isinstance(input, Adjacency) and len(axes) == 1:
@@ -202,23 +220,32 @@ def greatest(
     dim: int | list[int] | None = None,
     keepdim: bool = False,
     other: Operand | None = None,
-) -> Tensor:
+) -> Tensor | list[Tensor]:
     sign = 1 if call.node.operator.endswith("max") else -1
     if other is not None:
         return extreme(call, input, other, sign)
     axes = _axes(input, dim)
     if set(axes) & set(input.meta.growing):
-        call.refuse(MAX)
+        call.beyond(MAX)
     parts: list[Tensor] = list(_slices(call, input, axes))
     result = reduce(lambda a, b: extreme(call, a, b, sign), parts)
-    return replace(result, data=result.data[..., 0])
+    values = replace(result, data=result.data[..., 0])
+    if len(call.node.outputs) == 2 and len(parts) == 2:
+        return [values, _second_wins(call, parts[0], parts[1], sign)]
+    return values
 
 
-@operator("argmax")
+def _second_wins(call: Call, first: Tensor, second: Tensor, sign: int) -> Tensor:
+    """The position of the greater (sign 1) or the less (−1) of two slices. A tie gives 0."""
+    margin = call.expect(Features, linear_pair(call, second, fmpq(-1), first))
+    wins = COMPARISONS["gt" if sign > 0 else "lt"]
+    return call.bend(wins, replace(margin, data=margin.data[..., 0]))
+
+
+@operator("argmax", "argmin")
 def argmax(call: Call, input: Tensor, dim: int, keepdim: bool = False) -> Tensor:
     axis = call.fixed_axis(input, dim)
     if input.data.shape[axis] != 2:
         call.refuse("it chooses among other than two classes, while a query is Boolean")
     first, second = _slices(call, input, [axis])
-    margin = call.expect(Features, linear_pair(call, second, fmpq(-1), first))
-    return call.bend(COMPARISONS["gt"], replace(margin, data=margin.data[..., 0]))
+    return _second_wins(call, first, second, 1 if call.node.operator == "argmax" else -1)

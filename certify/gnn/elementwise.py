@@ -15,6 +15,7 @@ from certify.gnn.circuit import Array, rationals, scaled
 from certify.gnn.tensors import (
     GCN,
     MEAN,
+    WRAPS,
     Adjacency,
     Call,
     Constant,
@@ -67,19 +68,21 @@ def _varies(*operands: Operand) -> bool:
     return any(isinstance(x, Tensor) and not isinstance(x, Constant) for x in operands)
 
 
-def _constant(call: Call, numbers: Array, exact: Array | None, *operands: Operand) -> Constant:
+def computed(call: Call, numbers: Array, exact: Array | None, *operands: Operand) -> Constant:
     """What torch computes from constants alone, with a note unless that is the exact result."""
     result = np.asarray(numbers).astype(call.result.dtype)
     if not np.isfinite(result).all():
         call.refuse("a constant that it computes is infinite or not a number")
     if exact is None or (rationals(result) != exact).any():
+        if result.dtype.kind == "i":
+            call.refuse(WRAPS)
         call.note_rounding(f"constants computed from others, such as 1 + eps, to {result.dtype}")
     return Constant(data=result, learned=any(getattr(x, "learned", False) for x in operands))
 
 
 def _fold(call: Call, rule: Callable[[Any, Any], Any], a: Operand, b: Operand) -> Constant:
     exact = rule(call.exact(a), call.exact(b))
-    return _constant(call, rule(call.floats(a), call.floats(b)), exact, a, b)
+    return computed(call, rule(call.floats(a), call.floats(b)), exact, a, b)
 
 
 def _no_truth_values(call: Call) -> None:
@@ -133,7 +136,7 @@ def times(call: Call, input: Operand, other: Operand) -> Tensor:
     if not (_varies(input) and _varies(other)):
         return _scale(call, input, other) if _varies(input) else _scale(call, other, input)
     call.common_nodes([call.expect(Features, input), call.expect(Features, other)])
-    return call.along_one_curve(mul, input, other) or call.refuse(_PRODUCT)
+    return call.along_one_curve(mul, input, other) or call.beyond(_PRODUCT, input, other)
 
 
 @operator("div", "true_divide")
@@ -141,7 +144,7 @@ def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None
     if rounding_mode is not None:
         call.refuse("it rounds a quotient, which is no piecewise polynomial")
     if _varies(other):
-        call.refuse(f"it divides by a feature, as a mean does; {MEAN}")
+        call.beyond(f"it divides by a feature, as a mean does; {MEAN}", other)
     if _varies(input):
         return _scale(call, input, other, invert=True)
     if not call.floats(other).all():
@@ -155,21 +158,21 @@ def power(call: Call, input: Operand, exponent: Operand) -> Tensor:
         call.refuse_operands(exponent)
     k = call.scalar(exponent)
     if k.q != 1 or k < 0:
-        return root(call)
+        return root(call, input)
     limits.within(int(k.p), limits.PIECE_DEGREE, "for the degree of a piece")
     return activate(call, piecewise("power", [], [X ** int(k.p)]), input)
 
 
 @operator("sqrt", "rsqrt", "reciprocal")
-def root(call: Call, **_: Any) -> Tensor:
-    call.refuse(f"it takes a root or a reciprocal; {GCN} (normalize=False is supported)")
+def root(call: Call, input: Operand) -> Tensor:
+    call.beyond(f"it takes a root or a reciprocal; {GCN} (normalize=False is supported)", input)
 
 
 def activate(call: Call, activation: Activation, input: Operand) -> Tensor:
     if isinstance(input, Features):
         return call.bend(activation, input)
     exact = np.asarray(np.frompyfunc(activation, 1, 1)(call.exact(input)), dtype=object)
-    return _constant(call, exact.astype(float), exact, input)
+    return computed(call, exact.astype(float), exact, input)
 
 
 @operator(*FIXED)
@@ -246,7 +249,7 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
     if not _varies(input, other):
         difference = np.sign(sub(call.floats(input), call.floats(other)))
         truth = np.vectorize(lambda sign: bool(COMPARISONS[name](fmpq(int(sign)))))(difference)
-        return _constant(call, truth, rationals(truth), input, other)
+        return computed(call, truth, rationals(truth), input, other)
     if is_plain_number(other) and call.scalar(other) == fmpq(1, 2):
         odds = _log_odds(call, call.expect(Features, input))
         input, other = (input, other) if odds is None else (odds, 0)
@@ -254,12 +257,13 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
 
 
 def _log_odds(call: Call, features: Features) -> Features | None:
-    """The logits, if these are the outputs of a sigmoid: p − 1/2 has their sign."""
-    found = [call.logits.get(wire) for wire in features.data.ravel().tolist()]
-    logits = [entry[1] for entry in found if entry and entry[0] == "sigmoid"]
-    if len(logits) != len(found) or features.curve is not curves.IDENTITY:
+    """For outputs p of a sigmoid, or of a softmax over two logits: what has the sign of p − 1/2."""
+    found = [call.logits.get(wire, ("", 0, None)) for wire in features.data.ravel().tolist()]
+    names, *columns = zip(*found, strict=True)
+    if set(names) not in ({"sigmoid"}, {"softmax"}) or features.curve is not curves.IDENTITY:
         return None
-    return replace(features, data=np.reshape(logits, features.data.shape))
+    own, other = (replace(features, data=np.reshape(c, features.data.shape)) for c in columns)
+    return own if names[0] == "sigmoid" else call.weighted_sum([(1, own), (-1, other)])
 
 
 @operator("__and__", "bitwise_and", "__or__", "bitwise_or", "bitwise_not")
@@ -278,7 +282,9 @@ def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
 @operator("where")
 def where(call: Call, condition: Operand, input: Operand, other: Operand) -> Tensor:
     chosen = call.along_one_curve(lambda c, a, b: c * a + (1 - c) * b, condition, input, other)
-    return chosen or call.refuse(f"it chooses by another feature; {_PRODUCT}")
+    return chosen or call.refuse(
+        "a choice has a translation only among numbers and elementwise functions of one tensor"
+    )
 
 
 @operator("masked_fill")
@@ -298,7 +304,7 @@ def opaque(call: Call, input: Operand, reason: str) -> Features:
 def smooth(call: Call, input: Tensor, **_: Any) -> Tensor:
     name = call.node.operator.rstrip("_")
     if isinstance(input, Constant) and name in _ON_WEIGHTS:
-        return _constant(call, _ON_WEIGHTS[name](call.floats(input).astype(float)), None, input)
+        return computed(call, _ON_WEIGHTS[name](call.floats(input).astype(float)), None, input)
     final = " (as the last operator it is a decision rule)" if name == "sigmoid" else ""
     result = opaque(call, input, f"{name} {NOT_PIECEWISE}{final}")
     if name == "sigmoid":

@@ -12,7 +12,8 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.gnn import dense, shapes  # noqa: F401  # Importing them registers the operators.
-from certify.gnn.circuit import Circuit, Decision, Unsupported, scaled
+from certify.gnn.circuit import Circuit, Decision, Outside, Unsupported, scaled
+from certify.gnn.integers import Magnitudes
 from certify.gnn.program import NODES, Meta, Name, Node, Program
 from certify.gnn.tensors import (
     ATTENTION,
@@ -33,7 +34,8 @@ Encoding = Sequence[tuple[fmpq, fmpq]]
 _0, _1 = fmpq(0), fmpq(1)
 DEFAULT_ENCODINGS: dict[int, Encoding] = {1: [(_0, _1)], 2: [(_1, _0), (_0, _1)]}
 
-_ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_", "item", "_local_scalar_dense")
+_READS = ("item", "_local_scalar_dense")
+_ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_", *_READS)
 _FUNCTIONAL = "save program.run_decompositions({}) in its place"
 
 
@@ -52,7 +54,7 @@ def interpret(program: Program, encoding: Encoding | None = None) -> Circuit:
             call.node = Node("the result", {}, (program.output,), ())
             # This comes last, so that BatchNorm's counter does not hide its training mode.
             if place := machine.stateful or (program.stateful and "forward"):
-                raise Unsupported(place, "it changes its own weights or buffers as it runs")
+                raise Outside(place, "it changes its own weights or buffers as it runs")
             call.circuit.decision = _decide(call, machine.look_up(program.output))
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             # Arguments come from a file, in forms that no operator has to foresee.
@@ -68,6 +70,7 @@ def interpret(program: Program, encoding: Encoding | None = None) -> Circuit:
 class _Machine:
     def __init__(self, program: Program) -> None:
         self.program, self.call = program, Call(Circuit())
+        self.magnitudes = Magnitudes(self.call)
         self.values: dict[str, Tensor | Count | None] = {}
         """None for a tensor that was overwritten through another view of its memory."""
         self.sharing: dict[str, list[str]] = {}
@@ -77,11 +80,17 @@ class _Machine:
     def start(self, encoding: Encoding | None) -> None:
         program = self.program
         for name, numbers in program.weights.items():
-            self._store(name, Constant(data=numbers, learned=name in program.learned))
+            self._store(name, Constant(data=numbers, learned=True))
         self._store(program.edge_index, Index(data=np.array([["s"], ["t"]], dtype=object)))
         self._store(program.x, _features(self.call, program.tensors[program.x], encoding))
 
     def look_up(self, name: Name) -> Tensor | Count:
+        if name not in self.values:
+            maker = next((node for node in self.program.nodes if name in node.outputs), None)
+            if maker is None or name == maker.outputs[0]:
+                raise KeyError(name)
+            reason = f"only the first result of {maker.operator:.100} has a translation here"
+            raise Unsupported(maker.place, reason)
         value = self.values[name]
         if value is None:
             reason = f"it reads a tensor that was changed in place through a view; {_FUNCTIONAL}"
@@ -94,18 +103,23 @@ class _Machine:
         if name.startswith("_assert"):  # These can stop a run, but change no value.
             return
         if name.startswith(_ON_SIZES) and self.program.tensors.keys().isdisjoint(node.outputs):
-            self.values |= dict.fromkeys(node.outputs, Count())
+            read = name in _READS or any(
+                getattr(self.values.get(source), "read", False) for source in node.reads
+            )
+            self.values |= dict.fromkeys(node.outputs, Count(read))
             return
         in_place = name not in OPERATORS and name.endswith("_")
         handler = OPERATORS.get(name[:-1] if in_place else name)
         if handler is None:
             if "wrap_with_set_grad_enabled" in name:
                 call.refuse("it switches gradients on or off; export it under torch.no_grad()")
-            known = "attention" in name
-            call.refuse(ATTENTION if known else f"the operator {name:.100} has no translation")
+            if "attention" in name:
+                call.beyond(ATTENTION)
+            call.refuse(f"the operator {name:.100} has no translation")
         arguments = {"input" if k == "self" else k: v for k, v in node.bound(self.look_up).items()}
         call.result = self.program.tensors[node.outputs[0]]
         call.precision = _precision(call.result, arguments)
+        call.largest = _largest(call.result, arguments)
         if "out" in arguments:
             raise NotFunctional(node.place, f"it writes to an out= argument; {_FUNCTIONAL}")
         results = handler(call, **arguments)
@@ -130,12 +144,16 @@ class _Machine:
             per_row = isinstance(value, Index) or bool(getattr(value, "at", ""))
             fits = len(meta.growing) == 1 or not (meta.growing or per_row)
         if not fits:
-            self.call.refuse(f"it builds a tensor over pairs of nodes or edges; {ATTENTION}")
+            self.call.refuse(
+                "it builds a tensor over pairs of nodes or edges, and of those only a "
+                "[nodes, nodes] matrix of numbers, filled from edge_index, has a translation"
+            )
         # Only leading axes of length 1 may be missing, as a plain number's broadcast adds them.
         data = value.data[(np.newaxis,) * (len(meta.shape) - value.data.ndim) + (...,)]
         if data.shape != meta.row or data.size == 0:
             self.call.refuse_operands()
-        self.values[name] = replace(value, data=data, meta=meta)
+        self.values[name] = value = replace(value, data=data, meta=meta)
+        self.magnitudes.require_fit(value)
         self.sharing[name] = shared or []
         self.sharing[name].append(name)
 
@@ -147,6 +165,14 @@ def _precision(result: Meta, arguments: dict[str, Any]) -> np.dtype[Any]:
     metas = [x.meta for x in arguments.values() if isinstance(x, Tensor)]
     floats = [(bool(m.shape), m.dtype.itemsize, m.dtype) for m in metas if m.dtype.kind == "f"]
     return max(floats)[2] if floats else np.dtype("float64")
+
+
+def _largest(result: Meta, arguments: dict[str, Any]) -> float:
+    """Torch wraps a number into the type of the tensor beside it, and we read it as a double."""
+    dtypes = [result.dtype, *(x.meta.dtype for x in arguments.values() if isinstance(x, Tensor))]
+    if any(dtype.kind == "f" for dtype in dtypes):
+        return np.inf
+    return min([2**53 - 1, *(np.iinfo(dtype).max for dtype in dtypes if dtype.kind == "i")])
 
 
 def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:

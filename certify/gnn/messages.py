@@ -10,8 +10,8 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.gnn.circuit import Array, scaled
-from certify.gnn.elementwise import linear_pair
+from certify.gnn.circuit import Array, Unsupported, scaled
+from certify.gnn.elementwise import linear_pair, where
 from certify.gnn.program import NODES
 from certify.gnn.tensors import (
     MAX,
@@ -36,10 +36,10 @@ _BY_NUMBER = "it indexes nodes or edges by fixed numbers, as a cached or built-i
 def _word(call: Call, index: Operand) -> str:
     """The nodes that an index names, which must be the same in all its columns."""
     if isinstance(index, Constant):
-        call.refuse(_BY_NUMBER)
+        call.beyond(_BY_NUMBER)
     words = set(call.expect(Index, index).data.ravel())
     if len(words) != 1:
-        call.refuse(TARGET_SIDE)
+        call.refuse("one index holds both ends of the edges; index by each end in turn")
     return str(words.pop())
 
 
@@ -61,10 +61,24 @@ def index_select(call: Call, input: Tensor, dim: int, index: Tensor) -> Tensor:
     axis = dim % input.data.ndim
     if axis in input.meta.growing:
         return _read_at(call, input, axis, index)
-    numbers = call.expect(Constant, index).data
-    if numbers.dtype.kind != "i":
+    return take(call, input, call.expect(Constant, index), axis)
+
+
+def take(call: Call, input: Tensor, index: Constant, axis: int) -> Tensor:
+    """Entries along a fixed axis. A stored index is a weight: it might choose any other entry."""
+    if index.data.dtype.kind != "i":
         call.refuse_operands()
-    return replace(input, data=np.take(input.data, numbers, axis))
+    if index.learned and isinstance(input, Features):
+        input = call.settled(input)
+        chosen = np.take(input.data, index.data, axis)
+        others = np.zeros((chosen.size, input.data.size)), input.data.ravel()
+        return replace(input, data=call.gate("mix", chosen.shape, [scaled(1, chosen), others]))
+    if index.learned and isinstance(input, Constant):
+        input = replace(input, learned=True)
+    elif index.learned:
+        reason = "a stored index chooses among the ends of edges, so other values give other layers"
+        call.circuit.rewired = Unsupported(call.node.place, reason)
+    return replace(input, data=np.take(input.data, index.data, axis))
 
 
 @operator("gather")
@@ -126,8 +140,10 @@ def _deliver(
 ) -> Tensor:
     """input + factor · (each row of source, added to the row that index names)."""
     axis = dim % input.data.ndim
+    if not (source.meta.growing or isinstance(index, Index)) and axis in input.meta.growing:
+        call.beyond(_BY_NUMBER)
     if source.meta.growing != [axis] or source.data.shape != input.data.shape:
-        call.refuse(_BY_NUMBER)
+        call.refuse(f"{call.node.operator} has a translation only for a row from each edge or node")
     sizes = [index.meta.shape[k] for k in index.meta.growing]
     if is_zero(index) and sizes == [NODES] and input.meta.shape[axis] == 1:
         arrived = total(call, source)  # A batch that is one graph.
@@ -138,7 +154,7 @@ def _deliver(
         sources = getattr(source, "at", "") or targets.translate(str.maketrans("st", "ts"))
         runs = list(map(str.__add__, sources, targets))
         if len(sources) != len(targets) or not {"st", "ts", "vv"}.issuperset(runs):
-            call.refuse(TARGET_SIDE)
+            call.beyond(TARGET_SIDE)
         arrived = _summed(call, wires, len(runs) - runs.count("vv"), runs.count("vv"))
     return arrived if is_zero(input) and factor == 1 else linear_pair(call, input, factor, arrived)
 
@@ -148,7 +164,7 @@ def index_add(
     call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Operand = 1
 ) -> Tensor:
     if call.result.dtype.kind == "b":
-        call.refuse(MAX)
+        call.refuse("it adds up truth values; convert them with .float() first")
     return _deliver(call, input, dim, index, source, call.scalar(alpha))
 
 
@@ -164,8 +180,9 @@ def scatter_reduce(
     call: Call, input: Tensor, reduce: str = "", include_self: bool = True, **rest: Any
 ) -> Tensor:
     if reduce not in ("sum", "add"):
-        reasons = {"mean": MEAN, "amax": MAX, "amin": MAX}
-        call.refuse(reasons.get(reduce, "it overwrites or multiplies messages; MPLang sums them"))
+        if reduce in ("mean", "amax", "amin"):
+            call.beyond(MEAN if reduce == "mean" else MAX)
+        call.refuse("it overwrites or multiplies entries, and only sums have a translation")
     if not include_self and not is_zero(input):
         call.refuse("it treats nodes without neighbours apart (include_self=False)")
     return scatter_add(call, input, **rest)
@@ -181,7 +198,13 @@ def index_put(
 ) -> Tensor:
     if isinstance(input, Adjacency):
         return _mark_pairs(call, input, indices, values, accumulate)
+    match indices:
+        case [Features(meta=meta) as mask] if meta.dtype.kind == "b" and not accumulate:
+            if meta.shape == input.meta.shape and is_plain_number(values):
+                return where(call, mask, values, input)
     axis, chosen = _one_index(call, indices)
+    if not isinstance(chosen, Index) and not accumulate:
+        call.refuse("it assigns to chosen entries; of that, only h[mask] = number is translated")
     if not accumulate:
         call.refuse("it overwrites messages, as out[i] += m does; index_add sums them")
     return index_add(call, input, axis, chosen, values)
@@ -190,13 +213,15 @@ def index_put(
 def _mark_pairs(
     call: Call, matrix: Adjacency, indices: list[Any], values: Tensor, accumulate: bool
 ) -> Tensor:
-    if not is_plain_number(values) or any(index.data.ndim != 1 for index in indices):
-        call.refuse(f"it puts weights on the edges; {TARGET_SIDE}")
+    # The value may be a weight: whatever it is, the matrix gives a sum over neighbours.
+    uniform = isinstance(values, Constant) and values.data.size == 1
+    if not uniform or any(index.data.ndim != 1 for index in indices):
+        call.refuse("a dense matrix has a translation only with one number for all its edges")
     rows, columns = (_word(call, index) for index in indices)
     entries, value = {"edges": matrix.edges, "loops": matrix.loops}, call.scalar(values)
     for run in map("".join, zip(rows, columns, strict=True)):
         if run not in ("st", "ts", "vv"):
-            call.refuse(TARGET_SIDE)
+            call.beyond(TARGET_SIDE)
         key = "loops" if run == "vv" else "edges"
         entries[key] = entries[key] + value if accumulate else value
     return replace(matrix, **entries)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from certify.errors import InputError
 from certify.files import decode, read_bytes
-from certify.gnn.architecture import gates_of
+from certify.gnn.architecture import Architecture, analyse, gates_of, stopped
 from certify.gnn.archive import read_program
-from certify.gnn.circuit import Circuit, Gate, Unsupported
+from certify.gnn.circuit import Circuit, Gate, Outside
 from certify.gnn.fusion import Fused, fuse
 from certify.gnn.interpreter import interpret
 from certify.gnn.program import Program
@@ -17,6 +17,8 @@ from certify.gnn.replays import Replay, replay_all
 from certify.language.activations import REFUSED
 from certify.language.expression import Expression
 from certify.language.source import parse
+
+_ELIDED = "a term is zero or cancels, and with other coefficients an activation may matter"
 
 
 class File(NamedTuple):
@@ -63,6 +65,15 @@ class Model(NamedTuple):
         module, program, circuit = capture(model, inputs, evaluate)
         return cls(circuit.gates, None, (program, circuit), module)
 
+    def shape(self, name: str) -> tuple[Architecture, dict[int, str]]:
+        """As `analyse`, but nothing is ruled out by gates that hold only for these weights."""
+        shape, labels = analyse(name, self.gates)
+        if shape.ruled_out and self.written and (elided := self.written.expression.elided):
+            shape = Architecture(name, elided, reason=_ELIDED)
+        elif shape.ruled_out and self.translated and (why := self.translated[1].rewired):
+            shape = stopped(name, why)
+        return shape, labels
+
     def weights(self) -> Fused:
         """The expression with these weights. A live module is compared with it first."""
         if self.written:
@@ -95,5 +106,5 @@ def _parse(text: str, origin: str) -> Expression:
         place, _, word = place.rpartition(": ")
         if found and word.lower() in REFUSED:
             layer = place.removeprefix(origin).strip(":, ") or origin
-            raise Unsupported(f"{word} in {layer}", REFUSED[word.lower()]) from None
+            raise Outside(f"{word} in {layer}", REFUSED[word.lower()]) from None
         raise

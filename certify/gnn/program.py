@@ -83,8 +83,7 @@ class Program(NamedTuple):
     x: Name
     edge_index: Name
     weights: dict[str, Array]
-    learned: frozenset[str]
-    """The parameters and buffers. The other weights are constants of the code."""
+    """Parameters, buffers, and the other tensors that the model holds or writes out."""
     tensors: dict[str, Meta]
     nodes: tuple[Node, ...]
     output: Name

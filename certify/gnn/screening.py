@@ -15,7 +15,7 @@ from certify.checking import check, verified
 from certify.errors import CertifyError, InputError, NoClaim
 from certify.files import read_bytes
 from certify.generate.refutation import ESTAR, refute
-from certify.gnn.architecture import Architecture, analyse, outside
+from certify.gnn.architecture import Architecture, stopped
 from certify.gnn.breaks import first_break
 from certify.gnn.circuit import Unsupported, obstacle
 from certify.gnn.models import File, Model, name_of
@@ -90,12 +90,14 @@ class _Packed(NamedTuple):
     statement: dict[str, Any]
     names: dict[int, str]
     notes: tuple[str, ...]
+    elided: tuple[str, ...]
 
 
 def _unpacked(item: Any) -> Any:
     if not isinstance(item, _Packed):
         return item
-    return replace(recover(read_expression(item.statement), item.names), notes=item.notes)
+    expression = recover(read_expression(item.statement), item.names)
+    return replace(expression, notes=item.notes, elided=item.elided)
 
 
 class _Options(NamedTuple):
@@ -136,7 +138,7 @@ def screenings(
 
     def sent(item: Any) -> Any:
         if isinstance(item, Expression) and (executor or jobs > 1):
-            return _Packed(statement(item), item.names, item.notes)
+            return _Packed(statement(item), item.names, item.notes, item.elided)
         # An executor's workers may be on other machines, and no worker has our standard input.
         if isinstance(item, File) and (
             item.path == "-" or (executor and os.path.isfile(item.path))
@@ -182,7 +184,7 @@ def _guarded(options: _Options, item: Any) -> Screening:
     try:
         return _screen(options, _name(item), _unpacked(item))
     except Unsupported as error:
-        return _by_shape(outside(_name(item), error))
+        return _by_shape(stopped(_name(item), error))
     except InputError as error:
         return Screening(_name(item), "unreadable", str(error), 2)
     except MemoryError:
@@ -193,19 +195,21 @@ def _guarded(options: _Options, item: Any) -> Screening:
 
 def _by_shape(shape: Architecture) -> Screening:
     if shape.layer is not None:
-        return Screening(shape.name, OUTSIDE, shape.reason, layer=shape.layer)
+        verdict = OUTSIDE if shape.outside else NOT_RULED_OUT
+        return Screening(shape.name, verdict, shape.reason, layer=shape.layer)
     if shape.ruled_out:
         return Screening(shape.name, NO_WEIGHTS, _WHY_NONE)
-    return Screening(shape.name, NOT_RULED_OUT, _WHY_OPEN, activations=shape.activations)
+    reason = shape.reason or _WHY_OPEN
+    return Screening(shape.name, NOT_RULED_OUT, reason, activations=shape.activations)
 
 
 def _screen(options: _Options, name: str, item: Any) -> Screening:
     if isinstance(item, Architecture):
         return _by_shape(item)
     model = Model.of(item, options.inputs, evaluate=not options.weights)
-    shape, labels = analyse(name, model.gates)
+    shape, labels = model.shape(name)
     result = _by_shape(shape)
-    if not options.weights or shape.layer is not None:
+    if not options.weights or shape.outside:
         return result
     if refusal := obstacle(model.gates):
         return replace(result, notes=(f"its weights were not tested: {refusal}",))
@@ -223,7 +227,7 @@ def _screen(options: _Options, name: str, item: Any) -> Screening:
         raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
     if not shape.ruled_out:
         reason = "they misclassify a graph of the family; other weights are not ruled out"
-        result = replace(result, verdict=NOT_THESE, reason=reason)
+        result = replace(result, verdict=NOT_THESE, reason=reason, layer=None)
     replays = model.replays(verdict.facts) if options.replay else []
     return replace(
         result, graph=verdict.facts["graph"], certificate=certificate, replays=tuple(replays)

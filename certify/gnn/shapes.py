@@ -62,7 +62,7 @@ def eye(call: Call, **_: Any) -> Tensor:
     if call.result.shape == _PAIRS:
         return Adjacency(data=np.zeros((1, 1)), edges=fmpq(0), loops=fmpq(1))
     if call.result.growing:
-        call.refuse(_BY_NUMBER)
+        call.beyond(_BY_NUMBER)
     rows, columns = call.result.row
     return Constant(data=np.eye(rows, columns, dtype=call.result.dtype))
 
@@ -72,27 +72,35 @@ def arange(call: Call, start: Any = 0, step: Any = 1, **_: Any) -> Tensor:
     whole = call.result.dtype.kind == "i"
     if call.result.shape == (NODES,) and (start, step) == (0, 1) and whole:
         return Index(data=np.array(["v"], dtype=object))
-    if call.result.growing or not (isinstance(start, int) and isinstance(step, int)):
-        call.refuse(NODE_COUNT)
+    if call.result.growing:
+        call.refuse("of ranges that grow with the graph, only arange(x.size(0)) has a translation")
+    if not (isinstance(start, int) and isinstance(step, int)):
+        call.refuse_operands(start, step)
     return Constant(data=(start + step * np.arange(call.result.row[0])).astype(call.result.dtype))
 
 
-@operator("alias", "detach", "contiguous", "lift_fresh", view=True)
-@operator("clone", "lift_fresh_copy")
+@operator("alias", "detach", "detach_", "contiguous", "lift_fresh", view=True)
+@operator("clone")
 def same(call: Call, input: Tensor, **_: Any) -> Tensor:
     return input
+
+
+@operator("lift_fresh_copy")
+def literal(call: Call, input: Tensor) -> Tensor:
+    """Numbers that the code writes out, as in `h[:, [1, 0]]`, are part of the architecture."""
+    return replace(call.expect(Constant, input), learned=False)
 
 
 @operator("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout", view=True)
 def dropout(call: Call, input: Tensor, p: float, train: bool | None) -> Tensor:
     if train is not False and p != 0:
-        call.refuse(TRAINING)
+        call.beyond(TRAINING)
     return input
 
 
 @operator("native_dropout", "bernoulli", "rand_like", "randn_like")
 def random(call: Call, **_: Any) -> Tensor:
-    call.refuse(TRAINING)
+    call.beyond(TRAINING)
 
 
 @operator("to", "type_as", view=True)
@@ -144,11 +152,11 @@ def expand(call: Call, input: Tensor, **_: Any) -> Tensor:
 def repeat(call: Call, input: Tensor, repeats: list[Any]) -> Tensor:
     for axis in input.meta.growing:
         if repeats[axis - input.data.ndim] != 1:
-            call.refuse(_BY_NUMBER)
+            call.refuse("it repeats a tensor along the nodes or edges; use torch.cat")
     sizes = (1,) * (len(repeats) - input.data.ndim) + input.data.shape
     # A count may repeat an axis of one entry, which gives every node the same row.
     if any(isinstance(k, Count) and size != 1 for k, size in zip(repeats, sizes, strict=True)):
-        call.refuse(NODE_COUNT)
+        call.beyond(NODE_COUNT)
     times = [row // size for row, size in zip(call.result.row, sizes, strict=True)]
     return replace(input, data=np.tile(input.data, times))
 
@@ -175,10 +183,10 @@ def _part(call: Call, input: Tensor, dim: int, part: Any) -> tuple[Any, ...]:
     if axis in input.meta.growing:
         same_size = call.result.shape[axis : axis + 1] == input.meta.shape[axis : axis + 1]
         if not (isinstance(part, slice) and not part.start and part.step == 1 and same_size):
-            call.refuse(_BY_NUMBER)
+            call.beyond(_BY_NUMBER)
         part = slice(None)
     elif any(isinstance(end, Count) for end in ends):
-        call.refuse(NODE_COUNT)
+        call.refuse_operands(*ends)
     return (*[slice(None)] * axis, part, ...)
 
 
@@ -241,7 +249,7 @@ def cat(call: Call, tensors: list[Tensor], dim: int = 0) -> Tensor:
         model, entries = _alike(call, tensors)
         return replace(model, data=np.concatenate(entries, axis))
     if any(axis not in tensor.meta.growing for tensor in tensors):
-        call.refuse("it adds nodes or edges by their number, as a cached or built-in graph does")
+        call.beyond("it adds nodes or edges by their number, as a cached or built-in graph does")
     first, *rest = tensors
     if all(isinstance(tensor, Index) for tensor in tensors):
         return replace(first, data=sum((tensor.data for tensor in rest), first.data))
@@ -282,5 +290,5 @@ def slice_scatter(
     if [input.meta.shape[k] for k in input.meta.growing] != [
         src.meta.shape[k] for k in src.meta.growing
     ]:
-        call.refuse(_BY_NUMBER)
+        call.beyond(_BY_NUMBER)
     return select_scatter(call, input, src, dim, slice(start, end, step))

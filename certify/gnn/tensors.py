@@ -15,11 +15,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.gnn import curves
-from certify.gnn.circuit import Array, Circuit, Kind, Term, Unsupported, rationals, scaled
+from certify.gnn.circuit import (
+    UNIT_BITS,
+    Array,
+    Circuit,
+    Kind,
+    Outside,
+    Term,
+    Unsupported,
+    rationals,
+    scaled,
+)
 from certify.gnn.program import Meta, Node
 from certify.language.activations import Activation, X, named
+from certify.language.expression import common_slope
 
-NODE_COUNT = "it depends on the node count or the edge count, or on a number read with .item()"
+NODE_COUNT = "it depends on the node count or the edge count"
+WRAPS = "its integer arithmetic can wrap around; convert with .float() first"
 TARGET_SIDE = (
     "a message depends on its target; MPLang sums only what the neighbour holds, "
     "and a target-side term would be multiplied by the degree"
@@ -56,6 +68,7 @@ class Constant(Tensor, frozen=True, eq=False, kw_only=True):
     """Numbers that do not depend on the graph."""
 
     learned: bool = False
+    """Whether they depend on a tensor that the model holds, which might have other values."""
 
 
 class Features(Tensor, frozen=True, eq=False, kw_only=True):
@@ -87,8 +100,10 @@ class Adjacency(Tensor, frozen=True, eq=False, kw_only=True):
     loops: fmpq
 
 
-class Count:
-    """A Python number that is computed from the graph."""
+class Count(Struct, frozen=True, eq=False):
+    """A Python number that is computed from the graph's size, or `read` from a tensor."""
+
+    read: bool
 
 
 Operand = Tensor | Count | float
@@ -104,6 +119,8 @@ class Call:
         self.result = _UNSET
         self.precision = _UNSET.dtype
         """The floating-point type in which torch would compute this call."""
+        self.largest: float = np.inf
+        """If this call is on integers alone, the greatest that it is sure to take as it is."""
         self.rounded: dict[str, list[str]] = {}
         """The layers in which each kind of constant was rounded."""
         self.binary: set[int] = set()
@@ -112,17 +129,31 @@ class Call:
         """For a sigmoid's or softmax's wire: the operator, its own logit and the other one."""
         self._settled: dict[tuple[str, bytes], Array] = {}
 
-    def refuse(self, reason: str) -> NoReturn:
-        if reason != TRAINING:
-            known = (_KNOWN_LAYERS.get(kind) for _, kind in reversed(self.node.layers))
-            reason = next(filter(None, known), reason)
-        raise Unsupported(self.node.place, reason)
+    def refuse(self, reason: str, error: type[Unsupported] = Unsupported) -> NoReturn:
+        """There is no translation. Unless the layer is known, that says nothing of the theory."""
+        known = (_KNOWN_LAYERS.get(kind) for _, kind in reversed(self.node.layers))
+        if reason != TRAINING and (better := next(filter(None, known), None)):
+            raise Outside(self.node.place, better)
+        raise error(self.node.place, reason)
+
+    def beyond(self, reason: str, *operands: Operand) -> NoReturn:
+        """The call is outside the theory, provided that these operands depend on the graph."""
+        if any(map(self._is_fixed, operands)):
+            self.refuse(f"this use of {self.node.operator} on weights has no translation")
+        self.refuse(reason, Outside)
+
+    def _is_fixed(self, operand: Operand) -> bool:
+        if isinstance(operand, Features):
+            return self.circuit.fixed.issuperset((operand.data >> UNIT_BITS).ravel().tolist())
+        return isinstance(operand, Constant | int | float)
 
     def refuse_operands(self, *operands: Operand) -> NoReturn:
+        if any(isinstance(operand, Count) and operand.read for operand in operands):
+            self.refuse("it uses a number read with .item(); use the tensor itself")
         if any(isinstance(operand, Count) for operand in operands):
-            self.refuse(NODE_COUNT)
+            self.beyond(NODE_COUNT)
         if any(isinstance(operand, Index | Mask) for operand in operands):
-            self.refuse("it computes with node numbers, on which no query may depend")
+            self.refuse("it computes with node numbers, which are translated only as indices")
         self.refuse(f"this use of {self.node.operator} has no translation")
 
     def expect(self, kind: type[T], operand: Operand) -> T:
@@ -141,6 +172,8 @@ class Call:
             self.refuse_operands(operand)
         given = operand.data if isinstance(operand, Constant) else np.asarray(operand)
         numbers = given.astype(self.precision)
+        if given.dtype.kind != "f" and (np.abs(given.astype(float)) > self.largest).any():
+            self.refuse(WRAPS)
         if not np.isfinite(numbers).all():
             self.refuse("a weight or a constant is infinite or not a number")
         if given.dtype != numbers.dtype and (numbers.astype(object) != given.astype(object)).any():
@@ -174,7 +207,7 @@ class Call:
         return self._settled[key].reshape(operand.data.shape)
 
     def _settle(self, curve: Activation, wires: Array, place: str) -> Array:
-        slope = curves.common_slope(curve)
+        slope = common_slope(curve)
         if slope is not None and not curve.breakpoints:
             return self.gate("mix", wires.shape, [scaled(slope, wires)], np.array(curve(fmpq(0))))
         if slope:  # Split off the line, so that what remains is eventually constant.
@@ -195,7 +228,7 @@ class Call:
         """Where tensors that are combined row by row are read, which must be one place."""
         places = {x.at for x in operands if isinstance(x, Features) and x.at}
         if len(places) > 1:
-            self.refuse(TARGET_SIDE)
+            self.beyond(TARGET_SIDE)
         return places.pop() if places else ""
 
     def weighted_sum(self, terms: list[tuple[Array | fmpq | int, Operand]]) -> Features:
@@ -245,7 +278,7 @@ class Call:
         """An axis of features, as opposed to one of nodes or edges."""
         axis = dim % max(tensor.data.ndim, 1)
         if axis in tensor.meta.growing:
-            self.refuse(f"{self.node.operator} runs along the nodes or edges, in their order")
+            self.beyond(f"{self.node.operator} runs along the nodes or edges, in their order")
         return axis
 
 

@@ -19,6 +19,7 @@ from certify.gnn.circuit import Circuit, Unsupported
 from certify.gnn.comparison import random_graph
 from certify.gnn.eager import features, table_of, torch
 from certify.gnn.interpreter import DEFAULT_ENCODINGS, Encoding, NotFunctional, interpret
+from certify.gnn.peeking import peeks
 from certify.gnn.program import Program, place_of
 from certify.gnn.tensors import TRAINING
 from certify.language.exact import class_values
@@ -30,6 +31,23 @@ Example = tuple[torch.Tensor, torch.Tensor]
 
 _EXPORTING = threading.Lock()
 """torch.export keeps global state."""
+
+_FIXES_A_SIZE = (
+    "torch.export cannot capture it for every node count and edge count: it branches on one, or "
+    "an operation fixes one. Write x.size(0) for len(x), and A + torch.eye(x.size(0)) for "
+    "A.fill_diagonal_(1)"
+)
+_PYG_SIZES = {
+    "utils._to_dense_adj": (
+        "to_dense_adj does so even with max_num_nodes, so write A = x.new_zeros(n, n) and "
+        "A[edge_index[0], edge_index[1]] = 1, with n = x.size(0)"
+    ),
+    "nn.aggr.base": "pass dim_size, as in SumAggregation()(x, dim_size=1)",
+    "nn.pool.glob": "pass the number of graphs, as in global_add_pool(x, batch, size=1)",
+    "utils._scatter": "pass dim_size, as in scatter(messages, index, 0, dim_size=x.size(0))",
+    "utils.num_nodes": "pass it, as in add_self_loops(edge_index, num_nodes=x.size(0))",
+}
+"""What to write instead, by the module of PyG in which an export stops."""
 
 
 class Captured(NamedTuple):
@@ -56,11 +74,14 @@ def capture(
             raise InputError(f"the model cannot be copied to the CPU: {error!s:.200}") from error
         if evaluate:
             model.eval()
-        exported = _export(model, _example(model, encoding))
+        exported = _export(model, example := _example(model, encoding))
         try:
             circuit = interpret(program := _as_data(exported), encoding)
         except NotFunctional:
             circuit = interpret(program := _as_data(exported.run_decompositions({})), encoding)
+        if peeks(model, *example):
+            reason = "it reads a weight as a Python number, so other values give other code"
+            circuit.rewired = Unsupported(place_of([("", type(model).__name__)]), reason)
     # The operators' own flags come first, since they name the layer at fault.
     for name, module in model.named_modules():
         if module.training:
@@ -139,18 +160,21 @@ def _export(model: torch.nn.Module, example: Example) -> torch.export.ExportedPr
     except Exception as error:
         text = str(error)
         if "Constraints violated" in text or ("marked" in text and "dynamic" in text):
-            reason = "its code depends on the node count or the edge count, as len(x) does"
-            raise Unsupported(
-                curious[0] if curious else _failing_layer(model, error), reason
-            ) from error
+            layer = curious[0] if curious else _failing_layer(model, error)
+            raise Unsupported(layer, _FIXES_A_SIZE) from error
         reason = f"torch.export cannot capture it ({text.partition(chr(10))[0]:.200})"
         if "data-dependent" in text:
-            reason = (
-                "its code depends on the values in a tensor; if PyG is left to find the node "
-                "count, pass it, as in add_self_loops(edge_index, num_nodes=x.size(0)) "
-                "or global_add_pool(x, batch, size=1)"
-            )
+            reason = _reads_values(error)
         raise Unsupported(_failing_layer(model, error), reason) from error
+
+
+def _reads_values(error: Exception) -> str:
+    """Why an export stopped at a tensor's values, by the PyG function that asked for them."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "").removeprefix("torch_geometric.")
+        if advice := _PYG_SIZES.get(module):
+            return f"PyG reads a size from the values in a tensor; {advice}"
+    return "its code depends on the values in a tensor, which torch.export cannot follow"
 
 
 @contextmanager

@@ -5,6 +5,8 @@ import sys
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
+import pytest
+
 import certify
 from certify.gnn import screening
 from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
@@ -113,3 +115,36 @@ def test_a_dead_worker_leaves_its_model_undecided():
 
     (result,) = certify.screen("agg(P)", executor=Broken())
     assert (result.verdict, result.status) == ("undecided", 3)
+
+
+ELIDED = [
+    Z + "0*agg(relu(z)) - agg(1) + 4",
+    Z + "agg(relu(z)) - agg(relu(z)) - agg(1) + 4",
+    Z + "k = 1 - 1\nagg(k*relu(z)) - agg(1) + 4",
+    "agg(relu(0*agg(P) - 0*agg(1) + 1)) - agg(1) + 4",
+    "agg(relu(P + 0*agg(P) - 0*agg(1) + 1)) - agg(1) + 4",
+    json.dumps({"inputs": [Z + "0*relu(z)"], "layers": [{"neigh": [[1]], "act": "id"}]}),
+    json.dumps(
+        {
+            "inputs": ["0*agg(P) - 0*agg(1) + 1"],
+            "layers": [{"self": [[1]], "act": "relu"}, {"neigh": [[1]], "act": "id"}],
+        }
+    ),
+]
+
+
+@pytest.mark.parametrize("text", ELIDED)
+def test_a_term_that_is_zero_or_cancels_rules_out_no_architecture(text):
+    parsed = certify.parse(text)
+    assert not certify.architecture(parsed).ruled_out
+    assert certify.screen(text)[0].verdict == NOT_THESE
+    with ThreadPoolExecutor(1) as executor:
+        (result,) = certify.screen(parsed, weights=False, executor=executor)
+    assert (result.verdict, result.activations) == (NOT_RULED_OUT, ("relu",))
+
+
+def test_zeros_that_hide_nothing_leave_an_architecture_ruled_out():
+    texts = [Z + "0*agg(trrelu(z)) - agg(1)", "relu(agg(0*P + P - 1 + 1))"]
+    assert [result.verdict for result in certify.screen(texts)] == [NO_WEIGHTS] * 2
+    zeros = {"layers": [{"neigh": [[0]], "act": "relu"}, {"neigh": [[0]], "act": "id"}]}
+    assert certify.screen(json.dumps(zeros))[0].verdict == NOT_THESE

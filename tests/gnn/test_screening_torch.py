@@ -34,6 +34,10 @@ def zeroed():
         (lambda: zoo.stack(gnn.GINConv(zoo.mlp(1, 3, 4))), True),
         (lambda: zoo.around(lambda h: h.clamp(min=0).clamp(max=1)), True),
         (lambda: zoo.around(F.softshrink), True),
+        (zoo.SUPPORTED["embedding"], True),
+        (zoo.SUPPORTED["BatchNorm"], True),
+        (zoo.SUPPORTED["dense adjacency"], True),
+        (zoo.SUPPORTED["remaining self loops"], True),
         (lambda: zoo.stack(gnn.GraphConv(9, 4), nn.Dropout()), True),
         (lambda: zoo.around(lambda h: h.clamp(min=0)), False),
         (lambda: zoo.around(lambda h: F.hardtanh(h) + h.flip(1).relu()), False),
@@ -120,3 +124,64 @@ def test_refute_replays_a_file_and_names_its_roundings(cli, tmp_path):
     assert record["replays"][0]["exact"] == record["graph"]["value"]
     assert any("round" in note for note in record["notes"])
     assert "replay of" not in cli("refute", path, "-o", tmp_path / "c.json", "--no-replay").out
+
+
+def holding(code, held):
+    """E⋆ with `code(g, z)` for its ReLU, where g is a buffer, or a weight in a plain list."""
+
+    def forward(m, x, e):
+        degree = zoo.agg(torch.ones_like(x), e)
+        g = m.g[0] if isinstance(m.g, list) else m.g
+        return zoo.agg(code(g, 2 * zoo.agg(x, e) - degree + 1), e) - degree + 4
+
+    model = zoo.Net(forward)
+    if isinstance(held, list):
+        model.g = held
+    else:
+        model.register_buffer("g", held)
+    return model.eval()
+
+
+def both(z):
+    return torch.cat([z.relu(), F.hardtanh(z)], 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "held"),
+    [
+        (lambda g, z: both(z)[:, g], torch.tensor([1])),
+        (lambda g, z: both(z).index_select(1, g - 1), torch.tensor([2])),
+        (lambda g, z: z.relu() * torch.tensor([1.0, 0.0])[g], torch.tensor([1])),
+        (lambda g, z: z.relu() * F.embedding(g, torch.eye(2))[:, 0], torch.tensor([1])),
+        (lambda g, z: g * z.relu(), torch.tensor([False])),
+        (lambda g, z: g * z.relu(), [nn.Parameter(torch.zeros(1))]),
+        (lambda g, z: g * z.relu(), [torch.zeros(1)]),
+        (lambda g, z: g.clone().detach_() * z.relu(), [torch.zeros(1)]),
+    ],
+)
+def test_every_tensor_that_a_module_holds_is_free(code, held):
+    (result,) = certify.screen(holding(code, held), replay=False)
+    assert (result.verdict, len(result.activations)) == (NOT_THESE, 1)
+
+
+@pytest.mark.parametrize(
+    "code", [lambda g, z: (g - 1).item() * z.relu(), lambda g, z: both(z)[:, g, None]]
+)
+def test_a_weight_that_is_read_as_a_number_rules_nothing_out(code):
+    assert not certify.architecture(holding(code, [torch.tensor(1)])).ruled_out
+
+
+def test_an_index_in_the_code_is_fixed_and_a_stored_one_on_the_edges_is_not():
+    assert certify.architecture(holding(lambda g, z: both(z)[:, [1]], torch.ones(1))).ruled_out
+    model = zoo.Net(lambda m, x, e: zoo.agg(x, e[m.ends]), ends=torch.tensor([1, 0])).eval()
+    assert not certify.architecture(model).ruled_out
+    assert certify.screen(model, replay=False)[0].verdict == NOT_THESE
+
+
+@pytest.mark.parametrize("name", [*zoo.BEYOND, *zoo.UNREAD])
+def test_only_what_is_beyond_the_argument_is_outside_the_theory(name):
+    make, layer, reason = zoo.REFUSED[name]
+    (result,) = certify.screen(zoo.build(make), replay=False)
+    assert result.verdict == (OUTSIDE if name in zoo.BEYOND else NOT_RULED_OUT)
+    assert layer in result.layer
+    assert reason in result.reason

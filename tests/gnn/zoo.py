@@ -150,12 +150,28 @@ def normalised():
     return model
 
 
-def estar(m, x, e):
-    def agg(h):
-        return torch.zeros_like(h).index_add(0, e[1], h[e[0]])
+def agg(h, e):
+    return torch.zeros_like(h).index_add(0, e[1], h[e[0]])
 
+
+def estar(m, x, e):
     one = torch.ones_like(x)
-    return agg(torch.relu(2 * agg(x) - agg(one) + 1)) - agg(one) + 4
+    return agg(torch.relu(2 * agg(x, e) - agg(one, e) + 1), e) - agg(one, e) + 4
+
+
+def masked(h):
+    h[h < 0] = 0.25
+    return h
+
+
+def virtual_node(m, x, e):
+    h = m.a(x) + m.node(torch.zeros(1, dtype=torch.long))
+    return m.out(agg(h, e) + m.pool(h, dim_size=1))
+
+
+def counted(m, x, e):
+    degree = agg(torch.ones_like(x, dtype=torch.long), e)
+    return agg((2 * agg(x.long(), e) - degree).clamp(-3, 3), e) + (degree > 2).int() * 5
 
 
 class Custom(gnn.MessagePassing):
@@ -218,6 +234,23 @@ SUPPORTED = {
     "softmax column": lambda: ending(lambda z: z.softmax(-1)[:, 0], 2),
     "log_softmax": lambda: ending(lambda z: F.log_softmax(z, dim=1), 2),
     "argmax": lambda: ending(lambda z: z.argmax(1), 2),
+    "argmin": lambda: ending(lambda z: z.argmin(1), 2),
+    "position of max": lambda: ending(lambda z: z.max(1)[1], 2),
+    "position of min": lambda: ending(lambda z: z.clamp(min=0).min(1)[1], 2),
+    "thresholded softmax": lambda: ending(lambda z: z.softmax(1)[:, 1] > 0.5, 2),
+    "masked assignment": lambda: around(masked),
+    "low rank": lambda: by_hand(lambda m, x, e: agg(m.a(x), e) @ (m.b.weight @ m.out.weight.T)),
+    "virtual node": lambda: Net(
+        virtual_node,
+        a=nn.Linear(1, 4),
+        node=nn.Embedding(1, 4),
+        pool=gnn.SumAggregation(),
+        out=nn.Linear(4, 1),
+    ),
+    "stored index": lambda: Net(
+        lambda m, x, e: m.a(agg(x, e)).relu()[:, m.g], a=nn.Linear(1, 4), g=torch.tensor([3, 1])
+    ),
+    "counts in int64": lambda: Net(counted),
 }
 PROBABILITIES = ("sigmoid", "softmax column")
 
@@ -256,6 +289,16 @@ def inside(code):
 
 def summing(message):
     return inside(lambda m, x, e: torch.zeros_like(x).index_add(0, e[1], message(x, e)))
+
+
+def filled_diagonal(m, x, e):
+    a = x.new_zeros(x.size(0), x.size(0))
+    a[e[0], e[1]] = 1
+    return a.fill_diagonal_(1) @ x
+
+
+def whole(code):
+    return inside(lambda m, x, e: code(x, e).float())
 
 
 REFUSED = {
@@ -314,7 +357,75 @@ REFUSED = {
     "two results": (lambda: ending(lambda z: (z, -z)), "forward", "one tensor"),
     "wide input": (lambda: stack(gnn.GraphConv(5, 4)), "the input", "5 features"),
     "half precision": (lambda: stack(gnn.GraphConv(1, 4)).bfloat16(), "forward", "model.float()"),
+    "int32 sum": (lambda: whole(lambda x, e: agg(x.int(), e)), "inner", "wrap around"),
+    "int32 total": (lambda: whole(lambda x, e: x.long().sum(0).int() + x), "inner", "wrap around"),
+    "int64 sum of sums": (lambda: whole(lambda x, e: agg(agg(x.long(), e), e)), "inner", "wrap"),
+    "int64 square": (lambda: whole(lambda x, e: agg(x.long(), e) ** 2), "inner", "wrap around"),
+    "int32 product": (lambda: whole(lambda x, e: x.int() * 2**20 * 2**20), "inner", "wrap around"),
+    "int32 constant": (
+        lambda: whole(lambda x, e: x * (torch.full((1,), 2**20).int() * 2**20)),
+        "inner",
+        "wrap",
+    ),
+    "int32 comparison": (lambda: whole(lambda x, e: x.int() > 2**32), "inner", "wrap around"),
+    "sum of truth values": (
+        lambda: whole(lambda x, e: x.bool() + x.bool()),
+        "inner",
+        "truth values",
+    ),
+    "summed truth values": (lambda: whole(lambda x, e: agg(x.bool(), e)), "inner", "truth values"),
+    "pad": (lambda: around(lambda h: F.pad(h[:, :2], (0, 2))), "Net.forward", "pad has no"),
+    "root of a weight": (
+        lambda: by_hand(lambda m, x, e: x * m.out.bias.abs().sqrt()),
+        "Net.forward",
+        "on weights",
+    ),
+    "item": (lambda: by_hand(lambda m, x, e: x * m.out.bias.item()), "Net.forward", ".item()"),
+    "position among four": (
+        lambda: ending(lambda z: z.max(1)[1], 4),
+        "Net.forward",
+        "first result of max",
+    ),
+    "zeros of len": (
+        lambda: inside(lambda m, x, e: torch.zeros(len(x), 1) + x),
+        "inner",
+        "x.size(0) for len(x)",
+    ),
+    "fill_diagonal_": (lambda: inside(filled_diagonal), "inner", "torch.eye"),
+    "SumAggregation": (
+        lambda: Net(lambda m, x, e: x + m.pool(x), pool=gnn.SumAggregation()),
+        "Net.forward",
+        "dim_size=1",
+    ),
+    "to_dense_adj": (
+        lambda: inside(lambda m, x, e: utils.to_dense_adj(e, max_num_nodes=x.size(0))[0] @ x),
+        "inner",
+        "even with max_num_nodes",
+    ),
 }
+BEYOND = (
+    "mean",
+    "max",
+    "attention",
+    "GCN normalisation",
+    "LEConv",
+    "product",
+    "F.dropout",
+    "divided by the count",
+    "first node",
+)
+"""Some refusals that put a model outside the theory."""
+UNREAD = (
+    "pad",
+    "root of a weight",
+    "item",
+    "position among four",
+    "zeros of len",
+    "int32 sum",
+    "half precision",
+    "branch that export drops",
+)
+"""Some that say nothing of the theory."""
 
 
 def build(make, seed=0):
