@@ -6,8 +6,11 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
+from certify.kernel.bounds import plain_sign
+from certify.kernel.family import is_cylindrical, leading
 from certify.kernel.locality import Locality
-from certify.language.expression import Expression
+from certify.kernel.piecewise import distinct
+from certify.language.expression import Activate, Expression
 from certify.language.family import as_theta
 from certify.report import notation
 from certify.report.cellmap import CellMap, Cells
@@ -29,6 +32,10 @@ from certify.report.view import View
 
 _MIDDLE = fmpq(7, 12)
 _ROWS_IN_CLAIM = 10
+_ANY_SIGN = (
+    "a leading coefficient that is not a multiple of a member of $𝒫$ has its sign by bounds on "
+    "all of $Θ$, or as an auxiliary polynomial whose sign is proved on the cell"
+)
 
 
 def _stretches(numbers: Sequence[int]) -> Iterator[str]:
@@ -44,7 +51,8 @@ class LocalityReport:
     def __init__(self, proof: Locality, expression: Expression) -> None:
         self.proof, self.expression = proof, expression
         self.cells, self.members = proof.body.cells, proof.walls.members
-        self.trace = Trace(expression, proof.vectors, len(self.cells))
+        local = [claim.local for claim in proof.body.steps]
+        self.trace = Trace(expression, proof.vectors, local, len(self.cells))
         self.large = max(len(self.cells), len(self.members)) > SMALL.rows or self.trace.large
 
     @cached_property
@@ -57,10 +65,10 @@ class LocalityReport:
             return [*((m[0] + 1 if c > 0 else -m[0] - 1, c) for m, c in terms), (0,)]
 
         texts = {label: str(units[0]) for label, units in on_o.values.items()}
-        distinct = {texts[label]: units[0] for label, units in on_o.values.items()}
-        rank = {text: i for i, text in enumerate(sorted(distinct, key=lambda t: size(distinct[t])))}
+        by_text = {texts[label]: units[0] for label, units in on_o.values.items()}
+        rank = {text: i for i, text in enumerate(sorted(by_text, key=lambda t: size(by_text[t])))}
         shades = [rank[texts[label]] for label in self.trace.labels(on_o)]
-        values = [polynomial(distinct[text], SUMMARY) for text in rank]
+        values = [polynomial(by_text[text], SUMMARY) for text in rank]
         return CellMap(Cells(self.members, [cell.signs for cell in self.cells], shades, values))
 
     def blocks(self, view: View) -> Iterator[Block]:
@@ -94,7 +102,9 @@ class LocalityReport:
             rows.append(Row("elsewhere", f"see step {formulas.last}, the last of the proof"))
         yield Listing(rows)
         if self.proof.body.literal:
-            yield Text("The certificate follows the construction of Lemma 8.1 to the letter.")
+            beyond = any("beyond" in self.trace.case(i) for i in range(formulas.last + 1))
+            but = ", except in the steps that are marked as beyond it" * beyond
+            yield Text(f"The certificate follows the construction of Lemma 8.1 to the letter{but}.")
 
     def _polynomials(self, detail: Detail) -> Iterator[Block]:
         size = len(self.members)
@@ -146,6 +156,28 @@ class LocalityReport:
         if view.cell is not None and (signs_here := self.cells[view.cell].signs):
             yield Listing(self._equations(sorted(set(map(abs, signs_here))), detail))
 
+    def _signs(self, step: int, view: View) -> list[str]:
+        """Why each leading coefficient of a non-local argument has one sign on a cell."""
+        made_of = self.expression.steps[step]
+        if not isinstance(made_of, Activate) or self.trace.from_local(step):
+            return [_ANY_SIGN]
+        arguments = (p for p in distinct(self.proof.vectors[made_of.arg]) if not p.is_constant())
+        tops = {str(top): top for top in map(leading, arguments) if not is_cylindrical(top)}
+        texts = []
+        for top in list(tops.values())[: view.detail.rows]:
+            shown = polynomial(top, view.detail)
+            if sign := plain_sign(top):
+                why = f"termwise bounds make it {'positive' if sign > 0 else 'negative'} on $Θ$"
+            else:
+                name = indexed("p", abs(self.proof.walls.sign_for(top)))
+                why = f"it is a multiple of the auxiliary ${name}$, whose sign is proved"
+            texts.append(f"the leading coefficient ${shown}$ is not cylindrical; {why}")
+        if len(tops) > len(texts):
+            texts.append(f"and so for {len(tops) - len(texts):,} more")
+        return texts or [
+            "each leading coefficient is cylindrical, so $𝒫$ or a bound on $Θ$ fixes its sign"
+        ]
+
     def _steps(self, view: View) -> Iterator[Block]:
         formulas, haves = Formulas(self.expression, view.detail), []
         for step in self.trace.shown(view):
@@ -153,6 +185,6 @@ class LocalityReport:
             rows = self._equations(claim.adds, view.detail)
             adds = [f"{label} {text}{': ' * bool(note)}{note}" for label, text, note in rows]
             adds = [text.replace("$ $=", " =") for text in adds] or ["no polynomial"]
-            haves.append(self.trace.have(step, formulas, view, claim.local, adds))
+            haves.append(self.trace.have(step, formulas, view, adds, self._signs(step, view)))
         yield from self.trace.preface(view)
         yield Steps(haves, "AsymptoticallyLocal", formulas.label(formulas.last))

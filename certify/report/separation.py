@@ -14,11 +14,14 @@ from certify.report.formulas import Formulas
 from certify.report.geometry import position, zero_set
 from certify.report.notation import Detail, number, polynomial
 from certify.report.scene import BLUE, INK, Mark, Shape, Style, rectangle
-from certify.report.trace import Trace
+from certify.report.trace import Trace, is_local
 from certify.report.view import View
 
 _WALL, _BOX = Style(stroke=BLUE, width=6, opacity=0.45), Style(stroke=INK, width=1.6)
 _SIDES = ("where $g > 0$", "where $g < 0$")
+_SIGNS = (
+    "each leading coefficient is proved to have one sign in the box, on each side of the wall",
+)
 
 
 class SeparationReport:
@@ -27,7 +30,8 @@ class SeparationReport:
     def __init__(self, proof: Separation, expression: Expression) -> None:
         self.proof, self.expression = proof, expression
         self.low, self.high = as_theta(proof.body.low), as_theta(proof.body.high)
-        self.trace = Trace(expression, proof.vectors, 2, _SIDES)
+        local = [is_local(q, 0) and is_local(q, 1) for q in proof.vectors]
+        self.trace = Trace(expression, proof.vectors, local, 2, _SIDES)
         self.large = self.trace.large
 
     @cached_property
@@ -74,7 +78,9 @@ class SeparationReport:
         yield Heading("The values in the box")
         yield from self.trace.preface(view)
         formulas = Formulas(self.expression, view.detail)
-        haves = [self.trace.have(step, formulas, view, None, ()) for step in self.trace.shown(view)]
+        haves = [
+            self.trace.have(step, formulas, view, (), _SIGNS) for step in self.trace.shown(view)
+        ]
         yield Steps(haves, "Vector", name)
 
     def _conditions(self, name: str, detail: Detail) -> Iterator[Block]:

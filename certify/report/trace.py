@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from certify.errors import InputError
+from certify.kernel.family import in_a
 from certify.kernel.induction import Vector
 from certify.language.expression import (
     Activate,
@@ -30,8 +31,19 @@ _TUPLES, _TUPLE_CHARACTERS = 9, 90
 _LARGE_TERMS = 20_000
 
 
-def _case(step: Step) -> str:
-    """The case of Lemma 8.1, or the rule that goes beyond the paper."""
+def _case(step: Step, from_local: bool) -> str:
+    """The case of Lemma 8.1, or the rule that goes beyond the paper.
+
+    Every case of the lemma takes local vectors, which makes each coefficient cylindrical.
+    """
+    if not from_local:
+        rules = {
+            Linear: "a linear combination of",
+            Aggregate: "aggregation of",
+            Total: "the sum over all nodes of",
+            Activate: "an activation of",
+        }
+        return f"beyond Lemma 8.1: {rules.get(type(step), 'a layer on')} a non-local vector"
     sigma = activation_of(step)
     tails = "" if sigma is None or sigma.eventually_constant else "an activation with affine tails"
     match step:
@@ -50,6 +62,14 @@ def _case(step: Step) -> str:
             text = f"Lemma 8.1, {' then '.join(cases)} case, on each unit"
             return f"{text}; beyond it: {beyond}" if beyond else text
     return "Lemma 8.1, base case"
+
+
+def is_local(vector: Vector, cell: int) -> bool:
+    """Definition 6.2, on one cell."""
+    return all(
+        all(map(in_a, (0, 1, 1, 2, 2, 0, 0), (*q, q[1] + q[2], q[3] + q[4])))
+        for q in zip(*(entry.on(cell) for entry in vector), strict=True)
+    )
 
 
 def runs(labels: Sequence[Any]) -> Iterator[tuple[Any, range]]:
@@ -75,10 +95,19 @@ class Trace:
         self,
         expression: Expression,
         vectors: Sequence[Vector],
+        local: Sequence[bool],
         cells: int,
         sides: Sequence[str] = (),
     ) -> None:
         self.expression, self.vectors, self.cells, self.sides = expression, vectors, cells, sides
+        self.local = local
+
+    def from_local(self, step: int) -> bool:
+        """Whether all the vectors that a step cites are local."""
+        return all(self.local[i] for i in cited(self.expression.steps[step]))
+
+    def case(self, step: int) -> str:
+        return _case(self.expression.steps[step], self.from_local(step))
 
     @property
     def large(self) -> bool:
@@ -125,15 +154,19 @@ class Trace:
             yield Text(f"Of steps 0–{len(self.vectors) - 1}, all verified, only {which} shown.")
 
     def have(
-        self, step: int, formulas: Formulas, view: View, local: bool | None, adds: Sequence[str]
+        self, step: int, formulas: Formulas, view: View, adds: Sequence[str], signs: Sequence[str]
     ) -> Have:
+        """`signs` says what settles an activation's tails. It is shown where Lemma 8.1 does not."""
         rows = [Row("" if i else "where", text) for i, text in enumerate(formulas.weights(step))]
         rows += [Row("" if i else "adds", text) for i, text in enumerate(adds)]
-        rows += self.vector(step, view.detail, view.cell)
         made_of = self.expression.steps[step]
+        if activation_of(made_of) and not self.from_local(step):
+            rows += [Row("" if i else "signs", text) for i, text in enumerate(signs)]
+        rows += self.vector(step, view.detail, view.cell)
+        local = None if self.sides else self.local[step]
         cites = [(i, formulas.label(i)) for i in dict.fromkeys(cited(made_of))]
         label, formula, aside = formulas.label(step), formulas.formula(step), formulas.aside(step)
-        return Have(step, label, formula, local, _case(made_of), cites, aside, rows)
+        return Have(step, label, formula, local, self.case(step), cites, aside, rows)
 
     def vector(self, step: int, detail: Detail, cell: int | None, classes: int = 5) -> list[Row]:
         """A step's vector on every cell, or on one. Case by case, only so many `classes`."""

@@ -204,3 +204,26 @@ def test_deep_expressions_need_no_recursion():
     explanation = certify.explain(certify.prove("trrelu(" * 3000 + "P" + ")" * 3000), full=True)
     assert explanation.text().count("  have ") == 3001
     assert explanation.html().count('<details class="step"') == 3001
+
+
+def test_no_step_on_a_non_local_vector_is_a_case_of_the_lemma():
+    plain_sign = "z = 2*agg(P) - agg(1) + 1\nagg(trrelu(agg(relu(z)) - agg(1)/4))"
+    text = words(certify.explain(bytes(certify.prove(plain_sign))).text())
+    assert "beyond Lemma 8.1: aggregation of a non-local vector, from h₅" in text
+    assert "beyond Lemma 8.1: a linear combination of a non-local vector, from h₆" in text
+    assert "beyond Lemma 8.1: an activation of a non-local vector, from h₇" in text
+    assert "(1/2)α is not cylindrical; termwise bounds make it positive on Θ" in text
+    assert "Lemma 8.1, aggregation case, from h₈" in text
+    text = words(certify.explain(bytes(certify.prove(AUXILIARY))).text())
+    assert "is not cylindrical; it is a multiple of the auxiliary p" in text
+    text = words(certify.explain(bytes(certify.separate(GALLERY / "estar.mpl"))).text())
+    assert text.count("beyond Lemma 8.1: aggregation of a non-local vector") == 1
+    assert text.count("Lemma 8.1, aggregation case") == 2
+
+
+def test_a_layer_on_a_non_local_vector_is_beyond_the_lemma():
+    first = {"neigh": [[2, -1]], "bias": [1], "act": "relu"}
+    network = {"inputs": ["P", "1"], "layers": [first, {"neigh": [[1]], "act": "trrelu"}]}
+    text = words(certify.explain(bytes(certify.prove(json.dumps(network)))).text())
+    assert "beyond Lemma 8.1: a layer on a non-local vector" in text
+    assert "signs a leading coefficient that is not a multiple" in text
