@@ -17,6 +17,7 @@ _HEADINGS = {
 }
 _STATUSES = {
     "proved": "proved for all cases",
+    "in Lean": "proved for all cases by Lean",
     "tested": "tested",
     "argued": "argued in prose only",
     "definition": "definition",
@@ -45,8 +46,15 @@ def run(args: Namespace) -> int:
     return worst(row.exit_status for row in rows)
 
 
+def _standing(row: Row) -> str:
+    """What Lean has just proved is not argued in prose only."""
+    return "in Lean" if (row.status, row.lean_status) == ("argued", "proved") else row.status
+
+
 def _text(row: Row) -> str:
-    result = _STATUSES[row.status] + (f" on {row.instances:,} instances" if row.instances else "")
+    result = _STATUSES[_standing(row)] + (
+        f" on {row.instances:,} instances" if row.instances else ""
+    )
     fields = {
         "says": row.says,
         "how": None if row.status == "definition" else row.method,
@@ -71,7 +79,7 @@ def _lean(row: Row) -> str:
 
 
 def _summary(rows: Sequence[Row]) -> str:
-    counts = Counter[str](row.status for row in rows)
+    counts = Counter(map(_standing, rows))
     own = ", ".join(f"{words}: {counts[key]}" for key, words in _STATUSES.items() if counts[key])
     lean = Counter(row.lean_status for row in rows)
     if lean["not run"]:

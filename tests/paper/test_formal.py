@@ -100,6 +100,15 @@ def test_reading_axioms(cli, fake_lake):
     assert found["Lemma 8.1, base"] == (None, None)
 
 
+def test_what_lean_has_proved_is_not_called_prose(cli, fake_lake):
+    fake_lake("true", "'Paper.corollary_3_3' does not depend on any axioms")
+    text = " ".join(cli("audit", "--lean", PROOFS).out.split())
+    assert "Corollary 3.3: proved for all cases by Lean" in text
+    assert "Fact 7.1: argued in prose only" in text
+    assert "proved for all cases by Lean: 1," in text
+    assert "argued in prose only: 6," in text
+
+
 def test_a_failed_build_claims_nothing(cli, fake_lake):
     fake_lake("echo 'unsolved goals'; exit 1", "")
     result = cli("audit", "--lean")
