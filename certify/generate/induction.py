@@ -11,6 +11,15 @@ from certify import limits
 from certify.errors import InputError
 from certify.generate.cases import Cases, Labels, across
 from certify.generate.cells import Cells, Obstructed
+from certify.generate.layers import (
+    STRIDES,
+    Entries,
+    Lines,
+    Vector,
+    flat_units,
+    leading_lines,
+    patched,
+)
 from certify.generate.polynomials import (
     ALPHA,
     RING,
@@ -30,18 +39,10 @@ from certify.language.expression import Aggregate, Expression, Layer, Step
 from certify.language.matrix import Matrix
 from certify.language.numbers import check_size
 
-Entries = list[Poly]
-Vector = list[Cases[Entries]]
-"""Three parts, each with only the splits that it depends on: O, W1± and W2±.
-
-On O the entries are the units; on a track they are each unit's W+ and then its W−.
-"""
-
 Draft = tuple[Entries, list[tuple[int, int, Poly]]]
 """An activation's results, and the open ones: their place, the sign that picks the upper tail,
 and their argument."""
 
-_STRIDES = (1, 2, 2)
 _2N, _2N_ALPHA = 2 * N, 2 * N * ALPHA
 
 
@@ -66,7 +67,7 @@ class Induction(Algebra[Vector]):
         self.added: dict[str, Poly] = {}
 
     def constant(self, units: Sequence[fmpq]) -> Vector:
-        return [Cases({0: [RING.constant(c) for c in units for _ in range(n)]}) for n in _STRIDES]
+        return [Cases({0: [RING.constant(c) for c in units for _ in range(n)]}) for n in STRIDES]
 
     def feature(self) -> Vector:
         return [Cases({0: entries}) for entries in ([ZERO], [ZERO + 1, ZERO], [ZERO + 1, ZERO])]
@@ -132,7 +133,7 @@ class Induction(Algebra[Vector]):
                 for start in range(0, len(row), size)
             ]
 
-        return [across(partial(rule, n), part) for n, part in zip(_STRIDES, value, strict=True)]
+        return [across(partial(rule, n), part) for n, part in zip(STRIDES, value, strict=True)]
 
     def activate(self, activation: Activation, value: Vector) -> Vector:
         def draft(entries: Entries) -> Draft:
@@ -197,57 +198,21 @@ class Induction(Algebra[Vector]):
         return super().step(step, operands)
 
     def _saturated(self, layer: Layer, x: Vector) -> Vector | None:
-        """A layer on constant inputs in which some arguments grow with N; None for another.
+        """A layer by its leading coefficients alone, so that no part needs the splits of another.
 
-        The leading coefficients are then 2α·(neigh·O) on O and neigh·(s ± u·d) on a track, so no
-        part needs the splits of another. Units where one of these is zero take the long way.
+        Units with a zero among them take the long way. None if that is all of them.
         """
         activation, neigh = layer.activation, layer.neigh
-        if (
-            self.literal
-            or layer.total
-            or not (neigh and activation and activation.eventually_constant)
-        ):
+        if self.literal or layer.total or not (activation and activation.eventually_constant):
             return None
-        if not all(all(map(Poly.is_constant, es)) for part in x for es in part.values.values()):
+        if not neigh or not (tops := leading_lines(neigh, x)):
             return None
-
-        known: dict[tuple[int, ...], list[tuple[int, int]]] = {}
-
-        def shared_slopes(stride: int, entries: Entries) -> list[tuple[int, int]]:
-            """The two tracks take the same values, made of the same few objects."""
-            key = tuple(map(id, entries))
-            if key not in known:
-                known[key] = slopes(stride, entries)
-            return known[key]
-
-        def slopes(stride: int, entries: Entries) -> list[tuple[int, int]]:
-            numbers = list(map(Poly.leading_coefficient, entries))
-            columns, _ = fmpq_mat(len(entries) // stride, stride, numbers).numer_denom()
-            y = list(map(int, (neigh.numerators * columns).entries()))
-            if stride == 1:
-                return [(o, 0) for o in y]
-            pairs = zip(y[::2], y[1::2], strict=True)
-            return [line for p, m in pairs for line in ((p + m, p - m), (p + m, m - p))]
-
-        tops = [
-            across(partial(shared_slopes, n), part) for n, part in zip(_STRIDES, x, strict=True)
-        ]
-        flat = sorted(
-            {
-                place // stride
-                for stride, part in zip(_STRIDES, tops, strict=True)
-                for lines in part.values.values()
-                if (0, 0) in lines
-                for place, line in enumerate(lines)
-                if line == (0, 0)
-            }
-        )
+        flat = flat_units(tops)
         if len(flat) == len(layer.bias):
             return None
         tails = (_in_tail(activation, -1, ZERO), _in_tail(activation, 1, ZERO))
 
-        def draft(u: Poly, lines: list[tuple[int, int]]) -> Draft:
+        def draft(u: Poly, lines: Lines) -> Draft:
             # s + d·u changes sign between u = 1/4 and u = 1/3, or has its sign at u = 2/7.
             crossing = (i for i, (s, d) in enumerate(lines) if (4 * s + d) * (3 * s + d) < 0)
             waiting = [(i, self._consult(u * lines[i][1] + lines[i][0]), ZERO) for i in crossing]
@@ -257,17 +222,9 @@ class Induction(Algebra[Vector]):
         vector = [self._finish(activation, part) for part in drafts]
         if not flat:
             return vector
-
-        def patch(stride: int, entries: Entries, patches: Entries) -> Entries:
-            result = list(entries)
-            for i, unit in enumerate(flat):
-                result[unit * stride : (unit + 1) * stride] = patches[i * stride : (i + 1) * stride]
-            return result
-
         own, bias = layer.own and layer.own.select(flat), tuple(layer.bias[unit] for unit in flat)
         rest = super().step(replace(layer, own=own, neigh=neigh.select(flat), bias=bias), [x])
-        parts = zip(_STRIDES, vector, rest, strict=True)
-        return [across(partial(patch, stride), *pair) for stride, *pair in parts]
+        return patched(vector, flat, rest)
 
 
 def _has_label(wanted: set[int], labels: list[int], cells: Sequence[int]) -> bool:

@@ -8,7 +8,8 @@ from flint import fmpq
 from certify import limits
 from certify.generate.cases import across
 from certify.generate.cells import Cells
-from certify.generate.induction import Entries, Induction, Vector
+from certify.generate.induction import Induction
+from certify.generate.layers import Entries, Vector
 from certify.generate.line import Line
 from certify.generate.polynomials import RING, Poly, leading, plain_sign, value_at
 from certify.language.activations import Activation

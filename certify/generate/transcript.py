@@ -9,7 +9,8 @@ from typing import Any
 
 from certify import limits
 from certify.generate.cases import Cases, Labels
-from certify.generate.induction import Entries, Vector, pair_sums
+from certify.generate.induction import pair_sums
+from certify.generate.layers import Entries, Vector
 from certify.generate.polynomials import Poly
 from certify.language.family import CLASSES
 from certify.language.numbers import check_size

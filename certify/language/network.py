@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import isfinite
 from typing import Any
 
 from flint import fmpq
@@ -73,7 +74,10 @@ def _matrix(value: Any, columns: int) -> Matrix:
                 f"row {number} has {len(row)} entries, but the layer has {columns} inputs"
                 " (a matrix has one row per output unit)"
             )
-    return Matrix.from_ratios(map(_ratio, row) for row in value)
+    # A row of doubles with a finite sum has only finite entries, and needs no further look.
+    doubles = (set(map(type, row)) == {float} and isfinite(sum(row)) for row in value)
+    rows = zip(value, doubles, strict=True)
+    return Matrix.from_ratios(map(float.as_integer_ratio if d else _ratio, r) for r, d in rows)
 
 
 def _activation(value: Any) -> Activation | None:
