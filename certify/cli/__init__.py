@@ -33,8 +33,8 @@ COMMANDS = {
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
-    listing = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
     if not argv or argv[0] not in COMMANDS:
+        listing = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
         top = argparse.ArgumentParser(
             prog="certify",
             description='Checkable certificates for "The Boolean Power of ReLU".',

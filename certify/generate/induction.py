@@ -142,7 +142,7 @@ class Induction(Algebra[Vector]):
                 if q.is_constant():
                     results[place] = RING.constant(activation(q.leading_coefficient()))
                 elif sign := plain_sign(top := leading(q)):
-                    results[place] = _in_tail(activation, sign, q)
+                    results[place] = in_tail(activation, sign, q)
                 else:
                     waiting.append((place, self._consult(top), q))
             return results, waiting
@@ -185,7 +185,7 @@ class Induction(Algebra[Vector]):
         def rule(draft: Draft, *signs: int) -> Entries:
             results, sign_of = list(draft[0]), dict(zip(askers, signs, strict=True))
             for place, sign, q in draft[1]:
-                results[place] = _in_tail(activation, sign * sign_of[abs(sign)], q)
+                results[place] = in_tail(activation, sign * sign_of[abs(sign)], q)
             return results
 
         return across(rule, drafts, *found)
@@ -210,7 +210,7 @@ class Induction(Algebra[Vector]):
         flat = flat_units(tops)
         if len(flat) == len(layer.bias):
             return None
-        tails = (_in_tail(activation, -1, ZERO), _in_tail(activation, 1, ZERO))
+        tails = (in_tail(activation, -1, ZERO), in_tail(activation, 1, ZERO))
 
         def draft(u: Poly, lines: Lines) -> Draft:
             # s + d·u changes sign between u = 1/4 and u = 1/3, or has its sign at u = 2/7.
@@ -231,7 +231,7 @@ def _has_label(wanted: set[int], labels: list[int], cells: Sequence[int]) -> boo
     return not wanted.isdisjoint(map(labels.__getitem__, cells))
 
 
-def _in_tail(activation: Activation, sign: int, q: Poly) -> Poly:
+def in_tail(activation: Activation, sign: int, q: Poly) -> Poly:
     tail = activation.tail(sign)
     return q * tail[1] + tail[0]
 

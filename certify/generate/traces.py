@@ -8,7 +8,7 @@ from flint import fmpq
 from certify import limits
 from certify.generate.cases import across
 from certify.generate.cells import Cells
-from certify.generate.induction import Induction
+from certify.generate.induction import Induction, in_tail
 from certify.generate.layers import Entries, Vector
 from certify.generate.line import Line
 from certify.generate.polynomials import RING, Poly, leading, plain_sign, value_at
@@ -48,8 +48,7 @@ class _AtPoint(Induction):
         def one(q: Poly) -> Poly:
             if q.is_constant():
                 return RING.constant(activation(q.leading_coefficient()))
-            tail = activation.tail(1 if self.rises(q) else -1)
-            return q * tail[1] + tail[0]
+            return in_tail(activation, 1 if self.rises(q) else -1, q)
 
         def rule(entries: Entries) -> Entries:
             return list(map(one, entries))
