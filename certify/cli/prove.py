@@ -10,7 +10,7 @@ from certify.generate.locality import prove
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("-o", "--output", required=True, metavar="CERT", help="the file to write")
-    literal = "follow the paper to the letter: every nonzero coefficient joins the set"
+    literal = "list every nonzero coefficient, as Lemma 8.1 does, not only those that are needed"
     parser.add_argument("--literal", action="store_true", help=literal)
 
 

@@ -38,7 +38,7 @@ class _Step(NamedTuple):
 
 
 def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
-    """Walk the induction of Lemma 8.1. With `literal`, follow the paper to the letter."""
+    """Walk the induction of Lemma 8.1. With `literal`, every nonzero coefficient joins 𝒫."""
     expression = as_expression(source)
     require_affine_tails(expression)
     order, bits = walking_order(expression), 64

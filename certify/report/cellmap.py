@@ -202,11 +202,18 @@ class CellMap:
             marks.append(Label((RIGHT + GAP + WIDE / 2, TOP - 15), "the walls as $α$ varies"))
         return [*marks, Shape(boxes, Style(stroke=INK, opacity=0.7))]
 
+    def _has_idle_wall(self) -> bool:
+        """Whether some wall parts no cells. A multiple of a member that does has the same wall."""
+        shapes = [str(p / p.leading_coefficient()) for p in self.members]
+        parting = {shapes[k - 1] for k in self.splitting}
+        pairs = zip(shapes, self.curves, strict=True)
+        return any(lines and shape not in parting for shape, lines in pairs)
+
     def _legend(self, sides: bool) -> list[Mark]:
         x, y = RIGHT + GAP + 6, BOTTOM + GAP + 32 if sides else TOP + 12
         keys = [(CRITICAL, "critical plane $u₁ + u₂ = α$"), *self.keys]
         keys += [(CURSOR, "the $α$ of the square")] * sides
-        if any(lines for k, lines in enumerate(self.curves, 1) if k not in self.splitting):
+        if self._has_idle_wall():
             keys.append((Style(stroke=INK, width=0.6, opacity=0.5), "a wall that parts no cells"))
         marks: list[Mark] = []
         for style, text in keys:
@@ -234,7 +241,8 @@ class CellMap:
         if max(len(plain(value)) for value in ends) <= _LEGEND_CHARACTERS // 2:
             marks.append(Label((x, y + 20), f"${ends[0]}$", "start"))
             return [*marks, Label((x + length, y + 20), f"${ends[1]}$", "end")]
-        return [*marks, Label((x, y + 20), f"{count(len(values), 'value')}, low to high", "start")]
+        order = f"{count(len(values), 'value')}, rising at $α = 7/12$"
+        return [*marks, Label((x, y + 20), order, "start")]
 
 
 def _axis(name: str, ends: tuple[str, str], start: Point, end: Point) -> list[Mark]:

@@ -37,7 +37,7 @@ _INLINE_ONCE, _INLINE_OFTEN = 48, 6
 
 
 class Formulas:
-    """A `target` has letters of its own, for its steps and for activations that have no name."""
+    """A `target` has letters of its own, for its steps, its weights and nameless activations."""
 
     def __init__(self, expression: Expression, detail: Detail, target: bool = False) -> None:
         self.steps, self.detail = expression.steps, detail
@@ -48,6 +48,8 @@ class Formulas:
             if not isinstance(self.steps[step], One | Feature)
         }
         self._letter = "T" if target else names.free_letter(given)
+        self._weights = "KLMd" if target else "ABCc"
+        """The letters of a layer's three matrices and of its bias."""
         self.names = names.usable(given, self._letter)
         self.quoted = {s: name for s, name in given.items() if s not in self.names}
         """Names that are shown beside their steps, and never in a formula."""
@@ -103,10 +105,11 @@ class Formulas:
             case Layer(inputs, own, neigh, total):
                 x = listed(map(self._whole, inputs), len(inputs), self.detail.units, "input")
                 x = self._operand(inputs[0]) if len(inputs) == 1 else f"[{x}]"
-                products = (("A", own, x), ("B", neigh, f"◇{x}"), ("C", total, f"total({x})"))
+                a, b, c, bias = self._weights
+                products = ((a, own, x), (b, neigh, f"◇{x}"), (c, total, f"total({x})"))
                 terms_shown = [f"{indexed(m, index)}·{y}" for m, used, y in products if used]
                 return self._applied(
-                    step.activation, " + ".join([*terms_shown, indexed("c", index)])
+                    step.activation, " + ".join([*terms_shown, indexed(bias, index)])
                 )
 
     def weights(self, index: int) -> Iterator[str]:
@@ -119,12 +122,13 @@ class Formulas:
             size = f"{count(units, 'unit')} on {count(columns, 'input')}"
             yield f"a layer of {size}; its weights are in the certificate"
             return
-        for letter, matrix in zip("ABC", (layer.own, layer.neigh, layer.total), strict=True):
+        *letters, bias = self._weights
+        for letter, matrix in zip(letters, (layer.own, layer.neigh, layer.total), strict=True):
             for i, row in enumerate(matrix.rows() if matrix else (), 1):
                 yield (
                     f"row {i} of " * (units > 1) + f"${indexed(letter, index)} = {self._row(row)}$"
                 )
-        yield f"${indexed('c', index)} = {self._row(list(layer.bias))}$"
+        yield f"${indexed(bias, index)} = {self._row(list(layer.bias))}$"
 
     def _row(self, numbers: list[fmpq]) -> str:
         return f"[{', '.join(number(x, self.detail) for x in numbers)}]"

@@ -27,11 +27,16 @@ from certify.report.document import (
 )
 from certify.report.formulas import Formulas
 from certify.report.notation import CLASSES, SMALL, SUMMARY, Detail, count, indexed, polynomial
-from certify.report.trace import Trace, runs
+from certify.report.trace import Trace, runs, uses_total
 from certify.report.view import View
 
 _MIDDLE = fmpq(7, 12)
 _ROWS_IN_CLAIM = 10
+_TO_THE_LETTER = "The certificate follows the construction of Lemma 8.1 to the letter."
+_EVERY_COEFFICIENT = (
+    "Every nonzero coefficient of a positive power of $N$ in an activation's argument is in $𝒫$, "
+    "and each member has a sign on each cell. Lemma 8.1 does not cover this expression."
+)
 _ANY_SIGN = (
     "a leading coefficient that is not a multiple of a member of $𝒫$ has its sign by bounds on "
     "all of $Θ$, or as an auxiliary polynomial whose sign is proved on the cell"
@@ -102,9 +107,8 @@ class LocalityReport:
             rows.append(Row("elsewhere", f"see step {formulas.last}, the last of the proof"))
         yield Listing(rows)
         if self.proof.body.literal:
-            beyond = any("beyond" in self.trace.case(i) for i in range(formulas.last + 1))
-            but = ", except in the steps that are marked as beyond it" * beyond
-            yield Text(f"The certificate follows the construction of Lemma 8.1 to the letter{but}.")
+            in_paper = self.expression.eventually_constant and not uses_total(self.expression)
+            yield Text(_TO_THE_LETTER if in_paper else _EVERY_COEFFICIENT)
 
     def _polynomials(self, detail: Detail) -> Iterator[Block]:
         size = len(self.members)

@@ -13,7 +13,7 @@ LONGEST = 40
 _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
 _WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "alpha", "theta", "estar", "have", "local", "by")
-_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgαθ]|[puWTABCcστ][0-9]+|[στ]")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgαθ]|[puWTABCKLMcdστ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
 
 

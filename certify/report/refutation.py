@@ -28,6 +28,7 @@ from certify.report.figures import Sample, growth, quotient_graph
 from certify.report.formulas import Formulas
 from certify.report.notation import FULL, SMALL, Detail, number, point
 from certify.report.scene import BLUE, Style
+from certify.report.trace import uses_total
 from certify.report.view import View
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
@@ -92,15 +93,17 @@ class RefutationReport:
             yield Text("The target is not $E⋆$ as the paper writes it, but:")
             yield from definitions(theirs, weights=True)
         graph = self.proof.graph
+        total = uses_total(self.expression) or uses_total(self.target)
+        lemma = "Lemma 5.1, whose proof extends to sums over all nodes" if total else "Lemma 5.1"
         yield Heading("Proof: a graph on which they differ")
         yield Text(
             f"At every node of class $O$ of this graph of Section 4, ${name}$ "
             f"{_verdict(fmpq(graph.value))} and ${target}$ {_verdict(fmpq(graph.target))}. "
-            "The values are exact, and computed on the five classes (Lemma 5.1)."
+            f"The values are exact, and computed on the five classes ({lemma})."
         )
         yield from self._graphs({"θ": graph}, name, target, detail)
         if self.pair:
-            yield Heading("The pair of Section 7")
+            yield Heading("A pair as in Section 7")
             yield Text(
                 f"Two graphs with the same $N$ and $α$. On class $O$, ${name}$ takes one value on "
                 f"both, while ${target}$ rejects the first and accepts the second. So no threshold "

@@ -64,6 +64,14 @@ def _case(step: Step, from_local: bool) -> str:
     return "Lemma 8.1, base case"
 
 
+def uses_total(expression: Expression) -> bool:
+    """Whether it has a sum over all nodes, which the paper's language lacks."""
+    return any(
+        isinstance(step, Total) or (isinstance(step, Layer) and step.total is not None)
+        for step in expression.steps
+    )
+
+
 def is_local(vector: Vector, cell: int) -> bool:
     """Definition 6.2, on one cell."""
     return all(

@@ -12,7 +12,7 @@ from certify.report.cellmap import BOTTOM, LEFT, SIDE
 from certify.report.geometry import crossings, zero_set
 from tests import plain
 from tests.report.reading import CERTIFICATES, gallery, proved
-from tests.samples import GALLERY, ROOT
+from tests.samples import GALLERY, MARKERS, ROOT
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -70,6 +70,12 @@ def test_the_map_does_not_open_inside_a_wall():
     certificate = certify.prove(source)
     assert "12*alpha - 7" in certificate.data["polynomials"]
     assert "lies in a wall" not in certify.explain(certificate).svg()
+
+
+def test_a_multiple_of_a_parting_wall_is_not_said_to_part_nothing():
+    certificate = certify.prove(MARKERS + "trrelu(agg(side) - 3/10*agg(w))", literal=True)
+    assert len(certificate.data["cells"]) == 4
+    assert "parts no cells" not in certify.explain(certificate, signs="exact").svg()
 
 
 def test_witnesses_are_where_they_belong():

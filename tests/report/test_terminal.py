@@ -102,6 +102,47 @@ def test_the_literal_construction_is_named():
     assert claim not in certify.explain(certify.prove("trrelu(agg(P))")).text()
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        GALLERY / "relu-but-local.mpl",
+        "trrelu(total(P))",
+        json.dumps({"layers": [{"neigh": [[1]], "total": [[1]], "act": "trrelu"}]}),
+        json.dumps({"layers": [{"self": [[1]], "act": "abs"}]}),
+    ],
+    ids=["relu", "total", "layer-total", "layer-abs"],
+)
+def test_the_papers_construction_is_not_named_beyond_its_language(source, cli):
+    explanation = certify.explain(certify.prove(source, literal=True), signs="exact")
+    forms = explanation.text(), explanation.latex(), explanation.html(), explanation._repr_html_()
+    for text in map(words, forms):
+        assert "Lemma 8.1 does not cover this expression" in text
+        assert not re.search("construction|to the letter|paper's", text)
+    assert "to the letter" not in words(cli("prove", "--help").out)
+
+
+def test_a_target_that_equals_estar_is_not_said_to_differ_from_it():
+    target = "agg(relu(2*agg(P) - agg(1) + 1) - 1) + 4"
+    explanation = certify.explain(certify.refute("trrelu(agg(P))", target=target))
+    assert words(explanation.text()).count("E⋆") == 1
+    assert "The target is not E⋆ as the paper writes it" in explanation.text()
+    assert explanation.latex().count(r"\star") == explanation.html().count("⋆") == 1
+
+
+def test_the_weights_of_expression_and_target_have_different_letters():
+    ours, theirs = (
+        json.dumps({"layers": [{"neigh": [[w]], "bias": [0], "act": "id"}]}) for w in (1, -1)
+    )
+    text = words(certify.explain(certify.refute(ours, target=theirs)).text())
+    assert "= B₁·◇P + c₁ B₁ = [1]" in text
+    assert "= L₁·◇P + d₁ L₁ = [−1]" in text
+
+
+def test_lemma_5_1_is_not_said_to_cover_the_sum_over_all_nodes():
+    assert "(Lemma 5.1)" in words(certify.explain(certify.refute("agg(P)")).text())
+    assert "(Lemma 5.1, whose proof" in words(certify.explain(certify.refute("total(P)")).text())
+
+
 def test_an_activation_is_spelled_out_with_its_jumps():
     source = "f(x) = 2 if x < -1, x^2 - x if x <= 3, 0 if x < 4, 7 if x == 4, -1/2 otherwise\nf(P)"
     assert (
