@@ -48,7 +48,7 @@ class Formulas:
             if not isinstance(self.steps[step], One | Feature)
         }
         self._letter = "T" if target else names.free_letter(given)
-        self._weights = "KLMd" if target else "ABCc"
+        self._weights = ("K", "L", "M", "d") if target else ("A", "B", "C", "c")
         """The letters of a layer's three matrices and of its bias."""
         self.names = names.usable(given, self._letter)
         self.quoted = {s: name for s, name in given.items() if s not in self.names}
