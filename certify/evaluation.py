@@ -1,27 +1,29 @@
 """`certify.eval`: exact values, on the family's quotient or on a user's graph."""
 
 from collections.abc import Hashable
+from fractions import Fraction
+from functools import cache
 from typing import Any
-
-from flint import fmpq
 
 from certify.errors import InputError
 from certify.language.exact import class_values
 from certify.language.family import CLASSES, ThetaLike, admissible, as_theta
 from certify.language.numbers import Number
+from certify.language.results import fraction
 from certify.language.source import Source, as_expression
 
 
 def eval(
     source: Source, theta: ThetaLike | None = None, n: Number | None = None, *, graph: Any = None
-) -> dict[Hashable, fmpq]:
+) -> dict[Hashable, Fraction]:
     """The value on each class of G_N(θ), or on each node of a graph file or networkx graph."""
     if graph is not None and theta is None and n is None:
         from certify.graphs.values import node_values
 
-        return node_values(as_expression(source), graph)
+        on_nodes = node_values(as_expression(source), graph)
+        return dict(zip(on_nodes, map(cache(fraction), on_nodes.values()), strict=True))
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N, or a graph")
     point = as_theta(theta)
     values = class_values(as_expression(source), point, admissible(point, n))
-    return dict(zip(CLASSES, values, strict=True))
+    return dict(zip(CLASSES, map(fraction, values), strict=True))

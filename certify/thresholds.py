@@ -1,8 +1,9 @@
 """`certify.at`: a verified certificate's local vector at a point, and its threshold N0."""
 
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly
 
 from certify.checking import verified
 from certify.errors import CertifyError, Rejected
@@ -11,6 +12,7 @@ from certify.kernel.solver import Mode
 from certify.language.eventual import Eventual
 from certify.language.expression import Expression
 from certify.language.family import CLASSES, Theta, ThetaLike, as_theta
+from certify.language.results import LongInt, fraction
 from certify.progress import Progress, silent
 from certify.recovery import recover
 
@@ -18,13 +20,34 @@ if TYPE_CHECKING:
     from certify.checking import CertificateLike
 
 
+class Point(NamedTuple):
+    """θ, as the API returns it."""
+
+    u1: Fraction
+    u2: Fraction
+    alpha: Fraction
+
+    def __str__(self) -> str:
+        return f"({self.u1}, {self.u2}, {self.alpha})"
+
+
 class LocalVector(NamedTuple):
     """For each admissible N ≥ `threshold`, a class's value is Σ coefficients[class][k]·N^k."""
 
-    theta: Theta
+    theta: Point
     cell: int
-    threshold: fmpz
-    coefficients: dict[str, list[fmpq]]
+    threshold: int
+    coefficients: dict[str, list[Fraction]]
+
+    @property
+    def period(self) -> int:
+        """The admissible N are its positive multiples."""
+        return LongInt(as_theta(self.theta).period)
+
+    @property
+    def first_admissible(self) -> int:
+        """The least admissible N from the threshold on."""
+        return LongInt(as_theta(self.theta).first_admissible(self.threshold))
 
     def to_sympy(self) -> Any:
         """A column of five polynomials in the symbol N."""
@@ -41,7 +64,7 @@ class LocalVector(NamedTuple):
 class Wall(NamedTuple):
     """A member of 𝒫 is zero at θ, so the certificate claims nothing there."""
 
-    theta: Theta
+    theta: Point
     polynomial: str
 
 
@@ -61,11 +84,11 @@ def at(
 
 
 def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector | Wall:
-    signs = set()
+    point, signs = Point(*map(fraction, theta)), set()
     for k, p in enumerate(proof.walls.members, 1):
         value = p(fmpq(0), *theta)
         if value == 0:
-            return Wall(theta, str(p))
+            return Wall(point, str(p))
         signs.add(k if value > 0 else -k)
     cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
     # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
@@ -75,5 +98,6 @@ def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector 
         stated = entry.on(cell)[0].subs(dict(zip(Theta._fields, theta, strict=True)))
         if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
             raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
-    coefficients = {name: q.coeffs() or [fmpq(0)] for name, q in zip(CLASSES, walked, strict=True)}
-    return LocalVector(theta, cell, eventual.threshold, coefficients)
+    rows = (list(map(fraction, q.coeffs() or [fmpq(0)])) for q in walked)
+    coefficients = dict(zip(CLASSES, rows, strict=True))
+    return LocalVector(point, cell, LongInt(eventual.threshold), coefficients)

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from flint import fmpq_poly
 
 from certify.cli.output import progress_bar, report, worst
+from certify.language.numbers import exact
 from certify.thresholds import Wall, at
 
 
@@ -22,11 +23,13 @@ def run(args: Namespace) -> int:
             text = f"θ = {result.theta} is on the wall {result.polynomial} = 0: no claim"
             report(args, {"theta": result.theta, "wall": result.polynomial}, text)
             continue
-        first = result.theta.first_admissible(result.threshold)
+        first = result.first_admissible
         lines = [
             f"θ = {result.theta} is in cell {result.cell}. For every admissible N ≥ N0 = "
-            f"{result.threshold} (the multiples of {result.theta.period} from {first} on):",
-            *(f"  {x:4} {fmpq_poly(c).str(var='N')}" for x, c in result.coefficients.items()),
+            f"{result.threshold} (the multiples of {result.period} from {first} on):",
         ]
-        report(args, result._asdict() | {"first_admissible": first}, "\n".join(lines))
+        for name, row in result.coefficients.items():
+            lines.append(f"  {name:4} {fmpq_poly(list(map(exact, row))).str(var='N')}")
+        as_text = {"threshold": str(result.threshold), "first_admissible": str(first)}
+        report(args, result._asdict() | as_text, "\n".join(lines))
     return worst(3 if isinstance(result, Wall) else 0 for result in results)

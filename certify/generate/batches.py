@@ -8,12 +8,12 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat
 
 from certify import limits
-from certify.errors import InputError
 from certify.language.activations import Activation
 from certify.language.algebra import Algebra
 from certify.language.expression import Step
 from certify.language.family import FEATURE, Theta
 from certify.language.matrix import Matrix
+from certify.language.numbers import check_digits, check_power
 
 
 class Graph(NamedTuple):
@@ -82,7 +82,7 @@ class OnGraphs(Algebra[Scaled]):
             piece = activation.pieces[place // 2]
             if piece.degree() > 1:
                 inside = (x for x, at in zip(entries, places, strict=True) if at == place)
-                _check_bits(piece.degree() * max(map(fmpz.bit_length, (denominator, *inside))))
+                check_power(max(map(fmpz.bit_length, (denominator, *inside))), piece.degree())
             rule = fmpq_poly([activation.values[place // 2]]) if place % 2 else piece
             rules[place] = rule(fmpq_poly([0, 1]) / denominator)
         common = _lcm(rule.denom() for rule in rules.values())
@@ -126,7 +126,8 @@ class OnGraphs(Algebra[Scaled]):
 
     def _scaled(self, entries: list[fmpz], denominator: fmpz) -> Scaled:
         self._bits = max(denominator.bit_length(), *map(fmpz.bit_length, entries))
-        _check_bits(self._bits)
+        if self._bits > limits.BITS:
+            check_digits([denominator, *entries])
         self.work += 10 + len(entries) * (256 + self._bits) // 512
         columns = self.ones.ncols()
         return Scaled(fmpz_mat(len(entries) // columns, columns, entries), denominator)
@@ -137,14 +138,9 @@ def on_o(value: Scaled) -> list[fmpq]:
     return [fmpq(x, value.denominator) for x in value.numerators.entries()[::5]]
 
 
-def _check_bits(bits: int) -> None:
-    if bits > limits.BITS:
-        raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
-
-
 def _lcm(numbers: Iterable[fmpz]) -> fmpz:
     common = fmpz(1)
     for number in numbers:
         common = common.lcm(number)
-        _check_bits(common.bit_length())
+        check_digits([common])
     return common

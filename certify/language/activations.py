@@ -98,7 +98,8 @@ _NOT_A_SUM = "MPLang aggregates by sums alone; beside mean or max aggregation Le
 REFUSED = {
     **dict.fromkeys(("sigmoid", "tanh", "gelu", "elu", "silu", "softplus"), _SMOOTH),
     "mean": _NOT_A_SUM,
-    **dict.fromkeys(("max", "min"), f"{_NOT_A_SUM} (for max(0, e), write relu(e))"),
+    "max": f"for max(a, b), write a + relu(b - a). Over neighbours there is none: {_NOT_A_SUM}",
+    "min": f"for min(a, b), write a - relu(a - b). Over neighbours there is none: {_NOT_A_SUM}",
     **dict.fromkeys(
         ("sqrt", "exp", "log", "ln", "sin", "cos", "pi", "π", "e"),
         "it is irrational, and certificates hold exact rationals",

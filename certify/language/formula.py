@@ -8,7 +8,7 @@ from flint import fmpq
 
 from certify import limits
 from certify.errors import InputError
-from certify.language.numbers import check_size, decimal
+from certify.language.numbers import check_power, check_size, decimal
 from certify.language.tokens import NAME, Misread, Token
 
 V = TypeVar("V")
@@ -16,6 +16,13 @@ V = TypeVar("V")
 _BINARY = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
 _PREFIX = 3
 _BRACKET = 0
+_COMPARISON_HINTS = {
+    ">": "for a > b, write bool(a - b)",
+    "<": "for a < b, write bool(b - a)",
+    ">=": "for a >= b, write 1 - bool(b - a)",
+    "<=": "for a <= b, write 1 - bool(a - b)",
+    "==": "for a == b, write 1 - bool(a - b) - bool(b - a)",
+}
 
 
 def _postfix(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
@@ -70,7 +77,7 @@ def _postfix(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
             hint = "add +, - or *; a function's argument goes in brackets"
             raise Misread(token, "an operator is missing", hint)
         else:
-            hint = "a line is `name = formula` or a formula; for a comparison write bool(a - b)"
+            hint = _COMPARISON_HINTS.get(kind, "a line is `name = formula` or a formula")
             raise Misread(token, f"unexpected {token.text!r}", hint)
 
 
@@ -138,8 +145,7 @@ def _arithmetic(token: Token, left: fmpq, right: fmpq) -> fmpq:
             raise Misread(token, "a power with a fractional exponent is refused", hint)
         if left == 0 and right < 0:
             raise Misread(token, "division by zero", "0 has no negative power")
-        digits = int(abs(right.p)) * max(left.height_bits() - 1, 1) * 3 // 10
-        limits.within(digits, limits.DIGITS, "digits in a number")
+        check_power(max(left.height_bits(), 2), int(abs(right.p)))
         value = left ** int(right.p)
     elif token.kind == "*":
         value = left * right

@@ -6,7 +6,7 @@ from math import lcm
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from msgspec import Struct
 
-from certify import limits
+from certify.language.numbers import check_digits
 
 
 class Matrix(Struct, frozen=True, eq=False):
@@ -23,7 +23,7 @@ class Matrix(Struct, frozen=True, eq=False):
             common = 1
             for bottom in {bottom for _, bottom in row}:
                 common = lcm(common, bottom)
-                limits.within(common.bit_length(), limits.BITS, "bits in a row's denominator")
+                check_digits([common])
             scaled.append([top * (common // bottom) for top, bottom in row])
             denominators.append(fmpz(common))
         return cls(fmpz_mat(scaled), tuple(denominators))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from numbers import Rational
 
 from flint import arb, fmpq, fmpz
@@ -17,17 +18,41 @@ _RATIONAL = re.compile(rf"\s*([-+−]?)\s*({DECIMAL})\s*(?:/\s*({DECIMAL})\s*)?"
 
 
 def check_size(numbers: Iterable[fmpq]) -> None:
-    if max(map(fmpq.height_bits, numbers), default=0) > limits.BITS:
+    """Refuse a numerator or a denominator with too many digits."""
+    for number in numbers:
+        if number.height_bits() > limits.BITS:
+            check_digits([number.p, number.q])
+
+
+def check_digits(integers: Iterable[fmpz | int]) -> None:
+    for integer in integers:
+        if integer.bit_length() > limits.BITS and abs(fmpz(integer)) >= _least_too_long():
+            raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+
+
+def check_power(base_bits: int, exponent: int) -> None:
+    """Refuse a power before it is computed, if it is sure to have too many digits."""
+    least_bits = (base_bits - 1) * exponent
+    if least_bits > limits.BITS:
         raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+
+
+@cache
+def _least_too_long() -> fmpz:
+    return fmpz(10) ** limits.DIGITS
 
 
 def decimal(text: str) -> fmpq:
     """The value of text that matches DECIMAL."""
     mantissa, _, exponent = text.lower().replace("−", "-").partition("e")
     whole, _, fraction = mantissa.partition(".")
-    shift = int(fmpz(exponent.removeprefix("+") or 0)) - len(fraction)
-    limits.within(max(len(whole + fraction), abs(shift)), limits.DIGITS, "digits in a number")
-    value = fmpz(whole + fraction) * fmpq(10) ** shift
+    digits = (whole + fraction).rstrip("0")
+    if not digits:
+        return fmpq(0)
+    shift = int(fmpz(exponent.removeprefix("+") or 0)) + len(whole) - len(digits)
+    # The last digit is not 0, so at least 2^|shift| is left of 10^|shift| in lowest terms.
+    check_power(2, abs(shift))
+    value = fmpz(digits) * fmpq(10) ** shift
     check_size([value])
     return value
 

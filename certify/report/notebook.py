@@ -8,6 +8,7 @@ from flint import fmpq_poly
 
 from certify.errors import CertifyError
 from certify.language.expression import Expression
+from certify.language.numbers import exact
 from certify.report.document import Row, definitions
 from certify.report.formulas import Formulas
 from certify.report.notation import CLASSES, SMALL, number, point, univariate
@@ -40,17 +41,21 @@ def expression_sympy(expression: Expression) -> Any:
     return symbolic.expression(expression)
 
 
+def _polynomials(vector: "LocalVector") -> list[fmpq_poly]:
+    return [fmpq_poly(list(map(exact, row))) for row in vector.coefficients.values()]
+
+
 def vector_latex(vector: "LocalVector") -> str:
-    values = [univariate(fmpq_poly(c), "N", _DETAIL) for c in vector.coefficients.values()]
+    values = [univariate(q, "N", _DETAIL) for q in _polynomials(vector)]
     rows = [Row(f"${name}$", f"$↦ {value}$") for name, value in zip(CLASSES, values, strict=True)]
-    rule = f"for admissible $N ≥ {number(vector.threshold, _DETAIL)}$"
-    return _aligned([Row("$θ$", f"$= {point(vector.theta, _DETAIL)}$", rule), *rows])
+    rule = f"for admissible $N ≥ {number(exact(vector.threshold), _DETAIL)}$"
+    return _aligned([Row("$θ$", f"$= {point(map(exact, vector.theta), _DETAIL)}$", rule), *rows])
 
 
 def vector_sympy(vector: "LocalVector") -> Any:
     from certify.report import symbolic
 
-    return symbolic.column(map(symbolic.univariate, vector.coefficients.values()))
+    return symbolic.column(symbolic.univariate(q.coeffs()) for q in _polynomials(vector))
 
 
 def certificate_html(certificate: "Certificate") -> str:

@@ -258,7 +258,7 @@ def test_tails_of_degree_two_are_refused():
 def test_the_threshold_is_within_a_factor_of_two(name, theta):
     certificate = proved(GALLERY / f"{name}.mpl")
     (result,) = certify.at(certificate, theta)
-    first, period = int(result.theta.first_admissible(result.threshold)), int(result.theta.period)
+    first, period = result.first_admissible, result.period
 
     def is_right(n):
         steps = plain.steps_on_family(certificate.data["expression"], result.theta, n)

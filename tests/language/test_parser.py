@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -150,6 +151,17 @@ def test_errors_give_place_cause_and_hint(text, line, column, words):
     assert f"line {line}, column {column}:" in str(error.value)
     assert words in str(error.value)
     assert "hint: " in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "query", ["a > b", "a < b", "a >= b", "a <= b", "a == b", "min(a, b)", "max(a, b)"]
+)
+def test_a_hint_gives_the_same_query(query):
+    with pytest.raises(certify.InputError) as error:
+        certify.parse(f"a = agg(P)\nb = 50 + 0*P\n{query}")
+    (advice,) = re.findall(r"write ([^.\n]*)", str(error.value))
+    expected = [eval(query, {"a": a, "b": 50}) for a in MARKED]
+    assert values(f"a = agg(P)\nb = 50\n{advice}") == expected
 
 
 def test_subexpressions_are_shared():
