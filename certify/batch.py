@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from certify.errors import InputError
-from certify.files import StrPath
+from certify.files import StrPath, discard_drafts
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -63,12 +63,31 @@ def each(
 
         items = list(items)
         workers = max(min(jobs, len(items)), 1)
-        pool = ProcessPool(workers, context=get_context("spawn"))
+        pool = ProcessPool(workers, initializer=_end_with_parent, context=get_context("spawn"))
         try:
             yield from _gather(lambda x: pool.schedule(_caught, [function, x]), items, lost)
         finally:
             pool.stop()  # type: ignore[no-untyped-call]
             pool.join()
+
+
+def _end_with_parent() -> None:
+    """In a worker: leave no draft when it is stopped, and never outlive the parent."""
+    import signal
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def leave(*_: object) -> None:
+        discard_drafts()
+        os._exit(128 + signal.SIGTERM)
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            leave()
+
+    signal.signal(signal.SIGTERM, leave)
+    Thread(target=watch, daemon=True).start()
 
 
 def _caught(function: Callable[[T], R], item: T) -> R | Exception:

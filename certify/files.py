@@ -1,8 +1,9 @@
 """Reading files within a limit, and writing them whole or not at all."""
 
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedWriter
 from os import PathLike
 
@@ -10,6 +11,10 @@ from certify import limits
 from certify.errors import InputError
 
 StrPath = str | PathLike[str]
+
+_MOST_LINKS = 40
+_drafts: set[str] = set()
+"""The files that `atomic` is writing now."""
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -37,12 +42,13 @@ def decode(data: bytes, origin: str) -> str:
 def atomic(path: StrPath) -> Iterator[BufferedWriter]:
     """A binary file that replaces `path` only once the block has ended without an error."""
     target = os.path.realpath(path)
-    if path == "-":
-        raise InputError("cannot write to standard output; name a file")
+    if path == "-" or _names_a_stream(os.fspath(path)):
+        raise InputError(f"cannot write {path}: it stands for an open stream; name a file")
     if not os.path.basename(path) or (os.path.exists(path) and not os.path.isfile(path)):
         raise InputError(f"cannot write {path}: it is not a regular file")
     draft = os.path.join(os.path.dirname(target), f".certify-{os.urandom(8).hex()}")
     try:
+        _drafts.add(draft)
         with open(draft, "xb") as file:
             yield file
             file.flush()
@@ -54,4 +60,24 @@ def atomic(path: StrPath) -> Iterator[BufferedWriter]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
         if os.path.exists(draft):
+            os.unlink(draft)
+        _drafts.discard(draft)
+
+
+def _names_a_stream(path: str) -> bool:
+    """Whether it leads to a descriptor, as /dev/stdout does. The file behind that is not ours."""
+    for _ in range(_MOST_LINKS):
+        folder = os.path.realpath(os.path.dirname(path))
+        if re.fullmatch(r"/dev/fd|/proc/.+/fd", folder):
+            return True
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return False
+
+
+def discard_drafts() -> None:
+    """Remove what is half written, for a process that must end without unwinding its stack."""
+    for draft in list(_drafts):
+        with suppress(OSError):
             os.unlink(draft)

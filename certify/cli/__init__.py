@@ -2,19 +2,22 @@
 
 import argparse
 import atexit
+import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from itertools import takewhile
 from typing import NoReturn
 
 from certify import __version__
-from certify.cli.output import complain
-from certify.errors import CertifyError
+from certify.cli.output import fail, take_over_streams
+from certify.errors import CertifyError, InputError
+from certify.files import discard_drafts
+from certify.stopping import Terminated, on_abort, unwind_on_termination
 
 COMMANDS = {
     "prove": "write a certificate that an expression is asymptotically local",
@@ -31,11 +34,19 @@ COMMANDS = {
     "dataset": "write exactly labelled graphs of the family",
 }
 
+_BUG = "This is a bug in certify. No claim is made."
+_OUT_OF_MEMORY = "out of memory; no claim is made"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}\n{self.format_usage().rstrip()}")
+
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     if not argv or argv[0] not in COMMANDS:
         listing = "\n".join(f"  {name:11}{summary}" for name, summary in COMMANDS.items())
-        top = argparse.ArgumentParser(
+        top = _Parser(
             prog="certify",
             description='Checkable certificates for "The Boolean Power of ReLU".',
             epilog=f"commands:\n{listing}\n\n`certify COMMAND --help` lists a command's options.",
@@ -43,13 +54,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         )
         top.add_argument("--version", action="version", version=f"certify {__version__}")
         top.add_argument("command", choices=COMMANDS, metavar="COMMAND")
-        top.parse_args(argv[:1])  # It exits, with the help, the version or an error.
+        top.parse_args(argv[:1])  # It ends with the help, the version or an error.
     command = import_module(f"certify.cli.{argv[0]}")
     # Asking for the terminal's width would cost every run an import.
     layout = partial(argparse.HelpFormatter, width=80)
-    parser = argparse.ArgumentParser(
-        f"certify {argv[0]}", None, COMMANDS[argv[0]], formatter_class=layout
-    )
+    parser = _Parser(f"certify {argv[0]}", None, COMMANDS[argv[0]], formatter_class=layout)
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     command.configure(parser)
     parser.set_defaults(run=command.run)
@@ -69,52 +78,69 @@ def _glue_expressions(argv: Sequence[str]) -> list[str]:
     return glued
 
 
+def _asks_for_json(argv: Sequence[str]) -> bool:
+    """For a command line that does not parse. argparse takes `--js` for `--json` too."""
+    options = takewhile(lambda word: word != "--", _glue_expressions(argv))
+    return any(word in ("--js", "--jso", "--json") for word in options)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    argv = sys.argv[1:] if argv is None else argv
+    as_json = _asks_for_json(argv)
     try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
+        args = _parse(argv)
+        as_json = args.json
         status: int = args.run(args)
-        print(end="", flush=True)
+        sys.stdout.flush()
         return status
     except CertifyError as error:
-        complain(str(error))
-        return error.status
+        return fail(error.status, str(error), as_json)
     except KeyboardInterrupt:
-        complain("interrupted")
-        return 130
+        return fail(130, "interrupted", as_json)
+    except Terminated as stop:
+        return fail(stop.status, str(stop), as_json)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except OSError as error:  # Such as a full disk under standard output.
-        complain(str(error))
-        return 2
     except MemoryError:
-        complain("out of memory")
-        return 3
+        pass  # It is reported below, once the traceback has let go of the memory.
+    except OSError as error:  # Such as a full disk under standard output.
+        return fail(3 if error.errno == errno.ENOMEM else 2, str(error), as_json)
     except Exception:
         # Python's own exit status for a traceback is 1, which means "rejected" here.
         import traceback
 
-        complain(f"{traceback.format_exc()}This is a bug in certify. No claim is made.")
-        return 70
+        return fail(70, f"{traceback.format_exc()}{_BUG}", as_json)
+    return fail(3, _OUT_OF_MEMORY, as_json)
 
 
 def program() -> NoReturn:
     """The whole process. Its data hold few cycles, so the cycle collector mostly wastes time."""
     gc.set_threshold(1_000_000)
+    # Threads would only cost start-up time and address space, and OpenBLAS exits 1 without that.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    take_over_streams()
+    as_json = _asks_for_json(sys.argv[1:])
     status = 70
+
+    @on_abort
+    def aborted(out_of_memory: bool) -> None:
+        ending = (3, _OUT_OF_MEMORY) if out_of_memory else (70, f"a library aborted. {_BUG}")
+        try:
+            discard_drafts()
+            fail(*ending, as_json)
+        finally:
+            os._exit(ending[0])
 
     @atexit.register
     def leave() -> None:
         """After the other exit handlers, and before Python frees its objects one by one."""
         with suppress(OSError):
-            print(end="", flush=True)
+            sys.stdout.flush()
         os._exit(status)
 
+    unwind_on_termination()
     try:
         status = main()
-    except SystemExit as usage:
-        status = 2 if usage.code else 0
+    except SystemExit:  # argparse has printed the help or the version.
+        status = 0
     sys.exit(status)

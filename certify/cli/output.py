@@ -1,11 +1,12 @@
 """Everything that the command line prints goes through here."""
 
 import json
+import os
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from certify.progress import Progress, silent
@@ -13,6 +14,18 @@ from certify.progress import Progress, silent
 _QUIET_SECONDS = 0.5
 _bars: list[Any] = []
 """The bar on the screen, if any: a result must not be printed into it."""
+
+
+def take_over_streams() -> None:
+    """Print UTF-8, and keep standard output for results: FLINT writes its own errors there."""
+    # A closed descriptor would otherwise go to the next file that is opened.
+    while (spare := os.open(os.devnull, os.O_WRONLY)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    results = os.dup(1)
+    os.dup2(2, 1)
+    sys.stdout = open(results, "w", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115
+    sys.stderr = open(2, "w", 1, encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
 
 
 def printable(text: str) -> str:
@@ -34,8 +47,15 @@ def report(args: Namespace, record: dict[str, Any], text: str) -> None:
     print(json.dumps(record, default=str) if args.json else printable(text))
 
 
-def complain(message: str) -> None:
-    print(printable(f"certify: {message}"), file=sys.stderr)
+def fail(status: int, message: str, as_json: bool) -> int:
+    """Say why a command ends without a result. A stream that cannot take it changes no status."""
+    with suppress(OSError):
+        print(printable(f"certify: {message}"), file=sys.stderr, flush=True)
+    with suppress(OSError):
+        if as_json:
+            print(json.dumps({"error": message, "status": status}))
+        sys.stdout.flush()
+    return status
 
 
 def worst(statuses: Iterable[int]) -> int:

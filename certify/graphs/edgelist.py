@@ -10,7 +10,10 @@ from certify.errors import InputError
 from certify.files import StrPath, decode, read_bytes
 from certify.graphs.simple import Graph, boolean, named_graph
 
-_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:([^#]*)", re.IGNORECASE)
+_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:(.*)", re.IGNORECASE)
+_HASH_IN_EDGE = re.compile(r"\s*(?:[^\s#]+\s+)?([^\s#]+#\S*)")
+_HASH_IN_LIST = re.compile(r"(?:[^\s#]*\s)*([^\s#]+#\S*|#+[^\s#]+)")
+"""A name with a # in it, before any comment. In a list of nodes, `#ai` may be a name too."""
 _SEPARATORS = str.maketrans(",;", "  ")
 _HINT = "; list every node on a line `# P=1: NODE NODE ...` or `# P=0: NODE NODE ...`"
 _BATCH = 100_000
@@ -32,6 +35,14 @@ def write(graph: Graph, file: BinaryIO) -> None:
     write_edges(graph, b"%d %d\n", file)
 
 
+def _refuse_hash(found: re.Match[str] | None, number: int) -> None:
+    if found:
+        raise InputError(
+            f"line {number}: the # in {found[1]!r:.60} could be part of a name or start a comment;"
+            " put spaces around a comment's #, and rename such a node or use GraphML"
+        )
+
+
 def read(path: StrPath) -> Graph:
     text = decode(read_bytes(path), str(path)).translate(_SEPARATORS)
     features: dict[str, int] = {}
@@ -39,10 +50,12 @@ def read(path: StrPath) -> Graph:
     for number, line in enumerate(StringIO(text, newline=None), 1):
         if "#" in line:
             if match := _FEATURE.match(line.lstrip()):
-                for name in match[2].split():
+                _refuse_hash(_HASH_IN_LIST.match(match[2]), number)
+                for name in match[2].partition("#")[0].split():
                     p = boolean(name, match[1])
                     if features.setdefault(name, p) != p:
                         raise InputError(f"line {number}: node {name!r:.60} has both P=0 and P=1")
+            _refuse_hash(_HASH_IN_EDGE.match(line), number)
             line = line.partition("#")[0]
         words = line.split()
         # networkx writes an edge's attributes after it, in braces.

@@ -16,6 +16,8 @@ _HEAD = b"""\
 <graph edgedefault="undirected">
 """
 _NAMESPACES = ("", "http://graphml.graphdrawing.org/xmlns")
+_TRUTH = {"true": True, "false": False, "1": True, "0": False}
+_DIRECTED = {"directed": True, "undirected": False}
 
 
 def write(graph: Graph, file: BinaryIO) -> None:
@@ -25,6 +27,14 @@ def write(graph: Graph, file: BinaryIO) -> None:
         file.write(f'<node id="{node}"><data key="P">{p}</data>{label}</node>\n'.encode())
     write_edges(graph, b'<edge source="%d" target="%d"/>\n', file)
     file.write(b"</graph>\n</graphml>\n")
+
+
+def _choice(attributes: dict[str, str], name: str, meanings: dict[str, bool]) -> bool:
+    """What an attribute with a few possible values means. XML allows spaces around them."""
+    word = attributes[name].strip().lower()
+    if word not in meanings:
+        raise InputError(f"{name} is one of {', '.join(meanings)}, not {attributes[name]!r:.60}")
+    return meanings[word]
 
 
 class _Reader:
@@ -52,8 +62,9 @@ class _Reader:
         self.open.append(name if space in _NAMESPACES else tag)
         match parent, self.open[-1]:
             case "graph", "edge":
-                directed = attributes.get("directed")
-                is_arc = self.directed if directed is None else directed in ("true", "1")
+                is_arc = self.directed
+                if "directed" in attributes:
+                    is_arc = _choice(attributes, "directed", _TRUTH)
                 ends = self.arcs if is_arc else self.edges
                 ends += attributes["source"], attributes["target"]
             case "graph", "node":
@@ -61,19 +72,21 @@ class _Reader:
                 if self.node in self.features:
                     raise InputError(f"node {self.node!r:.60} is declared twice")
                 self.features[self.node] = None
-            case "node", "data" if attributes["key"] in self.keys:
+            case "node", "data" if attributes["key"].strip() in self.keys:
                 if self.features[self.node] is not None:
                     raise InputError(f"node {self.node!r:.60} has two values of P")
                 self.collect()
             case "graphml", "key":
-                self.key = attributes["id"]
-                on_nodes = attributes.get("for", "all") in ("node", "all")
-                if on_nodes and attributes.get("attr.name", self.key) == "P":
+                self.key = attributes["id"].strip()
+                on_nodes = attributes.get("for", "all").strip() in ("node", "all")
+                if on_nodes and attributes.get("attr.name", self.key).strip() == "P":
                     self.keys.add(self.key)
             case "key", "default" if self.key in self.keys:
                 self.collect()
             case "graphml", "graph" if self.directed is None:
-                self.directed = attributes.get("edgedefault") == "directed"
+                self.directed = _choice(
+                    {"edgedefault": "undirected"} | attributes, "edgedefault", _DIRECTED
+                )
             case _, "graph" | "hyperedge":
                 raise InputError("a second or nested graph, or a hyperedge: give one simple graph")
             case None, root if root != "graphml":

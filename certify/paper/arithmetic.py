@@ -22,6 +22,7 @@ from certify.paper.solver import (
     in_theta,
     matrix,
     number,
+    reals,
     relu,
     trrelu,
     z_vector,
@@ -30,7 +31,7 @@ from certify.paper.solver import (
 
 def eventually_constant(*names: str) -> None:
     for sigma in map(function, map(built_in, names)):
-        holds([X >= 6], sigma(X) == sigma(z3.RealVal(6)), sigma(-X) == sigma(z3.RealVal(-6)))
+        holds([X >= 6], sigma(X) == sigma(number(6)), sigma(-X) == sigma(number(-6)))
 
 
 def definition_2_2() -> None:
@@ -73,7 +74,7 @@ def proposition_5_2(quotient: Quotient = quotient_matrix) -> None:
 
 def wedge() -> None:
     """Section 7: H lies in Θ, and θ± lie in Θ on either side of it."""
-    a, b, epsilon = z3.Reals("a b epsilon")
+    a, b, epsilon = reals("a b epsilon")
     box = [z3.And(4 * x > 1, 3 * x < 1) for x in (b, a, a - epsilon, a + epsilon)]
     holds(box[:2], in_theta(a, b, a + b))
     for sign in (1, -1):
@@ -88,7 +89,7 @@ def divergence() -> None:
     If h is at least m > 0 from some N on, then c + N·h passes any bound from some N on; and
     likewise downwards. The induction starts with the leading coefficient as h, and its size as m.
     """
-    c, h, m, bound = z3.Reals("c h m bound")
+    c, h, m, bound = reals("c h m bound")
     for sign in (1, -1):
         late = [N >= 0, N * m >= sign * (bound - c)]
         holds([m > 0, sign * h >= m, *late], sign * (c + N * h) >= sign * bound)

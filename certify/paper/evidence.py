@@ -26,18 +26,20 @@ from certify.paper.solver import (
     function,
     holds,
     matrix,
+    number,
+    reals,
     relu,
     trrelu,
     z_vector,
 )
 
-_WALL = z3.Q(3, 10)
+_WALL = number(3, 10)
 _MARGIN = 2 * N * (U1 + U2 - ALPHA)
 
 
 def golden_identity() -> None:
     """F(n + 1) − φF(n) = (−1/φ)ⁿ, by induction: it is 1 at n = 0, and each step divides by −φ."""
-    phi, this, following = z3.Reals("phi this following")
+    phi, this, following = reals("phi this following")
 
     def gap(a: Term, b: Term) -> Term:
         return b - phi * a
@@ -70,13 +72,13 @@ def _settled(u: Term) -> Term:
 
 
 def value_depends_on_cell() -> None:
-    above = sum(z3.If(u > _WALL, z3.RealVal(1), 0) for u in (U1, U2))
+    above = sum(z3.If(u > _WALL, number(1), 0) for u in (U1, U2))
     holds([*FAMILY, _settled(U1), _settled(U2)], (matrix() @ trrelu(_tilted()))[0] == above)
 
 
 def wall_value_differs() -> None:
-    expected = z3.If(U1 < _WALL, 0, z3.If(U1 == _WALL, z3.Q(1, 2), 1))
-    holds([*FAMILY, _settled(U1)], trrelu(_tilted()[1] + z3.Q(4, 5)) == expected)
+    expected = z3.If(U1 < _WALL, 0, z3.If(U1 == _WALL, number(1, 2), 1))
+    holds([*FAMILY, _settled(U1)], trrelu(_tilted()[1] + number(4, 5)) == expected)
 
 
 def softshrink() -> None:
@@ -88,11 +90,11 @@ def softshrink() -> None:
 
 def unequal_slopes() -> None:
     """Two units of σ give ReLU(x) wherever x ≤ 0 or x ≥ 1, and so on every value of z."""
-    a, b, low, high, k = z3.Reals("a b low high k")
+    a, b, low, high, k = reals("a b low high k")
     scale, gap = 2 * k + 1, b - a
     # Beyond ±k, σ is a·x + low or b·x + high. In between nothing is known of it.
     known, excess = [k > 0, gap != 0, z3.Or(X <= 0, X >= 1)], []
-    for shift, sigma in zip((k, k + 1), z3.Reals("first second"), strict=True):
+    for shift, sigma in zip((k, k + 1), reals("first second"), strict=True):
         y = scale * X - shift
         known += (
             z3.Implies(y <= -k, sigma == a * y + low),
@@ -123,7 +125,7 @@ def relu_under_total() -> None:
         return 2 * N * sum(q)
 
     d = matrix()
-    quadratic = total(ONES * total(ONES)) * z3.Q(4, 25)
+    quadratic = total(ONES * total(ONES)) * number(4, 25)
     value = total(relu(z_vector(d))) - total(d @ ONES) + quadratic + 4 * total(P)
     holds(FAMILY, value == 2 * N * _MARGIN)
 
@@ -147,7 +149,7 @@ def mean_aggregation() -> None:
         return (d @ q) / (d @ ONES)
 
     # The marker of O is checked first and then used as a constant, which keeps the query small.
-    o = np.array(list(map(z3.RealVal, (1, *[0] * (len(FEATURE) - 1)))))
+    o = np.array(list(map(number, (1, *[0] * (len(FEATURE) - 1)))))
     sizes = [*FAMILY, N >= 7]
     holds(sizes, *(x == y for x, y in zip(trrelu(3 * ONES - d @ P), o, strict=True)))
     tracks = d @ trrelu(mean(2 * P - ONES + o))
@@ -156,5 +158,5 @@ def mean_aggregation() -> None:
 
 
 def bounded_degree() -> None:
-    k = z3.Real("K")
+    (k,) = reals("K")
     holds([k > 0, k >= X], k * trrelu(X / k) == relu(X))

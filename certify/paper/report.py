@@ -1,6 +1,7 @@
 """`certify.audit`: run every check now, and say of each what it shows."""
 
 from collections.abc import Mapping
+from threading import Lock
 from typing import Literal
 
 from msgspec import Struct
@@ -19,6 +20,9 @@ LeanStatus = Literal["not run", "proved", "failed"]
 Axioms = Mapping[str, tuple[str, ...]]
 
 PARTS = {"statements": STATEMENTS, "findings": FINDINGS, "controls": CONTROLS}
+
+_ONE_AT_A_TIME = Lock()
+"""Audits share a z3 context and the folder that Lean builds in. Neither takes two threads."""
 
 
 class Row(Struct, frozen=True):
@@ -54,11 +58,14 @@ def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[
     known = None
     if lean:
         project = find_project(None if lean is True else lean)
-        known = axioms(project, dict.fromkeys(name for _, c in claims for name in _theorems(c)))
+        names = dict.fromkeys(name for _, claim in claims for name in _theorems(claim))
+        with _ONE_AT_A_TIME:
+            known = axioms(project, names)
     rows = []
     for done, (part, claim) in enumerate(claims):
         progress("checks", done, len(claims))
-        status, instances, detail = _run(claim)
+        with _ONE_AT_A_TIME:
+            status, instances, detail = _run(claim)
         outcome = status, claim.method, instances, detail, _theorems(claim)
         rows.append(Row(part, claim.statement, claim.says, *outcome, *_in_lean(claim, known)))
     return rows

@@ -20,13 +20,23 @@ Quotient = Callable[..., list[list[Any]]]
 _EFFORT = 50_000_000
 """In z3's own count of work, so that the result does not depend on the machine's load."""
 
-N, U1, U2, ALPHA, X = z3.Reals("N u1 u2 alpha x")
-ONES = np.array([z3.RealVal(1)] * len(FEATURE))
-P = np.array(list(map(z3.RealVal, FEATURE)))
+_CONTEXT = z3.Context()
+"""Not z3's global one, which the caller's other threads may use. It serves one audit at a time."""
+# The cycle collector may free a term in any thread.
+z3.Z3_enable_concurrent_dec_ref(_CONTEXT.ref())
 
 
-def number(value: fmpq) -> Term:
-    return z3.Q(int(value.p), int(value.q))
+def reals(names: str) -> list[Term]:
+    return [z3.Real(name, _CONTEXT) for name in names.split()]
+
+
+def number(numerator: fmpq | int, denominator: int = 1) -> Term:
+    return z3.RealVal(str(fmpq(numerator) / denominator), _CONTEXT)
+
+
+N, U1, U2, ALPHA, X = reals("N u1 u2 alpha x")
+ONES = np.array([number(1)] * len(FEATURE))
+P = np.array(list(map(number, FEATURE)))
 
 
 def in_theta(*theta: Term) -> Term:
@@ -40,7 +50,7 @@ FAMILY = (in_theta(U1, U2, ALPHA), N >= 1)
 
 def _solve(formulas: Sequence[Term]) -> Any:
     """A model of the formulas, or None if z3 has shown that there is none."""
-    solver = z3.Then("simplify", "elim-term-ite", "qfnra-nlsat").solver()
+    solver = z3.Then("simplify", "elim-term-ite", "qfnra-nlsat", ctx=_CONTEXT).solver()
     solver.set(rlimit=_EFFORT)
     solver.add(*formulas)
     answer = solver.check()
@@ -64,7 +74,7 @@ def holds(hypotheses: Sequence[Term], *conclusions: Term) -> None:
 
 
 def _polynomial(piece: fmpq_poly, x: Term) -> Term:
-    value = z3.RealVal(0)
+    value = number(0)
     for c in reversed(piece.coeffs()):
         value = value * x + number(c)
     return value

@@ -65,7 +65,9 @@ GOOD = [
     ("edges", "a,b # first\nb;c\n#P = 1 : a, c\n# P=false: b\n# P=0: d # isolated\n"),
     ("edgelist", FEATURES + "a b {}\nb c {'weight': 2}\n"),
     ("edgelist", FEATURES + "a b\nb a\nb c\nc b\n"),
+    ("edgelist", FEATURES + "#a d\na b #c#d\nb c {'colour': '#f00'}\n# P=0: d ## C# too\n"),
     ("graphml", GRAPHML),
+    ("graphml", edited('key="k"', 'key=" k "').replace('"node"', '" node "')),
     ("graphml", edited("UTF-8", "UTF-16").encode("utf-16")),
     ("xml", "\ufeff" + edited(">1<", ">\r\n True <")),
     ("graphml", edited(">1<", "><![CDATA[1.0]]><")),
@@ -94,6 +96,15 @@ BAD = [
     ("edgelist", "# P=2: a\n", "must be 0 or 1, but is '2' at node 'a'"),
     ("edgelist", FEATURES.encode("utf-16"), "save it as UTF-8"),
     ("edgelist", "", "no nodes"),
+    ("edgelist", "# P=1: doc#1 doc#2\n# P=0: ann bob\nann doc#1\nbob doc#2\n", "# in 'doc#1'"),
+    ("edgelist", FEATURES + "# P=1: C# Java\n", "line 3: the # in 'C#'"),
+    ("edgelist", FEATURES + "# P=1: e #ai\n#ai a\n", "line 3: the # in '#ai'"),
+    ("edgelist", FEATURES + "a b#2\n", "line 3: the # in 'b#2'"),
+    ("edgelist", FEATURES + "a#2,b\n", "line 3: the # in 'a#2'"),
+    ("graphml", with_elements('<edge source="d" target="a" directed=" true "/>'), "from 'd' to"),
+    ("graphml", with_elements('<edge source="d" target="a" directed="yes"/>'), "not 'yes'"),
+    ("graphml", edited("undirected", " Directed "), "directed edge from 'a' to 'b'"),
+    ("graphml", edited("undirected", "mixed"), "edgedefault is one of"),
     ("graphml", with_elements('<edge source="d" target="d"/>'), "loop at node 'd'"),
     ("graphml", with_elements('<edge source="b" target="a"/>'), "multiple edges"),
     ("graphml", with_elements('<edge source="a" target="z"/>'), "ends at 'z'"),
@@ -141,8 +152,9 @@ def test_good_files(evaluate, suffix, content):
 @pytest.mark.parametrize(("suffix", "content", "message"), BAD, ids=range(len(BAD)))
 def test_bad_files(evaluate, suffix, content, message):
     result = evaluate(suffix, content)
-    assert (result.status, result.out, result.err.count(f"g.{suffix}")) == (2, "", 1)
-    assert message in result.err
+    (record,) = result.records
+    assert (result.status, record["error"].count(f"g.{suffix}")) == (2, 1)
+    assert message in record["error"]
 
 
 @pytest.mark.parametrize("suffix", ["graphml", "edgelist", "npz"])
