@@ -180,6 +180,7 @@ def _with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
 
     (lean,) = ask_lean(checker, [data])
     refused = verdict.status in (1, 2) and verdict.facts["code"] != "limit"
+    is_estar = verdict.facts.get("target_is_estar", False)
     error: kernel.KernelError | None = None
     if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
         problem = "the kernel and the Lean checker disagree; this is a bug in certify"
@@ -187,6 +188,10 @@ def _with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
         error = kernel.KernelError("disagreement", problem, kernel=said)
     elif verdict and lean.verdict != "verified":
         error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")
+    elif verdict and not lean.claims_the_same(verdict.kind, is_estar):
+        problem = "the kernel and the Lean checker verify other claims; this is a bug in certify"
+        said = f"{verdict.kind}, of E⋆" if is_estar else f"{verdict.kind}, not of E⋆"
+        error = kernel.KernelError("disagreement", problem, kernel=said)
     if error:
         verdict = replace(_refusal(error, verdict.file), kind=verdict.kind, digest=verdict.digest)
     return _added(verdict, f"Lean checker: {lean.verdict} ({lean.reason})", lean=lean._asdict())

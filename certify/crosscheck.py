@@ -19,6 +19,11 @@ class LeanVerdict(NamedTuple):
     verdict: str
     reason: str
 
+    def claims_the_same(self, kind: str | None, target_is_estar: bool) -> bool:
+        """A verified file's line is its kind, then `; ` and what else is known of the claim."""
+        its_kind, *details = self.reason.split("; ")
+        return (its_kind, "the target is E⋆" in details) == (kind, target_is_estar)
+
 
 def build_checker(proofs: StrPath | None = None) -> str:
     """The path of the Lean checker, up to date. Building it checks its soundness proofs."""

@@ -54,7 +54,7 @@ class Locality(NamedTuple):
         return [
             "claim: this expression is asymptotically local (Definition 6.3)"
             + (
-                ", by the paper's rule for 𝒫 and its cells, to the letter"
+                ", with every nonzero coefficient in 𝒫 and every sign known on each cell"
                 if self.body.literal
                 else ""
             ),

@@ -56,7 +56,7 @@ class Refutation(NamedTuple):
         is_estar = self.facts["target_is_estar"]
         lines = [] if is_estar else [f"in the target, {line}" for line in self.target.lines()]
         lines.append("claim: this expression is not Boolean equivalent to the target")
-        lines.append("the target is E⋆" if is_estar else "the target is not the paper's E⋆")
+        lines.append("the target is " + ("E⋆" if is_estar else "not E⋆ as the paper writes it"))
         lines.append(f"graph: on class O {self.graph}")
         if pair := self.pair:
             lines.append("pair: the expression has one value on O, while the target flips")

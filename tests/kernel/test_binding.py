@@ -89,4 +89,15 @@ def test_a_long_report_still_says_whether_the_target_is_estar():
     long = "trrelu(1 - " * 30 + "agg(P)" + ")" * 30
     verdict = certify.check(certify.refute(long, target=f"1 - 2*{long}"))
     assert "more steps" in str(verdict)
-    assert "the target is not the paper's E⋆" in str(verdict)
+    assert "the target is not E⋆ as the paper writes it" in str(verdict)
+
+
+def test_a_target_that_equals_estar_by_algebra_is_not_said_to_differ():
+    target = "agg(relu(2*agg(P) - agg(1) + 1) - 1) + 4"
+    verdict = certify.check(certify.refute("1", target=target))
+    assert "the target is not E⋆ as the paper writes it" in verdict.report
+
+
+def test_a_literal_certificate_with_relu_is_not_ascribed_to_the_paper():
+    verdict = certify.check(certify.prove(GALLERY / "relu-but-local.mpl", literal=True))
+    assert "every nonzero coefficient" in str(verdict) and "paper" not in str(verdict)

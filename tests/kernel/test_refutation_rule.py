@@ -47,7 +47,7 @@ def test_another_target_is_named_and_fails_the_binding():
     certificate = certify.refute("1", target=GALLERY / "weighted.mpl")
     verdict = certify.check(certificate)
     assert verdict.facts["target_is_estar"] is False
-    assert any("is not the paper's E⋆" in line for line in verdict.report)
+    assert any("is not E⋆ as the paper writes it" in line for line in verdict.report)
     bound = certify.check(certificate, target=GALLERY / "estar.mpl")
     assert (bound.verdict, bound.facts["code"]) == ("rejected", "other-target")
 

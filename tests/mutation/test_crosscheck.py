@@ -7,6 +7,8 @@ import pytest
 
 import certify
 from certify import crosscheck
+from certify.kernel import refutation
+from certify.kernel.expression import read_expression
 from tests.kernel.forge import ALL_RULES, WALL, encoded, wall
 from tests.kernel.mistakes import MISTAKES
 from tests.mutation.bases import bases
@@ -45,11 +47,21 @@ def test_lean_combines_with_against_and_with_the_api(cli, lean_checker):
     assert (verdict.verdict, verdict.facts["lean"]["verdict"]) == ("rejected", "rejected")
 
 
+@pytest.mark.lean
+@pytest.mark.parametrize("base", ["late.refutation", "other-target"])
+def test_a_kernel_with_another_estar_is_exposed(monkeypatch, lean_checker, base):
+    other = read_expression(bases()["other-target"]["target"])
+    monkeypatch.setattr(refutation, "estar", lambda: other)
+    verdict = certify.check(encoded(bases()[base]), lean=True)
+    assert (verdict.status, verdict.facts["code"]) == (70, "disagreement")
+
+
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in for Lean is a shell script")
 @pytest.mark.parametrize(
     ("certificate", "script", "status"),
     [
-        (WALL, r"printf 'verified\t0.json\tfine\n'", 0),
+        (WALL, r"printf 'verified\t0.json\tlocality; fine\n'", 0),
+        (WALL, r"printf 'verified\t0.json\trefutation; the target is E⋆\n'", 70),
         (WALL, r"printf 'rejected\t0.json\tno\n'; exit 1", 70),
         (wall("cells", []), r"printf 'verified\t0.json\tfine\n'", 70),
         (wall("cells", []), r"printf 'undecided\t0.json\ttoo much\n'; exit 3", 1),
