@@ -99,20 +99,18 @@ def Polynomial.peel (m : Monomial) : Polynomial → Rat × Polynomial
 
 def Units.terms (x : Units) : Nat := (x.map (·.length)).sum
 
-theorem Units.terms_peel (m : Monomial) (x : Units) :
-    terms (x.map fun p => (p.peel m).2) + (if x.top = some m then 1 else 0) ≤ x.terms := by
-  unfold terms
-  fun_induction top x <;> grind [Polynomial.peel]
+/-- Each column takes at least one term, so `x.terms` is fuel enough. -/
+def Units.peelColumns (x : Units) : Nat → List Column
+  | 0 => []
+  | fuel + 1 =>
+    match x.top with
+    | none => []
+    | some m =>
+      let coefficients := x.map fun p => (p.peel m).1
+      let d := denominator coefficients
+      ⟨m, coefficients.map (numerator d), d⟩ :: peelColumns (x.map fun p => (p.peel m).2) fuel
 
-def Units.columns (x : Units) : List Column :=
-  match _h : x.top with
-  | none => []
-  | some m =>
-    let coefficients := x.map fun p => (p.peel m).1
-    let d := denominator coefficients
-    ⟨m, coefficients.map (numerator d), d⟩ :: columns (x.map fun p => (p.peel m).2)
-termination_by x.terms
-decreasing_by simpa [_h, Nat.lt_iff_add_one_le] using x.terms_peel m
+def Units.columns (x : Units) : List Column := x.peelColumns (x.terms + 1)
 
 /-- Saturated units make most entries 0 or 1. -/
 def addProducts (sum : Int) : List Int → List Int → Int
@@ -153,7 +151,7 @@ def Block.tracks : List Block :=
 def Block.whole : Block := ⟨classes, classes⟩
 
 def Step.blocks : Step → List Block
-  | one | P | linear _ | act .. => Block.pointwise
+  | one | feature _ | linear _ | act .. => Block.pointwise
   | agg _ times => if times = 1 then Block.tracks else [.whole]
   | total _ => [.whole]
   | layer _ _ neigh all _ _ =>
@@ -165,7 +163,8 @@ def Step.derive (P : Parameters) (watch : PerClass Units → Check Unit) (x : Pe
   let on (f : Class → Units) : PerClass Units := .of fun X => if X ∈ writes then f X else []
   match step with
   | .one => return on fun _ => [.const 1]
-  | .P => return on fun X => [.const (if X = .W₁p ∨ X = .W₂p then 1 else 0)]
+  | .feature 0 => return on fun X => [.const (if X = .W₁p ∨ X = .W₂p then 1 else 0)]
+  | .feature _ => reject "the paper's family has only one feature"
   | .linear terms =>
     return on fun X => [.sum (List.zipWith Polynomial.scale (terms.map (·.1)) (x.get X))]
   | .agg _ times => if times = 1 then return on (aggregate P x) else iterateCleared P watch x times

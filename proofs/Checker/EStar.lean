@@ -8,7 +8,7 @@ variable (e : Expression)
 
 def isOne (i : Nat) : Bool := e.step i matches .one
 
-def isP (i : Nat) : Bool := e.step i matches .P
+def isP (i : Nat) : Bool := e.step i matches .feature 0
 
 def isAgg (isArg : Nat → Bool) (i : Nat) : Bool :=
   match e.step i with

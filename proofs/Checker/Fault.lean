@@ -38,6 +38,9 @@ variable {α : Type}
   | [] => .ok ()
   | item :: rest => do check item; each rest check
 
+def increasing [LT α] [DecidableLT α] (items : List α) : Bool :=
+  (items.zip items.tail).all fun (a, b) => a < b
+
 def Limit.bytes := 256 * 2 ^ 20
 def Limit.steps := 1000000
 def Limit.cells := 100000
@@ -52,7 +55,7 @@ def bits (r : Rat) : Nat := r.num.natAbs.log2 + r.den.log2 + 1
 that many bits, where the greatest common divisor of w words costs about w√w. -/
 def afford (operations bits : Nat) : Check Unit :=
   let words := bits / 64 + 8
-  if operations * words * words.sqrt ≤ 2 ^ 30 then .ok ()
+  if operations * words * 2 ^ ((words.log2 + 1) / 2) ≤ 2 ^ 30 then .ok ()
   else .error ⟨.undecided, "the arithmetic is past this checker's work bound"⟩
 
 end Checker

@@ -150,9 +150,6 @@ def checkEvidence (H : Hypotheses) : List Evidence → List Box → Check Unit
     checkSum H box terms
     checkEvidence H rest stack
 
-def increasing {α : Type} [LT α] [DecidableLT α] (items : List α) : Bool :=
-  (items.zip items.tail).all fun (a, b) => a < b
-
 def checkLemma (L : Listed) (l : Lemma) : Check Unit := do
   ensure (!l.signs.isEmpty) "it has no signs"
   ensure (l.signs.all L.has) "a sign names no polynomial"

@@ -6,10 +6,6 @@ namespace Checker
 
 open Paper Std
 
-def Step.width : Step → Nat
-  | layer _ _ _ _ bias _ => bias.length
-  | _ => 1
-
 def checkPolynomials (c : Locality) : Check Unit := do
   each (c.polynomials.zipIdx 1) fun (p, k) => within s!"polynomial {k}" do
     ensure p.freeOfN "it mentions N"

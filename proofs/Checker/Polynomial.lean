@@ -15,12 +15,18 @@ def Monomial.mul (a b : Monomial) : Monomial := ⟨a.n + b.n, a.u₁ + b.u₁, a
 
 def Monomial.degree (m : Monomial) : Nat := m.u₁ + m.u₂ + m.α
 
+def Monomial.same (a b : Monomial) : Bool :=
+  a.n.beq b.n && (a.u₁.beq b.u₁ && (a.u₂.beq b.u₂ && a.α.beq b.α))
+
 /-- The lexicographic order, which multiplication preserves. -/
 def Monomial.above (a b : Monomial) : Bool :=
-  if a.n != b.n then b.n < a.n
-  else if a.u₁ != b.u₁ then b.u₁ < a.u₁
-  else if a.u₂ != b.u₂ then b.u₂ < a.u₂
-  else b.α < a.α
+  bif !a.n.beq b.n then b.n.ble a.n
+  else bif !a.u₁.beq b.u₁ then b.u₁.ble a.u₁
+  else bif !a.u₂.beq b.u₂ then b.u₂.ble a.u₂
+  else b.α.blt a.α
+
+/-- Fuel that does not run out. Lean's kernel can run only structural recursion. -/
+def plenty : Nat := 1000000000000
 
 /-! `Rat` takes greatest common divisors in every sum and product, even of integers. -/
 
@@ -55,13 +61,17 @@ def u₁ : Polynomial := [(1, ⟨0, 1, 0, 0⟩)]
 def u₂ : Polynomial := [(1, ⟨0, 0, 1, 0⟩)]
 def α : Polynomial := [(1, ⟨0, 0, 0, 1⟩)]
 
-def add : Polynomial → Polynomial → Polynomial
-  | [], q => q
-  | p, [] => p
-  | s :: p, t :: q =>
-    if s.2 = t.2 then cons (plus s.1 t.1) s.2 (add p q)
-    else if s.2.above t.2 then s :: add p (t :: q)
-    else t :: add (s :: p) q
+def merge : Nat → Polynomial → Polynomial → Polynomial
+  | 0, p, q => p ++ q
+  | _ + 1, [], q => q
+  | _ + 1, p, [] => p
+  | fuel + 1, s :: p, t :: q =>
+    bif s.2.same t.2 then cons (plus s.1 t.1) s.2 (merge fuel p q)
+    else bif s.2.above t.2 then s :: merge fuel p (t :: q)
+    else t :: merge fuel (s :: p) q
+termination_by structural fuel => fuel
+
+def add (p q : Polynomial) : Polynomial := merge plenty p q
 
 def neg (p : Polynomial) : Polynomial := p.map fun t => (-t.1, t.2)
 
@@ -76,16 +86,15 @@ def addPairs : List Polynomial → List Polynomial
   | p :: q :: rest => p.add q :: addPairs rest
   | short => short
 
-theorem length_addPairs (ps : List Polynomial) : (addPairs ps).length ≤ ps.length := by
-  fun_induction addPairs ps <;> grind
-
 /-- Adding in pairs keeps a long sum from taking quadratic time. -/
-def sum : List Polynomial → Polynomial
-  | [] => []
-  | [p] => p
-  | p :: q :: rest => sum (p.add q :: addPairs rest)
-termination_by ps => ps.length
-decreasing_by grind [length_addPairs rest]
+def sumInRounds : Nat → List Polynomial → Polynomial
+  | 0, ps => ps.flatten
+  | _ + 1, [] => []
+  | _ + 1, [p] => p
+  | fuel + 1, p :: q :: rest => sumInRounds fuel (p.add q :: addPairs rest)
+termination_by structural fuel => fuel
+
+def sum (ps : List Polynomial) : Polynomial := sumInRounds plenty ps
 
 def mul (p q : Polynomial) : Polynomial := sum (p.map fun t => q.mulTerm t.1 t.2)
 

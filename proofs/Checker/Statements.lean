@@ -12,7 +12,7 @@ namespace Checker
 
 open Paper Classical
 
-variable {K : Type} [ArchimedeanField K]
+variable {K : Type} [ArchimedeanField K] {d : Nat}
 
 def ofRat (r : Rat) : K := (r.num : K) / (r.den : K)
 
@@ -62,7 +62,8 @@ def Matrix.row (M : Matrix) (i : Nat) : List Rat :=
 
 inductive Step where
   | one
-  | P
+  /-- Counted from 0, which is P. -/
+  | feature (index : Nat)
   | linear (terms : List (Rat × Nat))
   | agg (arg times : Nat)
   | total (arg : Nat)
@@ -75,19 +76,23 @@ structure Expression where
   steps : Array Step
 
 def Step.inputs : Step → List Nat
-  | one | P => []
+  | one | feature _ => []
   | linear terms => terms.map (·.2)
   | agg arg _ | total arg | act _ arg => [arg]
   | layer inputs .. => inputs
 
-def dot : List Rat → List (Expr K 1) → Expr K 1
+def Step.width : Step → Nat
+  | layer _ _ _ _ bias _ => bias.length
+  | _ => 1
+
+def dot : List Rat → List (Expr K d) → Expr K d
   | c :: cs, e :: es => .add (.scale (ofRat c) e) (dot cs es)
   | _, _ => .scale 0 .one
 
 /-- The units of a step before its activation, where `x` joins the units of its inputs. -/
-def Step.arguments (x : List (Expr K 1)) : Step → List (Expr K 1)
+def Step.arguments (x : List (Expr K d)) : Step → List (Expr K d)
   | one => [.one]
-  | P => [.feature 0]
+  | feature i => [if h : i < d then .feature ⟨i, h⟩ else .scale 0 .one]
   | linear terms => [dot (terms.map (·.1)) x]
   | agg _ times => x.map (times.repeat .agg)
   | total _ => x.map .total
@@ -106,16 +111,23 @@ def Expression.activation (e : Expression) (i : Nat) : Option Activation :=
   (e.step i).activation.bind (e.activations[·]?)
 
 /-- The units of step `i`, as expressions of the paper's language. -/
-noncomputable def Expression.units (e : Expression) (i : Nat) : List (Expr K 1) :=
+noncomputable def Expression.units (e : Expression) (i : Nat) : List (Expr K d) :=
   let x := (e.step i).inputs.flatMap fun j => if j < i then e.units j else []
   match e.activation i with
   | none => (e.step i).arguments x
   | some σ => ((e.step i).arguments x).map (.act σ.eval)
 
+/-- The least `d`, but at least 1, for which the expression uses no further feature. -/
+def Expression.features (e : Expression) : Nat :=
+  e.steps.toList.foldl (init := 1) fun most step =>
+    match step with
+    | .feature i => max most (i + 1)
+    | _ => most
+
 def Expression.last (e : Expression) : Nat := e.steps.size - 1
 
 /-- The expression is the one unit of the last step. -/
-noncomputable def Expression.meaning (e : Expression) : Expr K 1 := (e.units e.last).headD .one
+noncomputable def Expression.meaning (e : Expression) : Expr K d := (e.units e.last).headD .one
 
 /-! ## Locality certificates -/
 
@@ -215,7 +227,7 @@ structure Witness.Holds (w : Witness) (e target : Expression) : Prop where
 
 variable (K) in
 structure Refutation.Holds (c : Refutation) : Prop where
-  differ : ¬ BooleanEquivalent (K := K) c.expression.meaning c.target.meaning
+  differ : ¬ BooleanEquivalent (K := K) (d := 1) c.expression.meaning c.target.meaning
   graph : c.graph.Holds K c.expression c.target ∧ ¬ (0 < c.graph.value ↔ 0 < c.graph.target)
   pair : ∀ minus plus, c.pair = some (minus, plus) →
     minus.Holds K c.expression c.target ∧ plus.Holds K c.expression c.target ∧

@@ -221,11 +221,19 @@ theorem inner_peel (m : Monomial) {d : Nat} (pos : 0 < d) (dvd : ∀ p ∈ x, (p
       clear ih dvd tail
       grind
 
+theorem Units.terms_peel (m : Monomial) (x : Units) :
+    terms (x.map fun p => (p.peel m).2) + (if x.top = some m then 1 else 0) ≤ x.terms := by
+  unfold terms
+  fun_induction top x <;> grind [Polynomial.peel]
+
 theorem Row.eval_apply (row : Row) (x : Units) : (row.apply x.columns).eval N θ =
     inner ((row.numerators.map (mkRat · row.denominator)).map ofRat)
       (x.map (Polynomial.eval N θ)) := by
-  induction h : x.terms using Nat.strongRecOn generalizing x with | _ n ih
+  have enough := Nat.lt_add_one x.terms
   rw [Units.columns]
+  generalize x.terms + 1 = fuel at enough
+  induction fuel generalizing x with | zero => cases enough | succ fuel ih
+  rw [Units.peelColumns]
   split
   · exact (inner_of_no_top ‹_› _).symm
   · rename_i m top
@@ -233,7 +241,7 @@ theorem Row.eval_apply (row : Row) (x : Units) : (row.apply x.columns).eval N θ
     rw [if_pos top] at smaller
     rw [inner_peel m (denominator_pos (x.map fun p => (p.peel m).1)) fun p mem =>
       dvd_denominator (List.mem_map_of_mem mem)]
-    simp only [Row.apply, Polynomial.eval_cons, ih _ (by omega) (x.map fun p => (p.peel m).2) rfl,
+    simp only [Row.apply, Polynomial.eval_cons, ih (x.map fun p => (p.peel m).2) (by omega),
       ofRat_mkRat,
       cast_addProducts, Ring.intCast_zero, Semiring.natCast_mul, Field.inv_mul,
         AddCommMonoid.zero_add]
@@ -251,7 +259,7 @@ theorem Matrix.eval_apply {M : Matrix} {x : Unit → Units}
 
 /-- The classes of its inputs on which class `X` of a step depends. -/
 def Step.needs (X : Class) : Step → List Class
-  | one | .P | linear _ | act .. => [X]
+  | one | feature _ | linear _ | act .. => [X]
   | agg _ times => if times = 1 then adjacent X else classes
   | total _ => classes
   | layer _ _ neigh all _ _ => if !all.isEmpty then classes else if !neigh.isEmpty then
@@ -273,7 +281,9 @@ theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ
     GivesOn N θ (result.get X) (step.arguments es) X := by
   cases step <;> simp only [derive, needs, arguments] at h ok ⊢
   case one => cases ok; simp [Gives, mem, Expr.classValue]
-  case P => cases ok; cases X <;> simp [Gives, mem, Expr.classValue, Class.feature]
+  case feature i =>
+    cases i <;> cases ok
+    cases X <;> simp [Gives, mem, Expr.classValue, Class.feature]
   case linear terms =>
     cases ok
     simp only [Gives, PerClass.get_of, mem, if_true, List.map_cons, List.map_nil, eval_linear,
@@ -304,11 +314,11 @@ theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ
       Polynomial.eval_add,
       own, near, far, Expr.classValue, Polynomial.eval_const, Semiring.mul_one]
 
-theorem Expression.units_eq (e : Expression) {i : Nat} (earlier : (e.step i).inputs.all (· < i)) :
-    e.units (K := K) i = match e.activation i with
+theorem Expression.units_eq (e : Expression) {d i : Nat} (earlier : (e.step i).inputs.all (· < i)) :
+    e.units (K := K) (d := d) i = match e.activation i with
       | none => (e.step i).arguments ((e.step i).inputs.flatMap e.units)
       | some σ => ((e.step i).arguments ((e.step i).inputs.flatMap e.units)).map (.act σ.eval) := by
-  have : ((e.step i).inputs.flatMap fun j => if j < i then e.units (K := K) j else []) =
+  have : ((e.step i).inputs.flatMap fun j => if j < i then e.units (K := K) (d := d) j else []) =
     (e.step i).inputs.flatMap e.units := by
     simp only [List.flatMap_def]
     exact congrArg _

@@ -18,7 +18,7 @@ theorem recognises_one : e.Recognises e.isOne (.one : Expr K 1) := fun i h => by
   exact ⟨_, by rw [units]; simp [activation, step, Step.activation, Step.arguments], fun _ _ => rfl⟩
 
 theorem recognises_P : e.Recognises e.isP (.feature 0 : Expr K 1) := fun i h => by
-  have step : e.step i = .P := by grind [isP]
+  have step : e.step i = .feature 0 := by grind [isP]
   exact ⟨_, by rw [units]; simp [activation, step, Step.activation, Step.arguments], fun _ _ => rfl⟩
 
 theorem Recognises.agg (arg : e.Recognises test x) : e.Recognises (e.isAgg test) x.agg := by
@@ -55,7 +55,7 @@ theorem Recognises.sum (a b : Rat) (arg : e.Recognises test x) : e.Recognises (e
   rename_i r s t step
   obtain ⟨hr, hs, ht, h⟩ := h
   have shape : e.units i =
-    [dot (K := K) [r.1, s.1, t.1] (e.units r.2 ++ (e.units s.2 ++ e.units t.2))] := by
+    [dot (K := K) (d := 1) [r.1, s.1, t.1] (e.units r.2 ++ (e.units s.2 ++ e.units t.2))] := by
     rw [units]
     simp [activation, step, Step.activation, Step.arguments, Step.inputs, hr, hs, ht]
   refine ⟨_, shape, fun G γ => funext fun v => ?_⟩

@@ -140,13 +140,13 @@ theorem Checked.asymptoticallyLocal {step own unit e} (checked : Checked K c ste
 
 theorem Expression.units_ne_nil (e : Expression) (i : Nat)
     (h : ∀ j ≤ i, (e.step j).inputs.all (· < j) ∧ (e.step j).width ≠ 0) :
-    e.units (K := K) i ≠ [] := by
+    e.units (K := K) (d := 1) i ≠ [] := by
   induction i using Nat.strongRecOn with | _ i ih
   have ⟨cites, width⟩ := h i (Nat.le_refl i)
-  have inputs (j) (mem : j ∈ (e.step i).inputs) : e.units (K := K) j ≠ [] :=
+  have inputs (j) (mem : j ∈ (e.step i).inputs) : e.units (K := K) (d := 1) j ≠ [] :=
     have before : j < i := by simpa using List.all_eq_true.mp cites j mem
     ih j before fun k _ => h k (by omega)
-  suffices (e.step i).arguments ((e.step i).inputs.flatMap (e.units (K := K))) ≠ [] by
+  suffices (e.step i).arguments ((e.step i).inputs.flatMap (e.units (K := K) (d := 1))) ≠ [] by
     rw [e.units_eq cites]
     split <;> simpa
   clear ih h cites
@@ -167,7 +167,7 @@ theorem locality_holds (ok : checkLocality c = .ok ()) : c.Holds K := by
   have := c.expression.units_ne_nil (K := K) c.expression.last fun j _ =>
     (checked j (by omega)).shape
   rw [Expression.meaning]
-  generalize c.expression.units (K := K) c.expression.last = units at this
+  generalize c.expression.units (K := K) (d := 1) c.expression.last = units at this
   cases units <;> simp at this ⊢
 
 end Checker

@@ -17,6 +17,9 @@ variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K} {p q : Polynomia
     (a.mul b).eval N θ = a.eval N θ * b.eval N θ := by
   simp only [eval, mul, Semiring.pow_add]; grind
 
+@[simp] theorem Monomial.same_iff {a b : Monomial} : a.same b ↔ a = b := by
+  cases a; cases b; simp [same]
+
 theorem Monomial.eval_at : m.eval 1 θ = θ.u₁ ^ m.u₁ * θ.u₂ ^ m.u₂ * θ.α ^ m.α := by
   simp only [eval, Semiring.one_pow]; grind
 
@@ -80,8 +83,13 @@ namespace Polynomial
 @[simp] theorem eval_u₂ : u₂.eval N θ = θ.u₂ := by simp [u₂, Monomial.eval]; grind
 @[simp] theorem eval_α : α.eval N θ = θ.α := by simp [α, Monomial.eval]; grind
 
+theorem eval_append : eval N θ (p ++ q) = p.eval N θ + q.eval N θ := by
+  induction p <;> simp [*] <;> grind
+
 @[simp] theorem eval_add : (p.add q).eval N θ = p.eval N θ + q.eval N θ := by
-  fun_induction add p q <;> simp [*] <;> grind
+  rw [add]
+  generalize plenty = fuel
+  fun_induction merge fuel p q <;> simp_all [eval_append] <;> grind
 
 @[simp] theorem eval_neg : p.neg.eval N θ = -p.eval N θ := by
   unfold neg
@@ -101,7 +109,11 @@ theorem eval_sum {ps : List Polynomial} : (sum ps).eval N θ = (ps.map (eval N �
   have pairs (ps : List Polynomial) :
     ((addPairs ps).map (eval N θ)).sum = (ps.map (eval N θ)).sum := by
     fun_induction addPairs ps <;> simp [*]; grind
-  fun_induction sum ps <;> simp [*] <;> grind
+  rw [sum]
+  generalize plenty = fuel
+  fun_induction sumInRounds fuel ps with
+  | case1 ps => induction ps <;> simp [eval_append, *]
+  | _ => simp [*] <;> grind
 
 @[simp] theorem eval_mul : (p.mul q).eval N θ = p.eval N θ * q.eval N θ := by
   rw [mul, eval_sum]

@@ -75,7 +75,7 @@ theorem checkValue_sound {w : Witness} {stated} (ok : checkValue e w stated = .o
   have gives := right e.last (by omega) .O
   rw [last] at gives
   rw [Expression.meaning]
-  generalize e.units (K := K) e.last = units at gives
+  generalize e.units (K := K) (d := 1) e.last = units at gives
   cases units <;> simp [Gives] at gives
   exact gives.1.symm
 
