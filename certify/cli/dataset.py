@@ -1,8 +1,10 @@
 """`certify dataset`."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from certify.cli.arguments import read_option
+from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
 from certify.errors import InputError
 from certify.gnn.datasets import dataset
@@ -32,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
         )
     parser.add_argument("--target", metavar="INPUT", help="the query that labels (default: E⋆)")
     parser.add_argument("--model", metavar="INPUT", help="add instances on which this one fails")
+    add_inputs(parser)
 
 
 def _range(text: str) -> tuple[int, int]:
@@ -42,13 +45,15 @@ def _range(text: str) -> tuple[int, int]:
 
 
 def run(args: Namespace) -> int:
+    is_export = str(args.model).lower().endswith(".pt2")
     with progress_bar() as progress:
         manifest = dataset(
             args.output,
             train_n=_range(args.train_n),
             test_n=_range(args.test_n),
             target=read_option(args.target),
-            model=read_option(args.model),
+            model=Path(args.model) if is_export else read_option(args.model),
+            inputs=args.columns,
             progress=progress,
             **{name: getattr(args, name) for name in _COUNTS},
         )

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from certify.cli.arguments import read_option
+from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, report, worst
 from certify.errors import InputError
 from certify.files import atomic
@@ -31,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
         help="an activation for each layer, such as hardtanh,relu,id; may be repeated",
     )
     parser.add_argument("--target", metavar="INPUT", help="the query to compute (default: E⋆)")
+    add_inputs(parser)
     parser.add_argument("--no-weights", action="store_true", help="test the architecture only")
     parser.add_argument("--no-replay", action="store_true", help="do not run models in torch")
     parser.add_argument("-o", "--output", metavar="FOLDER", help="a new one, for the refutations")
@@ -48,6 +50,7 @@ def run(args: Namespace) -> int:
     results = screenings(
         models,
         read_option(args.target),
+        inputs=args.columns,
         weights=not args.no_weights,
         replay=not args.no_replay,
         jobs=args.jobs,

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from certify.errors import InputError
 from certify.gnn.circuit import Gate, Outside, Unsupported, needed
 from certify.gnn.elementwise import FIXED, NOT_PIECEWISE, SMOOTH
+from certify.gnn.encodings import NotRun
 from certify.gnn.tensors import MAX, MEAN
 from certify.language.activations import built_in
 from certify.language.expression import (
@@ -29,6 +30,8 @@ _LINEAR = ("id", "identity", "linear", "none")
 _LIKE = {"leaky_relu": "leaky_relu(0.01)", "leakyrelu": "leaky_relu(0.01)", "prelu": "relu"}
 """Stand-ins that the test cannot tell from the activation that is meant."""
 
+_NO_INNER_SKIPS = "within a layer, each activation is taken to feed the next one alone"
+
 
 class Architecture(NamedTuple):
     """The outcome of the test. It is plain data, and `screen` takes it in place of a model."""
@@ -40,7 +43,11 @@ class Architecture(NamedTuple):
     """The layer at which the test stops, if there is one."""
     reason: str = ""
     outside: bool = False
-    """Whether that layer is outside the theory. Otherwise certify merely cannot read it."""
+    """Whether that layer is outside the theory."""
+    read: bool = True
+    """False if certify cannot read that layer, and so knows nothing of the model."""
+
+    notes: tuple[str, ...] = ()
 
     @property
     def ruled_out(self) -> bool:
@@ -65,25 +72,42 @@ def architecture(model: Any, inputs: Sequence[str] | None = None) -> Architectur
     The list may be text, as in `"hardtanh, relu, id"`; `"relu+hardtanh"` is an MLP in one layer.
     """
     if isinstance(model, str):
-        model = re.split(r",(?![^()]*\))", model)
+        model = split_at_commas(model)
     if isinstance(model, list | tuple):
         if not model or not all(isinstance(layer, str) for layer in model):
             raise InputError("an architecture lists an activation's name for each layer")
         name = ", ".join(layer.strip() for layer in model)
         try:
-            return analyse(name, _stack(model))[0]
+            shape = analyse(name, _stack(model))[0]
         except Unsupported as error:
             return stopped(name, error)
+        return shape._replace(notes=(_NO_INNER_SKIPS,)) if "+" in name else shape
     from certify.gnn.models import Model, name_of
 
     try:
-        return Model.of(model, inputs, evaluate=True).shape(name_of(model))[0]
+        shapes = [reading.shape(name_of(model))[0] for reading in Model.readings(model, inputs)]
+    except NotRun:
+        raise
     except Unsupported as error:
         return stopped(name_of(model), error)
+    return min(shapes, key=lambda shape: shape.ruled_out)
+
+
+def split_at_commas(text: str) -> list[str]:
+    """The items of a list, which may hold commas of their own in brackets."""
+    items, depth = [""], 0
+    for character in text:
+        depth += (character == "(") - (character == ")")
+        if character == "," and depth == 0:
+            items.append("")
+        else:
+            items[-1] += character
+    return items
 
 
 def stopped(name: str, error: Unsupported) -> Architecture:
-    return Architecture(name, (), error.layer, error.reason, isinstance(error, Outside))
+    outside = isinstance(error, Outside)
+    return Architecture(name, (), error.layer, error.reason, outside, read=outside)
 
 
 def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, str]]:
@@ -103,7 +127,9 @@ def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, s
         elif not state.bounded and gate.kind == "opaque":
             state = state._replace(opaque=state.opaque | {number})
         elif not state.bounded and gate.activation:
-            slope = common_slope(gate.activation)
+            # A leaky ReLU is judged by its kind, since its slope may have been learned.
+            leaky = gate.activation.name == "leaky_relu"
+            slope = None if leaky else common_slope(gate.activation)
             if slope is None:
                 state = state._replace(bent=state.bent | {number})
             elif slope == 0:

@@ -1,8 +1,12 @@
 """`certify.from_torch`: the expression that a PyTorch model computes."""
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from certify.files import StrPath
+from certify.gnn.archive import load_program
+from certify.gnn.encodings import circuit_of
 from certify.gnn.fusion import fuse
 from certify.language.expression import Expression
 
@@ -10,13 +14,17 @@ if TYPE_CHECKING:
     import torch
 
 
-def from_torch(model: "torch.nn.Module", inputs: Sequence[str] | None = None) -> Expression:
-    """Translate `model(x, edge_index)` exactly, and compare the result with the model.
+def from_torch(
+    model: "torch.nn.Module | StrPath", inputs: Sequence[str] | None = None
+) -> Expression:
+    """Translate `model(x, edge_index)` exactly, and compare the result with a live model.
 
-    `inputs` are the columns of x as functions of P, such as `["P", "1 - P"]`. By default x is
-    P, or else its one-hot code [1 − P, P]. What has no translation raises an InputError
-    with the attributes `layer` and `reason`.
+    `model` is a module or a `.pt2` file. `inputs` are the columns of x as functions of P, such as
+    `["P", "1 - P"]`. Without them x is P or its one-hot code [1 − P, P], whichever the model
+    takes. What has no translation raises an InputError with the attributes `layer` and `reason`.
     """
+    if isinstance(model, str | os.PathLike):
+        return fuse(circuit_of(load_program(model), inputs)).expression
     from certify.gnn.comparison import compare
     from certify.gnn.tracing import capture
 

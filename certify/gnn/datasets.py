@@ -18,6 +18,7 @@ from certify.files import StrPath, atomic
 from certify.generate.batches import Graph, OnGraphs, on_o
 from certify.generate.flips import find_flip
 from certify.generate.refutation import CRITICAL_PLANE, ESTAR, refute
+from certify.gnn.encodings import two_readings
 from certify.gnn.folders import MANIFEST, empty_folder, require_empty
 from certify.gnn.models import Model
 from certify.gnn.sampling import Sampler, Sizes, take
@@ -61,7 +62,7 @@ def dataset(
     require_empty(folder)
     query = parse(ESTAR) if target is None else as_expression(target)
     wall = CRITICAL_PLANE if target is None else find_flip(query, progress).wall
-    candidate = None if model is None else Model.of(model, inputs).weights().expression
+    candidate = None if model is None else _expression_of(model, inputs)
     sampler = Sampler(query, wall)
     plan = {"train": (train // 2, train_n), "test": (test // 2, test_n), "hard": (pairs, test_n)}
     splits = {}
@@ -86,6 +87,13 @@ def dataset(
     with atomic(os.path.join(folder, MANIFEST)) as file:  # Last, so that it marks a whole set.
         file.write(json.dumps(manifest, indent=1).encode() + b"\n")
     return manifest
+
+
+def _expression_of(model: Any, inputs: Sequence[str] | None) -> Expression:
+    first, *others = Model.readings(model, inputs)
+    if others:
+        raise two_readings()
+    return first.weights().expression
 
 
 def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from certify.errors import InputError
 from certify.files import decode, read_bytes
-from certify.gnn.architecture import Architecture, analyse, gates_of, stopped
+from certify.gnn.architecture import Architecture, analyse, gates_of
 from certify.gnn.archive import read_program
 from certify.gnn.circuit import Circuit, Gate, Outside
+from certify.gnn.encodings import circuit_of
 from certify.gnn.fusion import Fused, fuse
-from certify.gnn.interpreter import interpret
 from certify.gnn.program import Program
 from certify.gnn.replays import Replay, replay_all
 from certify.language.activations import REFUSED
@@ -45,25 +45,28 @@ class Model(NamedTuple):
     module: Any = None
 
     @classmethod
-    def of(cls, model: Any, inputs: Sequence[str] | None, evaluate: bool = False) -> "Model":
+    def readings(cls, model: Any, inputs: Sequence[str] | None) -> list["Model"]:
+        """Each function that it may be. A module is taken as after eval()."""
         if isinstance(model, os.PathLike):
             model = File(name_of(model))
         if isinstance(model, File):
             data = read_bytes(model.path) if model.data is None else model.data
             origin = "standard input" if model.path == "-" else model.path
             if origin.lower().endswith(".pt2"):
-                circuit = interpret(program := read_program(data, origin))
-                return cls(circuit.gates, None, (program, circuit))
+                circuit = circuit_of(program := read_program(data, origin), inputs)
+                return [cls(circuit.gates, None, (program, circuit))]
             model = _parse(decode(data, origin), origin)
         if isinstance(model, str):
             model = _parse(model, "expression")
         if isinstance(model, Expression):
             gates, steps = gates_of(model)
-            return cls(gates, Fused(model, steps))
-        from certify.gnn.tracing import capture
+            return [cls(gates, Fused(model, steps))]
+        from certify.gnn.tracing import capture_all
 
-        module, program, circuit = capture(model, inputs, evaluate)
-        return cls(circuit.gates, None, (program, circuit), module)
+        return [
+            cls(circuit.gates, None, (program, circuit), module)
+            for module, program, circuit in capture_all(model, inputs, evaluate=True)
+        ]
 
     def shape(self, name: str) -> tuple[Architecture, dict[int, str]]:
         """As `analyse`, but nothing is ruled out by gates that hold only for these weights."""
@@ -71,7 +74,7 @@ class Model(NamedTuple):
         if shape.ruled_out and self.written and (elided := self.written.expression.elided):
             shape = Architecture(name, elided, reason=_ELIDED)
         elif shape.ruled_out and self.translated and (why := self.translated[1].rewired):
-            shape = stopped(name, why)
+            shape = Architecture(name, (), why.layer, why.reason)
         return shape, labels
 
     def weights(self) -> Fused:

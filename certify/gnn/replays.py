@@ -11,8 +11,8 @@ from certify.checking import check
 from certify.errors import Rejected
 from certify.gnn.archive import load_program
 from certify.gnn.circuit import Circuit
+from certify.gnn.encodings import circuit_of
 from certify.gnn.fusion import fuse
-from certify.gnn.interpreter import interpret
 from certify.gnn.program import NODES, Meta, Program
 from certify.graphs.build import family_graph, graph_size
 from certify.language.family import as_theta
@@ -81,7 +81,7 @@ def replay(
     forward: Forward
     if isinstance(model, str | os.PathLike):
         program = load_program(model)
-        circuit, forward = interpret(program), interpreted(program)
+        circuit, forward = circuit_of(program, inputs), interpreted(program)
     else:
         from certify.gnn.tracing import capture
 

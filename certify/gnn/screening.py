@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from textwrap import shorten
 from traceback import format_exc
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,11 +19,13 @@ from certify.generate.refutation import ESTAR, refute
 from certify.gnn.architecture import Architecture, stopped
 from certify.gnn.breaks import first_break
 from certify.gnn.circuit import Unsupported, obstacle
+from certify.gnn.encodings import NAME_THE_INPUTS
 from certify.gnn.models import File, Model, name_of
 from certify.gnn.replays import Replay
 from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
 from certify.language.numbers import abridged
+from certify.language.printing import as_text
 from certify.language.source import Source, as_expression
 from certify.language.statement import statement
 from certify.recovery import recover
@@ -34,6 +37,9 @@ NO_WEIGHTS = "no weights can compute it"
 NOT_THESE = "these weights do not"
 NOT_RULED_OUT = "not ruled out"
 OUTSIDE = "outside the theory"
+UNREADABLE = "unreadable"
+
+ESTAR_NAME = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 
 SUFFIXES = (".pt2", ".json", ".mpl")
 
@@ -62,12 +68,16 @@ class Screening(Struct, frozen=True):
     certificate: bytes | None = None
     replays: tuple[Replay, ...] = ()
     notes: tuple[str, ...] = ()
+    target: str = ""
+    """The query that the verdict is about."""
 
     def __repr__(self) -> str:
         return f"<screening of {self.name}: {self.verdict}>"
 
     def __str__(self) -> str:
         lines = [f"{self.name}: {self.verdict}"]
+        if self.status == 0:
+            lines.append(f"target: {self.target}")
         lines.append(f"{self.layer}: {self.reason}" if self.layer else self.reason)
         lines += [f"matters: {activation}" for activation in self.activations]
         if self.breaks:
@@ -102,6 +112,7 @@ def _unpacked(item: Any) -> Any:
 
 class _Options(NamedTuple):
     target: Any
+    target_name: str
     inputs: Sequence[str] | None
     weights: bool
     replay: bool
@@ -152,8 +163,11 @@ def screenings(
         items += (
             map(File, files_in([model], SUFFIXES)) if isinstance(model, os.PathLike) else [model]
         )
-    options = _Options(None if target is None else sent(certified(target)), inputs, weights, replay)
-    job = partial(_guarded, options)
+    query = None if target is None else certified(target)
+    title = (
+        ESTAR_NAME if query is None else shorten(as_text(query).strip().replace("\n", "; "), 200)
+    )
+    job = partial(_about_target, _Options(sent(query), title, inputs, weights, replay))
     return each(job, map(sent, items), lost=_lost, jobs=jobs, executor=executor)
 
 
@@ -179,6 +193,10 @@ def _lost(item: Any, reason: str) -> Screening:
     return Screening(_name(item), "undecided", reason, 3)
 
 
+def _about_target(options: _Options, item: Any) -> Screening:
+    return replace(_guarded(options, item), target=options.target_name)
+
+
 def _guarded(options: _Options, item: Any) -> Screening:
     """One model's trouble must not hide the verdicts on the others."""
     try:
@@ -186,7 +204,7 @@ def _guarded(options: _Options, item: Any) -> Screening:
     except Unsupported as error:
         return _by_shape(stopped(_name(item), error))
     except InputError as error:
-        return Screening(_name(item), "unreadable", str(error), 2)
+        return Screening(_name(item), UNREADABLE, str(error), 2)
     except MemoryError:
         return _lost(item, "out of memory")
     except Exception:
@@ -194,11 +212,13 @@ def _guarded(options: _Options, item: Any) -> Screening:
 
 
 def _by_shape(shape: Architecture) -> Screening:
+    if not shape.read:
+        return Screening(shape.name, UNREADABLE, shape.reason, 2, shape.layer)
     if shape.layer is not None:
         verdict = OUTSIDE if shape.outside else NOT_RULED_OUT
         return Screening(shape.name, verdict, shape.reason, layer=shape.layer)
     if shape.ruled_out:
-        return Screening(shape.name, NO_WEIGHTS, _WHY_NONE)
+        return Screening(shape.name, NO_WEIGHTS, _WHY_NONE, notes=shape.notes)
     reason = shape.reason or _WHY_OPEN
     return Screening(shape.name, NOT_RULED_OUT, reason, activations=shape.activations)
 
@@ -206,7 +226,17 @@ def _by_shape(shape: Architecture) -> Screening:
 def _screen(options: _Options, name: str, item: Any) -> Screening:
     if isinstance(item, Architecture):
         return _by_shape(item)
-    model = Model.of(item, options.inputs, evaluate=not options.weights)
+    results = [_screen_one(options, name, model) for model in Model.readings(item, options.inputs)]
+    if len(results) == 1:
+        return results[0]
+    # What holds on either input holds of the model. A counterexample is about one of them.
+    strength = [OUTSIDE, NOT_RULED_OUT, NOT_THESE, NO_WEIGHTS]
+    weakest = min(results, key=lambda result: strength.index(result.verdict))
+    note = f"this holds whether x is P or [1 - P, P]; for more, {NAME_THE_INPUTS}"
+    return replace(weakest, graph=None, certificate=None, replays=(), notes=(note,))
+
+
+def _screen_one(options: _Options, name: str, model: Model) -> Screening:
     shape, labels = model.shape(name)
     result = _by_shape(shape)
     if not options.weights or shape.outside:

@@ -37,33 +37,30 @@ def assert_agrees(model, expression, probability=False, softmax=False):
 @pytest.mark.parametrize("name", zoo.SUPPORTED)
 def test_translation_agrees_with_eager_execution(name):
     model = zoo.build(zoo.SUPPORTED[name])
-    assert_agrees(model, certify.from_torch(model), name in zoo.PROBABILITIES, name == "softmax")
+    assert_agrees(
+        model,
+        certify.from_torch(model, zoo.inputs(model)),
+        name in zoo.PROBABILITIES,
+        name == "softmax",
+    )
 
 
 @pytest.mark.parametrize("name", zoo.REFUSED)
 def test_refusal_names_the_layer_and_the_reason(name, capfd):
     make, layer, reason = zoo.REFUSED[name]
     with pytest.raises(certify.InputError) as caught:
-        certify.from_torch(zoo.build(make))
+        certify.from_torch(model := zoo.build(make), zoo.inputs(model))
     assert layer in caught.value.layer
     assert reason in caught.value.reason
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize(
-    ("act", "layer"),
-    [
-        (nn.Dropout(), "act (Dropout)"),
-        (nn.BatchNorm1d(4), "act (BatchNorm1d)"),
-        (nn.ReLU(), "Net.forward"),
-    ],
-)
-def test_training_mode_is_refused_and_the_model_left_alone(act, layer):
+@pytest.mark.parametrize("act", [nn.Dropout(), nn.BatchNorm1d(4), nn.ReLU()])
+def test_training_mode_is_refused_and_the_model_left_alone(act):
     model = zoo.stack(gnn.GraphConv(1, 4), act)
     before = copy.deepcopy(model.state_dict())
-    with pytest.raises(Unsupported, match="training mode") as caught:
+    with pytest.raises(Unsupported, match=r"training mode.*call model.eval\(\)"):
         certify.from_torch(model)
-    assert caught.value.layer == layer
     assert model.training
     assert all(torch.equal(value, before[key]) for key, value in model.state_dict().items())
 
@@ -75,7 +72,7 @@ def test_a_wrong_translation_is_caught(monkeypatch):
 
 
 def test_estar_by_hand_has_the_value_of_proposition_5_2():
-    expression = certify.from_torch(zoo.build(zoo.SUPPORTED["E⋆"]))
+    expression = certify.from_torch(zoo.build(zoo.SUPPORTED["E⋆"]), ["P"])
     value = certify.eval(expression, "2/7,3/10,3/5", 700)["O"]
     assert plain.fraction(value) == 1400 * (Fraction(2, 7) + Fraction(3, 10) - Fraction(3, 5))
 
@@ -115,7 +112,7 @@ def test_inputs_give_the_columns_of_x():
 
 def test_a_scalar_is_rounded_as_torch_rounds_it():
     model = zoo.Net(lambda m, x, e: x * 0.1).eval()
-    expression = certify.from_torch(model)
+    expression = certify.from_torch(model, ["P"])
     value = certify.eval(expression, "2/7,2/7,4/7", 7)["W1+"]
     assert plain.fraction(value) == Fraction(torch.tensor(0.1).item())
     assert any(note.startswith("rounded") and "float32" in note for note in expression.notes)

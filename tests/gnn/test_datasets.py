@@ -136,6 +136,9 @@ def test_pyg_gives_the_same_on_graphs_and_on_quotients(tmp_path):
     firsts = (graphs.ptr[:-1, None] + 2 * graphs.n[:, None] * torch.arange(5)).flatten()
     on_classes = conv(quotients.x, quotients.edge_index, quotients.edge_weight)
     assert torch.allclose(conv(graphs.x, graphs.edge_index)[firsts], on_classes)
+    gin = gnn.GIN(1, 2, 1).double()  # As the manual says, it drops the weights.
+    weighted = gin(quotients.x, quotients.edge_index, quotients.edge_weight)
+    assert torch.equal(weighted, gin(quotients.x, quotients.edge_index))
     assert torch.equal(graphs.y[firsts], quotients.y)
     assert torch.equal(graphs.mask[firsts], quotients.mask)
     for split, quotient, message in (

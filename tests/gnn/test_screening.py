@@ -148,3 +148,20 @@ def test_zeros_that_hide_nothing_leave_an_architecture_ruled_out():
     assert [result.verdict for result in certify.screen(texts)] == [NO_WEIGHTS] * 2
     zeros = {"layers": [{"neigh": [[0]], "act": "relu"}, {"neigh": [[0]], "act": "id"}]}
     assert certify.screen(json.dumps(zeros))[0].verdict == NOT_THESE
+
+
+def test_the_target_is_named(cli):
+    assert "target: E⋆ = " in cli("screen", "-e", "relu(agg(P) - 2)").out
+    (record,) = cli("screen", "-a", "id", "--target", GALLERY / "weighted.mpl", "--json").records
+    assert "relu" in record["target"].lower()
+    assert "E⋆" not in record["target"]
+
+
+def test_a_skip_that_ends_inside_a_layer_is_another_architecture(cli):
+    listed = cli("screen", "-a", "id,hardtanh+relu,id").out
+    assert NO_WEIGHTS in listed
+    assert "each activation is taken to feed the next one alone" in listed
+    h = "h = agg(2*P - 1) + 1\n"
+    inside = h + "agg(relu(h + hardtanh(agg(h))) - 1) + 4"
+    around = h + "agg(h + relu(hardtanh(h + agg(h)))) + h"
+    assert [certify.architecture(certify.parse(t)).ruled_out for t in (inside, around)] == [0, 1]

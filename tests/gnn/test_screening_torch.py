@@ -38,7 +38,7 @@ def zeroed():
         (zoo.SUPPORTED["BatchNorm"], True),
         (zoo.SUPPORTED["dense adjacency"], True),
         (zoo.SUPPORTED["remaining self loops"], True),
-        (lambda: zoo.stack(gnn.GraphConv(9, 4), nn.Dropout()), True),
+        (lambda: zoo.stack(gnn.GraphConv(2, 4), nn.Dropout()), True),
         (lambda: zoo.around(lambda h: h.clamp(min=0)), False),
         (lambda: zoo.around(lambda h: F.hardtanh(h) + h.flip(1).relu()), False),
         (zeroed, False),
@@ -102,7 +102,7 @@ def test_a_replay_shows_exact_and_floating_point_results_apart(cli, tmp_path):
 def test_a_replay_says_when_rounding_changes_the_verdict():
     model = zoo.Net(lambda m, x, e: (m.big + (1 - x)) - m.big)
     model.big = nn.Parameter(torch.tensor(2.0**30))
-    first = certify.screen(model.eval())[0]
+    first = certify.screen(model.eval(), inputs=["P"])[0]
     assert first.verdict == NO_WEIGHTS
     assert (first.replays[0].exact, first.replays[0].floats) == ("1", (0, 0))
     assert "rounding errors change the verdict" in str(first)
@@ -160,7 +160,7 @@ def both(z):
     ],
 )
 def test_every_tensor_that_a_module_holds_is_free(code, held):
-    (result,) = certify.screen(holding(code, held), replay=False)
+    (result,) = certify.screen(holding(code, held), inputs=["P"], replay=False)
     assert (result.verdict, len(result.activations)) == (NOT_THESE, 1)
 
 
@@ -168,11 +168,12 @@ def test_every_tensor_that_a_module_holds_is_free(code, held):
     "code", [lambda g, z: (g - 1).item() * z.relu(), lambda g, z: both(z)[:, g, None]]
 )
 def test_a_weight_that_is_read_as_a_number_rules_nothing_out(code):
-    assert not certify.architecture(holding(code, [torch.tensor(1)])).ruled_out
+    assert not certify.architecture(holding(code, [torch.tensor(1)]), ["P"]).ruled_out
 
 
 def test_an_index_in_the_code_is_fixed_and_a_stored_one_on_the_edges_is_not():
-    assert certify.architecture(holding(lambda g, z: both(z)[:, [1]], torch.ones(1))).ruled_out
+    fixed = holding(lambda g, z: both(z)[:, [1]], torch.ones(1))
+    assert certify.architecture(fixed, ["P"]).ruled_out
     model = zoo.Net(lambda m, x, e: zoo.agg(x, e[m.ends]), ends=torch.tensor([1, 0])).eval()
     assert not certify.architecture(model).ruled_out
     assert certify.screen(model, replay=False)[0].verdict == NOT_THESE
@@ -181,7 +182,8 @@ def test_an_index_in_the_code_is_fixed_and_a_stored_one_on_the_edges_is_not():
 @pytest.mark.parametrize("name", [*zoo.BEYOND, *zoo.UNREAD])
 def test_only_what_is_beyond_the_argument_is_outside_the_theory(name):
     make, layer, reason = zoo.REFUSED[name]
-    (result,) = certify.screen(zoo.build(make), replay=False)
-    assert result.verdict == (OUTSIDE if name in zoo.BEYOND else NOT_RULED_OUT)
+    (result,) = certify.screen(model := zoo.build(make), inputs=zoo.inputs(model), replay=False)
+    expected = (OUTSIDE, 0) if name in zoo.BEYOND else ("unreadable", 2)
+    assert (result.verdict, result.status) == expected
     assert layer in result.layer
     assert reason in result.reason

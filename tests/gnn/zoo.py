@@ -440,6 +440,11 @@ def features(model, feature):
     return p if width == 0 else (F.one_hot(p, 2) if width == 2 else p[:, None]).to(dtype)
 
 
+def inputs(model):
+    """The columns of x, where the model would run on others too."""
+    return ["P"] if not list(model.parameters()) or getattr(model, "any_width", False) else None
+
+
 def export(model, sizes=SIZES):
     example = features(model, [0, 1, 1, 0, 1, 0, 0]), torch.randint(7, (2, 12))
     with torch.no_grad():

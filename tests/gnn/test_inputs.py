@@ -1,0 +1,123 @@
+"""What a model is fed is never a guess, and a model that was not read gets no verdict."""
+
+import pytest
+
+import certify
+from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE
+from tests import plain
+from tests.gnn import zoo
+from tests.gnn.zoo import gnn, nn, torch
+
+pytestmark = pytest.mark.torch
+
+ONE_HOT = ["1 - P", "P"]
+
+
+def scaled_estar(width):
+    """E⋆ on [1 − P, P, ...], behind a scale for each feature, which also broadcasts over P."""
+
+    def forward(m, x, e):
+        x = x / m.std
+        return zoo.estar(m, x[:, 1:2] * 0.5 + 0.5 - x[:, :1] * 0.5, e)
+
+    model = zoo.Net(forward, width)
+    model.register_buffer("std", torch.ones(width))
+    return model.eval()
+
+
+def save(model, width, path):
+    example = torch.rand(7, width), torch.randint(7, (2, 12))
+    torch.export.save(torch.export.export(model, example, dynamic_shapes=zoo.SIZES), path)
+    return path
+
+
+def test_a_one_hot_model_that_also_runs_on_one_column(tmp_path):
+    model = scaled_estar(2)
+    (result,) = certify.screen(model)
+    assert (result.verdict, result.graph) == (NOT_RULED_OUT, None)
+    assert certify.screen(model, inputs=ONE_HOT)[0].verdict == NOT_RULED_OUT
+    assert certify.screen(save(model, 2, tmp_path / "m.pt2"))[0].verdict == NOT_RULED_OUT
+    (misread,) = certify.screen(model, inputs=["P"], replay=False)
+    assert misread.verdict == NOT_THESE
+    for call in (
+        lambda: certify.from_torch(model),
+        lambda: certify.replay(model, misread.certificate),
+        lambda: certify.dataset(tmp_path / "data", model=model),
+    ):
+        with pytest.raises(certify.InputError, match=r"another function on each.*inputs="):
+            call()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda m, x, e: zoo.agg(x, e),
+        lambda m, x, e: zoo.agg(x[:, :1], e),
+        lambda m, x, e: zoo.agg(x, e).sum(1),
+    ],
+)
+def test_two_readings_get_only_the_verdict_that_holds_of_both(code):
+    model = zoo.Net(code).eval()
+    with pytest.raises(certify.InputError, match="inputs="):
+        certify.from_torch(model)
+    (result,) = certify.screen(model, replay=False)
+    assert (result.verdict, result.graph, result.certificate) == (NO_WEIGHTS, None, None)
+
+
+@pytest.mark.parametrize("column", [lambda x: x[:, -1:], lambda x: x.view(-1, 1)])
+def test_readings_that_agree_or_give_no_row_for_each_node_need_no_question(column):
+    model = zoo.Net(lambda m, x, e: m.a(column(x)), a=nn.Linear(1, 1)).eval()
+    value = certify.eval(certify.from_torch(model), "2/7,2/7,4/7", 7)["W1+"]
+    assert float(plain.fraction(value)) == pytest.approx(
+        (m := model.a).weight.item() + m.bias.item()
+    )
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: scaled_estar(3), lambda: zoo.stack(gnn.GraphConv(3, 4), nn.ReLU()).eval()]
+)
+def test_features_that_nobody_named_get_no_verdict(make, tmp_path):
+    for model in (make(), save(make(), 3, tmp_path / "m.pt2")):
+        for weights in (True, False):
+            (result,) = certify.screen(model, weights=weights)
+            assert (result.verdict, result.status) == ("unreadable", 2)
+            assert "x has 3 features" in result.reason
+        for call in (certify.architecture, certify.from_torch):
+            with pytest.raises(certify.InputError, match="inputs="):
+                call(model)
+
+
+def test_inputs_reach_a_file(cli, tmp_path):
+    path = save(scaled_estar(3), 3, tmp_path / "m.pt2")
+    right, swapped = "1 - P, P, clamp(P, 0, 1)", ["P", "1 - P", "1"]
+    assert cli("screen", path, "--inputs", right, "--json").records[0]["verdict"] == NOT_RULED_OUT
+    (result,) = certify.screen(path, inputs=swapped, replay=False)
+    assert result.verdict == NOT_THESE
+    assert certify.check(result.certificate, against=certify.from_torch(path, swapped))
+    assert certify.replay(path, result.certificate, swapped)[0].reproduced
+    assert "`inputs` names 2" in cli("screen", path, "--inputs", "P, 1").out
+    small = ("--train", 2, "--test", 2, "--pairs", 1, "--graphs-up-to", 0, "--json")
+    outcome = cli("dataset", "-o", tmp_path / "data", "--model", path, "--inputs", right, *small)
+    assert outcome.records[0]["splits"]["failures"] == 0
+
+
+def test_a_model_that_was_never_run_is_told_apart():
+    model = zoo.Net(lambda m, x, e: m.missing(x))
+    (result,) = certify.screen(model)
+    assert (result.verdict, result.status) == ("unreadable", 2)
+    assert "no attribute 'missing'" in result.reason
+    with pytest.raises(certify.InputError, match="cannot run"):
+        certify.architecture(model)
+
+
+@pytest.mark.parametrize("dropout", [0.0, 0.5])
+@pytest.mark.parametrize("weights", [False, True])
+def test_a_model_in_training_mode_gets_one_answer(dropout, weights):
+    model = gnn.GIN(2, 4, 2, 2, act="hardtanh", dropout=dropout)
+    assert certify.screen(model, weights=weights, replay=False)[0].verdict == NO_WEIGHTS
+    assert model.training
+
+
+def test_a_slope_of_one_rules_nothing_out():
+    text = "agg(leaky_relu(2*agg(P) - agg(1) + 1, 1)) - agg(1) + 4"
+    assert certify.screen(text)[0].verdict == NOT_THESE
