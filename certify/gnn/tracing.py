@@ -22,7 +22,7 @@ from certify.gnn.peeking import peeks
 from certify.gnn.program import Program, place_of
 from certify.gnn.readings import Example, Reading, failing_layer, readings
 from certify.gnn.tensors import TRAINING
-from certify.language.statement import statement
+from certify.language.expression import Expression, Layer, width
 
 _EXPORTING = threading.Lock()
 """torch.export keeps global state."""
@@ -95,8 +95,29 @@ def _one_function(captured: list[Captured]) -> bool:
     circuits = [each.circuit for each in captured]
     if len(circuits) == 1 or any(obstacle(circuit.gates) for circuit in circuits):
         return False
-    first, second = (statement(fuse(circuit).expression) for circuit in circuits)
+    first, second = (_nonzero_parts(fuse(circuit).expression) for circuit in circuits)
     return first == second
+
+
+def _nonzero_parts(expression: Expression) -> list[object]:
+    """The layers without their zero columns, which 1 − P leaves behind where it is not used."""
+    names: dict[int, object] = {}
+    layers: list[object] = []
+    for number, step in enumerate(expression.steps):
+        if not isinstance(step, Layer):
+            names[number] = step
+            continue
+        units = [(names[i], unit) for i in step.inputs for unit in range(width(expression.steps[i]))]
+        columns = {
+            (part, unit): column
+            for part, matrix in enumerate((step.own, step.neigh, step.total))
+            if matrix
+            for unit, column in zip(units, zip(*matrix.rows(), strict=True), strict=True)
+            if any(column)
+        }
+        names[number] = len(layers)
+        layers.append((columns, step.bias, step.activation and step.activation.key))
+    return layers
 
 
 def _require_evaluation_mode(model: torch.nn.Module) -> None:
