@@ -107,7 +107,9 @@ def _nonzero_parts(expression: Expression) -> list[object]:
         if not isinstance(step, Layer):
             names[number] = step
             continue
-        units = [(names[i], unit) for i in step.inputs for unit in range(width(expression.steps[i]))]
+        units = [
+            (names[i], unit) for i in step.inputs for unit in range(width(expression.steps[i]))
+        ]
         columns = {
             (part, unit): column
             for part, matrix in enumerate((step.own, step.neigh, step.total))
