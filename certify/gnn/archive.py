@@ -5,6 +5,7 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
 from math import prod
 from typing import Any
 
@@ -36,6 +37,7 @@ _DAMAGE = (
     TypeError,
     ValueError,
 )
+_UPGRADE = "export it with torch 2.13 or later"
 _DYNAMIC = 'dynamic_shapes=({0: Dim("nodes")}, {1: Dim("edges")})'
 
 
@@ -65,8 +67,10 @@ class _Members:
     """The files of the archive, without the folder that torch puts them in."""
 
     def __init__(self, archive: zipfile.ZipFile, origin: str) -> None:
-        self.archive = archive
+        self.archive, self.origin = archive, origin
         self.names = {name.partition("/")[2]: name for name in archive.namelist()}
+        if any(name.endswith("serialized_exported_program.json") for name in archive.namelist()):
+            raise InputError(f"{origin} was saved by torch 2.7 or earlier; {_UPGRADE}")
         if "models/model.json" not in self.names:
             raise InputError(
                 f"{origin} holds no exported model; write it with torch.export.save, "
@@ -84,6 +88,12 @@ def _program(members: _Members) -> Program:
     model = members.json("models/model.json")
     if model["schema_version"]["major"] != _SCHEMA or members.read("byteorder") != b"little":
         raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
+    if "guards_code" not in model:
+        version = model.get("torch_version", "2.8")
+        raise InputError(
+            f"{members.origin} was saved by torch {version!s:.20}, which does not record for "
+            f"which graphs an export holds; {_UPGRADE}"
+        )
     graph, signature = (model["graph_module"][key] for key in ("graph", "signature"))
     specs = [_variant(spec) for spec in signature["input_specs"]]
     given = [_argument(spec["arg"]) for kind, spec in specs if kind == "user_input"]
@@ -235,4 +245,12 @@ def _node(node: dict[str, Any]) -> Node:
         {str(item["name"]): _argument(item["arg"]) for item in node["inputs"]},
         tuple(output for output in outputs if isinstance(output, Name)),
         tuple(layer for layer in layers if not layer[0].startswith("_empty_nn_module_stack")),
+        tuple(_origins(json.loads(node["metadata"].get("from_node", "[]")))),
     )
+
+
+def _origins(sources: list[dict[str, Any]]) -> Iterator[str]:
+    for source in sources:
+        if source["target"].startswith("aten."):
+            yield source["target"].removeprefix("aten.")
+        yield from _origins(source["from_node"])

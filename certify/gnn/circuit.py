@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from certify import limits
 from certify.errors import InputError
 from certify.language.activations import Activation
+from certify.language.expression import common_slope
 
 Array = NDArray[Any]
 
@@ -57,14 +58,27 @@ class Gate(NamedTuple):
     units: int = 1
     terms: tuple[Term, ...] = ()
     bias: Array | None = None
+    kinked: bool = False
+    """Whether other numbers in the code could give the activation unequal tails."""
+
+    @property
+    def slope(self) -> fmpq | None:
+        """That of both tails of the activation, if activations of its kind have parallel ones."""
+        return None if self.kinked or not self.activation else common_slope(self.activation)
 
 
 class Decision(NamedTuple):
     """How the model's output depends on the expression's value z."""
 
-    link: Literal["identity", "sigmoid", "softmax"]
-    """The output, or the second less the first of two, is z, σ(z) or σ(z) − σ(−z)."""
+    link: Literal["identity", "sigmoid", "softmax", "centred"]
+    """The output, or the second less the first of two, is z, σ(z), σ(z) − σ(−z) or z + 1/2."""
     text: str
+    may_be_probability: bool = False
+
+    @property
+    def threshold(self) -> float:
+        """The output above which a node is accepted."""
+        return 0.5 if self.link in ("sigmoid", "centred") else 0
 
 
 class Circuit:
@@ -90,6 +104,7 @@ class Circuit:
         bias: Array | None = None,
         activation: Activation | None = None,
         reason: str = "",
+        kinked: bool = False,
     ) -> Array:
         """Add a gate, and give its wires."""
         limits.within(units, UNITS, "units in a layer")
@@ -98,8 +113,9 @@ class Circuit:
         inputs = {gate for _, wires in terms for gate in (wires >> UNIT_BITS).tolist()}
         if kind not in ("agg", "total") and inputs <= self.fixed:
             self.fixed.add(len(self.gates))
+        sources = tuple(sorted(inputs))
         self.gates.append(
-            Gate(kind, place, tuple(sorted(inputs)), activation, reason, units, terms, bias)
+            Gate(kind, place, sources, activation, reason, units, terms, bias, kinked)
         )
         return np.arange(units, dtype=np.int64) + ((len(self.gates) - 1) << UNIT_BITS)
 

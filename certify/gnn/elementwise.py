@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
-from operator import add, mul, sub, truediv
+from operator import mul, sub, truediv
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from certify import limits
 from certify.gnn import curves
 from certify.gnn.circuit import Array, rationals, scaled
+from certify.gnn.sizes import Count
 from certify.gnn.tensors import (
     GCN,
     MEAN,
@@ -28,6 +29,7 @@ from certify.gnn.tensors import (
     operator,
 )
 from certify.language.activations import Activation, X, built_in, leaky_relu, piecewise
+from certify.language.expression import common_slope
 
 COMPARISONS = {
     name: piecewise(name, [0], [below, above], [at])
@@ -111,6 +113,8 @@ def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tens
     name, factor = call.node.operator.rstrip("_"), call.scalar(alpha)
     if name == "rsub":
         input, other = other, input
+    if "alpha" in call.node.arguments and isinstance(other, Features):
+        other, factor = _scale(call, other, alpha), fmpq(1)
     return linear_pair(call, input, factor if name == "add" else -factor, other)
 
 
@@ -125,7 +129,11 @@ def _scale(call: Call, tensor: Operand, by: Operand, invert: bool = False) -> Te
         return replace(tensor, edges=tensor.edges * factor, loops=tensor.loops * factor)
     features = call.expect(Features, tensor)
     if is_plain_number(by):
-        return replace(features, curve=curves.combine(lambda y: y * factors.item(), features.curve))
+        curve = curves.combine(lambda y: y * factors.item(), features.curve)
+        result = replace(features, curve=curve, scaled_by=call.label)
+        # The factor's sign decides which tail a later clamp cuts off, and 0 hides both.
+        stays_a_line = common_slope(features.curve) is not None and factors.item() != 0
+        return result if features.flat or stays_a_line else call.kink(result)
     return call.weighted_sum([(factors, features)])
 
 
@@ -135,8 +143,19 @@ def times(call: Call, input: Operand, other: Operand) -> Tensor:
         return _fold(call, mul, input, other)
     if not (_varies(input) and _varies(other)):
         return _scale(call, input, other) if _varies(input) else _scale(call, other, input)
-    call.common_nodes([call.expect(Features, input), call.expect(Features, other)])
-    return call.along_one_curve(mul, input, other) or call.beyond(_PRODUCT, input, other)
+    factors = [call.expect(Features, input), call.expect(Features, other)]
+    call.common_nodes(factors)
+    product = call.along_one_curve(mul, input, other) or call.beyond(_PRODUCT, input, other)
+    if all(factor.flat for factor in factors) or any(map(_is_a_test, factors)):
+        return product
+    return call.kink(product)
+
+
+def _is_a_test(operand: Operand) -> bool:
+    """Whether it is a truth value that can go either way."""
+    if not isinstance(operand, Features):
+        return False
+    return operand.meta.dtype.kind == "b" and bool(operand.curve.breakpoints)
 
 
 @operator("div", "true_divide")
@@ -160,7 +179,7 @@ def power(call: Call, input: Operand, exponent: Operand) -> Tensor:
     if k.q != 1 or k < 0:
         return root(call, input)
     limits.within(int(k.p), limits.PIECE_DEGREE, "for the degree of a piece")
-    return activate(call, piecewise("power", [], [X ** int(k.p)]), input)
+    return _with_a_free_tail(call, piecewise("power", [], [X ** int(k.p)]), input)
 
 
 @operator("sqrt", "rsqrt", "reciprocal")
@@ -175,6 +194,13 @@ def activate(call: Call, activation: Activation, input: Operand) -> Tensor:
     return computed(call, exact.astype(float), exact, input)
 
 
+def _with_a_free_tail(call: Call, activation: Activation, input: Operand) -> Tensor:
+    """An activation whose tails depend on a number of the code."""
+    if isinstance(input, Features) and not input.flat:
+        return call.kink(call.bend(activation, input))
+    return activate(call, activation, input)
+
+
 @operator(*FIXED)
 def fixed(call: Call, input: Operand) -> Tensor:
     return activate(call, FIXED[call.node.operator.rstrip("_")], input)
@@ -182,7 +208,7 @@ def fixed(call: Call, input: Operand) -> Tensor:
 
 @operator("leaky_relu")
 def leaky(call: Call, input: Operand, negative_slope: Operand = 0.01) -> Tensor:
-    return activate(call, leaky_relu(call.scalar(negative_slope)), input)
+    return _with_a_free_tail(call, leaky_relu(call.scalar(negative_slope)), input)
 
 
 @operator("prelu", "_prelu_kernel")
@@ -228,9 +254,17 @@ def maximum(call: Call, input: Operand, other: Operand) -> Tensor:
 def clamp(
     call: Call, input: Tensor, min: Operand | None = None, max: Operand | None = None
 ) -> Tensor:
+    result = input
     if min is not None and min != -inf:
-        input = extreme(call, input, min, 1)
-    return input if max is None or max == inf else extreme(call, input, max, -1)
+        result = extreme(call, result, min, 1)
+    if max is not None and max != inf:
+        result = extreme(call, result, max, -1)
+    if not isinstance(result, Features):
+        return result
+    bounds = [end for end in (min, max) if is_plain_number(end) and end not in (inf, -inf)]
+    if len(bounds) == 2:
+        return replace(result, kinked=False)
+    return call.kink(result) if min == -inf or max == inf else result
 
 
 @operator("hardtanh")
@@ -246,6 +280,8 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
         runs = list(zip(input.data.item(), other.data.item(), strict=True))
         if all((a == "v") == (b == "v") for a, b in runs):
             return Mask(data=input.data, keep=tuple(a != b for a, b in runs))
+    if isinstance(other, float) and isinstance(input, Tensor) and input.meta.dtype.kind != "f":
+        _require_one_reading(call, other)
     if not _varies(input, other):
         difference = np.sign(sub(call.floats(input), call.floats(other)))
         truth = np.vectorize(lambda sign: bool(COMPARISONS[name](fmpq(int(sign)))))(difference)
@@ -254,6 +290,16 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
         odds = _log_odds(call, call.expect(Features, input))
         input, other = (input, other) if odds is None else (odds, 0)
     return activate(call, COMPARISONS[name], linear_pair(call, input, fmpq(-1), other))
+
+
+def _require_one_reading(call: Call, number: float) -> None:
+    """Torch compares integers with a float in its default type, which an export does not state."""
+    single = np.float32(number)
+    if (np.floor(single), np.ceil(single)) != (np.floor(number), np.ceil(number)):
+        call.refuse(
+            f"it compares integers with {number!r}, which is {float(single)!r} in float32, so "
+            "the result depends on torch's default type; compare with an integer"
+        )
 
 
 def _log_odds(call: Call, features: Features) -> Features | None:
@@ -273,7 +319,7 @@ def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
     if other is None:
         return activate(call, COMPARISONS["eq"], input)
     if not _varies(input, other):
-        return _fold(call, mul if "and" in call.node.operator else add, input, other)
+        return _fold(call, mul if "and" in call.node.operator else np.maximum, input, other)
     least = 2 if "and" in call.node.operator else 1
     holds = piecewise("at_least", [least], [0, 1], [1])
     return activate(call, holds, linear_pair(call, input, fmpq(1), other))
@@ -282,9 +328,12 @@ def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
 @operator("where")
 def where(call: Call, condition: Operand, input: Operand, other: Operand) -> Tensor:
     chosen = call.along_one_curve(lambda c, a, b: c * a + (1 - c) * b, condition, input, other)
-    return chosen or call.refuse(
-        "a choice has a translation only among numbers and elementwise functions of one tensor"
-    )
+    if chosen is None:
+        call.refuse(
+            "a choice has a translation only among numbers and elementwise functions of one tensor"
+        )
+    flat = all(x.flat for x in (input, other) if isinstance(x, Features))
+    return chosen if flat or _is_a_test(condition) else call.kink(chosen)
 
 
 @operator("masked_fill")
@@ -301,8 +350,10 @@ def opaque(call: Call, input: Operand, reason: str) -> Features:
 
 
 @operator(*SMOOTH)
-def smooth(call: Call, input: Tensor, **_: Any) -> Tensor:
+def smooth(call: Call, input: Tensor, **options: Any) -> Tensor:
     name = call.node.operator.rstrip("_")
+    if counts := [option for option in options.values() if isinstance(option, Count)]:
+        call.refuse_operands(*counts)
     if isinstance(input, Constant) and name in _ON_WEIGHTS:
         return computed(call, _ON_WEIGHTS[name](call.floats(input).astype(float)), None, input)
     final = " (as the last operator it is a decision rule)" if name == "sigmoid" else ""

@@ -62,7 +62,12 @@ def fuse(circuit: Circuit) -> Fused:
     result, root = forms[order[-1]], len(builder.steps) - 1
     if result != {(root, "own"): fmpq(1)}:
         root = builder.add(_layer(builder, result, 1, None))
-    built = replace(builder.finish(root), notes=tuple(circuit.notes))
+    built = replace(
+        builder.finish(root),
+        notes=tuple(circuit.notes),
+        needs_an_edge=True,
+        may_be_probability=circuit.decision.may_be_probability,
+    )
     # Every layer is needed, so only the base steps can have been dropped.
     dropped = root + 1 - len(built.steps)
     return Fused(built, {gate: step - dropped for gate, step in layers.items()})

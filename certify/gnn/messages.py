@@ -85,6 +85,8 @@ def take(call: Call, input: Tensor, index: Constant, axis: int) -> Tensor:
 def gather(call: Call, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Tensor:
     if index.data.shape != input.data.shape or index.meta.growing != input.meta.growing:
         call.refuse_operands()
+    if dim % input.data.ndim not in input.meta.growing:
+        call.refuse("it gathers among the features; index them with h[:, columns]")
     return _read_at(call, input, dim % input.data.ndim, index)
 
 

@@ -51,6 +51,17 @@ class Node(NamedTuple):
     outputs: tuple[Name, ...]
     layers: tuple[tuple[str, str], ...]
     """The path and the class of each module that the call is in, outermost first."""
+    origins: tuple[str, ...] = ()
+    """After run_decompositions, the calls that this one is a part of, such as `add_.Tensor`."""
+
+    @property
+    def was_in_place(self) -> bool:
+        names = [origin.partition(".")[0] for origin in self.origins]
+        return any(name.startswith("__i") or name[-1] == "_" != name[-2] for name in names)
+
+    @property
+    def is_dropout_s_copy(self) -> bool:
+        return self.operator == "clone" and any("dropout" in origin for origin in self.origins)
 
     @property
     def operator(self) -> str:

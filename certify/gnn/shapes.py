@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from certify.gnn.circuit import Array
 from certify.gnn.elementwise import COMPARISONS
 from certify.gnn.program import NODES
+from certify.gnn.sizes import Count
 from certify.gnn.tensors import (
     NODE_COUNT,
     TRAINING,
     Adjacency,
     Call,
     Constant,
-    Count,
     Features,
     Index,
     Operand,
@@ -50,6 +50,11 @@ def ones(call: Call, **_: Any) -> Tensor:
 @operator("full", "new_full", "full_like")
 def full(call: Call, fill_value: Operand, **_: Any) -> Tensor:
     return _filled(call, fill_value)
+
+
+@operator("fill")
+def fill(call: Call, input: Tensor, value: Operand) -> Tensor:
+    return _filled(call, value)
 
 
 @operator("scalar_tensor")
@@ -108,8 +113,8 @@ def random(call: Call, **_: Any) -> Tensor:
 def convert(call: Call, input: Tensor, **_: Any) -> Tensor:
     before, after = input.meta.dtype, call.result.dtype
     if isinstance(input, Constant):
-        numbers = call.floats(input) if after.kind == "f" else input.data.astype(after)
-        return replace(input, data=numbers)
+        kept = before.kind == after.kind == "i" and before.itemsize <= after.itemsize
+        return replace(input, data=(input.data if kept else call.floats(input)).astype(after))
     if before.kind == after.kind:
         return input
     if isinstance(input, Adjacency) and after.kind == "f":
@@ -230,7 +235,7 @@ def split(
     return [replace(input, data=part) for part in np.split(input.data, cuts, axis)]
 
 
-def _alike(call: Call, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
+def alike(call: Call, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
     """A model for the tensor that joins these, and their entries in its terms."""
     if all(isinstance(tensor, Index) for tensor in tensors):
         return tensors[0], [tensor.data for tensor in tensors]
@@ -246,7 +251,7 @@ def _alike(call: Call, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
 def cat(call: Call, tensors: list[Tensor], dim: int = 0) -> Tensor:
     axis = dim % len(call.result.shape)
     if axis not in call.result.growing:
-        model, entries = _alike(call, tensors)
+        model, entries = alike(call, tensors)
         return replace(model, data=np.concatenate(entries, axis))
     if any(axis not in tensor.meta.growing for tensor in tensors):
         call.beyond("it adds nodes or edges by their number, as a cached or built-in graph does")
@@ -265,13 +270,13 @@ def cat(call: Call, tensors: list[Tensor], dim: int = 0) -> Tensor:
 
 @operator("stack")
 def stack(call: Call, tensors: list[Tensor], dim: int = 0) -> Tensor:
-    model, entries = _alike(call, tensors)
+    model, entries = alike(call, tensors)
     return replace(model, data=np.stack(entries, dim))
 
 
 @operator("select_scatter")
 def select_scatter(call: Call, input: Tensor, src: Tensor, dim: int, index: Any) -> Tensor:
-    model, (whole, part) = _alike(call, [input, src])
+    model, (whole, part) = alike(call, [input, convert(call, src)])
     entries = whole.copy()
     entries[_part(call, input, dim, index)] = part
     return replace(model, data=entries)

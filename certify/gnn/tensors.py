@@ -27,6 +27,7 @@ from certify.gnn.circuit import (
     scaled,
 )
 from certify.gnn.program import Meta, Node
+from certify.gnn.sizes import Count
 from certify.language.activations import Activation, X, named
 from certify.language.expression import common_slope
 
@@ -81,6 +82,18 @@ class Features(Tensor, frozen=True, eq=False, kw_only=True):
     curve: Activation = curves.IDENTITY
     place: str = ""
     """Where the curve first bent."""
+    kinked: bool = False
+    """Whether other factors and slopes in the code could give the curve unequal tails.
+
+    An export does not tell a number of the code from a weight that was read with .item().
+    """
+    scaled_by: str = ""
+    """The last call that multiplied the curve by a number of the code."""
+
+    @property
+    def flat(self) -> bool:
+        """Whether every curve of its kind is eventually constant."""
+        return not self.kinked and self.curve.eventually_constant
 
 
 class Index(Tensor, frozen=True, eq=False, kw_only=True):
@@ -100,12 +113,6 @@ class Adjacency(Tensor, frozen=True, eq=False, kw_only=True):
     loops: fmpq
 
 
-class Count(Struct, frozen=True, eq=False):
-    """A Python number that is computed from the graph's size, or `read` from a tensor."""
-
-    read: bool
-
-
 Operand = Tensor | Count | float
 T = TypeVar("T", bound=Tensor)
 
@@ -119,6 +126,8 @@ class Call:
         self.result = _UNSET
         self.precision = _UNSET.dtype
         """The floating-point type in which torch would compute this call."""
+        self.whole: np.dtype[Any] | None = None
+        """The type to which torch casts this call's numbers, if it is an integer or bool."""
         self.largest: float = np.inf
         """If this call is on integers alone, the greatest that it is sure to take as it is."""
         self.rounded: dict[str, list[str]] = {}
@@ -127,7 +136,9 @@ class Call:
         """Wires known to be 0 or 1."""
         self.logits: dict[int, tuple[str, int, int | None]] = {}
         """For a sigmoid's or softmax's wire: the operator, its own logit and the other one."""
-        self._settled: dict[tuple[str, bytes], Array] = {}
+        self.hardsigmoids: set[str] = set()
+        """The keys of the curves that end in one."""
+        self._settled: dict[tuple[str, bytes, bool], Array] = {}
 
     def refuse(self, reason: str, error: type[Unsupported] = Unsupported) -> NoReturn:
         """There is no translation. Unless the layer is known, that says nothing of the theory."""
@@ -171,13 +182,16 @@ class Call:
         if not isinstance(operand, Constant | int | float):
             self.refuse_operands(operand)
         given = operand.data if isinstance(operand, Constant) else np.asarray(operand)
-        numbers = given.astype(self.precision)
-        if given.dtype.kind != "f" and (np.abs(given.astype(float)) > self.largest).any():
+        if (np.abs(given.astype(float)) > self.largest).any():
             self.refuse(WRAPS)
+        numbers = given.astype(self.precision)
+        if self.whole is not None and np.isfinite(numbers).all():
+            numbers = given.astype(self.whole).astype(self.precision)
         if not np.isfinite(numbers).all():
             self.refuse("a weight or a constant is infinite or not a number")
-        if given.dtype != numbers.dtype and (numbers.astype(object) != given.astype(object)).any():
-            self.note_rounding(f"constants of the code to {self.precision.name}, as torch does")
+        cast = self.precision if self.whole is None else self.whole
+        if given.dtype != cast and (numbers.astype(object) != given.astype(object)).any():
+            self.note_rounding(f"constants of the code to {cast.name}, as torch does")
         return numbers
 
     def exact(self, operand: Operand) -> Array:
@@ -199,21 +213,24 @@ class Call:
         if not isinstance(operand, Features):
             numbers = self.exact(operand)
             return self.gate("mix", numbers.shape, [], numbers)
-        if operand.curve.key == curves.IDENTITY.key:
+        if operand.curve.key == curves.IDENTITY.key and not operand.kinked:
             return operand.data
-        key = operand.curve.key, operand.data.tobytes()
+        key = operand.curve.key, operand.data.tobytes(), operand.kinked
         if key not in self._settled:
-            self._settled[key] = self._settle(operand.curve, operand.data.ravel(), operand.place)
+            self._settled[key] = self._settle(operand)
         return self._settled[key].reshape(operand.data.shape)
 
-    def _settle(self, curve: Activation, wires: Array, place: str) -> Array:
+    def _settle(self, features: Features) -> Array:
+        curve, wires, place = features.curve, features.data.ravel(), features.place
         slope = common_slope(curve)
-        if slope is not None and not curve.breakpoints:
+        if slope is not None and not curve.breakpoints and not features.kinked:
             return self.gate("mix", wires.shape, [scaled(slope, wires)], np.array(curve(fmpq(0))))
         if slope:  # Split off the line, so that what remains is eventually constant.
             curve = curves.combine(lambda y, x: y - x * slope, curve, curves.IDENTITY)
         activation = named(curve, f"curve{len(self.circuit.gates)}")
-        bent = self.circuit.add("act", place, wires.size, [scaled(1, wires)], None, activation)
+        bent = self.circuit.add(
+            "act", place, wires.size, [scaled(1, wires)], None, activation, kinked=features.kinked
+        )
         levels = {*curve.values, *(piece[0] for piece in curve.pieces)}
         if levels <= {fmpq(0), fmpq(1)} and all(piece.degree() < 1 for piece in curve.pieces):
             self.binary.update(bent.tolist())
@@ -222,7 +239,7 @@ class Call:
         return self.gate("mix", wires.shape, [scaled(1, bent), scaled(slope, wires)])
 
     def settled(self, features: Features) -> Features:
-        return replace(features, data=self.wires(features), curve=curves.IDENTITY, place="")
+        return Features(data=self.wires(features), meta=features.meta, at=features.at)
 
     def common_nodes(self, operands: Iterable[Operand]) -> str:
         """Where tensors that are combined row by row are read, which must be one place."""
@@ -246,7 +263,12 @@ class Call:
         if not curves.composable(features.curve):
             features = self.settled(features)
         curve = curves.compose(activation, features.curve)
-        return replace(features, curve=curve, place=features.place or self.label)
+        kinked = features.kinked and not activation.eventually_constant
+        return replace(features, curve=curve, place=features.place or self.label, kinked=kinked)
+
+    def kink(self, features: Features) -> Features:
+        """The same values, from a kind of curve whose tails may differ."""
+        return replace(features, kinked=True, place=features.place or self.label)
 
     def along_one_curve(self, rule: Callable[..., Any], *operands: Operand) -> Features | None:
         """A polynomial of operands that are curves of the same wires or plain numbers, if so.
@@ -267,7 +289,11 @@ class Call:
         curve = curves.combine(rule, *parts)
         place = next(filter(None, (x.place for x in varying)), "")
         bends = curve.breakpoints or curve.tail(1).degree() > X.degree()
-        return replace(first, curve=curve, place=place or (self.label if bends else ""))
+        # Tails that were scaled by different numbers agree or cancel only by coincidence.
+        scalings = sorted({x.scaled_by for x in varying if not x.flat}) or [""]
+        place = place or (self.label if bends else "")
+        result = replace(first, curve=curve, place=place, scaled_by=scalings[0])
+        return self.kink(result) if scalings[1:] or any(x.kinked for x in varying) else result
 
     @property
     def label(self) -> str:
@@ -282,7 +308,7 @@ class Call:
         return axis
 
 
-def is_plain_number(operand: Operand) -> bool:
+def is_plain_number(operand: Operand | None) -> bool:
     if isinstance(operand, Constant):
         return operand.data.size == 1 and not operand.learned
     return isinstance(operand, int | float)
@@ -301,6 +327,10 @@ OPERATORS: dict[str, Handler] = {}
 
 VIEWS: set[str] = set()
 """The operators whose result may share memory with their input."""
+
+
+MAY_COPY = ("reshape", "reshape_as", "flatten", "contiguous")
+"""The views that copy if the strides of their input call for it."""
 
 
 def operator(*names: str, view: bool = False) -> Callable[[H], H]:

@@ -120,10 +120,26 @@ def test_the_functional_form_has_a_translation_too(name, tmp_path):
     assert_agrees(model, certify.load(tmp_path / "m.pt2"), softmax=name == "softmax")
 
 
-def test_a_stale_view_is_refused_with_the_remedy(tmp_path):
-    path = zoo.save(zoo.build(zoo.SUPPORTED["in place through a view"]), tmp_path / "m.pt2")
+def test_a_write_through_a_reshape_is_refused_with_the_remedy(tmp_path):
+    def code(m, x, e):
+        h = x.repeat(1, 2)
+        h.reshape(-1, 1, 2).add_(1)
+        return h
+
     with pytest.raises(Unsupported, match="run_decompositions"):
-        certify.load(path)
+        certify.load(zoo.save(Net(code), tmp_path / "m.pt2"))
+
+
+def test_a_file_of_an_older_torch_names_the_version_to_use(saved, tmp_path):
+    def as_in_2_8(document):
+        del document["guards_code"]
+        document["torch_version"] = "2.8.0"
+
+    with zipfile.ZipFile(tmp_path / "older.pt2", "w") as older:
+        older.writestr("serialized_exported_program.json", "{}")
+    for path in (rewritten(saved[1], tmp_path / "m.pt2", {MODEL: as_in_2_8}), older.filename):
+        with pytest.raises(certify.InputError, match=r"by torch 2\.[78].*torch 2.13 or later"):
+            certify.load(path)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import pytest
 
 import certify
 from tests.gnn import zoo
+from tests.gnn.exports import assert_same_values, degree, saved
 from tests.gnn.test_capture import assert_agrees
-from tests.gnn.zoo import F, nn, torch
+from tests.gnn.zoo import F, agg, nn, torch
 
 pytestmark = pytest.mark.torch
 
@@ -59,3 +60,50 @@ def test_a_random_program_agrees_with_eager_execution(seed, tmp_path):
 
     model = zoo.build(make, seed)
     assert_agrees(model, certify.load(zoo.save(model, tmp_path / "m.pt2")))
+
+
+ON_INTEGERS = [
+    lambda a, b, c, e: F.hardtanh(a, -abs(c), abs(c) + 20),
+    lambda a, b, c, e: a.masked_fill(a > c, c),
+    lambda a, b, c, e: F.threshold(a, c, -c),
+    lambda a, b, c, e: torch.where((a >= c) | (a == 7), a, 3) - b,
+    lambda a, b, c, e: ((a > c) & ~(b <= c)).long() + (a != b).int(),
+    lambda a, b, c, e: (a < c).masked_fill(a > 30, c).long() * 5 + a.bool(),
+    lambda a, b, c, e: torch.maximum(a, -b) + torch.full_like(a, c),
+    lambda a, b, c, e: (a / 4 > c).sum(1, keepdim=True) + torch.logical_not(b) + b,
+    lambda a, b, c, e: a.flip(1).sign() * b.new_full((2,), c) + a.clamp(-3, 3) ** 2,
+    lambda a, b, c, e: agg(a.clamp(-4, 4), e).clamp(-500, 500),
+    lambda a, b, c, e: agg((a > b).long(), e).clamp(max=99),
+]
+IN_PLACE = [
+    lambda a, b, c, e: a.add_(b.clone(), alpha=2),
+    lambda a, b, c, e: a[:, 0].mul_(-2),
+    lambda a, b, c, e: a[:, 1:].copy_(b[:, :1] * c),
+    lambda a, b, c, e: a[:, 0].sub_(a[:, 1]),
+    lambda a, b, c, e: F.dropout(a, 0.5, False).clamp_(-9, 40),
+    lambda a, b, c, e: a.T[1].fill_(c),
+    lambda a, b, c, e: a.detach().masked_fill_(a > c, c),
+    lambda a, b, c, e: a.unbind(1)[1].relu_(),
+    lambda a, b, c, e: a.view(-1, 1, 2).neg_(),
+    lambda a, b, c, e: a.to(a.dtype).copy_(agg(b.clamp(-2, 2), e).clamp(-70, 70)),
+]
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_integers_and_writes_in_place_agree_with_eager_execution(seed, tmp_path):
+    rng = random.Random(seed)
+    pool = ON_INTEGERS + IN_PLACE
+    chain = [*pool[seed::16], *rng.sample(ON_INTEGERS, 3), *rng.sample(IN_PLACE, 3)]
+    rng.shuffle(chain)
+    steps = [(f, rng.random(), rng.randrange(-30, 30) / 4) for f in chain]
+
+    def code(x, e):
+        counts = torch.cat([degree(x, e) - 9, agg(x.long(), e) - 4], 1).clamp(-60, 60)
+        values = [counts.flip(1), counts]
+        for operation, earlier, number in steps:
+            result = operation(values[-1], values[int(earlier * len(values))], number, e)
+            if operation in ON_INTEGERS:
+                values.append(result)
+        return sum(k * (value[:, 0] + 3 * value[:, 1]) for k, value in enumerate(values, 1))
+
+    assert_same_values(code, certify.load(saved(code, tmp_path / "m.pt2")))
