@@ -293,5 +293,3 @@ def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:
     texts = [words.get((a, b), str(a) if a == b else f"{b} if P else {a}") for a, b in encoding]
     circuit.notes.append(f"the model's input is x = [{', '.join(texts)}]")
     return Features(data=wires.reshape(meta.row), at="v")
-
-

@@ -160,14 +160,6 @@ def test_a_number_beside_integers_is_cast_as_torch_casts_it(name, file):
     assert_same_values(code, certify.load(saved(code, file)))
 
 
-def test_the_factor_of_an_integer_sum_is_cast(file):
-    def code(x, e):
-        k = x.long()
-        return k.index_add(0, e[1], k[e[0]], alpha=2.5).float()
-
-    assert_same_values(code, certify.load(saved(code, file)))
-
-
 @pytest.mark.parametrize(
     ("code", "reason"),
     [

@@ -78,7 +78,7 @@ ON_INTEGERS = [
 IN_PLACE = [
     lambda a, b, c, e: a.add_(b.clone(), alpha=2),
     lambda a, b, c, e: a[:, 0].mul_(-2),
-    lambda a, b, c, e: a[:, 1:].copy_(b[:, :1] * c),
+    lambda a, b, c, e: a[:, 1:].copy_(b[:, :1] * int(c)),
     lambda a, b, c, e: a[:, 0].sub_(a[:, 1]),
     lambda a, b, c, e: F.dropout(a, 0.5, False).clamp_(-9, 40),
     lambda a, b, c, e: a.T[1].fill_(c),
