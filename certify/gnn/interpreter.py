@@ -123,8 +123,9 @@ class _Machine:
             case Constant(learned=False, data=data) if data.all():
                 return
         message = str(arguments.get("assert_msg", "")).removeprefix("Runtime assertion failed for ")
+        condition = message.partition(" on node")[0]
         self.call.refuse(
-            f"the export holds only where an assertion does ({message.partition(' on node')[0]:.100}), "
+            f"the export holds only where an assertion does ({condition:.100}), "
             "so it depends on the node count, the edge count or the values in a tensor"
         )
 
@@ -160,7 +161,7 @@ class _Machine:
         given = zip(node.outputs, _listed(handler(call, **arguments)), strict=False)
         results = {output: self._checked(output, value) for output, value in given}
         self._note_hardsigmoid(node, results[node.outputs[0]])
-        source = node.arguments.get("self", node.arguments.get("input"))
+        source: Any = node.arguments.get("self", node.arguments.get("input"))
         if in_place or (node.was_in_place and node.origins[0].startswith(name)):
             self._require_no_overlap(node, source)
         if in_place and (name not in VIEWS or "dropout" in name):
