@@ -58,6 +58,12 @@ def refute(
         if search.refusal and not search.values:
             raise InputError(f"on every graph tried, a value is {search.refusal}")
         raise NoClaim(search.account())
+    # A pair with equal values refutes the model at every threshold.
+    if expression.may_be_probability and not pair and 0 < search.values[graph] <= fmpq(1, 2):
+        raise InputError(
+            "the model's output lies in [0, 1], and whether it is wrong depends on its threshold; "
+            "end the model with `> 0` or `> 0.5`"
+        )
     body = {
         "target": statement(query),
         "graph": search.witness(graph),

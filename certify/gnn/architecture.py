@@ -13,7 +13,7 @@ from certify.gnn.circuit import Gate, Outside, Unsupported, needed
 from certify.gnn.elementwise import FIXED, NOT_PIECEWISE, SMOOTH
 from certify.gnn.encodings import NotRun
 from certify.gnn.tensors import MAX, MEAN
-from certify.language.activations import built_in
+from certify.language.activations import Activation, built_in
 from certify.language.expression import (
     Aggregate,
     Expression,
@@ -21,7 +21,6 @@ from certify.language.expression import (
     Total,
     activation_of,
     cited,
-    common_slope,
 )
 from certify.language.numbers import exact
 
@@ -127,12 +126,9 @@ def analyse(name: str, gates: Sequence[Gate]) -> tuple[Architecture, dict[int, s
         elif not state.bounded and gate.kind == "opaque":
             state = state._replace(opaque=state.opaque | {number})
         elif not state.bounded and gate.activation:
-            # A leaky ReLU is judged by its kind, since its slope may have been learned.
-            leaky = gate.activation.name == "leaky_relu"
-            slope = None if leaky else common_slope(gate.activation)
-            if slope is None:
+            if gate.slope is None:
                 state = state._replace(bent=state.bent | {number})
-            elif slope == 0:
+            elif gate.slope == 0:
                 state = state._replace(bounded=not state.opaque, bent=frozenset())
         states[number] = state
     labels = {
@@ -187,7 +183,12 @@ def _named(word: str) -> Gate:
     if match is None:
         raise InputError(f"{word!r:.60} is not an activation, such as relu or clamp(0, 6)")
     arguments = list(map(exact, match[2].split(","))) if match[2] else []
-    return Gate("act", "", activation=built_in(match[1], arguments))
+    return _activation_gate(built_in(match[1], arguments))
+
+
+def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int, ...] = ()) -> Gate:
+    """A leaky ReLU is judged by its kind, since its slope may have been learned."""
+    return Gate("act", place, inputs, activation, kinked=activation.name == "leaky_relu")
 
 
 def gates_of(expression: Expression) -> tuple[list[Gate], dict[int, int]]:
@@ -206,6 +207,8 @@ def gates_of(expression: Expression) -> tuple[list[Gate], dict[int, int]]:
         if activation:
             where = expression.names.get(number, f"step {number}")
             steps[len(gates)], place = number, f"{activation.name} in {where}"
-        gates.append(Gate("act" if activation else "mix", place, inputs, activation))
+        gates.append(
+            _activation_gate(activation, place, inputs) if activation else Gate("mix", "", inputs)
+        )
         last.append(len(gates) - 1)
     return gates, steps

@@ -29,6 +29,4 @@ def from_torch(
     from certify.gnn.tracing import capture
 
     captured = capture(model, inputs)
-    expression = fuse(captured.circuit).expression
-    compare(*captured, expression)
-    return expression
+    return compare(*captured, fuse(captured.circuit).expression)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 from flint import fmpq
+from msgspec.structs import replace
 
 from certify.gnn.circuit import Array, Circuit, Unsupported
 from certify.gnn.eager import outputs, torch
@@ -15,7 +16,7 @@ from certify.graphs.simple import Graph
 from certify.graphs.values import node_values
 from certify.language.expression import Expression
 
-_SIZES = ((1, 0.0), (2, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
+_SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
 """Nodes and density. torch.export assumes two nodes and two edges, so smaller graphs are tried."""
 
 _SINGLE, _DOUBLE = 1e-4, 1e-6
@@ -30,13 +31,18 @@ def random_graph(nodes: int, density: float, seed: int) -> Graph:
 
 def _graphs() -> Iterator[Graph]:
     yield from (random_graph(nodes, density, 1) for nodes, density in _SIZES)
+    yield Graph([0], np.zeros(1, int), np.zeros((2, 0), int))
     yield family_graph("3/10,3/10,11/20", 10)
 
 
 def compare(
     model: torch.nn.Module, program: Program, circuit: Circuit, expression: Expression
-) -> None:
-    """Raise unless the model gives what the expression does, up to floating-point error."""
+) -> Expression:
+    """Raise unless the model gives what the expression does, up to floating-point error.
+
+    The result is that expression, for graphs without an edge too if the model runs on them.
+    """
+    everywhere = expression = replace(expression, needs_an_edge=False)
     for graph in _graphs():
         nodes, edges = len(graph.feature), graph.edges.shape[1]
         where = f"a graph with {nodes} nodes and {edges} edges"
@@ -44,10 +50,11 @@ def compare(
         try:
             found = outputs(model, program, circuit, graph)
         except Exception as error:
-            if edges < 2:  # Such as a squeeze() that drops the axis of one node.
+            if edges == 0:  # Such as a squeeze() that drops the axis of one node.
+                expression = replace(expression, needs_an_edge=True)
                 continue
             raise Unsupported(layer, f"it fails on {where} ({error!s:.200})") from error
-        expected = linked(circuit, list(node_values(expression, graph).values()))
+        expected = linked(circuit, list(node_values(everywhere, graph).values()))
         if _close(found, expected, _SINGLE, 0):
             continue
         # Cancellation can ruin single precision. Code that insists on it cannot run in double.
@@ -61,6 +68,7 @@ def compare(
                 f"{expected[node]:.6g}. Either it does something that torch.export does not "
                 "record, such as a branch on the node count, or rounding errors decide its result",
             )
+    return expression
 
 
 def to_float(value: fmpq) -> float:
@@ -75,6 +83,8 @@ def linked(circuit: Circuit, values: list[fmpq]) -> Array:
     """The model's outputs for these values of the expression."""
     z = np.array(list(map(to_float, values)))
     link = circuit.decision.link
+    if link == "centred":
+        return np.asarray(z + 0.5)
     return z if link == "identity" else np.tanh(z / 2) if link == "softmax" else _sigmoid(z)
 
 

@@ -100,8 +100,8 @@ def replay_all(
 
     precision = [m.dtype.name for m in program.tensors.values() if m.dtype.kind == "f"]
     two = prod(program.tensors[program.output].row) == 2
-    sigmoid = circuit.decision.link == "sigmoid"
-    reads = "second output less first" if two else "probability" if sigmoid else "output"
+    threshold = circuit.decision.threshold
+    reads = "second output less first" if two else "probability" if threshold else "output"
     replays = []
     for name, witness in {"graph": facts["graph"], **(facts["pair"] or {})}.items():
         n, theta = witness["n"], tuple(witness["theta"])
@@ -109,7 +109,7 @@ def replay_all(
         result = Replay(name, n, theta, witness["value"], witness["target"], dtype, reads=reads)
         if _fits(program, *graph_size(as_theta(theta), fmpq(n).p)):
             on_o = outputs(forward, program, circuit, family_graph(theta, n))[: 2 * int(n)]
-            accepted = int((on_o > (0.5 if sigmoid else 0)).sum())
+            accepted = int((on_o > threshold).sum())
             result = result._replace(
                 floats=(float(on_o.min()), float(on_o.max())), accepted=accepted
             )

@@ -101,13 +101,16 @@ class _Packed(NamedTuple):
     names: dict[int, str]
     notes: tuple[str, ...]
     elided: tuple[str, ...]
+    may_be_probability: bool
 
 
 def _unpacked(item: Any) -> Any:
     if not isinstance(item, _Packed):
         return item
     expression = recover(read_expression(item.statement), item.names)
-    return replace(expression, notes=item.notes, elided=item.elided)
+    return replace(
+        expression, notes=item.notes, elided=item.elided, may_be_probability=item.may_be_probability
+    )
 
 
 class _Options(NamedTuple):
@@ -149,7 +152,9 @@ def screenings(
 
     def sent(item: Any) -> Any:
         if isinstance(item, Expression) and (executor or jobs > 1):
-            return _Packed(statement(item), item.names, item.notes, item.elided)
+            return _Packed(
+                statement(item), item.names, item.notes, item.elided, item.may_be_probability
+            )
         # An executor's workers may be on other machines, and no worker has our standard input.
         if isinstance(item, File) and (
             item.path == "-" or (executor and os.path.isfile(item.path))

@@ -10,6 +10,7 @@ from flint import fmpq, fmpz_mat
 from numpy.typing import NDArray
 
 from certify import limits
+from certify.errors import InputError
 from certify.graphs.formats import read_graph
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Graph, from_networkx
@@ -152,6 +153,8 @@ def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
         graph = read_graph(graph)
     elif not isinstance(graph, Graph):
         graph = from_networkx(graph)
+    if expression.needs_an_edge and graph.edges.size == 0:
+        raise InputError("the graph has no edge, and an export says nothing of such a graph")
     algebra = OnGraph(graph)
     result, refinement = algebra.value(expression), algebra.refinement
     numbers = np.array([[fmpq(x, result.denominator) for x in result.numerators[0]]], object)

@@ -87,6 +87,10 @@ class Expression(Struct, frozen=True, eq=False):
     """How it relates to the model that it was translated from, such as a rounded constant."""
     elided: tuple[str, ...] = ()
     """If the steps lack a term that is zero or cancels: the activations with unequal tails."""
+    needs_an_edge: bool = False
+    """Whether it stands for its model only on graphs with an edge, as that of an export does."""
+    may_be_probability: bool = False
+    """Whether its model's output lies in [0, 1], so that the threshold may be 1/2 and not 0."""
 
     @property
     def activations(self) -> list[Activation]:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from flint import fmpq
+from msgspec.structs import replace
 
 from certify.errors import InputError
 from certify.language.activations import Activation, built_in
@@ -23,7 +24,8 @@ def translate(source: Source) -> Expression:
                 f"{activation.name} {obstacle}; only a continuous piecewise-affine activation"
                 " is a sum of ReLUs"
             )
-    return _Translation().copy(expression)
+    translated = _Translation().copy(expression)
+    return replace(expression, steps=translated.steps, names=translated.names, elided=())
 
 
 def _obstacle(activation: Activation) -> str | None:
