@@ -1,7 +1,8 @@
-import Std.Data.HashMap
+import Std.Data.TreeMap
+import Std.Data.TreeSet
 import Checker.Lemmas
 
-/-! # Cells: that they cover Θ, their points, and the signs known on them -/
+/-! # Cells: that they cover Θ, and the signs known on them -/
 
 namespace Checker
 
@@ -19,51 +20,22 @@ def push : List Sign → List (List Sign) → List (List Sign)
 def isTree (cells : List Leaf) : Bool :=
   cells.foldl (fun stack cell => push cell.signs.reverse stack) [] == [[]]
 
-/-! ## Points
-
-Cells × members values are needed, and only their signs, so these are computed in integers. -/
-
-structure Cleared where
-  degree : Nat
-  terms : List (Int × Monomial)
-
-def Polynomial.cleared (p : Polynomial) : Cleared :=
-  let d := denominator (p.map (·.1))
-  ⟨p.degree, p.map fun (c, m) => (numerator d c, m)⟩
-
-/-- The sign at θ = `top` / `d`. -/
-def Cleared.signAt (p : Cleared) (top : Point Int) (d : Int) : Int :=
-  let raise (c x : Int) (k : Nat) := if k = 0 then c else if k = 1 then c * x else c * x ^ k
-  Int.sign <| p.terms.foldl (init := 0) fun sum (c, m) =>
-    sum + raise (raise (raise (raise c top.u₁ m.u₁) top.u₂ m.u₂) top.α m.α) d (p.degree - m.degree)
-
-def checkPoints (members : List Polynomial) (cells : List Leaf) : Check Unit := do
-  let cleared := members.toArray.map (·.cleared)
-  let terms := (members.map (·.length)).sum
-  let degree := members.foldl (max · ·.degree) 0
-  each cells.zipIdx fun (cell, i) => within s!"cell {i}" do
-    let some θ := cell.point | return
-    ensure (inTheta θ) "its point is not in Θ"
-    afford terms (degree * pointBits θ)
-    let d := denominator [θ.u₁, θ.u₂, θ.α]
-    let top : Point Int := ⟨numerator d θ.u₁, numerator d θ.u₂, numerator d θ.α⟩
-    let signs := cleared.map (·.signAt top d)
-    ensure (signs.all (· != 0)) "its point lies on a wall"
-    ensure (cell.signs.all fun s => signs.getD (s.natAbs - 1) 0 == s.sign)
-      "its point breaks one of its signs"
-
 /-! ## Signs up to a positive factor -/
 
 def Listed.signs (L : Listed) : List Sign :=
   (List.range' 1 L.all.size).flatMap fun k : Nat => [(k : Int), -(k : Int)]
 
+/-- A polynomial up to a positive factor, as a key that can be ordered. -/
+def Polynomial.key (p : Polynomial) : List Int :=
+  p.unit.flatMap fun (c, m) => [c.num, c.den, m.n, m.u₁, m.u₂, m.α]
+
 /-- For each oriented polynomial up to a positive factor, the first sign that has it. -/
-abbrev Index := HashMap Polynomial Sign
+abbrev Index := TreeMap (List Int) Sign
 
 def Listed.index (L : Listed) : Index :=
-  L.signs.foldl (fun index s => index.insertIfNew (L.oriented s).unit s) ∅
+  L.signs.foldl (fun index s => index.insertIfNew (L.oriented s).key s) ∅
 
-def Index.find (index : Index) (p : Polynomial) : Option Sign := index[p.unit]?
+def Index.find (index : Index) (p : Polynomial) : Option Sign := index[p.key]?
 
 /-! ## Known signs -/
 
@@ -96,12 +68,12 @@ def rules (L : Listed) (index : Index) (lemmas : List Lemma) : List Rule :=
 
 /-- For each sign, the cells on which it is known, as the bits of a number. Thus a rule is applied
 to all the cells at once. -/
-abbrev Known := HashMap Sign Nat
+abbrev Known := TreeMap Sign Nat
 
-def Known.on (known : Known) (s : Sign) (cell : Nat) : Bool := (known.getD s 0).testBit cell
+def Known.cells (known : Known) (s : Sign) : Nat := known.getD s 0
 
 def Known.add (known : Known) (s : Sign) (cells : Nat) : Known :=
-  let more := known.getD s 0 ||| cells
+  let more := known.cells s ||| cells
   known.insert s more
 
 def Known.ofCells (cells : List Leaf) : Known :=
@@ -113,8 +85,8 @@ def Known.ofCells (cells : List Leaf) : Known :=
 def Known.sweep (everywhere : Nat) (known : Known) (changed : Bool) : List Rule → Known × Bool
   | [] => (known, changed)
   | rule :: rest =>
-    let cells := rule.premises.foldl (fun cells s => cells &&& known.getD s 0) everywhere
-    if cells &&& known.getD rule.conclusion 0 = cells then sweep everywhere known changed rest
+    let cells := rule.premises.foldl (fun cells s => cells &&& known.cells s) everywhere
+    if cells &&& known.cells rule.conclusion = cells then sweep everywhere known changed rest
     else sweep everywhere (known.add rule.conclusion cells) true rest
 
 /-- Sweep until nothing changes. Going to and fro follows a chain of rules in either direction. -/

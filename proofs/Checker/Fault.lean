@@ -27,6 +27,9 @@ variable {α : Type}
 @[macro_inline] def expect (holds : Bool) (reason : String) : Check Unit :=
   if holds then .ok () else .error ⟨.malformed, reason⟩
 
+@[macro_inline] def when (applies : Bool) (check : Check Unit) : Check Unit :=
+  bif applies then check else .ok ()
+
 /-- Name the place in the reason of a fault. -/
 @[macro_inline] def within (place : String) (check : Check α) : Check α :=
   match check with

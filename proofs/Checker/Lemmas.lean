@@ -153,7 +153,6 @@ def checkEvidence (H : Hypotheses) : List Evidence → List Box → Check Unit
 def checkLemma (L : Listed) (l : Lemma) : Check Unit := do
   ensure (!l.signs.isEmpty) "it has no signs"
   ensure (l.signs.all L.has) "a sign names no polynomial"
-  ensure (increasing (l.signs.map (·.natAbs)).mergeSort) "two signs are of one polynomial"
   checkEvidence ⟨L, l.signs⟩ l.evidence [.theta]
 
 end Checker

@@ -191,6 +191,12 @@ def Locality.cellOf (c : Locality) (s : SignAssignment K) : Nat :=
   c.cells.findIdx fun cell =>
     cell.signs.all fun k => s (c.polynomials.getD (k.natAbs - 1) []).at == decide (0 < k)
 
+/-- All the signs of the cell with this number hold at θ. -/
+def Locality.InCell (c : Locality) (cell : Nat) (θ : Point K) : Prop :=
+  ∃ leaf, c.cells[cell]? = some leaf ∧ ∀ k ∈ leaf.signs,
+    let p := c.polynomials.getD (k.natAbs - 1) []
+    if 0 < k then 0 < p.at θ else p.at θ < 0
+
 variable (K) in
 structure Locality.Holds (c : Locality) : Prop where
   /-- Definition 6.3 holds for the expression, with the certificate's polynomials and vectors. -/
@@ -200,8 +206,13 @@ structure Locality.Holds (c : Locality) : Prop where
   steps : ∀ step < c.expression.steps.size, (c.steps.getD step {}).isLocal →
     ∀ unit e, (c.expression.units step)[unit]? = some e →
       AsymptoticallyLocalWith (K := K) e c.walls fun s => c.vector step unit (c.cellOf s)
-  /-- Every sign assignment that holds somewhere picks one of the certificate's cells. -/
-  cells : ∀ s (θ : Point K), Cell c.walls s θ → c.cellOf s < c.cells.length
+  /-- Every step, local or not, has its stated values for all large N. -/
+  values : ∀ step < c.expression.steps.size, ∀ unit e, (c.expression.units step)[unit]? = some e →
+    ∀ s (θ : Point K), Cell c.walls s θ → ∃ N₀, ∀ N, Admissible θ N → N₀ ≤ N →
+      ∀ (G : FamilyGraph N θ) v,
+        G.value e v = c.vector step unit (c.cellOf s) (G.classOf v) (N : K) θ
+  /-- A point of Θ off the walls lies in exactly one cell, the one that its signs pick. -/
+  cells : ∀ s (θ : Point K), Cell c.walls s θ → ∀ cell, c.InCell cell θ ↔ cell = c.cellOf s
 
 /-! ## Refutation certificates -/
 
@@ -219,8 +230,10 @@ structure Refutation where
 def ofPoint (θ : Point Rat) : Point K := ⟨ofRat θ.u₁, ofRat θ.u₂, ofRat θ.α⟩
 
 variable (K) in
-/-- G_N(θ) exists, and on its class O the two expressions take the stated values. -/
+/-- θ lies in Θ, G_N(θ) exists, and on its class O the two expressions take the stated values. -/
 structure Witness.Holds (w : Witness) (e target : Expression) : Prop where
+  inTheta : (ofPoint w.θ : Point K).InTheta
+  admissible : Admissible (ofPoint w.θ : Point K) w.n
   graph : ∃ (G : FamilyGraph w.n (ofPoint w.θ : Point K)) (o : G.V), G.classOf o = .O
   values : ∀ (G : FamilyGraph w.n (ofPoint w.θ : Point K)) o, G.classOf o = .O →
     G.value e.meaning o = ofRat w.value ∧ G.value target.meaning o = ofRat w.target

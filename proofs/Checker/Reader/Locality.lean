@@ -1,4 +1,4 @@
-import Checker.Locality
+import Checker.Steps
 import Checker.Reader.Expression
 
 /-! # Reading a locality certificate -/

@@ -32,6 +32,14 @@ variable {α β : Type} {a : α} {b : Bool} {reason : String}
 
 @[simp] theorem expect_ok {u} : expect b reason = .ok u ↔ b := by cases b <;> simp [expect]
 
+@[simp] theorem when_ok {check u} : when b check = .ok u ↔ (b → check = .ok ()) := by
+  cases b <;> simp [when]
+
+theorem ok_of_isOk {x : Check α} (h : x.isOk) : ∃ a, x = .ok a := by
+  cases x
+  · cases h
+  · exact ⟨_, rfl⟩
+
 @[simp] theorem within_ok {x : Check α} : within reason x = .ok a ↔ x = .ok a := by
   cases x <;> simp [within]
 

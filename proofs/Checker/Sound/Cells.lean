@@ -1,7 +1,7 @@
 import Checker.Cells
 import Checker.Sound.Lemmas
 
-/-! # The cells cover every sign assignment, and the signs known on a cell hold on it -/
+/-! # Each sign assignment picks one cell, and the signs known on a cell hold on it -/
 
 namespace Checker
 
@@ -11,33 +11,41 @@ variable {K : Type} [ArchimedeanField K] {θ : Point K} {L : Listed} {s : Sign} 
 
 /-! ## The tree -/
 
-theorem push_covers {holds : Sign → Prop} (either : ∀ k, 0 < k → holds k ∨ holds (-k)) (path stack)
-    (h : ∃ p ∈ push path stack, ∀ s ∈ p, holds s) : ∃ p ∈ path :: stack, ∀ s ∈ p, holds s := by
+theorem countP_push {holds : Sign → Bool} (either : ∀ k, 0 < k → holds (-k) = !holds k)
+    (path stack) :
+    (push path stack).countP (·.all holds) = (path :: stack).countP (·.all holds) := by
   fun_induction push path stack with
   | case1 s path t sibling stack joins ih =>
     simp only [Bool.and_eq_true, decide_eq_true_eq] at joins
     obtain ⟨⟨pos, rfl⟩, rfl⟩ := joins
-    have ih := ih h
-    simp only [List.mem_cons, exists_eq_or_imp, forall_eq_or_imp] at ih ⊢
-    have := either t pos
-    grind
-  | _ => exact h
+    simp only [ih, List.countP_cons, List.all_cons, either t pos]
+    by_cases h : holds t <;> simp [h]
+  | _ => rfl
 
-theorem isTree_covers {holds : Sign → Prop} (either : ∀ k, 0 < k → holds k ∨ holds (-k)) {cells}
-    (tree : isTree cells) : ∃ cell ∈ cells, ∀ s ∈ cell.signs, holds s := by
-  have fold (cells : List Leaf) (stack)
-      (h : ∃ p ∈ cells.foldl (fun stack cell => push cell.signs.reverse stack) stack, ∀ s ∈ p,
-        holds s) :
-      (∃ cell ∈ cells, ∀ s ∈ cell.signs, holds s) ∨ ∃ p ∈ stack, ∀ s ∈ p, holds s := by
+/-- An assignment extends the signs of exactly one leaf of a tree. -/
+theorem isTree_countP {holds : Sign → Bool} (either : ∀ k, 0 < k → holds (-k) = !holds k) {cells}
+    (tree : isTree cells) : cells.countP (·.signs.all holds) = 1 := by
+  have fold (cells : List Leaf) (stack) :
+      (cells.foldl (fun stack cell => push cell.signs.reverse stack) stack).countP (·.all holds) =
+        cells.countP (·.signs.all holds) + stack.countP (·.all holds) := by
     induction cells generalizing stack with
-    | nil => exact .inr h
+    | nil => simp
     | cons cell cells ih =>
-      rcases ih _ h with ⟨c, mem, h⟩ | h
-      · exact .inl ⟨c, .tail _ mem, h⟩
-      · have := push_covers either _ _ h
-        simp only [List.mem_cons, exists_eq_or_imp, List.mem_reverse] at this ⊢
-        exact this.imp_left .inl
-  simpa using fold cells [] (by simp [beq_iff_eq.mp tree])
+      simp only [List.foldl_cons, ih, countP_push either, List.countP_cons, List.all_reverse]
+      omega
+  simpa [beq_iff_eq.mp tree] using (fold cells []).symm
+
+theorem findIdx_of_countP {α : Type} {test : α → Bool} {items : List α} {i : Nat}
+    (one : items.countP test = 1) : (∃ a, items[i]? = some a ∧ test a) ↔ i = items.findIdx test := by
+  induction items generalizing i with
+  | nil => cases one
+  | cons a items ih =>
+    cases h : test a <;> simp only [List.countP_cons, h, List.findIdx_cons] at one ⊢
+    · cases i <;> simp [h, ih (by simpa using one)]
+    · have none : ∀ b ∈ items, test b = false := by simpa using one
+      cases i with
+      | zero => simp [h]
+      | succ i => simpa using fun b found => none b (List.mem_of_getElem? found)
 
 /-! ## Signs up to a positive factor -/
 
@@ -46,12 +54,27 @@ theorem Listed.value_neg : L.value θ (-s) = -L.value θ s := by
   have : ∀ s : Int, 0 < s ∨ s = 0 ∨ s < 0 := by omega
   rcases this s with h | h | h <;> grind [Polynomial.eval_neg, Polynomial.eval_nil]
 
+theorem Polynomial.unit_of_key {q : Polynomial} (h : p.key = q.key) : p.unit = q.unit := by
+  simp only [key] at h
+  generalize p.unit = p, q.unit = q at h
+  induction p generalizing q with
+  | nil => cases q <;> simp_all
+  | cons s p ih =>
+    match s, q with
+    | _, [] => simp at h
+    | (a, ⟨_, _, _, _⟩), (b, ⟨_, _, _, _⟩) :: q =>
+      simp only [List.flatMap_cons, List.cons_append, List.nil_append, List.cons.injEq,
+        Int.natCast_inj] at h
+      simp [Rat.ext h.1 h.2.1, h.2.2, ih q h.2.2.2.2.2.2]
+
 theorem Listed.unit_of_find (h : L.index.find p = some s) : (L.oriented s).unit = p.unit := by
-  suffices ∀ key s, L.index[key]? = some s → (L.oriented s).unit = key from this _ _ h
+  suffices ∀ key s, L.index[key]? = some s → (L.oriented s).key = key from
+    Polynomial.unit_of_key (this _ _ h)
   refine List.foldlRecOn (motive := fun index : Index =>
-    ∀ key s, index[key]? = some s → (L.oriented s).unit = key)
+    ∀ key s, index[key]? = some s → (L.oriented s).key = key)
     _ _ (by simp) fun index ih t _ key s => ?_
-  rw [HashMap.getElem?_insertIfNew]
+  rw [TreeMap.getElem?_insertIfNew]
+  simp only [compare_eq_iff_eq]
   grind
 
 /-- The sign that the index finds is that of a positive multiple. -/
@@ -123,7 +146,7 @@ theorem rules_valid {lemmas : List Lemma} (ok : ∀ l ∈ lemmas, checkLemma L l
 
 /-- Every sign known on the cell holds at θ. -/
 def Known.Sound (known : Known) (L : Listed) (cell : Nat) (θ : Point K) : Prop :=
-  ∀ s, known.on s cell → 0 < L.value θ s
+  ∀ s, (known.cells s).testBit cell → 0 < L.value θ s
 
 variable {known : Known} {cell : Nat}
 
@@ -132,12 +155,12 @@ theorem Known.Sound.add {cells : Nat} (h : known.Sound L cell θ)
     (known.add s cells).Sound L cell θ := by
   intro t
   have := h t
-  simp only [on, Known.add, HashMap.getD_insert] at this ⊢
+  simp only [Known.cells, Known.add, TreeMap.getD_insert, compare_eq_iff_eq] at this ⊢
   split <;> grind
 
 theorem Known.ofCells_sound {cells : List Leaf} {leaf} (h : cells[cell]? = some leaf)
     (holds : ∀ s ∈ leaf.signs, 0 < L.value θ s) : (ofCells cells).Sound L cell θ := by
-  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ (by simp [Sound, on]) fun _ ih
+  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ (by simp [Sound, Known.cells]) fun _ ih
     (other, i) mem => ?_
   refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ ih fun _ ih s sign =>
     ih.add fun bit => ?_
@@ -150,10 +173,10 @@ theorem Known.Sound.sweep {rules : List Rule} {everywhere changed} (h : known.So
     (valid : ∀ rule ∈ rules, rule.Valid L θ) :
     (known.sweep everywhere changed rules).1.Sound L cell θ := by
   have meet (known : Known) (signs : List Sign) (start : Nat) :
-      (signs.foldl (fun cells s => cells &&& known.getD s 0) start).testBit cell =
-        (start.testBit cell && signs.all (known.on · cell)) := by
+      (signs.foldl (fun cells s => cells &&& known.cells s) start).testBit cell =
+        (start.testBit cell && signs.all fun s => (known.cells s).testBit cell) := by
     induction signs generalizing start <;>
-      simp only [List.foldl, List.all, Nat.testBit_and, on, Bool.and_assoc, Bool.and_true, *]
+      simp only [List.foldl, List.all, Nat.testBit_and, Bool.and_assoc, Bool.and_true, *]
   induction rules generalizing known changed with
   | nil => exact h
   | cons rule rest ih =>

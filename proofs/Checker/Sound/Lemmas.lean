@@ -212,6 +212,6 @@ theorem checkLemma_sound {L : Listed} {l : Lemma} (ok : checkLemma L l = .ok ())
     (inTheta : θ.InTheta) :
     ¬ Hypotheses.Hold ⟨L, l.signs⟩ θ := fun hold => by
   simp only [checkLemma, bind_ok, exists_unit] at ok
-  exact checkEvidence_outside inTheta hold ok.2.2.2 _ (by simp) (Box.theta_contains inTheta)
+  exact checkEvidence_outside inTheta hold ok.2.2 _ (by simp) (Box.theta_contains inTheta)
 
 end Checker

@@ -26,28 +26,36 @@ theorem Locality.member {k : Sign} (h : c.listed.isMember k) (θ : Point K) :
   · rfl
   · rw [if_pos (by grind), Polynomial.eval_neg]
 
+theorem Locality.inCell_iff (cells : checkCells c = .ok ()) (h : Cell c.walls s θ) :
+    c.InCell cell θ ↔ cell = c.cellOf s := by
+  simp only [checkCells, bind_ok, exists_unit, each_ok, ensure_ok] at cells
+  obtain ⟨members, tree⟩ := cells
+  rw [cellOf, ← findIdx_of_countP (isTree_countP (fun k pos => ?_) tree)]
+  · refine exists_congr fun leaf => and_congr_right fun found => ?_
+    obtain ⟨i, listed⟩ := mem_zipIdx (List.mem_of_getElem? found) 0
+    rw [List.all_eq_true]
+    refine forall_congr' fun k => forall_congr' fun mem => ?_
+    have sign := h.2 _ (c.member (List.all_eq_true.mp (members _ listed) k mem) θ).1
+    clear members
+    grind
+  · rw [Int.natAbs_neg, decide_eq_true pos, decide_eq_false (by grind)]
+    simp
+
 theorem Locality.cellOf_sound (cells : checkCells c = .ok ())
     (lemmas : ∀ l ∈ c.lemmas, checkLemma c.listed l = .ok ())
     (h : Cell c.walls s θ) : c.cellOf s < c.cells.length ∧ c.signs.Sound (c.cellOf s) θ := by
+  obtain ⟨leaf, found, holds⟩ := (c.inCell_iff cells h).mpr rfl
   simp only [checkCells, bind_ok, exists_unit, each_ok, ensure_ok] at cells
-  obtain ⟨members, tree, _⟩ := cells
-  have inRange : c.cellOf s < c.cells.length := by
-    refine List.findIdx_lt_length_of_exists ?_
-    simp only [List.all_eq_true]
-    refine isTree_covers (fun k pos => ?_) tree
-    rw [Int.natAbs_neg, decide_eq_true pos, decide_eq_false (by grind)]
-    simp
   have off : c.listed.OffWalls θ := fun k member => by
     have ⟨wall, value⟩ := c.member member θ
     have := h.2 _ wall
-    clear members lemmas
+    clear cells lemmas holds
     grind
-  refine ⟨inRange, signs_sound lemmas h.1 off (List.getElem?_eq_getElem inRange) fun k mem => ?_⟩
-  obtain ⟨i, listed⟩ := mem_zipIdx (List.getElem_mem inRange) 0
-  have ⟨wall, value⟩ := c.member (List.all_eq_true.mp (members _ listed) k mem) θ
-  have sign := h.2 _ wall
-  rw [beq_iff_eq.mp (List.all_eq_true.mp (List.findIdx_getElem (w := inRange)) k mem)] at sign
-  clear members lemmas
+  refine ⟨(List.getElem?_eq_some_iff.mp found).1, signs_sound lemmas h.1 off found fun k mem => ?_⟩
+  obtain ⟨i, listed⟩ := mem_zipIdx (List.mem_of_getElem? found) 0
+  have value := (c.member (List.all_eq_true.mp (cells.1 _ listed) k mem) θ).2
+  have sign := holds k mem
+  clear cells lemmas holds
   grind
 
 /-! ## The induction on steps -/
@@ -59,7 +67,7 @@ structure Checked (K : Type) [ArchimedeanField K] (c : Locality) (i : Nat) (own 
   stated : ∀ cell < c.cells.length, ∀ X, (own.get X).on cell = c.stated i cell X
   describes : ∀ cell < c.cells.length, ∀ θ : Point K, c.signs.Sound cell θ →
     Describes (fun X => (own.get X).on cell) (c.expression.units i) θ
-  isLocal : (c.steps.getD i {}).isLocal → isLocal own (List.range c.cells.length)
+  isLocal : (c.steps.getD i {}).isLocal → isLocal own (allCells c.cells.length)
 
 def AllChecked (K : Type) [ArchimedeanField K] (c : Locality) (tables : Tables) : Prop :=
   ∀ i (h : i < tables.size), Checked K c i tables[i]
@@ -74,7 +82,7 @@ theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Pro
     exact h.1.and (ih h.2)
 
 theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
-    (ok : checkStep c c.signs (List.range c.cells.length) tables = .ok own) :
+    (ok : checkStep c c.signs (allCells c.cells.length) tables = .ok own) :
     Checked K c tables.size own := by
   simp only [checkStep, bind_ok, exists_unit, expect_ok, ensure_ok, pure_ok, beq_iff_eq] at ok
   obtain ⟨cites, width, _, read, vectors, flag, rfl⟩ := ok
@@ -85,7 +93,7 @@ theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
     cases X <;> exact Table.of_on ‹_› inRange
   · have := checkVectors_sound (es :=
       (c.expression.step tables.size).inputs.flatMap c.expression.units)
-      vectors sound (List.mem_range.mpr inRange) fun X => by
+      vectors sound (by simpa) fun X => by
         simp only [Tables.join, PerClass.get_of]
         refine (Eventually.forall_mem fun j mem => ?_).mono fun _ => Gives.flatMap
         have before : j < tables.size := by simpa using List.all_eq_true.mp cites j mem
@@ -95,7 +103,7 @@ theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
     cases σ <;> exact this
 
 theorem checkSteps_sound {tables result remaining} (earlier : AllChecked K c tables)
-    (ok : checkSteps c c.signs (List.range c.cells.length) tables remaining = .ok result) :
+    (ok : checkSteps c c.signs (allCells c.cells.length) tables remaining = .ok result) :
     result.size = tables.size + remaining ∧ AllChecked K c result := by
   induction remaining generalizing tables with
   | zero => cases ok; exact ⟨rfl, earlier⟩
@@ -118,25 +126,32 @@ theorem checkPolynomials_sound (ok : checkPolynomials c = .ok ()) :
   have ⟨_, cylindrical, nonzero⟩ := ok.1 _ mem
   exact ⟨p.nonzero nonzero, p.isCylindrical cylindrical⟩
 
+theorem Checked.values {step own unit e} (checked : Checked K c step own)
+    (inRange : cell < c.cells.length) (sound : c.signs.Sound cell θ)
+    (found : (c.expression.units step)[unit]? = some e) :
+    ∃ N₀, ∀ N, Admissible θ N → N₀ ≤ N →
+      ∀ (G : FamilyGraph N θ) v, G.value e v = c.vector step unit cell (G.classOf v) (N : K) θ := by
+  simp only [Locality.vector, ← checked.stated _ inRange]
+  exact Paper.Describes.on_graphs (q := fun X N θ => (((own.get X).on cell).getD unit []).eval N θ) <|
+    .forall_class fun X => (checked.describes _ inRange θ sound X).mono fun _ gives =>
+      gives.getD found
+
 theorem Checked.asymptoticallyLocal {step own unit e} (checked : Checked K c step own)
     (polynomials : checkPolynomials c = .ok ())
     (picks : ∀ s (θ : Point K), Cell c.walls s θ → c.cellOf s < c.cells.length ∧
       c.signs.Sound (c.cellOf s) θ)
     (marked : (c.steps.getD step {}).isLocal) (found : (c.expression.units step)[unit]? = some e) :
     AsymptoticallyLocalWith (K := K) e c.walls fun s => c.vector step unit (c.cellOf s) := by
-  refine ⟨checkPolynomials_sound polynomials, fun s ⟨θ, inCell⟩ => ?_, fun s θ inCell _ => ?_⟩ <;>
-    have ⟨inRange, sound⟩ := picks s θ inCell <;>
-    have describes := checked.describes _ inRange θ sound <;>
-    unfold Locality.vector <;>
-    simp only [← checked.stated _ inRange]
-  · refine isLocal_sound (checked.isLocal marked) (List.mem_range.mpr inRange) fun X => ?_
-    obtain ⟨N, gives⟩ := describes X
-    have := congrArg List.length (gives N (Nat.le_refl N))
-    simp only [List.length_map] at this
-    exact this ▸ (List.getElem?_eq_some_iff.mp found).1
-  · exact Paper.Describes.on_graphs (q := fun X N θ =>
-      (((own.get X).on (c.cellOf s)).getD unit []).eval N θ) <|
-      .forall_class fun X => (describes X).mono fun _ gives => gives.getD found
+  refine ⟨checkPolynomials_sound polynomials, fun s ⟨θ, inCell⟩ => ?_, fun s θ inCell _ =>
+    checked.values (picks s θ inCell).1 (picks s θ inCell).2 found⟩
+  have ⟨inRange, sound⟩ := picks s θ inCell
+  unfold Locality.vector
+  simp only [← checked.stated _ inRange]
+  refine isLocal_sound (checked.isLocal marked) (by simpa) fun X => ?_
+  obtain ⟨N, gives⟩ := checked.describes _ inRange θ sound X
+  have := congrArg List.length (gives N (Nat.le_refl N))
+  simp only [List.length_map] at this
+  exact this ▸ (List.getElem?_eq_some_iff.mp found).1
 
 theorem Expression.units_ne_nil (e : Expression) (i : Nat)
     (h : ∀ j ≤ i, (e.step j).inputs.all (· < j) ∧ (e.step j).width ≠ 0) :
@@ -153,9 +168,9 @@ theorem Expression.units_ne_nil (e : Expression) (i : Nat)
   generalize e.step i = step at *
   cases step <;> simp_all [Step.arguments, Step.inputs, Step.width]
 
-theorem locality_holds (ok : checkLocality c = .ok ()) : c.Holds K := by
-  simp only [checkLocality, bind_ok, exists_unit, expect_ok, ensure_ok, each_ok, within_ok] at ok
-  obtain ⟨nonempty, polynomials, cells, lemmas, _, _, tables, steps, last, _⟩ := ok
+theorem locality_holds {result} (ok : checkProof c = .ok result) : c.Holds K := by
+  simp only [checkProof, bind_ok, exists_unit, expect_ok, ensure_ok, each_ok, within_ok] at ok
+  obtain ⟨nonempty, polynomials, cells, lemmas, _, tables, steps, last, _⟩ := ok
   have picks (s) (θ : Point K) := c.cellOf_sound (s := s) (θ := θ) cells fun l mem =>
     (mem_zipIdx mem 0).elim fun _ => lemmas _
   have ⟨size, checked⟩ := checkSteps_sound (K := K) (fun _ h => absurd h (Nat.not_lt_zero _)) steps
@@ -163,7 +178,10 @@ theorem locality_holds (ok : checkLocality c = .ok ()) : c.Holds K := by
   have marked (step) (h : step < c.expression.steps.size) (marked unit e) :=
     (checked step (size ▸ h)).asymptoticallyLocal (unit := unit) (e := e) polynomials picks marked
   have inRange : c.expression.last < c.expression.steps.size := by grind [Expression.last]
-  refine ⟨marked _ inRange last 0 _ ?_, marked, fun s θ h => (picks s θ h).1⟩
+  refine ⟨marked _ inRange last 0 _ ?_, marked,
+    fun step h unit e found s θ inCell =>
+      (checked step (size ▸ h)).values (picks s θ inCell).1 (picks s θ inCell).2 found,
+    fun s θ h _ => c.inCell_iff cells h⟩
   have := c.expression.units_ne_nil (K := K) c.expression.last fun j _ =>
     (checked j (by omega)).shape
   rw [Expression.meaning]

@@ -93,7 +93,7 @@ theorem checkWitness_sound {c : Refutation} {w} (ok : checkWitness c w = .ok ())
       by simpa [ofPoint] using isInteger_ofRat (K := K) u₂,
       by simpa [ofPoint] using isInteger_ofRat (K := K) α⟩
   obtain ⟨G⟩ := family_exists _ _ (inTheta_sound inside) admissible
-  exact ⟨⟨G, G.exists_node pos .O⟩, fun G o inO => by
+  exact ⟨inTheta_sound inside, admissible, ⟨G, G.exists_node pos .O⟩, fun G o inO => by
     simp only [G.value_eq, inO, checkValue_sound value, checkValue_sound target, and_self]⟩
 
 theorem refutation_holds {c : Refutation} (ok : checkRefutation c = .ok ()) : c.Holds K := by

@@ -1,89 +1,15 @@
 import Checker.Steps
 import Checker.Sound.Cells
 import Checker.Sound.Derive
+import Checker.Sound.Tables
 
 /-! # One step: if its inputs' vectors are right on a cell, so is its own -/
 
 namespace Checker
 
-open Paper Std
+open Paper
 
-variable {K : Type} [ArchimedeanField K] {θ : Point K} {cell : Nat} {cells : List Nat}
-
-/-! ## Tables -/
-
-theorem paintRange_get (label first index count) : (paintRange label first index count)[cell]? =
-    index[cell]?.map fun old => if first ≤ cell ∧ cell < first + count then label else old := by
-  induction count generalizing index with
-  | zero => simp [paintRange, show ¬ (first ≤ cell ∧ cell < first) by omega]
-  | succ count ih =>
-    rw [paintRange, ih, Array.getElem?_setIfInBounds]
-    cases h : index[cell]? <;> grind
-
-theorem paintRanges_get (label index ranges units) : (paintRanges label index ranges)[cell]? =
-    index[cell]?.map fun old => if Case.covers ⟨ranges, units⟩ cell then label else old := by
-  induction ranges generalizing index with
-  | nil => simp [paintRanges, Case.covers]
-  | cons range ranges ih =>
-    rw [paintRanges, ih, paintRange_get, Option.map_map]
-    congr 1
-    funext old
-    simp only [Function.comp, Case.covers, List.any_cons]
-    grind
-
-theorem paint_get {n : Nat} (h : cell < n) (label) (cases : List Case) :
-    (paint n label cases)[cell]? = some (label + cases.findIdx (·.covers cell)) := by
-  induction cases generalizing label with
-  | nil => simp [paint, h]
-  | cons case cases ih =>
-    rw [paint, paintRanges_get _ _ _ case.units, ih, List.findIdx_cons]
-    cases case.covers cell <;> simp; omega
-
-theorem Table.of_on {n width cases table} (ok : Table.of n width cases = .ok table) (h : cell < n) :
-    table.on cell = ((cases.find? (·.covers cell)).map (·.units)).getD [] := by
-  simp only [Table.of, bind_ok, ensure_ok, exists_unit, pure_ok] at ok
-  obtain ⟨_, _, _, painted, rfl⟩ := ok
-  have label := paint_get h 0 cases
-  have covered := Array.all_eq_true'.mp painted _ (Array.mem_of_getElem? label)
-  have : (if cases.length = 1 then #[] else paint n 0 cases).getD cell 0 =
-    cases.findIdx (·.covers cell) := by
-    split <;> simp_all
-  simp only [Table.on, Table.caseOf, this]
-  simp [List.find?_eq_getElem?_findIdx]
-
-/-- A cell lies in a group, on whose first cell the tables are as on itself. -/
-theorem exists_group (tables : List Table) (mem : cell ∈ cells) :
-    ∃ group ∈ groups tables cells, cell ∈ group ∧ ∀ table ∈ tables, table.on (group.headD 0) =
-      table.on cell := by
-  let key (cell : Nat) := (tables.filter (!·.index.isEmpty)).map (·.caseOf cell)
-  suffices ∃ group ∈ groups tables cells, cell ∈ group ∧ key (group.headD 0) = key cell by
-    refine this.imp fun group ⟨h, mem, same⟩ => ⟨h, mem, fun table listed => ?_⟩
-    cases empty : table.index.isEmpty
-    · exact congrArg (table.cases.getD · [])
-        (List.map_inj_left.mp same table (by simp [listed, empty]))
-    · simp [Table.on, Table.caseOf, Array.isEmpty_iff.mp empty]
-  simp only [groups]
-  split
-  · exact ⟨cells, by simp, mem, by simp only [key, List.isEmpty_iff.mp ‹_›, List.map_nil]⟩
-  · suffices ∃ group, (cells.foldr (init := (∅ : HashMap (List Nat) (List Nat))) fun cell byCases =>
-        byCases.alter (key cell) fun group => cell :: group.getD [])[key cell]? = some group ∧
-        cell ∈ group ∧ key (group.headD 0) = key cell from
-      this.imp fun group h =>
-        ⟨List.mem_map.mpr ⟨_, HashMap.mem_toList_iff_getElem?_eq_some.mpr h.1, rfl⟩, h.2⟩
-    clear_value key
-    induction cells with
-    | nil => cases mem
-    | cons c cells ih =>
-      simp only [List.foldr_cons, HashMap.getElem?_alter, beq_iff_eq]
-      by_cases same : key c = key cell
-      · refine ⟨_, if_pos same, ?_, same⟩
-        rcases List.mem_cons.mp mem with rfl | mem
-        · exact .head _
-        · obtain ⟨group, found, mem, _⟩ := ih mem
-          rw [same, found]
-          exact .tail _ mem
-      · rw [if_neg same]
-        exact ih (by grind)
+variable {K : Type} [ArchimedeanField K] {θ : Point K} {cell cells : Nat}
 
 /-! ## Activations -/
 
@@ -91,7 +17,7 @@ theorem checkEqual_ok {p q : Polynomial} {u} : checkEqual p q cell = .ok u ↔ p
   simp [checkEqual]
 
 theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
-    (mem : cell ∈ group)
+    (mem : Nat.testBit group cell)
     (ok : checkActivation S σ added group q stated = .ok ()) :
     Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
   unfold checkActivation at ok
@@ -117,17 +43,15 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
   case h_2 => cases ok
   rename_i s found
   have same := Listed.sign_of_find (sound.index ▸ found) θ
-  have first {part : List Nat} (mem : cell ∈ part) : ∃ c, c ∈ part.head?.toList := by
-    cases part <;> simp_all
-  simp only [bind_ok, exists_unit, List.partition_eq_filter_filter, each_ok, ensure_ok,
-    checkEqual_ok] at ok
+  simp only [bind_ok, exists_unit, ensure_ok, when_ok, checkEqual_ok, Nat.beq_eq, bne_iff_ne] at ok
   obtain ⟨_, opposite, high, low⟩ := ok
-  cases known : S.known.on s cell
-  · have mem : cell ∈ group.filter (not ∘ S.known.on s) := by simp [mem, known]
-    have := sound.known _ (opposite cell mem)
+  have nonempty {part : Nat} (mem : part.testBit cell) : part ≠ 0 := by rintro rfl; simp at mem
+  cases known : (S.known.cells s).testBit cell
+  · have := sound.known (-s) (by simpa [mem, known] using congrArg (·.testBit cell) opposite)
     rw [Listed.value_neg] at this
-    exact .inr ⟨same.2.mp (by clear first high low opposite; grind), (first mem).elim low⟩
-  · exact .inl ⟨same.1.mp (sound.known _ known), (first (by simp [mem, known])).elim high⟩
+    exact .inr ⟨same.2.mp (by clear nonempty high low opposite; grind),
+      low (nonempty (by simp [mem, known]))⟩
+  · exact .inl ⟨same.1.mp (sound.known _ known), high (nonempty (by simp [mem, known]))⟩
 
 /-! ## One step -/
 
@@ -152,15 +76,15 @@ variable {step : Step} {tables : Tables} {own : PerClass Table} {es : List (Expr
 
 /-- If `check` only passes an entry that is eventually σ of the derived one, the step is right. -/
 theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own cells check = .ok ())
-    (mem : cell ∈ cells)
+    (mem : cells.testBit cell)
     (inputs : Describes (tables.join step.inputs cell).get es θ)
-    (sound : ∀ group q stated, cell ∈ group → check group q stated = .ok () →
+    (sound : ∀ group q stated, group.testBit cell → check group q stated = .ok () →
       Eventually fun N => σ (q.eval (N : K) θ) = stated.eval (N : K) θ) :
     Describes (fun X => (own.get X).on cell) ((step.arguments es).map (.act σ)) θ := by
   intro X
   obtain ⟨block, listed, writes, reads⟩ := step.exists_block X
   obtain ⟨group, isGroup, mem, same⟩ := exists_group (block.tables tables step.inputs own) mem
-  simp only [eachEntry, eachGroup, each_ok, bind_ok, within_ok, ensure_ok, exists_unit,
+  simp only [eachEntry, each_ok, bind_ok, within_ok, ensure_ok, exists_unit,
     PerClass.get_of, beq_iff_eq] at ok
   obtain ⟨derived, derives, entries⟩ := ok block listed group isGroup
   simp only [Block.tables, List.forall_mem_append, List.forall_mem_map,
@@ -184,7 +108,7 @@ theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own c
 
 theorem checkVectors_sound {S : Signs} {adds σ}
     (ok : checkVectors S step adds tables own cells σ = .ok ())
-    (sound : S.Sound cell θ) (mem : cell ∈ cells)
+    (sound : S.Sound cell θ) (mem : cells.testBit cell)
     (inputs : Describes (tables.join step.inputs cell).get es θ) :
     Describes (fun X => (own.get X).on cell)
       (match σ with
@@ -202,21 +126,8 @@ theorem checkVectors_sound {S : Signs} {adds σ}
 
 /-! ## Definition 6.2 -/
 
-theorem Table.on_all {table : Table} {test : Polynomial → Bool} (h : table.cases.all (·.all test))
-    (zero : test [])
-    (cell unit : Nat) : test ((table.on cell).getD unit []) := by
-  simp only [Array.all_eq_true', List.all_eq_true] at h
-  rw [List.getD_eq_getElem?_getD, Table.on, Array.getD_eq_getD_getElem?]
-  cases found : table.cases[table.caseOf cell]? with
-  | none => simpa
-  | some units =>
-    cases entry : units[unit]? with
-    | none => simpa [entry]
-    | some p =>
-      simpa [entry] using h units (Array.mem_of_getElem? found) p (List.mem_of_getElem? entry)
-
 theorem pairSums_sound {plus minus : Table} {unit : Nat} (h : pairSumsInA₀ plus minus cells)
-    (mem : cell ∈ cells)
+    (mem : cells.testBit cell)
     (hp : unit < (plus.on cell).length) (hm : unit < (minus.on cell).length) :
     A₀ fun (N : K) θ =>
       ((plus.on cell).getD unit []).eval N θ + ((minus.on cell).getD unit []).eval N θ := by
@@ -226,7 +137,7 @@ theorem pairSums_sound {plus minus : Table} {unit : Nat} (h : pairSumsInA₀ plu
   have := this _ (List.getElem_mem (n := unit) (by simp [Units.add]; omega))
   simpa [Units.add, hp, hm] using Polynomial.mem_A₀ (K := K) this
 
-theorem isLocal_sound {unit : Nat} (h : isLocal own cells) (mem : cell ∈ cells)
+theorem isLocal_sound {unit : Nat} (h : isLocal own cells) (mem : cells.testBit cell)
     (present : ∀ X, unit < ((own.get X).on cell).length) :
     IsLocal fun X (N : K) θ => (((own.get X).on cell).getD unit []).eval N θ := by
   simp only [isLocal, Bool.and_eq_true, and_assoc] at h
