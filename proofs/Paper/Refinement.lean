@@ -14,10 +14,14 @@ variable {K : Type} [ArchimedeanField K]
 /-- A set of parameter points. -/
 abbrev Region (K : Type) := Point K → Prop
 
+/-- The cell of `s`, not confined to Θ. Lemma 8.1 makes no use of Θ's bounds. -/
+def HasSigns (Ps : List (Point K → K)) (s : SignAssignment K) : Region K :=
+  fun θ => ∀ p ∈ Ps, if s p then 0 < p θ else p θ < 0
+
 /-- For some finite set of nonzero cylindrical polynomials, `R` holds on each part of each cell. -/
 def Cellwise (R : Region K → Prop) : Prop :=
   ∃ Ps : List (Point K → K), (∀ p ∈ Ps, Nonzero p ∧ Cylindrical p) ∧
-    ∀ s (U : Region K), (∀ θ, U θ → Cell Ps s θ) → R U
+    ∀ s (U : Region K), (∀ θ, U θ → HasSigns Ps s θ) → R U
 
 namespace Cellwise
 
@@ -34,7 +38,8 @@ theorem mono (h : Cellwise R) (imp : ∀ U, R U → R' U) : Cellwise R' :=
 theorem and : Cellwise R → Cellwise R' → Cellwise fun U => R U ∧ R' U
   | ⟨Ps, wallsP, hP⟩, ⟨Qs, wallsQ, hQ⟩ =>
     ⟨Ps ++ Qs, List.forall_mem_append.mpr ⟨wallsP, wallsQ⟩, fun s U sub =>
-      ⟨hP s U fun θ h => (sub θ h).mono (by simp), hQ s U fun θ h => (sub θ h).mono (by simp)⟩⟩
+      ⟨hP s U fun θ h => (List.forall_mem_append.mp (sub θ h)).1,
+        hQ s U fun θ h => (List.forall_mem_append.mp (sub θ h)).2⟩⟩
 
 theorem forall_mem {I : Type} {l : List I} {R : I → Region K → Prop}
     (h : ∀ i ∈ l, Cellwise (R i)) : Cellwise fun U => ∀ i ∈ l, R i U := by
@@ -66,11 +71,11 @@ theorem Cellwise.refine {R R' : Region K → Prop} (h : Cellwise R)
     (step : ∀ U, R U → Cellwise fun V => (∀ θ, V θ → U θ) → R' V) : Cellwise R' := by
   obtain ⟨Ps, walls, h⟩ := h
   obtain ⟨all, complete⟩ := finite_signAssignments Ps
-  have inCell : Cellwise fun V => ∃ s ∈ all, ∀ θ, V θ → Cell Ps s θ := by
+  have inCell : Cellwise fun V => ∃ s ∈ all, ∀ θ, V θ → HasSigns Ps s θ := by
     refine ⟨Ps, walls, fun s V sub => ?_⟩
     obtain ⟨s', mem, agree⟩ := complete s
-    exact ⟨s', mem, fun θ h => ⟨(sub θ h).1, fun p mem => agree p mem ▸ (sub θ h).2 p mem⟩⟩
-  have refined := Cellwise.forall_mem (l := all) fun s _ => step (Cell Ps s) (h s _ fun _ => id)
+    exact ⟨s', mem, fun θ h p mem => agree p mem ▸ sub θ h p mem⟩
+  have refined := Cellwise.forall_mem (l := all) fun s _ => step (HasSigns Ps s) (h s _ fun _ => id)
   exact (inCell.and refined).mono fun V ⟨⟨s, mem, sub⟩, refined⟩ => refined s mem sub
 
 /-- `a` is zero, positive or negative on the whole of `U`. -/
@@ -81,7 +86,7 @@ def FixedSign (U : Region K) (a : Point K → K) : Prop :=
 theorem Cylindrical.fixedSign {a : Point K → K} (h : Cylindrical a) : Cellwise (FixedSign · a) := by
   by_cases nonzero : Nonzero a
   · refine ⟨[a], by simp [*], fun s U sub => .inr ?_⟩
-    have sign θ (h : U θ) := (sub θ h).2 a (by simp)
+    have sign θ (h : U θ) := sub θ h a (by simp)
     cases hs : s a
     · exact .inr (by simpa [hs] using sign)
     · exact .inl (by simpa [hs] using sign)

@@ -86,10 +86,10 @@ structure Track (N : Nat) (u : K) where
   inside : RegularGadget (2 * N) (N * (1 + u))
   between : Gadget (2 * N) (N * (1 - u))
 
-theorem Track.nonempty {N : Nat} {θ : Point K} {u : K} (inTheta : θ.InTheta) (adm : Admissible θ N)
-    (mem : u ∈ [θ.u₁, θ.u₂]) : Nonempty (Track N u) := by
-  have ⟨bounds, _⟩ := equation_4 θ N inTheta adm u mem
-  have int : IsInteger (N * u) := by grind [Admissible]
+theorem Track.nonempty {N : Nat} {u : K} (large : 1 ≤ N) (range : 0 < u ∧ u < 1)
+    (int : IsInteger (N * u)) : Nonempty (Track N u) := by
+  have := mul_pos (cast_pos large) range.1
+  have := mul_pos (cast_pos large) (show 0 < 1 - u by grind)
   have r_int : IsInteger (N * (1 + u)) := by
     rw [show N * (1 + u) = N + N * u by grind]
     exact (IsInteger.natCast N).add int
@@ -162,15 +162,23 @@ def graph : FamilyGraph N θ where
 
 end Blueprint
 
-theorem family_exists : Family_Exists K := by
-  intro θ N inTheta adm
-  have ⟨_, t_bounds, _⟩ := equation_4 θ N inTheta adm θ.u₁ (by simp)
+/-- The gadgets exist on a larger box than Θ. -/
+theorem Blueprint.nonempty {N : Nat} {θ : Point K} (adm : Admissible θ N)
+    (h₁ : 0 < θ.u₁ ∧ θ.u₁ < 1) (h₂ : 0 < θ.u₂ ∧ θ.u₂ < 1) (hα : 0 ≤ θ.α ∧ θ.α < 1) :
+    Nonempty (Blueprint N θ) := by
   have : ((1 : Nat) : K) ≤ N := cast_le adm.1
-  obtain ⟨insideO⟩ := RegularGadget.nonempty (N := N) adm.2.2.2 (by grind) t_bounds.2
+  have := mul_nonneg (show (0 : K) ≤ N by grind) hα.1
+  have := mul_pos (cast_pos adm.1) (show 0 < 1 - θ.α by grind)
+  obtain ⟨insideO⟩ := RegularGadget.nonempty (N := N) adm.2.2.2 (by grind) (by grind)
   obtain ⟨matching⟩ := Gadget.nonempty (N := N) (x := (1 : K)) ⟨1, by grind⟩ (by grind) (by grind)
-  obtain ⟨track₁⟩ := Track.nonempty (u := θ.u₁) inTheta adm (by simp)
-  obtain ⟨track₂⟩ := Track.nonempty (u := θ.u₂) inTheta adm (by simp)
-  exact ⟨Blueprint.graph ⟨insideO, matching, track₁, track₂⟩⟩
+  obtain ⟨track₁⟩ := Track.nonempty adm.1 h₁ adm.2.1
+  obtain ⟨track₂⟩ := Track.nonempty adm.1 h₂ adm.2.2.1
+  exact ⟨insideO, matching, track₁, track₂⟩
+
+theorem family_exists : Family_Exists K := by
+  intro θ N ⟨_, _, _⟩ adm
+  obtain ⟨B⟩ := Blueprint.nonempty adm (by grind) (by grind) (by grind)
+  exact ⟨B.graph⟩
 
 theorem FamilyGraph.exists_node {N : Nat} {θ : Point K} (G : FamilyGraph N θ) (pos : 1 ≤ N)
     (X : Class) : ∃ v, G.classOf v = X := by

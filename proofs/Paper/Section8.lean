@@ -148,7 +148,7 @@ theorem cellwise_localOn {h : Expr K 1} (ec : h.ActivationsIn EventuallyConstant
 theorem lemma_8_1_total : Lemma_8_1_Total K := by
   intro h ec
   obtain ⟨Ps, cylindrical, localOn⟩ := cellwise_localOn ec
-  obtain ⟨Φ, hΦ⟩ := Classical.axiomOfChoice fun s => localOn s (Cell Ps s) fun _ => id
+  obtain ⟨Φ, hΦ⟩ := Classical.axiomOfChoice fun s => localOn s (Cell Ps s) fun _ => And.right
   exact ⟨Ps, Φ, cylindrical, fun s _ => (hΦ s).1, fun s θ cell _ => ((hΦ s).2 θ cell).on_graphs⟩
 
 theorem lemma_8_1 : Lemma_8_1 K := fun _ ec h inLanguage =>

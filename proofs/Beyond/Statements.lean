@@ -1,0 +1,266 @@
+import Paper.Statements
+
+/-!
+# Beyond the paper: definitions and statements
+
+Nothing here is the paper's, and nothing is proved here. Each statement is proved by the theorem of
+the same name in lower case: `Beyond/Axioms.lean` checks that, and pins the axioms.
+-/
+
+namespace Beyond
+
+open Paper
+
+variable {K : Type} [ArchimedeanField K] {d : Nat}
+
+/-- No expression with eventually constant activations, whatever its coefficients, and with or
+without `total`, is Boolean equivalent to `T`. -/
+def NeedsReLU (T : Expr K d) : Prop :=
+  ∀ f : Expr K d, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f T
+
+/-! ## Hub families -/
+
+/-- The paper's five classes, and those of the trees that hang from O. `tree 0` is the root. -/
+inductive HubClass where
+  | core (X : Class)
+  | tree (i : Nat)
+  deriving DecidableEq
+
+def HubClass.OnHubSide : HubClass → Prop
+  | core X => X = .O
+  | tree _ => True
+
+/-- In place of the regular graph inside O, 2Nα copies of one tree hang from each node of O.
+If the tree has no classes, the regular graph stays, and the graphs are the paper's. -/
+structure HubFamily (d : Nat) where
+  treeClasses : Nat
+  /-- The number of nodes that class `i` has in one tree. -/
+  count : Nat → Nat
+  /-- The number of neighbours that a node of class `i` has in class `j`. -/
+  links : Nat → Nat → Nat
+  feature : HubClass → Fin d → Bool
+
+namespace HubFamily
+
+variable (F : HubFamily d)
+
+def classes : List HubClass :=
+  [.core .O, .core .W₁p, .core .W₁m, .core .W₂p, .core .W₂m] ++ (List.range F.treeClasses).map .tree
+
+def matrix (N : K) (θ : Point K) : HubClass → HubClass → K
+  | .core X, .core Y =>
+    if X = .O ∧ Y = .O ∧ 0 < F.treeClasses then 0 else quotientMatrix N θ X Y
+  | .core X, .tree j => if X = .O ∧ j = 0 then 2 * N * θ.α else 0
+  | .tree i, .core Y => if i = 0 ∧ Y = .O then 1 else 0
+  | .tree i, .tree j => F.links i j
+
+def size (N : K) (θ : Point K) : HubClass → K
+  | .core _ => 2 * N
+  | .tree i => 2 * N * (2 * N * θ.α) * F.count i
+
+/-- Two classes of the tree are not joined, or the later one holds children of the earlier. -/
+def Consistent : Prop :=
+  F.count 0 = 1 ∧ ∀ j < F.treeClasses, 0 < F.count j ∧ F.links j j = 0 ∧ ∀ i < j,
+    F.links i j = 0 ∧ F.links j i = 0 ∨ F.links j i = 1 ∧ F.count j = F.count i * F.links i j
+
+def InTheta (θ : Point K) : Prop :=
+  if F.treeClasses = 0 then θ.InTheta
+  else (0 < θ.u₁ ∧ θ.u₁ < 1) ∧ (0 < θ.u₂ ∧ θ.u₂ < 1) ∧ 0 < θ.α
+
+end HubFamily
+
+/-- Any graph with the family's class sizes and neighbour counts at N and θ. -/
+structure HubGraph (F : HubFamily d) (N : Nat) (θ : Point K) extends Graph where
+  classOf : V → HubClass
+  class_mem : ∀ v, classOf v ∈ F.classes
+  class_size : ∀ X ∈ F.classes, (nodes.countP (classOf · = X) : Nat) = F.size (N : K) θ X
+  equitable : ∀ v, ∀ Y ∈ F.classes,
+    ((toGraph.neighbours v).countP (classOf · = Y) : Nat) = F.matrix (N : K) θ (classOf v) Y
+
+def HubGraph.features {F : HubFamily d} {N} {θ : Point K} (G : HubGraph F N θ) : G.V → Fin d → K :=
+  fun v i => if F.feature (G.classOf v) i then 1 else 0
+
+def HubGraph.value {F : HubFamily d} {N} {θ : Point K} (G : HubGraph F N θ) (h : Expr K d) :
+    G.V → K := h.eval G.toGraph G.features
+
+/-- Definition 6.2, with every class of the tree in A₀. -/
+def IsHubLocal (q : HubClass → K → Point K → K) : Prop :=
+  IsLocal (fun X => q (.core X)) ∧ ∀ i, A₀ (q (.tree i))
+
+/-! ## The separation criterion -/
+
+def InBox (low high θ : Point K) : Prop :=
+  (low.u₁ ≤ θ.u₁ ∧ θ.u₁ ≤ high.u₁) ∧ (low.u₂ ≤ θ.u₂ ∧ θ.u₂ ≤ high.u₂) ∧
+  (low.α ≤ θ.α ∧ θ.α ≤ high.α)
+
+/-- On `B`, as `move` raises one coordinate by h, g moves one way, and by at least a fixed
+multiple of h. So it does if its partial derivative is bounded away from 0. -/
+def Steep (g : Point K → K) (B : Point K → Prop) (move : Point K → K → Point K) : Prop :=
+  ∃ c, ∀ θ h, 0 < h → B θ → B (move θ h) → h ≤ c * (g (move θ h) - g θ)
+
+/-- For all large admissible N, the family has a node of class `X` at which T's value has `P`. -/
+def HubFamily.Eventually (F : HubFamily d) (T : Expr K d) (X : HubClass) (θ : Point K)
+    (P : K → Prop) : Prop :=
+  ∃ N₀, ∀ N, N₀ ≤ N → Admissible θ N → ∃ (G : HubGraph F N θ) (v : G.V),
+    G.classOf v = X ∧ P (G.value T v)
+
+/-- The conditions of `docs/separation.md`, for the wall g = 0 in the box from `low` to `high`. -/
+structure Criterion (T : Expr K d) (F : HubFamily d) (judged : HubClass) (g : Point K → K)
+    (low high : Point K) : Prop where
+  onHubSide : judged.OnHubSide
+  polynomial : Poly [Point.u₁, Point.u₂, Point.α] g
+  interior : low.u₁ < high.u₁ ∧ low.u₂ < high.u₂ ∧ low.α < high.α
+  crossing : (∃ θ, InBox low high θ ∧ g θ < 0) ∧ ∃ θ, InBox low high θ ∧ 0 < g θ
+  steep₁ : Steep g (InBox low high) fun θ h => { θ with u₁ := θ.u₁ + h }
+  steep₂ : Steep g (InBox low high) fun θ h => { θ with u₂ := θ.u₂ + h }
+  accepts : ∀ θ, InBox low high θ → θ.Rational → 0 < g θ → F.Eventually T judged θ (0 < ·)
+  rejects : ∀ θ, InBox low high θ → θ.Rational → g θ < 0 → F.Eventually T judged θ (· ≤ 0)
+
+/-- What a separation certificate establishes. -/
+def Separated (T : Expr K d) : Prop := ∃ F judged g low high, Criterion T F judged g low high
+
+/-! ## What `screen` rules out -/
+
+/-- A value at each node of each graph with features: a unit of a network, with its weights. -/
+abbrev Query (K : Type) (d : Nat) := (G : Graph) → (G.V → Fin d → K) → G.V → K
+
+open Classical in
+noncomputable def abs (x : K) : K := if x < 0 then -x else x
+
+def Lipschitz {I : Type} (f : (I → K) → K) : Prop :=
+  ∃ L, ∀ x y δ, 0 ≤ δ → (∀ i, abs (x i - y i) ≤ δ) → abs (f x - f y) ≤ L * δ
+
+/-- Whether no weights compute the target, or only none with a margin. -/
+inductive Precision where
+  | exact | margin
+
+/-- Towards +∞ if `s` is 1, and −∞ if it is −1, σ equals τ, or nears it faster than any power. -/
+def Tail (σ τ : K → K) (s : K) : Precision → Prop
+  | .exact => ∃ B, ∀ x, B ≤ s * x → σ x = τ x
+  | .margin => Lipschitz (fun x : Unit → K => σ (x ())) ∧
+    ∀ k : Nat, ∃ B, ∀ x, B ≤ s * x → abs x ^ k * abs (σ x - τ x) ≤ 1
+
+/-- With `exact`, σ is eventually constant. With `margin`, it is rapidly saturating. -/
+def Saturating (σ : K → K) (p : Precision) : Prop :=
+  ∃ low high, Tail σ (fun _ => low) (-1) p ∧ Tail σ (fun _ => high) 1 p
+
+/-- The three kinds of value of `docs/screening.md`, and `final` ones, which no sum may read. -/
+inductive Kind where
+  | bounded | linear | piecewise | final
+
+/-- The networks in which no activation matters. -/
+inductive Screened : Precision → Kind → Query K d → Prop
+  | feature {p} (i) : Screened p .bounded fun _ γ v => γ v i
+  /-- Any function of n values at the node; with n = 0, a constant. -/
+  | apply {p k n} (f : (Fin n → K) → K) {x : Fin n → Query K d} :
+    k = .bounded ∨ k = .final → p = .exact ∨ Lipschitz f → (∀ i, Screened p k (x i)) →
+    Screened p k fun G γ v => f fun i => x i G γ v
+  | scale {p k x} (a : K) : Screened p k x → Screened p k fun G γ v => a * x G γ v
+  | add {p k x y} : Screened p k x → Screened p k y → Screened p k fun G γ v => x G γ v + y G γ v
+  | agg {p x} : Screened p .linear x →
+    Screened p .linear fun G γ v => ((G.neighbours v).map (x G γ)).sum
+  | total {p x} : Screened p .linear x → Screened p .linear fun G γ _ => (G.nodes.map (x G γ)).sum
+  | saturate {p x σ} : Saturating σ p → Screened p .piecewise x →
+    Screened p .bounded fun G γ v => σ (x G γ v)
+  /-- An activation with polynomial tails, such as ReLU. -/
+  | bend {p x σ low high} : Poly [id] low → Poly [id] high → Tail σ low (-1) p → Tail σ high 1 p →
+    Screened p .piecewise x → Screened p .piecewise fun G γ v => σ (x G γ v)
+  | linear {p x} : Screened p .bounded x → Screened p .linear x
+  | piecewise {p x} : Screened p .linear x → Screened p .piecewise x
+  | final {p x} : Screened p .piecewise x → Screened p .final x
+  | relax {k x} : Screened .exact k x → Screened .margin k x
+
+/-- `f` is at least 1/|V|ᵏ at the nodes that T accepts, and at most 0 at the others. -/
+def ComputesWithMargin (f : Query K d) (T : Expr K d) (k : Nat) : Prop :=
+  ∀ G γ, BooleanFeatures γ → ∀ v,
+    (0 < T.eval G γ v → 1 ≤ (G.nodes.length : K) ^ k * f G γ v) ∧ (T.eval G γ v ≤ 0 → f G γ v ≤ 0)
+
+/-- On the reals, exp is the one such function. -/
+def IsExp (E : K → K) : Prop := (∀ x y, E (x + y) = E x * E y) ∧ ∀ x, 1 + x ≤ E x
+
+/-! ## Networks that never count -/
+
+/-- The nodes over which `v` aggregates: its neighbours, those and itself, or all. -/
+inductive Scope where
+  | neighbours | withSelf | all
+
+def Scope.nodes (G : Graph) (v : G.V) : Scope → List G.V
+  | neighbours => G.neighbours v
+  | withSelf => v :: G.neighbours v
+  | all => G.nodes
+
+/-- A message, or a weight, is any function of n values at the receiver and at the sender. -/
+def message {n} (m : (Fin n → K) → (Fin n → K) → K) (x : Fin n → Query K d) (G : Graph)
+    (γ : G.V → Fin d → K) (v u : G.V) : K :=
+  m (fun i => x i G γ v) fun i => x i G γ u
+
+inductive NeverCounts : Query K d → Prop
+  | feature (i) : NeverCounts fun _ γ v => γ v i
+  | apply {n} (f : (Fin n → K) → K) {x : Fin n → Query K d} : (∀ i, NeverCounts (x i)) →
+    NeverCounts fun G γ v => f fun i => x i G γ v
+  /-- A weighted mean: the mean itself, and softmax attention. -/
+  | mean {n} (s : Scope) (w m) {x : Fin n → Query K d} : (∀ i, NeverCounts (x i)) →
+    NeverCounts fun G γ v =>
+      ((s.nodes G v).map fun u => message w x G γ v u * message m x G γ v u).sum /
+      ((s.nodes G v).map (message w x G γ v)).sum
+  /-- Any function of the set of messages: max and min. -/
+  | select {n} (s : Scope) (f : (K → Prop) → K) (m) {x : Fin n → Query K d} :
+    (∀ i, NeverCounts (x i)) →
+    NeverCounts fun G γ v => f (· ∈ (s.nodes G v).map (message m x G γ v))
+  /-- A sum weighted by the two degrees: c a b is 1/√(ab) in GCN, and 1/b for a random walk. -/
+  | normalise {n} (s : Scope) (c : Nat → Nat → K) (m) {x : Fin n → Query K d} :
+    (∀ a, 0 < a → a * c a a = 1) → (∀ i, NeverCounts (x i)) →
+    NeverCounts fun G γ v => ((s.nodes G v).map fun u =>
+      c (s.nodes G v).length (s.nodes G u).length * message m x G γ v u).sum
+
+def Regular (G : Graph) : Prop := ∃ degree, 0 < degree ∧ ∀ v, G.degree v = degree
+
+/-! ## The statements -/
+
+variable (K)
+
+def Hub_Family_Exists : Prop :=
+  ∀ d (F : HubFamily d) (θ : Point K) N, F.Consistent → F.InTheta θ → Admissible θ N →
+    ∃ G : HubGraph F N θ, ∀ X ∈ F.classes, ∃ v, G.classOf v = X
+
+/-- Lemma 8.1, on every hub family, with d features and with `total`. -/
+def Lemma_8_1_Hub : Prop :=
+  ∀ d (F : HubFamily d) (h : Expr K d), h.ActivationsIn EventuallyConstant →
+    ∃ Ps : List (Point K → K), (∀ p ∈ Ps, Nonzero p ∧ Cylindrical p) ∧
+      ∀ s : SignAssignment K, ∃ q : HubClass → K → Point K → K, IsHubLocal q ∧
+        ∀ θ, (∀ p ∈ Ps, if s p then 0 < p θ else p θ < 0) →
+          ∃ N₀, ∀ N, N₀ ≤ N → ∀ (G : HubGraph F N θ) v, G.value h v = q (G.classOf v) N θ
+
+def Separation_Criterion : Prop := ∀ d (T : Expr K d), Separated T → NeedsReLU T
+
+def EStar_Separated : Prop := Separated (eStar : Expr K 1)
+
+/-- "No weights can compute it". -/
+def No_Weights : Prop :=
+  ∀ d (T : Expr K d) f, Separated T → Screened .exact .final f →
+    ¬ ∀ G γ, BooleanFeatures γ → ∀ v, (0 < f G γ v ↔ 0 < T.eval G γ v)
+
+/-- "No weights can compute it with a margin". -/
+def No_Margin : Prop :=
+  ∀ d (T : Expr K d) f k, Separated T → Screened .margin .final f → ¬ ComputesWithMargin f T k
+
+/-- So an expression whose activations are rapidly saturating has no margin. -/
+def Saturating_No_Margin : Prop :=
+  ∀ d (T f : Expr K d) k, Separated T → f.ActivationsIn (Saturating · .margin) →
+    ¬ ComputesWithMargin (fun G γ => f.eval G γ) T k
+
+def Sigmoid_Tanh_Saturate : Prop :=
+  ∀ E : K → K, IsExp E → Saturating (fun x => 1 / (1 + E (-x))) .margin ∧
+    Saturating (fun x => (E x - E (-x)) / (E x + E (-x))) .margin
+
+/-- Such a network has one value on all regular graphs whose nodes have the features `a`. -/
+def Regular_Graphs_Agree : Prop :=
+  ∀ d (f : Query K d) (a : Fin d → K) G G', NeverCounts f → Regular G → Regular G' →
+    ∀ v v', f G (fun _ => a) v = f G' (fun _ => a) v'
+
+/-- So C₆ and K₆ keep it from computing E⋆. -/
+def Never_Counts_Misses_EStar : Prop :=
+  ∀ f : Query K 1, NeverCounts f →
+    ¬ ∀ G γ, BooleanFeatures γ → ∀ v, (0 < f G γ v ↔ 0 < eStar.eval G γ v)
+
+end Beyond
