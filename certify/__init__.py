@@ -8,64 +8,64 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from certify.certificate import Certificate as Certificate
-    from certify.checking import Verdict as Verdict
-    from certify.checking import check as check
-    from certify.checking import check_all as check_all
-    from certify.errors import CertifyError as CertifyError
-    from certify.errors import InputError as InputError
-    from certify.errors import NoClaim as NoClaim
-    from certify.errors import Rejected as Rejected
-    from certify.evaluation import eval as eval
-    from certify.generate.locality import prove as prove
-    from certify.generate.refutation import refute as refute
-    from certify.generate.separation import separate as separate
-    from certify.gnn.architecture import architecture as architecture
-    from certify.gnn.capture import from_torch as from_torch
-    from certify.gnn.datasets import dataset as dataset
-    from certify.gnn.export import to_torch as to_torch
-    from certify.gnn.loading import load_split as load_split
-    from certify.gnn.replays import replay as replay
-    from certify.gnn.screening import screen as screen
+    from certify.checking.check import Verdict as Verdict
+    from certify.checking.check import check as check
+    from certify.checking.check import check_all as check_all
+    from certify.checking.thresholds import at as at
+    from certify.datasets.load import load_split as load_split
+    from certify.datasets.write import dataset as dataset
+    from certify.evaluate.values import eval as eval
+    from certify.generate.certificate import Certificate as Certificate
+    from certify.generate.locality.prove import prove as prove
+    from certify.generate.refutation.refute import refute as refute
+    from certify.generate.separation.separate import separate as separate
+    from certify.generate.translation import translate as translate
     from certify.graphs.build import graph as graph
+    from certify.inputs import load as load
+    from certify.inputs import parse as parse
     from certify.language.expression import Expression as Expression
-    from certify.language.source import load as load
-    from certify.language.source import parse as parse
-    from certify.language.translation import translate as translate
     from certify.paper.report import audit as audit
     from certify.report.explanation import explain as explain
-    from certify.thresholds import at as at
+    from certify.screening.architecture import architecture as architecture
+    from certify.screening.screen import screen as screen
+    from certify.support.errors import CertifyError as CertifyError
+    from certify.support.errors import InputError as InputError
+    from certify.support.errors import NoClaim as NoClaim
+    from certify.support.errors import Rejected as Rejected
+    from certify.torch.capture import from_torch as from_torch
+    from certify.torch.replay import replay as replay
+    from certify.torch.to_torch import to_torch as to_torch
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Certificate": "certificate",
-    "CertifyError": "errors",
+    "Certificate": "generate.certificate",
+    "CertifyError": "support.errors",
     "Expression": "language.expression",
-    "InputError": "errors",
-    "NoClaim": "errors",
-    "Rejected": "errors",
-    "Verdict": "checking",
-    "architecture": "gnn.architecture",
-    "at": "thresholds",
+    "InputError": "support.errors",
+    "NoClaim": "support.errors",
+    "Rejected": "support.errors",
+    "Verdict": "checking.check",
+    "architecture": "screening.architecture",
+    "at": "checking.thresholds",
     "audit": "paper.report",
-    "check": "checking",
-    "check_all": "checking",
-    "dataset": "gnn.datasets",
-    "eval": "evaluation",
+    "check": "checking.check",
+    "check_all": "checking.check",
+    "dataset": "datasets.write",
+    "eval": "evaluate.values",
     "explain": "report.explanation",
-    "from_torch": "gnn.capture",
+    "from_torch": "torch.capture",
     "graph": "graphs.build",
-    "load": "language.source",
-    "load_split": "gnn.loading",
-    "parse": "language.source",
-    "prove": "generate.locality",
-    "refute": "generate.refutation",
-    "replay": "gnn.replays",
-    "screen": "gnn.screening",
-    "separate": "generate.separation",
-    "to_torch": "gnn.export",
-    "translate": "language.translation",
+    "load": "inputs",
+    "load_split": "datasets.load",
+    "parse": "inputs",
+    "prove": "generate.locality.prove",
+    "refute": "generate.refutation.refute",
+    "replay": "torch.replay",
+    "screen": "screening.screen",
+    "separate": "generate.separation.separate",
+    "to_torch": "torch.to_torch",
+    "translate": "generate.translation",
 }
 
 

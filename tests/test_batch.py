@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 
 import certify
-from certify.batch import each
+from certify.support.workers import each
 from tests.samples import GALLERY
 
 

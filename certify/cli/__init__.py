@@ -15,9 +15,9 @@ from typing import NoReturn
 
 from certify import __version__
 from certify.cli.output import fail, take_over_streams
-from certify.errors import CertifyError, InputError
-from certify.files import discard_drafts
-from certify.stopping import Terminated, on_abort, unwind_on_termination
+from certify.support.errors import CertifyError, InputError
+from certify.support.files import discard_drafts
+from certify.support.stopping import Terminated, on_abort, unwind_on_termination
 
 COMMANDS = {
     "prove": "write a certificate that an expression is asymptotically local",

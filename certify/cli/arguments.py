@@ -3,9 +3,9 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from certify.errors import InputError
+from certify.inputs import load, parse
 from certify.language.expression import Expression
-from certify.language.source import load, parse
+from certify.support.errors import InputError
 
 
 def add_input(parser: ArgumentParser) -> None:

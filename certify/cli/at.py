@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from flint import fmpq_poly
 
+from certify.algebra.numbers import exact
+from certify.checking.thresholds import Wall, at
 from certify.cli.output import progress_bar, report, worst
-from certify.language.numbers import exact
-from certify.thresholds import Wall, at
 
 
 def configure(parser: ArgumentParser) -> None:

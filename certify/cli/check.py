@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.checking import check_all
+from certify.checking.check import check_all
 from certify.cli.output import progress_bar, report, worst
 
 

@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from certify.algebra.numbers import exact
 from certify.cli.arguments import read_option
 from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
-from certify.errors import InputError
-from certify.gnn.datasets import dataset
-from certify.language.numbers import exact
+from certify.datasets.write import dataset
+from certify.support.errors import InputError
 
 _COUNTS = {
     "seed": "the same seed gives the same files",

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, report
-from certify.evaluation import eval
+from certify.evaluate.values import eval
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.output import one_line, report
+from certify.families.paper import admissible, as_theta
 from certify.graphs.build import graph, graph_size
-from certify.language.family import admissible, as_theta
 
 
 def configure(parser: ArgumentParser) -> None:

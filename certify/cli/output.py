@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from certify.progress import Progress, silent
+from certify.support.progress import Progress, silent
 
 _QUIET_SECONDS = 0.5
 _bars: list[Any] = []

@@ -6,15 +6,15 @@ from importlib.util import find_spec
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from certify.certificate import Certificate
+from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option, spare
 from certify.cli.output import one_line, progress_bar, report
-from certify.errors import InputError, NoClaim
-from certify.generate.refutation import refute
-from certify.language.numbers import abridged
+from certify.generate.certificate import Certificate
+from certify.generate.refutation.refute import refute
+from certify.support.errors import InputError, NoClaim
 
 if TYPE_CHECKING:
-    from certify.gnn.replays import Replay
+    from certify.torch.replay import Replay
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -69,7 +69,7 @@ def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
     """The graphs run through the user's own model, if there is one and torch is installed."""
     if args.no_replay or not str(args.input).lower().endswith(".pt2") or not find_spec("torch"):
         return []
-    from certify.gnn.replays import replay
+    from certify.torch.replay import replay
 
     return replay(args.input, certificate)
 

@@ -10,11 +10,11 @@ from msgspec.structs import asdict
 from certify.cli.arguments import read_option
 from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, report, worst
-from certify.errors import InputError
-from certify.files import atomic
-from certify.gnn.architecture import architecture
-from certify.gnn.folders import empty_folder
-from certify.gnn.screening import screenings
+from certify.datasets.folders import empty_folder
+from certify.screening.architecture import architecture
+from certify.screening.screen import screenings
+from certify.support.errors import InputError
+from certify.support.files import atomic
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, progress_bar, report
-from certify.generate.separation import separate
+from certify.generate.separation.separate import separate
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify import limits
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, report
-from certify.files import atomic
-from certify.language.printing import as_text
-from certify.language.translation import translate
+from certify.generate.translation import translate
+from certify.language.to_text import as_text
+from certify.support import limits
+from certify.support.files import atomic
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -5,12 +5,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpz
 
-from certify import limits
-from certify.errors import InputError
-from certify.files import StrPath, atomic
-from certify.graphs.formats import format_of
-from certify.graphs.simple import Graph, Integers
-from certify.language.family import (
+from certify.algebra.numbers import Number, abridged
+from certify.families.paper import (
     CLASSES,
     FEATURE,
     Theta,
@@ -19,7 +15,11 @@ from certify.language.family import (
     as_theta,
     quotient_matrix,
 )
-from certify.language.numbers import Number, abridged
+from certify.graphs.formats import format_of
+from certify.graphs.simple import Graph, Integers
+from certify.support import limits
+from certify.support.errors import InputError
+from certify.support.files import StrPath, atomic
 
 
 def graph(theta: ThetaLike, n: Number, output: StrPath | None = None) -> Any:

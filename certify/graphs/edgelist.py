@@ -6,9 +6,9 @@ from itertools import groupby
 from sys import intern
 from typing import BinaryIO
 
-from certify.errors import InputError
-from certify.files import StrPath, decode, read_bytes
 from certify.graphs.simple import Graph, boolean, named_graph
+from certify.support.errors import InputError
+from certify.support.files import StrPath, decode, read_bytes
 
 _FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:(.*)", re.IGNORECASE)
 _HASH_IN_EDGE = re.compile(r"\s*(?:[^\s#]+\s+)?([^\s#]+#\S*)")

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
-from certify import limits
-from certify.errors import InputError
-from certify.files import StrPath
 from certify.graphs import edgelist, graphml, npz
 from certify.graphs.simple import Graph
+from certify.support import limits
+from certify.support.errors import InputError
+from certify.support.files import StrPath
 
 
 class Format(NamedTuple):
@@ -40,6 +40,6 @@ def read_graph(path: StrPath) -> Graph:
     try:
         return form.read(path)
     except InputError as error:
-        # The errors of certify.files name the file already.
+        # The errors of certify.support.files name the file already.
         named = str(error).startswith((f"cannot read {path}:", f"{path} is "))
         raise InputError(error if named else f"{path}: {error}") from None

@@ -3,10 +3,10 @@
 from typing import BinaryIO
 from xml.parsers import expat
 
-from certify.errors import InputError
-from certify.files import StrPath, read_bytes
 from certify.graphs.edgelist import write_edges
 from certify.graphs.simple import Graph, named_graph
+from certify.support.errors import InputError
+from certify.support.files import StrPath, read_bytes
 
 _HEAD = b"""\
 <?xml version="1.0" encoding="UTF-8"?>

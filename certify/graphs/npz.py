@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from certify import limits
-from certify.errors import InputError
-from certify.files import StrPath
 from certify.graphs.simple import Graph, Integers, boolean, simple_graph
+from certify.support import limits
+from certify.support.errors import InputError
+from certify.support.files import StrPath
 
 _MOST_BYTES = 32 * limits.EDGES + 2**16
 """Two directions, two ends and eight bytes to an edge, and a header."""

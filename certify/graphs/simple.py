@@ -7,8 +7,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from certify import limits
-from certify.errors import InputError
+from certify.support import limits
+from certify.support.errors import InputError
 
 Integers = NDArray[np.integer[Any]]
 

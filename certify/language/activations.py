@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_poly
 from msgspec import Struct
 from msgspec.structs import replace
 
-from certify.errors import InputError
+from certify.support.errors import InputError
 
 X = fmpq_poly([0, 1])
 

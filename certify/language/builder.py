@@ -7,7 +7,6 @@ from itertools import chain
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify import limits
 from certify.language.activations import Activation
 from certify.language.expression import (
     Activate,
@@ -22,6 +21,7 @@ from certify.language.expression import (
     cited,
     common_slope,
 )
+from certify.support import limits
 
 ONE, P = 0, 1
 """The numbers of the two base steps in every builder."""

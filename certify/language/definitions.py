@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
-from certify import limits
+from certify.algebra.numbers import check_size
 from certify.language.activations import Activation, X, piecewise
 from certify.language.formula import Meaning
-from certify.language.numbers import check_size
 from certify.language.tokens import Misread, Token
+from certify.support import limits
 
 _COMPARISONS: dict[str, Callable[[fmpq, fmpq], bool]] = {
     "<": operator.lt,

@@ -6,8 +6,8 @@ from typing import Any
 from flint import fmpq
 from msgspec import Struct
 
+from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation
-from certify.language.matrix import Matrix
 
 
 class One(Struct, frozen=True):

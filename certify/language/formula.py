@@ -6,10 +6,10 @@ from typing import Generic, TypeVar
 
 from flint import fmpq
 
-from certify import limits
-from certify.errors import InputError
-from certify.language.numbers import check_power, check_size, decimal
+from certify.algebra.numbers import check_power, check_size, decimal
 from certify.language.tokens import NAME, Misread, Token
+from certify.support import limits
+from certify.support.errors import InputError
 
 V = TypeVar("V")
 

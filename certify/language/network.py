@@ -9,13 +9,13 @@ from typing import Any
 
 from flint import fmpq
 
-from certify.errors import InputError
+from certify.algebra.matrix import Matrix
+from certify.algebra.numbers import exact
 from certify.language.activations import Activation, built_in
 from certify.language.builder import Builder
 from certify.language.expression import Layer
-from certify.language.matrix import Matrix
-from certify.language.numbers import exact
 from certify.language.parser import read_expression
+from certify.support.errors import InputError
 
 _MATRICES = ("self", "neigh", "total")
 

@@ -2,14 +2,14 @@
 
 from flint import fmpq
 
-from certify import limits
+from certify.algebra.numbers import check_size
 from certify.language.activations import BUILT_IN_NAMES, REFUSED, Activation, built_in
 from certify.language.builder import ONE, Builder, P
 from certify.language.definitions import define
 from certify.language.expression import Aggregate, Total
 from certify.language.formula import Meaning
-from certify.language.numbers import check_size
 from certify.language.tokens import Misread, Token, statements
+from certify.support import limits
 
 Sum = dict[int, fmpq]
 """A linear combination that is not a step yet: nonzero coefficients by step."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from certify import limits
-from certify.errors import InputError
-from certify.language.numbers import DECIMAL
+from certify.algebra.numbers import DECIMAL
+from certify.support import limits
+from certify.support.errors import InputError
 
 NAME = re.compile(r"[^\W\d]\w*")
 _SPELLINGS = {

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
+from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation
-from certify.language.algebra import Algebra
 from certify.language.builder import ONE, Builder, P
 from certify.language.expression import Aggregate, Expression, Step, Total
-from certify.language.matrix import Matrix
+from certify.language.walk import Algebra
 
 Terms = list[tuple[fmpq, int]]
 """A linear combination of the builder's steps, in which a step may occur more than once."""

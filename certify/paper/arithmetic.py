@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import z3
 
+from certify.families.paper import quotient_matrix
+from certify.generate.translation import kinks
 from certify.language.activations import Activation, built_in
-from certify.language.family import quotient_matrix
-from certify.language.translation import kinks
 from certify.paper.solver import (
     ALPHA,
     FAMILY,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from certify.language.family import quotient_matrix
+from certify.families.paper import quotient_matrix
 from certify.paper import arithmetic, generic, instances, solver
 from certify.paper.claims import Claim, compare
 

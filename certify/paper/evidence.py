@@ -7,10 +7,10 @@ import sympy
 import z3
 from flint import fmpq
 
+from certify.evaluate.quotient import class_values
+from certify.families.paper import FEATURE, as_theta, quotient_matrix
+from certify.inputs import parse
 from certify.language.activations import built_in
-from certify.language.exact import class_values
-from certify.language.family import FEATURE, as_theta, quotient_matrix
-from certify.language.source import parse
 from certify.paper.claims import compare
 from certify.paper.instances import ESTAR, Instances, NodeByNode
 from certify.paper.solver import (

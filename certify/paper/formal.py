@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from certify.errors import Rejected
-from certify.lean import run_lake
+from certify.support.errors import Rejected
+from certify.support.lake import run_lake
 
 STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
 

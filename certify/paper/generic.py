@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy
 
-from certify.language.family import CLASSES, FEATURE, quotient_matrix
+from certify.families.paper import CLASSES, FEATURE, quotient_matrix
 from certify.paper.claims import Counterexample, Undecided
 from certify.paper.solver import Quotient
 

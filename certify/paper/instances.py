@@ -9,15 +9,15 @@ from itertools import combinations, product
 
 from flint import fmpq, fmpq_mat
 
-from certify.checking import check
-from certify.generate.locality import prove
+from certify.checking.check import check
+from certify.evaluate.eventual import Eventual
+from certify.evaluate.quotient import Exact, OnQuotient, class_values
+from certify.families.paper import CLASSES, Theta, as_theta, quotient_matrix
+from certify.generate.locality.prove import prove
+from certify.generate.translation import translate
 from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
-from certify.language.eventual import Eventual
-from certify.language.exact import Exact, OnQuotient, class_values
+from certify.inputs import parse
 from certify.language.expression import Expression
-from certify.language.family import CLASSES, Theta, as_theta, quotient_matrix
-from certify.language.source import parse
-from certify.language.translation import translate
 from certify.paper.claims import Counterexample
 from certify.paper.solver import Quotient
 

@@ -6,14 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from certify.files import StrPath
-from certify.lean import find_project
 from certify.paper.claims import Claim, Counterexample, Kind, Undecided
 from certify.paper.controls import CONTROLS
 from certify.paper.findings import FINDINGS
 from certify.paper.formal import STANDARD_AXIOMS, axioms
 from certify.paper.statements import STATEMENTS
-from certify.progress import Progress, silent
+from certify.support.files import StrPath
+from certify.support.lake import find_project
+from certify.support.progress import Progress, silent
 
 Status = Kind | Literal["failed", "undecided"]
 LeanStatus = Literal["not run", "proved", "failed"]

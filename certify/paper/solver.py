@@ -7,8 +7,8 @@ import numpy as np
 import z3
 from flint import fmpq, fmpq_poly
 
+from certify.families.paper import FEATURE, RANGES, quotient_matrix
 from certify.language.activations import Activation, built_in
-from certify.language.family import FEATURE, RANGES, quotient_matrix
 from certify.paper.claims import Counterexample, Undecided
 
 Term = Any

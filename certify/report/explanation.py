@@ -6,18 +6,15 @@ from typing import TYPE_CHECKING, Any, cast
 from flint import fmpq
 
 from certify import __version__
-from certify.checking import verified
-from certify.errors import InputError
-from certify.files import StrPath, atomic
+from certify.algebra.numbers import Number, exact
+from certify.checking.check import verified
+from certify.checking.expression import recover
+from certify.families.paper import ALPHA_RANGE
 from certify.kernel.locality import Locality
 from certify.kernel.refutation import Refutation
 from certify.kernel.separation import Separation
 from certify.kernel.solver import Mode
 from certify.kernel.verdict import Verified
-from certify.language.family import ALPHA_RANGE
-from certify.language.numbers import Number, exact
-from certify.progress import Progress, silent
-from certify.recovery import recover
 from certify.report import names
 from certify.report.document import PAPER, Document, Heading, Text
 from certify.report.latex import as_fragment
@@ -29,9 +26,12 @@ from certify.report.refutation import RefutationReport
 from certify.report.separation import SeparationReport
 from certify.report.terminal import as_text
 from certify.report.view import Report, View
+from certify.support.errors import InputError
+from certify.support.files import StrPath, atomic
+from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from certify.checking import CertificateLike
+    from certify.checking.check import CertificateLike
 
 FORMATS = {
     ".html": "html",

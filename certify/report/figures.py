@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
-from certify.language.family import FEATURE, Theta, quotient_matrix
+from certify.families.paper import FEATURE, Theta, quotient_matrix
 from certify.report.notation import CLASSES, SUMMARY, number
 from certify.report.scene import BLUE, INK, RED, Disc, Label, Line, Mark, Scene, Shape, Style
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.language.family import RANGES, U_RANGE
+from certify.families.paper import RANGES, U_RANGE
 from certify.report.scene import Line, Point
 
 _GRID = 96

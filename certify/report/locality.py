@@ -6,12 +6,12 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
+from certify.families.paper import as_theta
 from certify.kernel.bounds import plain_sign
 from certify.kernel.family import is_cylindrical, leading
 from certify.kernel.locality import Locality
 from certify.kernel.piecewise import distinct
 from certify.language.expression import Activate, Expression
-from certify.language.family import as_theta
 from certify.report import notation
 from certify.report.cellmap import CellMap, Cells
 from certify.report.document import (

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq_poly
 
-from certify.errors import CertifyError
+from certify.algebra.numbers import exact
 from certify.language.expression import Expression
-from certify.language.numbers import exact
 from certify.report.document import Row, definitions
 from certify.report.formulas import Formulas
 from certify.report.notation import CLASSES, SMALL, number, point, univariate
 from certify.report.typeset import as_notebook_latex
+from certify.support.errors import CertifyError
 
 if TYPE_CHECKING:
-    from certify.certificate import Certificate
-    from certify.thresholds import LocalVector
+    from certify.checking.thresholds import LocalVector
+    from certify.generate.certificate import Certificate
 
 _DETAIL = SMALL._replace(steps=30, rows=10)
 

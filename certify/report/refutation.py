@@ -5,13 +5,12 @@ from functools import cached_property
 
 from flint import fmpq, fmpz
 
-from certify.errors import InputError
+from certify.algebra.numbers import abridged
+from certify.checking.expression import recover
+from certify.evaluate.quotient import class_values
+from certify.families.paper import Theta, as_theta, quotient_matrix
 from certify.kernel.refutation import Refutation, Witness
-from certify.language.exact import class_values
 from certify.language.expression import Expression
-from certify.language.family import Theta, as_theta, quotient_matrix
-from certify.language.numbers import abridged
-from certify.recovery import recover
 from certify.report.cellmap import CellMap, witnesses
 from certify.report.document import (
     Block,
@@ -30,6 +29,7 @@ from certify.report.notation import FULL, SMALL, Detail, number, point
 from certify.report.scene import BLUE, Style
 from certify.report.trace import uses_total
 from certify.report.view import View
+from certify.support.errors import InputError
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
 """How many N below the witness's are tabled, and which multiples of it."""

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from flint import fmpq
 
+from certify.families.paper import as_theta
 from certify.kernel.separation import Separation
 from certify.language.expression import Expression
-from certify.language.family import as_theta
 from certify.report.cellmap import STOPS, CellMap, in_square
 from certify.report.document import Block, Heading, Listing, Map, Row, Steps, Text, definitions
 from certify.report.formulas import Formulas

@@ -7,7 +7,6 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from certify import limits
 from certify.kernel import reader
 from certify.kernel.locality import Locality
 from certify.kernel.refutation import Refutation, Witness
@@ -25,6 +24,7 @@ from certify.language.expression import (
     cited,
 )
 from certify.report.typeset import FUNCTIONS
+from certify.support import limits
 
 VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))
 P = sympy.Symbol("P")

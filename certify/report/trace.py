@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from certify.errors import InputError
 from certify.kernel.family import in_a
 from certify.kernel.induction import Vector
 from certify.language.expression import (
@@ -25,6 +24,7 @@ from certify.report.formulas import Formulas
 from certify.report.notation import CLASSES, SMALL, SUMMARY, Detail
 from certify.report.typeset import plain
 from certify.report.view import View
+from certify.support.errors import InputError
 
 _TUPLES, _TUPLE_CHARACTERS = 9, 90
 """So few vectors, this short, are written whole. Otherwise each class has its own cases."""

@@ -8,10 +8,10 @@ import pytest
 import workloads
 
 import certify
-from certify.generate.locality import NotLocal
-from certify.language.eventual import Eventual
-from certify.language.family import as_theta
-from certify.thresholds import Wall
+from certify.checking.thresholds import Wall
+from certify.evaluate.eventual import Eventual
+from certify.families.paper import as_theta
+from certify.generate.locality.prove import NotLocal
 from tests import plain
 from tests.samples import (
     GALLERY,
@@ -296,7 +296,7 @@ def test_a_layer_with_pruned_units():
 
 
 def test_a_spent_budget_is_no_claim(monkeypatch):
-    monkeypatch.setattr("certify.generate.boxes.BOXES_IN_ALL", 1)
+    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_IN_ALL", 1)
     with pytest.raises(NotLocal, match="budget of boxes was spent"):
         certify.prove(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
 
@@ -318,7 +318,7 @@ def test_evidence_is_about_the_unscaled_coefficients(source):
 
 
 def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
-    monkeypatch.setattr("certify.generate.boxes.BOXES_A_QUESTION", 2)
+    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_A_QUESTION", 2)
     certificate = proved(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
     assert None in [cell["point"] for cell in certificate.data["cells"]]
     assert "not known to be non-empty" in str(certify.check(certificate))

@@ -7,10 +7,10 @@ import pytest
 from flint import fmpz
 
 import certify
-from certify.generate.batches import Graph, OnGraphs
-from certify.generate.probes import all_graphs
+from certify.evaluate.quotients import Graph, OnGraphs
+from certify.generate.refutation.candidates import all_graphs
 from certify.graphs.build import family_graph
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY, MARKERS, RELU_LIKE, SATURATING, random_expression, workload
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.generate import flips
-from certify.language.eventual import Eventual
-from certify.language.family import as_theta
-from certify.progress import silent
+from certify.evaluate.eventual import Eventual
+from certify.families.paper import as_theta
+from certify.generate.separation import sweep as flips
+from certify.support.progress import silent
 from tests import plain
 from tests.samples import GALLERY, MARKERS, RELU_LIKE, random_expression, random_theta, workload
 

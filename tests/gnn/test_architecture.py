@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import certify
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain, samples
 
 

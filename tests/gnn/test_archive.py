@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import certify
-from certify import limits
-from certify.gnn import fusion
-from certify.gnn.circuit import Unsupported
-from certify.language.statement import statement
+from certify.language.to_json import statement
+from certify.pt2 import fusion
+from certify.pt2.circuit import Unsupported
+from certify.support import limits
 from tests.gnn import zoo
 from tests.gnn.test_capture import assert_agrees
 from tests.gnn.zoo import Net, gnn, nn, torch

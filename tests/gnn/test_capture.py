@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 
 import certify
-from certify.gnn import interpreter
-from certify.gnn.circuit import Unsupported
 from certify.language.expression import Layer
-from certify.language.statement import statement
+from certify.language.to_json import statement
+from certify.pt2 import interpreter
+from certify.pt2.circuit import Unsupported
 from tests import plain
 from tests.gnn import zoo
 from tests.gnn.zoo import F, gnn, nn, torch

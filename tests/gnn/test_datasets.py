@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY
 

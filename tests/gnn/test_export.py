@@ -4,7 +4,7 @@ import pytest
 
 import certify
 from certify.graphs.build import family_graph
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain, samples
 from tests.gnn import zoo
 from tests.gnn.test_capture import assert_agrees

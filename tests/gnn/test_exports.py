@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import certify
-from certify.gnn.circuit import Unsupported
+from certify.pt2.circuit import Unsupported
 from tests.gnn.exports import assert_same_values, coloured, degree, estar, saved
 from tests.gnn.zoo import F, Net, agg, torch
 

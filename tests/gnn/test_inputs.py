@@ -3,7 +3,7 @@
 import pytest
 
 import certify
-from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE
+from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE
 from tests import plain
 from tests.gnn import zoo
 from tests.gnn.zoo import gnn, nn, torch

@@ -8,8 +8,8 @@ from multiprocessing import get_context
 import pytest
 
 import certify
-from certify.gnn import screening
-from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from certify.screening import screen as screening
+from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
 from tests import plain
 from tests.samples import GALLERY
 

@@ -1,8 +1,8 @@
 import pytest
 
 import certify
-from certify.gnn import replays
-from certify.gnn.screening import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from certify.torch import replay as replays
 from tests import plain
 from tests.gnn import zoo
 from tests.gnn.zoo import F, gnn, nn, torch

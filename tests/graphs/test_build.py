@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import certify
+from certify.families.paper import as_theta
 from certify.graphs.build import bipartite_gadget, family_graph, graph_size, regular_gadget
-from certify.language.family import as_theta
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
 

@@ -7,8 +7,8 @@ import networkx as nx
 import pytest
 
 import certify
-from certify import limits
-from certify.language.statement import statement
+from certify.language.to_json import statement
+from certify.support import limits
 from tests import plain
 from tests.samples import RELU_LIKE, SATURATING, random_expression, workload
 

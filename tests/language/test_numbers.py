@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import certify
-from certify.language.eventual import past_roots
-from certify.language.family import admissible, as_theta
-from certify.language.numbers import exact, simplest_between
+from certify.algebra.numbers import exact, simplest_between
+from certify.evaluate.eventual import past_roots
+from certify.families.paper import admissible, as_theta
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.language.statement import statement
+from certify.language.to_json import statement
 from tests import plain
 
 THETA, N = ("2/7", "3/10", "3/5"), 70

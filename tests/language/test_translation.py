@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify import limits
-from certify.language.printing import as_text
-from certify.language.statement import statement
+from certify.language.to_json import statement
+from certify.language.to_text import as_text
+from certify.support import limits
 from tests import plain
 from tests.language.test_printing import EDGES, values
 from tests.samples import GALLERY, RELU_LIKE, random_expression, workload

@@ -1,8 +1,8 @@
 import pytest
 
-from certify import lean
-from certify.crosscheck import build_checker
-from certify.errors import InputError
+from certify.checking.crosscheck import build_checker
+from certify.support import lake as lean
+from certify.support.errors import InputError
 
 
 @pytest.fixture(scope="session")

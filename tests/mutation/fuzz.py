@@ -12,9 +12,9 @@ from collections import Counter
 from fractions import Fraction
 
 import certify
-from certify.files import decode
 from certify.kernel.expression import read_expression
-from certify.language.statement import statement
+from certify.language.to_json import statement
+from certify.support.files import decode
 from tests import plain
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases, network

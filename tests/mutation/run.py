@@ -13,7 +13,7 @@ from collections import Counter
 from functools import cache
 from itertools import islice
 
-from certify.crosscheck import ask_lean, build_checker
+from certify.checking.crosscheck import ask_lean, build_checker
 from certify.kernel.errors import KernelError
 from certify.kernel.expression import read_expression
 from certify.kernel.verdict import verify

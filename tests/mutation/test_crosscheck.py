@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import certify
-from certify import crosscheck
+from certify.checking import crosscheck
 from certify.kernel import refutation
 from certify.kernel.expression import read_expression
 from tests.kernel.forge import ALL_RULES, WALL, encoded, wall

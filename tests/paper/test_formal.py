@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import certify
-from certify import lean
 from certify.paper import formal, report
+from certify.support import lake as lean
 from tests.samples import ROOT
 
 PROOFS = ROOT / "proofs"

@@ -1,0 +1,1 @@
+"""Exact numbers, matrices, polynomials and real roots."""

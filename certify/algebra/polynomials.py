@@ -1,0 +1,84 @@
+"""Polynomials in N, u1, u2 and α, and the bounds that the format calls termwise."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+
+from certify.families.paper import RANGES
+from certify.support import limits
+
+Poly = fmpq_mpoly
+Box = Sequence[tuple[fmpq, fmpq]]
+"""The ranges of u1, u2 and α."""
+
+RING = fmpq_mpoly_ctx.get(("N", "u1", "u2", "alpha"), "lex")
+N, U1, U2, ALPHA = RING.gens()
+ZERO = RING.constant(0)
+_NOUGHT = fmpq(0)
+
+
+def leading(q: Poly) -> Poly:
+    """The coefficient of the highest power of N."""
+    return q // N ** q.degrees()[0]
+
+
+def coefficients(q: Poly) -> list[Poly]:
+    """The coefficients of N⁰, N¹, ... up to the degree."""
+    result = []
+    while q:
+        q, rest = divmod(q, N)
+        result.append(rest)
+    return result
+
+
+def value_at(p: Poly, theta: Sequence[fmpq]) -> fmpq:
+    """The value of a polynomial that is free of N."""
+    return p(_NOUGHT, *theta)
+
+
+def is_cylindrical(p: Poly) -> bool:
+    _, u1, u2, _ = p.degrees()
+    return u1 < 1 or u2 < 1
+
+
+def primitive(p: Poly) -> Poly:
+    """The multiple of p with coprime integer coefficients, the first of them positive."""
+    monic = p / p.leading_coefficient()
+    common = fmpz(1)
+    for c in monic.coeffs():
+        common = common.lcm(c.q)
+    return monic * common
+
+
+@lru_cache(maxsize=4096)
+def _monomial_range(*powers: int) -> tuple[fmpq, fmpq]:
+    low, high = (
+        prod((x**k for x, k in zip(corner, powers[1:], strict=True)), start=fmpq(1))
+        for corner in zip(*RANGES, strict=True)
+    )
+    return low, high
+
+
+def plain_sign(p: Poly) -> int:
+    """The sign of a nonzero p on all of Θ, if its termwise bounds show one; else 0."""
+    least = greatest = _NOUGHT
+    for powers, c in p.terms():
+        low, high = _monomial_range(*powers)
+        if c.p < 0:
+            low, high = high, low
+        least, greatest = least + c * low, greatest + c * high
+    return 1 if least.p >= 0 else -1 if greatest.p <= 0 else 0
+
+
+def bounds(p: Poly, box: Box) -> tuple[fmpq, fmpq]:
+    """Bounds on a closed box: with the box moved to the unit cube, each monomial is in [0, 1]."""
+    height = max(x.height_bits() for side in box for x in side)
+    size = prod(int(d) + 1 for d in p.degrees()) * int(p.total_degree()) * height
+    limits.within(size, limits.VALUE_BITS, "bits in a polynomial")
+    sides = zip((U1, U2, ALPHA), box, strict=True)
+    moved = p.compose(N, *(v * (high - low) + low for v, (low, high) in sides))
+    corner = moved[0, 0, 0, 0]
+    rest = (moved - corner).coeffs()
+    return sum((c for c in rest if c < 0), corner), sum((c for c in rest if c > 0), corner)

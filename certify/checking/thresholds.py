@@ -1,0 +1,103 @@
+"""`certify.at`: a verified certificate's local vector at a point, and its threshold N0."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from certify.algebra.results import LongInt, fraction
+from certify.checking.check import verified
+from certify.checking.expression import recover
+from certify.evaluate.eventual import Eventual
+from certify.families.paper import CLASSES, Theta, ThetaLike, as_theta
+from certify.kernel.locality import Locality
+from certify.kernel.solver import Mode
+from certify.language.expression import Expression
+from certify.support.errors import CertifyError, Rejected
+from certify.support.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from certify.checking.check import CertificateLike
+
+
+class Point(NamedTuple):
+    """θ, as the API returns it."""
+
+    u1: Fraction
+    u2: Fraction
+    alpha: Fraction
+
+    def __str__(self) -> str:
+        return f"({self.u1}, {self.u2}, {self.alpha})"
+
+
+class LocalVector(NamedTuple):
+    """For each admissible N ≥ `threshold`, a class's value is Σ coefficients[class][k]·N^k."""
+
+    theta: Point
+    cell: int
+    threshold: int
+    coefficients: dict[str, list[Fraction]]
+
+    @property
+    def period(self) -> int:
+        """The admissible N are its positive multiples."""
+        return LongInt(as_theta(self.theta).period)
+
+    @property
+    def first_admissible(self) -> int:
+        """The least admissible N from the threshold on."""
+        return LongInt(as_theta(self.theta).first_admissible(self.threshold))
+
+    def to_sympy(self) -> Any:
+        """A column of five polynomials in the symbol N."""
+        from certify.report.notebook import vector_sympy
+
+        return vector_sympy(self)
+
+    def _repr_latex_(self) -> str:
+        from certify.report.notebook import vector_latex
+
+        return vector_latex(self)
+
+
+class Wall(NamedTuple):
+    """A member of 𝒫 is zero at θ, so the certificate claims nothing there."""
+
+    theta: Point
+    polynomial: str
+
+
+def at(
+    certificate: "CertificateLike",
+    *thetas: ThetaLike,
+    signs: Mode = "auto",
+    progress: Progress = silent,
+) -> list[LocalVector | Wall]:
+    """Verify a locality certificate once, then read it at each θ."""
+    points = list(map(as_theta, thetas))
+    result = verified(certificate, signs, progress)
+    if not isinstance(result.proof, Locality):
+        raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
+    expression = recover(result.expression)
+    return [_read(result.proof, expression, theta) for theta in points]
+
+
+def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector | Wall:
+    point, signs = Point(*map(fraction, theta)), set()
+    for k, p in enumerate(proof.walls.members, 1):
+        value = p(fmpq(0), *theta)
+        if value == 0:
+            return Wall(point, str(p))
+        signs.add(k if value > 0 else -k)
+    cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
+    # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
+    eventual = Eventual(theta)
+    (walked,) = eventual.value(expression)
+    for entry, q in zip(proof.vectors[-1], walked, strict=True):
+        stated = entry.on(cell)[0].subs(dict(zip(Theta._fields, theta, strict=True)))
+        if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
+            raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
+    rows = (list(map(fraction, q.coeffs() or [fmpq(0)])) for q in walked)
+    coefficients = dict(zip(CLASSES, rows, strict=True))
+    return LocalVector(point, cell, LongInt(eventual.threshold), coefficients)

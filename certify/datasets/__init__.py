@@ -1,0 +1,1 @@
+"""Exactly labelled graphs of a family, as a folder."""

@@ -1,0 +1,98 @@
+"""Lemma 8.1 at a single θ: each value as a polynomial in N, and the N0 from which it is right."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
+
+from certify.algebra.matrix import Matrix
+from certify.algebra.numbers import check_size
+from certify.families.paper import FEATURE, Theta, quotient_matrix
+from certify.language.activations import Activation, X
+from certify.language.walk import Algebra
+from certify.support import limits
+
+Units = list[list[fmpq_poly]]
+"""For each unit, one polynomial in N for each class."""
+
+_ZERO = fmpq_poly([])
+
+
+def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
+    """An integer ≥ start from which on a nonzero polynomial has the sign of its leading term."""
+    if poly.degree() == 1:
+        return max(start, (-poly[0] / poly[1]).floor() + 1)
+    rising = (poly * poly.leading_coefficient()).numer()
+
+    def clear(n: fmpz) -> bool:
+        """If so, then every term of p(n + t) is ≥ 0 for t ≥ 0, and the first is positive."""
+        shifted = fmpq_poly(rising)(X + n).numer().coeffs()
+        return bool(shifted[0] > 0) and all(c >= 0 for c in shifted)
+
+    if clear(start):
+        return start
+    low, high = start, start * 2
+    while not clear(high):
+        low, high = high, high * high
+    # Only `high`, which is always clear, is returned; the search just keeps it small.
+    while high - low > (low >> 40) + 1:
+        middle = (low * high).isqrt() if high > 4 * low else (low + high) // 2
+        low, high = (low, middle) if clear(middle) else (middle, high)
+    return high
+
+
+class Eventual(Algebra[Units]):
+    """After a walk, every value found is right for all admissible N ≥ `threshold`."""
+
+    def __init__(self, theta: Theta) -> None:
+        u1, u2, alpha = (fmpq_poly([x]) for x in theta)
+        self.neighbours = quotient_matrix(X, u1, u2, alpha)
+        self.threshold = fmpz(1)
+
+    def constant(self, units: Sequence[fmpq]) -> Units:
+        return [[fmpq_poly([c])] * 5 for c in units]
+
+    def feature(self) -> Units:
+        return [[fmpq_poly([p]) for p in FEATURE]]
+
+    def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
+        units = range(len(terms[0][1]))
+        return [[sum((v[i][x] * c for c, v in terms), _ZERO) for x in range(5)] for i in units]
+
+    def aggregate(self, value: Units) -> Units:
+        return [
+            [sum(map(fmpq_poly.__mul__, row, unit), _ZERO) for row in self.neighbours]
+            for unit in value
+        ]
+
+    def total(self, value: Units) -> Units:
+        return [[2 * X * sum(unit, _ZERO)] * 5 for unit in value]
+
+    def activate(self, activation: Activation, value: Units) -> Units:
+        return [[self._saturate(activation, q) for q in unit] for unit in value]
+
+    def _saturate(self, activation: Activation, q: fmpq_poly) -> fmpq_poly:
+        if q.degree() < 1:
+            return fmpq_poly([activation(q[0])])
+        sign = 1 if q.leading_coefficient() > 0 else -1
+        if activation.breakpoints:
+            outermost = activation.breakpoints[-1 if sign > 0 else 0]
+            self.threshold = past_roots(q - outermost, self.threshold)
+        return activation.tail(sign)(q)
+
+    def join(self, values: Sequence[Units]) -> Units:
+        return [unit for value in values for unit in value]
+
+    def multiply(self, matrix: Matrix, value: Units) -> Units:
+        size = max(1, *(len(q) for unit in value for q in unit))
+        columns = fmpq_mat([[q[k] for q in unit for k in range(size)] for unit in value])
+        return [
+            [fmpq_poly(row[x * size : (x + 1) * size]) for x in range(5)]
+            for row in matrix.times(columns)
+        ]
+
+    def guard(self, value: Units) -> Units:
+        for unit in value:
+            for q in unit:
+                limits.within(q.degree(), limits.DEGREE, "for the degree in N")
+                check_size(q.coeffs())
+        return value

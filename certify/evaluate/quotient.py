@@ -1,0 +1,65 @@
+"""Exact values on one graph G_N(θ), computed on its five classes (Lemma 5.1)."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mat, fmpz
+
+from certify.algebra.matrix import Matrix
+from certify.algebra.numbers import check_size
+from certify.families.paper import FEATURE, Theta, quotient_matrix
+from certify.language.activations import Activation
+from certify.language.expression import Expression
+from certify.language.walk import Algebra
+
+
+class Exact(Algebra[fmpq_mat]):
+    """Rationals with a row for each unit and a column for each node, or class of nodes."""
+
+    def __init__(self, feature: Sequence[int]) -> None:
+        self.features = list(feature)
+
+    @abstractmethod
+    def aggregate(self, value: fmpq_mat) -> fmpq_mat: ...
+
+    def constant(self, units: Sequence[fmpq]) -> fmpq_mat:
+        return fmpq_mat([[c] * len(self.features) for c in units])
+
+    def feature(self) -> fmpq_mat:
+        return fmpq_mat([self.features])
+
+    def linear(self, terms: Sequence[tuple[fmpq, fmpq_mat]]) -> fmpq_mat:
+        (factor, first), *rest = terms
+        return sum((value * c for c, value in rest), first * factor)
+
+    def activate(self, activation: Activation, value: fmpq_mat) -> fmpq_mat:
+        return fmpq_mat(value.nrows(), value.ncols(), list(map(activation, value.entries())))
+
+    def join(self, values: Sequence[fmpq_mat]) -> fmpq_mat:
+        return values[0] if len(values) == 1 else fmpq_mat([r for v in values for r in v.tolist()])
+
+    def multiply(self, matrix: Matrix, value: fmpq_mat) -> fmpq_mat:
+        return fmpq_mat(matrix.times(value))
+
+    def guard(self, value: fmpq_mat) -> fmpq_mat:
+        check_size(value.entries())
+        return value
+
+
+class OnQuotient(Exact):
+    def __init__(self, theta: Theta, n: fmpz | int) -> None:
+        super().__init__(FEATURE)
+        # D is symmetric, so it acts on rows as it does on columns.
+        self.neighbours = fmpq_mat(quotient_matrix(fmpq(n), *theta))
+        self.everyone = fmpq_mat(5, 5, [2 * n] * 25)
+
+    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.neighbours
+
+    def total(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.everyone
+
+
+def class_values(expression: Expression, theta: Theta, n: fmpz | int) -> list[fmpq]:
+    """The values on O, W1+, W1-, W2+ and W2-, for an admissible N."""
+    return OnQuotient(theta, n).value(expression).entries()

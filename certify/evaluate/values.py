@@ -1,0 +1,29 @@
+"""`certify.eval`: exact values, on the family's quotient or on a user's graph."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from certify.algebra.numbers import Number
+from certify.algebra.results import fraction
+from certify.evaluate.quotient import class_values
+from certify.families.paper import CLASSES, ThetaLike, admissible, as_theta
+from certify.inputs import Source, as_expression
+from certify.support.errors import InputError
+
+
+def eval(
+    source: Source, theta: ThetaLike | None = None, n: Number | None = None, *, graph: Any = None
+) -> dict[Hashable, Fraction]:
+    """The value on each class of G_N(θ), or on each node of a graph file or networkx graph."""
+    if graph is not None and theta is None and n is None:
+        from certify.evaluate.on_graph import node_values
+
+        on_nodes = node_values(as_expression(source), graph)
+        return dict(zip(on_nodes, map(cache(fraction), on_nodes.values()), strict=True))
+    if graph is not None or theta is None or n is None:
+        raise InputError("give either θ and N, or a graph")
+    point = as_theta(theta)
+    values = class_values(as_expression(source), point, admissible(point, n))
+    return dict(zip(CLASSES, map(fraction, values), strict=True))

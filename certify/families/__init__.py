@@ -1,0 +1,1 @@
+"""Families of graphs G_N(θ), as values."""

@@ -1,0 +1,1 @@
+"""`certify prove`: the induction of Lemma 8.1, written as a certificate."""

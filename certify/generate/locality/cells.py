@@ -1,0 +1,153 @@
+"""The tree of cells. A wall is pushed down it, and splits just the cells that it crosses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import permutations
+
+from certify.algebra.polynomials import Poly, is_cylindrical
+from certify.algebra.roots import Line, Shadow, meet
+from certify.generate.locality.elimination import Evidence, Shadows
+from certify.generate.locality.subdivision import Subdivision
+from certify.generate.locality.walls import Walls
+from certify.support import limits
+
+
+class Obstructed(Exception):
+    """The induction needs this polynomial's sign and cannot have it, for the reason given."""
+
+    def __init__(self, polynomial: Poly, why: str) -> None:
+        self.polynomial, self.why = polynomial, why
+
+
+class Node:
+    """The points where the signs of `path` hold; `shadow` is cast by the separated ones."""
+
+    __slots__ = ("cells", "children", "parent", "path", "separated", "shadow")
+
+    def __init__(
+        self, parent: "Node | None", path: tuple[int, ...], shadow: Shadow, cell: int
+    ) -> None:
+        self.parent, self.path, self.shadow = parent, path, shadow
+        self.cells = [cell]
+        self.children: tuple[Node, ...] = ()
+        self.separated = True
+
+
+class Cells:
+    """Cells are numbered as they arise. When one splits, its positive half keeps its number."""
+
+    def __init__(self, line: Line) -> None:
+        self.walls = Walls()
+        self.shadows = Shadows(self.walls, line)
+        self.subdivision = Subdivision()
+        self.root = Node(None, (), line.whole, 0)
+        self.origin = [0]
+        """For each cell, the one that it was split from."""
+        self.lemmas: list[tuple[list[int], Evidence]] = []
+        self._lemmas_with: dict[tuple[int, ...], list[frozenset[int]]] = defaultdict(list)
+        self._clashes: set[tuple[int, ...]] = set()
+        """The lemmas of two signs, in both orders: most questions end here."""
+
+    def leaves(self, is_first: Callable[[int], bool]) -> Iterator[Node]:
+        """From left to right; `is_first` says of a split's sign whether its side is the left."""
+        stack = [self.root]
+        while stack:
+            node = stack.pop()
+            if node.children:
+                plus, minus = node.children
+                stack += (minus, plus) if is_first(plus.path[-1]) else (plus, minus)
+            else:
+                yield node
+
+    def settle(self, wall: int, wanted: Callable[[Sequence[int]], bool] | None = None) -> list[int]:
+        """Each cell's sign for the wall, ±1, splitting as needed. It may be 0 where not wanted."""
+        signs = [0] * len(self.origin)
+        bound, track, room = self.walls.bound, self.walls.track, self.shadows.room
+        rivals, whole = track.get(wall) or None, self.root.shadow
+        stack = [(self.root, self.shadows.alone(wall), self.shadows.alone(-wall))]
+        while stack:
+            node, plus, minus = stack.pop()
+            if wanted and not wanted(node.cells):
+                continue
+            last = node.path[-1] if node.path else 0
+            if node.shadow is not whole:
+                plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
+            if abs(last) == wall:
+                sign = last // wall
+            else:
+                if rivals and track.get(last) == rivals:
+                    # One side of the wall bounds u from the side opposite to the node's sign.
+                    mine = bound[last]
+                    opposed = wall if bound[wall].lower != mine.lower else -wall
+                    pair = (mine, bound[opposed]) if mine.lower else (bound[opposed], mine)
+                    if opposed == wall:
+                        plus = meet(plus, room(*pair).shadow)
+                    else:
+                        minus = meet(minus, room(*pair).shadow)
+                sign = 0 if plus and minus else 1 if plus else -1
+                if sign and (-sign * wall, last) not in self._clashes:
+                    self._exclude(node, last, -sign * wall)
+            if not sign and node.children:
+                stack += [(node.children[1], plus, minus), (node.children[0], plus, minus)]
+            elif sign or (sign := self._search(node, wall)):
+                for cell in node.cells:
+                    signs[cell] = sign
+            else:
+                self._split(node, wall, plus, minus)
+                signs[node.cells[0]] = 1
+                signs.append(-1)
+        return signs
+
+    def _exclude(self, node: Node, last: int, sign: int) -> None:
+        """See that a lemma rules the sign out. It must cite `last`, as the parent has room."""
+        signs = (*node.path, sign)
+        if not self._is_excluded(signs, (sign, last) if last else (sign,)):
+            self._record(*self.shadows.lemma(signs))
+
+    def _is_excluded(self, signs: tuple[int, ...], key: tuple[int, ...]) -> bool:
+        return any(map(frozenset(signs).issuperset, self._lemmas_with[key]))
+
+    def _record(self, signs: list[int], evidence: Evidence) -> None:
+        self.lemmas.append((signs, evidence))
+        for image in {frozenset(signs), frozenset(self.walls.mirror[s] for s in signs)}:
+            for key in (*permutations(image, 1), *permutations(image, 2)):
+                self._lemmas_with[key].append(image)
+            if len(image) == 2:
+                self._clashes.update(permutations(image))
+
+    def _search(self, leaf: Node, wall: int) -> int:
+        """The wall's sign on a cell whose shadows do not tell, or 0 if it must be split."""
+        if leaf.separated and wall in self.walls.bound:
+            return 0
+        for sign in (1, -1):
+            if self._is_excluded((*leaf.path, -sign * wall), (-sign * wall,)):
+                return sign
+        for sign in (1, -1):
+            signs = (-sign * wall, *leaf.path[::-1])
+            answer = self.subdivision.decide({s: self.walls.oriented[s] for s in signs})
+            if answer and len(answer) == 2:
+                # Against an empty cell the lemma may not cite the wall; it holds with it too.
+                self._record(sorted({-sign * wall, *answer[0]}, key=abs), answer[1])
+                return sign
+        polynomial = self.walls.oriented[wall]
+        if not is_cylindrical(polynomial):
+            raise Obstructed(polynomial, "is not cylindrical and was not shown to be nonzero")
+        if self.subdivision.boxes_left <= 0:
+            raise Obstructed(polynomial, "was not found before the budget of boxes was spent")
+        return 0
+
+    def _split(self, leaf: Node, wall: int, plus: Shadow, minus: Shadow) -> None:
+        old, new = leaf.cells[0], len(self.origin)
+        limits.within(new + 1, limits.CELLS, "cells")
+        self.origin.append(old)
+        leaf.children = (
+            Node(leaf, (*leaf.path, wall), plus, old),
+            Node(leaf, (*leaf.path, -wall), minus, new),
+        )
+        if not leaf.separated or wall not in self.walls.bound:
+            for child in leaf.children:
+                child.separated = False
+        node: Node | None = leaf
+        while node:
+            node.cells.append(new)
+            node = node.parent

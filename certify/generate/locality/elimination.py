@@ -1,0 +1,164 @@
+"""Separated signs as a problem in α alone: where they can hold together, and why not if nowhere.
+
+Lower and upper bounds on u leave room exactly where each lower bound leaves room under each
+upper one. So a set of signs casts on the α-axis the meet of the shadows of its pairs.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from math import gcd
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_poly
+
+from certify.algebra.numbers import simplest_between
+from certify.algebra.polynomials import RING, Poly
+from certify.algebra.roots import Line, Shadow, descartes, meet
+from certify.families.paper import ALPHA_RANGE
+from certify.generate.locality.walls import CEILING, FLOOR, Bound, Walls
+from certify.support import limits
+
+Evidence = list[dict[str, Any]]
+"""As the format has it, but with the generator's own signs, and polynomials not yet text."""
+_ONE = fmpq_poly([1])
+
+
+class Room(NamedTuple):
+    """Where `factor` is positive. Elsewhere there is no room, given that `guard` is not."""
+
+    shadow: Shadow
+    gaps: Shadow
+    factor: fmpq_poly
+    guard: fmpq_poly | None = None
+
+
+class _Obstacle(NamedTuple):
+    """A closed interval of α on which the cited signs cannot hold together."""
+
+    end: int
+    start: int
+    cited: list[int | None]
+    room: Room
+
+
+class Shadows:
+    def __init__(self, walls: Walls, line: Line) -> None:
+        self.walls, self.line = walls, line
+        self.room = cache(self._room)
+
+    def _room(self, lower: Bound, upper: Bound | None) -> Room:
+        """The room between two bounds on u, or for one sign in α alone."""
+        factor, guard = lower.limit, None
+        if upper:
+            common = gcd(lower.power, upper.power)
+            j, k = lower.power // common, upper.power // common
+            factor = _power(upper.limit, j) - _power(lower.limit, k)
+            guard = -lower.limit if k % 2 == 0 else None
+        shadow = self.line.positive(factor)
+        gaps = self.line.gaps(shadow)
+        if gaps and guard is not None:
+            # An even power forgets the bound's sign. Well below the floor it says nothing anyway.
+            gaps = meet(gaps, self.line.positive(lower.limit - fmpq(1, 5) ** lower.power))
+            shadow = self.line.gaps(gaps)
+        return Room(shadow, gaps, factor, guard)
+
+    def alone(self, sign: int) -> Shadow:
+        """Where a sign can hold in Θ; everywhere, for all we know, if it is not separated."""
+        bound = self.walls.bound.get(sign)
+        if bound is None:
+            return self.line.whole
+        if bound.power == 0:
+            return self.room(bound, None).shadow
+        return (self.room(bound, CEILING) if bound.lower else self.room(FLOOR, bound)).shadow
+
+    def _obstacles(self, signs: Sequence[int]) -> Iterator[_Obstacle]:
+        lowers: list[list[tuple[int | None, Bound]]] = [[], [(None, FLOOR)], [(None, FLOOR)]]
+        uppers: list[list[tuple[int | None, Bound]]] = [[], [(None, CEILING)], [(None, CEILING)]]
+        for sign in signs:
+            if bound := self.walls.bound.get(sign):
+                (lowers if bound.lower else uppers)[self.walls.track[sign]].append((sign, bound))
+        for s, bound in lowers[0]:
+            room = self.room(bound, None)
+            yield from (_Obstacle(end, start, [s], room) for start, end in room.gaps)
+        for track in (1, 2):
+            for s, lower in lowers[track]:
+                for t, upper in uppers[track]:
+                    room = self.room(lower, upper)
+                    for start, end in room.gaps:
+                        yield _Obstacle(end, start, [s, t], room)
+
+    def lemma(self, signs: Sequence[int]) -> tuple[list[int], Evidence]:
+        """Of signs that cast no shadow, a few that cast none, and the evidence for that."""
+        obstacles = sorted(self._obstacles(signs), key=lambda obstacle: -obstacle.end)
+        chain: list[_Obstacle] = []
+        reached = self.line.low
+        while reached < self.line.high:
+            chain.append(next(x for x in obstacles if x.start <= reached < x.end))
+            reached = chain[-1].end
+        cited = {sign for obstacle in chain for sign in obstacle.cited if sign}
+        return sorted(cited, key=abs), self._evidence(chain)
+
+    def _evidence(self, chain: list[_Obstacle]) -> Evidence:
+        """Cut between the obstacles, unless they meet in a single irrational point."""
+        line, start, group = self.line, ALPHA_RANGE[0], [chain[0]]
+        pieces: list[tuple[fmpq, dict[str, Any]]] = []
+        for left, right in pairwise(chain):
+            cut = line.rational.get(left.end)
+            if right.start < left.end:
+                cut = simplest_between(line.above(right.start), line.below(left.end))
+            if cut:
+                pieces += _subdivide(group, start, cut)
+                start, group = cut, []
+            group.append(right)
+        pieces += _subdivide(group, start, ALPHA_RANGE[1])
+        evidence: Evidence = []
+        for end, rule in pieces[:-1]:
+            evidence += [{"rule": "split", "variable": "alpha", "at": str(end)}, rule]
+        return [*evidence, pieces[-1][1]]
+
+
+def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq, dict[str, Any]]]:
+    """Rules that close [a, b] from left to right, each with the end of its interval.
+
+    Where two obstacles meet, both factors change sign, so their product is a square times
+    something negative. Every point thus has an interval around it that one candidate closes.
+    """
+    candidates: list[Sequence[_Obstacle]] = [*pairwise(group), *([x] for x in group)]
+    ends = [b]
+    while ends:
+        rule = next(filter(None, (_product(c, a, ends[-1]) for c in candidates)), None)
+        if rule:
+            a = ends.pop()
+            yield a, rule
+        else:
+            third = (ends[-1] - a) / 3
+            ends.append(simplest_between(a + third, a + 2 * third))
+
+
+def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> dict[str, Any] | None:
+    product = _ONE
+    for obstacle in obstacles:
+        if obstacle.room.guard is not None and any(descartes(obstacle.room.guard, a, b)):
+            return None
+        product *= obstacle.room.factor
+    rule: dict[str, Any] = {"rule": "product", "factors": [x.cited for x in obstacles]}
+    if not any(descartes(product, a, b)):
+        return rule
+    root = _ONE
+    for factor, power in product.factor_squarefree()[1]:
+        root *= factor ** (power // 2)
+    rest = product // (root * root)
+    if root.degree() == 0 or any(descartes(rest, a, b)):
+        return None
+    return rule | {"identity": [_in_alpha(root), _in_alpha(rest)]}
+
+
+def _power(base: fmpq_poly, n: int) -> fmpq_poly:
+    height = base.numer().height_bits() + base.denom().bit_length()
+    limits.within((base.degree() * n + 1) * height * n, limits.VALUE_BITS, "bits in a polynomial")
+    return base**n
+
+
+def _in_alpha(f: fmpq_poly) -> Poly:
+    return RING.from_dict({(0, 0, 0, k): c for k, c in enumerate(f.coeffs())})

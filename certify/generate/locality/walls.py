@@ -1,0 +1,74 @@
+"""The polynomials whose signs the induction consults, and what each sign says about u."""
+
+from flint import fmpq_poly
+from msgspec import Struct
+
+from certify.algebra.polynomials import ALPHA, U1, U2, N, Poly, primitive
+from certify.families.paper import U_RANGE
+
+
+class Bound(Struct, frozen=True, eq=False):
+    """u^power > limit(α), or < it, on either track. With power 0 it says limit(α) > 0."""
+
+    lower: bool
+    power: int
+    limit: fmpq_poly
+
+
+FLOOR = Bound(True, 1, fmpq_poly([U_RANGE[0]]))
+CEILING = Bound(False, 1, fmpq_poly([U_RANGE[1]]))
+
+
+class Walls:
+    """Signs are ±k for polynomial k. Each polynomial enters with its mirror image."""
+
+    def __init__(self) -> None:
+        self.oriented: dict[int, Poly] = {}
+        """The polynomial that a sign calls positive."""
+        self.mirror: dict[int, int] = {}
+        self.bound: dict[int, Bound] = {}
+        """Only for the separated signs, those of a polynomial p(α) + c·u^k."""
+        self.track: dict[int, int] = {}
+        """For a separated sign, the i of its u_i, or 0 if it has none."""
+        self._numbers: dict[str, int] = {}
+
+    def sign_for(self, p: Poly) -> int:
+        """The sign that says p > 0."""
+        wall = primitive(p)
+        number = self._numbers.get(str(wall)) or self._enter(wall)
+        return number if p.leading_coefficient() > 0 else -number
+
+    def _enter(self, wall: Poly) -> int:
+        number = self._number(wall)
+        image = wall.compose(N, U2, U1, ALPHA)
+        flip = 1 if image.leading_coefficient() > 0 else -1
+        twin = flip * self._number(image * flip)
+        self.mirror |= {number: twin, -number: -twin, twin: number, -twin: -number}
+        if separated := _separate(wall):
+            track, positive, negative = separated
+            for k, i in ((number, track), (twin, -track % 3)):
+                self.bound |= {k: positive, -k: negative}
+                self.track |= {k: i, -k: i}
+        return number
+
+    def _number(self, wall: Poly) -> int:
+        number = self._numbers.setdefault(str(wall), len(self._numbers) + 1)
+        self.oriented |= {number: wall, -number: -wall}
+        return number
+
+
+def _separate(wall: Poly) -> tuple[int, Bound, Bound] | None:
+    """The track of a separated polynomial, and what its two signs say."""
+    free, bound = fmpq_poly([]), []
+    for (_, u1, u2, alpha), c in wall.terms():
+        if u1 or u2:
+            bound.append((int(u1), int(u2), alpha, c))
+        else:
+            free[int(alpha)] = c
+    if not bound:
+        return 0, Bound(True, 0, free), Bound(True, 0, -free)
+    u1, u2, alpha, c = bound[0]
+    if len(bound) > 1 or alpha or (u1 and u2):
+        return None
+    limit = -free / c
+    return 1 if u1 else 2, Bound(c > 0, u1 + u2, limit), Bound(c < 0, u1 + u2, limit)

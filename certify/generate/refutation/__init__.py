@@ -1,0 +1,1 @@
+"""`certify refute`: the search for a graph on which two expressions differ."""

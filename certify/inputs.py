@@ -1,0 +1,38 @@
+"""From what users hand over to an expression."""
+
+import os
+from os import PathLike
+
+from certify.language.builder import Builder
+from certify.language.expression import Expression
+from certify.language.parser import read_expression
+from certify.support.files import StrPath, decode, read_bytes
+
+Source = Expression | str | PathLike[str]
+"""An expression, the text of one as a `str`, or a file as a `Path`."""
+
+
+def parse(text: str, origin: str = "expression") -> Expression:
+    """The expression in the text of an expression file or of a network file."""
+    builder = Builder()
+    if origin.lower().endswith(".json") or text.lstrip().startswith("{"):
+        from certify.language.network import read_network
+
+        return builder.finish(read_network(text, builder, origin))
+    return builder.finish(read_expression(text, builder, origin))
+
+
+def load(path: StrPath) -> Expression:
+    """The expression in a `.mpl`, `.json` or `.pt2` file, or on standard input for `-`."""
+    origin = "standard input" if path == "-" else os.fspath(path)
+    if origin.lower().endswith(".pt2"):
+        from certify.pt2.archive import read_pt2
+
+        return read_pt2(path)
+    return parse(decode(read_bytes(path), origin), origin)
+
+
+def as_expression(source: Source) -> Expression:
+    if isinstance(source, Expression):
+        return source
+    return parse(source) if isinstance(source, str) else load(source)

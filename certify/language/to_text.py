@@ -1,0 +1,141 @@
+"""An expression as the text of an expression file, which reads back as the same function."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
+
+from flint import fmpq, fmpq_poly
+
+from certify.language.activations import BUILT_IN_NAMES, Activation, built_in
+from certify.language.expression import (
+    Activate,
+    Aggregate,
+    Expression,
+    Feature,
+    Linear,
+    One,
+    Step,
+    Total,
+    cited,
+)
+from certify.language.tokens import NAME
+from certify.language.unfolding import Unfolding
+from certify.support.errors import InputError
+
+_DEEPEST = 6
+"""A step that is used once is written in place, up to this depth."""
+_SHORT = 6
+"""So is one of this length, such as `agg(1)`, however often it is used."""
+_LONGEST_NAME = 40
+_WIDE = 8
+"""A longer sum may be written over one denominator."""
+
+
+class _Names:
+    """Names are taken as they come if they are well formed and free, in any letter case."""
+
+    def __init__(self) -> None:
+        self.taken = {"p", "agg", "total", *BUILT_IN_NAMES}
+        self.numbers = count(1)
+
+    def claim(self, name: str) -> bool:
+        free = len(name) <= _LONGEST_NAME and name.lower() not in self.taken
+        if free and NAME.fullmatch(name):
+            self.taken.add(name.lower())
+            return True
+        return False
+
+    def fresh(self, stem: str) -> str:
+        return next(filter(self.claim, (f"{stem}{number}" for number in self.numbers)))
+
+
+def as_text(expression: Expression) -> str:
+    """The text, in a size linear in the expression's. A layer takes a line for each unit."""
+    expression = Unfolding().copy(expression)
+    names, lines = _Names(), []
+    chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
+    calls: dict[Activation, str] = {}
+    for activation in expression.activations:
+        name, arguments = activation.name, activation.arguments
+        if not _is_built_in(activation):
+            name, arguments = name if names.claim(name) else names.fresh("f"), ()
+            lines.append(f"{name}(x) = {_clauses(activation)}")
+        calls[activation] = f"{name}({', '.join(['{}', *map(str, arguments)])})"
+
+    uses = Counter(index for step in expression.steps for index in cited(step))
+    texts: list[str] = []
+    factors: list[str] = []  # The same texts, with brackets around a sum.
+    depths: list[int] = []
+    for number, step in enumerate(expression.steps):
+        text = _formula(step, texts, factors, calls)
+        depth = 1 + max((depths[index] for index in cited(step)), default=-1)
+        in_place = len(text) <= _SHORT or (uses[number] == 1 and depth <= _DEEPEST)
+        if uses[number] and (number in chosen or not in_place):
+            name = chosen.get(number) or names.fresh("h")
+            lines.append(f"{name} = {text}")
+            text, depth = name, 0
+        texts.append(text)
+        factors.append(f"({text})" if depth and isinstance(step, Linear) else text)
+        depths.append(depth)
+    # A last line that starts with a sign could be taken for the rest of the line before.
+    last = f"({text})" if lines and text.startswith("-") else text
+    return "\n".join([*lines, last, ""])
+
+
+def _formula(
+    step: Step, texts: Sequence[str], factors: Sequence[str], calls: dict[Activation, str]
+) -> str:
+    match step:
+        case One():
+            return "1"
+        case Feature():
+            return "P"
+        case Linear(terms):
+            return _linear([(c, factors[index]) for c, index in terms])
+        case Aggregate(arg, times):
+            return f"{'agg(' * times}{texts[arg]}{')' * times}"
+        case Total(arg):
+            return f"total({texts[arg]})"
+        case Activate(activation, arg):
+            return calls[activation].format(texts[arg])
+    raise TypeError("a layer must be unfolded first")
+
+
+def _linear(terms: Sequence[tuple[fmpq, str]]) -> str:
+    """Weights that were floats share a power of two, which need not be repeated."""
+    if len(terms) > _WIDE:
+        common = max(c.q for c, _ in terms)
+        if common > 1 and all(c.height_bits() < 256 and common % c.q == 0 for c, _ in terms):
+            return f"({_sum((c * common, text) for c, text in terms)})/{common}"
+    return _sum(terms)
+
+
+def _sum(terms: Iterable[tuple[fmpq, str]]) -> str:
+    parts: list[str] = []
+    for c, text in terms:
+        sign, size = " - " if c < 0 else " + ", str(c).lstrip("-")
+        if size != "0":
+            parts += sign, size if text == "1" else text if size == "1" else f"{size}*{text}"
+    return parts[0].strip(" +") + "".join(parts[1:]) if parts else "0"
+
+
+def _is_built_in(activation: Activation) -> bool:
+    with suppress(InputError):
+        return built_in(activation.name, activation.arguments).key == activation.key
+    return False
+
+
+def _polynomial(piece: fmpq_poly) -> str:
+    powers = ["1", "x", *(f"x^{k}" for k in range(2, len(piece)))]
+    return _sum(reversed(list(zip(piece.coeffs(), powers, strict=False))))
+
+
+def _clauses(activation: Activation) -> str:
+    clauses, pieces = [], activation.pieces
+    for i, (x, y) in enumerate(zip(activation.breakpoints, activation.values, strict=True)):
+        closed = pieces[i](x) == y
+        clauses.append(f"{_polynomial(pieces[i])} if x {'<=' if closed else '<'} {x}")
+        if not closed and pieces[i + 1](x) != y:
+            clauses.append(f"{y} if x == {x}")
+    return ", ".join([*clauses, _polynomial(pieces[-1]) + (" otherwise" if clauses else "")])

@@ -1,0 +1,115 @@
+"""The one walk over an expression's steps. An algebra says what a value is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
+
+from flint import fmpq
+
+from certify.algebra.matrix import Matrix
+from certify.language.activations import Activation
+from certify.language.expression import (
+    Activate,
+    Aggregate,
+    Expression,
+    Feature,
+    Layer,
+    Linear,
+    One,
+    Step,
+    Total,
+    cited,
+)
+
+V = TypeVar("V")
+STRETCH = 32
+
+
+class Algebra(ABC, Generic[V]):
+    """A V holds the values of one step's units."""
+
+    @abstractmethod
+    def constant(self, units: Sequence[fmpq]) -> V: ...
+
+    @abstractmethod
+    def feature(self) -> V: ...
+
+    @abstractmethod
+    def linear(self, terms: Sequence[tuple[fmpq, V]]) -> V: ...
+
+    @abstractmethod
+    def aggregate(self, value: V) -> V: ...
+
+    @abstractmethod
+    def total(self, value: V) -> V: ...
+
+    @abstractmethod
+    def activate(self, activation: Activation, value: V) -> V: ...
+
+    @abstractmethod
+    def join(self, values: Sequence[V]) -> V:
+        """The units of several values, one after another."""
+
+    @abstractmethod
+    def multiply(self, matrix: Matrix, value: V) -> V: ...
+
+    def guard(self, value: V) -> V:
+        """The value, unless it is past a limit."""
+        return value
+
+    def _sum(self, terms: list[tuple[fmpq, V]]) -> V:
+        """A stretch at a time, as a sum of small fractions can have a vast denominator."""
+        value = self.linear(terms[:STRETCH])
+        for start in range(STRETCH, len(terms), STRETCH):
+            value = self.linear([(fmpq(1), self.guard(value)), *terms[start : start + STRETCH]])
+        return value
+
+    def argument(self, layer: Layer, x: V) -> V:
+        """What a layer hands to its activation. The matrices commute with both sums."""
+        parts = [self.constant(layer.bias)]
+        if layer.own:
+            parts.append(self.multiply(layer.own, x))
+        if layer.neigh:
+            parts.append(self.aggregate(self.multiply(layer.neigh, x)))
+        if layer.total:
+            parts.append(self.total(self.multiply(layer.total, x)))
+        return self.linear([(fmpq(1), part) for part in parts])
+
+    def step(self, step: Step, operands: Sequence[V]) -> V:
+        """The value of a step, from those of the steps that it cites."""
+        match step:
+            case One():
+                return self.constant([fmpq(1)])
+            case Feature():
+                return self.feature()
+            case Linear(terms):
+                return self._sum([(c, x) for (c, _), x in zip(terms, operands, strict=True)])
+            case Aggregate(_, times):
+                value = operands[0]
+                for _ in range(times):
+                    value = self.guard(self.aggregate(value))
+                return value
+            case Total():
+                return self.total(operands[0])
+            case Activate(activation):
+                return self.activate(activation, operands[0])
+            case Layer():
+                value = self.argument(step, self.join(operands))
+                return self.activate(step.activation, value) if step.activation else value
+
+    def walk(self, expression: Expression) -> Iterator[V]:
+        """The value of each step in turn. Each is let go after its last use."""
+        last_use = {i: n for n, step in enumerate(expression.steps) for i in cited(step)}
+        values: dict[int, V] = {}
+        for number, step in enumerate(expression.steps):
+            values[number] = self.guard(self.step(step, [values[i] for i in cited(step)]))
+            yield values[number]
+            for i in cited(step):
+                if last_use[i] == number:
+                    values.pop(i, None)
+
+    def value(self, expression: Expression) -> V:
+        """The value of the last step."""
+        for value in self.walk(expression):
+            last = value
+        return last

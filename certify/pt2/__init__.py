@@ -1,0 +1,1 @@
+"""From an exported torch program to an expression. It needs no torch."""

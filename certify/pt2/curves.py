@@ -1,0 +1,69 @@
+"""Arithmetic on activations, so that a chain of elementwise operators becomes one activation.
+
+`x.clamp(min=0).clamp(max=1)` is eventually constant only as a whole.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+from flint import fmpq, fmpq_poly
+
+from certify.algebra.numbers import check_size
+from certify.language.activations import (
+    Activation,
+    X,
+    piecewise,
+)
+from certify.support import limits
+
+IDENTITY = piecewise("id", [], [X])
+
+_FEW_PIECES = 16
+
+
+def constant(value: fmpq) -> Activation:
+    return piecewise("constant", [], [value])
+
+
+def _piece(curve: Activation, x: fmpq) -> fmpq_poly:
+    return curve.pieces[bisect_left(curve.breakpoints, x)]
+
+
+def _assemble(
+    cuts: Iterable[fmpq], piece: Callable[[fmpq], fmpq_poly], value: Callable[[fmpq], fmpq]
+) -> Activation:
+    """The curve with these values at the cuts, and between them the piece at an inner point."""
+    points = sorted(set(cuts))
+    ends = [points[0] - 1, *points, points[-1] + 1] if points else [fmpq(0), fmpq(0)]
+    pieces = [piece((low + high) / 2) for low, high in pairwise(ends)]
+    limits.within(len(pieces), limits.PIECES, "clauses in an activation")
+    for polynomial in pieces:
+        limits.within(polynomial.degree(), limits.PIECE_DEGREE, "for the degree of a piece")
+        check_size(polynomial.coeffs())
+    return piecewise("curve", points, pieces, list(map(value, points)))
+
+
+def combine(rule: Callable[..., fmpq_poly], *curves: Activation) -> Activation:
+    """x ↦ rule(f(x), g(x), ...), for a polynomial rule."""
+    return _assemble(
+        (point for curve in curves for point in curve.breakpoints),
+        lambda x: rule(*(_piece(curve, x) for curve in curves)),
+        lambda x: rule(*(fmpq_poly([curve(x)]) for curve in curves))[0],
+    )
+
+
+def composable(inner: Activation) -> bool:
+    """Whether preimages under it are rational, and few."""
+    return len(inner.pieces) <= _FEW_PIECES and all(p.degree() <= 1 for p in inner.pieces)
+
+
+def compose(outer: Activation, inner: Activation) -> Activation:
+    """x ↦ outer(inner(x)), for a composable `inner`."""
+
+    def piece(x: fmpq) -> fmpq_poly:
+        line = _piece(inner, x)
+        return _piece(outer, line(x))(line) if line[1] else fmpq_poly([outer(line[0])])
+
+    preimages = [(y - p[0]) / p[1] for p in inner.pieces if p[1] for y in outer.breakpoints]
+    return _assemble([*inner.breakpoints, *preimages], piece, lambda x: outer(inner(x)))

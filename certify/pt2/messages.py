@@ -1,0 +1,229 @@
+"""Operators that move values between nodes and edges: the neighbour sum in all its spellings.
+
+Graphs are undirected, so a sum from `s` to `t` and one from `t` to `s` are both ◇.
+"""
+
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify.pt2.circuit import Array, Unsupported, scaled
+from certify.pt2.elementwise import linear_pair, where
+from certify.pt2.program import NODES
+from certify.pt2.tensors import (
+    MAX,
+    MEAN,
+    TARGET_SIDE,
+    Adjacency,
+    Call,
+    Constant,
+    Features,
+    Index,
+    Mask,
+    Operand,
+    Tensor,
+    is_plain_number,
+    is_zero,
+    operator,
+)
+
+_BY_NUMBER = "it indexes nodes or edges by fixed numbers, as a cached or built-in graph does"
+
+
+def _word(call: Call, index: Operand) -> str:
+    """The nodes that an index names, which must be the same in all its columns."""
+    if isinstance(index, Constant):
+        call.beyond(_BY_NUMBER)
+    words = set(call.expect(Index, index).data.ravel())
+    if len(words) != 1:
+        call.refuse("one index holds both ends of the edges; index by each end in turn")
+    return str(words.pop())
+
+
+def _of_nodes(call: Call, tensor: Tensor, axis: int) -> None:
+    if tensor.meta.shape[axis] != NODES or getattr(tensor, "at", "") not in ("v", ""):
+        call.refuse(f"{call.node.operator} takes node numbers for an axis that is not the nodes'")
+    if not isinstance(tensor, Constant | Features):
+        call.refuse_operands(tensor)
+
+
+def _read_at(call: Call, input: Tensor, axis: int, index: Operand) -> Tensor:
+    word = _word(call, index)
+    _of_nodes(call, input, axis)
+    return replace(input, at=word) if isinstance(input, Features) and input.at else input
+
+
+@operator("index_select")
+def index_select(call: Call, input: Tensor, dim: int, index: Tensor) -> Tensor:
+    axis = dim % input.data.ndim
+    if axis in input.meta.growing:
+        return _read_at(call, input, axis, index)
+    return take(call, input, call.expect(Constant, index), axis)
+
+
+def take(call: Call, input: Tensor, index: Constant, axis: int) -> Tensor:
+    """Entries along a fixed axis. A stored index is a weight: it might choose any other entry."""
+    if index.data.dtype.kind != "i":
+        call.refuse_operands()
+    if index.learned and isinstance(input, Features):
+        input = call.settled(input)
+        chosen = np.take(input.data, index.data, axis)
+        others = np.zeros((chosen.size, input.data.size)), input.data.ravel()
+        return replace(input, data=call.gate("mix", chosen.shape, [scaled(1, chosen), others]))
+    if index.learned and isinstance(input, Constant):
+        input = replace(input, learned=True)
+    elif index.learned:
+        reason = "a stored index chooses among the ends of edges, so other values give other layers"
+        call.circuit.rewired = Unsupported(call.node.place, reason)
+    return replace(input, data=np.take(input.data, index.data, axis))
+
+
+@operator("gather")
+def gather(call: Call, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Tensor:
+    if index.data.shape != input.data.shape or index.meta.growing != input.meta.growing:
+        call.refuse_operands()
+    if dim % input.data.ndim not in input.meta.growing:
+        call.refuse("it gathers among the features; index them with h[:, columns]")
+    return _read_at(call, input, dim % input.data.ndim, index)
+
+
+def _one_index(call: Call, indices: list[Tensor | None]) -> tuple[int, Tensor]:
+    given = [(axis, index) for axis, index in enumerate(indices) if index is not None]
+    if len(given) != 1 or given[0][1].data.ndim != 1:
+        call.refuse(f"{call.node.operator} has a translation only for one list of indices")
+    return given[0]
+
+
+@operator("index")
+def index(call: Call, input: Tensor, indices: list[Tensor | None]) -> Tensor:
+    axis, chosen = _one_index(call, indices)
+    if isinstance(chosen, Features):
+        call.refuse("it selects nodes or edges by a feature; return a value for every node")
+    if not isinstance(chosen, Mask):
+        return index_select(call, input, axis, chosen)
+    if isinstance(input, Index) and any(chosen.keep):
+        runs = chosen.data.item()
+
+        def kept(word: str) -> str:
+            if [letter == "v" for letter in word] != [letter == "v" for letter in runs]:
+                call.refuse_operands(chosen)
+            return "".join(compress(word, chosen.keep))
+
+        return replace(input, data=np.frompyfunc(kept, 1, 1)(input.data))
+    return call.expect(Constant, input)
+
+
+def _summed(call: Call, wires: Array, edges: fmpq | int, loops: fmpq | int) -> Features:
+    """edges · ◇x + loops · x."""
+    neighbours = call.gate("agg", wires.shape, [scaled(1, wires)])
+    terms = [scaled(edges, neighbours), *([scaled(loops, wires)] if loops else [])]
+    return Features(data=call.gate("mix", wires.shape, terms), at="v")
+
+
+def total(call: Call, input: Tensor) -> Features:
+    """The sum along the growing axis, which keeps its place in the shape."""
+    _of_nodes(call, input, input.meta.growing[0])
+    wires = call.wires(input)
+    return Features(data=call.gate("total", wires.shape, [scaled(1, wires)]), at="")
+
+
+def over_pairs(call: Call, matrix: Adjacency, input: Tensor, axis: int | None) -> Features:
+    """The product with a dense adjacency matrix, which is symmetric."""
+    if axis is not None:
+        _of_nodes(call, input, axis)
+    return _summed(call, call.wires(input), matrix.edges, matrix.loops)
+
+
+def _deliver(
+    call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, factor: fmpq
+) -> Tensor:
+    """input + factor · (each row of source, added to the row that index names)."""
+    axis = dim % input.data.ndim
+    if not (source.meta.growing or isinstance(index, Index)) and axis in input.meta.growing:
+        call.beyond(_BY_NUMBER)
+    if source.meta.growing != [axis] or source.data.shape != input.data.shape:
+        call.refuse(f"{call.node.operator} has a translation only for a row from each edge or node")
+    sizes = [index.meta.shape[k] for k in index.meta.growing]
+    if is_zero(index) and sizes == [NODES] and input.meta.shape[axis] == 1:
+        arrived = total(call, source)  # A batch that is one graph.
+    else:
+        targets, wires = _word(call, index), call.wires(source)
+        _of_nodes(call, input, axis)
+        # A value that is the same at all nodes may as well be read at the far end.
+        sources = getattr(source, "at", "") or targets.translate(str.maketrans("st", "ts"))
+        runs = list(map(str.__add__, sources, targets))
+        if len(sources) != len(targets) or not {"st", "ts", "vv"}.issuperset(runs):
+            call.beyond(TARGET_SIDE)
+        arrived = _summed(call, wires, len(runs) - runs.count("vv"), runs.count("vv"))
+    return arrived if is_zero(input) and factor == 1 else linear_pair(call, input, factor, arrived)
+
+
+@operator("index_add")
+def index_add(
+    call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Operand = 1
+) -> Tensor:
+    if call.result.dtype.kind == "b":
+        call.refuse("it adds up truth values; convert them with .float() first")
+    return _deliver(call, input, dim, index, source, call.scalar(alpha))
+
+
+@operator("scatter_add")
+def scatter_add(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    if index.data.shape != src.data.shape or index.meta.growing != src.meta.growing:
+        call.refuse("its index is narrower than its messages, so that some are dropped")
+    return index_add(call, input, dim, index, src)
+
+
+@operator("scatter_reduce", "scatter", "index_reduce")
+def scatter_reduce(
+    call: Call, input: Tensor, reduce: str = "", include_self: bool = True, **rest: Any
+) -> Tensor:
+    if reduce not in ("sum", "add"):
+        if reduce in ("mean", "amax", "amin"):
+            call.beyond(MEAN if reduce == "mean" else MAX)
+        call.refuse("it overwrites or multiplies entries, and only sums have a translation")
+    if not include_self and not is_zero(input):
+        call.refuse("it treats nodes without neighbours apart (include_self=False)")
+    return scatter_add(call, input, **rest)
+
+
+@operator("index_put")
+def index_put(
+    call: Call,
+    input: Tensor,
+    indices: list[Tensor | None],
+    values: Tensor,
+    accumulate: bool = False,
+) -> Tensor:
+    if isinstance(input, Adjacency):
+        return _mark_pairs(call, input, indices, values, accumulate)
+    match indices:
+        case [Features(meta=meta) as mask] if meta.dtype.kind == "b" and not accumulate:
+            if meta.shape == input.meta.shape and is_plain_number(values):
+                return where(call, mask, values, input)
+    axis, chosen = _one_index(call, indices)
+    if not isinstance(chosen, Index) and not accumulate:
+        call.refuse("it assigns to chosen entries; of that, only h[mask] = number is translated")
+    if not accumulate:
+        call.refuse("it overwrites messages, as out[i] += m does; index_add sums them")
+    return index_add(call, input, axis, chosen, values)
+
+
+def _mark_pairs(
+    call: Call, matrix: Adjacency, indices: list[Any], values: Tensor, accumulate: bool
+) -> Tensor:
+    # The value may be a weight: whatever it is, the matrix gives a sum over neighbours.
+    uniform = isinstance(values, Constant) and values.data.size == 1
+    if not uniform or any(index.data.ndim != 1 for index in indices):
+        call.refuse("a dense matrix has a translation only with one number for all its edges")
+    rows, columns = (_word(call, index) for index in indices)
+    entries, value = {"edges": matrix.edges, "loops": matrix.loops}, call.scalar(values)
+    for run in map("".join, zip(rows, columns, strict=True)):
+        if run not in ("st", "ts", "vv"):
+            call.beyond(TARGET_SIDE)
+        key = "loops" if run == "vv" else "edges"
+        entries[key] = entries[key] + value if accumulate else value
+    return replace(matrix, **entries)

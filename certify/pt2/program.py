@@ -1,0 +1,101 @@
+"""An exported model as plain data: its weights and a straight line of operator calls."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certify.pt2.circuit import Array
+
+NODES = "nodes"
+
+Shape = tuple[int | str, ...]
+"""A size that grows with the graph is text: NODES, or torch's formula for it."""
+
+
+class Name(str):
+    """An argument that is an input, a weight or the result of an earlier call."""
+
+
+class ScalarType(str):
+    """An argument that names a dtype."""
+
+
+class Meta(NamedTuple):
+    shape: Shape
+    dtype: np.dtype[Any]
+
+    @property
+    def row(self) -> tuple[int, ...]:
+        """The shape of what the tensor holds for one node or edge."""
+        return tuple(size if isinstance(size, int) else 1 for size in self.shape)
+
+    @property
+    def growing(self) -> list[int]:
+        """The axes that run over nodes or edges."""
+        return [axis for axis, size in enumerate(self.shape) if isinstance(size, str)]
+
+
+def place_of(layers: Sequence[tuple[str, str]]) -> str:
+    """The innermost layer as its author knows it, without the parts that PyG puts inside one."""
+    for path, kind in reversed(layers):
+        if path and not kind.endswith("Aggregation"):
+            return f"{path} ({kind})"
+    return f"{layers[0][1]}.forward" if layers else "forward"
+
+
+class Node(NamedTuple):
+    target: str
+    arguments: dict[str, Any]
+    """By their names in the operator's schema. Defaults are left out."""
+    outputs: tuple[Name, ...]
+    layers: tuple[tuple[str, str], ...]
+    """The path and the class of each module that the call is in, outermost first."""
+    origins: tuple[str, ...] = ()
+    """After run_decompositions, the calls that this one is a part of, such as `add_.Tensor`."""
+
+    @property
+    def was_in_place(self) -> bool:
+        names = [origin.partition(".")[0] for origin in self.origins]
+        return any(name.startswith("__i") or name[-1] == "_" != name[-2] for name in names)
+
+    @property
+    def is_dropout_s_copy(self) -> bool:
+        return self.operator == "clone" and any("dropout" in origin for origin in self.origins)
+
+    @property
+    def operator(self) -> str:
+        """`add_` for torch.ops.aten.add_.Tensor; the whole target if it is not torch's own."""
+        name = self.target.removeprefix("torch.ops.aten.")
+        return name if name == self.target else name.partition(".")[0]
+
+    @property
+    def place(self) -> str:
+        return place_of(self.layers)
+
+    @property
+    def reads(self) -> list[Name]:
+        lists = (v if isinstance(v, list) else [v] for v in self.arguments.values())
+        return [value for values in lists for value in values if isinstance(value, Name)]
+
+    def bound(self, look_up: Callable[[Name], Any]) -> dict[str, Any]:
+        """The arguments, with a value in place of each name."""
+
+        def one(value: Any) -> Any:
+            return look_up(value) if isinstance(value, Name) else value
+
+        return {
+            key: list(map(one, value)) if isinstance(value, list) else one(value)
+            for key, value in self.arguments.items()
+        }
+
+
+class Program(NamedTuple):
+    x: Name
+    edge_index: Name
+    weights: dict[str, Array]
+    """Parameters, buffers, and the other tensors that the model holds or writes out."""
+    tensors: dict[str, Meta]
+    nodes: tuple[Node, ...]
+    output: Name
+    stateful: bool

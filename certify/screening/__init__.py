@@ -1,0 +1,1 @@
+"""What an architecture, or a model, cannot compute."""

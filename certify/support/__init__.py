@@ -1,0 +1,1 @@
+"""Errors, limits, files, progress and workers: what every command needs."""

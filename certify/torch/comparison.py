@@ -1,0 +1,100 @@
+"""The test that every translation of a live model must pass: the same outputs on fresh graphs."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify.evaluate.on_graph import node_values
+from certify.graphs.build import family_graph
+from certify.graphs.simple import Graph
+from certify.language.expression import Expression
+from certify.pt2.circuit import Array, Circuit, Unsupported
+from certify.pt2.program import Program, place_of
+from certify.torch.run import outputs, torch
+
+_SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
+"""Nodes and density. torch.export assumes two nodes and two edges, so smaller graphs are tried."""
+
+_SINGLE, _DOUBLE = 1e-4, 1e-6
+"""Relative tolerances. In double precision the code's constants still have single precision."""
+
+
+def random_graph(nodes: int, density: float, seed: int) -> Graph:
+    rng = np.random.default_rng([seed, nodes])
+    edges = np.array(np.nonzero(np.triu(rng.random((nodes, nodes)) < density, 1)))
+    return Graph(range(nodes), rng.permutation(np.arange(1, nodes + 1) % 2), edges)
+
+
+def _graphs() -> Iterator[Graph]:
+    yield from (random_graph(nodes, density, 1) for nodes, density in _SIZES)
+    yield Graph([0], np.zeros(1, int), np.zeros((2, 0), int))
+    yield family_graph("3/10,3/10,11/20", 10)
+
+
+def compare(
+    model: torch.nn.Module, program: Program, circuit: Circuit, expression: Expression
+) -> Expression:
+    """Raise unless the model gives what the expression does, up to floating-point error.
+
+    The result is that expression, for graphs without an edge too if the model runs on them.
+    """
+    everywhere = expression = replace(expression, needs_an_edge=False)
+    for graph in _graphs():
+        nodes, edges = len(graph.feature), graph.edges.shape[1]
+        where = f"a graph with {nodes} nodes and {edges} edges"
+        layer = place_of([("", type(model).__name__)])
+        try:
+            found = outputs(model, program, circuit, graph)
+        except Exception as error:
+            if edges == 0:  # Such as a squeeze() that drops the axis of one node.
+                expression = replace(expression, needs_an_edge=True)
+                continue
+            raise Unsupported(layer, f"it fails on {where} ({error!s:.200})") from error
+        expected = linked(circuit, list(node_values(everywhere, graph).values()))
+        if _close(found, expected, _SINGLE, 0):
+            continue
+        # Cancellation can ruin single precision. Code that insists on it cannot run in double.
+        with suppress(RuntimeError):
+            found = outputs(copy.deepcopy(model).double(), program, circuit, graph, double=True)
+        if not _close(found, expected, _DOUBLE, 1e-12):
+            node = int(np.argmax(np.nan_to_num(np.abs(found - expected), nan=np.inf)))
+            raise Unsupported(
+                layer,
+                f"on {where} it gives {found[node]:.6g} where its translation gives "
+                f"{expected[node]:.6g}. Either it does something that torch.export does not "
+                "record, such as a branch on the node count, or rounding errors decide its result",
+            )
+    return expression
+
+
+def to_float(value: fmpq) -> float:
+    """The nearest double, or an infinity."""
+    try:
+        return int(value.p) / int(value.q)
+    except OverflowError:
+        return np.inf if value > 0 else -np.inf
+
+
+def linked(circuit: Circuit, values: list[fmpq]) -> Array:
+    """The model's outputs for these values of the expression."""
+    z = np.array(list(map(to_float, values)))
+    link = circuit.decision.link
+    if link == "centred":
+        return np.asarray(z + 0.5)
+    return z if link == "identity" else np.tanh(z / 2) if link == "softmax" else _sigmoid(z)
+
+
+def _sigmoid(z: Array) -> Array:
+    result: Array = np.exp(-np.logaddexp(0, -z))
+    return result
+
+
+def _close(found: Array, expected: Array, relative: float, absolute: float) -> bool:
+    scale = np.abs(expected).max()
+    return bool(
+        np.isfinite(scale) and np.abs(found - expected).max() <= relative * scale + absolute
+    )
