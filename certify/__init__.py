@@ -8,10 +8,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from certify.checking.check import Verdict as Verdict
     from certify.checking.check import check as check
     from certify.checking.check import check_all as check_all
     from certify.checking.thresholds import at as at
+    from certify.checking.verdict import Verdict as Verdict
     from certify.datasets.load import load_split as load_split
     from certify.datasets.write import dataset as dataset
     from certify.evaluate.values import eval as eval
@@ -45,7 +45,7 @@ _HOMES = {
     "InputError": "support.errors",
     "NoClaim": "support.errors",
     "Rejected": "support.errors",
-    "Verdict": "checking.check",
+    "Verdict": "checking.verdict",
     "architecture": "screening.architecture",
     "at": "checking.thresholds",
     "audit": "paper.report",

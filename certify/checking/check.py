@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from certify.checking.expected import Expected
+from certify.checking.verdict import Verdict, acceptance, refusal, with_line
 from certify.kernel import errors as kernel
-from certify.kernel.expression import read_expression
 from certify.kernel.solver import Mode
 from certify.kernel.verdict import Verified, verify
 from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
@@ -24,74 +25,6 @@ if TYPE_CHECKING:
     from certify.inputs import Source
 
     CertificateLike = Certificate | bytes | StrPath
-
-Kind = Literal["locality", "refutation", "separation"]
-_LINES = 80
-_NOTES, _NOTE_LENGTH = 10, 400
-
-
-class Verdict(Struct, frozen=True):
-    """The outcome for one certificate, as plain data. It is true only if the claim is verified."""
-
-    verdict: str
-    """`verified`, `rejected`, `malformed` or `undecided`."""
-    status: int
-    file: str | None = None
-    kind: str | None = None
-    digest: str | None = None
-    report: tuple[str, ...] = ()
-    """The expression and the claim as the kernel read them, or else what is wrong."""
-    facts: dict[str, Any] = {}  # msgspec copies an empty default.
-    """How signs were settled and what was bound; or the error's code and place."""
-
-    def __bool__(self) -> bool:
-        return self.verdict == "verified"
-
-    def __str__(self) -> str:
-        file = "" if self.file is None else self.file.replace("\n", "\\n") + ": "
-        kind = f" {self.kind} certificate" if self.kind else ""
-        lines = list(self.report)
-        if len(lines) > _LINES:
-            left_out = f"... {len(lines) - _LINES} more steps; `certify explain` shows them"
-            lines[_LINES // 2 : -_LINES // 2] = [left_out]
-        return "\n  ".join([f"{file}{self.verdict}{kind}", *lines])
-
-
-class Expected(Struct, frozen=True):
-    """What the user asked the certificate to be about. Expressions are held as their digests."""
-
-    against: str | None = None
-    kind: Kind | None = None
-    target: str | None = None
-
-    @classmethod
-    def of(cls, against: "Source | None", kind: Kind | None, target: "Source | None") -> "Expected":
-        if kind not in (None, *get_args(Kind)):
-            raise InputError(f"kind is one of {', '.join(get_args(Kind))}")
-        return cls(_digest(against), kind, _digest(target))
-
-    def enforce(self, result: Verified) -> None:
-        target = getattr(result.proof, "target", None)
-        for what, expected, found in (
-            ("kind", self.kind, result.kind),
-            ("expression", self.against, result.expression.digest),
-            ("target", self.target, target.digest if target else f"none, in a {result.kind}"),
-        ):
-            if expected is not None and expected != found:
-                problem = f"the certificate holds, but its {what} is not the one that you asked for"
-                raise kernel.Rejected(f"other-{what}", problem, expected=expected, found=found)
-
-
-def _digest(source: "Source | None") -> str | None:
-    if source is None:
-        return None
-    from certify.inputs import as_expression
-    from certify.language.to_json import statement
-
-    try:
-        return read_expression(statement(as_expression(source))).digest
-    except kernel.Malformed as error:
-        raise InputError(str(error)) from None
 
 
 def content(certificate: "CertificateLike") -> bytes:
@@ -113,7 +46,7 @@ class Means(Struct, frozen=True):
             raise InputError("signs is one of auto, z3 and exact")
         checker = None
         if lean is not False:
-            from certify.checking.crosscheck import build_checker
+            from certify.checking.lean_checker import build_checker
 
             checker = build_checker(None if lean is True else lean)
         return cls(signs, checker, None if smt2 is None else os.fspath(smt2))
@@ -129,86 +62,38 @@ def _judge(
     try:
         data = content(certificate)
     except InputError as error:
-        return _refusal(kernel.Malformed("file", str(error)), file)
+        return refusal(kernel.Malformed("file", str(error)), file)
     files = None
     if means.smt2 is not None:
-        from certify.checking.crosscheck import ClaimFiles
+        from certify.checking.smt_files import ClaimFiles
 
         files = ClaimFiles(means.smt2, file, data)
     try:
         result = verify(data, means.signs, progress, files.write if files else None)
     except kernel.KernelError as error:
-        verdict = _refusal(error, file)
+        verdict = refusal(error, file)
     else:
         try:
             expected.enforce(result)
         except kernel.Rejected as error:
-            return replace(_refusal(error, file), kind=result.kind, digest=result.digest)
-        verdict = _acceptance(result, file, expected)
+            return replace(refusal(error, file), kind=result.kind, digest=result.digest)
+        verdict = acceptance(result, file, list(expected.digests))
     if files and (verdict or files.count):
         line = f"sign claims written as SMT-LIB: {files.count}"
         line += f", in {files.prefix}-*.smt2".replace("\n", "\\n") if files.count else ""
-        verdict = _added(verdict, line, smt2={"files": files.count, "prefix": files.prefix})
-    return _with_lean(verdict, means.lean, data) if means.lean else verdict
+        verdict = with_line(verdict, line, smt2={"files": files.count, "prefix": files.prefix})
+    if means.lean:
+        from certify.checking.lean_checker import with_lean
 
-
-def _refusal(error: kernel.KernelError, file: str | None) -> Verdict:
-    facts = {"code": error.code, "message": error.message, **error.details}
-    return Verdict(error.verdict, error.status, file, report=(str(error),), facts=facts)
-
-
-def _acceptance(result: Verified, file: str | None, expected: Expected) -> Verdict:
-    bound = {"expression": expected.against, "target": expected.target}
-    notes = [f"its {what} is the one that you gave" for what, given in bound.items() if given]
-    facts: dict[str, Any] = {"expression_digest": result.expression.digest}
-    facts |= {"signs": result.signs._asdict(), "claim": result.proof.claim()}
-    facts |= getattr(result.proof, "facts", {})
-    if remarks := _notes(result.remarks):
-        notes += [f"unchecked remark: {remark}" for remark in remarks]
-        facts["unchecked_remarks"] = remarks
-    report = (*result.report(), *notes)
-    return Verdict("verified", 0, file, result.kind, result.digest, report, facts)
-
-
-def _added(verdict: Verdict, line: str, **facts: object) -> Verdict:
-    return replace(verdict, report=(*verdict.report, line), facts=verdict.facts | facts)
-
-
-def _with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
-    """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
-    from certify.checking.crosscheck import ask_lean
-
-    (lean,) = ask_lean(checker, [data])
-    refused = verdict.status in (1, 2) and verdict.facts["code"] != "limit"
-    is_estar = verdict.facts.get("target_is_estar", False)
-    error: kernel.KernelError | None = None
-    if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
-        problem = "the kernel and the Lean checker disagree; this is a bug in certify"
-        said = verdict.verdict if verdict else f"{verdict.verdict} [{verdict.facts['code']}]"
-        error = kernel.KernelError("disagreement", problem, kernel=said)
-    elif verdict and lean.verdict != "verified":
-        error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")
-    elif verdict and not lean.claims_the_same(verdict.kind, is_estar):
-        problem = "the kernel and the Lean checker verify other claims; this is a bug in certify"
-        said = f"{verdict.kind}, of E⋆" if is_estar else f"{verdict.kind}, not of E⋆"
-        error = kernel.KernelError("disagreement", problem, kernel=said)
-    if error:
-        verdict = replace(_refusal(error, verdict.file), kind=verdict.kind, digest=verdict.digest)
-    return _added(verdict, f"Lean checker: {lean.verdict} ({lean.reason})", lean=lean._asdict())
-
-
-def _notes(remarks: dict[str, Any]) -> list[str]:
-    """The file's notes on its model. They are a stranger's text: few, short and quoted."""
-    notes = remarks.get("notes")
-    texts = [note for note in notes if isinstance(note, str)] if isinstance(notes, list) else []
-    return [repr(text[:_NOTE_LENGTH]) for text in texts[:_NOTES]]
+        return with_lean(verdict, means.lean, data)
+    return verdict
 
 
 def check(
     certificate: "CertificateLike",
     *,
     against: "Source | None" = None,
-    kind: Kind | None = None,
+    kind: str | None = None,
     target: "Source | None" = None,
     signs: Mode = "auto",
     lean: "bool | StrPath" = False,
@@ -229,7 +114,7 @@ def check_all(
     paths: Iterable[StrPath],
     *,
     against: "Source | None" = None,
-    kind: Kind | None = None,
+    kind: str | None = None,
     target: "Source | None" = None,
     signs: Mode = "auto",
     lean: "bool | StrPath" = False,

@@ -1,36 +1,49 @@
 """From the expression that the kernel has read back to one that can be evaluated and shown."""
 
+from typing import assert_never
+
 from certify.algebra.matrix import Matrix
-from certify.kernel import expression as kernel
+from certify.kernel import steps as kernel
 from certify.language import expression as language
 from certify.language.activations import Activation, named
 
 
 def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> language.Expression:
     """The same steps with the same numbers. Activations are named by what they are."""
-    activations = {id(s): _activation(s, i) for i, s in enumerate(read.activations)}
-    steps = (_step(step, activations.get(id(step.activation))) for step in read.steps)
-    return language.Expression(tuple(steps), names or {})
+    activations = {sigma: _activation(sigma, i) for i, sigma in enumerate(read.activations)}
+    return language.Expression(tuple(_step(step, activations) for step in read.steps), names or {})
 
 
 def _activation(sigma: kernel.Activation, number: int) -> Activation:
-    own = Activation("", tuple(sigma.breakpoints), tuple(sigma.values), tuple(sigma.pieces))
-    return named(own, f"s{number}")
+    match sigma:
+        case kernel.PiecewisePolynomial(breakpoints, values, pieces):
+            own = Activation("", tuple(breakpoints), tuple(values), tuple(pieces))
+            return named(own, f"s{number}")
+        case _:
+            assert_never(sigma)
 
 
-def _step(step: kernel.Step, activation: Activation | None) -> language.Step:
-    if step.op == "layer":
-        own, neigh, total = (
-            Matrix(m.numerators, tuple(m.denominators)) if m else None
-            for m in (step.own, step.neigh, step.total)
-        )
-        return language.Layer(tuple(step.args), own, neigh, total, tuple(step.numbers), activation)
-    if activation:
-        return language.Activate(activation, step.args[0])
-    if step.op == "linear":
-        return language.Linear(tuple(zip(step.numbers, step.args, strict=True)))
-    if step.op == "agg":
-        return language.Aggregate(step.args[0], step.times)
-    if step.op == "total":
-        return language.Total(step.args[0])
-    return language.One() if step.op == "one" else language.Feature()
+def _step(step: kernel.Step, activations: dict[kernel.Activation, Activation]) -> language.Step:
+    match step:
+        case kernel.One():
+            return language.One()
+        case kernel.Feature():
+            return language.Feature()
+        case kernel.Linear():
+            return language.Linear(tuple(zip(step.coefficients, step.args, strict=True)))
+        case kernel.Aggregate():
+            return language.Aggregate(step.arg, step.times)
+        case kernel.Total():
+            return language.Total(step.arg)
+        case kernel.Activate():
+            return language.Activate(activations[step.activation], step.arg)
+        case kernel.Layer():
+            own, neigh, total = map(_matrix, (step.own, step.neigh, step.total))
+            sigma = activations[step.activation] if step.activation else None
+            return language.Layer(tuple(step.inputs), own, neigh, total, tuple(step.bias), sigma)
+        case _:
+            assert_never(step)
+
+
+def _matrix(matrix: kernel.Matrix | None) -> Matrix | None:
+    return Matrix(matrix.numerators, tuple(matrix.denominators)) if matrix else None

@@ -79,7 +79,7 @@ def at(
     result = verified(certificate, signs, progress)
     if not isinstance(result.proof, Locality):
         raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
-    expression = recover(result.expression)
+    expression = recover(result.proof.expression)
     return [_read(result.proof, expression, theta) for theta in points]
 
 

@@ -3,14 +3,14 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.checking.check import check_all
+from certify.checking.expected import KIND_NAMES
 from certify.cli.output import progress_bar, report, worst
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificates", nargs="+", metavar="CERT", help="a file, a folder or -")
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
-    kinds = ("locality", "refutation", "separation")
-    parser.add_argument("--kind", choices=kinds, help="require this kind")
+    parser.add_argument("--kind", choices=KIND_NAMES, help="require this kind")
     parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
     signs = "which sign claims z3 is asked too: those within a budget (the default), all, or none"
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto", help=signs)

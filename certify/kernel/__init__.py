@@ -1,7 +1,7 @@
 """The trusted checker of docs/format.md. It imports nothing else of certify.
 
-Read it in this order: errors, family, reader, expression; then bounds, walls, lemmas, cells,
-piecewise, induction and locality for Lemma 8.1; refutation and separation for the other two
-kinds; then verdict. budget and solver can only withhold a verdict of "verified".
-Copied out alone, it runs as `python -m kernel CERT...`.
+The mathematics behind a locality verdict is in these files, in reading order: paper_family, rules
+(the cases of Lemma 8.1), walls, cells, bounds, lemmas, signs, locality. `kinds` lists the other
+kinds, and `verdict` is the entry. docs/trust.md says what each of the remaining files is for.
+Copied out alone, the kernel runs as `python -m kernel CERT...`.
 """

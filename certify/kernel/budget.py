@@ -47,6 +47,11 @@ def height(numbers: Collection[fmpq], rescaled: int = 1) -> int:
     return max(map(fmpq.height_bits, numbers), default=0) + common.bit_length()
 
 
+def pay_for_common_denominator(numbers: Collection[fmpq]) -> None:
+    """FLINT keeps all the coefficients of a polynomial over one denominator."""
+    height(numbers, rescaled=len(numbers))
+
+
 def poly_height(f: fmpq_poly) -> int:
     return f.numer().height_bits() + f.denom().bit_length()
 
@@ -60,3 +65,8 @@ def size(polynomials: Iterable[fmpq_mpoly]) -> tuple[int, int]:
 def spend_on(p: fmpq_mpoly, more_bits: int | fmpz = 0) -> None:
     """Pay for one pass over p, in which its coefficients grow by that many bits."""
     spend(len(p) + 4, height(p.coeffs()) + more_bits)
+
+
+def pay_for_deduction(signs: int, lemmas: Collection[Collection[int]], cells: int) -> None:
+    """Pay for applying each lemma once, to sets of that many cells."""
+    spend(signs + sum(len(lemma) ** 2 for lemma in lemmas), cells // 32)

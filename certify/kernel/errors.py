@@ -1,10 +1,15 @@
 """The ways in which a check can end without a verified claim."""
 
+from typing import Literal
+
+Outcome = Literal["rejected", "malformed", "undecided"]
+
 
 class KernelError(Exception):
     """`details` may hold step, rule, class, cell, lemma, expected and found."""
 
-    verdict, status = "undecided", 70
+    verdict: Outcome = "undecided"
+    status = 70
 
     def __init__(self, code: str, message: str, **details: object) -> None:
         super().__init__(code, message)
@@ -26,6 +31,11 @@ class Malformed(KernelError):
 
 class Undecided(KernelError):
     verdict, status = "undecided", 3
+
+
+def require_equal(code: str, what: str, expected: object, found: object) -> None:
+    if expected != found:
+        raise Rejected(code, f"mismatch in {what}", expected=expected, found=found)
 
 
 def _shortened(text: str) -> str:

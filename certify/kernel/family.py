@@ -1,70 +1,34 @@
-"""The graph family of Sections 4 and 5, and Definition 6.2. None of it comes from the file."""
+"""A family of graphs G_N(θ), by all that an expression can see of it (Lemma 5.1)."""
 
 from collections.abc import Sequence
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq
+from msgspec import Struct
 
-from .budget import spend
-
-Poly = fmpq_mpoly
-Point = tuple[fmpq, ...]
-"""Values of (N, u1, u2, α). Where N plays no part it is 0."""
-
-RING = fmpq_mpoly_ctx.get(("N", "u1", "u2", "alpha"), "lex")
-N, U1, U2, ALPHA = RING.gens()
-ZERO, ONE = RING.constant(0), RING.constant(1)
-
-LOW: Point = (fmpq(0), fmpq(1, 4), fmpq(1, 4), fmpq(1, 2))
-HIGH: Point = (fmpq(0), fmpq(1, 3), fmpq(1, 3), fmpq(2, 3))
-"""The corners of the open box Θ."""
-
-CLASSES = ("O", "W1+", "W1-", "W2+", "W2-")
-FEATURE = (ZERO, ONE, ZERO, ONE, ZERO)
-CLASS_SIZE = 2 * N
-QUOTIENT = (
-    (2 * N * ALPHA, ONE, ONE, ONE, ONE),
-    (ONE, N * (1 + U1), N * (1 - U1), ZERO, ZERO),
-    (ONE, N * (1 - U1), N * (1 + U1), ZERO, ZERO),
-    (ONE, ZERO, ZERO, N * (1 + U2), N * (1 - U2)),
-    (ONE, ZERO, ZERO, N * (1 - U2), N * (1 + U2)),
-)
+from .ring import Point, Poly
 
 
-def quotient_power(k: int) -> Sequence[Sequence[Poly]]:
-    """D^k. It keeps the shape below: multiply that by D to see the recurrences."""
-    if k == 1:
-        return QUOTIENT
-    spend(k**3 // 64, k)
-    a, b, c = ONE, ZERO, ONE / 4
-    for _ in range(k):
-        a, b, c = 2 * N * ALPHA * a + 4 * b, a + 2 * N * b, b + 2 * N * c
-    own, far = c + (2 * N) ** k / 4, c - (2 * N) ** k / 4
-    d1, d2 = (2 * N * U1) ** k / 2, (2 * N * U2) ** k / 2
-    return (
-        (a, b, b, b, b),
-        (b, own + d1, own - d1, far, far),
-        (b, own - d1, own + d1, far, far),
-        (b, far, far, own + d2, own - d2),
-        (b, far, far, own - d2, own + d2),
-    )
+class Family(Struct, frozen=True, eq=False):
+    """The kernel builds each one itself, so that its graphs are known to exist."""
 
+    classes: Sequence[str]
+    sizes: Sequence[Poly]
+    """The number of nodes in each class."""
+    features: Sequence[Sequence[int]]
+    """For each feature, its value on each class."""
+    quotient: Sequence[Sequence[Poly]]
+    """D: a node of class x has `quotient[x][y]` neighbours in class y."""
+    judged: int
+    """The class on which a query's verdict is read."""
+    ranges: Sequence[tuple[fmpq, fmpq]]
+    """Θ: the open ranges of u1, u2 and α."""
 
-def in_theta(point: Point) -> bool:
-    return all(LOW[v] < point[v] < HIGH[v] for v in (1, 2, 3))
+    def in_theta(self, point: Point) -> bool:
+        sides = zip(self.ranges, point[1:], strict=True)
+        return all(low < x < high for (low, high), x in sides)
 
-
-def is_cylindrical(p: Poly) -> bool:
-    return min(p.degrees()[1:3]) <= 0
-
-
-def in_a(i: int, q: Poly) -> bool:
-    """Membership of A_0 = ℝ + Nℝ[N, α] or A_i = ℝ + Nℝ[N, u_i, α]."""
-    if q.is_constant():
-        return True
-    _, u1, u2, _ = q.degrees()
-    return (i == 1 or u1 == 0) and (i == 2 or u2 == 0) and (q % N).is_constant()
-
-
-def leading(q: Poly) -> Poly:
-    """The coefficient of the highest power of N in a nonzero polynomial."""
-    return q // N ** q.degrees()[0]
+    def has_graph(self, point: Point) -> bool:
+        """Whether θ is in Θ and N is θ-admissible (Section 4)."""
+        n, u1, u2, alpha = point
+        whole = all(x.q == 1 for x in (n, n * u1, n * u2, 2 * n * alpha))
+        return self.in_theta(point) and n > 0 and whole

@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Callable
 from itertools import accumulate
+from types import UnionType
 from typing import Any, TypeVar
 
 import msgspec
 from flint import fmpq, fmpz
 
-from .budget import height
+from .budget import pay_for_common_denominator
 from .errors import Malformed
-from .family import RING, ZERO, Point, Poly
+from .ring import RING, ZERO, Point, Poly
 
 FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
 DEGREE, PIECE_DEGREE, NESTING = 500, 64, 100
@@ -69,11 +70,12 @@ def _depth(value: Any) -> int:
     return depth
 
 
-def shaped(value: Any, shape: type[T]) -> T:
+def shaped(value: Any, shape: type[T] | UnionType) -> T:
     try:
-        return msgspec.convert(value, shape)
+        record: T = msgspec.convert(value, shape)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise Malformed("schema", ascii(str(error))[1:-1]) from None
+    return record
 
 
 def _numeral(condition: object, due: str, text: str) -> None:
@@ -113,11 +115,16 @@ def term(sign: str, word: str) -> Term:
     if match is None or sign not in ("+", "-"):
         raise Malformed("polynomial", "not a polynomial's term", found=ascii(f"{sign} {word}"))
     digits, *found = match.groups("")
-    # Four digits are enough to show that an exponent is past the limit.
-    powers = tuple([int(found[k + 1][:4] or bool(found[k])) for k in (0, 2, 4, 6)])
+    powers = tuple(map(_power, found[::2], found[1::2]))
     within(max(powers), DEGREE, "for a degree")
     value = number(digits or "1")
     return powers, value if sign == "+" else -value
+
+
+def _power(variable: str, exponent: str) -> int:
+    if exponent:
+        return int(exponent[:4])  # Four digits are enough to show that it is past the limit.
+    return 1 if variable else 0
 
 
 def polynomial(text: str, term: Callable[[str, str], Term] = term) -> Poly:
@@ -128,6 +135,10 @@ def polynomial(text: str, term: Callable[[str, str], Term] = term) -> Poly:
     terms = dict(map(term, words[::2], [*words[1::2], ""]))
     if 2 * len(terms) != len(words):
         raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
-    if "/" in text:  # FLINT keeps all the terms over their common denominator.
-        height(terms.values(), rescaled=len(terms))
+    if "/" in text:
+        pay_for_common_denominator(terms.values())
     return RING.from_dict(terms)
+
+
+def polynomials(texts: list[str]) -> list[Poly]:
+    return [polynomial(text) for text in texts]

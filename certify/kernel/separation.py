@@ -1,25 +1,27 @@
-"""Separation certificates: the criterion that docs/separation.md proves."""
+"""Separation certificates: the three conditions of the criterion in docs/separation.md.
 
-from collections.abc import Callable, Iterator
-from itertools import chain, product
-from math import prod
+The rules of Lemma 8.1 are run on two cells: the parts of a box where g > 0 and where g < 0.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
-from msgspec import to_builtins
-
-from . import reader
-from .bounds import enclosure
-from .budget import height, spend
+from . import reader, shortcuts
+from .arithmetic import divides, values_at
+from .bounds import enclosure, plain_sign
+from .by_cell import ByCell, Entry, Units, Vector, on_each_cell
 from .errors import Rejected, at
-from .expression import Activation, Expression
-from .family import RING, Point, Poly, in_theta, leading
-from .induction import Induction, Pending, Units, Vector, _tail
-from .piecewise import Piecewise, combine, from_bits
-from .solver import SignClaim
-from .walls import Walls
+from .expression import read_expression
+from .family import Family
+from .paper_family import PAPER
+from .partitions import from_runs
+from .ring import PARAMETERS, Point, Poly, leading, mentions_n
+from .steps import Expression, cited
 
 
-class Body(reader.Record, frozen=True):
+class SeparationRecord(reader.Record, frozen=True):
+    expression: Any
     wall: str
     low: tuple[str, str, str]
     high: tuple[str, str, str]
@@ -27,101 +29,100 @@ class Body(reader.Record, frozen=True):
     negative: str
 
 
-class Separation(NamedTuple):
-    """What has been verified. In `vectors`, cell 0 is where g > 0 and cell 1 where g < 0."""
+class BothSides:
+    """Signs in the closed box, on either side of the wall g. It keeps a record of its bounds."""
 
-    body: Body
-    wall: Poly
-    vectors: list[Vector]
-    lemmas: list[SignClaim]
-    plain: Iterator[Poly]
+    def __init__(self, family: Family, wall: Poly, low: Point, high: Point) -> None:
+        self.family, self.wall, self.low, self.high = family, wall, low, high
+        self.sides = ByCell(from_runs([(0, 1, 0), (1, 2, 1)]), {0: 1, 1: -1})
+        """The sign of g on each of the two cells."""
+        self.positive_in_box: dict[str, Poly] = {}
+        self.plain: list[Iterable[Poly]] = []
 
-    @property
-    def facts(self) -> dict[str, Any]:
-        return dict(to_builtins(self.body))
+    def leading(self, entry: Entry) -> ByCell[Sequence[int]]:
+        return on_each_cell(self._leading, entry, self.sides)
 
-    def claim(self) -> list[str]:
-        body = self.body
-        sides = zip(body.low, ("u1", "u2", "α"), body.high, strict=True)
-        return [
-            "claim: no eventually constant expression, with any real coefficients, "
-            "is Boolean equivalent to this one",
-            f"wall: g = {body.wall}, in the box {', '.join(map(' ≤ '.join, sides))}",
-            f"where g > 0, for large N it accepts O, with the value {body.positive}",
-            f"where g < 0, for large N it rejects O, with the value {body.negative}",
-        ]
-
-
-class _BothSides(Induction):
-    """The rules of Lemma 8.1 on two cells: the parts of the box where g > 0 and where g < 0."""
-
-    def __init__(self, wall: Poly, low: Point, high: Point) -> None:
-        super().__init__(Walls([], []), {}, 2, literal=False)
-        self.wall, self.low, self.high = wall, low, high
-        self.bounded: dict[str, SignClaim] = {}
-
-    def on_box(self, h: Poly, code: str, what: str) -> int:
-        """The strict sign that h has on all of the closed box."""
-        least, greatest = enclosure(h, self.low, self.high)
-        if least <= 0 <= greatest:
-            raise Rejected(code, f"{what} may have a zero in the box", found=h)
-        sign = 1 if least > 0 else -1
-        if not h.is_constant():
-            sides = [(RING.gen(v) - self.low[v]) * (self.high[v] - RING.gen(v)) for v in (1, 2, 3)]
-            self.bounded[str(h * sign)] = SignClaim([[(p, False)] for p in (*sides, -sign * h)], [])
-        return sign
+    def _leading(self, arguments: Units, side: int) -> list[int]:
+        signs = []
+        for argument in arguments:
+            if argument.is_constant():
+                signs.append(1)  # An activation does not use this one.
+            elif self.family is PAPER and (plain := plain_sign(top := leading(argument))):
+                self.plain.append([top])
+                signs.append(plain)
+            else:
+                signs.append(self.eventually(argument, side))
+        return signs
 
     def eventually(self, q: Poly, side: int) -> int:
         """The sign of q for large N. Its leading coefficient must be g^k·h, with h ≠ 0."""
         if q.is_zero():
             return 0
         h, sign = leading(q), 1
-        while _divides(self.wall, h):
+        while divides(self.wall, h):
             h, sign = h / self.wall, sign * side
-        return sign * self.on_box(h, "sign", "a leading coefficient, with the wall divided out,")
+        return sign * self.in_box(h, "sign", "a leading coefficient, with the wall divided out,")
 
-    def _settle(self, sigma: Activation, x: int, pending: Piecewise[Pending]) -> Piecewise[Units]:
-        def rule(start: Pending, side: int) -> Units:
-            waited = {unit: _tail(sigma, self.eventually(q, side), q) for unit, q in start[1]}
-            return [waited.get(unit, result) for unit, result in enumerate(start[0])]
-
-        return combine(rule, pending, from_bits(0b01, 0b10, 2))
-
-
-def _divides(g: Poly, h: Poly) -> bool:
-    """By the gcd: a division that fails could take any amount of memory to say so."""
-    spend(sum(prod(d + 1 for d in p.degrees()) for p in (g, h)), height(g.coeffs() + h.coeffs()))
-    return h.gcd(g).total_degree() == g.total_degree()
+    def in_box(self, h: Poly, code: str, what: str) -> int:
+        """The strict sign that h has on all of the closed box."""
+        least, greatest = enclosure(h, self.low, self.high)
+        if least <= 0 <= greatest:
+            raise Rejected(code, f"{what} may have a zero in the box", found=h)
+        sign = 1 if least > 0 else -1
+        if not h.is_constant():
+            self.positive_in_box[str(h * sign)] = h * sign
+        return sign
 
 
-def verify(fields: Any, expression: Expression, tick: Callable[..., None]) -> Separation:
-    body = reader.shaped(fields, Body)
-    wall, low, high = reader.polynomial(body.wall), reader.point(body.low), reader.point(body.high)
-    stated = [reader.polynomial(body.positive), reader.polynomial(body.negative)]
-    if not (in_theta(low) and in_theta(high) and all(low[v] < high[v] for v in (1, 2, 3))):
+class Separation(NamedTuple):
+    expression: Expression
+    body: SeparationRecord
+    signs: BothSides
+    vectors: list[Vector]
+    """Cell 0 is where g > 0, and cell 1 where g < 0."""
+
+
+def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Separation:
+    body = reader.shaped(fields, SeparationRecord)
+    expression, family = read_expression(body.expression), PAPER
+    wall, positive, negative = reader.polynomials([body.wall, body.positive, body.negative])
+    low, high = reader.point(body.low), reader.point(body.high)
+    has_interior = all(low[v] < high[v] for v in PARAMETERS)
+    if not (family.in_theta(low) and family.in_theta(high) and has_interior):
         raise Rejected("box", "the box is not inside Θ, or has no interior", rule="box")
-    sides = _BothSides(wall, low, high)
+    signs = BothSides(family, wall, low, high)
     with at(rule="wall"):
-        if wall.degrees()[0] > 0:
-            raise Rejected("wall", "the wall mentions N", found=wall)
-        for u in ("u1", "u2"):
-            sides.on_box(wall.derivative(u), "slope", f"the wall's derivative in {u}")
-        spend(8 * len(wall), height(wall.coeffs()) + wall.total_degree() * height(low + high))
-        corners = [wall(*corner) for corner in product(*zip(low, high, strict=True))]
-        if not min(corners) < 0 < max(corners):
-            raise Rejected("crossing", "the wall does not take both signs at the box's corners")
+        _check_wall(signs)
     vectors: list[Vector] = []
     for number, step in enumerate(expression.steps):
         tick("steps", number, len(expression.steps))
-        with at(step=number, rule=step.op):
-            vectors.append(sides.derive(step, [vectors[arg] for arg in step.args]))
-    for cell, (name, side) in enumerate((("positive", 1), ("negative", -1))):
-        with at(rule=name):
-            (value,) = vectors[-1][0].on(cell)
-            if value != stated[cell]:
-                problem = "mismatch in the value on O"
-                raise Rejected("vector", problem, expected=value, found=stated[cell])
-            if (sides.eventually(value, side) > 0) != (side > 0):
-                raise Rejected("verdict", "the verdict on O is not that of g > 0", found=value)
-    lemmas = list(sides.bounded.values())
-    return Separation(body, wall, vectors, lemmas, chain.from_iterable(sides.plain))
+        with at(step=number, rule=expression.ops[number]):
+            operands = [vectors[arg] for arg in cited(step)]
+            vectors.append(shortcuts.derive(step, operands, family, signs))
+    judged = vectors[-1][family.judged]
+    with at(rule="positive"):
+        _check_verdict(judged.on(0)[0], positive, signs, side=1)
+    with at(rule="negative"):
+        _check_verdict(judged.on(1)[0], negative, signs, side=-1)
+    return Separation(expression, body, signs, vectors)
+
+
+def _check_wall(signs: BothSides) -> None:
+    """Conditions 1 and 2."""
+    if mentions_n(signs.wall):
+        raise Rejected("wall", "the wall mentions N", found=signs.wall)
+    for u in ("u1", "u2"):
+        signs.in_box(signs.wall.derivative(u), "slope", f"the wall's derivative in {u}")
+    corners = list(dict.fromkeys(product(*zip(signs.low, signs.high, strict=True))))
+    values = values_at(signs.wall, corners)
+    if not min(values) < 0 < max(values):
+        raise Rejected("crossing", "the wall does not take both signs at the box's corners")
+
+
+def _check_verdict(value: Poly, stated: Poly, signs: BothSides, side: int) -> None:
+    """Condition 3, on one side."""
+    judged = signs.family.classes[signs.family.judged]
+    if value != stated:
+        raise Rejected("vector", f"mismatch in the value on {judged}", expected=value, found=stated)
+    if (signs.eventually(value, side) > 0) != (side > 0):
+        raise Rejected("verdict", f"the verdict on {judged} is not that of g > 0", found=value)

@@ -1,34 +1,24 @@
 """The kernel's one entry: from a certificate's bytes to a verified claim, or to an error."""
 
-from collections.abc import Callable, Iterator
-from importlib import import_module
-from typing import Any, Literal, NamedTuple, Protocol
+from collections.abc import Callable
+from itertools import chain
+from typing import Any, NamedTuple
 
 from . import reader
 from .budget import budget
+from .claims import claim_lines, subjects
+from .digest import json_digest
 from .errors import Malformed
-from .expression import Expression, digest, read_expression
-from .family import Poly
-from .solver import Mode, Settled, SignClaim, plain_claims, second_opinion
-
-
-class Proof(Protocol):
-    """What the module of each kind gives back from its `verify(fields, expression, tick)`."""
-
-    @property
-    def lemmas(self) -> list[SignClaim]: ...
-
-    @property
-    def plain(self) -> Iterator[Poly]: ...
-
-    def claim(self) -> list[str]: ...
+from .kinds import KINDS, Proof, Tick
+from .printing import expression_lines
+from .sign_claims import SignClaim, sign_claims
+from .solver import Mode, Settled, second_opinion
 
 
 class _Head(reader.Record, frozen=True):
     format: str
     version: int
-    kind: Literal["locality", "refutation", "separation"]
-    expression: Any
+    kind: str
     remarks: dict[str, Any] = {}  # noqa: RUF012  # msgspec copies an empty default.
 
 
@@ -37,38 +27,39 @@ class Verified(NamedTuple):
 
     kind: str
     digest: str
-    expression: Expression
     proof: Proof
     signs: Settled
     remarks: dict[str, Any]
 
     def report(self) -> list[str]:
-        lines = self.expression.lines()
-        return [*lines, *self.proof.claim(), str(self.signs), f"digest: {self.digest}"]
+        expression = subjects(self.proof).get("expression")
+        lines = expression_lines(expression) if expression else []
+        return [*lines, *claim_lines(self.proof), str(self.signs), f"digest: {self.digest}"]
 
 
 def verify(
     data: bytes,
     signs: Mode = "auto",
-    tick: Callable[[str, int, int], None] = lambda what, done, total: None,
+    tick: Tick = lambda what, done, total: None,
     each_claim: Callable[[SignClaim], None] | None = None,
 ) -> Verified:
     """Raises a KernelError unless the claim holds. `each_claim` is shown every sign claim."""
     document = reader.document(data)
     if isinstance(version := document.get("version"), int) and version != 1:
         raise Malformed("version", "unknown format version", expected=1, found=version)
-    head = reader.shaped({k: document[k] for k in _Head.__struct_fields__ if k in document}, _Head)
-    fields = {k: v for k, v in document.items() if k not in _Head.__struct_fields__}
+    common = {key: value for key, value in document.items() if key in _Head.__struct_fields__}
+    head = reader.shaped(common, _Head)
+    if head.kind not in KINDS:
+        raise Malformed("schema", "unknown kind", expected=", ".join(KINDS), found=ascii(head.kind))
+    fields = {key: value for key, value in document.items() if key not in common}
     with budget(len(data)):
-        expression = read_expression(head.expression)
-        proof: Proof = import_module(f".{head.kind}", __package__).verify(fields, expression, tick)
-    plain = plain_claims(proof.plain)
+        proof = KINDS[head.kind](fields, tick)
     if each_claim:
-        listed = list(plain)
+        every = sign_claims(proof)
+        claims = list(chain(every.lemmas, every.plain))
         with budget(len(data)):
-            for claim in proof.lemmas + listed:
+            for claim in claims:
                 each_claim(claim)
-        plain = iter(listed)
-    settled = second_opinion(proof.lemmas, plain, signs, tick)
+    settled = second_opinion(sign_claims(proof), signs, tick)
     document.pop("remarks", None)
-    return Verified(head.kind, digest(document), expression, proof, settled, head.remarks)
+    return Verified(head.kind, json_digest(document), proof, settled, head.remarks)

@@ -1,7 +1,7 @@
 """`certify.explain`: verify a certificate, then show it as a proof."""
 
 import os
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -12,7 +12,6 @@ from certify.checking.expression import recover
 from certify.families.paper import ALPHA_RANGE
 from certify.kernel.locality import Locality
 from certify.kernel.refutation import Refutation
-from certify.kernel.separation import Separation
 from certify.kernel.solver import Mode
 from certify.kernel.verdict import Verified
 from certify.report import names
@@ -62,13 +61,13 @@ def format_of(path: StrPath) -> str:
 
 
 def _report(result: Verified) -> Report:
-    given = names.from_remarks(result.remarks, len(result.expression.steps))
-    proof, expression = result.proof, recover(result.expression, given)
+    given = names.from_remarks(result.remarks, len(result.proof.expression.steps))
+    proof, expression = result.proof, recover(result.proof.expression, given)
     if isinstance(proof, Locality):
         return LocalityReport(proof, expression)
     if isinstance(proof, Refutation):
         return RefutationReport(proof, expression)
-    return SeparationReport(cast(Separation, proof), expression)
+    return SeparationReport(proof, expression)
 
 
 def _checks(result: Verified) -> Text:

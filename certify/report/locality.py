@@ -8,9 +8,10 @@ from flint import fmpq, fmpq_mpoly
 
 from certify.families.paper import as_theta
 from certify.kernel.bounds import plain_sign
-from certify.kernel.family import is_cylindrical, leading
+from certify.kernel.by_cell import distinct
 from certify.kernel.locality import Locality
-from certify.kernel.piecewise import distinct
+from certify.kernel.paper_family import is_cylindrical
+from certify.kernel.ring import leading
 from certify.language.expression import Activate, Expression
 from certify.report import notation
 from certify.report.cellmap import CellMap, Cells

@@ -9,6 +9,7 @@ from certify.algebra.numbers import abridged
 from certify.checking.expression import recover
 from certify.evaluate.quotient import class_values
 from certify.families.paper import Theta, as_theta, quotient_matrix
+from certify.kernel.claims import facts
 from certify.kernel.refutation import Refutation, Witness
 from certify.language.expression import Expression
 from certify.report.cellmap import CellMap, witnesses
@@ -65,7 +66,7 @@ class RefutationReport:
 
     def __init__(self, proof: Refutation, expression: Expression) -> None:
         self.proof, self.expression, self.target = proof, expression, recover(proof.target)
-        self.is_estar = proof.facts["target_is_estar"]
+        self.is_estar = facts(proof)["target_is_estar"]
         self._spoken = "$E⋆$" if self.is_estar else "the target"
         self.large = max(len(expression.steps), len(self.target.steps)) > SMALL.steps
         self.pair = {"θ⁻": proof.pair.minus, "θ⁺": proof.pair.plus} if proof.pair else {}

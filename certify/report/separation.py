@@ -47,7 +47,7 @@ class SeparationReport:
     def _overlay(self, alpha: fmpq) -> list[Mark]:
         low, high = (in_square(position(0, p.u1), position(1, p.u2)) for p in (self.low, self.high))
         box = [rectangle(*low, *high)]
-        curves = zero_set(self.proof.wall.subs({"alpha": alpha}), 0, 1)
+        curves = zero_set(self.proof.signs.wall.subs({"alpha": alpha}), 0, 1)
         wall = Shape([[in_square(*point) for point in line] for line in curves], _WALL)
         if not self._in_box(alpha):
             return [Shape(box, _BOX._replace(opacity=0.25)), wall]
@@ -84,7 +84,7 @@ class SeparationReport:
         yield Steps(haves, "Vector", name)
 
     def _conditions(self, name: str, detail: Detail) -> Iterator[Block]:
-        wall = self.proof.wall
+        wall = self.proof.signs.wall
         sides = zip(self.low, ("u₁", "u₂", "α"), self.high, strict=True)
         box = ", ".join(f"${number(a, detail)} ≤ {x} ≤ {number(b, detail)}$" for a, x, b in sides)
         yield Text(f"Let $g = {polynomial(wall, detail)}$. In the box {box}, the checker found:")

@@ -176,4 +176,4 @@ def claim(proof: Any) -> dict[str, Any]:
         return {"graph": _witness(proof.graph), "pair": pair}
     positive, negative = (polynomial(proof.vectors[-1][0].on(cell)[0]) for cell in (0, 1))
     box = {"low": _numbers(proof.body.low), "high": _numbers(proof.body.high)}
-    return {"wall": polynomial(proof.wall), **box, "positive": positive, "negative": negative}
+    return {"wall": polynomial(proof.signs.wall), **box, "positive": positive, "negative": negative}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from certify.kernel.family import in_a
-from certify.kernel.induction import Vector
+from certify.kernel.by_cell import Vector
+from certify.kernel.paper_family import in_a
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -127,7 +127,7 @@ class Trace:
         """For each cell, the key of one class's value in `entry.values`."""
         if not entry.partition or (self.sides and entry.on(0) == entry.on(1)):
             return [next(iter(entry.values))] * self.cells
-        labels: Sequence[int] = list(map(ord, entry.partition.labels))
+        labels: Sequence[int] = list(map(ord, entry.partition.characters))
         return labels
 
     def find(self, word: str) -> int:

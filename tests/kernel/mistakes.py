@@ -60,7 +60,7 @@ ARITY = {
     "a step too few": (wall("steps.4", GONE), rejected("steps", expected=5, found=4)),
     "a step too many": (edit(ONE, "steps", ONE["steps"] * 2), rejected("steps", found=2)),
     "no argument": (step(3, "arg", GONE), malformed("schema", step=3)),
-    "no activation": (step(4, "activation", None), malformed("expression", step=4)),
+    "no activation": (step(4, "activation", None), malformed("schema", step=4)),
     "no class": (wall("steps.4.W2-", GONE), malformed("schema")),
     "a unit too few": (
         edit(LAYERS, "steps.1.O.0.2", GONE),

@@ -7,7 +7,7 @@ import pytest
 
 import certify
 from certify.kernel import budget
-from certify.kernel.piecewise import Partition
+from certify.kernel.partitions import Partition
 from tests.kernel.forge import WALL, outcome
 from tests.kernel.hostile import HOSTILE
 from tests.samples import workload

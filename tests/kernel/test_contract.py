@@ -10,74 +10,63 @@ import pytest
 from certify.kernel import errors
 from tests.samples import GALLERY, ROOT
 
+KERNEL = ROOT / "certify" / "kernel"
 PAGE = (ROOT / "docs" / "trust.md").read_text("utf-8")
-ROWS = re.findall(r"^\| ([\w -]+) \| `([\w/]+)` \| (`.*`) \| ([\d,]+) \|$", PAGE, re.MULTILINE)
-KERNEL = [
-    "Reading",
-    "Steps",
-    "Locality",
-    "Refutation",
-    "Separation",
-    "Budget",
-    "Questions",
-    "Alone",
-]
+READING_PATH = [KERNEL / name for name in re.findall(r"(?m)^\| \d+ \| `(\w+\.py)` \|", PAGE)]
 
 
-def files(*parts):
-    found = set()
-    for part, folder, names, _ in ROWS:
-        for name in re.findall("`(.*?)`", names) if part in parts else ():
-            matches = [f for f in (ROOT / folder).glob(f"{name}.*") if f.is_file()]
-            assert matches, name
-            found.update(matches)
-    return found
+def test_the_mathematics_of_locality_takes_at_most_700_lines():
+    lines = {file.name: len(file.read_bytes().splitlines()) for file in READING_PATH}
+    assert sum(lines.values()) <= 700
+    assert lines["rules.py"] <= 160
 
 
-def lines(part):
-    return sum(len(file.read_bytes().splitlines()) for file in files(part))
+@pytest.mark.parametrize("file", READING_PATH, ids=lambda file: file.name)
+def test_the_mathematics_counts_no_costs_and_has_no_closure(file):
+    tree = ast.parse(file.read_text("utf-8"))
+    assert "spend" not in ast.unparse(tree)
+    for function in ast.walk(tree):
+        if isinstance(function, ast.FunctionDef):
+            inside = (node for statement in function.body for node in ast.walk(statement))
+            assert not any(isinstance(node, ast.FunctionDef | ast.Lambda) for node in inside)
 
 
-def test_the_sizes():
-    assert len(ROWS) > 15
-    stated = {part: int(size.replace(",", "")) for part, _, _, size in ROWS}
-    assert {p: lines(p) for p, size in stated.items() if abs(lines(p) - size) > size / 10} == {}
+def test_the_rules_know_no_budget_solver_or_shortcut():
+    tree = ast.parse((KERNEL / "rules.py").read_text("utf-8"))
+    imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    own = {node.module for node in imports if node.level}
+    assert own == {"arithmetic", "by_cell", "errors", "family", "ring", "steps"}
 
 
-def test_the_parts_make_up_the_kernel():
-    assert files(*KERNEL) == set((ROOT / "certify" / "kernel").glob("*.py"))
+def test_the_trust_page_names_every_file_of_the_kernel():
+    named = set(re.findall(r"`(\w+\.py)`", PAGE))
+    assert {file.name for file in KERNEL.glob("[!_]*.py")} - named == set()
 
 
 @pytest.mark.parametrize(
-    ("words", "parts"),
+    ("words", "packages"),
     [
-        (["check"], []),
-        (["check", "--against", GALLERY / "tangent.mpl"], ["Parser", "Language"]),
-        (["at", "--theta", "2/7,2/7,4/7"], ["Threshold", "Language"]),
+        (["check"], set()),
+        (["check", "--against", GALLERY / "tangent.mpl"], {"inputs", "language", "algebra"}),
     ],
-    ids=["check", "against", "at"],
+    ids=["check", "against"],
 )
-def test_a_command_loads_only_the_code_that_is_listed(words, parts):
-    script = (
-        "import sys, certify.cli; assert certify.cli.main() == 0\n"
-        "for name, module in list(sys.modules.items()):\n"
-        "    if name.split('.')[0] == 'certify': print(module.__file__, file=sys.stderr)"
-    )
+def test_a_check_loads_only_the_packages_that_the_trust_page_lists(words, packages):
+    script = "import sys, certify.cli\nassert certify.cli.main() == 0\n"
+    script += "print(*sys.modules, file=sys.stderr)"
     command = [sys.executable, "-c", script, *words, GALLERY / "tangent.locality.json"]
     run = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
-    loaded = set(run.stderr.splitlines())
-    assert len(loaded) > 20
-    assert loaded - set(map(str, files(*KERNEL, "Driver", *parts))) == set()
+    loaded = {name.split(".")[1] for name in run.stderr.split() if name.startswith("certify.")}
+    assert loaded == {"kernel", "checking", "support", "cli", *packages}
 
 
 def test_every_error_code_is_documented():
     page = (ROOT / "docs" / "format.md").read_text("utf-8").partition("## Error codes")[2]
     documented = set(re.findall(r"`([\w-]+)`", "".join(re.findall(r"(?m)^\|[^|]*", page))))
     used = set()
-    for file in [*files(*KERNEL), ROOT / "certify" / "checking.py"]:
+    for file in [*KERNEL.glob("*.py"), *(ROOT / "certify" / "checking").rglob("*.py")]:
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             name = ast.unparse(node.func).split(".")[-1] if isinstance(node, ast.Call) else ""
-            coded = name == "_same" or (name != "at" and hasattr(errors, name))
-            if coded and isinstance(node.args[0], ast.Constant):
+            if name != "at" and hasattr(errors, name) and isinstance(node.args[0], ast.Constant):
                 used.add(node.args[0].value)
     assert len(used) > 30 and used - documented == set()

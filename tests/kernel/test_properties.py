@@ -1,6 +1,5 @@
-"""The kernel against plain evaluation, and its fast paths against its slow ones."""
+"""The kernel against plain evaluation."""
 
-import json
 import random
 from fractions import Fraction
 
@@ -8,25 +7,14 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.family import ALPHA as A
-from certify.kernel.family import QUOTIENT, U1, U2, ZERO, quotient_power
-from certify.kernel.induction import Induction
+from certify.kernel.ring import ALPHA as A
+from certify.kernel.ring import U1, U2
 from certify.kernel.verdict import verify
 from tests import plain
 from tests.kernel.forge import changed, encoded, outcome, product, split, sum_of, with_lemmas
-from tests.mutation.bases import bases, network
+from tests.mutation.bases import bases
 from tests.mutation.truth import falsehoods
-from tests.samples import RELU_LIKE, SATURATING, random_expression, random_theta, workload
-
-
-def test_the_quotient_power_is_the_repeated_product():
-    power = QUOTIENT
-    for k in range(1, 12):
-        assert list(map(list, quotient_power(k))) == list(map(list, power))
-        power = [
-            [sum((row[j] * QUOTIENT[j][y] for j in range(5)), ZERO) for y in range(5)]
-            for row in power
-        ]
+from tests.samples import RELU_LIKE, SATURATING, random_expression, random_theta
 
 
 def _real_graph(n, u1, u2, alpha):
@@ -75,38 +63,6 @@ def test_verified_certificates_are_true(seed):
             continue
         assert outcome(certificate) == {"verdict": "verified"}
         assert falsehoods(certificate, rng) == []
-
-
-NETWORKS = [network(), network("sgn", "bool")]
-NETWORKS += [workload(name, seed) for name in ("dense-12x3", "dense-24x2") for seed in range(3)]
-
-
-def test_the_layer_shortcut_equals_the_general_path(monkeypatch):
-    shortcut, taken, cells = Induction._saturated_layer, [], 0
-
-    def counted(*arguments):
-        taken.append(result := shortcut(*arguments))
-        return result
-
-    for text in NETWORKS:
-        certificate = json.loads(bytes(certify.prove(text)))
-        cells += len(certificate["cells"])
-        layer = next(i for i, s in enumerate(certificate["expression"]["steps"]) if "bias" in s)
-        variants = [
-            certificate,
-            changed(certificate, ("steps", layer, "W1+", 0, 1), "7"),
-            changed(certificate, ("steps", layer, "adds"), []),
-            certificate | {"lemmas": []},
-        ]
-        monkeypatch.setattr(Induction, "_saturated_layer", counted)
-        fast = list(map(outcome, variants))
-        monkeypatch.setattr(Induction, "_saturated_layer", lambda *arguments: None)
-        slow = list(map(outcome, variants))
-        for found in fast + slow:  # The shortcut names a coefficient only up to a factor.
-            found.pop("expected" if found.get("code") == "sign" else "", None)
-        assert fast == slow
-        assert (fast[0]["verdict"], fast[1]["code"]) == ("verified", "vector")
-    assert cells > 2 * len(NETWORKS) and any(taken) and not all(taken)
 
 
 def _random_lemma(rng):

@@ -1,6 +1,6 @@
 import pytest
 
-from certify.checking.crosscheck import build_checker
+from certify.checking.lean_checker import build_checker
 from certify.support import lake as lean
 from certify.support.errors import InputError
 

@@ -13,7 +13,7 @@ from collections import Counter
 from functools import cache
 from itertools import islice
 
-from certify.checking.crosscheck import ask_lean, build_checker
+from certify.checking.lean_checker import ask_lean, build_checker
 from certify.kernel.errors import KernelError
 from certify.kernel.expression import read_expression
 from certify.kernel.verdict import verify
@@ -64,7 +64,7 @@ def judge(mutant, rng):
         faults = falsehoods(certificate, rng)
     except Exception as error:
         return "verified", [f"plain evaluation cannot read it: {error!r}"]
-    if result.expression.digest == _digest(mutant.base):
+    if result.proof.expression.digest == _digest(mutant.base):
         theta = random_theta(rng)
         values = [plain.on_family(c["expression"], theta, 5) for c in (certificate, base)]
         faults += ["another expression has the same digest"] * (values[0] != values[1])

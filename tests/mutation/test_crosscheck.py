@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import certify
-from certify.checking import crosscheck
-from certify.kernel import refutation
+from certify.checking import lean_checker as crosscheck
+from certify.kernel import claims
 from certify.kernel.expression import read_expression
 from tests.kernel.forge import ALL_RULES, WALL, encoded, wall
 from tests.kernel.mistakes import MISTAKES
@@ -51,7 +51,7 @@ def test_lean_combines_with_against_and_with_the_api(cli, lean_checker):
 @pytest.mark.parametrize("base", ["late.refutation", "other-target"])
 def test_a_kernel_with_another_estar_is_exposed(monkeypatch, lean_checker, base):
     other = read_expression(bases()["other-target"]["target"])
-    monkeypatch.setattr(refutation, "estar", lambda: other)
+    monkeypatch.setattr(claims, "estar", lambda: other)
     verdict = certify.check(encoded(bases()[base]), lean=True)
     assert (verdict.status, verdict.facts["code"]) == (70, "disagreement")
 

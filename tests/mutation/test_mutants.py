@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from certify.kernel import lemmas, locality, refutation, separation
+from certify.kernel import lemmas, refutation, stated
+from certify.kernel.family import Family
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator
@@ -43,10 +44,10 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
 @pytest.mark.parametrize(
     ("base", "module", "name", "broken"),
     [
-        ("pieces", locality, "_same", lambda *arguments: None),
+        ("pieces", stated, "require_equal", lambda *arguments: None),
         ("all-rules", lemmas, "nowhere_positive", lambda *arguments: True),
-        ("late.refutation", refutation, "read_expression", lambda value: refutation.estar()),
-        ("estar.separation", separation, "in_theta", lambda point: True),
+        ("late.refutation", refutation, "_check_values", lambda *arguments: None),
+        ("estar.separation", Family, "in_theta", lambda family, point: True),
     ],
 )
 def test_the_suite_exposes_a_broken_kernel(monkeypatch, base, module, name, broken):

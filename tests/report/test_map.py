@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.family import ALPHA, U1, U2
+from certify.kernel.ring import ALPHA, U1, U2
 from certify.report.cellmap import BOTTOM, LEFT, SIDE
 from certify.report.geometry import crossings, zero_set
 from tests import plain

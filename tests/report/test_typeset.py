@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from flint import fmpq
 
-from certify.kernel.family import ALPHA, U1, U2, N
+from certify.kernel.ring import ALPHA, U1, U2, N
 from certify.report.notation import SUMMARY, polynomial
 from certify.report.typeset import as_html, as_latex, as_svg, plain
 

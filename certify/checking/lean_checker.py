@@ -1,15 +1,16 @@
-"""Opinions from outside the kernel: the checker in Lean, and files for any SMT solver."""
+"""`check --lean`: the opinion of the checker that is proved sound in Lean."""
 
-import os
 import subprocess
-from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from certify.kernel.solver import SignClaim, smt2
+from msgspec.structs import replace
+
+from certify.checking.verdict import Verdict, refusal, with_line
+from certify.kernel import errors as kernel
 from certify.support.errors import InputError
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
 from certify.support.lake import find_project, run_lake
 
 VERDICTS = ("verified", "rejected", "malformed", "undecided")
@@ -51,28 +52,22 @@ def ask_lean(checker: str, certificates: list[bytes]) -> list[LeanVerdict]:
     return [found.get(name, lost) if 0 <= run.returncode <= 3 else lost for name in names]
 
 
-class ClaimFiles:
-    """Writes one certificate's sign claims. The names hold its hash, so no two share one."""
-
-    def __init__(self, folder: str, file: str | None, data: bytes) -> None:
-        stem = "certificate" if file in (None, "-") else Path(str(file)).stem[:50]
-        self.folder, self.count = folder, 0
-        self.prefix = os.path.join(folder, f"{stem}-{sha256(data).hexdigest()[:12]}")
-        try:
-            os.makedirs(folder, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
-
-    def write(self, claim: SignClaim) -> None:
-        self.count += 1
-        path = Path(f"{self.prefix}-{self.count:05}.smt2")
-        text = (
-            "; The sign claim holds exactly if this is unsatisfiable.\n"
-            "(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n"
-            f"{smt2(claim.conditions)}\n(check-sat)\n(exit)\n"
-        ).encode()
-        if not os.path.lexists(path):
-            with atomic(path) as file:
-                file.write(text)
-        elif not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == text):
-            raise InputError(f"{path} exists and holds something else; choose another folder")
+def with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
+    """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
+    (lean,) = ask_lean(checker, [data])
+    refused = verdict.status in (1, 2) and verdict.facts["code"] != "limit"
+    is_estar = verdict.facts.get("target_is_estar", False)
+    error: kernel.KernelError | None = None
+    if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
+        problem = "the kernel and the Lean checker disagree; this is a bug in certify"
+        said = verdict.verdict if verdict else f"{verdict.verdict} [{verdict.facts['code']}]"
+        error = kernel.KernelError("disagreement", problem, kernel=said)
+    elif verdict and lean.verdict != "verified":
+        error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")
+    elif verdict and not lean.claims_the_same(verdict.kind, is_estar):
+        problem = "the kernel and the Lean checker verify other claims; this is a bug in certify"
+        said = f"{verdict.kind}, of E⋆" if is_estar else f"{verdict.kind}, not of E⋆"
+        error = kernel.KernelError("disagreement", problem, kernel=said)
+    if error:
+        verdict = replace(refusal(error, verdict.file), kind=verdict.kind, digest=verdict.digest)
+    return with_line(verdict, f"Lean checker: {lean.verdict} ({lean.reason})", lean=lean._asdict())

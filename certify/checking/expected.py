@@ -1,0 +1,55 @@
+"""`--against`, `--kind` and `--target`: what the user asked a certificate to be about."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from certify.kernel.claims import subjects
+from certify.kernel.errors import Malformed, Rejected
+from certify.kernel.expression import read_expression
+from certify.kernel.kinds import KINDS
+from certify.kernel.verdict import Verified
+from certify.support.errors import InputError
+
+if TYPE_CHECKING:
+    from certify.inputs import Source
+
+KIND_NAMES = tuple(KINDS)
+
+
+class Expected(Struct, frozen=True):
+    kind: str | None
+    digests: dict[str, str]
+    """Of the expressions that were given, by their keys in a certificate."""
+
+    @classmethod
+    def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
+        if kind not in (None, *KIND_NAMES):
+            raise InputError(f"kind is one of {', '.join(KIND_NAMES)}")
+        given = {"expression": against, "target": target}
+        return cls(kind, {key: digest_of(text) for key, text in given.items() if text is not None})
+
+    def enforce(self, result: Verified) -> None:
+        if self.kind is not None:
+            _require_same("kind", self.kind, result.kind)
+        stated = subjects(result.proof)
+        for key, digest in self.digests.items():
+            found = stated[key].digest if key in stated else f"none, in this {result.kind}"
+            _require_same(key, digest, found)
+
+
+def _require_same(what: str, expected: str, found: str) -> None:
+    if expected != found:
+        problem = f"the certificate holds, but its {what} is not the one that you asked for"
+        raise Rejected(f"other-{what}", problem, expected=expected, found=found)
+
+
+def digest_of(source: "Source") -> str:
+    # A plain check does not pay for loading the language.
+    from certify.inputs import as_expression
+    from certify.language.to_json import statement
+
+    try:
+        return read_expression(statement(as_expression(source))).digest
+    except Malformed as error:
+        raise InputError(str(error)) from None

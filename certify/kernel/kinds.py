@@ -1,0 +1,17 @@
+"""The kinds of certificate. Each has a module, whose `verify` returns what it has verified."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import locality, refutation, separation
+
+Proof = locality.Locality | refutation.Refutation | separation.Separation
+
+Tick = Callable[[str, int, int], None]
+"""Reports progress: what is being counted, how many are done, and how many there are."""
+
+KINDS: dict[str, Callable[[Any, Tick], Proof]] = {
+    "locality": locality.verify,
+    "refutation": refutation.verify,
+    "separation": separation.verify,
+}

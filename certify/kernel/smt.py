@@ -1,0 +1,47 @@
+"""A sign claim's conditions as SMT-LIB text."""
+
+from flint import fmpq, fmpq_poly
+
+from .budget import spend
+from .paper_family import PAPER
+from .ring import RING, Poly
+from .sign_claims import Conditions
+
+
+def smt2(conditions: Conditions) -> str:
+    """Declarations and assertions for a θ in Θ that meets the conditions."""
+    spend(length(conditions) // 4)
+    lines = []
+    for name, (low, high) in zip(RING.names()[1:], PAPER.ranges, strict=True):
+        lines.append(f"(declare-const {name} Real)")
+        lines.append(f"(assert (< {_number(low)} {name} {_number(high)}))")
+    clauses = (_apply("or", [_inequality(*atom) for atom in clause]) for clause in conditions)
+    return "\n".join([*lines, *(f"(assert {clause})" for clause in dict.fromkeys(clauses))])
+
+
+def degree(conditions: Conditions) -> int:
+    atoms = (p for clause in conditions for p, _ in clause)
+    return int(max(p.total_degree() if isinstance(p, Poly) else p.degree() for p in atoms))
+
+
+def length(conditions: Conditions) -> int:
+    """SMT-LIB has no powers, so a term is as long as its degree."""
+    return sum(len(p) for clause in conditions for p, _ in clause) * degree(conditions)
+
+
+def _number(c: fmpq) -> str:
+    text = f"(/ {abs(c.p)}.0 {c.q}.0)" if c.q != 1 else f"{abs(c.p)}.0"
+    return f"(- {text})" if c < 0 else text
+
+
+def _apply(operator: str, operands: list[str]) -> str:
+    return f"({operator} {' '.join(operands)})" if len(operands) > 1 else operands[0]
+
+
+def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
+    terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
+    products = []
+    for monomial, c in terms:
+        powers = zip(RING.names(), monomial, strict=True)
+        products.append(_apply("*", [_number(c), *(v for v, k in powers for _ in range(k))]))
+    return f"({'>' if strict else '>='} {_apply('+', products or ['0.0'])} 0.0)"

@@ -1,0 +1,109 @@
+"""An expression as the kernel holds it: steps, each of which cites earlier ones by number."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from flint import fmpq, fmpq_poly, fmpz, fmpz_mat
+from msgspec import Struct
+
+
+class PiecewisePolynomial(Struct, frozen=True, eq=False):
+    """It is `values[i]` at `breakpoints[i]`, and `pieces[i]` on the open interval before that."""
+
+    breakpoints: Sequence[fmpq]
+    values: Sequence[fmpq]
+    pieces: Sequence[fmpq_poly]
+
+
+Activation = PiecewisePolynomial
+
+
+class Matrix(Struct, frozen=True, eq=False):
+    """Row i stands for row i of `numerators` over the positive `denominators[i]`."""
+
+    numerators: fmpz_mat
+    denominators: Sequence[fmpz]
+    bits: int
+    """Of an average entry, for the budget."""
+
+
+class One(Struct, frozen=True):
+    """The constant 1."""
+
+
+class Feature(Struct, frozen=True):
+    """The Boolean feature P."""
+
+
+class Linear(Struct, frozen=True):
+    coefficients: Sequence[fmpq]
+    args: Sequence[int]
+
+
+class Aggregate(Struct, frozen=True):
+    """◇, that many times."""
+
+    arg: int
+    times: int
+
+
+class Total(Struct, frozen=True):
+    """The sum over all nodes."""
+
+    arg: int
+
+
+class Activate(Struct, frozen=True):
+    activation: Activation
+    arg: int
+
+
+class Layer(Struct, frozen=True):
+    """σ(own·x + neigh·◇x + total·total(x) + bias), where x joins the units of `inputs`.
+
+    A missing matrix is zero, and a missing activation is the identity.
+    """
+
+    inputs: Sequence[int]
+    own: Matrix | None
+    neigh: Matrix | None
+    total: Matrix | None
+    bias: Sequence[fmpq]
+    activation: Activation | None
+
+
+Step = One | Feature | Linear | Aggregate | Total | Activate | Layer
+
+
+class Expression(Struct, frozen=True):
+    """The last step is the expression. `ops` are the steps' tags in the file, for messages."""
+
+    steps: Sequence[Step]
+    ops: Sequence[str]
+    activations: Sequence[Activation]
+    digest: str
+
+
+def cited(step: Step) -> Sequence[int]:
+    match step:
+        case Linear():
+            return step.args
+        case Aggregate() | Activate() | Total():
+            return (step.arg,)
+        case Layer():
+            return step.inputs
+        case One() | Feature():
+            return ()
+        case _:
+            assert_never(step)
+
+
+def width(step: Step) -> int:
+    """Its number of units."""
+    match step:
+        case One() | Feature() | Linear() | Aggregate() | Total() | Activate():
+            return 1
+        case Layer():
+            return len(step.bias)
+        case _:
+            assert_never(step)
