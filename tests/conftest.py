@@ -47,3 +47,9 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("no_skips") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True, scope="module")
+def one_thread(request):
+    if request.node.get_closest_marker("torch"):
+        pytest.importorskip("torch", reason="needs the torch extra").set_num_threads(1)

@@ -23,12 +23,12 @@ from certify.graphs.build import family_graph, graph_size
 from certify.inputs import Source, as_expression, parse
 from certify.language.expression import Expression
 from certify.language.to_text import as_text
-from certify.pt2.encodings import two_readings
 from certify.screening.models import Model
 from certify.support import limits
 from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.files import StrPath, atomic
 from certify.support.progress import Progress, silent
+from certify.torch.encodings import two_readings
 
 INSTANCES = 1_000_000
 N_DIGITS = 1_000

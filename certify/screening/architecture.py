@@ -20,9 +20,9 @@ from certify.language.expression import (
 )
 from certify.pt2.circuit import Gate, Outside, Unsupported, needed
 from certify.pt2.elementwise import FIXED, NOT_PIECEWISE, SMOOTH
-from certify.pt2.encodings import NotRun
 from certify.pt2.tensors import MAX, MEAN
 from certify.support.errors import InputError
+from certify.torch.encodings import NotRun
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")
 _LINEAR = ("id", "identity", "linear", "none")

@@ -10,12 +10,12 @@ from certify.language.activations import REFUSED
 from certify.language.expression import Expression
 from certify.pt2.archive import read_program
 from certify.pt2.circuit import Circuit, Gate, Outside
-from certify.pt2.encodings import circuit_of
 from certify.pt2.fusion import Fused, fuse
 from certify.pt2.program import Program
 from certify.screening.architecture import Architecture, analyse, gates_of
 from certify.support.errors import InputError
 from certify.support.files import decode, read_bytes
+from certify.torch.encodings import circuit_of
 from certify.torch.replay import Replay, replay_all
 
 _ELIDED = "a term is zero or cancels, and with other coefficients an activation may matter"

@@ -22,12 +22,12 @@ from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.language.to_text import as_text
 from certify.pt2.circuit import Unsupported, obstacle
-from certify.pt2.encodings import NAME_THE_INPUTS
 from certify.screening.architecture import Architecture, stopped
 from certify.screening.models import File, Model, name_of
 from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.files import read_bytes
 from certify.support.workers import each, files_in
+from certify.torch.encodings import NAME_THE_INPUTS
 from certify.torch.replay import Replay
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from certify.language.expression import Expression
 from certify.pt2.archive import load_program
-from certify.pt2.encodings import circuit_of
 from certify.pt2.fusion import fuse
 from certify.support.files import StrPath
+from certify.torch.encodings import circuit_of
 
 if TYPE_CHECKING:
     import torch

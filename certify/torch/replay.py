@@ -13,10 +13,10 @@ from certify.families.paper import as_theta
 from certify.graphs.build import family_graph, graph_size
 from certify.pt2.archive import load_program
 from certify.pt2.circuit import Circuit
-from certify.pt2.encodings import circuit_of
 from certify.pt2.fusion import fuse
 from certify.pt2.program import NODES, Meta, Program
 from certify.support.errors import Rejected
+from certify.torch.encodings import circuit_of
 
 if TYPE_CHECKING:
     from certify.checking.check import CertificateLike

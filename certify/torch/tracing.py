@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 from certify.language.expression import Expression, Layer, width
 from certify.pt2.archive import read_program
 from certify.pt2.circuit import Circuit, Unsupported, obstacle
-from certify.pt2.encodings import NotRun, read_encoding, two_readings
 from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import NotFunctional, interpret
 from certify.pt2.program import Program, place_of
 from certify.pt2.tensors import TRAINING
 from certify.support.errors import InputError
+from certify.torch.encodings import NotRun, read_encoding, two_readings
 from certify.torch.readings import Example, Reading, failing_layer, readings
 from certify.torch.run import torch
 from certify.torch.weight_reads import peeks

@@ -4,8 +4,8 @@ import networkx as nx
 import pytest
 
 import certify
-from tests.gnn import zoo
-from tests.gnn.zoo import agg, torch
+from tests import zoo
+from tests.zoo import agg, torch
 
 
 def saved(code, path, decompose=False, **options):

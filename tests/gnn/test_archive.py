@@ -12,9 +12,8 @@ from certify.language.to_json import statement
 from certify.pt2 import fusion
 from certify.pt2.circuit import Unsupported
 from certify.support import limits
-from tests.gnn import zoo
-from tests.gnn.test_capture import assert_agrees
-from tests.gnn.zoo import Net, gnn, nn, torch
+from tests import zoo
+from tests.zoo import Net, assert_agrees, gnn, nn, torch
 
 pytestmark = pytest.mark.torch
 Dim = torch.export.Dim

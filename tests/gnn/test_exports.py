@@ -6,7 +6,7 @@ import pytest
 import certify
 from certify.pt2.circuit import Unsupported
 from tests.gnn.exports import assert_same_values, coloured, degree, estar, saved
-from tests.gnn.zoo import F, Net, agg, torch
+from tests.zoo import F, Net, agg, torch
 
 pytestmark = pytest.mark.torch
 

@@ -5,10 +5,9 @@ import random
 import pytest
 
 import certify
-from tests.gnn import zoo
+from tests import zoo
 from tests.gnn.exports import assert_same_values, degree, saved
-from tests.gnn.test_capture import assert_agrees
-from tests.gnn.zoo import F, agg, nn, torch
+from tests.zoo import F, agg, assert_agrees, nn, torch
 
 pytestmark = pytest.mark.torch
 

@@ -1,37 +1,16 @@
 import copy
-import random
 from fractions import Fraction
-from itertools import combinations
 
 import pytest
 
 import certify
 from certify.language.expression import Layer
-from certify.language.to_json import statement
 from certify.pt2 import interpreter
 from certify.pt2.circuit import Unsupported
-from tests import plain
-from tests.gnn import zoo
-from tests.gnn.zoo import F, gnn, nn, torch
+from tests import plain, zoo
+from tests.zoo import F, assert_agrees, gnn, nn, torch
 
 pytestmark = pytest.mark.torch
-
-
-def assert_agrees(model, expression, probability=False, softmax=False):
-    """Eager execution against plain fractions, on graphs that the product has not seen."""
-    rng = random.Random(5)
-    for nodes, density in ((2, 1), (4, 0), (6, 0.5), (11, 0.3), (23, 0.2)):
-        feature = [rng.randrange(2) for _ in range(nodes)]
-        edges = [pair for pair in combinations(range(nodes), 2) if rng.random() < density]
-        both = edges + [edge[::-1] for edge in edges]
-        rng.shuffle(both)
-        edge_index = torch.tensor(both, dtype=torch.long).reshape(-1, 2).T
-        with torch.no_grad():
-            rows = model(zoo.features(model, feature), edge_index).double().reshape(nodes, -1)
-        rows = rows.logit() if probability else rows.log() if softmax else rows
-        found = rows[:, 1] - rows[:, 0] if rows.size(1) == 2 else rows[:, 0]
-        exact = list(map(float, plain.on_graph(statement(expression), feature, edges)))
-        assert found.tolist() == pytest.approx(exact, rel=1e-4, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", zoo.SUPPORTED)

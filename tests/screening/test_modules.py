@@ -3,10 +3,9 @@ import pytest
 import certify
 from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
 from certify.torch import replay as replays
-from tests import plain
-from tests.gnn import zoo
-from tests.gnn.zoo import F, gnn, nn, torch
+from tests import plain, zoo
 from tests.samples import GALLERY
+from tests.zoo import F, gnn, nn, torch
 
 pytestmark = pytest.mark.torch
 

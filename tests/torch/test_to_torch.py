@@ -5,10 +5,8 @@ import pytest
 import certify
 from certify.graphs.build import family_graph
 from certify.language.to_json import statement
-from tests import plain, samples
-from tests.gnn import zoo
-from tests.gnn.test_capture import assert_agrees
-from tests.gnn.zoo import nn, torch
+from tests import plain, samples, zoo
+from tests.zoo import assert_agrees, nn, torch
 
 pytestmark = pytest.mark.torch
 ESTAR = samples.GALLERY / "estar.mpl"

@@ -122,7 +122,7 @@ def test_a_folder_in_use_is_left_alone(cli, tmp_path):
 
 @pytest.mark.torch
 def test_pyg_gives_the_same_on_graphs_and_on_quotients(tmp_path):
-    from tests.gnn.zoo import gnn, pyg, torch
+    from tests.zoo import gnn, pyg, torch
 
     certify.dataset(tmp_path, train=6, test=2, pairs=0, test_n=(10**9, 10**9))
     conv, estar = gnn.GraphConv(1, 1).double(), certify.to_torch(GALLERY / "estar.mpl")

@@ -5,7 +5,7 @@ import runpy
 import pytest
 
 import certify
-from tests.gnn import zoo  # noqa: F401  # It skips these tests where torch is missing.
+from tests import zoo  # noqa: F401  # It skips these tests where torch is missing.
 from tests.samples import ROOT
 
 pytestmark = pytest.mark.torch

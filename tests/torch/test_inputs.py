@@ -4,9 +4,8 @@ import pytest
 
 import certify
 from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE
-from tests import plain
-from tests.gnn import zoo
-from tests.gnn.zoo import gnn, nn, torch
+from tests import plain, zoo
+from tests.zoo import gnn, nn, torch
 
 pytestmark = pytest.mark.torch
 

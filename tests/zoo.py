@@ -1,6 +1,12 @@
 """Models as people write them: those that have a translation, and those that must be refused."""
 
+import random
+from itertools import combinations
+
 import pytest
+
+from certify.language.to_json import statement
+from tests import plain
 
 torch = pytest.importorskip("torch", reason="needs the torch extra")
 pyg = pytest.importorskip("torch_geometric", reason="needs the torch extra")
@@ -454,3 +460,20 @@ def export(model, sizes=SIZES):
 def save(model, path):
     torch.export.save(export(model), path)
     return path
+
+
+def assert_agrees(model, expression, probability=False, softmax=False):
+    """Eager execution against plain fractions, on graphs that the product has not seen."""
+    rng = random.Random(5)
+    for nodes, density in ((2, 1), (4, 0), (6, 0.5), (11, 0.3), (23, 0.2)):
+        feature = [rng.randrange(2) for _ in range(nodes)]
+        edges = [pair for pair in combinations(range(nodes), 2) if rng.random() < density]
+        both = edges + [edge[::-1] for edge in edges]
+        rng.shuffle(both)
+        edge_index = torch.tensor(both, dtype=torch.long).reshape(-1, 2).T
+        with torch.no_grad():
+            rows = model(features(model, feature), edge_index).double().reshape(nodes, -1)
+        rows = rows.logit() if probability else rows.log() if softmax else rows
+        found = rows[:, 1] - rows[:, 0] if rows.size(1) == 2 else rows[:, 0]
+        exact = list(map(float, plain.on_graph(statement(expression), feature, edges)))
+        assert found.tolist() == pytest.approx(exact, rel=1e-4, abs=1e-4)
