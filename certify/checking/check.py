@@ -13,10 +13,10 @@ from certify.checking.verdict import Verdict, acceptance, refusal, with_line
 from certify.kernel import errors as kernel
 from certify.kernel.solver import Mode
 from certify.kernel.verdict import Verified, verify
-from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
-from certify.support.files import StrPath, read_bytes
+from certify.support.errors import CertifyError, InputError, NoClaim, Rejected, Status
+from certify.support.files import StrPath, files_in, read_bytes
 from certify.support.progress import Progress, silent
-from certify.support.workers import each, files_in
+from certify.support.workers import Failure, File, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -125,42 +125,23 @@ def check_all(
 ) -> Iterator[Verdict]:
     """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
     files = files_in(paths, [".json"])
-    here = executor is None and jobs == 1
+    workers = Workers(jobs, executor)
     expected, means = Expected.of(against, kind, target), Means.of(signs, lean, smt2)
-    job = partial(_judge_file, expected, means, progress if here else silent)
-    # An executor's workers may be on other machines, and no worker has our standard input.
-    items = ((file, _sent(file) if executor or file == "-" else None) for file in files)
-    for done, verdict in enumerate(each(job, items, lost=_lost, jobs=jobs, executor=executor), 1):
+    job = partial(_judge_file, expected, means, progress if workers.here else silent)
+    for done, verdict in enumerate(workers.map(job, map(File, files), _unfinished), 1):
         progress("files", done, len(files))
         yield verdict
 
 
-def _sent(file: str) -> bytes | None:
-    try:
-        return read_bytes(file)
-    except InputError:
-        return None  # The worker meets the same error, and reports it.
+def _judge_file(expected: Expected, means: Means, progress: Progress, file: File) -> Verdict:
+    certificate = file.path if file.data is None else file.data
+    return _judge(certificate, file.path, expected, means, progress)
 
 
-def _judge_file(
-    expected: Expected, means: Means, progress: Progress, item: tuple[str, bytes | None]
-) -> Verdict:
-    file, data = item
-    try:
-        return _judge(file if data is None else data, file, expected, means, progress)
-    except CertifyError:
-        raise
-    except MemoryError:
-        return _lost(item, "out of memory")
-    except Exception:  # One file's bug must not hide the other files' verdicts.
-        from traceback import format_exc
-
-        return replace(_lost(item, f"a bug in certify\n{format_exc()}"), status=70)
-
-
-def _lost(item: tuple[str, bytes | None], reason: str) -> Verdict:
-    facts = {"code": "unfinished", "message": reason}
-    return Verdict("undecided", 3, item[0], report=(f"[unfinished] {reason}",), facts=facts)
+def _unfinished(file: File, failure: Failure) -> Verdict:
+    facts = {"code": "unfinished", "message": failure.reason}
+    report = (f"[unfinished] {failure.reason}",)
+    return Verdict("undecided", failure.status, file.path, report=report, facts=facts)
 
 
 def verified(
@@ -171,4 +152,4 @@ def verified(
         return verify(content(certificate), signs, progress)
     except kernel.KernelError as error:
         kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
-        raise kinds[error.status](f"{error.verdict}: {error}") from error
+        raise kinds[Status(error.status)](f"{error.verdict}: {error}") from error

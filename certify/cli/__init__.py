@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from certify import __version__
 from certify.cli.output import fail, take_over_streams
-from certify.support.errors import CertifyError, InputError
+from certify.support.errors import CertifyError, InputError, Status
 from certify.support.files import discard_drafts
 from certify.support.stopping import Terminated, on_abort, unwind_on_termination
 
@@ -84,33 +84,34 @@ def _asks_for_json(argv: Sequence[str]) -> bool:
     return any(word in ("--js", "--jso", "--json") for word in options)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None) -> Status:
     argv = sys.argv[1:] if argv is None else argv
     as_json = _asks_for_json(argv)
     try:
         args = _parse(argv)
         as_json = args.json
-        status: int = args.run(args)
+        status: Status = args.run(args)
         sys.stdout.flush()
         return status
     except CertifyError as error:
         return fail(error.status, str(error), as_json)
     except KeyboardInterrupt:
-        return fail(130, "interrupted", as_json)
+        return fail(Status.INTERRUPTED, "interrupted", as_json)
     except Terminated as stop:
         return fail(stop.status, str(stop), as_json)
     except BrokenPipeError:
-        return 141
+        return Status.READER_GONE
     except MemoryError:
         pass  # It is reported below, once the traceback has let go of the memory.
     except OSError as error:  # Such as a full disk under standard output.
-        return fail(3 if error.errno == errno.ENOMEM else 2, str(error), as_json)
+        status = Status.NO_CLAIM if error.errno == errno.ENOMEM else Status.BAD_INPUT
+        return fail(status, str(error), as_json)
     except Exception:
         # Python's own exit status for a traceback is 1, which means "rejected" here.
         import traceback
 
-        return fail(70, f"{traceback.format_exc()}{_BUG}", as_json)
-    return fail(3, _OUT_OF_MEMORY, as_json)
+        return fail(Status.BUG, f"{traceback.format_exc()}{_BUG}", as_json)
+    return fail(Status.NO_CLAIM, _OUT_OF_MEMORY, as_json)
 
 
 def program() -> NoReturn:
@@ -120,16 +121,16 @@ def program() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     take_over_streams()
     as_json = _asks_for_json(sys.argv[1:])
-    status = 70
+    status = Status.BUG
 
     @on_abort
     def aborted(out_of_memory: bool) -> None:
-        ending = (3, _OUT_OF_MEMORY) if out_of_memory else (70, f"a library aborted. {_BUG}")
+        ending = Status.NO_CLAIM if out_of_memory else Status.BUG
         try:
             discard_drafts()
-            fail(*ending, as_json)
+            fail(ending, _OUT_OF_MEMORY if out_of_memory else f"a library aborted. {_BUG}", as_json)
         finally:
-            os._exit(ending[0])
+            os._exit(ending)
 
     @atexit.register
     def leave() -> None:
@@ -142,5 +143,5 @@ def program() -> NoReturn:
     try:
         status = main()
     except SystemExit:  # argparse has printed the help or the version.
-        status = 0
+        status = Status.OK
     sys.exit(status)

@@ -6,7 +6,8 @@ from flint import fmpq_poly
 
 from certify.algebra.numbers import exact
 from certify.checking.thresholds import Wall, at
-from certify.cli.output import progress_bar, report, worst
+from certify.cli.output import progress_bar, report
+from certify.support.errors import Status, worst
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--theta", action="append", required=True, metavar="θ", help=point)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         results = at(args.certificate, *args.theta, progress=progress)
     for result in results:
@@ -32,4 +33,4 @@ def run(args: Namespace) -> int:
             lines.append(f"  {name:4} {fmpq_poly(list(map(exact, row))).str(var='N')}")
         as_text = {"threshold": str(result.threshold), "first_admissible": str(first)}
         report(args, result._asdict() | as_text, "\n".join(lines))
-    return worst(3 if isinstance(result, Wall) else 0 for result in results)
+    return worst(Status.NO_CLAIM if isinstance(result, Wall) else Status.OK for result in results)

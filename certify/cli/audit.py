@@ -7,8 +7,9 @@ from textwrap import fill
 
 from msgspec.structs import asdict
 
-from certify.cli.output import printable, progress_bar, report, worst
-from certify.paper.report import Row, audit
+from certify.cli.output import printable, progress_bar, report
+from certify.paper.audit import Row, audit
+from certify.support.errors import Status, worst
 
 _HEADINGS = {
     "statements": 'The statements of "The Boolean Power of ReLU" (arXiv 2608.12617)',
@@ -33,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--lean", nargs="?", const=True, default=False, metavar="PATH", help=lean)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         rows = audit(args.lean, progress=progress)
     part = None

@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from certify.checking.check import check_all
 from certify.checking.expected import KIND_NAMES
-from certify.cli.output import progress_bar, report, worst
+from certify.cli.output import progress_bar, report
+from certify.support.errors import Status, worst
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="files to check at once")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     against = target = None
     if args.against is not None or args.target is not None:
         from certify.cli.arguments import read_option

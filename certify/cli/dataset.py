@@ -8,7 +8,7 @@ from certify.cli.arguments import read_option
 from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
 from certify.datasets.write import dataset
-from certify.support.errors import InputError
+from certify.support.errors import InputError, Status
 
 _COUNTS = {
     "seed": "the same seed gives the same files",
@@ -44,7 +44,7 @@ def _range(text: str) -> tuple[int, int]:
     return int(ends[0].p), int(ends[-1].p)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     is_export = str(args.model).lower().endswith(".pt2")
     with progress_bar() as progress:
         manifest = dataset(
@@ -64,4 +64,4 @@ def run(args: Namespace) -> int:
         lines.append(f"  {name}: {count} instances{wrong}")
     lines += [f"  note: {one_line(note)}" for note in model["notes"]]
     report(args, {"folder": args.output, **manifest}, "\n".join(lines))
-    return 0
+    return Status.OK

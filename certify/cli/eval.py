@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, report
 from certify.evaluate.values import eval
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,9 +15,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--graph", metavar="FILE", help="a graph, in place of θ and N")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     values = eval(read_input(args), args.theta, args.n, graph=args.graph)
     texts = {str(where): str(value) for where, value in values.items()}
     lines = (f"{one_line(where):4} {value}" for where, value in texts.items())
     report(args, {"values": texts}, "\n".join(lines))
-    return 0
+    return Status.OK

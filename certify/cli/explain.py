@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.arguments import spare
 from certify.cli.output import one_line, progress_bar, report
 from certify.report.explanation import explain
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     for output in args.output:
         spare(args.certificate, output)
     options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
@@ -39,4 +40,4 @@ def run(args: Namespace) -> int:
     else:
         text = shown.text().rstrip("\n")
         report(args, record | {"text": text}, text)
-    return 0
+    return Status.OK

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.output import one_line, report
 from certify.families.paper import admissible, as_theta
 from certify.graphs.build import graph, graph_size
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,10 +16,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=formats)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     theta = as_theta(args.theta)
     graph(theta, args.n, args.output)
     nodes, edges = map(int, graph_size(theta, admissible(theta, args.n)))
     text = f"wrote {one_line(args.output)} ({nodes:,} nodes, {edges:,} edges)"
     report(args, {"file": args.output, "nodes": nodes, "edges": edges}, text)
-    return 0
+    return Status.OK

@@ -5,10 +5,11 @@ import os
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from certify.support.errors import Status
 from certify.support.progress import Progress, silent
 
 _QUIET_SECONDS = 0.5
@@ -47,7 +48,7 @@ def report(args: Namespace, record: dict[str, Any], text: str) -> None:
     print(json.dumps(record, default=str) if args.json else printable(text))
 
 
-def fail(status: int, message: str, as_json: bool) -> int:
+def fail(status: Status, message: str, as_json: bool) -> Status:
     """Say why a command ends without a result. A stream that cannot take it changes no status."""
     with suppress(OSError):
         print(printable(f"certify: {message}"), file=sys.stderr, flush=True)
@@ -56,11 +57,6 @@ def fail(status: int, message: str, as_json: bool) -> int:
             print(json.dumps({"error": message, "status": status}))
         sys.stdout.flush()
     return status
-
-
-def worst(statuses: Iterable[int]) -> int:
-    """The exit status for several files or points."""
-    return max(statuses, key=(0, 3, 2, 1, 70).index, default=0)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.locality.prove import prove
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--literal", action="store_true", help=literal)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         certificate = prove(read_input(args), literal=args.literal, progress=progress)
     certificate.write(args.output)
@@ -26,4 +27,4 @@ def run(args: Namespace) -> int:
     notes = certificate.data["remarks"].get("notes", [])
     lines = [text, *(f"  note: {one_line(note)}" for note in notes)]
     report(args, {"file": args.output, **counts, "notes": notes}, "\n".join(lines))
-    return 0
+    return Status.OK

@@ -11,7 +11,7 @@ from certify.cli.arguments import add_input, read_input, read_option, spare
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.refute import refute
-from certify.support.errors import InputError, NoClaim
+from certify.support.errors import InputError, NoClaim, Status
 
 if TYPE_CHECKING:
     from certify.torch.replay import Replay
@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-replay", action="store_true", help="do not run a .pt2 model on them")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     files = {"graph": args.write_graph} if args.write_graph else {}
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
     _check_files(args, list(files.values()))
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
             graph(witnesses[name]["theta"], witnesses[name]["n"], output=file)
         except InputError as error:
             raise InputError(f"the certificate is written, but {file} is not: {error}") from None
-    return 0
+    return Status.OK
 
 
 def _check_files(args: Namespace, graphs: list[str]) -> None:

@@ -9,11 +9,11 @@ from msgspec.structs import asdict
 
 from certify.cli.arguments import read_option
 from certify.cli.columns import add_inputs
-from certify.cli.output import one_line, report, worst
+from certify.cli.output import one_line, report
 from certify.datasets.folders import empty_folder
 from certify.screening.architecture import architecture
 from certify.screening.screen import screenings
-from certify.support.errors import InputError
+from certify.support.errors import InputError, Status, worst
 from certify.support.files import atomic
 
 
@@ -39,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="models to screen at once")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     models: list[Any] = [
         *map(Path, args.inputs),
         *args.texts,

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.separation.separate import separate
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="CERT", help="the file to write")
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         certificate = separate(read_input(args), progress=progress)
     certificate.write(args.output)
@@ -27,7 +28,7 @@ def run(args: Namespace) -> int:
         f"  where g < 0 it rejects, with the value {_short(found['negative'])}",
     ]
     report(args, {"file": args.output, **found}, "\n".join(lines))
-    return 0
+    return Status.OK
 
 
 def _short(text: str) -> str:

@@ -7,6 +7,7 @@ from certify.cli.output import one_line, report
 from certify.generate.translation import translate
 from certify.language.to_text import as_text
 from certify.support import limits
+from certify.support.errors import Status
 from certify.support.files import atomic
 
 
@@ -16,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=where)
 
 
-def run(args: Namespace) -> int:
+def run(args: Namespace) -> Status:
     text = as_text(translate(read_input(args)))
     limits.within(len(text), limits.TEXT_BYTES, "characters in an expression: the result is longer")
     if args.output is None:
@@ -25,4 +26,4 @@ def run(args: Namespace) -> int:
         with atomic(args.output) as file:
             file.write(text.encode())
         report(args, {"file": args.output}, f"wrote {one_line(args.output)}")
-    return 0
+    return Status.OK

@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 from certify.graphs import edgelist, graphml, npz
 from certify.graphs.simple import Graph
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, UnreadableFile
 from certify.support.files import StrPath
 
 
@@ -39,7 +39,7 @@ def read_graph(path: StrPath) -> Graph:
     form = format_of(path)
     try:
         return form.read(path)
+    except UnreadableFile:
+        raise
     except InputError as error:
-        # The errors of certify.support.files name the file already.
-        named = str(error).startswith((f"cannot read {path}:", f"{path} is "))
-        raise InputError(error if named else f"{path}: {error}") from None
+        raise InputError(f"{path}: {error}") from None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from certify.graphs.simple import Graph, Integers, boolean, simple_graph
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, UnreadableFile
 from certify.support.files import StrPath
 
 _MOST_BYTES = 32 * limits.EDGES + 2**16
@@ -41,7 +41,7 @@ def _arrays(path: StrPath) -> dict[str, NDArray[Any]]:
                     with archive.open(member) as file:
                         arrays[name] = np.lib.format.read_array(file, allow_pickle=False)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+        raise UnreadableFile(f"cannot read {path}: {error.strerror or error}") from None
     except (*_DAMAGED, MemoryError, OverflowError) as error:
         raise InputError(f"not an .npz archive of plain arrays: {error}") from None
     return arrays

@@ -15,17 +15,11 @@ from certify.pt2.program import Program
 from certify.screening.architecture import Architecture, analyse, gates_of
 from certify.support.errors import InputError
 from certify.support.files import decode, read_bytes
+from certify.support.workers import File
 from certify.torch.encodings import circuit_of
 from certify.torch.replay import Replay, replay_all
 
 _ELIDED = "a term is zero or cancels, and with other coefficients an activation may matter"
-
-
-class File(NamedTuple):
-    """`data` is the content, for a worker that may not see the file."""
-
-    path: str
-    data: bytes | None = None
 
 
 def name_of(model: Any) -> str:

@@ -2,10 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from textwrap import shorten
-from traceback import format_exc
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
@@ -23,10 +21,10 @@ from certify.language.to_json import statement
 from certify.language.to_text import as_text
 from certify.pt2.circuit import Unsupported, obstacle
 from certify.screening.architecture import Architecture, stopped
-from certify.screening.models import File, Model, name_of
+from certify.screening.models import Model, name_of
 from certify.support.errors import CertifyError, InputError, NoClaim
-from certify.support.files import read_bytes
-from certify.support.workers import each, files_in
+from certify.support.files import files_in
+from certify.support.workers import Failure, File, Workers
 from certify.torch.encodings import NAME_THE_INPUTS
 from certify.torch.replay import Replay
 
@@ -150,17 +148,13 @@ def screenings(
 ) -> Iterator[Screening]:
     """`screen`, with each result as soon as it is known."""
 
+    workers = Workers(jobs, executor)
+
     def sent(item: Any) -> Any:
-        if isinstance(item, Expression) and (executor or jobs > 1):
+        if isinstance(item, Expression) and not workers.here:
             return _Packed(
                 statement(item), item.names, item.notes, item.elided, item.may_be_probability
             )
-        # An executor's workers may be on other machines, and no worker has our standard input.
-        if isinstance(item, File) and (
-            item.path == "-" or (executor and os.path.isfile(item.path))
-        ):
-            with suppress(InputError):  # The worker meets the same error, and reports it.
-                return File(item.path, read_bytes(item.path))
         return item
 
     items: list[Any] = []
@@ -173,7 +167,7 @@ def screenings(
         ESTAR_NAME if query is None else shorten(as_text(query).strip().replace("\n", "; "), 200)
     )
     job = partial(_about_target, _Options(sent(query), title, inputs, weights, replay))
-    return each(job, map(sent, items), lost=_lost, jobs=jobs, executor=executor)
+    return workers.map(job, map(sent, items), _lost)
 
 
 def certified(target: Source) -> Expression:
@@ -194,8 +188,8 @@ def _name(item: Any) -> str:
     return "expression" if isinstance(item, _Packed) else name_of(item)
 
 
-def _lost(item: Any, reason: str) -> Screening:
-    return Screening(_name(item), "undecided", reason, 3)
+def _lost(item: Any, failure: Failure) -> Screening:
+    return Screening(_name(item), "undecided", failure.reason, failure.status)
 
 
 def _about_target(options: _Options, item: Any) -> Screening:
@@ -210,10 +204,6 @@ def _guarded(options: _Options, item: Any) -> Screening:
         return _by_shape(stopped(_name(item), error))
     except InputError as error:
         return Screening(_name(item), UNREADABLE, str(error), 2)
-    except MemoryError:
-        return _lost(item, "out of memory")
-    except Exception:
-        return replace(_lost(item, f"a bug in certify: {format_exc()}"), status=70)
 
 
 def _by_shape(shape: Architecture) -> Screening:

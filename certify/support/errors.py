@@ -1,25 +1,54 @@
-"""What can go wrong outside the kernel, each with its exit status."""
+"""The exit statuses, and what can go wrong outside the kernel."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    """How a command, or one of its files, ends (docs/commands.md)."""
+
+    OK = 0
+    REJECTED = 1
+    BAD_INPUT = 2
+    NO_CLAIM = 3
+    BUG = 70
+    HUNG_UP = 129
+    INTERRUPTED = 130
+    READER_GONE = 141
+    TERMINATED = 143
+
+
+_BEST_FIRST = (Status.OK, Status.NO_CLAIM, Status.BAD_INPUT, Status.REJECTED, Status.BUG)
+
+
+def worst(statuses: Iterable[int]) -> Status:
+    """The status of a command that had several files or points."""
+    return max(map(Status, statuses), key=_BEST_FIRST.index, default=Status.OK)
 
 
 class CertifyError(Exception):
     """The base of every error that is meant for users."""
 
-    status = 70
+    status = Status.BUG
 
 
 class Rejected(CertifyError):
     """A certificate is wrong, or is about something else than was asked."""
 
-    status = 1
+    status = Status.REJECTED
 
 
 class InputError(CertifyError):
     """Input that is unreadable, malformed or past a size limit."""
 
-    status = 2
+    status = Status.BAD_INPUT
+
+
+class UnreadableFile(InputError):
+    """A file that cannot be opened or decoded. The message names it."""
 
 
 class NoClaim(CertifyError):
     """No certificate was found, or a budget was spent."""
 
-    status = 3
+    status = Status.NO_CLAIM

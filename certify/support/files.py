@@ -1,14 +1,14 @@
-"""Reading files within a limit, and writing them whole or not at all."""
+"""Finding files, reading them within a limit, and writing them whole or not at all."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedWriter
 from os import PathLike
 
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, UnreadableFile
 
 StrPath = str | PathLike[str]
 
@@ -24,7 +24,7 @@ def read_bytes(path: StrPath) -> bytes:
         with open(0 if stdin else path, "rb", closefd=not stdin) as file:
             data = file.read(limits.FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise UnreadableFile(f"cannot read {path}: {error.strerror}") from None
     limits.within(len(data), limits.FILE_BYTES, "bytes in a file")
     return data
 
@@ -33,9 +33,32 @@ def decode(data: bytes, origin: str) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError(
+        raise UnreadableFile(
             f"{origin} is not UTF-8 text (byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def files_in(paths: Iterable[StrPath], suffixes: Iterable[str]) -> list[str]:
+    """The paths, with each folder replaced by the files below it that have such a suffix."""
+    endings = tuple(suffixes)
+    files = []
+    for path in [os.fspath(given) for given in paths]:
+        files += _below(path, endings) if path != "-" and os.path.isdir(path) else [path]
+    return files
+
+
+def _below(folder: str, endings: tuple[str, ...]) -> list[str]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+
+    found = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        visible = (name for name in names if not name.startswith("."))
+        found += [os.path.join(parent, n) for n in visible if n.lower().endswith(endings)]
+    if not found:
+        raise InputError(f"the folder {folder} holds no {' or '.join(endings)} file")
+    return sorted(found)
 
 
 @contextmanager

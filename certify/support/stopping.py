@@ -10,6 +10,8 @@ import os
 import signal
 from collections.abc import Callable
 
+from certify.support.errors import Status
+
 _handlers: list[object] = []
 """The C library holds bare pointers to these, so they must not be freed."""
 
@@ -19,7 +21,7 @@ class Terminated(BaseException):
 
     def __init__(self, number: int) -> None:
         super().__init__(f"stopped by {signal.Signals(number).name}")
-        self.status = 128 + number
+        self.status = Status.TERMINATED if number == signal.SIGTERM else Status.HUNG_UP
 
 
 def unwind_on_termination() -> None:

@@ -1,12 +1,14 @@
-"""Running one job on many files: here, in worker processes, or on any executor."""
+"""Running one job on many items: here, in worker processes, or on any executor."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from certify.support.errors import InputError
-from certify.support.files import StrPath, discard_drafts
+from certify.support.errors import CertifyError, InputError, Status
+from certify.support.files import discard_drafts, read_bytes
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -17,58 +19,71 @@ R = TypeVar("R")
 _IN_FLIGHT = 256
 
 
-def files_in(paths: Iterable[StrPath], suffixes: Iterable[str]) -> list[str]:
-    """The paths, with each folder replaced by the files below it that have such a suffix."""
-    endings = tuple(suffixes)
-    files = []
-    for path in [os.fspath(given) for given in paths]:
-        files += _below(path, endings) if path != "-" and os.path.isdir(path) else [path]
-    return files
+class File(NamedTuple):
+    """An item that is a file. Its bytes travel with it if a worker could not open it."""
+
+    path: str
+    data: bytes | None = None
+
+    def read(self) -> bytes:
+        return read_bytes(self.path) if self.data is None else self.data
 
 
-def _below(folder: str, endings: tuple[str, ...]) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}")
+class Failure(NamedTuple):
+    """Why an item has no result: its worker died, memory ran out, or it met a bug."""
 
-    found = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        visible = (name for name in names if not name.startswith("."))
-        found += [os.path.join(parent, n) for n in visible if n.lower().endswith(endings)]
-    if not found:
-        raise InputError(f"the folder {folder} holds no {' or '.join(endings)} file")
-    return sorted(found)
+    reason: str
+    status: Status = Status.NO_CLAIM
 
 
-def each(
-    function: Callable[[T], R],
-    items: Iterable[T],
-    *,
-    lost: Callable[[T, str], R],
-    jobs: int = 1,
-    executor: "Executor | None" = None,
-) -> Iterator[R]:
-    """The function's results in order. `lost` gives the result for an item whose worker died."""
-    if jobs < 1:
-        raise InputError("the number of jobs is at least 1")
-    if executor:
-        yield from _gather(lambda x: executor.submit(_caught, function, x), items, lost)
-    elif jobs == 1:
-        yield from map(function, items)
-    else:
-        from multiprocessing import get_context
+class Workers:
+    """Who does the work: this process, `jobs` new ones, or an executor."""
 
-        # Unlike the standard pool, this one outlives a worker and can stop a running one.
-        from pebble import ProcessPool
+    def __init__(self, jobs: int = 1, executor: "Executor | None" = None) -> None:
+        if jobs < 1:
+            raise InputError("the number of jobs is at least 1")
+        self.jobs, self.executor = jobs, executor
+        self.here = executor is None and jobs == 1
+        """If not, the job and the items must pickle."""
 
-        items = list(items)
-        workers = max(min(jobs, len(items)), 1)
-        pool = ProcessPool(workers, initializer=_end_with_parent, context=get_context("spawn"))
-        try:
-            yield from _gather(lambda x: pool.schedule(_caught, [function, x]), items, lost)
-        finally:
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
+    def map(
+        self, job: Callable[[T], R], items: Iterable[T], failed: Callable[[T, Failure], R]
+    ) -> Iterator[R]:
+        """The job's results in order. One item's failure hides no other item's result.
+
+        An error that is meant for users is no such failure: it is raised here, and ends the run.
+        """
+        for item, outcome in self._outcomes(partial(_guarded, job), items):
+            if isinstance(outcome, CertifyError):
+                raise outcome
+            yield failed(item, outcome) if isinstance(outcome, Failure) else outcome
+
+    def _outcomes(self, job: Callable[[Any], Any], items: Iterable[T]) -> Iterator[tuple[T, Any]]:
+        if self.here:
+            yield from ((item, job(item)) for item in items)
+        elif executor := self.executor:
+            yield from _gather(lambda item: executor.submit(job, self._sent(item)), items)
+        else:
+            from multiprocessing import get_context
+
+            # Unlike the standard pool, this one outlives a worker and can stop a running one.
+            from pebble import ProcessPool
+
+            items = list(items)
+            size = max(min(self.jobs, len(items)), 1)
+            pool = ProcessPool(size, initializer=_end_with_parent, context=get_context("spawn"))
+            try:
+                yield from _gather(lambda item: pool.schedule(job, [self._sent(item)]), items)
+            finally:
+                pool.stop()  # type: ignore[no-untyped-call]
+                pool.join()
+
+    def _sent(self, item: T) -> T | File:
+        """An executor's workers may be on other machines, and no worker has our standard input."""
+        if isinstance(item, File) and (self.executor or item.path == "-"):
+            with suppress(InputError):  # The worker meets the same error, and reports it.
+                return File(item.path, item.read())
+        return item
 
 
 def _end_with_parent() -> None:
@@ -79,7 +94,7 @@ def _end_with_parent() -> None:
 
     def leave(*_: object) -> None:
         discard_drafts()
-        os._exit(128 + signal.SIGTERM)
+        os._exit(Status.TERMINATED)
 
     def watch() -> None:
         if parent := parent_process():
@@ -90,30 +105,33 @@ def _end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
-def _caught(function: Callable[[T], R], item: T) -> R | Exception:
-    """The job's own error comes back as a value, so that it is not taken for a dead worker."""
+def _guarded(job: Callable[[T], R], item: T) -> R | Failure | CertifyError:
+    """The job's own errors come back as values, so that none is taken for a dead worker."""
     try:
-        return function(item)
+        return job(item)
+    except MemoryError:
+        return Failure("out of memory")
     except Exception as error:
-        return error
+        if isinstance(error, CertifyError) and error.status != Status.BUG:
+            return error
+        from traceback import format_exc
+
+        return Failure(f"a bug in certify\n{format_exc()}", Status.BUG)
 
 
 def _gather(
-    submit: "Callable[[T], Future[R | Exception]]", items: Iterable[T], lost: Callable[[T, str], R]
-) -> Iterator[R]:
+    submit: "Callable[[T], Future[R]]", items: Iterable[T]
+) -> Iterator[tuple[T, R | Failure]]:
     from concurrent.futures import BrokenExecutor, Future
 
-    running: deque[tuple[T, Future[R | Exception]]] = deque()
+    running: deque[tuple[T, Future[R]]] = deque()
 
-    def collect() -> R:
+    def collect() -> tuple[T, R | Failure]:
         item, future = running.popleft()
         try:
-            result = future.result()
+            return item, future.result()
         except Exception as error:
-            return lost(item, f"its worker died ({type(error).__name__}: {error})")
-        if isinstance(result, Exception):
-            raise result
-        return result
+            return item, Failure(f"its worker died ({type(error).__name__}: {error})")
 
     try:
         for item in items:

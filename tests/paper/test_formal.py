@@ -6,12 +6,12 @@ import shutil
 import pytest
 
 import certify
-from certify.paper import formal, report
+from certify.paper import audit, formal
 from certify.support import lake as lean
 from tests.samples import ROOT
 
 PROOFS = ROOT / "proofs"
-NAMED = sorted({name for part in report.PARTS.values() for claim in part for name in claim.lean})
+NAMED = sorted({name for part in audit.PARTS.values() for claim in part for name in claim.lean})
 
 
 def sources(folder):

@@ -11,11 +11,12 @@ from certify.paper.controls import CONTROLS
 from certify.paper.findings import FINDINGS
 from certify.paper.formal import STANDARD_AXIOMS, axioms
 from certify.paper.statements import STATEMENTS
+from certify.support.errors import Status
 from certify.support.files import StrPath
 from certify.support.lake import find_project
 from certify.support.progress import Progress, silent
 
-Status = Kind | Literal["failed", "undecided"]
+Outcome = Kind | Literal["failed", "undecided"]
 LeanStatus = Literal["not run", "proved", "failed"]
 Axioms = Mapping[str, tuple[str, ...]]
 
@@ -31,7 +32,7 @@ class Row(Struct, frozen=True):
     part: str
     statement: str
     says: str
-    status: Status
+    status: Outcome
     method: str
     instances: int | None
     detail: str | None
@@ -43,10 +44,10 @@ class Row(Struct, frozen=True):
     """Those of its theorems, if Lean ran and found them all."""
 
     @property
-    def exit_status(self) -> int:
+    def exit_status(self) -> Status:
         if "failed" in (self.status, self.lean_status):
-            return 1
-        return 3 if self.status == "undecided" else 0
+            return Status.REJECTED
+        return Status.NO_CLAIM if self.status == "undecided" else Status.OK
 
 
 def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[Row]:
@@ -75,7 +76,7 @@ def _theorems(claim: Claim) -> tuple[str, ...]:
     return tuple(f"Paper.{name}" for name in claim.lean)
 
 
-def _run(claim: Claim) -> tuple[Status, int | None, str | None]:
+def _run(claim: Claim) -> tuple[Outcome, int | None, str | None]:
     if claim.kind in ("argued", "definition"):
         return claim.kind, None, None
     if claim.check is None:

@@ -8,7 +8,7 @@ from threading import Thread
 import pytest
 
 import certify
-from certify.support.workers import each
+from certify.support.workers import Workers
 from tests.samples import GALLERY
 
 
@@ -61,13 +61,24 @@ def _has_open(pid, path):
 
 def test_a_broken_executor_loses_items_but_raises_nothing():
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        results = each(os._exit, [1, 1], lost=lambda item, reason: reason, executor=pool)
-        assert ["worker died" in reason for reason in results] == [True, True]
+        results = Workers(executor=pool).map(os._exit, [1, 1], lambda item, failure: failure)
+        assert ["worker died" in failure.reason for failure in results] == [True, True]
 
 
-def test_a_job_s_own_error_is_not_a_dead_worker():
-    with ThreadPoolExecutor() as pool, pytest.raises(ValueError, match="invalid literal"):
-        list(each(int, ["x"], lost=lambda item, reason: 0, executor=pool))
+@pytest.mark.parametrize("threads", [False, True])
+def test_a_job_s_own_errors(threads):
+    def job(error):
+        raise error
+
+    with ThreadPoolExecutor() as pool:
+        errors = [ValueError("odd"), MemoryError(), certify.InputError("yours")]
+        workers = Workers(executor=pool if threads else None)
+        results = workers.map(job, errors, lambda item, failure: failure)
+        bug, memory = next(results), next(results)
+        assert (bug.status, "ValueError: odd" in bug.reason) == (70, True)
+        assert memory == ("out of memory", 3)
+        with pytest.raises(certify.InputError, match="yours"):
+            next(results)
 
 
 def test_threads(folder):

@@ -1,0 +1,31 @@
+# The public names. `__init__.py` reads this list, and imports each name on its first use.
+
+from certify.checking.check import check as check
+from certify.checking.check import check_all as check_all
+from certify.checking.thresholds import at as at
+from certify.checking.verdict import Verdict as Verdict
+from certify.datasets.load import load_split as load_split
+from certify.datasets.write import dataset as dataset
+from certify.evaluate.values import eval as eval
+from certify.generate.certificate import Certificate as Certificate
+from certify.generate.locality.prove import prove as prove
+from certify.generate.refutation.refute import refute as refute
+from certify.generate.separation.separate import separate as separate
+from certify.generate.translation import translate as translate
+from certify.graphs.build import graph as graph
+from certify.inputs import load as load
+from certify.inputs import parse as parse
+from certify.language.expression import Expression as Expression
+from certify.paper.audit import audit as audit
+from certify.report.explanation import explain as explain
+from certify.screening.architecture import architecture as architecture
+from certify.screening.screen import screen as screen
+from certify.support.errors import CertifyError as CertifyError
+from certify.support.errors import InputError as InputError
+from certify.support.errors import NoClaim as NoClaim
+from certify.support.errors import Rejected as Rejected
+from certify.torch.capture import from_torch as from_torch
+from certify.torch.replay import replay as replay
+from certify.torch.to_torch import to_torch as to_torch
+
+__version__: str
