@@ -3,9 +3,8 @@
 import os
 from os import PathLike
 
-from certify.language.builder import Builder
 from certify.language.expression import Expression
-from certify.language.parser import read_expression
+from certify.language.parser import parse_expression
 from certify.support.files import StrPath, decode, read_bytes
 
 Source = Expression | str | PathLike[str]
@@ -14,12 +13,11 @@ Source = Expression | str | PathLike[str]
 
 def parse(text: str, origin: str = "expression") -> Expression:
     """The expression in the text of an expression file or of a network file."""
-    builder = Builder()
     if origin.lower().endswith(".json") or text.lstrip().startswith("{"):
-        from certify.language.network import read_network
+        from certify.language.network import parse_network
 
-        return builder.finish(read_network(text, builder, origin))
-    return builder.finish(read_expression(text, builder, origin))
+        return parse_network(text, origin)
+    return parse_expression(text, origin)
 
 
 def load(path: StrPath) -> Expression:

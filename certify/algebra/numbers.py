@@ -10,7 +10,7 @@ from flint import arb, fmpq, fmpz
 from certify.support import limits
 from certify.support.errors import InputError
 
-Number = fmpq | Rational | int | str
+Number = fmpq | fmpz | Rational | int | str
 """What the API takes for an exact number. A float is not one."""
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
@@ -35,6 +35,15 @@ def check_power(base_bits: int, exponent: int) -> None:
     least_bits = (base_bits - 1) * exponent
     if least_bits > limits.BITS:
         raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+
+
+def common_multiple(denominators: Iterable[fmpz]) -> fmpz:
+    """The least one, unless it has too many digits."""
+    common = fmpz(1)
+    for denominator in denominators:
+        common = common.lcm(denominator)
+        check_digits([common])
+    return common
 
 
 @cache

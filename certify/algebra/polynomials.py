@@ -1,12 +1,10 @@
 """Polynomials in N, u1, u2 and α, and the bounds that the format calls termwise."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from certify.families.paper import RANGES
 from certify.support import limits
 
 Poly = fmpq_mpoly
@@ -50,26 +48,6 @@ def primitive(p: Poly) -> Poly:
     for c in monic.coeffs():
         common = common.lcm(c.q)
     return monic * common
-
-
-@lru_cache(maxsize=4096)
-def _monomial_range(*powers: int) -> tuple[fmpq, fmpq]:
-    low, high = (
-        prod((x**k for x, k in zip(corner, powers[1:], strict=True)), start=fmpq(1))
-        for corner in zip(*RANGES, strict=True)
-    )
-    return low, high
-
-
-def plain_sign(p: Poly) -> int:
-    """The sign of a nonzero p on all of Θ, if its termwise bounds show one; else 0."""
-    least = greatest = _NOUGHT
-    for powers, c in p.terms():
-        low, high = _monomial_range(*powers)
-        if c.p < 0:
-            low, high = high, low
-        least, greatest = least + c * low, greatest + c * high
-    return 1 if least.p >= 0 else -1 if greatest.p <= 0 else 0
 
 
 def bounds(p: Poly, box: Box) -> tuple[fmpq, fmpq]:

@@ -9,8 +9,6 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-from certify.families.paper import ALPHA_RANGE
-
 Shadow = tuple[tuple[int, int], ...]
 """An open set of α, up to finitely many points: increasing intervals between keys."""
 
@@ -41,11 +39,14 @@ def descartes(f: fmpq_poly, a: fmpq | int, b: fmpq | int) -> list[bool]:
 
 
 class Line:
-    def __init__(self, bits: int) -> None:
-        self.scale = 6 << bits
-        self.low, self.high = (int((edge * self.scale).p) for edge in ALPHA_RANGE)
+    """The open interval `span`, with a grid that has both its ends."""
+
+    def __init__(self, span: tuple[fmpq, fmpq], bits: int) -> None:
+        self.span = span
+        self.scale = int(span[0].q.lcm(span[1].q)) << bits
+        self.low, self.high = (int((edge * self.scale).p) for edge in self.span)
         self.whole: Shadow = ((self.low, self.high),)
-        self.rational = dict(zip((self.low, self.high), ALPHA_RANGE, strict=True))
+        self.rational = dict(zip((self.low, self.high), self.span, strict=True))
         self._keys = {self.low, self.high}
         self._roots: dict[str, list[int]] = {}
 
@@ -64,7 +65,7 @@ class Line:
     def positive(self, f: fmpq_poly) -> Shadow:
         if f.degree() < 1:
             return self.whole if f[0] > 0 else ()
-        signs = descartes(f, *ALPHA_RANGE)
+        signs = descartes(f, *self.span)
         if all(signs) or not any(signs):
             return self.whole if signs[0] else ()
         crossings = [key for g, power in f.factor()[1] if power % 2 for key in self._roots_of(g)]
@@ -84,7 +85,7 @@ class Line:
     def _isolate(self, f: fmpq_poly) -> list[int]:
         if f.degree() == 1:
             root = -f[0] / f[1]
-            if not ALPHA_RANGE[0] < root < ALPHA_RANGE[1]:
+            if not self.span[0] < root < self.span[1]:
                 return []
             key = int((root * self.scale).floor())
             self.rational[key] = root

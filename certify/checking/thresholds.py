@@ -9,7 +9,8 @@ from certify.algebra.results import LongInt, fraction
 from certify.checking.check import verified
 from certify.checking.expression import recover
 from certify.evaluate.eventual import Eventual
-from certify.families.paper import CLASSES, Theta, ThetaLike, as_theta
+from certify.families.paper import PAPER
+from certify.families.theta import Theta, ThetaLike
 from certify.kernel.locality import Locality
 from certify.kernel.solver import Mode
 from certify.language.expression import Expression
@@ -42,12 +43,12 @@ class LocalVector(NamedTuple):
     @property
     def period(self) -> int:
         """The admissible N are its positive multiples."""
-        return LongInt(as_theta(self.theta).period)
+        return LongInt(PAPER.theta(self.theta).period)
 
     @property
     def first_admissible(self) -> int:
         """The least admissible N from the threshold on."""
-        return LongInt(as_theta(self.theta).first_admissible(self.threshold))
+        return LongInt(PAPER.theta(self.theta).first_admissible(self.threshold))
 
     def to_sympy(self) -> Any:
         """A column of five polynomials in the symbol N."""
@@ -75,7 +76,7 @@ def at(
     progress: Progress = silent,
 ) -> list[LocalVector | Wall]:
     """Verify a locality certificate once, then read it at each θ."""
-    points = list(map(as_theta, thetas))
+    points = list(map(PAPER.theta, thetas))
     result = verified(certificate, signs, progress)
     if not isinstance(result.proof, Locality):
         raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
@@ -92,12 +93,12 @@ def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector 
         signs.add(k if value > 0 else -k)
     cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
     # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
-    eventual = Eventual(theta)
+    eventual = Eventual(PAPER, theta)
     (walked,) = eventual.value(expression)
     for entry, q in zip(proof.vectors[-1], walked, strict=True):
         stated = entry.on(cell)[0].subs(dict(zip(Theta._fields, theta, strict=True)))
         if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
             raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
     rows = (list(map(fraction, q.coeffs() or [fmpq(0)])) for q in walked)
-    coefficients = dict(zip(CLASSES, rows, strict=True))
+    coefficients = dict(zip(PAPER.classes, rows, strict=True))
     return LocalVector(point, cell, LongInt(eventual.threshold), coefficients)

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.output import one_line, report
-from certify.families.paper import admissible, as_theta
-from certify.graphs.build import graph, graph_size
+from certify.families.paper import PAPER
+from certify.families.theta import admissible
+from certify.graphs.build import graph
 from certify.support.errors import Status
 
 
@@ -17,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    theta = as_theta(args.theta)
+    theta = PAPER.theta(args.theta)
     graph(theta, args.n, args.output)
-    nodes, edges = map(int, graph_size(theta, admissible(theta, args.n)))
+    nodes, edges = map(int, PAPER.graph_size(admissible(theta, args.n)))
     text = f"wrote {one_line(args.output)} ({nodes:,} nodes, {edges:,} edges)"
     report(args, {"file": args.output, "nodes": nodes, "edges": edges}, text)
     return Status.OK

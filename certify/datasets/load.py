@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from certify.datasets.folders import MANIFEST
-from certify.families.paper import FEATURE
+from certify.families.paper import PAPER
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
 
@@ -69,9 +69,9 @@ def _quotient(record: dict[str, Any], dtype: "torch.dtype") -> dict[str, Any]:
     counts = torch.tensor([list(map(int, row)) for row in record["neighbours"]], dtype=dtype)
     target, source = counts.nonzero().T
     return {
-        "x": torch.tensor(FEATURE, dtype=dtype)[:, None],
+        "x": torch.tensor(PAPER.feature(1), dtype=dtype)[:, None],
         "edge_index": torch.stack([source, target]),
         "edge_weight": counts[target, source],
         "y": torch.tensor(record["labels"]),
-        "mask": torch.arange(len(FEATURE)) == 0,
+        "mask": torch.arange(len(PAPER.feature(1))) == 0,
     }

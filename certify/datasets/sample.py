@@ -5,7 +5,9 @@ from random import Random
 
 from flint import fmpq, fmpz
 
-from certify.evaluate.quotients import Graph, OnGraphs, on_o
+from certify.evaluate.instances import judged_values
+from certify.families.paper import PAPER
+from certify.families.theta import Instance
 from certify.generate.refutation.candidates import Wall, crossings, scattered
 from certify.language.expression import Expression
 from certify.support.errors import InputError
@@ -24,10 +26,10 @@ class Sampler:
         self.target, self.wall = target, wall
         self.seen: set[tuple[fmpz, ...]] = set()
 
-    def values(self, graphs: list[Graph]) -> list[fmpq]:
-        return on_o(OnGraphs(graphs).value(self.target)) if graphs else []
+    def values(self, graphs: list[Instance]) -> list[fmpq]:
+        return judged_values(self.target, PAPER, graphs) if graphs else []
 
-    def pairs(self, rng: Random, sizes: Sizes, hard: bool) -> Iterator[tuple[Graph, Graph]]:
+    def pairs(self, rng: Random, sizes: Sizes, hard: bool) -> Iterator[tuple[Instance, Instance]]:
         """A rejected and an accepted graph of the same N, so that N says nothing of the label."""
         misses = 0
         while misses < _PATIENCE:
@@ -38,12 +40,12 @@ class Sampler:
                 self.seen.update(map(_key, pair))
                 yield pair
 
-    def _anywhere(self, rng: Random, n: fmpz) -> tuple[Graph, Graph] | None:
+    def _anywhere(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
         graphs = [graph for graph in scattered(n, 8, rng) if _key(graph) not in self.seen]
         by_label = dict(zip((value > 0 for value in self.values(graphs)), graphs, strict=True))
         return (by_label[False], by_label[True]) if len(by_label) == 2 else None
 
-    def _next_to_wall(self, rng: Random, n: fmpz) -> tuple[Graph, Graph] | None:
+    def _next_to_wall(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
         """The nearest two graphs about the wall that differ in u1 alone, and in their label."""
         for line in crossings(self.wall, n, 1, rng):
             for ends in line.straddles():
@@ -54,7 +56,7 @@ class Sampler:
         return None
 
 
-def _key(graph: Graph) -> tuple[fmpz, ...]:
+def _key(graph: Instance) -> tuple[fmpz, ...]:
     return graph.n, graph.t, *sorted((graph.a1, graph.a2))
 
 
@@ -66,7 +68,9 @@ def _draw_size(rng: Random, sizes: Sizes) -> fmpz:
     return fmpz(rng.randint(low << k, high if k == doublings - 1 else (low << k + 1) - 1))
 
 
-def take(pairs: Iterator[tuple[Graph, Graph]], count: int, split: str, sizes: Sizes) -> list[Graph]:
+def take(
+    pairs: Iterator[tuple[Instance, Instance]], count: int, split: str, sizes: Sizes
+) -> list[Instance]:
     graphs = [graph for _, pair in zip(range(count), pairs, strict=False) for graph in pair]
     if len(graphs) < 2 * count:
         raise InputError(

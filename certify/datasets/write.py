@@ -14,13 +14,14 @@ from flint import fmpq, fmpz
 from certify.checking.check import check
 from certify.datasets.folders import MANIFEST, empty_folder, require_empty
 from certify.datasets.sample import Sampler, Sizes, take
+from certify.evaluate.instances import judged_values
 from certify.evaluate.quotient import class_values
-from certify.evaluate.quotients import Graph, OnGraphs, on_o
-from certify.families.paper import CLASSES, FEATURE, as_theta, quotient_matrix
-from certify.generate.refutation.refute import CRITICAL_PLANE, ESTAR, refute
+from certify.families.paper import PAPER, estar
+from certify.families.theta import Instance
+from certify.generate.refutation.refute import ESTAR_WALL, refute
 from certify.generate.separation.sweep import find_flip
-from certify.graphs.build import family_graph, graph_size
-from certify.inputs import Source, as_expression, parse
+from certify.graphs.build import family_graph
+from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.language.to_text import as_text
 from certify.screening.models import Model
@@ -60,8 +61,8 @@ def dataset(
     """
     _check_options(train, test, pairs, train_n, test_n)
     require_empty(folder)
-    query = parse(ESTAR) if target is None else as_expression(target)
-    wall = CRITICAL_PLANE if target is None else find_flip(query, progress).wall
+    query = estar() if target is None else as_expression(target)
+    wall = ESTAR_WALL if target is None else find_flip(query, progress).wall
     candidate = None if model is None else _expression_of(model, inputs)
     sampler = Sampler(query, wall)
     plan = {"train": (train // 2, train_n), "test": (test // 2, test_n), "hard": (pairs, test_n)}
@@ -70,7 +71,7 @@ def dataset(
         drawn = sampler.pairs(Random(f"{seed} {name}"), sizes, name == "hard")
         splits[name] = take(drawn, count, name, sizes)
     manifest: dict[str, Any] = {"format": "certify dataset", "version": 1, "seed": seed}
-    manifest |= {"target": as_text(query), "classes": CLASSES, "P": FEATURE}
+    manifest |= {"target": as_text(query), "classes": PAPER.classes, "P": PAPER.feature(1)}
     if candidate:
         wrong = {name: len(_failing(candidate, sampler, graphs)) for name, graphs in splits.items()}
         manifest["model"] = {"wrong": wrong, "notes": candidate.notes}
@@ -106,17 +107,17 @@ def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:
         limits.within(len(str(fmpz(high))), N_DIGITS, "digits of N in a data set")
 
 
-def _values(expression: Expression, graphs: list[Graph]) -> list[fmpq]:
+def _values(expression: Expression, graphs: list[Instance]) -> list[fmpq]:
     batches = (graphs[start : start + _BATCH] for start in range(0, len(graphs), _BATCH))
-    return [value for batch in batches for value in on_o(OnGraphs(batch).value(expression))]
+    return [value for batch in batches for value in judged_values(expression, PAPER, batch)]
 
 
-def _failing(candidate: Expression, sampler: Sampler, graphs: list[Graph]) -> list[Graph]:
+def _failing(candidate: Expression, sampler: Sampler, graphs: list[Instance]) -> list[Instance]:
     rows = zip(graphs, _values(candidate, graphs), _values(sampler.target, graphs), strict=True)
     return [graph for graph, value, truth in rows if (value > 0) != (truth > 0)]
 
 
-def _witnesses(candidate: Expression, query: Expression, is_estar: bool) -> list[Graph]:
+def _witnesses(candidate: Expression, query: Expression, is_estar: bool) -> list[Instance]:
     """The graphs of a refutation, which may lie far beyond the N of any split."""
     try:
         verdict = check(refute(candidate, target=None if is_estar else query))
@@ -126,21 +127,21 @@ def _witnesses(candidate: Expression, query: Expression, is_estar: bool) -> list
         raise CertifyError(f"a bug in certify: the kernel does not accept a refutation: {verdict}")
     graphs = []
     for witness in (verdict.facts["graph"], *(verdict.facts["pair"] or {}).values()):
-        n, (u1, u2, alpha) = fmpz(witness["n"]), as_theta(witness["theta"])
-        graphs.append(Graph(n, (n * u1).p, (n * u2).p, (2 * n * alpha).p))
+        n, (u1, u2, alpha) = fmpz(witness["n"]), PAPER.theta(witness["theta"])
+        graphs.append(Instance(n, (n * u1).p, (n * u2).p, (2 * n * alpha).p))
     return graphs
 
 
 def _write(
     folder: str,
-    splits: dict[str, list[Graph]],
+    splits: dict[str, list[Instance]],
     query: Expression,
     candidate: Expression | None,
     graphs_up_to: int,
     progress: Progress,
 ) -> None:
     built = [graph for graphs in splits.values() for graph in graphs if graph.n <= graphs_up_to]
-    edges = [int(graph_size(graph.theta, graph.n)[1]) for graph in built]
+    edges = [int(PAPER.graph_size(graph)[1]) for graph in built]
     hint = "; lower the N up to which graphs are built"
     limits.within(max(edges, default=0), limits.EDGES, f"edges in a graph{hint}")
     limits.within(sum(edges), EDGES_IN_ALL, f"edges in a data set{hint}")
@@ -163,21 +164,21 @@ def _write(
                 file.write(json.dumps(record).encode() + b"\n")
 
 
-def _record(graph: Graph, query: Expression) -> dict[str, Any]:
+def _record(graph: Instance, query: Expression) -> dict[str, Any]:
     theta = graph.theta
-    values = class_values(query, theta, graph.n)
+    values = class_values(query, PAPER, graph)
     return {
         "n": str(graph.n),
         "theta": list(map(str, theta)),
         "label": int(values[0] > 0),
         "value": str(values[0]),
         "labels": [int(value > 0) for value in values],
-        "neighbours": [list(map(str, row)) for row in quotient_matrix(fmpq(graph.n), *theta)],
+        "neighbours": [list(map(str, row)) for row in PAPER.neighbours(graph)],
         "graph": None,
     }
 
 
-def _write_graph(path: str, graph: Graph, labels: list[int]) -> None:
+def _write_graph(path: str, graph: Instance, labels: list[int]) -> None:
     built, size = family_graph(graph.theta, int(graph.n)), 2 * int(graph.n)
     arrays = {
         "x": built.feature.astype(np.float32)[:, np.newaxis],

@@ -6,7 +6,8 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.paper import FEATURE, Theta, quotient_matrix
+from certify.families.family import Family, scale
+from certify.families.theta import Theta
 from certify.language.activations import Activation, X
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -40,32 +41,34 @@ def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
     return high
 
 
+def _dot(counts: list[fmpq_poly], unit: list[fmpq_poly]) -> fmpq_poly:
+    return sum(map(fmpq_poly.__mul__, counts, unit), _ZERO)
+
+
 class Eventual(Algebra[Units]):
     """After a walk, every value found is right for all admissible N ≥ `threshold`."""
 
-    def __init__(self, theta: Theta) -> None:
-        u1, u2, alpha = (fmpq_poly([x]) for x in theta)
-        self.neighbours = quotient_matrix(X, u1, u2, alpha)
+    def __init__(self, family: Family, theta: Theta) -> None:
+        self.family, self.classes = family, range(len(family.classes))
+        self.neighbours = family.neighbours(scale(X, *theta))
+        self.sizes = family.sizes(scale(X, *theta))
         self.threshold = fmpz(1)
 
     def constant(self, units: Sequence[fmpq]) -> Units:
-        return [[fmpq_poly([c])] * 5 for c in units]
+        return [[fmpq_poly([c])] * len(self.classes) for c in units]
 
     def feature(self) -> Units:
-        return [[fmpq_poly([p]) for p in FEATURE]]
+        return [[fmpq_poly([p]) for p in self.family.feature(1)]]
 
     def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
         units = range(len(terms[0][1]))
-        return [[sum((v[i][x] * c for c, v in terms), _ZERO) for x in range(5)] for i in units]
+        return [[sum((v[i][x] * c for c, v in terms), _ZERO) for x in self.classes] for i in units]
 
     def aggregate(self, value: Units) -> Units:
-        return [
-            [sum(map(fmpq_poly.__mul__, row, unit), _ZERO) for row in self.neighbours]
-            for unit in value
-        ]
+        return [[_dot(row, unit) for row in self.neighbours] for unit in value]
 
     def total(self, value: Units) -> Units:
-        return [[2 * X * sum(unit, _ZERO)] * 5 for unit in value]
+        return [[_dot(self.sizes, unit)] * len(self.classes) for unit in value]
 
     def activate(self, activation: Activation, value: Units) -> Units:
         return [[self._saturate(activation, q) for q in unit] for unit in value]
@@ -86,7 +89,7 @@ class Eventual(Algebra[Units]):
         size = max(1, *(len(q) for unit in value for q in unit))
         columns = fmpq_mat([[q[k] for q in unit for k in range(size)] for unit in value])
         return [
-            [fmpq_poly(row[x * size : (x + 1) * size]) for x in range(5)]
+            [fmpq_poly(row[x * size : (x + 1) * size]) for x in self.classes]
             for row in matrix.times(columns)
         ]
 

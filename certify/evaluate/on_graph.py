@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
+from certify.evaluate.scaled import activate_scaled
 from certify.graphs.formats import read_graph
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Graph, from_networkx
-from certify.language.activations import Activation, X
+from certify.language.activations import Activation
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -98,29 +99,13 @@ class OnGraph(Algebra[Values]):
         return self.constant([fmpq(x, value.denominator) for x in sums])
 
     def activate(self, activation: Activation, value: Values) -> Values:
-        # Case 2i is the open interval before breakpoint i, and case 2i + 1 the breakpoint itself.
-        x, scale = value.numerators, value.denominator
-        points = [point * scale for point in activation.breakpoints]
-        starts = [int(end) for point in points for end in (point.ceil(), point.floor() + 1)]
-        cases = np.searchsorted(np.array(starts, object), x, side="right")
-        pieces = {}
-        for case in np.flatnonzero(np.bincount(cases.ravel())).tolist():
-            rule = X * 0 + (activation.values if case % 2 else activation.pieces)[case // 2]
-            if rule.degree() > 1:
-                bits = max(abs(x[cases == case]).max(), scale).bit_length()
-                limits.within(rule.degree() * bits // 4, limits.DIGITS, "digits in a number")
-                self.reserve(len(x), value.round, rule.degree() * bits)
-            pieces[case] = rule(X / scale)
-        denominator = lcm(*(int(piece.denom()) for piece in pieces.values()))
-        result = np.zeros_like(x)
-        for case, piece in pieces.items():
-            top, *rest = [int(c.p) for c in reversed((piece * denominator).coeffs())] or [0]
-            self.reserve(len(x), value.round, value.bits + max(map(int.bit_length, [top, *rest])))
-            where, horner = cases == case, np.array(top, object)
-            for c in rest:
-                horner = horner * x[where] + c
-            result[where] = horner
-        return _reduced(result, denominator, value.round)
+        def reserve(bits: int) -> None:
+            self.reserve(len(value.numerators), value.round, value.bits + bits)
+
+        entries = value.numerators.ravel().tolist()
+        results, denominator = activate_scaled(activation, entries, value.denominator, reserve)
+        table = np.array(results, object).reshape(value.numerators.shape)
+        return _reduced(table, denominator, value.round)
 
     def join(self, values: Sequence[Values]) -> Values:
         if len(values) == 1:

@@ -1,13 +1,14 @@
-"""Exact values on one graph G_N(θ), computed on its five classes (Lemma 5.1)."""
+"""Exact values on one graph G_N(θ), computed on its classes (Lemma 5.1)."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpq_mat
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.paper import FEATURE, Theta, quotient_matrix
+from certify.families.family import Family
+from certify.families.theta import Instance
 from certify.language.activations import Activation
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
@@ -47,11 +48,11 @@ class Exact(Algebra[fmpq_mat]):
 
 
 class OnQuotient(Exact):
-    def __init__(self, theta: Theta, n: fmpz | int) -> None:
-        super().__init__(FEATURE)
-        # D is symmetric, so it acts on rows as it does on columns.
-        self.neighbours = fmpq_mat(quotient_matrix(fmpq(n), *theta))
-        self.everyone = fmpq_mat(5, 5, [2 * n] * 25)
+    def __init__(self, family: Family, instance: Instance) -> None:
+        super().__init__(family.feature(1))
+        # A unit's values are a row, so both sums act by the transposes of their matrices.
+        self.neighbours = fmpq_mat(family.neighbours(instance)).transpose()
+        self.everyone = fmpq_mat([family.sizes(instance)] * len(family.classes)).transpose()
 
     def aggregate(self, value: fmpq_mat) -> fmpq_mat:
         return value * self.neighbours
@@ -60,6 +61,6 @@ class OnQuotient(Exact):
         return value * self.everyone
 
 
-def class_values(expression: Expression, theta: Theta, n: fmpz | int) -> list[fmpq]:
-    """The values on O, W1+, W1-, W2+ and W2-, for an admissible N."""
-    return OnQuotient(theta, n).value(expression).entries()
+def class_values(expression: Expression, family: Family, instance: Instance) -> list[fmpq]:
+    """The value on each of the family's classes."""
+    return OnQuotient(family, instance).value(expression).entries()

@@ -8,7 +8,8 @@ from typing import Any
 from certify.algebra.numbers import Number
 from certify.algebra.results import fraction
 from certify.evaluate.quotient import class_values
-from certify.families.paper import CLASSES, ThetaLike, admissible, as_theta
+from certify.families.paper import PAPER
+from certify.families.theta import ThetaLike
 from certify.inputs import Source, as_expression
 from certify.support.errors import InputError
 
@@ -24,6 +25,5 @@ def eval(
         return dict(zip(on_nodes, map(cache(fraction), on_nodes.values()), strict=True))
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N, or a graph")
-    point = as_theta(theta)
-    values = class_values(as_expression(source), point, admissible(point, n))
-    return dict(zip(CLASSES, map(fraction, values), strict=True))
+    values = class_values(as_expression(source), PAPER, PAPER.instance(theta, n))
+    return dict(zip(PAPER.classes, map(fraction, values), strict=True))

@@ -1,77 +1,129 @@
-"""The graphs G_N(θ) of Section 4: their parameters and their quotient."""
+"""The family of Section 4 and E⋆, with all that holds of this family alone.
 
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+Locality certificates rest on these facts, so they exist for no other family.
+"""
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from math import prod
 
-from certify.algebra.numbers import Number, exact
-from certify.support.errors import InputError
+from flint import fmpq
 
-CLASSES = ("O", "W1+", "W1-", "W2+", "W2-")
-FEATURE = (0, 1, 0, 1, 0)
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly
+from certify.families.family import ONE, TRACK_CLASSES, TRACK_GADGETS, Count, Family, Gadget, R
+from certify.language.expression import Expression
+from certify.language.parser import parse_expression
+
 U_RANGE = (fmpq(1, 4), fmpq(1, 3))
 ALPHA_RANGE = (fmpq(1, 2), fmpq(2, 3))
-RANGES = (U_RANGE, U_RANGE, ALPHA_RANGE)
+BOX = (U_RANGE, U_RANGE, ALPHA_RANGE)
 
-R = TypeVar("R", fmpq, fmpq_poly, fmpq_mpoly)
+PAPER = Family(
+    classes=TRACK_CLASSES,
+    shares=(ONE,) * 5,
+    gadgets=(Gadget("regular", 0, 0, Count(t=1)), *TRACK_GADGETS),
+    features=((0, 1, 0, 1, 0),),
+    judged=0,
+    box=BOX,
+)
 
-
-class Theta(NamedTuple):
-    u1: fmpq
-    u2: fmpq
-    alpha: fmpq
-
-    @property
-    def period(self) -> fmpz:
-        """The admissible N are its positive multiples."""
-        return self.u1.q.lcm(self.u2.q).lcm((2 * self.alpha).q)
-
-    def first_admissible(self, start: fmpz | int) -> fmpz:
-        """The least admissible N that is at least `start`."""
-        return max(-(-start // self.period), fmpz(1)) * self.period
-
-    def __str__(self) -> str:
-        return f"({self.u1}, {self.u2}, {self.alpha})"
+ESTAR_TEXT = "z = 2*agg(P) - agg(1) + 1\nagg(relu(z)) - agg(1) + 4"
+CRITICAL_PLANE = U1 + U2 - ALPHA
+"""Proposition 5.2: on O, E⋆ is 2N times this."""
 
 
-ThetaLike = str | Iterable[Number]
-
-
-def as_theta(value: ThetaLike) -> Theta:
-    """A point of Θ from `"2/7,3/10,3/5"` or from three exact numbers."""
-    parts = value.strip().strip("()").split(",") if isinstance(value, str) else list(value)
-    if len(parts) != 3:
-        raise InputError("θ is three numbers u1,u2,alpha, such as 2/7,3/10,3/5")
-    theta = Theta(*map(exact, parts))
-    for name, x, (low, high) in zip(Theta._fields, theta, RANGES, strict=True):
-        if not low < x < high:
-            raise InputError(f"θ is outside Θ: {name} must lie strictly between {low} and {high}")
-    return theta
-
-
-def admissible(theta: Theta, n: Number) -> fmpz:
-    """N as an integer, if it is θ-admissible; the error names the nearest that are."""
-    value, period = exact(n), theta.period
-    if value.q != 1 or value.p <= 0 or value.p % period != 0:
-        above = theta.first_admissible(value.ceil())
-        nearest = f"are {above - period} and {above}" if above > period else f"is {above}"
-        raise InputError(
-            f"N = {value} is not admissible at θ = {theta}: it must be a positive multiple of "
-            f"{period}; the nearest {nearest}"
-        )
-    return value.p
+@cache
+def estar() -> Expression:
+    """Equation (1)."""
+    return parse_expression(ESTAR_TEXT)
 
 
 def quotient_matrix(n: R, u1: R, u2: R, alpha: R) -> list[list[R]]:
     """D of Lemma 5.1, over numbers or polynomials."""
-    zero = n * 0
-    one = zero + 1
-    r1, b1, r2, b2 = n * (1 + u1), n * (1 - u1), n * (1 + u2), n * (1 - u2)
-    return [
-        [2 * n * alpha, one, one, one, one],
-        [one, r1, b1, zero, zero],
-        [one, b1, r1, zero, zero],
-        [one, zero, zero, r2, b2],
-        [one, zero, zero, b2, r2],
-    ]
+    return PAPER.neighbours((n, n * u1, n * u2, 2 * n * alpha))
+
+
+@lru_cache(maxsize=4096)
+def _monomial_range(*powers: int) -> tuple[fmpq, fmpq]:
+    low, high = (
+        prod((x**k for x, k in zip(corner, powers[1:], strict=True)), start=fmpq(1))
+        for corner in zip(*BOX, strict=True)
+    )
+    return low, high
+
+
+def plain_sign(p: Poly) -> int:
+    """The sign of a nonzero p on all of Θ, if its termwise bounds show one; else 0."""
+    least = greatest = fmpq(0)
+    for powers, c in p.terms():
+        low, high = _monomial_range(*powers)
+        if c.p < 0:
+            low, high = high, low
+        least, greatest = least + c * low, greatest + c * high
+    return 1 if least.p >= 0 else -1 if greatest.p <= 0 else 0
+
+
+def mirror(p: Poly) -> Poly:
+    """With u1 and u2 exchanged. Θ and D are symmetric under that, with the tracks exchanged."""
+    return p.compose(N, U2, U1, ALPHA)
+
+
+def in_a(q: Poly, track: int) -> bool:
+    """Whether q is in A₀ = ℝ + Nℝ[N, α], or for track i in Aᵢ = ℝ + Nℝ[N, uᵢ, α]."""
+    if q.is_constant():
+        return True
+    _, in_u1, in_u2, _ = q.degrees()
+    if (in_u1 > 0 and track != 1) or (in_u2 > 0 and track != 2):
+        return False
+    return (q % N).is_constant()
+
+
+def track_violations(track: int, entries: Sequence[Poly]) -> Iterator[tuple[str, Poly]]:
+    """Definition 6.2 for one part of a vector: what in it is not local, each with its name.
+
+    For track 0 the entries are values on O. For track i they are those on Wi+ and Wi- in turn.
+    """
+    names = TRACK_CLASSES[2 * track - 1 : 2 * track + 1] if track else TRACK_CLASSES[:1]
+    for place, q in enumerate(entries):
+        if not in_a(q, track):
+            yield f"value on {names[place % len(names)]}", q
+    if track:
+        for plus, minus in zip(entries[::2], entries[1::2], strict=True):
+            if not in_a(plus + minus, 0):
+                yield f"pair sum w{track}", plus + minus
+
+
+def is_local(vector: Sequence[Poly]) -> bool:
+    """Definition 6.2, for a class-vector."""
+    parts = (vector[:1], vector[1:3], vector[3:])
+    return not any(any(track_violations(track, part)) for track, part in enumerate(parts))
+
+
+class PowerOfD:
+    """Dᵏ in closed form, for k ≥ 1.
+
+    With wᵢ and dᵢ the sum and the difference on track i, D scales w1 − w2 by 2N and dᵢ by 2N·uᵢ.
+    It mixes q_O and w1 + w2 by the matrix M = [[2Nα, 1], [4, 2N]].
+    """
+
+    def __init__(self, k: int) -> None:
+        # By Cayley–Hamilton, Mᵏ = now·M − det·before, where both follow one recurrence.
+        trace, det = 2 * N * ALPHA + 2 * N, 4 * N * N * ALPHA - 4
+        before, now = ZERO, ZERO + 1
+        for _ in range(k - 1):
+            before, now = now, trace * now - det * before
+        self._k, self._across, self._scale = k, now, (2 * N) ** k
+        self._o_to_o = now * 2 * N * ALPHA - det * before
+        self._w_to_w = now * 2 * N - det * before
+
+    def on_hub(self, o: Poly, w1: Poly, w2: Poly) -> Poly:
+        """(Dᵏq)_O, from q_O and the two pair sums."""
+        return self._o_to_o * o + self._across * (w1 + w2)
+
+    def on_track(self, track: int, o: Poly, plus: Poly, minus: Poly, other: Poly) -> list[Poly]:
+        """Dᵏq on Wi+ and Wi-, from q there and on O, and the other track's pair sum."""
+        own, u = plus + minus, (U1, U2)[track - 1]
+        even = self._across * o + self._w_to_w * ((own + other) / 4)
+        even += self._scale * ((own - other) / 4)
+        odd = self._scale * u**self._k * (plus - minus) / 2
+        return [even + odd, even - odd]

@@ -3,18 +3,10 @@
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz
 
 from certify.algebra.numbers import Number, abridged
-from certify.families.paper import (
-    CLASSES,
-    FEATURE,
-    Theta,
-    ThetaLike,
-    admissible,
-    as_theta,
-    quotient_matrix,
-)
+from certify.families.paper import PAPER
+from certify.families.theta import ThetaLike
 from certify.graphs.formats import format_of
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits
@@ -36,35 +28,28 @@ def graph(theta: ThetaLike, n: Number, output: StrPath | None = None) -> Any:
     return None
 
 
-def graph_size(theta: Theta, n: fmpz | int) -> tuple[fmpz, fmpz]:
-    """The numbers of nodes and of edges, for an admissible N."""
-    degrees = sum((d for row in quotient_matrix(fmpq(n), *theta) for d in row), fmpq(0))
-    return fmpz(10 * n), (degrees * n).p
-
-
 def family_graph(
     theta: ThetaLike, n: Number, most_edges: int = limits.EDGES, purpose: str = "a graph"
 ) -> Graph:
     """G_N(θ) as arrays. Class number k holds the nodes from 2Nk to 2N(k + 1) − 1."""
-    point = as_theta(theta)
-    scale = admissible(point, n)
-    nodes, edges = graph_size(point, scale)
+    instance = PAPER.instance(theta, n)
+    nodes, edges = PAPER.graph_size(instance)
     if edges > most_edges:
         raise InputError(
             f"G_N(θ) has {abridged(nodes)} nodes and {abridged(edges)} edges, past the limit of "
             f"{most_edges:,} edges for {purpose}; `certify eval --theta θ --n N` needs no graph"
         )
-    size = int(2 * scale)
+    size = int(2 * instance.n)
     parts = []
-    for x, row in enumerate(quotient_matrix(fmpq(scale), *point)):
+    for x, row in enumerate(PAPER.neighbours(instance)):
         for y in range(x, len(row)):
             gadget = regular_gadget if x == y else bipartite_gadget
-            parts.append(gadget(size, int(row[y].p)) + np.array([[x], [y]], np.int32) * size)
+            parts.append(gadget(size, int(row[y])) + np.array([[x], [y]], np.int32) * size)
     return Graph(
         range(int(nodes)),
-        np.repeat(np.array(FEATURE, np.uint8), size),
+        np.repeat(np.array(PAPER.feature(1), np.uint8), size),
         np.concatenate(parts, axis=1),
-        [name for name in CLASSES for _ in range(size)],
+        [name for name in PAPER.classes for _ in range(size)],
     )
 
 

@@ -13,7 +13,7 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import exact
 from certify.language.activations import Activation, built_in
 from certify.language.builder import Builder
-from certify.language.expression import Layer
+from certify.language.expression import Expression, Layer
 from certify.language.parser import read_expression
 from certify.support.errors import InputError
 
@@ -109,8 +109,9 @@ def _layer(value: Any, inputs: tuple[int, ...], columns: int) -> Layer:
     return Layer(inputs, own, neigh, total, bias or (fmpq(0),) * max(units.values()), activation)
 
 
-def read_network(text: str, builder: Builder, origin: str) -> int:
-    """Add the network of a file's text to a builder; `origin` names the file in errors."""
+def parse_network(text: str, origin: str) -> Expression:
+    """The network in a file's text; `origin` names the file in errors."""
+    builder = Builder()
     with _inside(origin):
         try:
             # Every JSON number stands for the nearest double, also one written as an integer.
@@ -137,4 +138,4 @@ def read_network(text: str, builder: Builder, origin: str) -> int:
             builder.name(inputs[0], f"layer{number}")
         if columns != 1:
             raise InputError(f"the last layer must have one unit, but has {columns}")
-        return inputs[0]
+        return builder.finish(inputs[0])

@@ -6,7 +6,7 @@ from certify.algebra.numbers import check_size
 from certify.language.activations import BUILT_IN_NAMES, REFUSED, Activation, built_in
 from certify.language.builder import ONE, Builder, P
 from certify.language.definitions import define
-from certify.language.expression import Aggregate, Total
+from certify.language.expression import Aggregate, Expression, Total
 from certify.language.formula import Meaning
 from certify.language.tokens import Misread, Token, statements
 from certify.support import limits
@@ -168,3 +168,8 @@ def read_expression(text: str, builder: Builder, origin: str) -> int:
         return _read_file(text, builder)
     except Misread as error:
         raise error.located(text, origin) from None
+
+
+def parse_expression(text: str, origin: str = "expression") -> Expression:
+    builder = Builder()
+    return builder.finish(read_expression(text, builder, origin))

@@ -8,7 +8,7 @@ import z3
 from flint import fmpq
 
 from certify.evaluate.quotient import class_values
-from certify.families.paper import FEATURE, as_theta, quotient_matrix
+from certify.families.paper import PAPER, quotient_matrix
 from certify.inputs import parse
 from certify.language.activations import built_in
 from certify.paper.claims import compare
@@ -114,7 +114,7 @@ def family_sizes() -> None:
 
     small = [n for n in range(1, 13) if fits(n, fmpq(1, 4), fmpq(1, 3))]
     with_alpha = [n for n in small if fits(2 * n, fmpq(1, 2), fmpq(2, 3))]
-    least = class_values(parse(ESTAR), as_theta("2/7,2/7,4/7"), 7)[0]
+    least = class_values(parse(ESTAR), PAPER, PAPER.instance("2/7,2/7,4/7", 7))[0]
     compare([("N ≤ 12", with_alpha, [7, 10, 11]), ("E⋆ at N = 7", least, 0)])
     # An open interval longer than 1 holds an integer: here, Nuᵢ and 2Nα.
     holds([N >= 13], N / 3 - N / 4 > 1, 4 * N / 3 - N > 1)
@@ -131,7 +131,7 @@ def relu_under_total() -> None:
 
 
 def max_aggregation() -> None:
-    rows = quotient_matrix(fmpq(1), *as_theta("2/7,2/7,4/7"))  # Its zeros are the same on all Θ.
+    rows = quotient_matrix(fmpq(1), *PAPER.theta("2/7,2/7,4/7"))  # Its zeros are the same on all Θ.
 
     def largest(q: Term) -> Term:
         near = ([x for x, count in zip(q, row, strict=True) if count] for row in rows)
@@ -149,7 +149,7 @@ def mean_aggregation() -> None:
         return (d @ q) / (d @ ONES)
 
     # The marker of O is checked first and then used as a constant, which keeps the query small.
-    o = np.array(list(map(number, (1, *[0] * (len(FEATURE) - 1)))))
+    o = np.array(list(map(number, (1, *[0] * (len(PAPER.feature(1)) - 1)))))
     sizes = [*FAMILY, N >= 7]
     holds(sizes, *(x == y for x, y in zip(trrelu(3 * ONES - d @ P), o, strict=True)))
     tracks = d @ trrelu(mean(2 * P - ONES + o))

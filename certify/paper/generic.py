@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy
 
-from certify.families.paper import CLASSES, FEATURE, quotient_matrix
+from certify.families.paper import PAPER, quotient_matrix
 from certify.paper.claims import Counterexample, Undecided
 from certify.paper.solver import Quotient
 
@@ -60,7 +60,7 @@ class Locality:
 
     def violation(self, q: Vector) -> str | None:
         conditions = [
-            (f"q({x})", a, entry) for x, a, entry in zip(CLASSES, _TRACKS, q, strict=True)
+            (f"q({x})", a, entry) for x, a, entry in zip(PAPER.classes, _TRACKS, q, strict=True)
         ]
         if self.pair_sums:
             conditions += [("w1", "A0", q[1] + q[2]), ("w2", "A0", q[3] + q[4])]
@@ -90,7 +90,7 @@ def _shown(formula: Formula) -> str:
 
 
 def base() -> None:
-    for name, q in (("1", [1] * len(CLASSES)), ("P", FEATURE)):
+    for name, q in (("1", [1] * len(PAPER.classes)), ("P", PAPER.feature(1))):
         if problem := Locality().violation(q):
             raise Counterexample(f"{name} has {problem}")
 
@@ -135,7 +135,7 @@ def activation(slopes: tuple[int, int] | None = (0, 0)) -> None:
     """
     local = Locality()
     lower, upper = slopes or [local.unknown()] * 2
-    offsets = [local.unknown() for _ in CLASSES]
+    offsets = [local.unknown() for _ in PAPER.classes]
 
     def cases(entry: Formula, offset: Formula) -> list[Formula]:
         if entry.has(*local.rings):

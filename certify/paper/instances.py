@@ -12,7 +12,8 @@ from flint import fmpq, fmpq_mat
 from certify.checking.check import check
 from certify.evaluate.eventual import Eventual
 from certify.evaluate.quotient import Exact, OnQuotient, class_values
-from certify.families.paper import CLASSES, Theta, as_theta, quotient_matrix
+from certify.families.paper import PAPER, quotient_matrix
+from certify.families.theta import Theta, admissible
 from certify.generate.locality.prove import prove
 from certify.generate.translation import translate
 from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
@@ -74,7 +75,7 @@ class NodeByNode(Exact):
 def _family() -> list[tuple[str, Theta, int, Sequence[str], NodeByNode]]:
     graphs = []
     for text, n in _POINTS:
-        theta = as_theta(text)
+        theta = PAPER.theta(text)
         built = family_graph(theta, n)
         graph = NodeByNode(built.feature.tolist(), built.edges.T.tolist())
         graphs.append((f"N = {n}, θ = {theta}", theta, n, built.classes or (), graph))
@@ -112,7 +113,7 @@ def equation_3() -> Instances:
     fractions = sorted({Fraction(p, q) for q in range(1, 15) for p in range(q)})
     us = [x for x in fractions if 3 * x < 1 < 4 * x]
     for u1, u2, alpha in product(us, us, [x for x in fractions if 2 * x > 1 and 3 * x < 2]):
-        theta = as_theta([u1, u2, alpha])
+        theta = PAPER.theta([u1, u2, alpha])
         sizes = range(1, 201)
         whole = [n for n in sizes if all(x.q == 1 for row in _counts(theta, n) for x in row)]
         yield f"θ = {theta}", whole, [n for n in sizes if n % theta.period == 0]
@@ -141,17 +142,17 @@ def lemma_4_1(largest: int = 24) -> Instances:
 
 def neighbour_counts() -> Instances:
     for place, theta, n, classes, graph in _family():
-        rows = dict(zip(CLASSES, _counts(theta, n), strict=True))
+        rows = dict(zip(PAPER.classes, _counts(theta, n), strict=True))
         for v, near in enumerate(graph.neighbours):
             found = Counter(classes[w] for w in set(near) - {v})
-            yield f"{place}, node {v}", [found[y] for y in CLASSES], rows[classes[v]]
+            yield f"{place}, node {v}", [found[y] for y in PAPER.classes], rows[classes[v]]
 
 
 def lemma_5_1(quotient: Quotient = quotient_matrix) -> Instances:
     for (place, theta, n, classes, graph), text in product(_family(), (ESTAR, *_SAMPLES)):
-        algebra = OnQuotient(theta, n)
+        algebra = OnQuotient(PAPER, admissible(theta, n))
         algebra.neighbours = fmpq_mat(_counts(theta, n, quotient)).transpose()
-        values = dict(zip(CLASSES, algebra.value(parse(text)).entries(), strict=True))
+        values = dict(zip(PAPER.classes, algebra.value(parse(text)).entries(), strict=True))
         for v, value in enumerate(graph.at_nodes(text)):
             yield f"{text} at node {v} of {place}", value, values[classes[v]]
 
@@ -168,7 +169,7 @@ def _pairs(samples: Sequence[str]) -> Iterator[tuple[str, list[Theta], int]]:
     a, b, epsilon = fmpq(29, 101), fmpq(32, 101), fmpq(1, 10100)
     pair = [Theta(a + sign * epsilon, b, a + b) for sign in (-1, 1)]
     for text in samples:
-        walks = list(map(Eventual, pair))
+        walks = [Eventual(PAPER, theta) for theta in pair]
         for walk in walks:
             walk.value(parse(text))
         period = pair[0].period.lcm(pair[1].period)
@@ -177,16 +178,18 @@ def _pairs(samples: Sequence[str]) -> Iterator[tuple[str, list[Theta], int]]:
 
 def equation_6() -> Instances:
     for text, pair, n in _pairs(_SAMPLES):
-        ((polynomial, *_),) = Eventual(pair[0]).value(parse(text))
+        ((polynomial, *_),) = Eventual(PAPER, pair[0]).value(parse(text))
         for theta, size in product(pair, (n, 2 * n, 10**9 * n)):
-            value = class_values(parse(text), theta, size)[0]
+            value = class_values(parse(text), PAPER, admissible(theta, size))[0]
             yield f"{text} at N = {size}, θ = {theta}", value, polynomial(fmpq(size))
 
 
 def theorem_3_2(samples: Sequence[str] = _SAMPLES) -> Instances:
     for text, pair, n in _pairs(samples):
-        below, above = (class_values(parse(text), theta, n)[0] for theta in pair)
-        verdicts = [class_values(parse(ESTAR), theta, n)[0] > 0 for theta in pair]
+        below, above = (class_values(parse(text), PAPER, admissible(theta, n))[0] for theta in pair)
+        verdicts = [
+            class_values(parse(ESTAR), PAPER, admissible(theta, n))[0] > 0 for theta in pair
+        ]
         if verdicts != [False, True]:
             raise Counterexample(f"E⋆ does not flip from {pair[0]} to {pair[1]} at N = {n}")
         yield f"{text} on O, at θ+ against θ−, for N = {n}", above, below

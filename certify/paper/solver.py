@@ -7,7 +7,7 @@ import numpy as np
 import z3
 from flint import fmpq, fmpq_poly
 
-from certify.families.paper import FEATURE, RANGES, quotient_matrix
+from certify.families.paper import BOX, PAPER, quotient_matrix
 from certify.language.activations import Activation, built_in
 from certify.paper.claims import Counterexample, Undecided
 
@@ -35,12 +35,12 @@ def number(numerator: fmpq | int, denominator: int = 1) -> Term:
 
 
 N, U1, U2, ALPHA, X = reals("N u1 u2 alpha x")
-ONES = np.array([number(1)] * len(FEATURE))
-P = np.array(list(map(number, FEATURE)))
+ONES = np.array([number(1)] * len(PAPER.feature(1)))
+P = np.array(list(map(number, PAPER.feature(1))))
 
 
 def in_theta(*theta: Term) -> Term:
-    bounds = zip(theta, RANGES, strict=True)
+    bounds = zip(theta, BOX, strict=True)
     return z3.And([z3.And(number(low) < x, x < number(high)) for x, (low, high) in bounds])
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.families.paper import ALPHA_RANGE, Theta
+from certify.families.paper import ALPHA_RANGE
+from certify.families.theta import Theta
 from certify.report import geometry
 from certify.report.geometry import crossings, position, track
 from certify.report.notation import SUMMARY, count, number

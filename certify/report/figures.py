@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
-from certify.families.paper import FEATURE, Theta, quotient_matrix
+from certify.families.paper import PAPER, quotient_matrix
+from certify.families.theta import Theta
 from certify.report.notation import CLASSES, SUMMARY, number
 from certify.report.scene import BLUE, INK, RED, Disc, Label, Line, Mark, Scene, Shape, Style
 
@@ -40,7 +41,7 @@ def quotient_graph(name: str, n: fmpz, theta: Theta, results: Sequence[str]) -> 
                 marks.append(
                     Label(((x + far_x) / 2, (y + far_y) / 2 + outwards * 13), "1", size=12)
                 )
-        marks += [Disc((x, y), _RADIUS, Style(BLUE, opacity=0.3))] * FEATURE[i]
+        marks += [Disc((x, y), _RADIUS, Style(BLUE, opacity=0.3))] * PAPER.feature(1)[i]
         marks += [Disc((x, y), _RADIUS, stroke), Label((x, y), f"${CLASSES[i]}$", size=14)]
     marks += [Label((210, 304 + 21 * i), text) for i, text in enumerate(results)]
     return Scene(420, 304 + 21 * len(results), f"The quotient graph at ${name}$", {"graph": marks})

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.families.paper import RANGES, U_RANGE
+from certify.families.paper import BOX, U_RANGE
 from certify.report.scene import Line, Point
 
 _GRID = 96
@@ -20,7 +20,7 @@ _FINEST = 2**14
 
 def position(variable: int, x: fmpq) -> float:
     """Of a value of u1, u2 or α, which are numbered from 0."""
-    low, high = RANGES[variable]
+    low, high = BOX[variable]
     return float((x - low) / (high - low))
 
 
@@ -40,7 +40,7 @@ def _curves(p: fmpq_mpoly, first: int, second: int) -> list[Line]:
     from contourpy import contour_generator
 
     # With each variable divided by its greatest value, neither powers nor coefficients overflow.
-    highs = RANGES[first][1], RANGES[second][1]
+    highs = BOX[first][1], BOX[second][1]
     powers = [(int(m[first + 1]), int(m[second + 1])) for m in p.monoms()]
     scaled = [
         c * highs[0] ** i * highs[1] ** j for (i, j), c in zip(powers, p.coeffs(), strict=True)
@@ -59,7 +59,7 @@ def _segment(p: fmpq_mpoly, first: int, second: int) -> list[Line]:
 
     def value(x: int, y: int) -> fmpq:
         theta = [fmpq(0)] * 4
-        theta[first + 1], theta[second + 1] = RANGES[first][x], RANGES[second][y]
+        theta[first + 1], theta[second + 1] = BOX[first][x], BOX[second][y]
         return p(*theta)
 
     ends = []

@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.families.paper import as_theta
+from certify.families.paper import PAPER
 from certify.kernel.bounds import plain_sign
 from certify.kernel.by_cell import distinct
 from certify.kernel.locality import Locality
@@ -154,7 +154,7 @@ class LocalityReport:
             signs = ", ".join(
                 f"{indexed('p', abs(k))} {'>' if k > 0 else '<'} 0" for k in cell.signs
             )
-            inside = cell.point and f"contains ${notation.point(as_theta(cell.point), detail)}$"
+            inside = cell.point and f"contains ${notation.point(PAPER.theta(cell.point), detail)}$"
             text = f"${signs}$" if signs else "all of $Θ$ off the walls"
             rows.append(Row(f"cell {number}", text, inside or "not known to be non-empty"))
         yield Listing(rows + left_out(len(numbers), detail.rows, "cell"), "The cells")

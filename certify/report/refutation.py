@@ -8,7 +8,8 @@ from flint import fmpq, fmpz
 from certify.algebra.numbers import abridged
 from certify.checking.expression import recover
 from certify.evaluate.quotient import class_values
-from certify.families.paper import Theta, as_theta, quotient_matrix
+from certify.families.paper import PAPER, quotient_matrix
+from certify.families.theta import Theta, admissible
 from certify.kernel.claims import facts
 from certify.kernel.refutation import Refutation, Witness
 from certify.language.expression import Expression
@@ -74,7 +75,7 @@ class RefutationReport:
     @cached_property
     def map(self) -> CellMap:
         named = {"θ": self.proof.graph, **self.pair}
-        points = {name: as_theta(witness.theta) for name, witness in named.items()}
+        points = {name: PAPER.theta(witness.theta) for name, witness in named.items()}
         key = (Style(BLUE, BLUE), "a witness; hollow at other $α$")
         return CellMap(None, witnesses(points), [key], [p.alpha for p in points.values()][::-1])
 
@@ -125,7 +126,7 @@ class RefutationReport:
     ) -> Iterator[Block]:
         scenes = []
         for symbol, witness in named.items():
-            n, theta = fmpz(witness.n), as_theta(witness.theta)
+            n, theta = fmpz(witness.n), PAPER.theta(witness.theta)
             ours, theirs = fmpq(witness.value), fmpq(witness.target)
             d = quotient_matrix(fmpq(n), *theta)
             degrees = {"t": d[0][0], "r₁": d[1][1], "b₁": d[1][2], "r₂": d[3][3], "b₂": d[3][4]}
@@ -159,7 +160,7 @@ class RefutationReport:
         yield Tables(tables)
 
     def _samples(self, witness: Witness) -> list[Sample]:
-        theta, n = as_theta(witness.theta), fmpz(witness.n)
+        theta, n = PAPER.theta(witness.theta), fmpz(witness.n)
         samples = []
         for size in _sizes(theta, n):
             if size == n:
@@ -167,7 +168,8 @@ class RefutationReport:
                 continue
             try:
                 value, target = (
-                    class_values(e, theta, size)[0] for e in (self.expression, self.target)
+                    class_values(e, PAPER, admissible(theta, size))[0]
+                    for e in (self.expression, self.target)
                 )
             except InputError:  # A value past the size limit costs its row, not the proof.
                 continue

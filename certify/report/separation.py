@@ -5,7 +5,7 @@ from functools import cached_property
 
 from flint import fmpq
 
-from certify.families.paper import as_theta
+from certify.families.paper import PAPER
 from certify.kernel.separation import Separation
 from certify.language.expression import Expression
 from certify.report.cellmap import STOPS, CellMap, in_square
@@ -29,7 +29,7 @@ class SeparationReport:
 
     def __init__(self, proof: Separation, expression: Expression) -> None:
         self.proof, self.expression = proof, expression
-        self.low, self.high = as_theta(proof.body.low), as_theta(proof.body.high)
+        self.low, self.high = PAPER.theta(proof.body.low), PAPER.theta(proof.body.high)
         local = [is_local(q, 0) and is_local(q, 1) for q in proof.vectors]
         self.trace = Trace(expression, proof.vectors, local, 2, _SIDES)
         self.large = self.trace.large

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from certify.algebra.numbers import abridged
 from certify.checking.check import check, verified
 from certify.checking.expression import recover
+from certify.families.paper import ESTAR_TEXT
 from certify.generate.locality.first_break import first_break
-from certify.generate.refutation.refute import ESTAR, refute
+from certify.generate.refutation.refute import refute
 from certify.inputs import Source, as_expression
 from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
@@ -247,7 +248,7 @@ def _screen_one(options: _Options, name: str, model: Model) -> Screening:
     except (NoClaim, InputError) as error:
         searched = "; ".join(line.strip() for line in str(error).split("\n")[:2])
         return replace(result, notes=(f"these weights: {searched}", *result.notes))
-    verdict = check(certificate, against=expression, kind="refutation", target=target or ESTAR)
+    verdict = check(certificate, against=expression, kind="refutation", target=target or ESTAR_TEXT)
     if not verdict:
         raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
     if not shape.ruled_out:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from certify.evaluate.quotient import class_values
-from certify.families.paper import as_theta
+from certify.families.paper import PAPER
 from certify.inputs import parse
 from certify.language.expression import Aggregate, Layer, Total
 from certify.pt2.circuit import Circuit, Unsupported
@@ -48,7 +48,7 @@ def read_encoding(inputs: Sequence[str]) -> Encoding:
                 "compute it from P and edge_index inside the model"
             )
         # On any graph of the family, P is 0 on the first class and 1 on the second.
-        off, on, *_ = class_values(expression, as_theta("2/7,2/7,4/7"), 7)
+        off, on, *_ = class_values(expression, PAPER, PAPER.instance("2/7,2/7,4/7", 7))
         pairs[text] = (off, on)
     return [pairs[text] for text in inputs]
 

@@ -9,8 +9,8 @@ from flint import fmpq, fmpz
 
 from certify.algebra.numbers import abridged
 from certify.checking.check import check
-from certify.families.paper import as_theta
-from certify.graphs.build import family_graph, graph_size
+from certify.families.paper import PAPER
+from certify.graphs.build import family_graph
 from certify.pt2.archive import load_program
 from certify.pt2.circuit import Circuit
 from certify.pt2.fusion import fuse
@@ -107,7 +107,7 @@ def replay_all(
         n, theta = witness["n"], tuple(witness["theta"])
         dtype = min(precision, default="int64")
         result = Replay(name, n, theta, witness["value"], witness["target"], dtype, reads=reads)
-        if _fits(program, *graph_size(as_theta(theta), fmpq(n).p)):
+        if _fits(program, *PAPER.graph_size(PAPER.instance(theta, n))):
             on_o = outputs(forward, program, circuit, family_graph(theta, n))[: 2 * int(n)]
             accepted = int((on_o > threshold).sum())
             result = result._replace(

@@ -7,7 +7,9 @@ import pytest
 from flint import fmpz
 
 import certify
-from certify.evaluate.quotients import Graph, OnGraphs
+from certify.evaluate.instances import OnInstances
+from certify.families.paper import PAPER
+from certify.families.theta import Instance
 from certify.generate.refutation.candidates import all_graphs
 from certify.graphs.build import family_graph
 from certify.language.to_json import statement
@@ -62,8 +64,8 @@ def test_a_batch_agrees_with_plain_evaluation_on_every_class(seed):
     )
     expression = certify.parse(text)
     graphs = [*all_graphs(fmpz(10)), *random.Random(seed).sample(all_graphs(fmpz(60)), 3)]
-    graphs.append(Graph(*(fmpz(x * 10**20) for x in (100, 27, 31, 117))))
-    numerators, denominator = OnGraphs(graphs).value(expression)
+    graphs.append(Instance(*(fmpz(x * 10**20) for x in (100, 27, 31, 117))))
+    numerators, denominator = OnInstances(PAPER, graphs).value(expression)
     expected = [plain.on_family(statement(expression), g.theta, g.n) for g in graphs]
     found = [Fraction(int(x), int(denominator)) for x in numerators.entries()]
     assert found == [x for values in expected for x in values]

@@ -7,7 +7,7 @@ import pytest
 
 import certify
 from certify.evaluate.eventual import Eventual
-from certify.families.paper import as_theta
+from certify.families.paper import PAPER
 from certify.generate.separation import sweep as flips
 from certify.support.progress import silent
 from tests import plain
@@ -97,8 +97,10 @@ def test_a_random_query_with_a_wall_through_a_random_point(seed):
     inner = "agg(" * k + f"{rng.randint(1, 9)}*side" + ")" * k
     rising = f"agg({rng.choice(RELU_LIKE).format(inner)})"
     falling = "agg(" * k + "o" + ")" * k
-    theta = as_theta(random_theta(rng))
-    tops = [Eventual(theta).value(certify.parse(MARKERS + e))[0][0] for e in (rising, falling)]
+    theta = PAPER.theta(random_theta(rng))
+    tops = [
+        Eventual(PAPER, theta).value(certify.parse(MARKERS + e))[0][0] for e in (rising, falling)
+    ]
     query = f"{rising} - {tops[0][k] / tops[1][k]}*{falling} + trrelu({noise})"
     text = "\n".join([*names, query if seed % 2 else f"bool({query})"])
     separated(text)

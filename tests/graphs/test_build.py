@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import certify
-from certify.families.paper import as_theta
-from certify.graphs.build import bipartite_gadget, family_graph, graph_size, regular_gadget
+from certify.families.paper import PAPER
+from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
@@ -54,7 +54,7 @@ def test_neighbour_counts_are_those_of_section_4(theta, n):
         assert graph.nodes[v]["P"] == classes[v].endswith("+")
     assert all(type(end) is int for edge in graph.edges for end in edge)
     assert nx.number_of_selfloops(graph) == 0
-    assert graph_size(as_theta(theta), n) == (len(graph), graph.number_of_edges())
+    assert PAPER.graph_size(PAPER.instance(theta, n)) == (len(graph), graph.number_of_edges())
     assert family_graph(theta, n).edges.shape == (2, graph.number_of_edges())
 
 

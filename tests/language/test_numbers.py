@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import certify
 from certify.algebra.numbers import exact, simplest_between
 from certify.evaluate.eventual import past_roots
-from certify.families.paper import admissible, as_theta
+from certify.families.paper import PAPER
+from certify.families.theta import admissible
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -40,10 +41,10 @@ def test_what_is_not_an_exact_number(text):
 
 
 def test_theta_is_exact_and_inside_the_open_box():
-    assert as_theta("(0.3, 2/7, 6e-1)") == (fmpq(3, 10), fmpq(2, 7), fmpq(3, 5))
+    assert PAPER.theta("(0.3, 2/7, 6e-1)") == (fmpq(3, 10), fmpq(2, 7), fmpq(3, 5))
     for text in ("1/4,0.3,0.6", "0.3,1/3,0.6", "0.3,0.3,2/3", "0.3,0.3"):
         with pytest.raises(certify.InputError):
-            as_theta(text)
+            PAPER.theta(text)
 
 
 @pytest.mark.parametrize(
@@ -51,4 +52,4 @@ def test_theta_is_exact_and_inside_the_open_box():
 )
 def test_an_inadmissible_n_gets_the_nearest(n, words):
     with pytest.raises(certify.InputError, match=words):
-        admissible(as_theta("2/7,3/10,3/5"), n)
+        admissible(PAPER.theta("2/7,3/10,3/5"), n)

@@ -1,6 +1,7 @@
 """Which activation is the first to break locality (Definition 6.2), for given weights."""
 
 from certify.algebra.roots import Blurred, Line
+from certify.families.paper import ALPHA_RANGE
 from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.induction import Induction
 from certify.generate.locality.writer import transcribe, violations
@@ -18,7 +19,7 @@ def first_break(expression: Expression, suspects: dict[int, str]) -> str | None:
     bits = 64
     while suspects and bits <= limits.BITS:
         try:
-            walk = Induction(Cells(Line(bits)), literal=False).walk(expression)
+            walk = Induction(Cells(Line(ALPHA_RANGE, bits)), literal=False).walk(expression)
             for number, vector in zip(range(max(suspects) + 1), walk, strict=False):
                 transcribe(vector)  # It merges equal cases, which keeps later steps small.
                 if number in suspects and next(violations(vector), None):

@@ -20,8 +20,8 @@ from certify.algebra.polynomials import (
     coefficients,
     is_cylindrical,
     leading,
-    plain_sign,
 )
+from certify.families.paper import plain_sign
 from certify.generate.locality.cases import Cases, Labels, across
 from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.shortcuts import (

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from certify.algebra.polynomials import Poly, is_cylindrical, value_at
 from certify.algebra.roots import Blurred, Line
-from certify.families.paper import as_theta
+from certify.families.paper import ALPHA_RANGE, PAPER
 from certify.generate.certificate import Certificate
 from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.induction import Induction, require_affine_tails
@@ -44,7 +44,7 @@ def prove(source: Source, *, literal: bool = False, progress: Progress = silent)
     order, bits = walking_order(expression), 64
     while True:
         try:
-            cells = Cells(Line(bits))
+            cells = Cells(Line(ALPHA_RANGE, bits))
             walked = _walk(reordered(expression, order), Induction(cells, literal), progress)
             steps = [step for _, step in sorted(zip(order, walked, strict=True))]
             return Certificate.about("locality", expression, _body(cells, steps, literal, progress))
@@ -92,7 +92,7 @@ def _violation_at_one_point(expression: Expression) -> tuple[str, Poly] | None:
     from certify.generate.separation.at_point import Tracer
 
     with suppress(InputError):
-        theta = as_theta("1009/3499,1013/3301,2003/3463")
+        theta = PAPER.theta("1009/3499,1013/3301,2003/3463")
         trace = Tracer(expression).at(theta)
         if max(trace.value.degrees()[1:3]) > 0 and all(value_at(p, theta) for p in trace.consulted):
             return "value on O", trace.value

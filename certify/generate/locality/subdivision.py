@@ -11,7 +11,8 @@ from flint import fmpq
 
 from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import RING, Box, Poly, bounds, is_cylindrical, value_at
-from certify.families.paper import RANGES, Theta
+from certify.families.paper import BOX
+from certify.families.theta import Theta
 from certify.generate.locality.elimination import Evidence
 
 BOXES_A_QUESTION = 300
@@ -31,7 +32,7 @@ class Subdivision:
         for rule in _combinations(conditions):
             return _lemma([rule])
         varying = [v for v in range(3) if any(p.degrees()[v + 1] > 0 for p in conditions.values())]
-        queue: deque[tuple[tuple[bool, ...], Box]] = deque([((), RANGES)])
+        queue: deque[tuple[tuple[bool, ...], Box]] = deque([((), BOX)])
         entries: dict[tuple[bool, ...], dict[str, Any]] = {}
         while queue and len(entries) < BOXES_A_QUESTION and self.boxes_left > 0:
             self.boxes_left -= 1
@@ -68,12 +69,12 @@ def _combinations(conditions: dict[int, Poly]) -> Iterator[dict[str, Any]]:
         terms, strict = [[first, _ONE]], is_cylindrical(rest)
         for sign, p in conditions.items():
             multiplier = -(rest // p)
-            least, _ = bounds(multiplier, RANGES)
+            least, _ = bounds(multiplier, BOX)
             if sign != first and multiplier and least >= 0:
                 rest += multiplier * p
                 terms.append([sign, multiplier])
                 strict = strict or (least > 0 and is_cylindrical(p))
-                if _fails(rest, RANGES, strict):
+                if _fails(rest, BOX, strict):
                     yield {"rule": "sum", "terms": terms}
 
 

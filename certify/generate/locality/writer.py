@@ -9,7 +9,7 @@ from typing import Any
 
 from certify.algebra.numbers import check_size
 from certify.algebra.polynomials import Poly
-from certify.families.paper import CLASSES
+from certify.families.paper import PAPER
 from certify.generate.locality.cases import Cases, Labels
 from certify.generate.locality.induction import pair_sums
 from certify.generate.locality.shortcuts import Entries, Vector
@@ -63,7 +63,7 @@ def violations(vector: Vector) -> Iterator[tuple[str, Poly]]:
         for entries in part.values.values():
             for place, q in enumerate(entries):
                 if _outside(q, track):
-                    yield f"value on {CLASSES[track and 2 * track - 1 + place % 2]}", q
+                    yield f"value on {PAPER.classes[track and 2 * track - 1 + place % 2]}", q
             for q in pair_sums(entries) if track else ():
                 if _outside(q, 0):
                     yield f"pair sum w{track}", q
@@ -97,7 +97,7 @@ class Lister:
         centre, first, second = parts
         halves = [(part, slice(i, None, 2)) for part in (first, second) for i in (0, 1)]
         cases = [self._cases(part, units) for part, units in [(centre, slice(None)), *halves]]
-        return dict(zip(CLASSES, cases, strict=True))
+        return dict(zip(PAPER.classes, cases, strict=True))
 
     def _cases(self, part: Texts, units: slice) -> list[list[str]]:
         distinct = {texts[units] for texts in part.values.values()}

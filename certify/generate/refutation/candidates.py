@@ -8,8 +8,8 @@ from typing import NamedTuple
 from flint import fmpq, fmpz, fmpz_poly
 
 from certify.algebra.polynomials import Box, Poly
-from certify.evaluate.quotients import Graph
-from certify.families.paper import RANGES
+from certify.families.paper import BOX
+from certify.families.theta import Instance
 from certify.generate.separation.projection import along
 
 Span = tuple[fmpz, fmpz]
@@ -37,7 +37,7 @@ class Crossing(NamedTuple):
     a2: fmpz
     t: fmpz
 
-    def straddles(self) -> Iterator[tuple[Graph, Graph]]:
+    def straddles(self) -> Iterator[tuple[Instance, Instance]]:
         """Two graphs at equal distances from the wall, the nearest first.
 
         A target may flip at a distance like N^(2/3) from its wall, so there are distances that
@@ -45,13 +45,13 @@ class Crossing(NamedTuple):
         """
         powers = [1 << k for k in range(self.n.bit_length().bit_length())]
         distances = {fmpz(0), *(fmpz(1) << k - 1 for k in powers), *(self.n >> k for k in powers)}
-        least, greatest = _spans(self.n, RANGES)[0]
+        least, greatest = _spans(self.n, BOX)[0]
         for distance in sorted(distances):
             if least <= self.below - distance and self.above + distance <= greatest:
                 yield self.at(self.below - distance), self.at(self.above + distance)
 
-    def at(self, a1: fmpz) -> Graph:
-        return Graph(self.n, a1, self.a2, self.t)
+    def at(self, a1: fmpz) -> Instance:
+        return Instance(self.n, a1, self.a2, self.t)
 
 
 def _spans(n: fmpz, box: Box) -> list[Span]:
@@ -64,18 +64,18 @@ def _draw(rng: Random, span: Span) -> fmpz:
     return span[0] + rng.randrange(int(span[1] - span[0]) + 1)
 
 
-def all_graphs(n: fmpz) -> list[Graph]:
+def all_graphs(n: fmpz) -> list[Instance]:
     """Every G_N, but for those that exchanging u1 and u2 shows to be isomorphic to one listed."""
-    a, _, t = (list(map(fmpz, range(low, high + 1))) for low, high in _spans(n, RANGES))
-    return [Graph(n, *both, t) for both, t in product(combinations_with_replacement(a, 2), t)]
+    a, _, t = (list(map(fmpz, range(low, high + 1))) for low, high in _spans(n, BOX))
+    return [Instance(n, *both, t) for both, t in product(combinations_with_replacement(a, 2), t)]
 
 
-def scattered(n: fmpz, count: int, rng: Random) -> list[Graph]:
+def scattered(n: fmpz, count: int, rng: Random) -> list[Instance]:
     """Graphs from all over Θ."""
-    spans = _spans(n, RANGES)
+    spans = _spans(n, BOX)
     if any(low > high for low, high in spans):
         return []
-    return [Graph(n, *(_draw(rng, span) for span in spans)) for _ in range(count)]
+    return [Instance(n, *(_draw(rng, span) for span in spans)) for _ in range(count)]
 
 
 def crossings(wall: Wall, n: fmpz, count: int, rng: Random) -> list[Crossing]:
@@ -84,8 +84,8 @@ def crossings(wall: Wall, n: fmpz, count: int, rng: Random) -> list[Crossing]:
     As N grows, ever fewer of them meet the wall near one of the candidate's own walls.
     """
     found = [_crossing_near(wall, n, rng) for _ in range(count)]
-    if wall.box != RANGES:
-        found += [_crossing(wall.polynomial, n, RANGES, rng) for _ in range(count)]
+    if wall.box != BOX:
+        found += [_crossing(wall.polynomial, n, BOX, rng) for _ in range(count)]
     return list(dict.fromkeys(filter(None, found)))
 
 

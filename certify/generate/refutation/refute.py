@@ -12,30 +12,29 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from certify.algebra.polynomials import ALPHA, U1, U2
-from certify.evaluate.quotients import Graph, OnGraphs, on_o
-from certify.families.paper import RANGES
+from certify.evaluate.instances import OnInstances
+from certify.families.paper import BOX, CRITICAL_PLANE, PAPER, estar
+from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.candidates import Crossing, Wall, all_graphs, crossings, scattered
-from certify.inputs import Source, as_expression, parse
+from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.support import limits
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
 
-ESTAR = "z = 2*agg(P) - agg(1) + 1\nagg(relu(z)) - agg(1) + 4"
-CRITICAL_PLANE = Wall(U1 + U2 - ALPHA, RANGES, fmpq(7, 24), fmpq(7, 12))
+ESTAR_WALL = Wall(CRITICAL_PLANE, BOX, fmpq(7, 24), fmpq(7, 12))
 
 FIRST_N, ALWAYS_EXHAUSTED = 7, 10
 EXHAUSTIVE_WORK, LEVEL_WORK, SHRINK_WORK, UNPROMISED_WORK = 250_000, 10_000, 60_000, 1_000_000
-"""In the units of `OnGraphs.work`: for all small graphs, for one N, for making a result smaller,
+"""In the units of `OnInstances.work`: for all small graphs, for one N, for making a result smaller,
 and for a search that no theorem promises to end."""
 MOST_LINES = 6
 MOST_DIGITS = limits.DIGITS - 10
 """Of N; the denominators of θ and the values need a few more."""
 
-Pair = tuple[Graph, Graph]
+Pair = tuple[Instance, Instance]
 
 
 def refute(
@@ -47,8 +46,8 @@ def refute(
     certify the target.
     """
     expression = as_expression(source)
-    query = parse(ESTAR) if target is None else as_expression(target)
-    wall = CRITICAL_PLANE if target is None else _wall_of(query, progress)
+    query = estar() if target is None else as_expression(target)
+    wall = ESTAR_WALL if target is None else _wall_of(query, progress)
     search = _Search(expression, query, wall, progress)
     least = search.exhaust()
     search.climb()
@@ -82,17 +81,17 @@ def _wall_of(target: Expression, progress: Progress) -> Wall | None:
         return None
 
 
-class _Values(dict[Graph, fmpq]):
+class _Values(dict[Instance, fmpq]):
     """An expression's values on O so far, the work that they took, and the latest per graph."""
 
     def __init__(self, expression: Expression) -> None:
         self.expression, self.work, self.price = expression, 0, 1
 
-    def add(self, graphs: Iterable[Graph]) -> None:
+    def add(self, graphs: Iterable[Instance]) -> None:
         if new := [graph for graph in dict.fromkeys(graphs) if graph not in self]:
-            algebra = OnGraphs(new)
+            algebra = OnInstances(PAPER, new)
             try:
-                self.update(zip(new, on_o(algebra.value(self.expression)), strict=True))
+                self.update(zip(new, algebra.judged(algebra.value(self.expression)), strict=True))
             finally:
                 self.work += algebra.work
                 self.price = algebra.work // len(new) + 1
@@ -108,7 +107,7 @@ class _Search:
         self.wall, self.progress, self.rng = wall, progress, Random(0)
         self.promised = bool(wall) and expression.eventually_constant
         self.exhausted = fmpz(FIRST_N - 1)
-        self.wrong: list[Graph] = []
+        self.wrong: list[Instance] = []
         self.pair: Pair | None = None
         self.refusal: InputError | None = None
 
@@ -116,7 +115,7 @@ class _Search:
     def work(self) -> int:
         return self.values.work + self.targets.work
 
-    def exhaust(self) -> Graph | None:
+    def exhaust(self) -> Instance | None:
         """Try every graph, by increasing N, while the budget lasts."""
         for n in map(fmpz, count(FIRST_N)):
             graphs = all_graphs(n)
@@ -164,7 +163,7 @@ class _Search:
             return False
         return True
 
-    def descend(self) -> Graph | None:
+    def descend(self) -> Instance | None:
         """A small misclassified graph beyond the exhausted range, with a clear margin."""
         n, stop = self.exhausted + 1, self.work + EXHAUSTIVE_WORK
         low = self.exhausted
@@ -188,7 +187,7 @@ class _Search:
             self._shrink(fmpz(FIRST_N), self.pair[0].n, self._pair_at, self.work + SHRINK_WORK)
         return self.pair
 
-    def witness(self, graph: Graph) -> dict[str, Any]:
+    def witness(self, graph: Instance) -> dict[str, Any]:
         return {
             "n": str(graph.n),
             "theta": list(map(str, graph.theta)),
@@ -226,14 +225,14 @@ class _Search:
                 low = n
         return high
 
-    def _try(self, graphs: Sequence[Graph]) -> list[Graph]:
+    def _try(self, graphs: Sequence[Instance]) -> list[Instance]:
         self.targets.add(graphs)
         self.values.add(graphs)
         wrong = [g for g in graphs if (self.values[g] > 0) != (self.targets[g] > 0)]
         self.wrong += wrong
         return wrong
 
-    def _margin(self, graph: Graph) -> list[fmpq]:
+    def _margin(self, graph: Instance) -> list[fmpq]:
         return sorted((abs(self.values[graph]), abs(self.targets[graph])))
 
     def _affordable(self, graphs_each: int) -> int:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from flint import fmpq
 
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import RING, Poly, leading, plain_sign, value_at
+from certify.algebra.polynomials import RING, Poly, leading, value_at
 from certify.algebra.roots import Line
-from certify.families.paper import Theta
+from certify.families.paper import ALPHA_RANGE, plain_sign
+from certify.families.theta import Theta
 from certify.generate.locality.cases import across
 from certify.generate.locality.cells import Cells
 from certify.generate.locality.induction import Induction, in_tail
@@ -32,7 +33,7 @@ class _AtPoint(Induction):
 
     def __init__(self, theta: Theta) -> None:
         # `literal` turns off the shortcut for layers, which asks the cells for its signs.
-        super().__init__(Cells(Line(0)), literal=True)
+        super().__init__(Cells(Line(ALPHA_RANGE, 0)), literal=True)
         self.theta, self.work, self.held = theta, 0, 0
         self.consulted: dict[str, tuple[Poly, bool]] = {}
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import simplest_between
-from certify.algebra.polynomials import RING, Poly, bounds, plain_sign, primitive
+from certify.algebra.polynomials import RING, Poly, bounds, primitive
 from certify.algebra.roots import Line
-from certify.families.paper import ALPHA_RANGE, RANGES, Theta
+from certify.families.paper import ALPHA_RANGE, BOX, plain_sign
+from certify.families.theta import Theta
 from certify.language.activations import X
 
 MOST_WORK = 2_000_000
@@ -34,7 +35,7 @@ class Factors:
         self._numbers: dict[str, int] = {}
         self._of: dict[str, frozenset[int]] = {}
         self._meetings: dict[tuple[int, int, int], frozenset[int]] = {}
-        self.edges = [[self._number(RING.gen(v + 1) - x) for x in RANGES[v]] for v in range(3)]
+        self.edges = [[self._number(RING.gen(v + 1) - x) for x in BOX[v]] for v in range(3)]
 
     def _number(self, p: Poly) -> int:
         p = primitive(p)
@@ -87,7 +88,7 @@ def _may_vanish(p: Poly) -> bool:
         return False
     if p.total_degree() > _BOUNDED_DEGREE:
         return True
-    least, greatest = bounds(p, RANGES)
+    least, greatest = bounds(p, BOX)
     return bool(least <= 0 <= greatest)
 
 
@@ -98,9 +99,9 @@ class Axis:
     """
 
     def __init__(self, rest: Sequence[fmpq], factors: Factors, bits: int) -> None:
-        self.rest, self.factors, self.line = rest, factors, Line(bits)
+        self.rest, self.factors, self.line = rest, factors, Line(ALPHA_RANGE, bits)
         self.number = 2 - len(rest)
-        self.stretch = ALPHA_RANGE[0] / RANGES[self.number][0]
+        self.stretch = ALPHA_RANGE[0] / BOX[self.number][0]
         self.owners: dict[int, set[int]] = {
             key: {edge}
             for key, edge in zip(self.line.whole[0], factors.edges[self.number], strict=True)

@@ -14,8 +14,9 @@ from flint import fmpq, fmpz
 from certify.algebra.numbers import check_size, simplest_between
 from certify.algebra.polynomials import Box, Poly, bounds, is_cylindrical, value_at
 from certify.algebra.roots import Blurred
-from certify.evaluate.quotients import Graph, OnGraphs, on_o
-from certify.families.paper import RANGES, Theta
+from certify.evaluate.instances import judged_values
+from certify.families.paper import BOX, PAPER
+from certify.families.theta import Instance, Theta
 from certify.generate.locality.induction import require_affine_tails
 from certify.generate.refutation.candidates import Wall
 from certify.generate.separation.at_point import Trace, Tracer
@@ -70,22 +71,22 @@ def find_flip(expression: Expression, progress: Progress) -> Flip:
 def _hint(expression: Expression) -> Theta | None:
     """A point beside which the verdict flips at one huge N. It only says where to look first."""
     n = fmpz(3 << 96)
-    sides = list(zip((n, n, 2 * n), RANGES, strict=True))
+    sides = list(zip((n, n, 2 * n), BOX, strict=True))
     # Odd fractions keep clear of the round numbers at which users put walls.
     places = (
         (fmpq(53, 101), fmpq(47, 103), fmpq(59, 107)),
         *product(*[(fmpq(1, 109), fmpq(112, 113))] * 3),
     )
     graphs = [
-        Graph(
+        Instance(
             n,
             *((m * (a + (b - a) * x)).floor() for (m, (a, b)), x in zip(sides, place, strict=True)),
         )
         for place in places
     ]
 
-    def verdicts(graphs: list[Graph]) -> list[bool]:
-        return [value > 0 for value in on_o(OnGraphs(graphs).value(expression))]
+    def verdicts(graphs: list[Instance]) -> list[bool]:
+        return [value > 0 for value in judged_values(expression, PAPER, graphs)]
 
     try:
         first, *others = verdicts(graphs)
@@ -93,7 +94,7 @@ def _hint(expression: Expression) -> Theta | None:
             return None
         near, far = graphs[0], graphs[1 + others.index(not first)]
         for _ in range(20):
-            middle = Graph(*((x + y) // 2 for x, y in zip(near, far, strict=True)))
+            middle = Instance(*((x + y) // 2 for x, y in zip(near, far, strict=True)))
             near, far = (middle, far) if verdicts([middle]) == [first] else (near, middle)
     except InputError:  # Values at this N may be past a limit when the vectors are not.
         return None
@@ -205,7 +206,7 @@ def _box(wall: Poly, nonzero: list[Poly], centre: Theta, bits: int) -> Box:
 
     def about(halvings: int) -> Box:
         box = []
-        for x, (low, high) in zip(centre, RANGES, strict=True):
+        for x, (low, high) in zip(centre, BOX, strict=True):
             down, up = (min(room, fmpq(1, 16 << halvings)) for room in (x - low, high - x))
             box.append(
                 (simplest_between(x - down, x - down / 2), simplest_between(x + up / 2, x + up))
