@@ -24,7 +24,7 @@ from certify.support.errors import CertifyError as CertifyError
 from certify.support.errors import InputError as InputError
 from certify.support.errors import NoClaim as NoClaim
 from certify.support.errors import Rejected as Rejected
-from certify.torch.capture import from_torch as from_torch
+from certify.torch.from_torch import from_torch as from_torch
 from certify.torch.replay import replay as replay
 from certify.torch.to_torch import to_torch as to_torch
 

@@ -55,7 +55,7 @@ class Model(NamedTuple):
         if isinstance(model, Expression):
             gates, steps = gates_of(model)
             return [cls(gates, Fused(model, steps))]
-        from certify.torch.tracing import capture_all
+        from certify.torch.capture import capture_all
 
         return [
             cls(circuit.gates, None, (program, circuit), module)

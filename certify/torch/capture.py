@@ -1,32 +1,123 @@
-"""`certify.from_torch`: the expression that a PyTorch model computes."""
+"""From a live module to its circuit, by way of torch.export."""
 
-import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import copy
+import io
+import logging
+import threading
+import traceback
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
+from functools import partial
+from typing import Any, NamedTuple
 
-from certify.language.expression import Expression
-from certify.pt2.archive import load_program
+from certify.language.expression import Expression, Layer, width
+from certify.pt2.archive import read_program
+from certify.pt2.circuit import Circuit, Unsupported, obstacle
 from certify.pt2.fusion import fuse
-from certify.support.files import StrPath
-from certify.torch.encodings import circuit_of
+from certify.pt2.interpreter import NotFunctional, interpret
+from certify.pt2.program import Program, place_of
+from certify.pt2.tensors import TRAINING
+from certify.support.errors import InputError
+from certify.torch.encodings import NotRun, read_encoding, two_readings
+from certify.torch.export import as_data, export, exporting
+from certify.torch.readings import Example, Reading, failing_layer, readings
+from certify.torch.run import torch
+from certify.torch.weight_reads import reads_a_weight
 
-if TYPE_CHECKING:
-    import torch
+
+class Captured(NamedTuple):
+    model: torch.nn.Module
+    """A copy, so that the user's own is left as it was."""
+    program: Program
+    circuit: Circuit
 
 
-def from_torch(
-    model: "torch.nn.Module | StrPath", inputs: Sequence[str] | None = None
-) -> Expression:
-    """Translate `model(x, edge_index)` exactly, and compare the result with a live model.
+def capture(model: torch.nn.Module, inputs: Sequence[str] | None, evaluate: bool = False) -> Captured:
+    """The model's circuit, if it is clear what its input is."""
+    first, *others = capture_all(model, inputs, evaluate)
+    if others:
+        raise two_readings()
+    return first
 
-    `model` is a module or a `.pt2` file. `inputs` are the columns of x as functions of P, such as
-    `["P", "1 - P"]`. Without them x is P or its one-hot code [1 − P, P], whichever the model
-    takes. What has no translation raises an InputError with the attributes `layer` and `reason`.
-    """
-    if isinstance(model, str | os.PathLike):
-        return fuse(circuit_of(load_program(model), inputs)).expression
-    from certify.torch.comparison import compare
-    from certify.torch.tracing import capture
 
-    captured = capture(model, inputs)
-    return compare(*captured, fuse(captured.circuit).expression)
+def capture_all(
+    model: torch.nn.Module, inputs: Sequence[str] | None, evaluate: bool = False
+) -> list[Captured]:
+    """A circuit for each function that the model may be. With `evaluate`, as after eval()."""
+    if not isinstance(model, torch.nn.Module):
+        raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
+    encoding = None if inputs is None else read_encoding(inputs)
+    for name, weight in model.named_parameters():
+        if torch.nn.parameter.is_lazy(weight):
+            raise NotRun(name, "it has no shape yet; run the model once")
+    captured, refusals = [], []
+    with exporting():
+        try:
+            model = copy.deepcopy(model).cpu()
+        except (RuntimeError, TypeError) as error:
+            raise InputError(f"the model cannot be copied to the CPU: {error!s:.200}") from error
+        if evaluate:
+            model.eval()
+        _require_evaluation_mode(model)
+        for reading in readings(model, encoding):
+            try:
+                captured.append(_translate(model, reading))
+            except Unsupported as error:
+                refusals.append(error)
+    if refusals:
+        alike = len({type(error) for error in refusals}) == 1
+        raise refusals[0] if alike and not captured else two_readings()
+    return captured[:1] if _one_function(captured) else captured
+
+
+def _one_function(captured: list[Captured]) -> bool:
+    """Whether all readings give the same expression, as they do for x[:, -1:]."""
+    circuits = [each.circuit for each in captured]
+    if len(circuits) == 1 or any(obstacle(circuit.gates) for circuit in circuits):
+        return False
+    first, second = (_nonzero_parts(fuse(circuit).expression) for circuit in circuits)
+    return first == second
+
+
+def _nonzero_parts(expression: Expression) -> list[object]:
+    """The layers without their zero columns, which 1 − P leaves behind where it is not used."""
+    names: dict[int, object] = {}
+    layers: list[object] = []
+    for number, step in enumerate(expression.steps):
+        if not isinstance(step, Layer):
+            names[number] = step
+            continue
+        units = [
+            (names[i], unit) for i in step.inputs for unit in range(width(expression.steps[i]))
+        ]
+        columns = {
+            (part, unit): column
+            for part, matrix in enumerate((step.own, step.neigh, step.total))
+            if matrix
+            for unit, column in zip(units, zip(*matrix.rows(), strict=True), strict=True)
+            if any(column)
+        }
+        names[number] = len(layers)
+        layers.append((columns, step.bias, step.activation and step.activation.key))
+    return layers
+
+
+def _require_evaluation_mode(model: torch.nn.Module) -> None:
+    for name, module in model.named_modules():
+        if module.training:
+            layers = [("", type(model).__name__), (name, type(module).__name__)]
+            raise Unsupported(place_of(layers), f"{TRAINING}; call model.eval()")
+
+
+def _translate(model: torch.nn.Module, reading: Reading) -> Captured:
+    example = reading.x, reading.edge_index
+    exported = export(model, example)
+    try:
+        circuit = interpret(program := as_data(exported), reading.encoding)
+    except NotFunctional:
+        circuit = interpret(program := as_data(exported.run_decompositions({})), reading.encoding)
+    if reads_a_weight(model, *example):
+        reason = "it reads a weight as a Python number, so other values give other code"
+        circuit.rewired = Unsupported(place_of([("", type(model).__name__)]), reason)
+    return Captured(model, program, circuit)

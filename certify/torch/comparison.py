@@ -14,7 +14,7 @@ from certify.graphs.simple import Graph
 from certify.language.expression import Expression
 from certify.pt2.circuit import Array, Circuit, Unsupported
 from certify.pt2.program import Program, place_of
-from certify.torch.run import outputs, torch
+from certify.torch.run import outputs, to_float, torch
 
 _SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
 """Nodes and density. torch.export assumes two nodes and two edges, so smaller graphs are tried."""
@@ -69,14 +69,6 @@ def compare(
                 "record, such as a branch on the node count, or rounding errors decide its result",
             )
     return expression
-
-
-def to_float(value: fmpq) -> float:
-    """The nearest double, or an infinity."""
-    try:
-        return int(value.p) / int(value.q)
-    except OverflowError:
-        return np.inf if value > 0 else -np.inf
 
 
 def linked(circuit: Circuit, values: list[fmpq]) -> Array:

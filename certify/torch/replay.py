@@ -83,7 +83,7 @@ def replay(
         program = load_program(model)
         circuit, forward = circuit_of(program, inputs), interpreted(program)
     else:
-        from certify.torch.tracing import capture
+        from certify.torch.capture import capture
 
         forward, program, circuit = capture(model, inputs)
     verdict = check(certificate, against=fuse(circuit).expression, kind="refutation")

@@ -26,6 +26,14 @@ _SIZE_ARITHMETIC = {
 }
 
 
+def to_float(value: fmpq) -> float:
+    """The nearest double, or an infinity."""
+    try:
+        return int(value.p) / int(value.q)
+    except OverflowError:
+        return np.inf if value > 0 else -np.inf
+
+
 def features(graph: Graph, table: Array, flat: bool, dtype: torch.dtype) -> torch.Tensor:
     """x, from a table with the features of a node without P and of one with it."""
     x = torch.from_numpy(table[graph.feature]).to(dtype)

@@ -14,6 +14,6 @@ def to_torch(source: Source, dtype: "torch.dtype | None" = None) -> "torch.nn.Mo
     x is P, with the shape [nodes] or [nodes, 1], or its one-hot code. The coefficients become
     parameters, rounded to `dtype`.
     """
-    from certify.torch.modules import Network
+    from certify.torch.network import Network
 
-    return Network(as_expression(source).steps, dtype).eval()
+    return Network(as_expression(source), dtype).eval()

@@ -35,7 +35,7 @@ def _tensors(*values: Any) -> list[torch.Tensor]:
     return [item for items in lists for item in items if isinstance(item, torch.Tensor)]
 
 
-def peeks(model: torch.nn.Module, *example: torch.Tensor) -> bool:
+def reads_a_weight(model: torch.nn.Module, *example: torch.Tensor) -> bool:
     """Whether, on this input, a Python number comes out of a tensor that the model holds."""
     given = [tensor.clone() for tensor in example]
     with _Watch(given) as watch:
