@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from certify.screening.architecture import split_at_commas
+from certify.screening.gates import split_at_commas
 
 
 def add_inputs(parser: ArgumentParser) -> None:

@@ -9,6 +9,7 @@ from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
 from certify.datasets.write import dataset
 from certify.support.errors import InputError, Status
+from certify.torch.model import is_export
 
 _COUNTS = {
     "seed": "the same seed gives the same files",
@@ -45,14 +46,14 @@ def _range(text: str) -> tuple[int, int]:
 
 
 def run(args: Namespace) -> Status:
-    is_export = str(args.model).lower().endswith(".pt2")
+    exported = args.model and is_export(args.model)
     with progress_bar() as progress:
         manifest = dataset(
             args.output,
             train_n=_range(args.train_n),
             test_n=_range(args.test_n),
             target=read_option(args.target),
-            model=Path(args.model) if is_export else read_option(args.model),
+            model=Path(args.model) if exported else read_option(args.model),
             inputs=args.columns,
             progress=progress,
             **{name: getattr(args, name) for name in _COUNTS},

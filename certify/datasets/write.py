@@ -24,12 +24,11 @@ from certify.graphs.build import family_graph
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.language.to_text import as_text
-from certify.screening.models import Model
 from certify.support import limits
 from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.files import StrPath, atomic
 from certify.support.progress import Progress, silent
-from certify.torch.encodings import two_readings
+from certify.torch.model import is_export, read_model
 
 INSTANCES = 1_000_000
 N_DIGITS = 1_000
@@ -91,10 +90,10 @@ def dataset(
 
 
 def _expression_of(model: Any, inputs: Sequence[str] | None) -> Expression:
-    first, *others = Model.readings(model, inputs)
-    if others:
-        raise two_readings()
-    return first.weights().expression
+    is_text_file = isinstance(model, os.PathLike) and not is_export(model)
+    if is_text_file or isinstance(model, str | Expression):
+        return as_expression(model)
+    return read_model(model, inputs, evaluate=True).fused().expression
 
 
 def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:

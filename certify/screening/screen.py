@@ -6,91 +6,32 @@ from functools import partial
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from certify.algebra.numbers import abridged
-from certify.checking.check import check, verified
+from certify.checking.check import verified
 from certify.checking.expression import recover
-from certify.families.paper import ESTAR_TEXT
-from certify.generate.locality.first_break import first_break
-from certify.generate.refutation.refute import refute
 from certify.inputs import Source, as_expression
 from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.language.to_text import as_text
-from certify.pt2.circuit import Unsupported, obstacle
-from certify.screening.architecture import Architecture, stopped
-from certify.screening.models import Model, name_of
-from certify.support.errors import CertifyError, InputError, NoClaim
+from certify.pt2.circuit import Unsupported
+from certify.screening.architecture import Architecture, analyse, stopped
+from certify.screening.candidates import Candidate, candidates, name_of
+from certify.screening.result import Screening
+from certify.screening.verdicts import Verdict
+from certify.screening.weights import with_weights
+from certify.support.errors import InputError, NoClaim, Status
 from certify.support.files import files_in
 from certify.support.workers import Failure, File, Workers
 from certify.torch.encodings import NAME_THE_INPUTS
-from certify.torch.replay import Replay
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-NO_WEIGHTS = "no weights can compute it"
-NOT_THESE = "these weights do not"
-NOT_RULED_OUT = "not ruled out"
-OUTSIDE = "outside the theory"
-UNREADABLE = "unreadable"
-
 ESTAR_NAME = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 
 SUFFIXES = (".pt2", ".json", ".mpl")
-
-_WHY_NONE = (
-    "no activation with unequal tail slopes lies under a sum with an unbounded argument, so for "
-    "any weights two graphs give it one value where the target flips (the argument of Theorem 3.2)"
-)
-_WHY_OPEN = "an activation with unequal tail slopes lies under a sum, so Theorem 3.2 does not apply"
-
-
-class Screening(Struct, frozen=True):
-    """The outcome for one model, as plain data."""
-
-    name: str
-    verdict: str
-    """One of the four above; or `unreadable` or `undecided`, with a nonzero `status`."""
-    reason: str
-    status: int = 0
-    layer: str | None = None
-    activations: tuple[str, ...] = ()
-    """Those that matter."""
-    breaks: str | None = None
-    """The first of them that breaks locality with these weights."""
-    graph: dict[str, Any] | None = None
-    """Where these weights fail, as the kernel has verified it."""
-    certificate: bytes | None = None
-    replays: tuple[Replay, ...] = ()
-    notes: tuple[str, ...] = ()
-    target: str = ""
-    """The query that the verdict is about."""
-
-    def __repr__(self) -> str:
-        return f"<screening of {self.name}: {self.verdict}>"
-
-    def __str__(self) -> str:
-        lines = [f"{self.name}: {self.verdict}"]
-        if self.status == 0:
-            lines.append(f"target: {self.target}")
-        lines.append(f"{self.layer}: {self.reason}" if self.layer else self.reason)
-        lines += [f"matters: {activation}" for activation in self.activations]
-        if self.breaks:
-            lines.append(f"first to break locality: {self.breaks}")
-        if graph := self.graph:
-            lines.append(
-                f"verified counterexample: at N = {abridged(graph['n'])}, "
-                f"θ = ({', '.join(map(abridged, graph['theta']))}) class O has the value "
-                f"{abridged(graph['value'])}, and the target {abridged(graph['target'])}"
-            )
-        for replay in self.replays:
-            lines += f"replay of {replay}".split("\n")
-        lines += [f"note: {note}" for note in self.notes]
-        return "\n  ".join(line.replace("\n", "\\n") for line in lines)
 
 
 class _Packed(NamedTuple):
@@ -167,8 +108,8 @@ def screenings(
     title = (
         ESTAR_NAME if query is None else shorten(as_text(query).strip().replace("\n", "; "), 200)
     )
-    job = partial(_about_target, _Options(sent(query), title, inputs, weights, replay))
-    return workers.map(job, map(sent, items), _lost)
+    job = partial(_screen_item, _Options(sent(query), title, inputs, weights, replay))
+    return workers.map(job, map(sent, items), _failed)
 
 
 def certified(target: Source) -> Expression:
@@ -189,72 +130,50 @@ def _name(item: Any) -> str:
     return "expression" if isinstance(item, _Packed) else name_of(item)
 
 
-def _lost(item: Any, failure: Failure) -> Screening:
-    return Screening(_name(item), "undecided", failure.reason, failure.status)
+def _failed(item: Any, failure: Failure) -> Screening:
+    return Screening(_name(item), Verdict.UNDECIDED, failure.reason, failure.status.value)
 
 
-def _about_target(options: _Options, item: Any) -> Screening:
-    return replace(_guarded(options, item), target=options.target_name)
-
-
-def _guarded(options: _Options, item: Any) -> Screening:
-    """One model's trouble must not hide the verdicts on the others."""
+def _screen_item(options: _Options, item: Any) -> Screening:
+    """A model that cannot be read must not hide the verdicts on the others."""
+    name = _name(item)
     try:
-        return _screen(options, _name(item), _unpacked(item))
+        result = _screen_model(options, name, _unpacked(item))
     except Unsupported as error:
-        return _by_shape(stopped(_name(item), error))
+        result = _by_architecture(stopped(name, error))
     except InputError as error:
-        return Screening(_name(item), UNREADABLE, str(error), 2)
+        result = Screening(name, Verdict.UNREADABLE, str(error), error.status.value)
+    return replace(result, target=options.target_name)
 
 
-def _by_shape(shape: Architecture) -> Screening:
-    if not shape.read:
-        return Screening(shape.name, UNREADABLE, shape.reason, 2, shape.layer)
-    if shape.layer is not None:
-        verdict = OUTSIDE if shape.outside else NOT_RULED_OUT
-        return Screening(shape.name, verdict, shape.reason, layer=shape.layer)
-    if shape.ruled_out:
-        return Screening(shape.name, NO_WEIGHTS, _WHY_NONE, notes=shape.notes)
-    reason = shape.reason or _WHY_OPEN
-    return Screening(shape.name, NOT_RULED_OUT, reason, activations=shape.activations)
-
-
-def _screen(options: _Options, name: str, item: Any) -> Screening:
-    if isinstance(item, Architecture):
-        return _by_shape(item)
-    results = [_screen_one(options, name, model) for model in Model.readings(item, options.inputs)]
+def _screen_model(options: _Options, name: str, model: Any) -> Screening:
+    if isinstance(model, Architecture):
+        return _by_architecture(model)
+    results = [_screen_candidate(options, name, c) for c in candidates(model, options.inputs)]
     if len(results) == 1:
         return results[0]
     # What holds on either input holds of the model. A counterexample is about one of them.
-    strength = [OUTSIDE, NOT_RULED_OUT, NOT_THESE, NO_WEIGHTS]
-    weakest = min(results, key=lambda result: strength.index(result.verdict))
+    weakest = min(results, key=lambda result: result.verdict.strength)
     note = f"this holds whether x is P or [1 - P, P]; for more, {NAME_THE_INPUTS}"
     return replace(weakest, graph=None, certificate=None, replays=(), notes=(note,))
 
 
-def _screen_one(options: _Options, name: str, model: Model) -> Screening:
-    shape, labels = model.shape(name)
-    result = _by_shape(shape)
-    if not options.weights or shape.outside:
+def _screen_candidate(options: _Options, name: str, candidate: Candidate) -> Screening:
+    architecture, suspects = analyse(name, candidate)
+    result = _by_architecture(architecture)
+    if not options.weights or architecture.outside:
         return result
-    if refusal := obstacle(model.gates):
-        return replace(result, notes=(f"its weights were not tested: {refusal}",))
-    expression, steps = model.weights()
-    found = first_break(expression, {steps[gate]: label for gate, label in labels.items()})
-    result = replace(result, breaks=found, notes=expression.notes)
-    target = _unpacked(options.target)
-    try:
-        certificate = bytes(refute(expression, target=target))
-    except (NoClaim, InputError) as error:
-        searched = "; ".join(line.strip() for line in str(error).split("\n")[:2])
-        return replace(result, notes=(f"these weights: {searched}", *result.notes))
-    verdict = check(certificate, against=expression, kind="refutation", target=target or ESTAR_TEXT)
-    if not verdict:
-        raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
-    if not shape.ruled_out:
-        reason = "they misclassify a graph of the family; other weights are not ruled out"
-        result = replace(result, verdict=NOT_THESE, reason=reason, layer=None)
-    replays = model.replays(verdict.facts) if options.replay else []
-    return replace(
-        result, graph=verdict.facts["graph"], certificate=certificate, replays=tuple(replays)
+    return with_weights(result, candidate, suspects, _unpacked(options.target), options.replay)
+
+
+def _by_architecture(found: Architecture) -> Screening:
+    status = Status.BAD_INPUT if found.verdict is Verdict.UNREADABLE else Status.OK
+    return Screening(
+        found.name,
+        found.verdict,
+        found.reason,
+        status.value,
+        layer=found.layer,
+        activations=found.activations,
+        notes=found.notes,
     )

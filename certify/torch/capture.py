@@ -1,18 +1,10 @@
 """From a live module to its circuit, by way of torch.export."""
 
 import copy
-import io
-import logging
-import threading
-import traceback
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from certify.language.expression import Expression, Layer, width
-from certify.pt2.archive import read_program
 from certify.pt2.circuit import Circuit, Unsupported, obstacle
 from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import NotFunctional, interpret
@@ -21,29 +13,18 @@ from certify.pt2.tensors import TRAINING
 from certify.support.errors import InputError
 from certify.torch.encodings import NotRun, read_encoding, two_readings
 from certify.torch.export import as_data, export, exporting
-from certify.torch.readings import Example, Reading, failing_layer, readings
+from certify.torch.readings import Reading, readings
 from certify.torch.run import torch
 from certify.torch.weight_reads import reads_a_weight
 
 
 class Captured(NamedTuple):
-    model: torch.nn.Module
-    """A copy, so that the user's own is left as it was."""
     program: Program
     circuit: Circuit
+    module: torch.nn.Module
 
 
-def capture(model: torch.nn.Module, inputs: Sequence[str] | None, evaluate: bool = False) -> Captured:
-    """The model's circuit, if it is clear what its input is."""
-    first, *others = capture_all(model, inputs, evaluate)
-    if others:
-        raise two_readings()
-    return first
-
-
-def capture_all(
-    model: torch.nn.Module, inputs: Sequence[str] | None, evaluate: bool = False
-) -> list[Captured]:
+def capture(model: torch.nn.Module, inputs: Sequence[str] | None, evaluate: bool) -> list[Captured]:
     """A circuit for each function that the model may be. With `evaluate`, as after eval()."""
     if not isinstance(model, torch.nn.Module):
         raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
@@ -120,4 +101,4 @@ def _translate(model: torch.nn.Module, reading: Reading) -> Captured:
     if reads_a_weight(model, *example):
         reason = "it reads a weight as a Python number, so other values give other code"
         circuit.rewired = Unsupported(place_of([("", type(model).__name__)]), reason)
-    return Captured(model, program, circuit)
+    return Captured(program, circuit, model)

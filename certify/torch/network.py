@@ -35,7 +35,9 @@ class Network(torch.nn.Module):
             raise InputError("x is P, as [nodes] or [nodes, 1], or its one-hot code [1 - P, P]")
         feature = (x[:, None] if x.dim() == 1 else x[:, -1:]).to(self.get_buffer("like").dtype)
         values = {_FEATURE: feature, _EDGES: edge_index}
-        for number, (operation, cited) in enumerate(zip(self.operations, self.operands, strict=True)):
+        for number, (operation, cited) in enumerate(
+            zip(self.operations, self.operands, strict=True)
+        ):
             values[number] = operation(*(values[i] for i in cited))
             for i in set(cited):
                 if self.last_use[i] == number:

@@ -1,6 +1,5 @@
 """`certify.replay`: a counterexample, run through the user's own model on the real graph."""
 
-import os
 from collections.abc import Sequence
 from math import isfinite, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,16 +10,13 @@ from certify.algebra.numbers import abridged
 from certify.checking.check import check
 from certify.families.paper import PAPER
 from certify.graphs.build import family_graph
-from certify.pt2.archive import load_program
-from certify.pt2.circuit import Circuit
 from certify.pt2.fusion import fuse
 from certify.pt2.program import NODES, Meta, Program
 from certify.support.errors import Rejected
-from certify.torch.encodings import circuit_of
+from certify.torch.model import ModelLike, TorchModel, read_model
 
 if TYPE_CHECKING:
     from certify.checking.check import CertificateLike
-    from certify.torch.run import Forward
 
 BYTES = 2**28
 """The most that one tensor of a replay may take."""
@@ -73,31 +69,21 @@ class Replay(NamedTuple):
 
 
 def replay(
-    model: Any, certificate: "CertificateLike", inputs: Sequence[str] | None = None
+    model: ModelLike, certificate: "CertificateLike", inputs: Sequence[str] | None = None
 ) -> list[Replay]:
     """Verify a refutation of a module or a `.pt2` file, and run the model on its graphs."""
-    from certify.torch.run import interpreted
-
-    forward: Forward
-    if isinstance(model, str | os.PathLike):
-        program = load_program(model)
-        circuit, forward = circuit_of(program, inputs), interpreted(program)
-    else:
-        from certify.torch.capture import capture
-
-        forward, program, circuit = capture(model, inputs)
-    verdict = check(certificate, against=fuse(circuit).expression, kind="refutation")
+    read = read_model(model, inputs)
+    verdict = check(certificate, against=fuse(read.circuit).expression, kind="refutation")
     if not verdict:
         raise Rejected(f"this is no verified refutation of this model: {verdict.report[0]}")
-    return replay_all(forward, program, circuit, verdict.facts)
+    return replay_all(read, verdict.facts)
 
 
-def replay_all(
-    forward: "Forward", program: Program, circuit: Circuit, facts: dict[str, Any]
-) -> list[Replay]:
+def replay_all(model: TorchModel, facts: dict[str, Any]) -> list[Replay]:
     """The same, for the `graph` and `pair` of a refutation that has been verified."""
     from certify.torch.run import outputs
 
+    forward, program, circuit = model.forward(), model.program, model.circuit
     precision = [m.dtype.name for m in program.tensors.values() if m.dtype.kind == "f"]
     two = prod(program.tensors[program.output].row) == 2
     threshold = circuit.decision.threshold

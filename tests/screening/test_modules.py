@@ -1,7 +1,7 @@
 import pytest
 
 import certify
-from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from certify.screening.verdicts import Verdict
 from certify.torch import replay as replays
 from tests import plain, zoo
 from tests.samples import GALLERY
@@ -60,7 +60,12 @@ def test_the_four_verdicts_on_modules():
     models = [zoo.build(zoo.SUPPORTED[name]) for name in names]
     models.append(zoo.build(zoo.REFUSED["mean"][0]))
     bounded, relu, estar, mean = results = certify.screen(models)
-    assert [r.verdict for r in results] == [NO_WEIGHTS, NOT_THESE, NOT_RULED_OUT, OUTSIDE]
+    assert [r.verdict for r in results] == [
+        Verdict.NO_WEIGHTS,
+        Verdict.NOT_THESE,
+        Verdict.NOT_RULED_OUT,
+        Verdict.OUTSIDE,
+    ]
     assert bounded.replays[0].reproduced
     assert len(relu.activations) == 1
     assert "act (ReLU), after first (GraphConv)" in relu.activations[0]
@@ -71,7 +76,7 @@ def test_the_four_verdicts_on_modules():
 
 def test_weights_without_a_translation_are_said_to_be_untested():
     (result,) = certify.screen(zoo.build(lambda: with_head(zoo.mlp(4, 4, 1))))
-    assert (result.verdict, result.graph) == (NO_WEIGHTS, None)
+    assert (result.verdict, result.graph) == (Verdict.NO_WEIGHTS, None)
     assert "not tested" in result.notes[0]
     assert "GELU" in result.notes[0]
 
@@ -102,7 +107,7 @@ def test_a_replay_says_when_rounding_changes_the_verdict():
     model = zoo.Net(lambda m, x, e: (m.big + (1 - x)) - m.big)
     model.big = nn.Parameter(torch.tensor(2.0**30))
     first = certify.screen(model.eval(), inputs=["P"])[0]
-    assert first.verdict == NO_WEIGHTS
+    assert first.verdict == Verdict.NO_WEIGHTS
     assert (first.replays[0].exact, first.replays[0].floats) == ("1", (0, 0))
     assert "rounding errors change the verdict" in str(first)
 
@@ -160,7 +165,7 @@ def both(z):
 )
 def test_every_tensor_that_a_module_holds_is_free(code, held):
     (result,) = certify.screen(holding(code, held), inputs=["P"], replay=False)
-    assert (result.verdict, len(result.activations)) == (NOT_THESE, 1)
+    assert (result.verdict, len(result.activations)) == (Verdict.NOT_THESE, 1)
 
 
 @pytest.mark.parametrize(
@@ -175,14 +180,14 @@ def test_an_index_in_the_code_is_fixed_and_a_stored_one_on_the_edges_is_not():
     assert certify.architecture(fixed, ["P"]).ruled_out
     model = zoo.Net(lambda m, x, e: zoo.agg(x, e[m.ends]), ends=torch.tensor([1, 0])).eval()
     assert not certify.architecture(model).ruled_out
-    assert certify.screen(model, replay=False)[0].verdict == NOT_THESE
+    assert certify.screen(model, replay=False)[0].verdict == Verdict.NOT_THESE
 
 
 @pytest.mark.parametrize("name", [*zoo.BEYOND, *zoo.UNREAD])
 def test_only_what_is_beyond_the_argument_is_outside_the_theory(name):
     make, layer, reason = zoo.REFUSED[name]
     (result,) = certify.screen(model := zoo.build(make), inputs=zoo.inputs(model), replay=False)
-    expected = (OUTSIDE, 0) if name in zoo.BEYOND else ("unreadable", 2)
+    expected = (Verdict.OUTSIDE, 0) if name in zoo.BEYOND else ("unreadable", 2)
     assert (result.verdict, result.status) == expected
     assert layer in result.layer
     assert reason in result.reason

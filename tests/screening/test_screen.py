@@ -8,8 +8,8 @@ from multiprocessing import get_context
 import pytest
 
 import certify
-from certify.screening import screen as screening
-from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE, OUTSIDE
+from certify.screening import weights
+from certify.screening.verdicts import Verdict
 from tests import plain
 from tests.samples import GALLERY
 
@@ -23,7 +23,14 @@ def test_the_four_verdicts(cli, tmp_path):
     outcome = cli("screen", *files, smooth, "-e", "mean(P)", "-a", "hardtanh,relu", "--json")
     assert outcome.status == 0
     verdicts = [record["verdict"] for record in outcome.records]
-    assert verdicts == [NO_WEIGHTS, NOT_THESE, NOT_RULED_OUT, OUTSIDE, OUTSIDE, NO_WEIGHTS]
+    assert verdicts == [
+        Verdict.NO_WEIGHTS,
+        Verdict.NOT_THESE,
+        Verdict.NOT_RULED_OUT,
+        Verdict.OUTSIDE,
+        Verdict.OUTSIDE,
+        Verdict.NO_WEIGHTS,
+    ]
     truncated, local, estar, tanh, *_ = outcome.records
     assert (truncated["activations"], truncated["graph"]["n"]) == ([], "10")
     assert len(local["activations"]) == 2
@@ -34,7 +41,7 @@ def test_the_four_verdicts(cli, tmp_path):
 def test_the_graph_of_a_verdict_is_misclassified_by_plain_evaluation(cli, tmp_path):
     outcome = cli("screen", "-e", Z + "agg(relu(z)) - agg(1) + 5", "-o", tmp_path / "out", "--json")
     (record,) = outcome.records
-    assert record["verdict"] == NOT_THESE
+    assert record["verdict"] == Verdict.NOT_THESE
     assert certify.check(record["certificate"], kind="refutation")
     with open(record["certificate"]) as file:
         data = json.load(file)
@@ -53,7 +60,7 @@ def test_no_verdict_rests_on_a_refutation_that_the_kernel_rejects(monkeypatch):
         certificate.data["graph"]["value"] = "12345"
         return certificate
 
-    monkeypatch.setattr(screening, "refute", forged)
+    monkeypatch.setattr(weights, "refute", forged)
     (result,) = certify.screen(GALLERY / "relu-but-local.mpl")
     assert (result.verdict, result.status, result.graph) == ("undecided", 70, None)
 
@@ -69,7 +76,11 @@ def test_the_first_break_skips_activations_that_stay_local():
 def test_another_target_must_be_certified(cli):
     weighted, estar = GALLERY / "weighted.mpl", GALLERY / "estar.mpl"
     results = certify.screen([estar, weighted, "agg(P)"], target=weighted)
-    assert [result.verdict for result in results] == [NOT_THESE, NOT_RULED_OUT, NO_WEIGHTS]
+    assert [result.verdict for result in results] == [
+        Verdict.NOT_THESE,
+        Verdict.NOT_RULED_OUT,
+        Verdict.NO_WEIGHTS,
+    ]
     outcome = cli("screen", "-e", "agg(P)", "--target", GALLERY / "estar-truncated.mpl")
     assert (outcome.status, outcome.out) == (3, "")
     assert "`separate` certifies" in outcome.err
@@ -77,7 +88,7 @@ def test_another_target_must_be_certified(cli):
 
 def test_without_weights_nothing_is_searched(cli):
     (record,) = cli("screen", GALLERY / "relu-but-local.mpl", "--no-weights", "--json").records
-    assert (record["verdict"], record["graph"]) == (NOT_RULED_OUT, None)
+    assert (record["verdict"], record["graph"]) == (Verdict.NOT_RULED_OUT, None)
 
 
 def test_a_folder_in_workers_with_an_unreadable_file(cli, tmp_path):
@@ -87,7 +98,11 @@ def test_a_folder_in_workers_with_an_unreadable_file(cli, tmp_path):
     outcome = cli("screen", tmp_path, "--jobs", 2)
     assert outcome.status == 2
     heads = [line for line in outcome.out.splitlines() if not line.startswith(" ")]
-    assert [head.rpartition(": ")[2] for head in heads] == [NO_WEIGHTS, "unreadable", NOT_THESE]
+    assert [head.rpartition(": ")[2] for head in heads] == [
+        Verdict.NO_WEIGHTS,
+        "unreadable",
+        Verdict.NOT_THESE,
+    ]
     assert cli("screen").status == 2
 
 
@@ -137,17 +152,17 @@ ELIDED = [
 def test_a_term_that_is_zero_or_cancels_rules_out_no_architecture(text):
     parsed = certify.parse(text)
     assert not certify.architecture(parsed).ruled_out
-    assert certify.screen(text)[0].verdict == NOT_THESE
+    assert certify.screen(text)[0].verdict == Verdict.NOT_THESE
     with ThreadPoolExecutor(1) as executor:
         (result,) = certify.screen(parsed, weights=False, executor=executor)
-    assert (result.verdict, result.activations) == (NOT_RULED_OUT, ("relu",))
+    assert (result.verdict, result.activations) == (Verdict.NOT_RULED_OUT, ("relu",))
 
 
 def test_zeros_that_hide_nothing_leave_an_architecture_ruled_out():
     texts = [Z + "0*agg(trrelu(z)) - agg(1)", "relu(agg(0*P + P - 1 + 1))"]
-    assert [result.verdict for result in certify.screen(texts)] == [NO_WEIGHTS] * 2
+    assert [result.verdict for result in certify.screen(texts)] == [Verdict.NO_WEIGHTS] * 2
     zeros = {"layers": [{"neigh": [[0]], "act": "relu"}, {"neigh": [[0]], "act": "id"}]}
-    assert certify.screen(json.dumps(zeros))[0].verdict == NOT_THESE
+    assert certify.screen(json.dumps(zeros))[0].verdict == Verdict.NOT_THESE
 
 
 def test_the_target_is_named(cli):
@@ -159,7 +174,7 @@ def test_the_target_is_named(cli):
 
 def test_a_skip_that_ends_inside_a_layer_is_another_architecture(cli):
     listed = cli("screen", "-a", "id,hardtanh+relu,id").out
-    assert NO_WEIGHTS in listed
+    assert Verdict.NO_WEIGHTS in listed
     assert "each activation is taken to feed the next one alone" in listed
     h = "h = agg(2*P - 1) + 1\n"
     inside = h + "agg(relu(h + hardtanh(agg(h))) - 1) + 4"

@@ -3,7 +3,7 @@
 import pytest
 
 import certify
-from certify.screening.screen import NO_WEIGHTS, NOT_RULED_OUT, NOT_THESE
+from certify.screening.verdicts import Verdict
 from tests import plain, zoo
 from tests.zoo import gnn, nn, torch
 
@@ -33,11 +33,11 @@ def save(model, width, path):
 def test_a_one_hot_model_that_also_runs_on_one_column(tmp_path):
     model = scaled_estar(2)
     (result,) = certify.screen(model)
-    assert (result.verdict, result.graph) == (NOT_RULED_OUT, None)
-    assert certify.screen(model, inputs=ONE_HOT)[0].verdict == NOT_RULED_OUT
-    assert certify.screen(save(model, 2, tmp_path / "m.pt2"))[0].verdict == NOT_RULED_OUT
+    assert (result.verdict, result.graph) == (Verdict.NOT_RULED_OUT, None)
+    assert certify.screen(model, inputs=ONE_HOT)[0].verdict == Verdict.NOT_RULED_OUT
+    assert certify.screen(save(model, 2, tmp_path / "m.pt2"))[0].verdict == Verdict.NOT_RULED_OUT
     (misread,) = certify.screen(model, inputs=["P"], replay=False)
-    assert misread.verdict == NOT_THESE
+    assert misread.verdict == Verdict.NOT_THESE
     for call in (
         lambda: certify.from_torch(model),
         lambda: certify.replay(model, misread.certificate),
@@ -60,7 +60,7 @@ def test_two_readings_get_only_the_verdict_that_holds_of_both(code):
     with pytest.raises(certify.InputError, match="inputs="):
         certify.from_torch(model)
     (result,) = certify.screen(model, replay=False)
-    assert (result.verdict, result.graph, result.certificate) == (NO_WEIGHTS, None, None)
+    assert (result.verdict, result.graph, result.certificate) == (Verdict.NO_WEIGHTS, None, None)
 
 
 @pytest.mark.parametrize("column", [lambda x: x[:, -1:], lambda x: x.view(-1, 1)])
@@ -89,9 +89,12 @@ def test_features_that_nobody_named_get_no_verdict(make, tmp_path):
 def test_inputs_reach_a_file(cli, tmp_path):
     path = save(scaled_estar(3), 3, tmp_path / "m.pt2")
     right, swapped = "1 - P, P, clamp(P, 0, 1)", ["P", "1 - P", "1"]
-    assert cli("screen", path, "--inputs", right, "--json").records[0]["verdict"] == NOT_RULED_OUT
+    assert (
+        cli("screen", path, "--inputs", right, "--json").records[0]["verdict"]
+        == Verdict.NOT_RULED_OUT
+    )
     (result,) = certify.screen(path, inputs=swapped, replay=False)
-    assert result.verdict == NOT_THESE
+    assert result.verdict == Verdict.NOT_THESE
     assert certify.check(result.certificate, against=certify.from_torch(path, swapped))
     assert certify.replay(path, result.certificate, swapped)[0].reproduced
     assert "`inputs` names 2" in cli("screen", path, "--inputs", "P, 1").out
@@ -113,10 +116,10 @@ def test_a_model_that_was_never_run_is_told_apart():
 @pytest.mark.parametrize("weights", [False, True])
 def test_a_model_in_training_mode_gets_one_answer(dropout, weights):
     model = gnn.GIN(2, 4, 2, 2, act="hardtanh", dropout=dropout)
-    assert certify.screen(model, weights=weights, replay=False)[0].verdict == NO_WEIGHTS
+    assert certify.screen(model, weights=weights, replay=False)[0].verdict == Verdict.NO_WEIGHTS
     assert model.training
 
 
 def test_a_slope_of_one_rules_nothing_out():
     text = "agg(leaky_relu(2*agg(P) - agg(1) + 1, 1)) - agg(1) + 4"
-    assert certify.screen(text)[0].verdict == NOT_THESE
+    assert certify.screen(text)[0].verdict == Verdict.NOT_THESE
