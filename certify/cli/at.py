@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from flint import fmpq_poly
 
 from certify.algebra.numbers import exact
+from certify.algebra.printing import polynomial_text
 from certify.checking.thresholds import Wall, at
 from certify.cli.output import progress_bar, report
 from certify.support.errors import Status, worst
@@ -30,7 +31,7 @@ def run(args: Namespace) -> Status:
             f"{result.threshold} (the multiples of {result.period} from {first} on):",
         ]
         for name, row in result.coefficients.items():
-            lines.append(f"  {name:4} {fmpq_poly(list(map(exact, row))).str(var='N')}")
+            lines.append(f"  {name:4} {polynomial_text(fmpq_poly(list(map(exact, row))))}")
         as_text = {"threshold": str(result.threshold), "first_admissible": str(first)}
         report(args, result._asdict() | as_text, "\n".join(lines))
     return worst(Status.NO_CLAIM if isinstance(result, Wall) else Status.OK for result in results)

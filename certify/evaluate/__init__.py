@@ -1,1 +1,5 @@
-"""An expression's exact values: on quotients, as polynomials in N, and on real graphs."""
+"""An expression's values. Each evaluator is an algebra for the one walk of `language/walk.py`.
+
+`quotient` works on the classes of one graph of a family, `instances` on many such graphs at once,
+`eventual` with polynomials in N, and `on_graph` on any graph. `values` is `certify.eval`.
+"""

@@ -132,14 +132,21 @@ class OnGraph(Algebra[Values]):
         return _reduced(np.hstack(blocks), denominator * value.denominator, value.round)
 
 
-def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
-    """The value at each node of a graph file, a networkx graph or a `Graph`."""
+def graph_for(expression: Expression, graph: Any) -> Graph:
+    """A graph file, a networkx graph or a `Graph`, if the expression has values on it."""
     if isinstance(graph, str | PathLike):
         graph = read_graph(graph)
     elif not isinstance(graph, Graph):
         graph = from_networkx(graph)
     if expression.needs_an_edge and graph.edges.size == 0:
         raise InputError("the graph has no edge, and an export says nothing of such a graph")
+    checked: Graph = graph
+    return checked
+
+
+def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
+    """The value at each node. Nodes of one colour share one object."""
+    graph = graph_for(expression, graph)
     algebra = OnGraph(graph)
     result, refinement = algebra.value(expression), algebra.refinement
     numbers = np.array([[fmpq(x, result.denominator) for x in result.numerators[0]]], object)

@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cache
 from typing import Any
+
+from flint import fmpq
 
 from certify.algebra.numbers import Number
 from certify.algebra.results import fraction
@@ -22,8 +23,15 @@ def eval(
         from certify.evaluate.on_graph import node_values
 
         on_nodes = node_values(as_expression(source), graph)
-        return dict(zip(on_nodes, map(cache(fraction), on_nodes.values()), strict=True))
+        return _converted(on_nodes)
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N, or a graph")
     values = class_values(as_expression(source), PAPER, PAPER.instance(theta, n))
     return dict(zip(PAPER.classes, map(fraction, values), strict=True))
+
+
+def _converted(values: dict[Hashable, fmpq]) -> dict[Hashable, Fraction]:
+    """Each object once: many nodes share a value, and hashing one costs more than converting it."""
+    distinct = {id(value): value for value in values.values()}
+    results = {key: fraction(value) for key, value in distinct.items()}
+    return {where: results[id(value)] for where, value in values.items()}

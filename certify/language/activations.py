@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from flint import fmpq, fmpq_poly
 from msgspec import Struct
@@ -29,6 +30,11 @@ class Activation(Struct, frozen=True, eq=False):
             return self.values[i]
         return self.pieces[i](x)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """FLINT's polynomials do not pickle."""
+        rows = [piece.coeffs() for piece in self.pieces]
+        return _from_rows, (self.name, self.breakpoints, self.values, rows, self.arguments)
+
     def tail(self, sign: int) -> fmpq_poly:
         """The polynomial that σ equals far out on that side."""
         return self.pieces[-1 if sign > 0 else 0]
@@ -46,6 +52,16 @@ class Activation(Struct, frozen=True, eq=False):
     def key(self) -> str:
         """Equal for equal definitions, whatever they are called."""
         return str((self.breakpoints, self.values, self.pieces))
+
+
+def _from_rows(
+    name: str,
+    breakpoints: tuple[fmpq, ...],
+    values: tuple[fmpq, ...],
+    rows: list[list[fmpq]],
+    arguments: tuple[fmpq, ...],
+) -> Activation:
+    return Activation(name, breakpoints, values, tuple(map(fmpq_poly, rows)), arguments)
 
 
 def piecewise(
@@ -107,11 +123,19 @@ REFUSED = {
 }
 
 
+class Refused(InputError):
+    """A function or a constant that people write, and that MPLang cannot have."""
+
+    def __init__(self, message: str, word: str = "", reason: str = "", place: str = "") -> None:
+        super().__init__(message)
+        self.word, self.reason, self.place = word, reason, place
+
+
 def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Activation:
     """The built-in activation of that name, in any letter case."""
     name = name.lower()
     if name in REFUSED:
-        raise InputError(f"{name} is refused: {REFUSED[name]}")
+        raise Refused(f"{name} is refused: {REFUSED[name]}", name, REFUSED[name])
     if name not in _BUILT_IN:
         raise InputError(f"unknown activation {name!r:.60}; there are {', '.join(_BUILT_IN)}")
     parameters, make = _BUILT_IN[name]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain
+from typing import assert_never
 
 from flint import fmpq
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from certify.language.expression import (
     Linear,
     One,
     Step,
+    Total,
     activation_of,
     cited,
     common_slope,
@@ -74,7 +76,8 @@ class Builder:
                 _fold_run(steps, uses, number)
         new = {old: number for number, old in enumerate(sorted(uses))}
         written = chain(self.applied.values(), filter(None, map(activation_of, self.steps)))
-        unequal = (a.name for a in written if common_slope(a) is None)
+        # A leaky ReLU counts by its kind, even with the slope 1.
+        unequal = (a.name for a in written if common_slope(a) is None or a.name == "leaky_relu")
         return Expression(
             tuple(renumbered(steps[old], new) for old in new),
             {new[old]: name for old, name in sorted(self.names.items()) if old in new},
@@ -97,8 +100,14 @@ def _fold_run(steps: list[Step], uses: Counter[int], top: int) -> None:
 
 def renumbered(step: Step, new: Mapping[int, int]) -> Step:
     """The same step, citing `new[i]` for each step i."""
-    if isinstance(step, Linear):
-        return Linear(tuple((c, new[index]) for c, index in step.terms))
-    if isinstance(step, Layer):
-        return replace(step, inputs=tuple(new[index] for index in step.inputs))
-    return step if isinstance(step, One | Feature) else replace(step, arg=new[step.arg])
+    match step:
+        case One() | Feature():
+            return step
+        case Linear():
+            return Linear(tuple((c, new[index]) for c, index in step.terms))
+        case Aggregate() | Total() | Activate():
+            return replace(step, arg=new[step.arg])
+        case Layer():
+            return replace(step, inputs=tuple(new[index] for index in step.inputs))
+        case _:
+            assert_never(step)

@@ -1,7 +1,7 @@
 """Expressions as shared DAGs: lists of steps, each citing earlier ones by number."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, assert_never
 
 from flint import fmpq
 from msgspec import Struct
@@ -56,15 +56,27 @@ Step = One | Feature | Linear | Aggregate | Total | Activate | Layer
 
 def cited(step: Step) -> Sequence[int]:
     """The steps that this one is made of."""
-    if isinstance(step, Linear):
-        return [index for _, index in step.terms]
-    if isinstance(step, Layer):
-        return step.inputs
-    return () if isinstance(step, One | Feature) else (step.arg,)
+    match step:
+        case One() | Feature():
+            return ()
+        case Linear():
+            return [index for _, index in step.terms]
+        case Aggregate() | Total() | Activate():
+            return (step.arg,)
+        case Layer():
+            return step.inputs
+        case _:
+            assert_never(step)
 
 
 def activation_of(step: Step) -> Activation | None:
-    return step.activation if isinstance(step, Activate | Layer) else None
+    match step:
+        case One() | Feature() | Linear() | Aggregate() | Total():
+            return None
+        case Activate() | Layer():
+            return step.activation
+        case _:
+            assert_never(step)
 
 
 def common_slope(curve: Activation) -> fmpq | None:

@@ -11,7 +11,7 @@ from flint import fmpq
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import exact
-from certify.language.activations import Activation, built_in
+from certify.language.activations import Activation, Refused, built_in
 from certify.language.builder import Builder
 from certify.language.expression import Expression, Layer
 from certify.language.parser import read_expression
@@ -24,6 +24,9 @@ _MATRICES = ("self", "neigh", "total")
 def _inside(place: str) -> Iterator[None]:
     try:
         yield
+    except Refused as error:
+        inner = error.place if error.place not in ("", "act") else place
+        raise Refused(f"{place}: {error}", error.word, error.reason, inner) from None
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 

@@ -127,7 +127,8 @@ def _unknown(token: Token, what: str, known: list[str]) -> Misread:
     word = token.text[:60]
     if word.lower() in REFUSED:
         hint = f"the built-in functions are {', '.join(_FUNCTIONS)}"
-        return Misread(token, f"{word} is refused: {REFUSED[word.lower()]}", hint)
+        reason = REFUSED[word.lower()]
+        return Misread(token, f"{word} is refused: {reason}", hint, reason)
     spelling = {name.lower(): name for name in known[:1000]}
     close = get_close_matches(word.lower(), spelling, 1)
     hint = f"did you mean {spelling[close[0]]}?" if close else "define it on an earlier line"

@@ -1,6 +1,6 @@
 """An expression as the JSON that certificates hold (docs/format.md)."""
 
-from typing import Any
+from typing import Any, assert_never
 
 from flint import fmpz
 
@@ -61,6 +61,8 @@ def _step(step: Step, activation: int | None) -> dict[str, Any]:
                 "bias": list(map(str, bias)),
                 "activation": activation,
             }
+        case _:
+            assert_never(step)
 
 
 def _rows(matrix: Matrix | None) -> list[str] | None:

@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import count
+from typing import assert_never
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
+from certify.algebra.printing import polynomial_text
 from certify.language.activations import BUILT_IN_NAMES, Activation, built_in
 from certify.language.expression import (
     Activate,
     Aggregate,
     Expression,
     Feature,
+    Layer,
     Linear,
     One,
     Step,
@@ -99,7 +102,10 @@ def _formula(
             return f"total({texts[arg]})"
         case Activate(activation, arg):
             return calls[activation].format(texts[arg])
-    raise TypeError("a layer must be unfolded first")
+        case Layer():
+            raise TypeError("a layer must be unfolded first")
+        case _:
+            assert_never(step)
 
 
 def _linear(terms: Sequence[tuple[fmpq, str]]) -> str:
@@ -126,16 +132,12 @@ def _is_built_in(activation: Activation) -> bool:
     return False
 
 
-def _polynomial(piece: fmpq_poly) -> str:
-    powers = ["1", "x", *(f"x^{k}" for k in range(2, len(piece)))]
-    return _sum(reversed(list(zip(piece.coeffs(), powers, strict=False))))
-
-
 def _clauses(activation: Activation) -> str:
     clauses, pieces = [], activation.pieces
+    texts = [polynomial_text(piece, "x") for piece in pieces]
     for i, (x, y) in enumerate(zip(activation.breakpoints, activation.values, strict=True)):
         closed = pieces[i](x) == y
-        clauses.append(f"{_polynomial(pieces[i])} if x {'<=' if closed else '<'} {x}")
+        clauses.append(f"{texts[i]} if x {'<=' if closed else '<'} {x}")
         if not closed and pieces[i + 1](x) != y:
             clauses.append(f"{y} if x == {x}")
-    return ", ".join([*clauses, _polynomial(pieces[-1]) + (" otherwise" if clauses else "")])
+    return ", ".join([*clauses, texts[-1] + (" otherwise" if clauses else "")])

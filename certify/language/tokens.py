@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from certify.algebra.numbers import DECIMAL
+from certify.language.activations import Refused
 from certify.support import limits
 from certify.support.errors import InputError
 
@@ -48,19 +49,23 @@ class Token(NamedTuple):
 class Misread(Exception):
     """A fault at a token; `located` turns it into the error that users see."""
 
-    def __init__(self, token: Token, problem: str, hint: str) -> None:
+    def __init__(self, token: Token, problem: str, hint: str, reason: str = "") -> None:
+        """`reason` is given for a word that is refused."""
         super().__init__(problem)
-        self.token, self.hint = token, hint
+        self.token, self.hint, self.reason = token, hint, reason
 
     def located(self, text: str, origin: str) -> InputError:
         lines = re.split(_BREAK, text[: self.token.offset])
         before = lines[-1][-60:]
         after = re.split(_BREAK, text[self.token.offset : self.token.offset + 40])[0]
         shown = "".join(c if c.isprintable() else " " for c in before + after)
-        return InputError(
+        message = (
             f"{origin}: line {len(lines)}, column {len(lines[-1]) + 1}: {self}\n"
             f"  {shown}\n  {' ' * len(before)}^\n  hint: {self.hint}"
         )
+        if self.reason:
+            return Refused(message, self.token.text.lower(), self.reason, f"line {len(lines)}")
+        return InputError(message)
 
 
 def statements(text: str) -> Iterator[list[Token]]:

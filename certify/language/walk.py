@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, assert_never
 
 from flint import fmpq
 
@@ -96,6 +96,8 @@ class Algebra(ABC, Generic[V]):
             case Layer():
                 value = self.argument(step, self.join(operands))
                 return self.activate(step.activation, value) if step.activation else value
+            case _:
+                assert_never(step)
 
     def walk(self, expression: Expression) -> Iterator[V]:
         """The value of each step in turn. Each is let go after its last use."""

@@ -1,10 +1,13 @@
 import json
+import pickle
 from fractions import Fraction
 
 import pytest
 import workloads
 
 import certify
+from certify.language.activations import Refused
+from certify.language.to_json import statement
 from tests import plain
 
 THETA, N = ("2/7", "3/10", "3/5"), 70
@@ -68,3 +71,20 @@ def test_errors_name_the_cause(text, words):
     with pytest.raises(certify.InputError) as error:
         certify.parse(text)
     assert words in str(error.value)
+
+
+def test_a_refused_word_is_an_error_with_fields():
+    network = '{"layers": [{"self": [[1]], "act": "relu"}, {"self": [[1]], "act": "Mean"}]}'
+    for text, place in ((network, "layer 2"), ("x = P\nMean(x)", "line 2")):
+        with pytest.raises(Refused) as caught:
+            certify.parse(text)
+        error = pickle.loads(pickle.dumps(caught.value))
+        assert (error.word, error.place) == ("mean", place)
+        assert error.reason in str(error)
+
+
+def test_an_expression_pickles():
+    layer = {"neigh": [["1/3"]], "bias": [0.1], "act": {"name": "clamp", "args": [0, 6]}}
+    network = certify.parse(json.dumps({"inputs": ["hardsigmoid(agg(P))"], "layers": [layer]}))
+    copy = pickle.loads(pickle.dumps(network))
+    assert (statement(copy), copy.names) == (statement(network), network.names)

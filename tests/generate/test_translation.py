@@ -10,8 +10,8 @@ from certify.language.to_json import statement
 from certify.language.to_text import as_text
 from certify.support import limits
 from tests import plain
-from tests.language.test_printing import EDGES, values
 from tests.samples import GALLERY, RELU_LIKE, random_expression, workload
+from tests.small_graph import EDGES, values
 
 TENT = "tent(x) = 2*x + 5 if x < -1, 3 if x < 1/2, 4 - 2*x if x < 4, x/4 - 5 otherwise\n"
 CONTINUOUS = [*RELU_LIKE, "trrelu({})", "hardtanh({})", "hardsigmoid({})", "relu6({})"]

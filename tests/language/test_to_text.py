@@ -1,7 +1,6 @@
 """Printed text reads back as the same function."""
 
 import json
-import random
 
 import pytest
 from msgspec.structs import replace
@@ -10,16 +9,8 @@ import certify
 from certify.language.expression import Activate, Expression
 from certify.language.to_json import statement
 from certify.language.to_text import as_text
-from tests import plain
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
-
-_RNG = random.Random(0)
-FEATURE = [_RNG.randrange(2) for _ in range(12)]
-EDGES = [(v, w) for v in range(12) for w in range(v) if _RNG.random() < 0.3]
-
-
-def values(expression):
-    return plain.on_graph(statement(expression), FEATURE, EDGES)
+from tests.small_graph import values
 
 
 def reads_back(expression):

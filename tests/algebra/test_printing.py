@@ -1,0 +1,20 @@
+import pytest
+from flint import fmpq, fmpq_poly
+
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
+from certify.algebra.printing import polynomial_terms, polynomial_text, terms_text
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "text"),
+    [
+        (2 - 2 * N * ALPHA, "-2*N*alpha + 2"),
+        (N**2 * U1 / 3 - N * U2**12 - 1, "1/3*N^2*u1 - N*u2^12 - 1"),
+        (-ALPHA, "-alpha"),
+        (ZERO, "0"),
+        (fmpq_poly([2, fmpq(-6, 5), 0, 1]), "N^3 - 6/5*N + 2"),
+        (fmpq_poly([]), "0"),
+    ],
+)
+def test_the_text_and_the_terms_agree(polynomial, text):
+    assert polynomial_text(polynomial) == terms_text(polynomial_terms(polynomial)) == text
