@@ -1,44 +1,37 @@
 """A `.pt2` file, read as data: JSON and raw numbers in a zip. Nothing in it is unpickled or run."""
 
 import io
-import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from math import prod
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from certify.language.expression import Expression
-from certify.pt2.circuit import Array, Unsupported
+from certify.pt2 import schema
 from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import interpret
-from certify.pt2.program import NODES, Meta, Name, Node, Program, ScalarType
+from certify.pt2.program import EDGES, NODES, Array, Meta, Name, Node, Program, ScalarType, Unread
+from certify.pt2.refusals import Damaged, Outdated, Unsupported
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
+
+T = TypeVar("T")
 
 ENTRIES = 2**24
 """The most numbers in a weight, or in a tensor's row for one node."""
 
 _SCHEMA = 8
+_MODEL = "models/model.json"
 _DTYPES = {4: "int32", 5: "int64", 7: "float32", 8: "float64", 12: "bool"}
-_STORED = ("parameter", "buffer", "tensor_constant")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ArithmeticError,
-    AttributeError,
-    EOFError,
-    LookupError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
-_UPGRADE = "export it with torch 2.13 or later"
 _DYNAMIC = 'dynamic_shapes=({0: Dim("nodes")}, {1: Dim("edges")})'
+_SYMBOL = re.compile(r"Symbol\('(\w+)'[^()]*\)")
 
 
 def read_pt2(path: StrPath) -> Expression:
@@ -53,127 +46,122 @@ def load_program(path: StrPath) -> Program:
 def read_program(data: bytes, origin: str) -> Program:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-            limits.within(unpacked, limits.FILE_BYTES, "bytes in an unpacked .pt2 file")
             return _program(_Members(archive, origin))
-    except _DAMAGE as error:
-        raise InputError(
-            f"{origin} is damaged, or was not written by torch.export.save "
-            f"({type(error).__name__}: {error!s:.100})"
-        ) from None
+    # zipfile raises a RuntimeError for encryption, and msgspec for deep nesting.
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise Damaged(origin, str(error)) from None
+    except KeyError as error:
+        raise Damaged(origin, f"{error} is cited but missing") from None
 
 
 class _Members:
     """The files of the archive, without the folder that torch puts them in."""
 
     def __init__(self, archive: zipfile.ZipFile, origin: str) -> None:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        limits.within(unpacked, limits.FILE_BYTES, "bytes in an unpacked .pt2 file")
         self.archive, self.origin = archive, origin
         self.names = {name.partition("/")[2]: name for name in archive.namelist()}
-        if any(name.endswith("serialized_exported_program.json") for name in archive.namelist()):
-            raise InputError(f"{origin} was saved by torch 2.7 or earlier; {_UPGRADE}")
-        if "models/model.json" not in self.names:
-            raise InputError(
-                f"{origin} holds no exported model; write it with torch.export.save, "
-                "not with torch.save, whose files are pickles"
-            )
 
     def read(self, name: str) -> bytes:
         return self.archive.read(self.names[name])
 
-    def json(self, name: str) -> Any:
-        return json.loads(self.read(name))
+    def decode(self, name: str, kind: type[T]) -> T:
+        return msgspec.json.decode(self.read(name), type=kind)
+
+    def model(self) -> schema.Model:
+        if "serialized_exported_program.json" in self.archive.namelist():
+            raise Outdated(self.origin, "2.7 or earlier")
+        if _MODEL not in self.names:
+            raise InputError(
+                f"{self.origin} holds no exported model; write it with torch.export.save, "
+                "not with torch.save, whose files are pickles"
+            )
+        header = self.decode(_MODEL, schema.Header)
+        if header.guards_code is None:
+            raise Outdated(self.origin, header.torch_version)
+        if header.schema_version.major != _SCHEMA or self.read("byteorder") != b"little":
+            raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
+        return self.decode(_MODEL, schema.Model)
 
 
 def _program(members: _Members) -> Program:
-    model = members.json("models/model.json")
-    if model["schema_version"]["major"] != _SCHEMA or members.read("byteorder") != b"little":
-        raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
-    if "guards_code" not in model:
-        version = model.get("torch_version", "2.8")
-        raise InputError(
-            f"{members.origin} was saved by torch {version!s:.20}, which does not record for "
-            f"which graphs an export holds; {_UPGRADE}"
-        )
-    graph, signature = (model["graph_module"][key] for key in ("graph", "signature"))
-    specs = [_variant(spec) for spec in signature["input_specs"]]
-    given = [_argument(spec["arg"]) for kind, spec in specs if kind == "user_input"]
-    tensors = graph["tensor_values"]
-    x, edge_index = _graph_inputs([name for name in given if isinstance(name, Name)], tensors)
-    nodes = _size(tensors[x]["sizes"][0])
-    _require_any_size(model, nodes, _size(tensors[edge_index]["sizes"][1]))
-    stored = {
-        name: (folder, entry)
-        for folder in ("weights", "constants")
-        for name, entry in members.json(f"data/{folder}/model_{folder}_config.json")[
-            "config"
-        ].items()
-    }
-    weights = {}
-    for kind, spec in specs:
-        if kind in _STORED:
-            name, label = spec["arg"]["name"], spec[f"{kind}_name"]
-            weights[name] = _weight(members, label, *stored[label])
-    results = [_variant(spec) for spec in signature["output_specs"]]
-    returned = [_argument(spec["arg"]) for kind, spec in results if kind == "user_output"]
-    if len(returned) != 1 or not isinstance(returned[0], Name):
-        raise Unsupported("forward", "it must return one tensor, of one or two logits a node")
+    model = members.model()
+    graph, signature = model.graph_module.graph, model.graph_module.signature
+    x, edge_index = _graph_inputs(signature, graph.tensor_values)
+    symbols = _symbols(model, graph.tensor_values[x], graph.tensor_values[edge_index])
+    results = signature.output_specs
     return Program(
-        x,
-        edge_index,
-        weights,
-        {name: _meta(entry, nodes) for name, entry in tensors.items()},
-        tuple(map(_node, graph["nodes"])),
-        returned[0],
-        any(kind not in ("user_output", "user_input_mutation") for kind, _ in results),
+        x=x,
+        edge_index=edge_index,
+        weights=dict(_weights(members, signature)),
+        tensors={name: _meta(entry, symbols) for name, entry in graph.tensor_values.items()},
+        numbers={name: _length(entry, symbols) for name, entry in graph.sym_int_values.items()},
+        nodes=tuple(map(_node, graph.nodes)),
+        output=_result(signature),
+        stateful=not all(spec.user_output or spec.user_input_mutation for spec in results),
     )
 
 
-def _variant(union: dict[str, Any]) -> tuple[str, Any]:
-    ((kind, value),) = union.items()
-    return kind, value
-
-
-def _size(size: dict[str, Any]) -> int | str:
-    kind, value = _variant(size)
-    return str(value["expr_str"]) if kind == "as_expr" else int(value)
-
-
-def _graph_inputs(names: list[Name], tensors: dict[str, Any]) -> tuple[Name, Name]:
+def _graph_inputs(
+    signature: schema.Signature, tensors: dict[str, schema.TensorMeta]
+) -> tuple[Name, Name]:
     """The features and the edges, in whichever order the model takes them."""
 
     def lists_edges(name: Name) -> bool:
-        sizes, dtype = tensors[name]["sizes"], _DTYPES.get(tensors[name]["dtype"], "")
-        return dtype.startswith("int") and len(sizes) == 2 and _size(sizes[0]) == 2
+        sizes, dtype = tensors[name].sizes, _DTYPES.get(tensors[name].dtype, "")
+        return dtype.startswith("int") and len(sizes) == 2 and sizes[0].as_int == 2
 
-    ordered = sorted(names, key=lists_edges)
-    if len(ordered) != 2 or not lists_edges(ordered[1]):
+    given = (spec.user_input.arg.as_tensor for spec in signature.input_specs if spec.user_input)
+    ordered = sorted((Name(tensor.name) for tensor in given if tensor), key=lists_edges)
+    if len(ordered) != 2 or not lists_edges(ordered[1]) or not tensors[ordered[0]].sizes:
         raise Unsupported("forward", "it must take two tensors, x and edge_index")
     return ordered[0], ordered[1]
 
 
-def _require_any_size(model: dict[str, Any], nodes: int | str, edges: int | str) -> None:
-    """An export records one path through the code, which must be the path of every graph."""
-    sizes = [size for size in (nodes, edges) if str(size).startswith("Symbol('")]
-    if len(set(sizes)) != 2:
+def _result(signature: schema.Signature) -> Name:
+    returned = [spec.user_output.arg for spec in signature.output_specs if spec.user_output]
+    if len(returned) != 1 or not returned[0].as_tensor:
+        raise Unsupported("forward", "it must return one tensor, of one or two logits a node")
+    return Name(returned[0].as_tensor.name)
+
+
+def _symbols(
+    model: schema.Model, x: schema.TensorMeta, edge_index: schema.TensorMeta
+) -> dict[str, str]:
+    """Our names for the two sizes. An export is one path, which must be that of every graph."""
+    symbols = {}
+    for ours, length in ((NODES, x.sizes[0]), (EDGES, edge_index.sizes[1])):
+        if length.as_expr and (symbol := _SYMBOL.fullmatch(length.as_expr.expr_str)):
+            symbols[symbol[1]] = ours
+    if len(symbols) != 2:
         raise Unsupported(
             "forward",
             "the export fixes the number of nodes or edges, and so hides any code that depends "
             f"on the node count; export with {_DYNAMIC}",
         )
-    conditions = list(map(str, model["guards_code"]))
-    for what, size in zip(("nodes", "edges"), sizes, strict=True):
-        allowed = model["range_constraints"][str(size).split("'")[1]]
-        # torch itself assumes that a size is at least 2.
-        if (allowed["min_val"] or 0) > 2:
-            conditions.append(f"{what} >= {allowed['min_val']}")
-        if allowed["max_val"] is not None:
-            conditions.append(f"{what} <= {allowed['max_val']}")
+    conditions = list(model.guards_code)
+    for theirs, ours in symbols.items():
+        allowed = model.range_constraints[theirs]
+        if (allowed.min_val or 0) > 2:  # Torch itself assumes that a size is at least 2.
+            conditions.append(f"{ours} >= {allowed.min_val}")
+        if allowed.max_val is not None:
+            conditions.append(f"{ours} <= {allowed.max_val}")
     if conditions:
         raise Unsupported(
             "forward",
             f"the export holds only if {conditions[0]:.200}, so it depends on the node count "
             f"or the edge count; export with {_DYNAMIC}, without limits",
         )
+    return symbols
+
+
+def _length(length: schema.Length, symbols: dict[str, str]) -> int | str:
+    if length.as_expr:
+        return _SYMBOL.sub(lambda found: symbols.get(found[1], found[1]), length.as_expr.expr_str)
+    if length.as_int is None:
+        raise ValueError("a size is neither a number nor a formula")
+    return length.as_int
 
 
 def _dtype(code: int) -> np.dtype[Any]:
@@ -186,71 +174,85 @@ def _dtype(code: int) -> np.dtype[Any]:
     return np.dtype(_DTYPES[code]).newbyteorder("<")
 
 
-def _meta(entry: dict[str, Any], nodes: int | str) -> Meta:
-    shape = tuple(NODES if size == nodes else size for size in map(_size, entry["sizes"]))
+def _meta(entry: schema.TensorMeta, symbols: dict[str, str]) -> Meta:
+    shape = tuple(_length(length, symbols) for length in entry.sizes)
     entries = prod(abs(size) or 1 for size in shape if isinstance(size, int))
     limits.within(entries, ENTRIES, "numbers in a tensor")
-    return Meta(shape, _dtype(entry["dtype"]))
+    return Meta(shape, _dtype(entry.dtype))
 
 
-def _weight(members: _Members, label: str, folder: str, entry: dict[str, Any]) -> Array:
-    if entry["use_pickle"]:
+def _weights(members: _Members, signature: schema.Signature) -> Iterator[tuple[str, Array]]:
+    stored = {}
+    for folder in ("weights", "constants"):
+        payloads = members.decode(f"data/{folder}/model_{folder}_config.json", schema.Payloads)
+        stored |= {label: (folder, payload) for label, payload in payloads.config.items()}
+    for spec in signature.input_specs:
+        if held := spec.parameter or spec.buffer or spec.tensor_constant:
+            label = held.parameter_name or held.buffer_name or held.tensor_constant_name
+            yield held.arg.name, _weight(members, label, *stored[label])
+
+
+def _weight(members: _Members, label: str, folder: str, payload: schema.Payload) -> Array:
+    layout = payload.tensor_meta
+    if payload.use_pickle or layout is None:
         raise Unsupported(label, "it is stored as a pickle, which is never opened")
-    layout = entry["tensor_meta"]
-    meta = _meta(layout, NODES)
-    data = members.read(f"data/{folder}/{entry['path_name']}")
+    meta = _meta(layout, {})
+    data = members.read(f"data/{folder}/{payload.path_name}")
     if not data and 0 not in meta.shape:
         raise Unsupported(label, "the export holds no values for it")
     offset, *strides = (
-        size["as_int"] * meta.dtype.itemsize
-        for size in (layout["storage_offset"], *layout["strides"])
+        entries.as_int * meta.dtype.itemsize for entries in (layout.storage_offset, *layout.strides)
     )
-    # numpy checks that every entry lies inside the buffer.
-    return np.ndarray(meta.row, meta.dtype, data, offset, strides)
+    try:  # numpy checks that every entry lies inside the buffer.
+        return np.ndarray(meta.row, meta.dtype, data, offset, strides)
+    except (TypeError, OverflowError) as error:
+        raise Damaged(members.origin, f"{label}: {error}") from None
 
 
-def _argument(argument: dict[str, Any]) -> Any:
-    kind, value = _variant(argument)
-    match kind:
-        case "as_tensor":
-            return Name(value["name"])
-        case "as_tensors":
-            return [Name(tensor["name"]) for tensor in value]
-        case "as_name":
-            return Name(value)
-        case "as_sym_int" | "as_sym_float" | "as_sym_bool":
-            return _argument(value)
-        case "as_sym_ints" | "as_optional_tensors":
-            return list(map(_argument, value))
-        case "as_float":
-            return float(value)  # An infinity is written as a string.
-        case "as_scalar_type":
-            return ScalarType(_dtype(value).name)
-        case "as_device":
-            return "cpu"
-        case "as_none" | "as_layout" | "as_memory_format":
-            return None
-    return value
+def _argument(argument: schema.Argument) -> Any:
+    if argument.as_tensor:
+        return Name(argument.as_tensor.name)
+    if argument.as_tensors is not None:
+        return [Name(tensor.name) for tensor in argument.as_tensors]
+    if argument.as_name is not None:
+        return Name(argument.as_name)
+    if inner := argument.as_sym_int or argument.as_sym_float or argument.as_sym_bool:
+        return _argument(inner)
+    for items in (argument.as_sym_ints, argument.as_optional_tensors):
+        if items is not None:
+            return list(map(_argument, items))
+    for plain in (argument.as_bool, argument.as_int, argument.as_ints, argument.as_string):
+        if plain is not None:
+            return plain
+    if argument.as_float is not None:
+        return float(argument.as_float)
+    if argument.as_scalar_type is not None:
+        return ScalarType(_dtype(argument.as_scalar_type).name)
+    if argument.as_device:
+        return "cpu"
+    if argument.as_none or argument.as_layout or argument.as_memory_format:
+        return None
+    return Unread()
 
 
-def _node(node: dict[str, Any]) -> Node:
+def _node(node: schema.Node) -> Node:
     outputs: list[Any] = []
-    for output in map(_argument, node["outputs"]):
+    for output in map(_argument, node.outputs):
         outputs += output if isinstance(output, list) else [output]
     # Each entry is "key,path,class", from the model itself down to the innermost layer.
-    stack = [entry.split(",") for entry in node["metadata"].get("nn_module_stack", "").split(";")]
+    stack = [entry.split(",") for entry in node.metadata.nn_module_stack.split(";")]
     layers = [(entry[1], entry[-1].rpartition(".")[2]) for entry in stack if len(entry) >= 3]
     return Node(
-        str(node["target"]),
-        {str(item["name"]): _argument(item["arg"]) for item in node["inputs"]},
+        node.target,
+        {item.name: _argument(item.arg) for item in node.inputs},
         tuple(output for output in outputs if isinstance(output, Name)),
         tuple(layer for layer in layers if not layer[0].startswith("_empty_nn_module_stack")),
-        tuple(_origins(json.loads(node["metadata"].get("from_node", "[]")))),
+        tuple(_origins(msgspec.json.decode(node.metadata.from_node, type=list[schema.Origin]))),
     )
 
 
-def _origins(sources: list[dict[str, Any]]) -> Iterator[str]:
-    for source in sources:
-        if source["target"].startswith("aten."):
-            yield source["target"].removeprefix("aten.")
-        yield from _origins(source["from_node"])
+def _origins(origins: list[schema.Origin]) -> Iterator[str]:
+    for origin in origins:
+        if origin.target.startswith("aten."):
+            yield origin.target.removeprefix("aten.")
+        yield from _origins(origin.from_node)

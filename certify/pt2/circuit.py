@@ -4,18 +4,16 @@ A circuit keeps weights apart, so that its shape is the architecture, whatever t
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
 from certify.language.activations import Activation
 from certify.language.expression import common_slope
+from certify.pt2.program import Array
+from certify.pt2.refusals import Unsupported
 from certify.support import limits
-from certify.support.errors import InputError
-
-Array = NDArray[Any]
 
 UNIT_BITS = 32
 """A wire is one unit of a gate, numbered gate · 2**UNIT_BITS + unit."""
@@ -27,21 +25,6 @@ Term = tuple[Array, Array]
 """Weights and wires: one exact factor for each wire, or a float matrix with a column for each."""
 
 Kind = Literal["P", "mix", "agg", "total", "act", "opaque"]
-
-
-class Unsupported(InputError):
-    """A model has no exact translation, because of `reason` in `layer`."""
-
-    def __init__(self, layer: str, reason: str) -> None:
-        super().__init__(layer, reason)
-        self.layer, self.reason = layer, reason
-
-    def __str__(self) -> str:
-        return f"cannot translate {self.layer}: {self.reason}"
-
-
-class Outside(Unsupported):
-    """The layer is beyond the paper's argument, as opposed to merely lacking a translation."""
 
 
 class Gate(NamedTuple):

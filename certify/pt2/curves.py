@@ -19,6 +19,19 @@ from certify.support import limits
 
 IDENTITY = piecewise("id", [], [X])
 
+COMPARISONS = {
+    name: piecewise(name, [0], [below, above], [at])
+    for name, (below, at, above) in {
+        "gt": (0, 0, 1),
+        "ge": (0, 1, 1),
+        "lt": (1, 0, 0),
+        "le": (1, 1, 0),
+        "eq": (0, 1, 0),
+        "ne": (1, 0, 1),
+    }.items()
+}
+"""Each as a function of the difference of its two sides."""
+
 _FEW_PIECES = 16
 
 

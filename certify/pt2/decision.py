@@ -8,10 +8,11 @@ import numpy as np
 from flint import fmpq
 
 from certify.language.activations import Activation
+from certify.pt2.call import Call
 from certify.pt2.circuit import UNIT_BITS, Decision, Gate, scaled
 from certify.pt2.program import NODES
 from certify.pt2.sizes import Count
-from certify.pt2.tensors import Call, Constant, Features, Tensor
+from certify.pt2.tensors import Constant, Features, Tensor
 
 _DEPTH = 4
 """How far averages and complements of probabilities are followed back."""

@@ -1,7 +1,7 @@
 """From a circuit to an expression: everything affine joins the layer of the next activation."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -12,7 +12,9 @@ from certify.algebra.numbers import check_size
 from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder, P
 from certify.language.expression import Expression, Layer, width
-from certify.pt2.circuit import UNIT_BITS, Array, Circuit, Gate, needed, obstacle
+from certify.pt2.circuit import UNIT_BITS, Circuit, Gate, needed, obstacle
+from certify.pt2.program import Array
+from certify.pt2.refusals import Unsupported
 from certify.support import limits
 
 Block = fmpq_mat | fmpq
@@ -34,43 +36,71 @@ class Fused(NamedTuple):
 
 
 def fuse(circuit: Circuit) -> Fused:
-    gates, builder = circuit.gates, Builder()
-    order = needed(gates)
+    gates, order = circuit.gates, needed(circuit.gates)
     if error := obstacle(gates):
         raise error
     last_use = {source: number for number in order for source in gates[number].inputs}
-    forms: dict[int, Form] = {0: {(P, "own"): fmpq(1)}}
-    layers: dict[int, int] = {}
-    entries = 0
-    for number in filter(None, order):
+    layers = _Layers()
+    forms: dict[int, Form] = {}
+    for number in order:
         gate = gates[number]
-        form = _argument(gate, gates, forms)
-        summed = gate.kind in _OVER
-        # A layer sums once, so a sum of sums needs a layer without an activation in between.
-        if gate.activation or (summed and any(over != "own" for _, over in form)):
-            entries += gate.units * sum(width(builder.steps[step]) for step, _ in form)
-            limits.within(entries, WEIGHTS, "weights in a translated model")
-            step = builder.add(_layer(builder, form, gate.units, gate.activation))
-            builder.name(step, gate.place)
-            form = {(step, "own"): fmpq(1)}
-            if gate.activation:
-                layers[number] = step
-        forms[number] = {(step, gate.kind): b for (step, _), b in form.items()} if summed else form
+        forms[number] = layers.form_of(number, gate, _argument(gate, gates, forms))
         for source in gate.inputs:
             if last_use[source] == number:
                 del forms[source]
-    result, root = forms[order[-1]], len(builder.steps) - 1
-    if result != {(root, "own"): fmpq(1)}:
+    builder, result = layers.builder, forms[order[-1]]
+    root = len(builder.steps) - 1
+    if result != _step(root):
         root = builder.add(_layer(builder, result, 1, None))
-    built = replace(
+    expression = replace(
         builder.finish(root),
         notes=tuple(circuit.notes),
         needs_an_edge=True,
         may_be_probability=circuit.decision.may_be_probability,
     )
     # Every layer is needed, so only the base steps can have been dropped.
-    dropped = root + 1 - len(built.steps)
-    return Fused(built, {gate: step - dropped for gate, step in layers.items()})
+    dropped = root + 1 - len(expression.steps)
+    return Fused(expression, {gate: step - dropped for gate, step in layers.steps.items()})
+
+
+def _step(number: int) -> Form:
+    return {(number, "own"): fmpq(1)}
+
+
+class _Layers:
+    """The layers so far."""
+
+    def __init__(self) -> None:
+        self.builder = Builder()
+        self.steps: dict[int, int] = {}
+        """The step of each activation's gate."""
+        self._entries = 0
+
+    def form_of(self, number: int, gate: Gate, argument: Form) -> Form:
+        match gate.kind:
+            case "P":
+                return _step(P)
+            case "mix":
+                return argument
+            case "agg" | "total":
+                # A layer sums once, so a sum of sums needs a layer in between.
+                if any(over != "own" for _, over in argument):
+                    argument = _step(self._add(gate, argument))
+                return {(step, gate.kind): block for (step, _), block in argument.items()}
+            case "act":
+                self.steps[number] = self._add(gate, argument)
+                return _step(self.steps[number])
+            case "opaque":
+                raise Unsupported(gate.place, gate.reason)
+            case _:
+                assert_never(gate.kind)
+
+    def _add(self, gate: Gate, form: Form) -> int:
+        self._entries += gate.units * sum(width(self.builder.steps[step]) for step, _ in form)
+        limits.within(self._entries, WEIGHTS, "weights in a translated model")
+        step = self.builder.add(_layer(self.builder, form, gate.units, gate.activation))
+        self.builder.name(step, gate.place)
+        return step
 
 
 def _argument(gate: Gate, gates: list[Gate], forms: dict[int, Form]) -> Form:

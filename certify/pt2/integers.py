@@ -2,12 +2,16 @@
 
 from itertools import pairwise
 from math import inf, isnan
+from typing import assert_never
 
 import numpy as np
 
 from certify.language.activations import Activation
-from certify.pt2.circuit import UNIT_BITS, Array, Gate
-from certify.pt2.tensors import WRAPS, Adjacency, Call, Features, Tensor
+from certify.pt2.call import Call
+from certify.pt2.circuit import UNIT_BITS, Gate
+from certify.pt2.program import Array
+from certify.pt2.refusals import WRAPS
+from certify.pt2.tensors import Adjacency, Features, Tensor
 
 TERMS = 2.0**48
 """No sum has more terms: the edge list of such a graph would take petabytes."""
@@ -48,11 +52,18 @@ class Magnitudes:
         for weights, wires in gate.terms:
             rows = np.abs(weights).reshape(len(weights), -1).sum(1)
             bound += float(rows.max()) * self._of_wires(wires)
-        if gate.kind == "opaque" or isnan(bound):
-            bound = inf
-        if gate.activation:
-            return _under(gate.activation, bound)
-        return bound * TERMS if gate.kind in ("agg", "total") else bound
+        bound = inf if isnan(bound) else bound
+        match gate.kind:
+            case "P" | "mix":
+                return bound
+            case "agg" | "total":
+                return bound * TERMS
+            case "act":
+                return _under(gate.activation, bound) if gate.activation else inf
+            case "opaque":
+                return inf
+            case _:
+                assert_never(gate.kind)
 
 
 def _under(curve: Activation, bound: float) -> float:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from certify.pt2.circuit import Array
+Array = NDArray[Any]
 
-NODES = "nodes"
+NODES, EDGES = "nodes", "edges"
+"""The rows of x, and the columns of edge_index."""
 
 Shape = tuple[int | str, ...]
-"""A size that grows with the graph is text: NODES, or torch's formula for it."""
+"""A size that grows with the graph is text: torch's formula, such as `Add(nodes, edges)`."""
 
 
 class Name(str):
@@ -19,6 +21,10 @@ class Name(str):
 
 class ScalarType(str):
     """An argument that names a dtype."""
+
+
+class Unread:
+    """An argument of a kind that no translated operator takes, such as a subprogram."""
 
 
 class Meta(NamedTuple):
@@ -57,11 +63,10 @@ class Node(NamedTuple):
     @property
     def was_in_place(self) -> bool:
         names = [origin.partition(".")[0] for origin in self.origins]
-        return any(name.startswith("__i") or name[-1] == "_" != name[-2] for name in names)
-
-    @property
-    def is_dropout_s_copy(self) -> bool:
-        return self.operator == "clone" and any("dropout" in origin for origin in self.origins)
+        return any(
+            name.startswith("__i") or name.endswith("_") and not name.endswith("__")
+            for name in names
+        )
 
     @property
     def operator(self) -> str:
@@ -96,6 +101,8 @@ class Program(NamedTuple):
     weights: dict[str, Array]
     """Parameters, buffers, and the other tensors that the model holds or writes out."""
     tensors: dict[str, Meta]
+    numbers: dict[str, int | str]
+    """The formula for each Python integer that it computes."""
     nodes: tuple[Node, ...]
     output: Name
     stateful: bool

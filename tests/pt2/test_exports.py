@@ -5,7 +5,7 @@ import pytest
 
 import certify
 from certify.pt2.circuit import Unsupported
-from tests.gnn.exports import assert_same_values, coloured, degree, estar, saved
+from tests.pt2.exports import assert_same_values, coloured, degree, estar, saved
 from tests.zoo import F, Net, agg, torch
 
 pytestmark = pytest.mark.torch

@@ -10,15 +10,15 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.pt2.circuit import Array, Unsupported, scaled
-from certify.pt2.elementwise import linear_pair, where
-from certify.pt2.program import NODES
+from certify.pt2.call import Call
+from certify.pt2.circuit import scaled
+from certify.pt2.operators.arithmetic import linear_pair
+from certify.pt2.operators.logic import where
+from certify.pt2.operators.table import Table
+from certify.pt2.program import NODES, Array
+from certify.pt2.refusals import BY_NUMBER, MAX, MEAN, TARGET_SIDE, Unsupported
 from certify.pt2.tensors import (
-    MAX,
-    MEAN,
-    TARGET_SIDE,
     Adjacency,
-    Call,
     Constant,
     Features,
     Index,
@@ -27,16 +27,13 @@ from certify.pt2.tensors import (
     Tensor,
     is_plain_number,
     is_zero,
-    operator,
 )
-
-_BY_NUMBER = "it indexes nodes or edges by fixed numbers, as a cached or built-in graph does"
 
 
 def _word(call: Call, index: Operand) -> str:
     """The nodes that an index names, which must be the same in all its columns."""
     if isinstance(index, Constant):
-        call.beyond(_BY_NUMBER)
+        call.beyond(BY_NUMBER)
     words = set(call.expect(Index, index).data.ravel())
     if len(words) != 1:
         call.refuse("one index holds both ends of the edges; index by each end in turn")
@@ -56,7 +53,6 @@ def _read_at(call: Call, input: Tensor, axis: int, index: Operand) -> Tensor:
     return replace(input, at=word) if isinstance(input, Features) and input.at else input
 
 
-@operator("index_select")
 def index_select(call: Call, input: Tensor, dim: int, index: Tensor) -> Tensor:
     axis = dim % input.data.ndim
     if axis in input.meta.growing:
@@ -81,7 +77,6 @@ def take(call: Call, input: Tensor, index: Constant, axis: int) -> Tensor:
     return replace(input, data=np.take(input.data, index.data, axis))
 
 
-@operator("gather")
 def gather(call: Call, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Tensor:
     if index.data.shape != input.data.shape or index.meta.growing != input.meta.growing:
         call.refuse_operands()
@@ -97,7 +92,6 @@ def _one_index(call: Call, indices: list[Tensor | None]) -> tuple[int, Tensor]:
     return given[0]
 
 
-@operator("index")
 def index(call: Call, input: Tensor, indices: list[Tensor | None]) -> Tensor:
     axis, chosen = _one_index(call, indices)
     if isinstance(chosen, Features):
@@ -143,7 +137,7 @@ def _deliver(
     """input + factor · (each row of source, added to the row that index names)."""
     axis = dim % input.data.ndim
     if not (source.meta.growing or isinstance(index, Index)) and axis in input.meta.growing:
-        call.beyond(_BY_NUMBER)
+        call.beyond(BY_NUMBER)
     if source.meta.growing != [axis] or source.data.shape != input.data.shape:
         call.refuse(f"{call.node.operator} has a translation only for a row from each edge or node")
     sizes = [index.meta.shape[k] for k in index.meta.growing]
@@ -161,7 +155,6 @@ def _deliver(
     return arrived if is_zero(input) and factor == 1 else linear_pair(call, input, factor, arrived)
 
 
-@operator("index_add")
 def index_add(
     call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Operand = 1
 ) -> Tensor:
@@ -170,14 +163,12 @@ def index_add(
     return _deliver(call, input, dim, index, source, call.scalar(alpha))
 
 
-@operator("scatter_add")
 def scatter_add(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     if index.data.shape != src.data.shape or index.meta.growing != src.meta.growing:
         call.refuse("its index is narrower than its messages, so that some are dropped")
     return index_add(call, input, dim, index, src)
 
 
-@operator("scatter_reduce", "scatter", "index_reduce")
 def scatter_reduce(
     call: Call, input: Tensor, reduce: str = "", include_self: bool = True, **rest: Any
 ) -> Tensor:
@@ -190,7 +181,6 @@ def scatter_reduce(
     return scatter_add(call, input, **rest)
 
 
-@operator("index_put")
 def index_put(
     call: Call,
     input: Tensor,
@@ -227,3 +217,14 @@ def _mark_pairs(
         key = "loops" if run == "vv" else "edges"
         entries[key] = entries[key] + value if accumulate else value
     return replace(matrix, **entries)
+
+
+TABLE: Table = {
+    index_select: ("index_select",),
+    gather: ("gather",),
+    index: ("index",),
+    index_add: ("index_add",),
+    scatter_add: ("scatter_add",),
+    scatter_reduce: ("scatter_reduce", "scatter", "index_reduce"),
+    index_put: ("index_put",),
+}

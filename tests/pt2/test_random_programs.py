@@ -6,7 +6,7 @@ import pytest
 
 import certify
 from tests import zoo
-from tests.gnn.exports import assert_same_values, degree, saved
+from tests.pt2.exports import assert_same_values, degree, saved
 from tests.zoo import F, agg, assert_agrees, nn, torch
 
 pytestmark = pytest.mark.torch

@@ -1,0 +1,169 @@
+"""What every operator may do: read constants as torch does, and add gates to the circuit."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NoReturn
+
+import numpy as np
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify.language.activations import Activation, X, named
+from certify.language.expression import common_slope
+from certify.pt2 import curves
+from certify.pt2.casting import Casting
+from certify.pt2.circuit import UNIT_BITS, Circuit, Kind, Term, rationals, scaled
+from certify.pt2.program import Array
+from certify.pt2.refusals import (
+    TARGET_SIDE,
+    WRAPS,
+)
+from certify.pt2.site import Site
+from certify.pt2.tensors import Constant, Features, Operand, is_plain_number
+
+
+class Call(Site):
+    def __init__(self, circuit: Circuit) -> None:
+        super().__init__()
+        self.circuit = circuit
+        self.casting = Casting()
+        self.rounded: dict[str, list[str]] = {}
+        """The layers in which each kind of constant was rounded."""
+        self.binary: set[int] = set()
+        """Wires known to be 0 or 1."""
+        self.logits: dict[int, tuple[str, int, int | None]] = {}
+        """For a sigmoid's or softmax's wire: the operator, its own logit and the other one."""
+        self.hardsigmoids: set[str] = set()
+        """The keys of the curves that end in one."""
+        self._settled: dict[tuple[str, bytes, bool], Array] = {}
+
+    def beyond(self, reason: str, *operands: Operand) -> NoReturn:
+        """The call is outside the theory, provided that these operands depend on the graph."""
+        if any(map(self._is_fixed, operands)):
+            self.refuse(f"this use of {self.node.operator} on weights has no translation")
+        super().beyond(reason)
+
+    def _is_fixed(self, operand: Operand) -> bool:
+        if isinstance(operand, Features):
+            return self.circuit.fixed.issuperset((operand.data >> UNIT_BITS).ravel().tolist())
+        return isinstance(operand, Constant | int | float)
+
+    def note_rounding(self, what: str) -> None:
+        places = self.rounded.setdefault(what, [])
+        if self.node.place not in places:
+            places.append(self.node.place)
+
+    def floats(self, operand: Operand) -> Array:
+        """A constant's numbers as this call sees them: torch casts them to its type."""
+        if not isinstance(operand, Constant | int | float):
+            self.refuse_operands(operand)
+        given = operand.data if isinstance(operand, Constant) else np.asarray(operand)
+        if (np.abs(given.astype(float)) > self.casting.largest).any():
+            self.refuse(WRAPS)
+        cast = self.casting.dtype
+        numbers = given.astype(cast).astype(self.casting.precision)
+        if not (np.isfinite(given).all() and np.isfinite(numbers).all()):
+            self.refuse("a weight or a constant is infinite or not a number")
+        if given.dtype != cast and (numbers.astype(object) != given.astype(object)).any():
+            self.note_rounding(f"constants of the code to {cast.name}, as torch does")
+        return numbers
+
+    def exact(self, operand: Operand) -> Array:
+        return rationals(self.floats(operand))
+
+    def scalar(self, operand: Operand) -> fmpq:
+        value: fmpq = self.exact(operand).item()
+        return value
+
+    def gate(
+        self, kind: Kind, shape: tuple[int, ...], terms: Iterable[Term], bias: Array | None = None
+    ) -> Array:
+        flat = None if bias is None else np.broadcast_to(bias, shape).ravel()
+        units = int(np.prod(shape))
+        return self.circuit.add(kind, self.node.place, units, terms, flat).reshape(shape)
+
+    def wires(self, operand: Operand) -> Array:
+        """Wires that carry the operand's values, with any curve made into gates."""
+        if not isinstance(operand, Features):
+            numbers = self.exact(operand)
+            return self.gate("mix", numbers.shape, [], numbers)
+        if operand.curve.key == curves.IDENTITY.key and not operand.kinked:
+            return operand.data
+        key = operand.curve.key, operand.data.tobytes(), operand.kinked
+        if key not in self._settled:
+            self._settled[key] = self._settle(operand)
+        return self._settled[key].reshape(operand.data.shape)
+
+    def _settle(self, features: Features) -> Array:
+        curve, wires, place = features.curve, features.data.ravel(), features.place
+        slope = common_slope(curve)
+        if slope is not None and not curve.breakpoints and not features.kinked:
+            return self.gate("mix", wires.shape, [scaled(slope, wires)], np.array(curve(fmpq(0))))
+        if slope:  # Split off the line, so that what remains is eventually constant.
+            curve = curves.combine(lambda y, x: y - x * slope, curve, curves.IDENTITY)
+        activation = named(curve, f"curve{len(self.circuit.gates)}")
+        bent = self.circuit.add(
+            "act", place, wires.size, [scaled(1, wires)], None, activation, kinked=features.kinked
+        )
+        levels = {*curve.values, *(piece[0] for piece in curve.pieces)}
+        if levels <= {fmpq(0), fmpq(1)} and all(piece.degree() < 1 for piece in curve.pieces):
+            self.binary.update(bent.tolist())
+        if not slope:
+            return bent
+        return self.gate("mix", wires.shape, [scaled(1, bent), scaled(slope, wires)])
+
+    def settled(self, features: Features) -> Features:
+        return Features(data=self.wires(features), meta=features.meta, at=features.at)
+
+    def common_nodes(self, operands: Iterable[Operand]) -> str:
+        """Where tensors that are combined row by row are read, which must be one place."""
+        places = {x.at for x in operands if isinstance(x, Features) and x.at}
+        if len(places) > 1:
+            self.beyond(TARGET_SIDE)
+        return places.pop() if places else ""
+
+    def weighted_sum(self, terms: list[tuple[Array | fmpq | int, Operand]]) -> Features:
+        """Σ factor · operand, entry by entry, with broadcasting."""
+        at = self.common_nodes(operand for _, operand in terms)
+        varying = [(factor, self.wires(x)) for factor, x in terms if isinstance(x, Features)]
+        fixed = [self.exact(x) * factor for factor, x in terms if not isinstance(x, Features)]
+        arrays: list[Any] = [*fixed, *(array for term in varying for array in term)]
+        shape = np.broadcast_shapes(*(np.shape(array) for array in arrays))
+        parts = [scaled(factor, np.broadcast_to(wires, shape)) for factor, wires in varying]
+        bias = np.asarray(sum(fixed), dtype=object) if fixed else None
+        return Features(data=self.gate("mix", shape, parts, bias), at=at)
+
+    def bend(self, activation: Activation, features: Features) -> Features:
+        if not curves.composable(features.curve):
+            features = self.settled(features)
+        curve = curves.compose(activation, features.curve)
+        kinked = features.kinked and not activation.eventually_constant
+        return replace(features, curve=curve, place=features.place or self.label, kinked=kinked)
+
+    def kink(self, features: Features) -> Features:
+        """The same values, from a kind of curve whose tails may differ."""
+        return replace(features, kinked=True, place=features.place or self.label)
+
+    def along_one_curve(self, rule: Callable[..., Any], *operands: Operand) -> Features | None:
+        """A polynomial of operands that are curves of the same wires or plain numbers, if so.
+
+        Weights never enter a curve: the architecture must not depend on their values.
+        """
+        varying = [x for x in operands if isinstance(x, Features)]
+        if not varying:
+            return None
+        first, parts = varying[0], []
+        for x in operands:
+            if isinstance(x, Features) and x.at == first.at and np.array_equal(x.data, first.data):
+                parts.append(x.curve)
+            elif is_plain_number(x):
+                parts.append(curves.constant(self.scalar(x)))
+            else:
+                return None
+        curve = curves.combine(rule, *parts)
+        place = next(filter(None, (x.place for x in varying)), "")
+        bends = curve.breakpoints or curve.tail(1).degree() > X.degree()
+        # Tails that were scaled by different numbers agree or cancel only by coincidence.
+        scalings = sorted({x.scaled_by for x in varying if not x.flat}) or [""]
+        place = place or (self.label if bends else "")
+        result = replace(first, curve=curve, place=place, scaled_by=scalings[0])
+        return self.kink(result) if scalings[1:] or any(x.kinked for x in varying) else result

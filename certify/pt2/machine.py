@@ -1,0 +1,204 @@
+"""Running a program, whatever its tensors are taken to hold: sizes, assertions, views and writes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from certify.pt2.decomposed import require_aliasing_kept
+from certify.pt2.memory import Memory, View
+from certify.pt2.operators.table import Handler
+from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
+from certify.pt2.program import Array, Meta, Name, Node, Program, Unread
+from certify.pt2.refusals import ATTENTION, FUNCTIONAL, NotFunctional, Outside, Unsupported
+from certify.pt2.site import Site
+from certify.pt2.sizes import Count, Size, always_holds, evaluate
+from certify.pt2.tensors import Tensor
+
+_READS = ("item", "_local_scalar_dense")
+_ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_size", "sym_numel", *_READS)
+
+
+class Machine(ABC):
+    """A subclass says what a tensor holds, and has a table of the operators on that."""
+
+    def __init__(
+        self, program: Program, site: Site, operators: Mapping[str, Handler], sizes: dict[str, Size]
+    ) -> None:
+        self.program, self.site, self.operators = program, site, operators
+        self.sizes = sizes
+        """The values of the symbols in torch's formulas, as far as they are known."""
+        self.memory = Memory(site, self.alike)
+        self._counts: dict[str, Count] = {}
+        self._stateful = "forward" if program.stateful else ""
+        """The first layer that changes a weight."""
+
+    @abstractmethod
+    def inputs(self) -> dict[str, Tensor]:
+        """x, edge_index and the weights."""
+
+    @abstractmethod
+    def apply(self, operator: str, arguments: dict[str, Any]) -> Tensor | list[Tensor]:
+        """The results of the call under way."""
+
+    @abstractmethod
+    def checked(self, name: str, value: Tensor) -> Tensor:
+        """The value with the shape and the type that torch recorded, if it fits them."""
+
+    @abstractmethod
+    def alike(self, tensors: list[Tensor]) -> tuple[Tensor, list[Array]]:
+        """A model for a tensor that joins these, and their entries in its terms."""
+
+    @abstractmethod
+    def number_in(self, tensor: Tensor) -> float | None:
+        """The one entry of a tensor, if neither the weights nor the features change it."""
+
+    def run(self) -> Tensor | Count:
+        """The model's result."""
+        program, site = self.program, self.site
+        require_aliasing_kept(program)
+        try:
+            with np.errstate(all="ignore"):  # What is not finite is refused where it is used.
+                for name, value in self.inputs().items():
+                    self.memory.allocate(name, self.checked(name, value))
+                for site.node in program.nodes:
+                    self._step(site.node)
+            site.node = Node("the result", {}, (program.output,), ())
+            # This comes last, so that BatchNorm's counter does not hide its training mode.
+            if self._stateful:
+                raise Outside(self._stateful, "it changes its own weights or buffers as it runs")
+            return self.look_up(program.output)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            # Arguments come from a file, in forms that no operator has to foresee.
+            reason = f"this use of {site.node.operator:.100} has no translation ({error!s:.100})"
+            raise Unsupported(site.node.place, reason, site.node.operator) from error
+
+    def meta(self, name: str) -> Meta:
+        return self.program.tensors[name]
+
+    def look_up(self, name: Name) -> Tensor | Count:
+        if name in self._counts:
+            return self._counts[name]
+        if name not in self.memory.views:
+            maker = next((node for node in self.program.nodes if name in node.outputs), None)
+            if maker is None or name == maker.outputs[0]:
+                raise KeyError(name)
+            reason = f"only the first result of {maker.operator:.100} has a translation here"
+            raise Unsupported(maker.place, reason, maker.operator)
+        return self.memory.read(name)
+
+    def _step(self, node: Node) -> None:
+        name = node.operator
+        if name == "_assert_tensor_metadata":  # It repeats what the export records of a tensor.
+            return
+        if name.startswith("_assert"):
+            self._require_true(node)
+        elif name.startswith(_ON_SIZES) and self.program.tensors.keys().isdisjoint(node.outputs):
+            self._counts |= dict.fromkeys(node.outputs, self._count(node))
+        else:
+            self._compute(node)
+
+    def _require_true(self, node: Node) -> None:
+        arguments = node.bound(self.look_up)
+        match arguments.get("self"):
+            case True | Count(holds=True):
+                return
+            case Tensor() as tensor if self.number_in(tensor):
+                return
+        message = str(arguments.get("assert_msg", "")).removeprefix("Runtime assertion failed for ")
+        self.site.refuse(
+            f"the export holds only where an assertion does ({message:.100}), "
+            "so it depends on the node count, the edge count or the values in a tensor"
+        )
+
+    def _count(self, node: Node) -> Count:
+        operands = [
+            self._counts.get(x, x) if isinstance(x, Name) else x for x in node.arguments.values()
+        ]
+        read = node.operator in _READS or any(isinstance(x, Count) and x.read for x in operands)
+        formula = self.program.numbers.get(node.outputs[0])
+        size = None if formula is None else evaluate(formula, self.sizes)
+        return Count(read, size, always_holds(node.operator, operands))
+
+    def _compute(self, node: Node) -> None:
+        in_place = node.operator not in self.operators and node.operator.endswith("_")
+        operator = node.operator[:-1] if in_place else node.operator
+        arguments = self._arguments(node, operator)
+        self.site.result = self.meta(node.outputs[0])
+        # A result that no handler gives, such as the positions of a maximum, stays unknown.
+        given = zip(node.outputs, _listed(self.apply(operator, arguments)), strict=False)
+        results = {output: self.checked(output, value) for output, value in given}
+        output, result = node.outputs[0], results[node.outputs[0]]
+        source: Any = node.arguments.get("self", node.arguments.get("input"))
+        if in_place or (node.was_in_place and node.origins[0].startswith(operator)):
+            self._require_no_overlap(node, source)
+        if in_place and operator in VIEWS and "dropout" not in operator:
+            # Such as t_(): an alias changes its shape too, if it is the same Python object.
+            self.memory.forget(source)
+            self.memory.allocate(output, result, maybe_in=source)
+        elif in_place:
+            self._write(source, output, result)
+        elif operator in VIEWS:
+            self._view(source, operator, arguments)
+        elif operator in MAY_COPY:
+            self.memory.allocate(output, result, maybe_in=source)
+        elif operator in CASTS and result.meta.dtype == self.meta(source).dtype:
+            self._same_type(source, output, result, arguments)
+        else:
+            for output, result in results.items():
+                self.memory.allocate(output, result)
+
+    def _arguments(self, node: Node, operator: str) -> dict[str, Any]:
+        """By their names in torch's schema, with `self` as `input`."""
+        if operator not in self.operators:
+            if "wrap_with_set_grad_enabled" in operator:
+                self.site.refuse("it switches gradients on or off; export it under torch.no_grad()")
+            if "attention" in operator:
+                self.site.beyond(ATTENTION)
+            self.site.refuse(f"the operator {node.operator:.100} has no translation")
+        arguments = node.bound(self.look_up)
+        if any(isinstance(value, Unread) for value in arguments.values()):
+            self.site.refuse_operands()
+        if "out" in arguments:
+            raise NotFunctional(node.place, f"it writes to an out= argument; {FUNCTIONAL}")
+        return {"input" if key == "self" else key: value for key, value in arguments.items()}
+
+    def _require_no_overlap(self, node: Node, written: Name) -> None:
+        for name in node.reads:
+            if name in self.memory.views and self.memory.overlap(written, name):
+                self.site.refuse(
+                    "it changes a tensor in place while it reads other entries of it, so that "
+                    "the result depends on their order; clone the right-hand side first"
+                )
+
+    def _write(self, target: Name, output: Name, value: Tensor) -> None:
+        if not self.program.weights.keys().isdisjoint(self.memory.kin(target)):
+            self._stateful = self._stateful or self.site.node.place
+        self.memory.write(target, value)
+        self.memory.views[output] = self.memory.views[target]
+
+    def _view(self, source: Name, operator: str, arguments: dict[str, Any]) -> None:
+        """The operator, applied to the positions of its input, says where its results lie."""
+        base, positions, meta = self.memory.views[source]
+        moved = VIEWS[operator](
+            self.site, **arguments | {"input": Tensor(data=positions, meta=meta)}
+        )
+        for output, part in zip(self.site.node.outputs, _listed(moved), strict=True):
+            meta = self.meta(output)
+            self.memory.views[output] = View(base, part.data.reshape(meta.row), meta)
+
+    def _same_type(
+        self, source: Name, output: Name, value: Tensor, options: dict[str, Any]
+    ) -> None:
+        """A cast that changes no type returns its input, unless an option makes it copy."""
+        if options.get("copy"):
+            self.memory.allocate(output, value)
+        elif "memory_format" in options or "device" in options:
+            self.memory.allocate(output, value, maybe_in=source)
+        else:
+            self.memory.views[output] = self.memory.views[source]
+
+
+def _listed(results: Tensor | list[Tensor]) -> list[Tensor]:
+    return results if isinstance(results, list) else [results]

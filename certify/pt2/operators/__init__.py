@@ -1,0 +1,29 @@
+"""Torch's operators as gates. What is in no table is refused; `add_` is `add`, and then a write."""
+
+from certify.pt2.operators import (
+    activations,
+    arithmetic,
+    creation,
+    joins,
+    linear,
+    logic,
+    messages,
+    reductions,
+    smooth,
+    views,
+)
+from certify.pt2.operators.table import by_name
+
+TABLES = (
+    activations.TABLE,
+    arithmetic.TABLE,
+    creation.TABLE,
+    joins.TABLE,
+    linear.TABLE,
+    logic.TABLE,
+    messages.TABLE,
+    reductions.TABLE,
+    smooth.TABLE,
+    views.TABLE,
+)
+OPERATORS = by_name(*TABLES)

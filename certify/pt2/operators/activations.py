@@ -1,0 +1,127 @@
+"""Piecewise polynomials of one entry, and the greater or the less of two."""
+
+from math import inf
+
+import numpy as np
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify.language.activations import Activation, X, built_in, leaky_relu, piecewise
+from certify.pt2.call import Call
+from certify.pt2.curves import COMPARISONS
+from certify.pt2.operators.arithmetic import computed, fold, linear_pair, root
+from certify.pt2.operators.table import Table
+from certify.pt2.tensors import Constant, Features, Operand, Tensor, is_plain_number, varies
+from certify.support import limits
+
+_RELU = built_in("relu")
+
+
+FIXED = {
+    **{name: built_in(name) for name in ("relu", "relu6", "hardsigmoid", "abs", "sgn")},
+    "sign": built_in("sgn"),
+    "hardswish": piecewise("hardswish", [-3, 3], [0, X * (X + 3) / 6, X]),
+    "neg": piecewise("neg", [], [-X]),
+    "square": piecewise("square", [], [X * X]),
+    "logical_not": COMPARISONS["eq"],
+}
+
+
+def activate(call: Call, activation: Activation, input: Operand) -> Tensor:
+    if isinstance(input, Features):
+        return call.bend(activation, input)
+    exact = np.asarray(np.frompyfunc(activation, 1, 1)(call.exact(input)), dtype=object)
+    return computed(call, exact.astype(float), exact, input)
+
+
+def _with_a_free_tail(call: Call, activation: Activation, input: Operand) -> Tensor:
+    """An activation whose tails depend on a number of the code."""
+    if isinstance(input, Features) and not input.flat:
+        return call.kink(call.bend(activation, input))
+    return activate(call, activation, input)
+
+
+def fixed(call: Call, input: Operand) -> Tensor:
+    return activate(call, FIXED[call.node.operator.rstrip("_")], input)
+
+
+def leaky(call: Call, input: Operand, negative_slope: Operand = 0.01) -> Tensor:
+    return _with_a_free_tail(call, leaky_relu(call.scalar(negative_slope)), input)
+
+
+def power(call: Call, input: Operand, exponent: Operand) -> Tensor:
+    if not is_plain_number(exponent):
+        call.refuse_operands(exponent)
+    k = call.scalar(exponent)
+    if k.q != 1 or k < 0:
+        return root(call, input)
+    limits.within(int(k.p), limits.PIECE_DEGREE, "for the degree of a piece")
+    return _with_a_free_tail(call, piecewise("power", [], [X ** int(k.p)]), input)
+
+
+def prelu(call: Call, input: Features, weight: Constant) -> Tensor:
+    slopes = call.exact(weight)
+    if call.node.operator == "prelu":  # The slopes run along the second axis.
+        slopes = slopes.reshape(-1, *[1] * (input.data.ndim - 2))
+    below = call.bend(piecewise("min", [0], [X, 0]), call.expect(Features, input))
+    return call.weighted_sum([(1, call.bend(_RELU, input)), (slopes, below)])
+
+
+def threshold(call: Call, input: Operand, threshold: Operand, value: Operand) -> Tensor:
+    curve = piecewise("threshold", [call.scalar(threshold)], [call.scalar(value), X])
+    return activate(call, curve, input)
+
+
+def shrink(call: Call, input: Operand, lambd: Operand = 0.5) -> Tensor:
+    edge = call.scalar(lambd)
+    if edge <= 0:
+        call.refuse_operands()
+    shift = edge if call.node.operator == "softshrink" else 0
+    curve = piecewise("shrink", [-edge, edge], [X + shift, 0, X - shift], [0, 0])
+    return activate(call, curve, input)
+
+
+def extreme(call: Call, first: Operand, second: Operand, sign: int) -> Tensor:
+    """The greater of two for sign 1, the less for −1: second + the excess of first over it."""
+    if not varies(first, second):
+        return fold(call, np.maximum if sign > 0 else np.minimum, first, second)
+    excess = piecewise("excess", [0], [0, X] if sign > 0 else [X, 0])
+    difference = linear_pair(call, first, fmpq(-1), second)
+    return linear_pair(call, activate(call, excess, difference), fmpq(1), second)
+
+
+def maximum(call: Call, input: Operand, other: Operand) -> Tensor:
+    return extreme(call, input, other, 1 if call.node.operator == "maximum" else -1)
+
+
+def clamp(
+    call: Call, input: Tensor, min: Operand | None = None, max: Operand | None = None
+) -> Tensor:
+    result = input
+    if min is not None and min != -inf:
+        result = extreme(call, result, min, 1)
+    if max is not None and max != inf:
+        result = extreme(call, result, max, -1)
+    if not isinstance(result, Features):
+        return result
+    bounds = [end for end in (min, max) if is_plain_number(end) and end not in (inf, -inf)]
+    if len(bounds) == 2:
+        return replace(result, kinked=False)
+    return call.kink(result) if min == -inf or max == inf else result
+
+
+def hardtanh(call: Call, input: Tensor, min_val: Operand = -1, max_val: Operand = 1) -> Tensor:
+    return clamp(call, input, min_val, max_val)
+
+
+TABLE: Table = {
+    fixed: (*FIXED,),
+    leaky: ("leaky_relu",),
+    power: ("pow",),
+    prelu: ("prelu", "_prelu_kernel"),
+    threshold: ("threshold",),
+    shrink: ("softshrink", "hardshrink"),
+    maximum: ("maximum", "minimum"),
+    clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
+    hardtanh: ("hardtanh",),
+}

@@ -1,0 +1,142 @@
+"""Sums, products and quotients, entry by entry."""
+
+from collections.abc import Callable
+from operator import mul, truediv
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from msgspec.structs import replace
+
+from certify.language.expression import common_slope
+from certify.pt2 import curves
+from certify.pt2.call import Call
+from certify.pt2.circuit import rationals
+from certify.pt2.operators.table import Table
+from certify.pt2.program import Array
+from certify.pt2.refusals import (
+    GCN,
+    MEAN,
+    WRAPS,
+)
+from certify.pt2.tensors import (
+    Adjacency,
+    Constant,
+    Features,
+    Operand,
+    Tensor,
+    is_plain_number,
+    varies,
+)
+
+_PRODUCT = "it multiplies two features, while MPLang multiplies only by constants"
+
+
+def computed(call: Call, numbers: Array, exact: Array | None, *operands: Operand) -> Constant:
+    """What torch computes from constants alone, with a note unless that is the exact result."""
+    result = np.asarray(numbers).astype(call.result.dtype)
+    if not np.isfinite(result).all():
+        call.refuse("a constant that it computes is infinite or not a number")
+    if exact is None or (rationals(result) != exact).any():
+        if result.dtype.kind == "i":
+            call.refuse(WRAPS)
+        call.note_rounding(f"constants computed from others, such as 1 + eps, to {result.dtype}")
+    return Constant(data=result, learned=any(getattr(x, "learned", False) for x in operands))
+
+
+def fold(call: Call, rule: Callable[[Any, Any], Any], a: Operand, b: Operand) -> Constant:
+    exact = rule(call.exact(a), call.exact(b))
+    return computed(call, rule(call.floats(a), call.floats(b)), exact, a, b)
+
+
+def _no_truth_values(call: Call) -> None:
+    if call.result.dtype.kind == "b":
+        call.refuse("it does arithmetic on truth values; convert them with .float() first")
+
+
+def linear_pair(call: Call, first: Operand, factor: fmpq, second: Operand) -> Tensor:
+    """first + factor · second."""
+    if isinstance(first, Adjacency) and isinstance(second, Adjacency):
+        edges, loops = first.edges + factor * second.edges, first.loops + factor * second.loops
+        return replace(first, edges=edges, loops=loops)
+    if not varies(first, second):
+        return fold(call, lambda a, b: a + b * _like(b, factor), first, second)
+    joined = call.along_one_curve(lambda a, b: a + b * factor, first, second)
+    return joined or call.weighted_sum([(1, first), (factor, second)])
+
+
+def _like(numbers: Array, factor: fmpq) -> Any:
+    return factor if numbers.dtype == object else float(factor)
+
+
+def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tensor:
+    _no_truth_values(call)
+    name, factor = call.node.operator.rstrip("_"), call.scalar(alpha)
+    if name == "rsub":
+        input, other = other, input
+    if "alpha" in call.node.arguments and isinstance(other, Features):
+        other, factor = _scale(call, other, alpha), fmpq(1)
+    return linear_pair(call, input, factor if name == "add" else -factor, other)
+
+
+def _scale(call: Call, tensor: Operand, by: Operand, invert: bool = False) -> Tensor:
+    factors = call.exact(by)
+    if invert:
+        if not factors.all():
+            call.refuse("it divides by zero")
+        factors = np.asarray(1 / factors, dtype=object)
+    if isinstance(tensor, Adjacency) and factors.size == 1:
+        factor = factors.item()
+        return replace(tensor, edges=tensor.edges * factor, loops=tensor.loops * factor)
+    features = call.expect(Features, tensor)
+    if is_plain_number(by):
+        curve = curves.combine(lambda y: y * factors.item(), features.curve)
+        result = replace(features, curve=curve, scaled_by=call.label)
+        # The factor's sign decides which tail a later clamp cuts off, and 0 hides both.
+        stays_a_line = common_slope(features.curve) is not None and factors.item() != 0
+        return result if features.flat or stays_a_line else call.kink(result)
+    return call.weighted_sum([(factors, features)])
+
+
+def times(call: Call, input: Operand, other: Operand) -> Tensor:
+    if not varies(input, other):
+        return fold(call, mul, input, other)
+    if not (varies(input) and varies(other)):
+        return _scale(call, input, other) if varies(input) else _scale(call, other, input)
+    factors = [call.expect(Features, input), call.expect(Features, other)]
+    call.common_nodes(factors)
+    product = call.along_one_curve(mul, input, other) or call.beyond(_PRODUCT, input, other)
+    if all(factor.flat for factor in factors) or any(map(is_a_test, factors)):
+        return product
+    return call.kink(product)
+
+
+def is_a_test(operand: Operand) -> bool:
+    """Whether it is a truth value that can go either way."""
+    if not isinstance(operand, Features):
+        return False
+    return operand.meta.dtype.kind == "b" and bool(operand.curve.breakpoints)
+
+
+def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
+    if rounding_mode is not None:
+        call.refuse("it rounds a quotient, which is no piecewise polynomial")
+    if varies(other):
+        call.beyond(f"it divides by a feature, as a mean does; {MEAN}", other)
+    if varies(input):
+        return _scale(call, input, other, invert=True)
+    if not call.floats(other).all():
+        call.refuse("it divides by zero")
+    return fold(call, truediv, input, other)
+
+
+def root(call: Call, input: Operand) -> Tensor:
+    call.beyond(f"it takes a root or a reciprocal; {GCN} (normalize=False is supported)", input)
+
+
+TABLE: Table = {
+    plus: ("add", "sub", "rsub"),
+    times: ("mul",),
+    divide: ("div", "true_divide"),
+    root: ("sqrt", "rsqrt", "reciprocal"),
+}

@@ -1,0 +1,154 @@
+"""Operators that move the entries of one tensor, whatever they are, and compute nothing."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from certify.pt2.operators.table import Table, by_name
+from certify.pt2.refusals import BY_NUMBER, NODE_COUNT, TRAINING
+from certify.pt2.site import Site
+from certify.pt2.sizes import Count
+from certify.pt2.tensors import Tensor
+
+
+def same(call: Site, input: Tensor, **_: Any) -> Tensor:
+    return input
+
+
+def dropout(call: Site, input: Tensor, p: float, train: bool | None) -> Tensor:
+    if train is not False and p != 0:
+        call.beyond(TRAINING)
+    return input
+
+
+def reshape(call: Site, input: Tensor, **_: Any) -> Tensor:
+    def outline(shape: Sequence[int | str], growing: list[int]) -> list[tuple[int | str, int]]:
+        """Rows stay whole if the growing axis keeps its size and the entries before it."""
+        return [(shape[k], prod(s for s in shape[:k] if isinstance(s, int))) for k in growing]
+
+    before, after = input.meta, call.result
+    if before.dtype != after.dtype:
+        call.refuse("it reads the bits of a number as another type")
+    if outline(before.shape, before.growing) != outline(after.shape, after.growing):
+        call.refuse("it reshapes a tensor so that the rows of different nodes or edges mix")
+    return replace(input, data=input.data.reshape(after.row))
+
+
+def expand(call: Site, input: Tensor, **_: Any) -> Tensor:
+    return replace(input, data=np.broadcast_to(input.data, call.result.row))
+
+
+def repeat(call: Site, input: Tensor, repeats: list[Any]) -> Tensor:
+    for axis in input.meta.growing:
+        if repeats[axis - input.data.ndim] != 1:
+            call.refuse("it repeats a tensor along the nodes or edges; use torch.cat")
+    sizes = (1,) * (len(repeats) - input.data.ndim) + input.data.shape
+    # A count may repeat an axis of one entry, which gives every node the same row.
+    if any(isinstance(k, Count) and size != 1 for k, size in zip(repeats, sizes, strict=True)):
+        call.beyond(NODE_COUNT)
+    times = [row // size for row, size in zip(call.result.row, sizes, strict=True)]
+    return replace(input, data=np.tile(input.data, times))
+
+
+def permute(call: Site, input: Tensor, dims: list[int] | None = None) -> Tensor:
+    return replace(input, data=input.data.transpose(dims))
+
+
+def transpose(call: Site, input: Tensor, dim0: int = -2, dim1: int = -1) -> Tensor:
+    return replace(input, data=input.data.swapaxes(dim0, dim1))
+
+
+def flip(call: Site, input: Tensor, dims: list[int]) -> Tensor:
+    return replace(input, data=np.flip(input.data, tuple(call.fixed_axis(input, d) for d in dims)))
+
+
+def part_of(call: Site, input: Tensor, dim: int, part: Any) -> tuple[Any, ...]:
+    """The numpy index for an entry or a slice of one axis."""
+    axis = dim % input.data.ndim
+    ends = (part.start, part.stop) if isinstance(part, slice) else (part,)
+    if axis in input.meta.growing:
+        same_size = call.result.shape[axis : axis + 1] == input.meta.shape[axis : axis + 1]
+        if not (isinstance(part, slice) and not part.start and part.step == 1 and same_size):
+            call.beyond(BY_NUMBER)
+        part = slice(None)
+    elif any(isinstance(end, Count) for end in ends):
+        call.refuse_operands(*ends)
+    return (*[slice(None)] * axis, part, ...)
+
+
+def select(call: Site, input: Tensor, dim: int, index: Any) -> Tensor:
+    return replace(input, data=input.data[part_of(call, input, dim, index)])
+
+
+def cut(
+    call: Site, input: Tensor, dim: int = 0, start: Any = None, end: Any = None, step: int = 1
+) -> Tensor:
+    return select(call, input, dim, slice(start, end, step))
+
+
+def narrow(call: Site, input: Tensor, dim: int, start: int, length: int) -> Tensor:
+    start %= input.data.shape[call.fixed_axis(input, dim)]
+    return cut(call, input, dim, start, start + length)
+
+
+def unbind(call: Site, input: Tensor, dim: int = 0) -> list[Tensor]:
+    size = input.data.shape[call.fixed_axis(input, dim)]
+    return [select(call, input, dim, index) for index in range(size)]
+
+
+def split(
+    call: Site,
+    input: Tensor,
+    dim: int = 0,
+    split_size: int = 0,
+    split_sizes: Sequence[int] = (),
+    chunks: int = 1,
+) -> list[Tensor]:
+    axis = call.fixed_axis(input, dim)
+    size = input.data.shape[axis]
+    each = split_size or -(-size // chunks)
+    cuts = np.cumsum(split_sizes[:-1], dtype=int) if split_sizes else np.arange(each, size, each)
+    return [replace(input, data=part) for part in np.split(input.data, cuts, axis)]
+
+
+TABLE: Table = {
+    same: ("alias", "detach", "detach_", "contiguous", "lift_fresh", "clone"),
+    dropout: ("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout"),
+    reshape: (
+        "view",
+        "reshape",
+        "view_as",
+        "reshape_as",
+        "_unsafe_view",
+        "squeeze",
+        "unsqueeze",
+        "flatten",
+        "unflatten",
+    ),
+    expand: ("expand", "expand_as", "broadcast_to"),
+    repeat: ("repeat",),
+    permute: ("t", "numpy_T", "permute"),
+    transpose: ("transpose", "mT"),
+    flip: ("flip",),
+    select: ("select",),
+    cut: ("slice",),
+    narrow: ("narrow",),
+    unbind: ("unbind",),
+    split: ("split", "split_with_sizes", "chunk"),
+}
+
+CASTS = ("to", "type_as")
+"""These return their input if it has the type already."""
+
+MAY_COPY = ("reshape", "reshape_as", "flatten", "contiguous")
+"""These copy or not, as the strides of their input dictate."""
+
+VIEWS = {
+    name: handler
+    for name, handler in by_name(TABLE).items()
+    if name not in ("clone", "flip", "repeat", *MAY_COPY)
+}
+"""The operators whose results share memory with their input."""

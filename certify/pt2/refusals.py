@@ -1,0 +1,80 @@
+"""Why a model has no translation: the errors, and the reasons that several operators give."""
+
+from certify.support.errors import InputError
+
+
+class Unsupported(InputError):
+    """A model has no exact translation, because of `reason` in `layer`."""
+
+    def __init__(self, layer: str, reason: str, operator: str | None = None) -> None:
+        super().__init__(layer, reason, operator)
+        self.layer, self.reason = layer, reason
+        self.operator = operator
+        """Torch's name of the call at fault, if it is one call."""
+
+    def __str__(self) -> str:
+        return f"cannot translate {self.layer}: {self.reason}"
+
+
+class Outside(Unsupported):
+    """The layer is beyond the paper's argument, as opposed to merely lacking a translation."""
+
+
+class NotFunctional(Unsupported):
+    """The program may have a translation once torch has rewritten it without side effects."""
+
+
+class Damaged(InputError):
+    """A file that is not as torch.export.save writes it."""
+
+    def __init__(self, origin: str, detail: str) -> None:
+        super().__init__(origin, detail)
+        self.origin, self.detail = origin, detail
+
+    def __str__(self) -> str:
+        return (
+            f"{self.origin} is damaged, or was not written by torch.export.save "
+            f"({self.detail:.150})"
+        )
+
+
+class Outdated(InputError):
+    """A file of a torch that does not record an export's guards."""
+
+    def __init__(self, origin: str, version: str) -> None:
+        super().__init__(origin, version)
+        self.origin, self.version = origin, version
+
+    def __str__(self) -> str:
+        return (
+            f"{self.origin} was saved by torch {self.version:.20}, which does not record for "
+            "which graphs an export holds; export it with torch 2.13 or later"
+        )
+
+
+FUNCTIONAL = "save program.run_decompositions({}) in its place"
+BY_NUMBER = "it picks nodes or edges by their number, as a cached or built-in graph does"
+NODE_COUNT = "it depends on the node count or the edge count"
+WRAPS = "its integer arithmetic can wrap around; convert with .float() first"
+TARGET_SIDE = (
+    "a message depends on its target; MPLang sums only what the neighbour holds, "
+    "and a target-side term would be multiplied by the degree"
+)
+ATTENTION = "attention weighs a message by both of its ends, while MPLang sums without weights"
+MEAN = "MPLang aggregates by sums alone, and beside mean aggregation Lemma 8.1 is false"
+MAX = "MPLang aggregates by sums alone, and beside max or min aggregation Lemma 8.1 is false"
+GCN = "GCN normalisation divides by the root of the degree, which MPLang cannot do"
+LAYER_NORM = "LayerNorm and its kin divide by a standard deviation, which MPLang cannot do"
+TRAINING = "it runs in training mode, where its result is random or depends on all nodes"
+
+KNOWN_LAYERS = {
+    "GATConv": ATTENTION,
+    "GATv2Conv": ATTENTION,
+    "TransformerConv": ATTENTION,
+    "AGNNConv": ATTENTION,
+    "MultiheadAttention": ATTENTION,
+    "MeanAggregation": MEAN,
+    "LayerNorm": LAYER_NORM,
+    "GraphNorm": LAYER_NORM,
+}
+"""Better words for a refusal that arises in one of these. No layer is accepted by its name."""
