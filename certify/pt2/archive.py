@@ -182,7 +182,7 @@ def _meta(entry: schema.TensorMeta, symbols: dict[str, str]) -> Meta:
 
 
 def _weights(members: _Members, signature: schema.Signature) -> Iterator[tuple[str, Array]]:
-    stored = {}
+    stored: dict[str, tuple[str, schema.Payload]] = {}
     for folder in ("weights", "constants"):
         payloads = members.decode(f"data/{folder}/model_{folder}_config.json", schema.Payloads)
         stored |= {label: (folder, payload) for label, payload in payloads.config.items()}

@@ -10,6 +10,7 @@ from certify.pt2.program import Meta
 from certify.pt2.tensors import Tensor
 
 _DOUBLE = np.dtype("float64")
+_TESTS = (*COMPARISONS, "logical_not", "argmax", "argmin")
 
 
 class Casting(NamedTuple):
@@ -28,7 +29,7 @@ class Casting(NamedTuple):
 
 def casting(operator: str, result: Meta, arguments: Iterable[Any]) -> Casting:
     """A call computes in the type of its result, unless it tests its operands."""
-    if operator not in COMPARISONS and operator != "logical_not":
+    if operator not in _TESTS:
         return Casting(result.dtype)
     operands = list(arguments)
     metas = [operand.meta for operand in operands if isinstance(operand, Tensor)]

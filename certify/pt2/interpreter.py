@@ -34,7 +34,9 @@ DEFAULT_ENCODINGS: dict[int, Encoding] = {1: [(_0, _1)], 2: [(_1, _0), (_0, _1)]
 def interpret(program: Program, encoding: Encoding | None = None) -> Circuit:
     call = Call(Circuit())
     circuit = call.circuit
-    circuit.decision = decide(call, _Interpreter(program, call, encoding).run())
+    result = _Interpreter(program, call, encoding).run()
+    with call.refusing_surprises():
+        circuit.decision = decide(call, result)
     circuit.notes.append(f"a node is accepted where {circuit.decision.text}")
     for what, places in call.rounded.items():
         more = f" and {len(places) - 3} more" if len(places) > 3 else ""

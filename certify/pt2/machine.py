@@ -1,10 +1,8 @@
-"""Running a program, whatever its tensors are taken to hold: sizes, assertions, views and writes."""
+"""Running a program, whatever its tensors hold: sizes, assertions, views and writes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
-
-import numpy as np
 
 from certify.pt2.decomposed import require_aliasing_kept
 from certify.pt2.memory import Memory, View
@@ -58,21 +56,16 @@ class Machine(ABC):
         """The model's result."""
         program, site = self.program, self.site
         require_aliasing_kept(program)
-        try:
-            with np.errstate(all="ignore"):  # What is not finite is refused where it is used.
-                for name, value in self.inputs().items():
-                    self.memory.allocate(name, self.checked(name, value))
-                for site.node in program.nodes:
-                    self._step(site.node)
+        with site.refusing_surprises():
+            for name, value in self.inputs().items():
+                self.memory.allocate(name, self.checked(name, value))
+            for site.node in program.nodes:
+                self._step(site.node)
             site.node = Node("the result", {}, (program.output,), ())
             # This comes last, so that BatchNorm's counter does not hide its training mode.
             if self._stateful:
                 raise Outside(self._stateful, "it changes its own weights or buffers as it runs")
             return self.look_up(program.output)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            # Arguments come from a file, in forms that no operator has to foresee.
-            reason = f"this use of {site.node.operator:.100} has no translation ({error!s:.100})"
-            raise Unsupported(site.node.place, reason, site.node.operator) from error
 
     def meta(self, name: str) -> Meta:
         return self.program.tensors[name]

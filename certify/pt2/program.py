@@ -1,5 +1,6 @@
 """An exported model as plain data: its weights and a straight line of operator calls."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,9 @@ NODES, EDGES = "nodes", "edges"
 
 Shape = tuple[int | str, ...]
 """A size that grows with the graph is text: torch's formula, such as `Add(nodes, edges)`."""
+
+_IN_PLACE = re.compile(r"__i\w+__\.|\w*[^_]_\.")
+"""Such as `add_.Tensor` and `__ior__.Tensor`."""
 
 
 class Name(str):
@@ -62,11 +66,7 @@ class Node(NamedTuple):
 
     @property
     def was_in_place(self) -> bool:
-        names = [origin.partition(".")[0] for origin in self.origins]
-        return any(
-            name.startswith("__i") or name.endswith("_") and not name.endswith("__")
-            for name in names
-        )
+        return any(_IN_PLACE.match(origin) for origin in self.origins)
 
     @property
     def operator(self) -> str:

@@ -1,6 +1,10 @@
 """The operator call under way: where it is, what it must give, and how it is refused."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn, TypeVar
+
+import numpy as np
 
 from certify.pt2.program import Node
 from certify.pt2.refusals import KNOWN_LAYERS, NODE_COUNT, TRAINING, Outside, Unsupported
@@ -32,6 +36,16 @@ class Site:
         if self.known_layer and reason != TRAINING:
             reason, error = self.known_layer, Outside
         raise error(self.node.place, reason, self.node.operator)
+
+    @contextmanager
+    def refusing_surprises(self) -> Iterator[None]:
+        """Arguments come from a file, in forms that no operator has to foresee."""
+        try:
+            with np.errstate(all="ignore"):  # What is not finite is refused where it is used.
+                yield
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            reason = f"this use of {self.node.operator:.100} has no translation ({error!s:.100})"
+            raise Unsupported(self.node.place, reason, self.node.operator) from error
 
     def beyond(self, reason: str) -> NoReturn:
         """The call is outside the theory."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, assert_never
 
 from certify.language.expression import Expression
-from certify.pt2.circuit import Gate, Outside, Unsupported
+from certify.pt2.circuit import Gate
+from certify.pt2.refusals import Outside, Unsupported
 from certify.screening.candidates import Candidate, candidates, name_of
 from certify.screening.gates import gates_of_expression, gates_of_layers, split_at_commas
 from certify.screening.growth import activations_that_matter

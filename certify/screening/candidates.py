@@ -7,7 +7,7 @@ from typing import Any
 from certify.inputs import parse
 from certify.language.activations import REFUSED
 from certify.language.expression import Expression
-from certify.pt2.circuit import Outside
+from certify.pt2.refusals import Outside
 from certify.support.errors import InputError
 from certify.support.files import decode
 from certify.support.workers import File

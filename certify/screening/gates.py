@@ -20,9 +20,10 @@ from certify.language.expression import (
     activation_of,
     cited,
 )
-from certify.pt2.circuit import Gate, Outside
-from certify.pt2.elementwise import FIXED, NOT_PIECEWISE, SMOOTH
-from certify.pt2.tensors import MAX, MEAN
+from certify.pt2.circuit import Gate
+from certify.pt2.operators.activations import FIXED
+from certify.pt2.operators.smooth import NOT_PIECEWISE, SMOOTH
+from certify.pt2.refusals import MAX, MEAN, Outside
 from certify.support.errors import InputError
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")

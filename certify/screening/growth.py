@@ -6,7 +6,8 @@ docs/screening.md gives the argument. No weight is looked at, and no cell is com
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
-from certify.pt2.circuit import Gate, Outside, needed
+from certify.pt2.circuit import Gate, needed
+from certify.pt2.refusals import Outside
 
 
 class _Values(NamedTuple):

@@ -15,7 +15,7 @@ from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.language.to_text import as_text
-from certify.pt2.circuit import Unsupported
+from certify.pt2.refusals import Unsupported
 from certify.screening.architecture import Architecture, analyse, stopped
 from certify.screening.candidates import Candidate, candidates, name_of
 from certify.screening.result import Screening

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from certify.language.expression import Expression, Layer, width
-from certify.pt2.circuit import Circuit, Unsupported, obstacle
+from certify.pt2.circuit import Circuit, obstacle
 from certify.pt2.fusion import fuse
-from certify.pt2.interpreter import NotFunctional, interpret
+from certify.pt2.interpreter import interpret
 from certify.pt2.program import Program, place_of
-from certify.pt2.tensors import TRAINING
+from certify.pt2.refusals import TRAINING, NotFunctional, Unsupported
 from certify.support.errors import InputError
 from certify.torch.encodings import NotRun, read_encoding, two_readings
 from certify.torch.export import as_data, export, exporting

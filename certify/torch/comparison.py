@@ -12,8 +12,9 @@ from certify.evaluate.on_graph import node_values
 from certify.graphs.build import family_graph
 from certify.graphs.simple import Graph
 from certify.language.expression import Expression
-from certify.pt2.circuit import Array, Circuit, Unsupported
-from certify.pt2.program import Program, place_of
+from certify.pt2.circuit import Circuit
+from certify.pt2.program import Array, Program, place_of
+from certify.pt2.refusals import Unsupported
 from certify.torch.run import outputs, to_float, torch
 
 _SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))

@@ -6,9 +6,10 @@ from certify.evaluate.quotient import class_values
 from certify.families.paper import PAPER
 from certify.inputs import parse
 from certify.language.expression import Aggregate, Layer, Total
-from certify.pt2.circuit import Circuit, Unsupported
+from certify.pt2.circuit import Circuit
 from certify.pt2.interpreter import DEFAULT_ENCODINGS, Encoding, interpret
 from certify.pt2.program import Program
+from certify.pt2.refusals import Unsupported
 from certify.support.errors import InputError
 
 NAME_THE_INPUTS = (

@@ -11,8 +11,8 @@ from functools import partial
 from typing import Any
 
 from certify.pt2.archive import read_program
-from certify.pt2.circuit import Unsupported
 from certify.pt2.program import Program, place_of
+from certify.pt2.refusals import Unsupported
 from certify.torch.readings import Example, failing_layer
 from certify.torch.run import torch
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.pt2.circuit import Array
 from certify.pt2.interpreter import DEFAULT_ENCODINGS, Encoding
-from certify.pt2.program import place_of
+from certify.pt2.program import Array, place_of
 from certify.torch.comparison import random_graph
 from certify.torch.encodings import NAME_THE_INPUTS, NotRun, unnamed_features
 from certify.torch.run import features, table_of, torch

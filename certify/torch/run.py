@@ -8,8 +8,8 @@ import numpy as np
 from flint import fmpq
 
 from certify.graphs.simple import Graph
-from certify.pt2.circuit import Array, Circuit
-from certify.pt2.program import Program, ScalarType
+from certify.pt2.circuit import Circuit
+from certify.pt2.program import Array, Program, ScalarType
 from certify.support.errors import InputError
 
 try:

@@ -10,7 +10,7 @@ import pytest
 import certify
 from certify.language.to_json import statement
 from certify.pt2 import fusion
-from certify.pt2.circuit import Unsupported
+from certify.pt2.refusals import Unsupported
 from certify.support import limits
 from tests import zoo
 from tests.zoo import Net, assert_agrees, gnn, nn, torch

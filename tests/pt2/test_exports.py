@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import certify
-from certify.pt2.circuit import Unsupported
+from certify.pt2.refusals import Unsupported
 from tests.pt2.exports import assert_same_values, coloured, degree, estar, saved
 from tests.zoo import F, Net, agg, torch
 

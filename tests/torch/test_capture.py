@@ -5,8 +5,8 @@ import pytest
 
 import certify
 from certify.language.expression import Layer
-from certify.pt2 import interpreter
-from certify.pt2.circuit import Unsupported
+from certify.pt2.operators import OPERATORS
+from certify.pt2.refusals import Unsupported
 from tests import plain, zoo
 from tests.zoo import F, assert_agrees, gnn, nn, torch
 
@@ -45,7 +45,7 @@ def test_training_mode_is_refused_and_the_model_left_alone(act):
 
 
 def test_a_wrong_translation_is_caught(monkeypatch):
-    monkeypatch.setitem(interpreter.OPERATORS, "relu6", interpreter.OPERATORS["clone"])
+    monkeypatch.setitem(OPERATORS, "relu6", OPERATORS["clone"])
     with pytest.raises(Unsupported, match="where its translation gives"):
         certify.from_torch(zoo.build(lambda: zoo.around(F.relu6)))
 
