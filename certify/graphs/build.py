@@ -1,12 +1,14 @@
 """`certify.graph`: G_N(θ) itself, from the gadgets of Lemma 4.1."""
 
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, assert_never
 
 import numpy as np
 
 from certify.algebra.numbers import Number, abridged
+from certify.families.family import Family, Gadget
 from certify.families.paper import PAPER
-from certify.families.theta import ThetaLike
+from certify.families.theta import Instance, ThetaLike
 from certify.graphs.formats import format_of
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits
@@ -14,43 +16,72 @@ from certify.support.errors import InputError
 from certify.support.files import StrPath, atomic
 
 
-def graph(theta: ThetaLike, n: Number, output: StrPath | None = None) -> Any:
+def graph(
+    theta: ThetaLike, n: Number, output: StrPath | None = None, *, family: Family = PAPER
+) -> Any:
     """G_N(θ) as a networkx graph with the node attributes `P` and `class`.
 
     With `output` it is written to that file instead, in the format of its suffix.
     """
     if output is None:
-        return family_graph(theta, n, limits.NETWORKX_EDGES, "a networkx graph").to_networkx()
+        built = family_graph(theta, n, limits.NETWORKX_EDGES, "a networkx graph", family=family)
+        return built.to_networkx()
     form = format_of(output)
-    built = family_graph(theta, n, form.most_edges, form.name)
+    built = family_graph(theta, n, form.most_edges, form.name, family=family)
     with atomic(output) as file:
         form.write(built, file)
     return None
 
 
 def family_graph(
-    theta: ThetaLike, n: Number, most_edges: int = limits.EDGES, purpose: str = "a graph"
+    theta: ThetaLike,
+    n: Number,
+    most_edges: int = limits.EDGES,
+    purpose: str = "a graph",
+    *,
+    family: Family = PAPER,
 ) -> Graph:
-    """G_N(θ) as arrays. Class number k holds the nodes from 2Nk to 2N(k + 1) − 1."""
-    instance = PAPER.instance(theta, n)
-    nodes, edges = PAPER.graph_size(instance)
+    """G_N(θ) as arrays. Its nodes are numbered class by class, as `class_nodes` says."""
+    instance = family.instance(theta, n)
+    nodes, edges = family.graph_size(instance)
     if edges > most_edges:
         raise InputError(
             f"G_N(θ) has {abridged(nodes)} nodes and {abridged(edges)} edges, past the limit of "
             f"{most_edges:,} edges for {purpose}; `certify eval --theta θ --n N` needs no graph"
         )
-    size = int(2 * instance.n)
+    limits.within(int(nodes), limits.NODES, "nodes")
+    members = class_nodes(family, instance)
+    sizes = list(map(len, members))
     parts = []
-    for x, row in enumerate(PAPER.neighbours(instance)):
-        for y in range(x, len(row)):
-            gadget = regular_gadget if x == y else bipartite_gadget
-            parts.append(gadget(size, int(row[y])) + np.array([[x], [y]], np.int32) * size)
+    for gadget in sorted(family.gadgets, key=lambda gadget: (gadget.first, gadget.second)):
+        starts = np.array([[members[gadget.first].start], [members[gadget.second].start]], np.int32)
+        parts.append(_edges(gadget, sizes[gadget.first], int(gadget.degree.at(instance))) + starts)
     return Graph(
         range(int(nodes)),
-        np.repeat(np.array(PAPER.feature(1), np.uint8), size),
+        {k: np.repeat(np.array(row, np.uint8), sizes) for k, row in enumerate(family.features, 1)},
         np.concatenate(parts, axis=1),
-        [name for name in PAPER.classes for _ in range(size)],
+        [name for name, size in zip(family.classes, sizes, strict=True) for _ in range(size)],
     )
+
+
+def class_nodes(family: Family, instance: Instance) -> list[range]:
+    """The numbers of the nodes in each class."""
+    starts = accumulate(map(int, family.sizes(instance)), initial=0)
+    return [range(start, end) for start, end in pairwise(starts)]
+
+
+def _edges(gadget: Gadget, size: int, degree: int) -> Integers:
+    """Each end is numbered within its class. `size` is that of the first class."""
+    match gadget.shape:
+        case "regular":
+            return regular_gadget(size, degree)
+        case "bipartite":
+            return bipartite_gadget(size, degree)
+        case "stars":
+            children = np.arange(size * degree, dtype=np.int32)
+            return np.stack([children // degree, children])
+        case _:
+            assert_never(gadget.shape)
 
 
 def _shifts(n: int, first: int, count: int) -> Integers:

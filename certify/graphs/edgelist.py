@@ -6,7 +6,7 @@ from itertools import groupby
 from sys import intern
 from typing import BinaryIO
 
-from certify.graphs.simple import Graph, boolean, named_graph
+from certify.graphs.simple import Graph, boolean, feature_name, named_graph
 from certify.support.errors import InputError
 from certify.support.files import StrPath, decode, read_bytes
 
@@ -27,11 +27,12 @@ def write_edges(graph: Graph, template: bytes, file: BinaryIO) -> None:
 
 
 def write(graph: Graph, file: BinaryIO) -> None:
-    nodes = range(len(graph.names))
-    labels = list(zip(graph.feature.tolist(), graph.classes or [""] * len(nodes), strict=True))
-    for (p, name), run in groupby(nodes, labels.__getitem__):
-        heading = f"# class {name}\n" if name else ""
-        file.write(f"{heading}# P={p}: {' '.join(map(str, run))}\n".encode())
+    for attributes, run in groupby(enumerate(graph.node_attributes()), lambda node: node[1]):
+        nodes = " ".join(str(number) for number, _ in run)
+        if "class" in attributes:
+            file.write(f"# class {attributes['class']}\n".encode())
+        for name in map(feature_name, graph.features):
+            file.write(f"# {name}={attributes[name]}: {nodes}\n".encode())
     write_edges(graph, b"%d %d\n", file)
 
 

@@ -4,16 +4,13 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.simple import Graph, named_graph
+from certify.graphs.simple import Graph, feature_name, named_graph
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
 
 _HEAD = b"""\
 <?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-<key id="P" for="node" attr.name="P" attr.type="int"/>
-<key id="class" for="node" attr.name="class" attr.type="string"/>
-<graph edgedefault="undirected">
 """
 _NAMESPACES = ("", "http://graphml.graphdrawing.org/xmlns")
 _TRUTH = {"true": True, "false": False, "1": True, "0": False}
@@ -22,9 +19,15 @@ _DIRECTED = {"directed": True, "undirected": False}
 
 def write(graph: Graph, file: BinaryIO) -> None:
     file.write(_HEAD)
-    for node, p in enumerate(graph.feature.tolist()):
-        label = f'<data key="class">{graph.classes[node]}</data>' if graph.classes else ""
-        file.write(f'<node id="{node}"><data key="P">{p}</data>{label}</node>\n'.encode())
+    types = {**dict.fromkeys(map(feature_name, graph.features), "int"), "class": "string"}
+    for name, kind in types.items():
+        file.write(
+            f'<key id="{name}" for="node" attr.name="{name}" attr.type="{kind}"/>\n'.encode()
+        )
+    file.write(b'<graph edgedefault="undirected">\n')
+    for node, attributes in enumerate(graph.node_attributes()):
+        data = "".join(f'<data key="{name}">{value}</data>' for name, value in attributes.items())
+        file.write(f'<node id="{node}">{data}</node>\n'.encode())
     write_edges(graph, b'<edge source="%d" target="%d"/>\n', file)
     file.write(b"</graph>\n</graphml>\n")
 
@@ -37,7 +40,7 @@ def _choice(attributes: dict[str, str], name: str, meanings: dict[str, bool]) ->
     return meanings[word]
 
 
-class _Reader:
+class _Elements:
     def __init__(self) -> None:
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
@@ -107,7 +110,7 @@ class _Reader:
 
 
 def read(path: StrPath) -> Graph:
-    data, reader = read_bytes(path), _Reader()
+    data, reader = read_bytes(path), _Elements()
     try:
         reader.parser.Parse(data, True)
     except (InputError, KeyError) as error:

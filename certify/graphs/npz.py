@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.graphs.simple import Graph, Integers, boolean, simple_graph
+from certify.graphs.simple import Graph, Integers, boolean, feature_name, simple_graph
 from certify.support import limits
 from certify.support.errors import InputError, UnreadableFile
 from certify.support.files import StrPath
@@ -22,8 +22,8 @@ _DAMAGED = (ValueError, EOFError, RuntimeError, TokenError, zipfile.BadZipFile, 
 def write(graph: Graph, file: BinaryIO) -> None:
     arrays: dict[str, Any] = {
         "edge_index": graph.edge_index(),
-        "x": graph.feature.astype(np.float32)[:, None],
-        "P": graph.feature.astype(np.int64),
+        "x": np.stack(list(graph.features.values()), axis=1, dtype=np.float32),
+        **{feature_name(index): row.astype(np.int64) for index, row in graph.features.items()},
     }
     if graph.classes:
         arrays["class"] = np.array(graph.classes)

@@ -1,6 +1,6 @@
-"""The graphs of Section 2, as arrays: finite, simple, undirected, with one Boolean feature."""
+"""The graphs of Section 2, as arrays: finite, simple, undirected, with Boolean features."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -18,14 +18,34 @@ Listing = Literal["once", "both ways", "either"]
 _WORDS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1}
 
 
+def feature_name(index: int) -> str:
+    return "P" if index == 1 else f"P{index}"
+
+
 class Graph(Struct, frozen=True, eq=False):
     """Nodes are numbered from 0 in the order of `names`; `edges` has one column to an edge."""
 
     names: Sequence[Hashable]
-    feature: Integers
+    features: Mapping[int, Integers]
+    """The value of P`k` at each node, by k."""
     edges: Integers
     classes: Sequence[str] | None = None
     """The class of each node, for a graph of the family."""
+
+    @property
+    def feature(self) -> Integers:
+        """P."""
+        return self.features[1]
+
+    def node_attributes(self) -> Iterator[dict[str, int | str]]:
+        """Each node's features by name, and its class if it has one."""
+        table: dict[str, Sequence[int | str]] = {
+            feature_name(index): values.tolist() for index, values in self.features.items()
+        }
+        if self.classes:
+            table["class"] = self.classes
+        for node in range(len(self.names)):
+            yield {name: column[node] for name, column in table.items()}
 
     def edge_index(self) -> Integers:
         """Each edge in both directions, as PyTorch Geometric has it."""
@@ -35,8 +55,7 @@ class Graph(Struct, frozen=True, eq=False):
         import networkx
 
         result = networkx.Graph()
-        for number, (name, p) in enumerate(zip(self.names, self.feature.tolist(), strict=True)):
-            result.add_node(name, P=p, **({"class": self.classes[number]} if self.classes else {}))
+        result.add_nodes_from(zip(self.names, self.node_attributes(), strict=True))
         names = list(self.names)
         result.add_edges_from(
             zip(*(map(names.__getitem__, end) for end in self.edges), strict=True)
@@ -89,7 +108,7 @@ def simple_graph(
             " so directed input has to list each edge in both directions"
         )
     limits.within(len(keys), limits.EDGES, "edges")
-    return Graph(names, feature, np.array(np.divmod(keys, size), dtype=np.int32))
+    return Graph(names, {1: feature}, np.array(np.divmod(keys, size), dtype=np.int32))
 
 
 def named_graph(

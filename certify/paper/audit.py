@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from certify.paper.claims import Claim, Counterexample, Kind, Undecided
+from certify.paper.claims import Claim, Counterexample, Inconclusive, Kind
 from certify.paper.controls import CONTROLS
 from certify.paper.findings import FINDINGS
 from certify.paper.formal import STANDARD_AXIOMS, axioms
@@ -85,7 +85,7 @@ def _run(claim: Claim) -> tuple[Outcome, int | None, str | None]:
         instances = claim.check()
     except Counterexample as error:
         return "refuted" if claim.kind == "refuted" else "failed", None, str(error)
-    except Undecided as error:
+    except Inconclusive as error:
         return "undecided", None, str(error)
     if claim.kind == "refuted":
         return "failed", None, "the check passed a broken variant"

@@ -13,7 +13,7 @@ class Counterexample(Exception):
     """A check found its claim false, at the place that the message gives."""
 
 
-class Undecided(Exception):
+class Inconclusive(Exception):
     """A check came to no result."""
 
 
@@ -36,5 +36,5 @@ def compare(instances: Iterable[tuple[str, object, object]]) -> int:
             raise Counterexample(f"{place}: found {found!s:.200}, expected {expected!s:.200}")
         count += 1
     if count == 0:
-        raise Undecided("there was no instance to test")
+        raise Inconclusive("there was no instance to test")
     return count

@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 
 from certify.families.paper import PAPER, quotient_matrix
-from certify.paper.claims import Counterexample, Undecided
+from certify.paper.claims import Counterexample, Inconclusive
 from certify.paper.solver import Quotient
 
 Formula = Any
@@ -27,7 +27,7 @@ _RINGS = {"A0": _REALS | {N, ALPHA}, "A1": _REALS | {N, U1, ALPHA}, "A2": _REALS
 _TRACKS = ("A0", "A1", "A1", "A2", "A2")
 
 
-class Locality:
+class GenericVectors:
     """Definition 6.2. Without `pair_sums` it is the weaker notion of a negative control."""
 
     def __init__(self, pair_sums: bool = True) -> None:
@@ -82,7 +82,7 @@ class Locality:
                 for result in results(q):
                     if problem := self.violation([entry.subs(zeros) for entry in result]):
                         raise Counterexample(f"({', '.join(map(_shown, q))}) gives {problem}")
-        raise Undecided("the generic vector's result is not local, but no instance showed it")
+        raise Inconclusive("the generic vector's result is not local, but no instance showed it")
 
 
 def _shown(formula: Formula) -> str:
@@ -91,12 +91,12 @@ def _shown(formula: Formula) -> str:
 
 def base() -> None:
     for name, q in (("1", [1] * len(PAPER.classes)), ("P", PAPER.feature(1))):
-        if problem := Locality().violation(q):
+        if problem := GenericVectors().violation(q):
             raise Counterexample(f"{name} has {problem}")
 
 
 def linear() -> None:
-    local = Locality()
+    local = GenericVectors()
     a, other = local.unknown(), local.vector()
     local.closed(lambda q: [[a * x for x in q], [x + y for x, y in zip(q, other, strict=True)]])
 
@@ -106,7 +106,7 @@ def _times(quotient: Quotient, q: Vector) -> Vector:
 
 
 def aggregation(quotient: Quotient = quotient_matrix, pair_sums: bool = True) -> None:
-    Locality(pair_sums).closed(lambda q: [_times(quotient, q)])
+    GenericVectors(pair_sums).closed(lambda q: [_times(quotient, q)])
 
 
 def aggregation_formulas(quotient: Quotient = quotient_matrix) -> None:
@@ -124,7 +124,7 @@ def aggregation_formulas(quotient: Quotient = quotient_matrix) -> None:
 
 
 def total() -> None:
-    Locality().closed(lambda q: [[2 * N * sum(q)] * len(q)])
+    GenericVectors().closed(lambda q: [[2 * N * sum(q)] * len(q)])
 
 
 def activation(slopes: tuple[int, int] | None = (0, 0)) -> None:
@@ -133,7 +133,7 @@ def activation(slopes: tuple[int, int] | None = (0, 0)) -> None:
     So σ of a diverging entry is eventually a slope times the entry, plus a real number. σ of a
     constant entry is a real number, which has that form too.
     """
-    local = Locality()
+    local = GenericVectors()
     lower, upper = slopes or [local.unknown()] * 2
     offsets = [local.unknown() for _ in PAPER.classes]
 

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_poly
 
 from certify.families.paper import BOX, PAPER, quotient_matrix
 from certify.language.activations import Activation, built_in
-from certify.paper.claims import Counterexample, Undecided
+from certify.paper.claims import Counterexample, Inconclusive
 
 Term = Any
 """A z3 term, or a numpy array of them with an entry for each class."""
@@ -57,14 +57,14 @@ def _solve(formulas: Sequence[Term]) -> Any:
     if answer == z3.unknown:
         if "keyboard" in solver.reason_unknown():
             raise KeyboardInterrupt
-        raise Undecided(f"z3 gave up: {solver.reason_unknown()}")
+        raise Inconclusive(f"z3 gave up: {solver.reason_unknown()}")
     return solver.model() if answer == z3.sat else None
 
 
 def holds(hypotheses: Sequence[Term], *conclusions: Term) -> None:
     """The conclusions hold for all real values that meet the hypotheses, and some values do."""
     if _solve(hypotheses) is None:
-        raise Undecided("the hypotheses contradict each other, so anything would follow")
+        raise Inconclusive("the hypotheses contradict each other, so anything would follow")
     for conclusion in conclusions:
         model = _solve([*hypotheses, z3.Not(conclusion)])
         if model is not None:

@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 import certify
+from certify.families.family import Branch
+from certify.families.hub import hub_family
 from certify.families.paper import PAPER
-from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
+from certify.graphs.build import bipartite_gadget, class_nodes, family_graph, regular_gadget
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
@@ -110,3 +112,18 @@ def test_refusals_write_nothing(cli, tmp_path, n, name, message):
     result = cli("graph", "--theta", "3/10,3/10,11/20", "--n", n, "-o", tmp_path / name)
     assert (result.status, list(tmp_path.iterdir())) == (2, [])
     assert message in result.err
+
+
+HUB = hub_family([Branch(1, 2), Branch(2, 3)], [[0, 1, 0, 1, 0, 1, 0, 1], [1, 0, 0, 0, 1, 1, 0, 0]])
+
+
+@pytest.mark.parametrize(("theta", "n"), [("1/2,1/2,1/4", 2), ("1/3,2/3,3/2", 3)])
+def test_a_hub_family_has_the_graph_of_its_quotient(theta, n):
+    graph, instance = certify.graph(theta, n, family=HUB), HUB.instance(theta, n)
+    assert HUB.graph_size(instance) == (len(graph), graph.number_of_edges())
+    for k, nodes in enumerate(class_nodes(HUB, instance)):
+        for v in nodes:
+            counts = Counter(graph.nodes[w]["class"] for w in graph[v])
+            assert [counts[name] for name in HUB.classes] == HUB.neighbours(instance)[k]
+            features = {"P": HUB.features[0][k], "P2": HUB.features[1][k]}
+            assert graph.nodes[v] == {"class": HUB.classes[k], **features}

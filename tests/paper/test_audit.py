@@ -9,7 +9,7 @@ import z3
 import certify
 from certify.graphs import build
 from certify.paper import arithmetic, audit, evidence, generic, instances, solver
-from certify.paper.claims import Claim, Counterexample, Undecided, compare
+from certify.paper.claims import Claim, Counterexample, Inconclusive, compare
 from tests.samples import ROOT
 
 NUMBERED = [
@@ -81,7 +81,7 @@ def test_command(cli, rows):
 
 
 def giving_up():
-    raise Undecided("no time")
+    raise Inconclusive("no time")
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_audit_can_fail(cli, monkeypatch, kind, check, status, exit_status):
 
 def test_z3_giving_up_proves_nothing(monkeypatch):
     monkeypatch.setattr(solver, "_EFFORT", 1)
-    with pytest.raises(Undecided):
+    with pytest.raises(Inconclusive):
         arithmetic.proposition_5_2()
 
 
@@ -123,11 +123,11 @@ def test_z3_giving_up_proves_nothing(monkeypatch):
     ],
 )
 def test_membership(name, formula, member):
-    assert generic.Locality().contains(name, formula) == member
+    assert generic.GenericVectors().contains(name, formula) == member
 
 
 def test_an_unknown_stands_for_any_degree():
-    local = generic.Locality()
+    local = generic.GenericVectors()
     q = local.vector()
     assert local.violation(q) is None
     assert not local.contains("A0", q[1])
