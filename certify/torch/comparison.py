@@ -27,12 +27,12 @@ _SINGLE, _DOUBLE = 1e-4, 1e-6
 def random_graph(nodes: int, density: float, seed: int) -> Graph:
     rng = np.random.default_rng([seed, nodes])
     edges = np.array(np.nonzero(np.triu(rng.random((nodes, nodes)) < density, 1)))
-    return Graph(range(nodes), rng.permutation(np.arange(1, nodes + 1) % 2), edges)
+    return Graph(range(nodes), {1: rng.permutation(np.arange(1, nodes + 1) % 2)}, edges)
 
 
 def _graphs() -> Iterator[Graph]:
     yield from (random_graph(nodes, density, 1) for nodes, density in _SIZES)
-    yield Graph([0], np.zeros(1, int), np.zeros((2, 0), int))
+    yield Graph([0], {1: np.zeros(1, int)}, np.zeros((2, 0), int))
     yield family_graph("3/10,3/10,11/20", 10)
 
 
