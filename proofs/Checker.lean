@@ -10,8 +10,8 @@ cannot be built if a proof is unfinished or comes to rest on a further axiom. -/
 
 namespace Checker
 
-theorem locality_sound : Locality_Sound checkLocality := fun _ ok _ _ =>
-  (bind_ok.mp ok).elim fun _ ok => locality_holds ok.1
+theorem locality_sound : Locality_Sound checkLocality := fun _ ok =>
+  (bind_ok.mp ok).imp fun _ ok _ _ => (bind_ok.mp ok.2).elim fun _ ok => locality_holds ok.1
 /-- info: 'Checker.locality_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms locality_sound
 

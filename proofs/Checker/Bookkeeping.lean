@@ -1,5 +1,5 @@
 import Std.Data.HashMap
-import Checker.Locality
+import Checker.Completion
 
 /-! # The rules of a locality certificate on which its claim does not rest -/
 
@@ -61,6 +61,14 @@ def checkNamedOnce (c : Locality) : Check Unit := do
     ensure (sizes.sum == c.cells.length)
       s!"step {i}: {className X}: the cases do not name each cell once"
 
+/-- The `local` of a derived step is that of Lemma 8.1's cases. -/
+def checkDerivedFlags (c : Locality) : Check Unit :=
+  each c.steps.toList.zipIdx fun (entry, i) => when entry.derived <|
+    let expected := match c.expression.activation i with
+      | some σ => σ.saturates
+      | none => (c.expression.step i).inputs.all fun j => (c.steps.getD j {}).isLocal
+    ensure (entry.isLocal == expected) s!"step {i}: its `local` is wrong"
+
 /-! ## The paper's own construction -/
 
 /-- The nonzero coefficients of N¹, N², … in the arguments of a step that has been checked. -/
@@ -77,6 +85,7 @@ def coefficients (step : Step) (tables : Tables) (cells : Nat) :
   return found.erase []
 
 def checkLiteral (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) : Check Unit := do
+  ensure (c.steps.all (!·.derived)) "a step is left to be derived"
   ensure c.auxiliary.isEmpty "there are auxiliary polynomials"
   ensure ((HashMap.unitOfList c.polynomials).size == c.polynomials.length)
     "a member of 𝒫 is listed twice"
@@ -95,10 +104,12 @@ def checkLiteral (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) : Ch
 /-! ## The whole certificate -/
 
 def checkLocality (c : Locality) : Check Unit := do
+  let c := c.fill (← c.missingCases)
   let tables ← checkProof c
   checkPoints c.polynomials c.cells
   checkNamedOnce c
   checkAdds c
+  checkDerivedFlags c
   if c.literal then within "literal" (checkLiteral c c.signs (allCells c.cells.length) tables)
 
 end Checker

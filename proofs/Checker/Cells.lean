@@ -25,9 +25,11 @@ def isTree (cells : List Leaf) : Bool :=
 def Listed.signs (L : Listed) : List Sign :=
   (List.range' 1 L.all.size).flatMap fun k : Nat => [(k : Int), -(k : Int)]
 
-/-- A polynomial up to a positive factor, as a key that can be ordered. -/
-def Polynomial.key (p : Polynomial) : List Int :=
-  p.unit.flatMap fun (c, m) => [c.num, c.den, m.n, m.u₁, m.u₂, m.α]
+/-- A polynomial as a key that can be ordered. -/
+def Polynomial.spelling (p : Polynomial) : List Int :=
+  p.flatMap fun (c, m) => [c.num, c.den, m.n, m.u₁, m.u₂, m.α]
+
+def Polynomial.key (p : Polynomial) : List Int := p.unit.spelling
 
 /-- For each oriented polynomial up to a positive factor, the first sign that has it. -/
 abbrev Index := TreeMap (List Int) Sign

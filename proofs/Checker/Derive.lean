@@ -56,21 +56,40 @@ def aggregate (P : Parameters) (x : PerClass Units) : Class → Units
   | .W₂p => track P.N P.Nu₂ x.O x.W₂p x.W₂m
   | .W₂m => track P.N P.Nu₂ x.O x.W₂m x.W₂p
 
-/-- Dᵏ·x, stopping as soon as `watch` objects to a vector on the way. -/
-def iterate (P : Parameters) (watch : PerClass Units → Check Unit) (x : PerClass Units) :
-    Nat → Check (PerClass Units)
+/-- Coordinates in which D is nearly diagonal: only `O` and the `sum` of the four W classes mix.
+`gap` is the first track less the second, and `d₁` and `d₂` are W⁺ less W⁻. -/
+structure Modes where
+  (O sum gap d₁ d₂ : Units)
+
+def Modes.of (x : PerClass Units) : Modes :=
+  ⟨x.O, sumOfW x, (x.W₁p.add x.W₁m).sub (x.W₂p.add x.W₂m), x.W₁p.sub x.W₁m, x.W₂p.sub x.W₂m⟩
+
+def Modes.aggregate (P : Parameters) (x : Modes) : Modes :=
+  ⟨(x.O.mul P.t).add x.sum, (x.O.mul (.const 4)).add (x.sum.mul (P.N.scale 2)),
+    x.gap.mul (P.N.scale 2), x.d₁.mul (P.Nu₁.scale 2), x.d₂.mul (P.Nu₂.scale 2)⟩
+
+/-- Four times the value on a class. -/
+def Modes.quadruple (x : Modes) : Class → Units
+  | .O => x.O.mul (.const 4)
+  | .W₁p => x.sum.add (x.gap.add (x.d₁.mul (.const 2)))
+  | .W₁m => x.sum.add (x.gap.sub (x.d₁.mul (.const 2)))
+  | .W₂p => x.sum.sub (x.gap.sub (x.d₂.mul (.const 2)))
+  | .W₂m => x.sum.sub (x.gap.add (x.d₂.mul (.const 2)))
+
+/-- Dᵏ·x, stopping as soon as `watch` objects to the polynomials on the way. -/
+def iterate (P : Parameters) (watch : Units → Check Unit) (x : Modes) : Nat → Check Modes
   | 0 => return x
   | k + 1 => do
     let y ← iterate P watch x k
-    watch y
-    return .of (aggregate P y)
+    watch (y.O ++ y.sum ++ y.gap ++ y.d₁ ++ y.d₂)
+    return y.aggregate P
 
 /-- Dᵏ·x. Clearing the denominators first spares each round its greatest common divisors. -/
-def iterateCleared (P : Parameters) (watch : PerClass Units → Check Unit) (x : PerClass Units)
+def iterateCleared (P : Parameters) (watch : Units → Check Unit) (x : PerClass Units)
     (k : Nat) : Check (PerClass Units) := do
   let d : Rat := denominator (x.all.flatMap (·.map (·.1)))
-  let y ← iterate P watch (.of fun X => (x.get X).mul (.const d)) k
-  return .of fun X => (y.get X).mul (.const d⁻¹)
+  let y ← iterate P watch (.of (.of fun X => (x.get X).mul (.const d))) k
+  return .of fun X => (y.quadruple X).mul (.const (4 * d)⁻¹)
 
 def total (P : Parameters) (x : PerClass Units) : Units := (x.O.add (sumOfW x)).mul (P.N.scale 2)
 
@@ -128,14 +147,23 @@ def Row.apply (row : Row) : List Column → Polynomial
 def Matrix.columns (M : Matrix) (x : Unit → Units) : List Column :=
   if M.isEmpty then [] else (x ()).columns
 
+/-- What a layer's three matrices act on, on one class. -/
+structure Operands where
+  (own near far : List Column)
+
+def Operands.of (P : Parameters) (self neigh all : Matrix) (x : PerClass Units) (X : Class) :
+    Operands :=
+  ⟨self.columns fun _ => x.get X, neigh.columns fun _ => aggregate P x X,
+    all.columns fun _ => total P x⟩
+
+def Operands.unit (x : Operands) (self neigh all : Matrix) (bias : Rat) (i : Nat) : Polynomial :=
+  (((self.getD i {}).apply x.own).add ((neigh.getD i {}).apply x.near)).add
+    (((all.getD i {}).apply x.far).add (.const bias))
+
 def layer (P : Parameters) (self neigh all : Matrix) (bias : List Rat) (x : PerClass Units)
     (X : Class) : Units :=
-  let own := self.columns fun _ => x.get X
-  let near := neigh.columns fun _ => aggregate P x X
-  let far := all.columns fun _ => total P x
-  bias.zipIdx.map fun (b, i) =>
-    (((self.getD i {}).apply own).add ((neigh.getD i {}).apply near)).add
-      (((all.getD i {}).apply far).add (.const b))
+  let operands := Operands.of P self neigh all x X
+  bias.zipIdx.map fun (b, i) => operands.unit self neigh all b i
 
 /-! ## Steps -/
 
@@ -158,7 +186,7 @@ def Step.blocks : Step → List Block
     if !all.isEmpty then [.whole] else if !neigh.isEmpty then Block.tracks else Block.pointwise
 
 /-- The step's units before its activation, on the classes `writes`; `x` joins its inputs. -/
-def Step.derive (P : Parameters) (watch : PerClass Units → Check Unit) (x : PerClass Units)
+def Step.derive (P : Parameters) (watch : Units → Check Unit) (x : PerClass Units)
     (writes : List Class) (step : Step) : Check (PerClass Units) :=
   let on (f : Class → Units) : PerClass Units := .of fun X => if X ∈ writes then f X else []
   match step with

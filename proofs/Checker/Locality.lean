@@ -37,7 +37,8 @@ def checkStep (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) :
   expect (step.width != 0) "it has no units"
   let own ← entry.tables c.cells.length step.width
   checkVectors S step entry.adds tables own cells (c.expression.activation i)
-  ensure (isLocal own cells == entry.isLocal) "its `local` is wrong"
+  when (entry.isLocal || !entry.derived) <|
+    ensure (isLocal own cells == entry.isLocal) "its `local` is wrong"
   return own
 
 def checkSteps (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) : Nat → Check Tables

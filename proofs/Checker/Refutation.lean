@@ -12,9 +12,8 @@ def Limit.number : Thunk Nat := .mk fun _ => 10 ^ Limit.digits
 def withinLimit (r : Rat) : Bool :=
   bits r < Limit.digits || r.num.natAbs < Limit.number.get && r.den < Limit.number.get
 
-def watchSize (x : PerClass Units) : Check Unit :=
-  expect (x.all.all (·.all (withinLimit ·.1)))
-    s!"a value has more than {Limit.digits} digits"
+def watchSize (x : Units) : Check Unit :=
+  expect (x.all (·.all (withinLimit ·.1))) s!"a value has more than {Limit.digits} digits"
 
 def activate (σ : Activation) : Units → Check Units
   | [] => return []
@@ -26,7 +25,7 @@ def activate (σ : Activation) : Units → Check Units
 def activateAll (x : PerClass Units) : Option Activation → Check (PerClass Units)
   | none => return x
   | some σ => do
-    watchSize x
+    watchSize x.all
     return ⟨← activate σ x.O, ← activate σ x.W₁p, ← activate σ x.W₁m,
       ← activate σ x.W₂p, ← activate σ x.W₂m⟩
 
@@ -43,7 +42,7 @@ def evaluateStep (e : Expression) (P : Parameters) (values : Values) : Check (Pe
   expect (step.inputs.all (· < i)) "it cites a later step"
   let x : PerClass Units := .of fun X => step.inputs.flatMap (values.get · X)
   let result ← activateAll (← step.derive P watchSize x classes) (e.activation i)
-  watchSize result
+  watchSize result.all
   return result
 
 def evaluateSteps (e : Expression) (P : Parameters) (values : Values) : Nat → Check Values

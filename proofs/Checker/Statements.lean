@@ -161,6 +161,8 @@ structure Entry where
   adds : List Int := []
   isLocal : Bool := false
   cases : Class → List Case := fun _ => []
+  /-- The file states no cases for this step, and leaves them to be derived. -/
+  derived : Bool := false
 
 structure Locality where
   expression : Expression
@@ -169,6 +171,11 @@ structure Locality where
   cells : List Leaf
   lemmas : List Lemma
   steps : Array Entry
+
+/-- The same certificate, with these cases for the steps that state none. -/
+def Locality.fill (c : Locality) (cases : Nat → Class → List Case) : Locality :=
+  { c with steps := .mk <| c.steps.toList.zipIdx.map fun (entry, i) =>
+      if entry.derived then { entry with cases := cases i } else entry }
 
 def Case.covers (case : Case) (cell : Nat) : Bool :=
   case.ranges.any fun (first, last) => first ≤ cell && cell ≤ last
@@ -250,7 +257,7 @@ structure Refutation.Holds (c : Refutation) : Prop where
 /-! ## The statements -/
 
 def Locality_Sound {Fault : Type} (check : Locality → Except Fault Unit) : Prop :=
-  ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K
+  ∀ c, check c = .ok () → ∃ cases, ∀ (K : Type) [ArchimedeanField K], (c.fill cases).Holds K
 
 def Refutation_Sound {Fault : Type} (check : Refutation → Except Fault Unit) : Prop :=
   ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K

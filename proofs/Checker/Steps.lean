@@ -1,4 +1,5 @@
 import Checker.Cells
+import Checker.Leading
 import Checker.Tables
 
 /-! # The stated vectors: each step on each cell, by the rules of Lemma 8.1 -/
@@ -39,15 +40,13 @@ def checkActivation (S : Signs) (σ : Activation) (added : Std.TreeSet Nat) (gro
 
 /-! ## One step -/
 
-def Parameters.symbolic : Parameters := .of .N .u₁ .u₂ .α
-
 def Units.degreeN (x : Units) : Nat := x.foldl (max · ·.degreeN) 0
 
 /-- ◇ raises a nonzero vector's degree in N by one, and k of them make about k² terms. So a vector
 on the way is no larger than a true result, and a short false one is found out early. -/
-def watchGrowth (input stated x : PerClass Units) : Check Unit := do
-  ensure (x.all.degreeN ≤ stated.all.degreeN) "the stated vector's degree in N is too low"
-  if 4000 + 8 * (input.all.terms + stated.all.terms) < x.all.terms then
+def watchGrowth (input stated : PerClass Units) (x : Units) : Check Unit := do
+  ensure (x.degreeN ≤ stated.all.degreeN) "the stated vector's degree in N is too low"
+  if 4000 + 8 * (input.all.terms + stated.all.terms) < x.terms then
     throw ⟨.undecided, "the derived vector has far more terms than the stated one"⟩
 
 def className : Class → String
@@ -60,26 +59,28 @@ def Block.tables (block : Block) (tables : Tables) (inputs : List Nat) (own : Pe
 
 /-- Derive a step once per block and group. Hand `check` the group, and for each unit and class
 what is derived before the activation and what is stated. -/
-@[specialize] def eachEntry (step : Step) (tables : Tables) (own : PerClass Table)
-    (cells : Nat) (check : Nat → Polynomial → Polynomial → Check Unit) : Check Unit :=
+@[specialize] def eachEntry (step : Step) (σ : Option Activation) (tables : Tables)
+    (own : PerClass Table) (cells : Nat) (check : Nat → Polynomial → Polynomial → Check Unit) :
+    Check Unit :=
+  let shortcut := σ.bind step.shortcut
   each step.blocks fun block =>
     each (groups (block.tables tables step.inputs own) cells) fun group => do
       let cell := someCell group
       let x := tables.join step.inputs cell
       let stated : PerClass Units := .of fun X => (own.get X).on cell
-      let derived ← step.derive .symbolic (watchGrowth x stated) x block.writes
+      let derived ← step.sketch shortcut (watchGrowth x stated) x block.writes
       each block.writes fun X => within (className X) do
         ensure ((derived.get X).length == (stated.get X).length) "the number of units is wrong"
         each ((derived.get X).zip (stated.get X)) fun (q, stated) => check group q stated
 
 def checkVectors (S : Signs) (step : Step) (adds : List Int) (tables : Tables)
     (own : PerClass Table) (cells : Nat) : Option Activation → Check Unit
-  | none => eachEntry step tables own cells fun group q stated =>
+  | none => eachEntry step none tables own cells fun group q stated =>
     checkEqual stated q (someCell group)
   | some σ => do
     ensure (σ.first.length ≤ 2 && σ.last.length ≤ 2) "a tail has degree 2 or more"
     let added := adds.filterMap fun k => (S.index.find (S.listed.oriented k)).map (·.natAbs)
-    eachEntry step tables own cells (checkActivation S σ (.ofList added))
+    eachEntry step σ tables own cells (checkActivation S σ (.ofList added))
 
 /-! ## Definition 6.2 -/
 

@@ -17,7 +17,7 @@ def certificate (bytes : ByteArray) : Check Certificate := do
   let json ← Json.parse bytes
   expect ((← json.get "format" toText) == "certify") "the format is not \"certify\""
   let version ← json.get "version" toNat
-  expect (version == 1) "the version is not 1"
+  expect (version == 1 || version == 2) "the version is neither 1 nor 2"
   let _ ← json.get "remarks" Json.fields (some #[])
   match ← json.get "kind" toText with
   | "locality" => .locality <$> locality version json

@@ -28,7 +28,7 @@ def activation (json : Json) : Check Activation := do
 def matrix : Json → Check Matrix
   | .null => return #[]
   | json => do
-    let rows ← json.toArray (·.toText >>= row)
+    let rows ← json.toArray (·.toSpan >>= row)
     expect (!rows.isEmpty) "a matrix has no rows"
     return rows
 

@@ -39,15 +39,19 @@ def lemma (json : Json) : Check Lemma := do
 
 def case (json : Json) : Check Case := do
   -- An empty list is a fault in the proof: the checker finds no polynomial in it.
-  let cells :: units ← json.toList toText | return ⟨[], []⟩
+  let cells :: units ← json.toList Json.toSpan | return ⟨[], []⟩
   return ⟨← cellList cells, ← units.mapM polynomial⟩
 
-def entry (json : Json) : Check Entry := do
+def entry (version : Nat) (json : Json) : Check Entry := do
   json.only ("step" :: "adds" :: "local" :: classes.map className)
+  let entry : Entry := {
+    step := ← json.get "step" toInt
+    adds := ← json.get "adds" (toList toInt)
+    isLocal := ← json.get "local" Json.toBool }
+  if 2 ≤ version && (← json.fields).size == 3 then return { entry with derived := true }
   let read X := json.get (className X) (toList case)
   let cases : PerClass _ := ⟨← read .O, ← read .W₁p, ← read .W₁m, ← read .W₂p, ← read .W₂m⟩
-  return ⟨← json.get "step" toInt, ← json.get "adds" (toList toInt),
-    ← json.get "local" Json.toBool, cases.get⟩
+  return { entry with cases := cases.get }
 
 def locality (version : Nat) (json : Json) : Check Locality := do
   json.only (commonKeys ++ ["literal", "polynomials", "auxiliary", "cells", "lemmas", "steps"])
@@ -60,6 +64,6 @@ def locality (version : Nat) (json : Json) : Check Locality := do
     auxiliary := ← json.get "auxiliary" (toList toPolynomial)
     cells
     lemmas := ← json.get "lemmas" (toList lemma)
-    steps := ← json.get "steps" (toArray entry) }
+    steps := ← json.get "steps" (toArray (entry version)) }
 
 end Checker.Read

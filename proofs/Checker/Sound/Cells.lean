@@ -55,7 +55,7 @@ theorem Listed.value_neg : L.value θ (-s) = -L.value θ s := by
   rcases this s with h | h | h <;> grind [Polynomial.eval_neg, Polynomial.eval_nil]
 
 theorem Polynomial.unit_of_key {q : Polynomial} (h : p.key = q.key) : p.unit = q.unit := by
-  simp only [key] at h
+  simp only [key, spelling] at h
   generalize p.unit = p, q.unit = q at h
   induction p generalizing q with
   | nil => cases q <;> simp_all

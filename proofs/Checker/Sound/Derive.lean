@@ -108,16 +108,47 @@ theorem aggregate_gives (hP : P.Match N θ) (h : ∀ Y ∈ adjacent X, GivesOn N
     simp only [Expr.classValue, Class.sum, quotientMatrix, hN, hu₁, hu₂, ht]
     grind
 
+/-- `x` holds the modes of the vectors `f e`, for the expressions `e` of `es`. -/
+structure Modes.Give (x : Modes) (N : K) (θ : Point K) (es : List (Expr K 1))
+    (f : Expr K 1 → Class → K) : Prop where
+  O : Gives N θ x.O es (f · .O)
+  sum : Gives N θ x.sum es fun e => (f e .W₁p + f e .W₁m) + (f e .W₂p + f e .W₂m)
+  gap : Gives N θ x.gap es fun e => (f e .W₁p + f e .W₁m) - (f e .W₂p + f e .W₂m)
+  d₁ : Gives N θ x.d₁ es fun e => f e .W₁p - f e .W₁m
+  d₂ : Gives N θ x.d₂ es fun e => f e .W₂p - f e .W₂m
+
+theorem Modes.Give.quadruple {x : Modes} {f} (h : x.Give N θ es f) (X) :
+    Gives N θ (x.quadruple X) es (4 * f · X) := by
+  cases X
+  case' O => apply (h.O.mul _).congr
+  case' W₁p => apply (h.sum.add (h.gap.add (h.d₁.mul _))).congr
+  case' W₁m => apply (h.sum.add (h.gap.sub (h.d₁.mul _))).congr
+  case' W₂p => apply (h.sum.sub (h.gap.sub (h.d₂.mul _))).congr
+  case' W₂m => apply (h.sum.sub (h.gap.add (h.d₂.mul _))).congr
+  all_goals
+    simp only [Polynomial.eval_const, ofRat_two, ofRat_four]
+    grind
+
 theorem iterate_gives {watch k result} (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y)
-    (ok : iterate P watch v k = .ok result) (X) :
-    GivesOn N θ (result.get X) (es.map (k.repeat .agg)) X := by
-  induction k generalizing result X with
-  | zero => cases ok; exact (h X).map fun _ => rfl
+    (ok : iterate P watch (.of v) k = .ok result) :
+    result.Give N θ es fun e => (k.repeat .agg e : Expr K 1).classValue N θ := by
+  induction k generalizing result with
+  | zero =>
+    cases ok
+    exact ⟨h .O, sumOfW_gives h, ((h .W₁p).add (h .W₁m)).sub ((h .W₂p).add (h .W₂m)),
+      (h .W₁p).sub (h .W₁m), (h .W₂p).sub (h .W₂m)⟩
   | succ k ih =>
     simp only [iterate, bind_ok, pure_ok] at ok
     obtain ⟨y, ok, _, _, rfl⟩ := ok
-    have := aggregate_gives (X := X) hP fun Y _ => ih ok Y
-    rwa [List.map_map, ← PerClass.get_of (f := aggregate P y)] at this
+    have y := ih ok
+    obtain ⟨hN, hu₁, hu₂, ht⟩ := hP
+    refine ⟨((y.O.mul _).add y.sum).congr ?_, ((y.O.mul _).add (y.sum.mul _)).congr ?_,
+      (y.gap.mul _).congr ?_, (y.d₁.mul _).congr ?_, (y.d₂.mul _).congr ?_⟩
+    all_goals
+      clear ih h y
+      simp only [Nat.repeat, Expr.classValue, Class.sum, quotientMatrix, hN, hu₁, hu₂, ht,
+        Polynomial.eval_scale, Polynomial.eval_const, ofRat_two, ofRat_four]
+      grind
 
 theorem classValue_repeat_scale (a : K) (e : Expr K 1) (k : Nat) (X : Class) :
     (k.repeat .agg (.scale a e) : Expr K 1).classValue N θ X =
@@ -137,13 +168,15 @@ theorem iterateCleared_gives {watch k result} (hP : P.Match N θ)
     (fun Y => by
       rw [PerClass.get_of]
       exact ((h Y).mul _).map fun _ => by simp [Expr.classValue])
-    ok X
-  rw [GivesOn, Gives, List.map_map, List.map_map] at scaled
+    ok
+  have scaled := scaled.quadruple X
+  rw [Gives, List.map_map] at scaled
   rw [PerClass.get_of]
   refine (Gives.mul _ scaled).map fun e => ?_
-  simp only [Function.comp, classValue_repeat_scale, Polynomial.eval_const, ofRat_inv,
-    ofRat_natCast, ← Semiring.mul_assoc]
-  rw [Field.inv_mul_cancel (Field.natCast_ne_zero (by omega)), Semiring.one_mul]
+  have nonzero : (d : K) ≠ 0 := Field.natCast_ne_zero (by omega)
+  simp only [Function.comp, classValue_repeat_scale, Polynomial.eval_const, ofRat_inv, ofRat_mul,
+    ofRat_four, ofRat_natCast, ← Semiring.mul_assoc]
+  rw [Semiring.mul_assoc _ 4, Field.inv_mul_cancel (by clear h; grind), Semiring.one_mul]
 
 theorem total_gives (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y) :
     GivesOn N θ (total P v) (es.map .total) X :=
@@ -311,7 +344,7 @@ theorem Step.derive_gives {step : Step} {watch writes result} (hP : P.Match N θ
       fun nonempty =>
       total_gives hP fun Y => h Y (by simp [nonempty])
     simp only [Gives, PerClass.get_of, mem, if_true, Checker.layer, List.map_map, Function.comp_def,
-      Polynomial.eval_add,
+      Operands.unit, Operands.of, Polynomial.eval_add,
       own, near, far, Expr.classValue, Polynomial.eval_const, Semiring.mul_one]
 
 theorem Expression.units_eq (e : Expression) {d i : Nat} (earlier : (e.step i).inputs.all (· < i)) :

@@ -84,10 +84,11 @@ theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Pro
 theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
     (ok : checkStep c c.signs (allCells c.cells.length) tables = .ok own) :
     Checked K c tables.size own := by
-  simp only [checkStep, bind_ok, exists_unit, expect_ok, ensure_ok, pure_ok, beq_iff_eq] at ok
+  simp only [checkStep, bind_ok, exists_unit, expect_ok, ensure_ok, when_ok, pure_ok,
+    beq_iff_eq] at ok
   obtain ⟨cites, width, _, read, vectors, flag, rfl⟩ := ok
   refine ⟨⟨cites, by simpa using width⟩, fun cell inRange X => ?_, fun cell inRange θ sound =>
-    ?_, flag.trans⟩
+    ?_, fun marked => (flag (by rw [marked]; rfl)).trans marked⟩
   · simp only [Entry.tables, bind_ok, within_ok, pure_ok] at read
     obtain ⟨_, _, _, _, _, _, _, _, _, _, rfl⟩ := read
     cases X <;> exact Table.of_on ‹_› inRange

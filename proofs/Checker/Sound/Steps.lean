@@ -1,6 +1,6 @@
 import Checker.Steps
 import Checker.Sound.Cells
-import Checker.Sound.Derive
+import Checker.Sound.Leading
 import Checker.Sound.Tables
 
 /-! # One step: if its inputs' vectors are right on a cell, so is its own -/
@@ -16,24 +16,15 @@ variable {K : Type} [ArchimedeanField K] {θ : Point K} {cell cells : Nat}
 theorem checkEqual_ok {p q : Polynomial} {u} : checkEqual p q cell = .ok u ↔ p = q := by
   simp [checkEqual]
 
-theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
-    (mem : Nat.testBit group cell)
-    (ok : checkActivation S σ added group q stated = .ok ()) :
-    Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
-  unfold checkActivation at ok
-  split at ok
-  · obtain ⟨_, _, ok⟩ := bind_ok.mp ok
-    exact .of_forall fun N => by
-      rw [checkEqual_ok.mp ok, Polynomial.eval_constant ‹_›, Polynomial.eval_const, σ.ofRat_valueAt]
-  simp only [bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
+/-- An argument that is not constant passes only with a known direction, and the tail on that side. -/
+theorem checkActivation_tail {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
+    (mem : Nat.testBit group cell) (varies : q.constant? = none)
+    (ok : checkActivation S σ added group q stated = .ok ()) : q.degreeN ≠ 0 ∧
+    (0 < q.leading.eval 1 θ ∧ stated = compose q σ.last ∨
+      q.leading.eval 1 θ < 0 ∧ stated = compose q σ.first) := by
+  simp only [checkActivation, varies, bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
   obtain ⟨grows, ok⟩ := ok
-  suffices 0 < q.leading.eval 1 θ ∧ stated = compose q σ.last ∨ q.leading.eval 1 θ < 0 ∧ stated =
-    compose q σ.first by
-    rcases this with ⟨pos, rfl⟩ | ⟨neg, rfl⟩
-    · obtain ⟨B, tail⟩ := σ.exists_high (K := K)
-      exact ((q.diverges grows B).1 pos).mono fun _ beyond => by rw [tail _ beyond, eval_compose]
-    · obtain ⟨B, tail⟩ := σ.exists_low (K := K)
-      exact ((q.diverges grows B).2 neg).mono fun _ beyond => by rw [tail _ beyond, eval_compose]
+  refine ⟨grows, ?_⟩
   split at ok
   · exact .inl ⟨Polynomial.pos_of_plain sound.inTheta ‹_›, checkEqual_ok.mp ok⟩
   split at ok
@@ -53,10 +44,55 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
       low (nonempty (by simp [mem, known]))⟩
   · exact .inl ⟨same.1.mp (sound.known _ known), high (nonempty (by simp [mem, known]))⟩
 
+theorem Activation.eventually_tail (σ : Activation) {q : Polynomial} (grows : q.degreeN ≠ 0) :
+    (0 < q.leading.eval 1 θ →
+      Eventually fun N => σ.eval (q.eval (N : K) θ) = piece (q.eval (N : K) θ) σ.last) ∧
+    (q.leading.eval 1 θ < 0 →
+      Eventually fun N => σ.eval (q.eval (N : K) θ) = piece (q.eval (N : K) θ) σ.first) := by
+  obtain ⟨A, high⟩ := σ.exists_high (K := K)
+  obtain ⟨B, low⟩ := σ.exists_low (K := K)
+  exact ⟨fun pos => ((q.diverges grows A).1 pos).mono fun _ => high _,
+    fun neg => ((q.diverges grows B).2 neg).mono fun _ => low _⟩
+
+theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
+    (mem : Nat.testBit group cell) (ok : checkActivation S σ added group q stated = .ok ()) :
+    Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
+  cases constant : q.constant? with
+  | some c =>
+    simp only [checkActivation, constant, bind_ok, exists_unit, checkEqual_ok] at ok
+    exact .of_forall fun N => by
+      rw [ok.2, Polynomial.eval_constant constant, Polynomial.eval_const, σ.ofRat_valueAt]
+  | none =>
+    obtain ⟨grows, ⟨pos, rfl⟩ | ⟨neg, rfl⟩⟩ := checkActivation_tail sound mem constant ok <;>
+      simp only [eval_compose]
+    · exact (σ.eventually_tail grows).1 pos
+    · exact (σ.eventually_tail grows).2 neg
+
+/-- Under constant tails it is enough to check the leading terms. -/
+theorem checkActivation_leads {S : Signs} {σ : Activation} {added group top q stated}
+    (sound : S.Sound cell θ) (mem : Nat.testBit group cell) (saturates : σ.saturates)
+    (leads : Leads θ top q) (ok : checkActivation S σ added group top stated = .ok ()) :
+    Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
+  obtain ⟨low, lower, sum⟩ := leads
+  have varies : top.constant? = none := by
+    fun_cases Polynomial.constant? top <;> simp_all [Polynomial.degreeN, Monomial.one]
+  have constant {p : List Rat} (short : p.length ≤ 1) (x y : K) : piece x p = piece y p := by
+    match p, short with
+    | [], _ | [_], _ => simp [piece, Lean.Grind.Semiring.mul_zero]
+  have tail := σ.eventually_tail (θ := θ) (q := top ++ low)
+    (by rw [Polynomial.degreeN_append]; omega)
+  simp only [Polynomial.leading_append lower, Polynomial.eval_append, ← sum] at tail
+  simp only [Activation.saturates, Bool.and_eq_true, decide_eq_true_eq] at saturates
+  obtain ⟨_, ⟨pos, rfl⟩ | ⟨neg, rfl⟩⟩ := checkActivation_tail sound mem varies ok <;>
+    simp only [eval_compose]
+  · exact (tail.1 pos).mono fun _ h => h.trans (constant saturates.2 ..)
+  · exact (tail.2 neg).mono fun _ h => h.trans (constant saturates.1 ..)
+
 /-! ## One step -/
 
 omit [ArchimedeanField K] in
-theorem eventually_map_eq {x y : Units} {f g : Nat → Polynomial → K} (length : x.length = y.length)
+theorem eventually_map_eq {α : Type} {x : List α} {y : Units} {f : Nat → α → K}
+    {g : Nat → Polynomial → K} (length : x.length = y.length)
     (h : ∀ pair ∈ x.zip y, Eventually fun N => f N pair.1 = g N pair.2) :
     Eventually fun N => x.map (f N) = y.map (g N) := by
   induction x generalizing y with
@@ -75,10 +111,11 @@ def Describes (v : Class → Units) (es : List (Expr K 1)) (θ : Point K) : Prop
 variable {step : Step} {tables : Tables} {own : PerClass Table} {es : List (Expr K 1)}
 
 /-- If `check` only passes an entry that is eventually σ of the derived one, the step is right. -/
-theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own cells check = .ok ())
-    (mem : cells.testBit cell)
+theorem eachEntry_sound {activation check} (σ : K → K)
+    (ok : eachEntry step activation tables own cells check = .ok ()) (mem : cells.testBit cell)
     (inputs : Describes (tables.join step.inputs cell).get es θ)
-    (sound : ∀ group q stated, group.testBit cell → check group q stated = .ok () →
+    (sound : ∀ group top q stated, group.testBit cell → check group top stated = .ok () →
+      top = q ∨ activation.any (·.saturates) ∧ Leads θ top q →
       Eventually fun N => σ (q.eval (N : K) θ) = stated.eval (N : K) θ) :
     Describes (fun X => (own.get X).on cell) ((step.arguments es).map (.act σ)) θ := by
   intro X
@@ -86,13 +123,18 @@ theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own c
   obtain ⟨group, isGroup, mem, same⟩ := exists_group (block.tables tables step.inputs own) mem
   simp only [eachEntry, each_ok, bind_ok, within_ok, ensure_ok, exists_unit,
     PerClass.get_of, beq_iff_eq] at ok
-  obtain ⟨derived, derives, entries⟩ := ok block listed group isGroup
+  obtain ⟨sketch, sketches, entries⟩ := ok block listed group isGroup
+  obtain ⟨derived, derives, sketches⟩ := Step.sketch_sketches (θ := θ) sketches
+  obtain ⟨pairs, tops, wholes, related⟩ := sketches X writes
   simp only [Block.tables, List.forall_mem_append, List.forall_mem_map,
     List.forall_mem_flatMap] at same
   obtain ⟨length, entries⟩ := same.1 X writes ▸ entries X writes
-  have activated := eventually_map_eq (f := fun N q => σ (q.eval (N : K) θ)) (g := fun N q =>
-    q.eval (N : K) θ) length
-    fun pair h => sound group _ _ mem (entries pair h)
+  rw [tops] at length entries
+  have activated := eventually_map_eq (x := pairs) (f := fun N pair => σ (pair.2.eval (N : K) θ))
+    (g := fun N q => q.eval (N : K) θ) (by simpa using length) fun pair h =>
+      sound group pair.1.1 _ _ mem
+        (entries (pair.1.1, pair.2) (List.zip_map_left ▸ List.mem_map.mpr ⟨pair, h, rfl⟩))
+        (related _ (List.of_mem_zip h).1)
   refine (activated.and (.forall_class inputs)).mono fun N ⟨activated, inputs⟩ => ?_
   have gives := Step.derive_gives (N := (N : K)) (θ := θ) (es := es)
     (Parameters.of_match Polynomial.eval_N Polynomial.eval_u₁ Polynomial.eval_u₂ Polynomial.eval_α)
@@ -102,7 +144,7 @@ theorem eachEntry_sound {check} (σ : K → K) (ok : eachEntry step tables own c
       rwa [List.map_congr_left (same.2 Y (reads ▸ needed))])
     writes derives
   have := congrArg (List.map σ) gives
-  simp only [List.map_map] at this
+  simp only [wholes, List.map_map] at this
   rw [GivesOn, Gives, List.map_map]
   exact activated.symm.trans this
 
@@ -117,12 +159,15 @@ theorem checkVectors_sound {S : Signs} {adds σ}
   cases σ with
   | none =>
     rw [checkVectors] at ok
-    have := eachEntry_sound id ok mem inputs fun _ _ _ _ ok => .of_forall fun _ => by
-      rw [checkEqual_ok.mp ok, id]
+    have := eachEntry_sound id ok mem inputs fun _ _ _ _ _ ok same => .of_forall fun _ => by
+      rw [checkEqual_ok.mp ok, same.resolve_right nofun, id]
     exact fun X => (this X).mono fun _ gives => gives.trans List.map_map
   | some σ =>
     simp only [checkVectors, bind_ok, exists_unit] at ok
-    exact eachEntry_sound σ.eval ok.2 mem inputs fun _ _ _ => checkActivation_sound sound
+    refine eachEntry_sound σ.eval ok.2 mem inputs fun _ _ _ _ mem ok => ?_
+    rintro (rfl | ⟨saturates, leads⟩)
+    · exact checkActivation_sound sound mem ok
+    · exact checkActivation_leads sound mem saturates leads ok
 
 /-! ## Definition 6.2 -/
 

@@ -1,3 +1,4 @@
+import Checker.Completion
 import Checker.Sound.Locality
 import Checker.Written.Expression
 import Checker.Written.Tactic
