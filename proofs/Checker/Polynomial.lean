@@ -26,7 +26,7 @@ def Monomial.above (a b : Monomial) : Bool :=
   else b.α.blt a.α
 
 /-- Fuel that does not run out. Lean's kernel can run only structural recursion. -/
-def plenty : Nat := 1000000000000
+def plenty : Nat := 1000000000
 
 /-! `Rat` takes greatest common divisors in every sum and product, even of integers. -/
 

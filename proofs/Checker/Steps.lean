@@ -44,9 +44,9 @@ def Units.degreeN (x : Units) : Nat := x.foldl (max · ·.degreeN) 0
 
 /-- ◇ raises a nonzero vector's degree in N by one, and k of them make about k² terms. So a vector
 on the way is no larger than a true result, and a short false one is found out early. -/
-def watchGrowth (input stated : PerClass Units) (x : Units) : Check Unit := do
-  ensure (x.degreeN ≤ stated.all.degreeN) "the stated vector's degree in N is too low"
-  if 4000 + 8 * (input.all.terms + stated.all.terms) < x.terms then
+def watchGrowth (degree terms : Nat) (x : Units) : Check Unit := do
+  ensure (x.degreeN ≤ degree) "the stated vector's degree in N is too low"
+  if 4000 + 8 * terms < x.terms then
     throw ⟨.undecided, "the derived vector has far more terms than the stated one"⟩
 
 def className : Class → String
@@ -68,7 +68,8 @@ what is derived before the activation and what is stated. -/
       let cell := someCell group
       let x := tables.join step.inputs cell
       let stated : PerClass Units := .of fun X => (own.get X).on cell
-      let derived ← step.sketch shortcut (watchGrowth x stated) x block.writes
+      let watch := watchGrowth stated.all.degreeN (x.all.terms + stated.all.terms)
+      let derived ← step.sketch shortcut watch x block.writes
       each block.writes fun X => within (className X) do
         ensure ((derived.get X).length == (stated.get X).length) "the number of units is wrong"
         each ((derived.get X).zip (stated.get X)) fun (q, stated) => check group q stated

@@ -22,11 +22,14 @@ def fewDigits (text : ByteArray) (n : UInt64) (start : Nat) : Nat → UInt64
   | 0 => n
   | count + 1 => fewDigits text (10 * n + (text[start]!.toUInt64 - 48)) (start + 1) count
 
+/-- As a literal it would be parsed anew at each use. -/
+@[noinline] def eighteenDigits : Nat := 10 ^ 18
+
 /-- The number that `count` digits from `start` spell. Halving keeps a long one fast. -/
 def digitsValue (text : ByteArray) (start count : Nat) : Nat :=
   if count ≤ 18 then (fewDigits text 0 start count).toNat
   else if count ≤ 1000 then
-    digitsValue text start (count - 18) * 10 ^ 18 + digitsValue text (start + (count - 18)) 18
+    digitsValue text start (count - 18) * eighteenDigits + digitsValue text (start + (count - 18)) 18
   else
     let low := count / 2
     digitsValue text start (count - low) * 10 ^ low + digitsValue text (start + (count - low)) low
