@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from certify.inputs import parse
-from certify.language.activations import REFUSED
+from certify.language.activations import Refused
 from certify.language.expression import Expression
 from certify.pt2.refusals import Outside
-from certify.support.errors import InputError
 from certify.support.files import decode
 from certify.support.workers import File
 from certify.torch.model import TorchModel, is_export, read_models
@@ -42,10 +41,5 @@ def _parse(text: str, origin: str) -> Expression:
     """A file that names tanh or mean is not malformed: it is outside the theory."""
     try:
         return parse(text, origin)
-    except InputError as error:
-        place, found, _ = str(error).partition(" is refused: ")
-        place, _, word = place.rpartition(": ")
-        if found and word.lower() in REFUSED:
-            layer = place.removeprefix(origin).strip(":, ") or origin
-            raise Outside(f"{word} in {layer}", REFUSED[word.lower()]) from None
-        raise
+    except Refused as error:
+        raise Outside(f"{error.word} in {error.place or origin}", error.reason) from None

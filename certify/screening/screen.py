@@ -9,11 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from msgspec.structs import replace
 
 from certify.checking.check import verified
-from certify.checking.expression import recover
 from certify.inputs import Source, as_expression
-from certify.kernel.expression import read_expression
 from certify.language.expression import Expression
-from certify.language.to_json import statement
 from certify.language.to_text import as_text
 from certify.pt2.refusals import Unsupported
 from certify.screening.architecture import Architecture, analyse, stopped
@@ -34,27 +31,8 @@ ESTAR_NAME = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 SUFFIXES = (".pt2", ".json", ".mpl")
 
 
-class _Packed(NamedTuple):
-    """An expression in a form that pickles."""
-
-    statement: dict[str, Any]
-    names: dict[int, str]
-    notes: tuple[str, ...]
-    elided: tuple[str, ...]
-    may_be_probability: bool
-
-
-def _unpacked(item: Any) -> Any:
-    if not isinstance(item, _Packed):
-        return item
-    expression = recover(read_expression(item.statement), item.names)
-    return replace(
-        expression, notes=item.notes, elided=item.elided, may_be_probability=item.may_be_probability
-    )
-
-
 class _Options(NamedTuple):
-    target: Any
+    target: Expression | None
     target_name: str
     inputs: Sequence[str] | None
     weights: bool
@@ -90,15 +68,6 @@ def screenings(
 ) -> Iterator[Screening]:
     """`screen`, with each result as soon as it is known."""
 
-    workers = Workers(jobs, executor)
-
-    def sent(item: Any) -> Any:
-        if isinstance(item, Expression) and not workers.here:
-            return _Packed(
-                statement(item), item.names, item.notes, item.elided, item.may_be_probability
-            )
-        return item
-
     items: list[Any] = []
     for model in models:
         items += (
@@ -108,8 +77,8 @@ def screenings(
     title = (
         ESTAR_NAME if query is None else shorten(as_text(query).strip().replace("\n", "; "), 200)
     )
-    job = partial(_screen_item, _Options(sent(query), title, inputs, weights, replay))
-    return workers.map(job, map(sent, items), _failed)
+    job = partial(_screen_item, _Options(query, title, inputs, weights, replay))
+    return Workers(jobs, executor).map(job, items, _failed)
 
 
 def certified(target: Source) -> Expression:
@@ -125,9 +94,7 @@ def certified(target: Source) -> Expression:
 
 
 def _name(item: Any) -> str:
-    if isinstance(item, Architecture):
-        return item.name
-    return "expression" if isinstance(item, _Packed) else name_of(item)
+    return item.name if isinstance(item, Architecture) else name_of(item)
 
 
 def _failed(item: Any, failure: Failure) -> Screening:
@@ -138,7 +105,7 @@ def _screen_item(options: _Options, item: Any) -> Screening:
     """A model that cannot be read must not hide the verdicts on the others."""
     name = _name(item)
     try:
-        result = _screen_model(options, name, _unpacked(item))
+        result = _screen_model(options, name, item)
     except Unsupported as error:
         result = _by_architecture(stopped(name, error))
     except InputError as error:
@@ -163,7 +130,7 @@ def _screen_candidate(options: _Options, name: str, candidate: Candidate) -> Scr
     result = _by_architecture(architecture)
     if not options.weights or architecture.outside:
         return result
-    return with_weights(result, candidate, suspects, _unpacked(options.target), options.replay)
+    return with_weights(result, candidate, suspects, options.target, options.replay)
 
 
 def _by_architecture(found: Architecture) -> Screening:
