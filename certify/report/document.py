@@ -1,39 +1,42 @@
-"""What an explanation says, apart from how it is set. All text is in the notation of `typeset`."""
+"""What an explanation says, apart from how it is set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from certify.report.formulas import Formulas
+from certify.checking.view import Cell, Vector
+from certify.report.figures.cell_map import CellMap
+from certify.report.figures.overlays import OverlayMap
+from certify.report.figures.scene import Scene
+from certify.report.math import Formula, Sentence
 from certify.report.notation import count
-from certify.report.scene import Scene
-
-PAPER = "“The Boolean Power of ReLU” (arXiv 2608.12617)"
 
 
 class Heading(Struct, frozen=True):
-    text: str
+    text: Sentence
 
 
-class Text(Struct, frozen=True):
-    text: str
+class Paragraph(Struct, frozen=True):
+    text: Sentence
 
 
 class Row(NamedTuple):
-    label: str
-    text: str
-    note: str = ""
+    label: Sentence
+    text: Sentence
+    note: Sentence = ""
 
 
 class Listing(Struct, frozen=True):
     """Rows whose text may be of any length. Pages fold it away under its `title`, if it has one."""
 
     rows: Sequence[Row]
-    title: str = ""
+    title: Sentence = ""
+    equations: bool = False
+    """Whether each text goes on from its label, as in h = ◇P."""
 
 
-Table = Sequence[Sequence[str]]
+Table = Sequence[Sequence[Sentence]]
 """A head, then a few rows of short entries."""
 
 
@@ -47,23 +50,38 @@ class Figure(Struct, frozen=True):
     """Pictures side by side. Only pages show them, so the text must not depend on them."""
 
     scenes: Sequence[Scene]
-    caption: str
+    caption: Sentence
+
+
+class CellExplorer(Struct, frozen=True):
+    """The cell map of a page, with what it shows of a cell that the reader chooses."""
+
+    map: Callable[[], CellMap]
+    """Only pages pay for it."""
+    caption: Sentence
+    cells: Sequence[Cell]
+    classes: Sequence[Formula]
+    vectors: Sequence[Vector]
 
 
 class Map(Struct, frozen=True):
-    """The place of the cell map, on pages."""
+    """A page's map of points or of a wall, on which the reader moves α."""
+
+    map: OverlayMap
+    heading: Sentence
+    caption: Sentence
 
 
 class Have(Struct, frozen=True):
     """One step of the induction."""
 
     step: int
-    label: str
-    formula: str
+    label: Formula
+    formula: Formula
     local: bool | None
     """None where the certificate does not say."""
     case: str
-    cites: Sequence[tuple[int, str]]
+    cites: Sequence[tuple[int, Formula]]
     """The numbers and labels of the cited steps."""
     aside: str
     rows: Sequence[Row]
@@ -72,12 +90,12 @@ class Have(Struct, frozen=True):
 class Steps(Struct, frozen=True):
     haves: Sequence[Have]
     goal: str
-    """What the steps show of the last, as Lean would name it."""
-    conclusion: str
+    """What the steps show of the last, in one word."""
+    conclusion: Formula
     """The label of the last step, which is the expression."""
 
 
-Block = Heading | Text | Listing | Tables | Figure | Map | Steps
+Block = Heading | Paragraph | Listing | Tables | Figure | CellExplorer | Map | Steps
 
 
 class Document(Struct, frozen=True):
@@ -89,22 +107,3 @@ class Document(Struct, frozen=True):
 def left_out(total: int, shown: int, noun: str) -> list[Row]:
     """The row that ends a list which is cut short."""
     return [Row("…", f"and {count(total - shown, 'more ' + noun)}")] if total > shown else []
-
-
-def definitions(formulas: Formulas, weights: bool = False) -> Iterator[Listing]:
-    """The expression: its last step first, then what that mentions, then the activations."""
-    detail, steps = formulas.detail, formulas.defined()[::-1]
-    rows = []
-    for step in steps[: detail.steps]:
-        label, formula = formulas.label(step), formulas.formula(step)
-        rows.append(Row(f"${label}$", f"$= {formula}$", formulas.aside(step)))
-        rows += [Row("", line) for line in (formulas.weights(step) if weights else ())]
-    yield Listing(rows + left_out(len(steps), detail.steps, "definition"))
-    rows = []
-    for sigma in formulas.activations[: detail.rows]:
-        name, clauses = formulas.activation(sigma)
-        for i, (value, where) in enumerate(clauses[: 2 * detail.rows]):
-            rows.append(Row("" if i else f"${name}$", f"$= {value}$", f"if ${where}$"))
-        rows += left_out(len(clauses), 2 * detail.rows, "piece")
-    if rows:
-        yield Listing(rows + left_out(len(formulas.activations), detail.rows, "activation"))

@@ -4,26 +4,25 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 
-from certify.report.typeset import ACCENTS, FUNCTIONS, GREEK
+from certify.report.typeset.tex import ACCENTS, GREEK
 
+FUNCTIONS = {
+    "trrelu": "TrReLU",
+    "relu6": "ReLU6",
+    "relu": "ReLU",
+    "leaky_relu": "LeakyReLU",
+    **{name: name for name in ("bool", "sgn", "hardtanh", "hardsigmoid", "clamp", "abs")},
+}
+"""The built-in activations, as formulas write them."""
 LONGEST = 40
 
 _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
-_WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "alpha", "theta", "estar", "have", "local", "by")
-_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgαθ]|[puWTABCKLMcdστ][0-9]+|[στ]")
+_WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "total", "alpha", "theta", "estar")
+_WORDS += ("have", "local", "by")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgtαθ]|[rb][12]|[puFWTABCKLMcdστ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
-
-
-def from_remarks(remarks: Mapping[str, Any], steps: int) -> dict[int, str]:
-    """The entries of `names` that name a step, whatever JSON the remarks hold."""
-    names = remarks.get("names")
-    if not isinstance(names, dict):
-        return {}
-    found = ((step, names.get(str(step))) for step in range(steps))
-    return {step: name for step, name in found if isinstance(name, str)}
 
 
 def quotable(names: Mapping[int, str]) -> dict[int, str]:

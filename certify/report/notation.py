@@ -1,148 +1,183 @@
-"""Numbers and polynomials in the paper's notation, as the Unicode that `typeset` reads."""
+"""The paper's symbols, and numbers, sums and polynomials as formulas."""
 
-import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, islice
-from typing import Any, NamedTuple
+from itertools import islice
+from string import Formatter
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from msgspec.structs import replace
 
-CLASSES = ("O", "W₁⁺", "W₁⁻", "W₂⁺", "W₂⁻")
-SUBSCRIPTS, SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_BELOW, _ABOVE = (str.maketrans("0123456789", digits) for digits in (SUBSCRIPTS, SUPERSCRIPTS))
-_VARIABLES = ("N", "u₁", "u₂", "α")
-_WORD = re.compile("`|[A-Za-z]{3}")
-_ALL = 10**12
+from certify.algebra.numbers import abridged
+from certify.algebra.printing import polynomial_terms
+from certify.report.detail import FULL, Detail
+from certify.report.math import (
+    DOT,
+    MINUS,
+    NEGATIVE,
+    PLUS,
+    Formula,
+    Fraction,
+    Function,
+    Group,
+    Name,
+    Numeral,
+    Omitted,
+    Operator,
+    Polynomial,
+    Sentence,
+    Symbol,
+    bracketed,
+    commas,
+    group,
+)
 
-Term = tuple[fmpq, str]
-"""A coefficient and what it multiplies; the empty text stands for 1."""
+ZERO, ONE = Numeral("0"), Numeral("1")
+N, X, THETA, ESTAR = Symbol("N"), Symbol("x"), Symbol("θ"), Symbol("E", "⋆")
+PARAMETERS = U1, U2, ALPHA = (
+    Symbol("u", "1", spelling="u1"),
+    Symbol("u", "2", spelling="u2"),
+    Symbol("α", spelling="alpha"),
+)
+_VARIABLES = {symbol.spelling or symbol.letter: symbol for symbol in (N, X, *PARAMETERS)}
+_IN_PROSE = {letter: Symbol(letter) for letter in "DGNOPgθΘ𝒫◇"}
+_IN_PROSE |= {"u1": U1, "u2": U2, "α": ALPHA, "E⋆": ESTAR}
+_KEPT_DIGITS = 5
+"""At each end of a numeral that is cut short."""
+
+Summand = tuple[fmpq, Formula | None]
+"""A coefficient and what it multiplies; None stands for 1."""
 
 
-class Detail(NamedTuple):
-    """How much is shown before the rest is counted. Whatever is left out is marked as such."""
-
-    digits: int = _ALL
-    characters: int = _ALL
-    """Of one sum."""
-    rows: int = _ALL
-    """Of one list, such as the cells or the cases of one class."""
-    members: int = _ALL
-    """Of 𝒫, where it is listed as a whole."""
-    units: int = _ALL
-    steps: int = _ALL
-    weights: int = _ALL
-    """The most rows or columns of a layer's matrices that are still written out."""
-
-
-FULL = Detail()
-CHOSEN = Detail(weights=16)
-SMALL = Detail(digits=40, characters=400, rows=128, members=128, units=16, steps=100, weights=4)
-SUMMARY = Detail(digits=24, characters=120, rows=4, members=8, units=8, steps=12, weights=2)
-
-
-def indexed(letter: str, index: int) -> str:
-    return letter + str(index).translate(_BELOW)
-
-
-def power(base: str, exponent: int) -> str:
-    return base + str(exponent).translate(_ABOVE) if exponent > 1 else base * exponent
+def say(template: str, **values: Sentence) -> Sentence:
+    """Prose with `values` in its fields. A field such as {N} or {Θ} is that symbol of the paper."""
+    parts: list[Sentence] = []
+    for prose, field, _, _ in Formatter().parse(template):
+        parts.append(prose)
+        if field is not None:
+            parts.append(values[field] if field in values else _IN_PROSE[field])
+    return tuple(parts)
 
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
-def more(amount: int, noun: str) -> str:
-    """The mark, inside a formula, for what is left out."""
-    return f"⟨{count(amount, 'more ' + noun)}⟩"
+def indexed(letter: str, index: int) -> Symbol:
+    return Symbol(letter, str(index))
 
 
-def _natural(n: fmpz, detail: Detail) -> str:
-    text = str(n)
-    if len(text) <= detail.digits:
-        return text
-    return f"{text[:5]}[{len(text) - 10} digits]{text[-5:]}"
+def class_symbol(name: str) -> Symbol:
+    """For a class such as O, W1+ or T2."""
+    stem = name.rstrip("+-")
+    return Symbol(stem[0], stem[1:], name[len(stem) :].replace("-", "−"))
 
 
-def number(x: fmpq | fmpz, detail: Detail = FULL) -> str:
-    x = fmpq(x)
-    text = ("−" if x < 0 else "") + _natural(abs(x.p), detail)
-    return text if x.q == 1 else f"{text}/{_natural(x.q, detail)}"
+def power(base: Symbol, exponent: int) -> Symbol:
+    return base if exponent == 1 else replace(base, above=str(exponent))
 
 
-def point(theta: Iterable[fmpq], detail: Detail = FULL) -> str:
-    return f"({', '.join(number(x, detail) for x in theta)})"
+def numeral(digits: str, most: int) -> Numeral:
+    if len(digits) <= most:
+        return Numeral(digits)
+    return Numeral(digits[:_KEPT_DIGITS], len(digits) - 2 * _KEPT_DIGITS, digits[-_KEPT_DIGITS:])
 
 
-def _scaled(size: fmpq, symbol: str, detail: Detail) -> str:
-    if size == 1 or not symbol:
-        return symbol or number(size, detail)
-    factor = number(size, detail) if size.q == 1 else f"⟮{number(size, detail)}⟯"
-    # Without the dot, 2 times a step called e1 would read as a number.
-    return factor + "·" * bool(_WORD.match(symbol)) + symbol
+def _size(x: fmpq, digits: int, factor: bool = False) -> Numeral | Fraction:
+    top = numeral(str(abs(x.p)), digits)
+    return top if x.q == 1 else Fraction(top, numeral(str(x.q), digits), factor)
 
 
-def combination(terms: Iterable[Term], size: int, detail: Detail = FULL) -> str:
-    """The sum of `size` terms, of which only those that are shown are read."""
-    parts: list[str] = []
-    length = 0
-    for c, symbol in terms:
-        if length > detail.characters:
-            parts.append(f" + {more(size - len(parts), 'term')}")
-            break
-        sign = (" − " if c < 0 else " + ") if parts else "−" * (c < 0)
-        parts.append(sign + _scaled(abs(c), symbol, detail))
-        length += len(parts[-1])
-    return "".join(parts) or "0"
+def number(x: fmpq | fmpz | int, detail: Detail = FULL) -> Formula:
+    size = _size(fmpq(x), detail.digits)
+    return group(NEGATIVE, size) if x < 0 else size
 
 
-def _short_sum(terms: Sequence[Term], detail: Detail) -> str:
-    """As `combination`, but 1 − u rather than −u + 1."""
-    turned = len(terms) == 2 and terms[0][0] < 0 < terms[1][0]
-    return combination(terms[::-1] if turned else terms, len(terms), detail)
+def rounded(x: fmpq | fmpz) -> Sentence:
+    """Six digits of a number that is too long to take in, and nothing for any other."""
+    size = abs(fmpq(x))
+    short = abridged(size)
+    if short == str(size):
+        return ""
+    sign = [NEGATIVE] if x < 0 else []
+    return group(Operator("≈", "relation"), *sign, Function(short.removeprefix("≈")))
 
 
-def _monomial(powers: Iterable[Any], variables: Sequence[str] = _VARIABLES) -> str:
-    return "".join(power(v, int(k)) for v, k in zip(variables, powers, strict=True))
+def point(numbers: Iterable[fmpq], detail: Detail = FULL) -> Formula:
+    return bracketed(commas(number(x, detail) for x in numbers))
 
 
-def polynomial(p: fmpq_mpoly, detail: Detail = FULL) -> str:
-    """By falling powers of N, as in 2N(u₁ + u₂ − α) + 4."""
-    if p.is_constant():
-        return number(p.leading_coefficient(), detail)
-    if len(p) <= detail.characters // 3:
-        whole = _by_powers(p, detail._replace(characters=_ALL))
-        if len(whole) <= detail.characters:
-            return whole
-    terms = ((p.coefficient(i), _monomial(p.monomial(i))) for i in range(len(p)))
-    return combination(terms, len(p), detail)
+def _starts_with_word(formula: Formula) -> bool:
+    while isinstance(formula, Group):
+        formula = formula.parts[0]
+    return isinstance(formula, Name | Function)
 
 
-def _by_powers(p: fmpq_mpoly, detail: Detail) -> str:
-    terms: list[Term] = []
-    for k, group in groupby(p.terms(), key=lambda term: int(term[0][0])):
-        inner = [(c, _monomial(powers[1:], _VARIABLES[1:])) for powers, c in group]
-        if k == 0 or len(inner) == 1:
-            terms += [(c, power("N", k) + symbol) for c, symbol in inner]
+def _sum(summands: Iterable[Summand], digits: int) -> Formula:
+    parts: list[Formula] = []
+    for coefficient, factor in summands:
+        if parts:
+            parts.append(MINUS if coefficient < 0 else PLUS)
+        elif coefficient < 0:
+            parts.append(NEGATIVE)
+        if factor is None:
+            parts.append(_size(coefficient, digits))
             continue
-        common = abs(inner[0][0]) if all(abs(c) == abs(inner[0][0]) for c, _ in inner) else fmpq(1)
-        common *= -1 if all(c < 0 for c, _ in inner) else 1
-        bracket = _short_sum([(c / common, symbol) for c, symbol in inner], detail)
-        terms.append((common, f"{power('N', k)}({bracket})"))
-    return _short_sum(terms, detail)
+        if abs(coefficient) != 1:
+            parts.append(_size(coefficient, digits, factor=True))
+            # Without the dot, 2 times a step called e1 would read as a number.
+            if _starts_with_word(factor):
+                parts.append(DOT)
+        parts.append(factor)
+    return Group(parts) if parts else ZERO
 
 
-def univariate(p: fmpq_poly, variable: str, detail: Detail = FULL) -> str:
-    terms = [(c, power(variable, k)) for k, c in enumerate(p.coeffs()) if c]
-    return _short_sum(terms[::-1], detail)
+def _cut_short(shown: Formula, size: int, detail: Detail) -> Formula:
+    if size <= detail.terms:
+        return shown
+    return group(shown, PLUS, Omitted(count(size - detail.terms, "more term")))
 
 
-def listed(items: Iterable[str], size: int, limit: int, noun: str) -> str:
-    """The first of `size` items of a formula, joined by commas."""
-    return ", ".join([*islice(items, limit), *([more(size - limit, noun)] if size > limit else [])])
+def combination(summands: Iterable[Summand], size: int, detail: Detail) -> Formula:
+    """The sum of `size` summands, of which only those that are shown are read."""
+    return _cut_short(_sum(islice(summands, detail.terms), detail.digits), size, detail)
 
 
-def entry(units: Sequence[fmpq_mpoly], detail: Detail = FULL) -> str:
+def polynomial(p: fmpq_mpoly, detail: Detail = FULL) -> Formula:
+    shown = p
+    if len(p) > detail.terms:
+        shown = p.context().from_dict(
+            {p.monomial(i): p.coefficient(i) for i in range(detail.terms)}
+        )
+    return _cut_short(Polynomial(shown, detail.digits), len(p), detail)
+
+
+def univariate(p: fmpq_poly, variable: Symbol, detail: Detail = FULL) -> Formula:
+    powers = [k for k, coefficient in enumerate(p.coeffs()) if coefficient]
+    lowest = powers[-detail.terms] if len(powers) > detail.terms else 0
+    shown = p.right_shift(lowest).left_shift(lowest)
+    return _cut_short(Polynomial(shown, detail.digits, variable.letter), len(powers), detail)
+
+
+def as_sum(p: Polynomial) -> Formula:
+    """The polynomial as it is typeset: the printer's terms, in the printer's order."""
+    summands = (
+        (coefficient, Group([power(_VARIABLES[name], k) for name, k in powers]) if powers else None)
+        for coefficient, powers in polynomial_terms(p.value, p.variable)
+    )
+    return _sum(summands, p.digits)
+
+
+def listed(items: Iterable[Formula], size: int, limit: int, noun: str) -> Formula:
+    """The first of `size` items, with commas between them."""
+    shown = list(islice(items, limit))
+    if size > limit:
+        shown.append(Omitted(count(size - limit, f"more {noun}")))
+    return commas(shown)
+
+
+def units(values: Sequence[fmpq_mpoly], detail: Detail = FULL) -> Formula:
     """One class's value: a polynomial, or one for each unit of a layer."""
-    text = listed((polynomial(p, detail) for p in units), len(units), detail.units, "unit")
-    return text if len(units) == 1 else f"[{text}]"
+    if len(values) == 1:
+        return polynomial(values[0], detail)
+    shown = listed((polynomial(p, detail) for p in values), len(values), detail.units, "unit")
+    return bracketed(shown, "[]")

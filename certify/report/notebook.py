@@ -1,6 +1,5 @@
 """How expressions, vectors and certificates show in notebooks, and their way to sympy."""
 
-import html
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +7,12 @@ from flint import fmpq_poly
 
 from certify.algebra.numbers import exact
 from certify.language.expression import Expression
-from certify.report.document import Row, definitions
-from certify.report.formulas import Formulas
-from certify.report.notation import CLASSES, SMALL, number, point, univariate
-from certify.report.typeset import as_notebook_latex
+from certify.report.definitions import Definitions
+from certify.report.detail import SMALL
+from certify.report.document import Row
+from certify.report.math import relation
+from certify.report.notation import THETA, N, class_symbol, number, point, univariate
+from certify.report.typeset.tex import as_notebook_latex
 from certify.support.errors import CertifyError
 
 if TYPE_CHECKING:
@@ -30,39 +31,41 @@ def _aligned(rows: Iterable[Row]) -> str:
 
 
 def expression_latex(expression: Expression) -> str:
-    """Its definitions, last step first, and those of its activations."""
-    listings = definitions(Formulas(expression, _DETAIL), weights=True)
+    """Its definitions, and those of its activations."""
+    listings = Definitions(expression, _DETAIL).listings(weights=True)
     return _aligned(row for listing in listings for row in listing.rows)
 
 
 def expression_sympy(expression: Expression) -> Any:
-    from certify.report import symbolic
+    from certify.report.formats import symbolic
 
     return symbolic.expression(expression)
 
 
-def _polynomials(vector: "LocalVector") -> list[fmpq_poly]:
-    return [fmpq_poly(list(map(exact, row))) for row in vector.coefficients.values()]
+def _polynomials(vector: "LocalVector") -> dict[str, fmpq_poly]:
+    return {name: fmpq_poly(list(map(exact, row))) for name, row in vector.coefficients.items()}
 
 
 def vector_latex(vector: "LocalVector") -> str:
-    values = [univariate(q, "N", _DETAIL) for q in _polynomials(vector)]
-    rows = [Row(f"${name}$", f"$↦ {value}$") for name, value in zip(CLASSES, values, strict=True)]
-    rule = f"for admissible $N ≥ {number(exact(vector.threshold), _DETAIL)}$"
-    return _aligned([Row("$θ$", f"$= {point(map(exact, vector.theta), _DETAIL)}$", rule), *rows])
+    rule = "for admissible ", relation(N, "≥", number(exact(vector.threshold), _DETAIL))
+    rows = [Row(THETA, relation("=", point(map(exact, vector.theta), _DETAIL)), rule)]
+    for name, q in _polynomials(vector).items():
+        rows.append(Row(class_symbol(name), relation("↦", univariate(q, N, _DETAIL))))
+    return _aligned(rows)
 
 
 def vector_sympy(vector: "LocalVector") -> Any:
-    from certify.report import symbolic
+    from certify.report.formats import symbolic
 
-    return symbolic.column(symbolic.univariate(q.coeffs()) for q in _polynomials(vector))
+    return symbolic.column(symbolic.univariate(q.coeffs()) for q in _polynomials(vector).values())
 
 
 def certificate_html(certificate: "Certificate") -> str:
     """The proof, or else why the certificate is not one."""
     from certify.report.explanation import explain
+    from certify.report.formats.html import as_refusal
 
     try:
         return explain(certificate)._repr_html_()
     except CertifyError as error:
-        return f"<p><b>Not verified: nothing is proved.</b></p><pre>{html.escape(str(error))}</pre>"
+        return as_refusal(str(error))

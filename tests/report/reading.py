@@ -28,17 +28,11 @@ def with_remarks(name, remarks):
 
 
 def value(text, theta, n):
-    """Of a polynomial, or a tuple or list of them, in the paper's notation."""
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", text).translate(_DIGITS)
-    assert re.fullmatch(r"[0-9Nuα^/()\[\],+\- ]+", text), text
-    words = re.findall(r"u[12]|\^?[0-9]+|\S", text)
-    code = []
-    for before, word in zip(["(", *words], words, strict=False):
-        if before not in "([,+-/" and word[0] not in ")],+-/^":
-            code.append("*")
-        code.append(f"F({word})" if word.isdigit() else word.replace("^", "**"))
-    point = dict(zip(("N", "u1", "u2", "α"), map(Fraction, (n, *theta)), strict=True))
-    return eval("".join(code), {"F": Fraction}, point)
+    """Of a polynomial, or a tuple or list of them, spelled as in a certificate."""
+    assert re.fullmatch(r"(?:N|u1|u2|alpha|[0-9^*/()\[\],+\- ])+", text), text
+    code = re.sub(r"\b[0-9]+", r"F(\g<0>)", text).replace("^", "**")
+    point = dict(zip(("N", "u1", "u2", "alpha"), map(Fraction, (n, *theta)), strict=True))
+    return eval(code, {"F": Fraction}, point)
 
 
 def _cells(note, count):
@@ -68,7 +62,7 @@ def vectors(text, count):
 def as_input(text):
     """The definitions under an explanation's claim, as an expression file."""
     listing = re.search(r"\n\n(  \S.*?|  +\S.*?)\n\n", text[text.index("Claim") :], re.DOTALL)[1]
-    lines = re.split(r"\n(?=  \S)", listing)[::-1]
+    lines = re.split(r"\n(?=  \S)", listing)
     source = "\n".join(" ".join(line.split()) for line in [*lines, lines[-1].split()[0]])
     source = re.sub("◇([⁰¹²³⁴⁵⁶⁷⁸⁹]+)", lambda m: "◇" * int(m[1].translate(_DIGITS)), source)
     source = re.sub(r"\([0-9]+/[0-9]+\)(?=[\w◇(])", r"\g<0>*", source)

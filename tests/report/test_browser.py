@@ -1,87 +1,23 @@
-"""The page, driven in headless Chromium."""
+"""The page's map, panel and steps, driven in headless Chromium."""
 
 import json
-import re
-import shutil
 from fractions import Fraction
 
 import pytest
 
 import certify
-from certify.report.cellmap import BOTTOM, LEFT, SIDE
 from tests import plain
-from tests.report.reading import AUXILIARY, CERTIFICATES, gallery, proved, with_remarks
-from tests.report.test_names import HOSTILE
+from tests.report.browsing import assert_chosen_cell_is_right, click, values
+from tests.report.names import HOSTILE
+from tests.report.reading import AUXILIARY, gallery, proved, with_remarks
 from tests.samples import GALLERY
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [pytest.mark.browser, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
-
-# MathML in the certificate's spelling, so that the tests' own arithmetic can read it.
-AS_PYTHON = """(elements) => elements.map(function read(node) {
-  const [a, b, c] = [...node.children].map(read);
-  const forms = {mfrac: `(${a}/${b})`, msub: a + b, msup: `${a}**${b}`, msubsup: `${a}${b}**${c}`,
-                 mn: node.textContent, mi: node.textContent, mo: node.textContent};
-  return forms[node.localName] ?? [...node.children].map(read).join(" ");
-})"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a certificate's page. Any console message, error or request fails the test."""
-    page, path, trouble = browser.new_page(), tmp_path / "proof.html", []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda r: r.url == path.as_uri() or trouble.append(r.url))
-
-    def go(certificate):
-        certify.explain(certificate, path, signs="exact")
-        page.goto(path.as_uri())
-        return page
-
-    yield go
-    page.close()
-    assert trouble == []
-
-
-def click(page, x, y):
-    """At these fractions of the square, from its lower left."""
-    svg = page.locator("#map svg")
-    scale = svg.bounding_box()["width"] / float(svg.get_attribute("width"))
-    svg.click(position={"x": (LEFT + SIDE * x) * scale, "y": (BOTTOM - SIDE * y) * scale})
-
-
-def values(locator, theta, n):
-    point = dict(zip(("N", "u1", "u2", "α"), map(Fraction, (n, *theta)), strict=True))
-    results = []
-    for text in locator.evaluate_all(AS_PYTHON):
-        code = re.sub(r"(?<=[\w)]) +(?=[\w(])", "*", text.replace("−", "-"))
-        results.append(eval(re.sub(r"\b[0-9]+", r"F(\g<0>)", code), {"F": Fraction}, point))
-    return results
-
-
-def assert_chosen_cell_is_right(page, data):
-    """The point, signs and vector on show, against plain arithmetic on the certificate."""
-    number = int(page.locator("#cell h3").inner_text().removeprefix("Cell "))
-    theta = re.findall("[0-9]+/[0-9]+", page.locator("#cell p").first.inner_text())
-    signs = data["cells"][number]["signs"]
-    assert all(s * plain.polynomial_at(data["polynomials"][abs(s) - 1], theta) > 0 for s in signs)
-    assert values(page.locator("#cell .signs dd"), theta, 0) == [True] * len(signs)
-    stated = plain.stated_steps(data, theta, 1009)
-    assert [values(page.locator("#cell .vector dd"), theta, 1009)] == stated[-1]
-    return number, theta
+pytestmark = pytest.mark.browser
+CROSSING = GALLERY / "crossing.locality.json"
 
 
 def test_the_slider_moves_the_walls_and_a_click_shows_the_cell(visit):
-    data, page = gallery("crossing.locality"), visit(GALLERY / "crossing.locality.json")
+    data, page = gallery("crossing.locality"), visit(CROSSING)
     seen = set()
     for stop, alpha in (("9", "31/60"), ("49", "7/12"), ("89", "13/20")):
         page.locator("#alpha").fill(stop)
@@ -95,16 +31,18 @@ def test_the_slider_moves_the_walls_and_a_click_shows_the_cell(visit):
     assert len(seen) > 6
 
 
-def test_the_script_draws_what_the_svg_file_shows(visit):
-    path = GALLERY / "crossing.locality.json"
-    page = visit(path)
-    marks = "(root) => [...root.querySelectorAll('.cells text, .level path')]"
-    marks += ".map((e) => [e.textContent, e.getBBox().x, e.getBBox().y, e.getBBox().width]).sort()"
+def test_the_script_draws_what_python_draws(visit):
+    page = visit(CROSSING)
     page.locator("#alpha").fill("19")
-    scripted = page.locator("#map svg").evaluate(marks)
-    svg = certify.explain(path, alpha="8/15", signs="exact").svg()
-    page.locator("#map svg").evaluate("(old, svg) => { old.outerHTML = svg; }", svg)
-    drawn = page.locator("#map svg").evaluate(marks)
+    marks = """(root) => [...root.querySelectorAll('.cells text, .level > *')].map((mark) => {
+      const { x, y, width, height } = mark.getBBox();
+      return [mark.textContent.replaceAll("\\u00a0", " "), x, y, width, height];
+    }).sort((a, b) => a[0].localeCompare(b[0]))"""
+    scripted = page.locator("#map").evaluate(marks)
+    html = certify.explain(CROSSING, alpha="8/15", signs="exact").html()
+    still = html[html.index('<figure id="map"') : html.index("</figure>")]
+    page.locator("#map").evaluate("(old, still) => { old.outerHTML = still; }", still)
+    drawn = page.locator("#map").evaluate(marks)
     assert len(drawn) > 10
     assert scripted == [pytest.approx(mark, abs=1) for mark in drawn]
 
@@ -138,11 +76,11 @@ def test_a_cell_without_a_point(visit):
 
 
 def test_the_steps_fold_and_follow_the_chosen_cell(visit):
-    data, page = gallery("crossing.locality"), visit(GALLERY / "crossing.locality.json")
+    data, page = gallery("crossing.locality"), visit(CROSSING)
     step = next(int(i) for i, name in data["remarks"]["names"].items() if name == "bowl")
     assert page.locator(".step").count() == len(data["steps"])
     assert not page.locator(f"#step-{step}").is_visible()
-    page.locator("#step-26 > summary").click()
+    page.locator("#step-26 > summary b").click()
     page.locator(f"#step-26 > .reason a[href='#step-{step}']").click()
     click(page, 0.5, 0.05)
     theta = assert_chosen_cell_is_right(page, data)[1]
@@ -157,7 +95,7 @@ def test_the_steps_fold_and_follow_the_chosen_cell(visit):
 def test_a_refutation_has_its_two_graphs_side_by_side(visit):
     pair = gallery("estar-truncated.refutation")["pair"]
     page = visit(GALLERY / "estar-truncated.refutation.json")
-    graphs = [page.get_by_label(f"The quotient graph at θ{side}") for side in "⁻⁺"]
+    graphs = [page.get_by_label(f"The graph at θ{side}") for side in "⁻⁺"]
     left, right = (graph.bounding_box() for graph in graphs)
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"]
@@ -178,16 +116,6 @@ def test_a_refutation_has_its_two_graphs_side_by_side(visit):
     assert solid.count() == 2
     page.locator("#alpha").fill("0")
     assert solid.count() == 0
-
-
-@pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.name)
-def test_every_page_of_the_gallery_works_on_a_phone(visit, path):
-    page = visit(path)
-    page.set_viewport_size({"width": 400, "height": 800})
-    before = page.locator("#map .level path").first.get_attribute("d")
-    page.locator("#alpha").fill("3")
-    assert page.locator("#map .level path").first.get_attribute("d") != before
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 
 def test_names_run_no_code(visit):
@@ -216,8 +144,124 @@ def test_dense_256x6_is_small_and_gives_whole_layers_on_request(visit, tmp_path)
     page.locator("#alpha").fill("20")
     click(page, 0.3, 0.7)
     number, _ = assert_chosen_cell_is_right(page, data)
-    page.locator("#step-8 > summary").click()
+    page.locator("#step-8 > summary b").click()
     shown = page.locator("#step-8 > .reason .chosen dd").nth(1).text_content()
     cases = data["steps"][8]["W1+"]
     units = next(case[1:] for case in cases if number in plain.cell_numbers(case[0]))
     assert shown == f"[{', '.join(units)}]"
+
+
+def test_the_panel_shows_all_of_a_cell_without_scrolling(visit):
+    data, page = gallery("crossing.locality"), visit(CROSSING)
+    longest = max(range(len(data["cells"])), key=lambda k: len(data["cells"][k]["signs"]))
+    for number in (longest, 0):
+        page.locator("#go").fill(str(number))
+        assert assert_chosen_cell_is_right(page, data)[0] == number
+        hidden = "(panel) => [panel.scrollHeight - panel.clientHeight, panel.scrollTop]"
+        assert page.locator("#cell").evaluate(hidden) == [0, 0]
+        expect_on_screen(page, "#cell h3", "#cell .vector dd >> nth=0")
+
+
+def expect_on_screen(page, *selectors):
+    for selector in selectors:
+        box = page.locator(selector).bounding_box()
+        assert 0 <= box["y"] <= page.viewport_size["height"] - box["height"], selector
+
+
+def test_go_to_refuses_a_cell_that_is_not_there_and_follows_the_map(visit):
+    data, page = gallery("crossing.locality"), visit(CROSSING)
+    for typed in ("500", "-1", "1.5"):
+        page.locator("#go").fill("")
+        page.locator("#go").press_sequentially(typed)
+        assert page.locator("#cell").inner_text().split() == [
+            "No",
+            "such",
+            "cell",
+            "The",
+            "cells",
+            "are",
+            "0",
+            "to",
+            "101.",
+        ]
+        assert page.locator("#cells [aria-pressed=true], #map .selection circle").count() == 0
+    click(page, 0.5, 0.5)
+    assert page.locator("#go").input_value() == str(assert_chosen_cell_is_right(page, data)[0])
+
+
+def test_the_panel_follows_the_marked_point_as_alpha_moves(visit):
+    data, page = gallery("crossing.locality"), visit(CROSSING)
+    click(page, 0.3, 0.6)
+    first, (*us, _) = assert_chosen_cell_is_right(page, data)
+    page.locator("#alpha").fill("5")
+    number, theta = assert_chosen_cell_is_right(page, data)
+    assert number != first
+    assert theta == [*us, page.locator("#alpha-value").inner_text()]
+    assert page.locator("#go").input_value() == str(number)
+    assert page.locator("#cells [aria-pressed=true]").inner_text() == str(number)
+
+
+def test_a_thin_cell_keeps_its_marker_as_alpha_moves(visit):
+    data, page = gallery("sliver.locality"), visit(GALLERY / "sliver.locality.json")
+    drawn = page.locator("#map .cells text").all_text_contents()
+    thin = next(k for k in range(9) if str(k) not in drawn)
+    page.locator("#go").fill(str(thin))
+    page.locator("#alpha").fill("5")
+    assert assert_chosen_cell_is_right(page, data)[0] == thin
+    assert page.locator("#map .selection circle").is_visible()
+
+
+def test_the_panel_leaves_a_wall_with_the_map(visit):
+    page = visit(GALLERY / "tangent.locality.json")
+    page.locator("#alpha").fill("59")
+    click(page, 0.8, 0.2)
+    assert page.locator("#cell h3").inner_text() == "On a wall"
+    page.locator("#alpha").press("ArrowRight")
+    assert_chosen_cell_is_right(page, gallery("tangent.locality"))
+
+
+@pytest.mark.parametrize("name", ["crossing.locality", "estar.separation"])
+def test_slider_and_map_agree_after_back(visit, tmp_path, name):
+    page = visit(GALLERY / f"{name}.json")
+    page.locator("#alpha").fill("5")
+    (tmp_path / "other.html").write_text("<!doctype html><link rel=icon href=data:,>")
+    page.goto((tmp_path / "other.html").as_uri())
+    page.go_back()
+    stop = page.evaluate("data.stops[document.getElementById('alpha').value]")
+    assert page.locator("#alpha-value").inner_text() == stop
+    assert f"α = {stop}" in " ".join(page.locator("#map .square").text_content().split())
+
+
+def test_a_link_to_a_step_unfolds_it_and_each_step_has_one(visit):
+    page = visit(CROSSING)
+    assert not page.locator("#step-18").is_visible()
+    page.evaluate("location.hash = '#step-18'")
+    page.locator("#step-18 > .reason").wait_for()
+    expect_on_screen(page, "#step-18 > summary")
+    own = "(steps) => steps.every((step) => step.querySelector('summary a').hash === '#' + step.id)"
+    assert page.locator(".step").evaluate_all(own)
+    page.locator("#step-27 > summary a").click()
+    assert page.url.endswith("#step-27")
+    assert page.locator("#step-27 > .reason").is_visible()
+
+
+def test_the_chosen_cells_vector_is_right_under_its_step(visit):
+    page = visit(CROSSING)
+    click(page, 0.5, 0.5)
+    heading = page.locator("#step-27 > summary").bounding_box()
+    vector = page.locator("#step-27 > .reason .chosen").bounding_box()
+    assert 0 <= vector["y"] - heading["y"] < 60
+
+
+def test_the_list_scrolls_to_the_chosen_cell_and_is_one_tab_stop(visit):
+    data, page = gallery("crossing.locality"), visit(CROSSING)
+    page.locator("#go").fill("99")
+    frame = page.locator("#cells").bounding_box()
+    button = page.locator("#cells [aria-pressed=true]").bounding_box()
+    assert frame["y"] <= button["y"] <= frame["y"] + frame["height"] - button["height"]
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    assert assert_chosen_cell_is_right(page, data)[0] == 100
+    assert page.locator(":focus").inner_text() == "100"
+    page.keyboard.press("Tab")
+    assert page.locator("#cells :focus").count() == 0

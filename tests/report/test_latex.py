@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 import certify
+from tests.report.names import HOSTILE, MISLEADING
 from tests.report.reading import AUXILIARY, CERTIFICATES, proved, with_remarks
-from tests.report.test_names import HOSTILE, MISLEADING
 from tests.samples import GALLERY, random_expression
 
 pytestmark = [

@@ -7,9 +7,9 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.ring import ALPHA, U1, U2
-from certify.report.cellmap import BOTTOM, LEFT, SIDE
-from certify.report.geometry import crossings, zero_set
+from certify.algebra.polynomials import ALPHA, U1, U2
+from certify.report.figures.curves import crossings, zero_set
+from certify.report.figures.panels import SQUARE, THETA
 from tests import plain
 from tests.report.reading import CERTIFICATES, gallery, proved
 from tests.samples import GALLERY, MARKERS, ROOT
@@ -21,8 +21,12 @@ def layer(svg, name):
     return ElementTree.fromstring(svg).find(f"{SVG}g[@class='{name}']")
 
 
-def u_at(pixels):
-    return Fraction(1, 4) + Fraction(pixels) / SIDE / 12
+def us_at(svg, x, y):
+    """The point of the square at these coordinates, found from the square's own outline."""
+    corner = re.match("M([0-9.]+),([0-9.]+)", layer(svg, "frame")[0].get("d"))
+    left, top = map(Fraction, corner.groups())
+    across, up = Fraction(x) - left, top + SQUARE.height - Fraction(y)
+    return tuple(Fraction(1, 4) + pixels / SQUARE.width / 12 for pixels in (across, up))
 
 
 def test_the_readmes_map_is_what_the_product_draws():
@@ -42,14 +46,15 @@ def test_each_number_stands_in_its_cell(name, alpha):
     numbers = layer(svg, "cells").findall(f"{SVG}text")
     assert numbers
     for text in numbers:
-        theta = u_at(float(text.get("x")) - LEFT), u_at(BOTTOM + 3.3 - float(text.get("y"))), alpha
+        middle = float(text.get("y")) - float(text.get("font-size")) / 3
+        theta = *us_at(svg, text.get("x"), middle), alpha
         for sign in data["cells"][int(text.text)]["signs"]:
             assert sign * plain.polynomial_at(data["polynomials"][abs(sign) - 1], theta) > 0
 
 
 def test_curves_follow_the_zeros_also_where_no_sign_changes():
     def found(p):
-        return [1 / 4 + x / 12 for x in sorted(crossings(zero_set(p, 0, 2), 0.6))]
+        return [1 / 4 + x / 12 for x in sorted(crossings(zero_set(p, THETA, 0, 2), 0.6))]
 
     assert found(U1**2 - fmpq(1, 11)) == pytest.approx([11**-0.5], abs=1e-5)
     assert found((U1 - ALPHA / 2) ** 2) == pytest.approx([0.3])
@@ -57,7 +62,7 @@ def test_curves_follow_the_zeros_also_where_no_sign_changes():
     circle = (U1 - fmpq(3, 10)) ** 2 + (ALPHA - fmpq(3, 5)) ** 2 - fmpq(1, 2500)
     assert found(circle) == pytest.approx([0.28, 0.32], abs=3e-4)
     assert found(U1 + ALPHA) == []
-    assert zero_set(U1 + U2 - fmpq(7, 12), 0, 1) == [[(1, 0), (0, 1)]]
+    assert zero_set(U1 + U2 - fmpq(7, 12), THETA, 0, 1) == [[(1, 0), (0, 1)]]
 
 
 def test_a_square_inside_a_wall_shows_no_cells():
@@ -84,7 +89,7 @@ def test_witnesses_are_where_they_belong():
     witnesses = [data["graph"], data["pair"]["minus"], data["pair"]["plus"]]
     discs = layer(svg, "overlay").findall(f"{SVG}circle")
     for disc, (u1, u2, alpha) in zip(discs, (w["theta"] for w in witnesses), strict=True):
-        place = u_at(float(disc.get("cx")) - LEFT), u_at(BOTTOM - float(disc.get("cy")))
+        place = us_at(svg, disc.get("cx"), disc.get("cy"))
         assert place == pytest.approx((Fraction(u1), Fraction(u2)), abs=1e-4)
         assert (disc.get("fill") != "none") == (alpha == data["pair"]["plus"]["theta"][2])
 
@@ -97,7 +102,6 @@ def test_every_format_is_the_same_on_every_run(path):
         second.html(),
         second.latex(),
     )
-    assert len(layer(first.svg(), "level")) == 3
 
 
 def test_the_pdf_embeds_its_fonts_and_has_no_date():

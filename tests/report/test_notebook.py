@@ -76,7 +76,7 @@ def test_a_term_too_large_for_sympy_is_refused(source):
 
 def test_a_vector_displays_and_converts():
     (vector,) = certify.at(GALLERY / "estar-truncated.locality.json", "2/7,3/10,3/5")
-    assert r"O &\mapsto 2-\frac{6}{5}N" in vector._repr_latex_()
+    assert r"O &\mapsto-\frac{6}{5}N+2" in vector._repr_latex_()
     assert rf"N\ge {vector.threshold}" in vector._repr_latex_()
     exact = certify.eval(GALLERY / "estar-truncated.mpl", vector.theta, 700)
     assert list(map(str, vector.to_sympy().subs(N, 700))) == list(map(str, exact.values()))

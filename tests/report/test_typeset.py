@@ -1,53 +1,79 @@
 from xml.etree import ElementTree
 
 import pytest
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
-from certify.kernel.ring import ALPHA, U1, U2, N
-from certify.report.notation import SUMMARY, polynomial
-from certify.report.typeset import as_html, as_latex, as_svg, plain
+from certify.algebra.polynomials import ALPHA, U1, U2, N
+from certify.report.detail import SUMMARY
+from certify.report.figures.scene import Label
+from certify.report.figures.svg import drawn
+from certify.report.math import relation
+from certify.report.notation import ZERO, X, class_symbol, number, polynomial, say, univariate
+from certify.report.typeset.mathml import as_html
+from certify.report.typeset.tex import as_latex
+from certify.report.typeset.text import plain
 
 
 @pytest.mark.parametrize(
-    ("p", "text", "latex"),
+    ("p", "latex"),
     [
-        (2 * N * (U1 + U2 - ALPHA), "2N(u₁ + u₂ − α)", r"2N(u_{1}+u_{2}-\alpha)"),
-        (2 - 2 * N * ALPHA, "2 − 2Nα", r"2-2N\alpha"),
-        (-N * U1 - N + 3, "3 − N(u₁ + 1)", "3-N(u_{1}+1)"),
-        (N**12 * U2**2 * fmpq(-3, 10), "−(3/10)N¹²u₂²", r"-\frac{3}{10}N^{12}u_{2}^{2}"),
-        (N * (2 * U1 - fmpq(3, 5)), "N(2u₁ − 3/5)", r"N(2u_{1}-\frac{3}{5})"),
-        (N * 0, "0", "0"),
+        (2 * N * (U1 + U2 - ALPHA), r"2Nu_{1}+2Nu_{2}-2N\alpha"),
+        (2 - 2 * N * ALPHA, r"-2N\alpha+2"),
+        (-N * U1 - N + 3, "-Nu_{1}-N+3"),
+        (N**12 * U2**2 * fmpq(-3, 10), r"-\frac{3}{10}N^{12}u_{2}^{2}"),
+        (N * 0, "0"),
     ],
 )
-def test_polynomials_are_written_as_in_the_paper(p, text, latex):
-    assert plain(f"${polynomial(p)}$") == text
-    assert as_latex(f"${polynomial(p)}$") == f"${latex}$"
+def test_a_polynomial_has_the_terms_of_the_certificate_in_their_order(p, latex):
+    assert plain(polynomial(p)) == str(p)
+    assert as_latex(polynomial(p)) == f"${latex}$"
 
 
 def test_a_long_polynomial_counts_the_terms_that_it_leaves_out():
-    *shown, rest = polynomial(sum(N**k for k in range(1, 101)), SUMMARY).split(" + ")
-    assert rest == f"⟨{100 - len(shown)} more terms⟩"
+    many = polynomial(sum(N**k for k in range(1, 101)), SUMMARY)
+    assert plain(many) == " + ".join([*(f"N^{k}" for k in range(100, 94, -1)), "⟨94 more terms⟩"])
+    sparse = univariate(fmpq_poly([1, 0] * 8), X, SUMMARY)
+    assert plain(sparse) == "x^14 + x^12 + x^10 + x^8 + x^6 + x^4 + ⟨2 more terms⟩"
+
+
+def test_long_numerals_are_cut_alike_in_every_format():
+    p = polynomial(N * (10**50 + 7) / 3, SUMMARY)
+    assert plain(p) == "10000[41 digits]00007/3*N"
+    assert as_latex(p) == r"$\frac{10000\text{[41 digits]}00007}{3}N$"
+    assert "".join(ElementTree.fromstring(f"<p>{as_html(p)}</p>").itertext()).split() == [
+        "10000[41",
+        "digits]000073N",
+    ]
 
 
 def test_the_papers_symbols_in_latex():
-    assert as_latex("$θ ∈ Θ$, $𝒫$, $W₁⁻$, $E⋆$, $◇P$") == (
-        r"$\theta\in\Theta$, $\mathcal{P}$, $W_{1}^{-}$, $E_{\star}$, $\Diamond P$"
+    assert as_latex(say("{θ}, {Θ}, {𝒫}, {W}, {E⋆}", W=class_symbol("W1-"))) == (
+        r"$\theta$, $\Theta$, $\mathcal{P}$, $W_{1}^{-}$, $E_{\star}$"
     )
 
 
 def test_mathml_has_fractions_and_scripts():
-    assert as_html("$⟮3/10⟯u₁² < 0$") == (
+    assert as_html(relation(polynomial(U1**2 * fmpq(3, 10)), "<", ZERO)) == (
         "<math><mfrac><mn>3</mn><mn>10</mn></mfrac><msubsup><mi>u</mi><mn>1</mn><mn>2</mn>"
         '</msubsup><mo form="infix">&lt;</mo><mn>0</mn></math>'
     )
 
 
+def test_a_line_may_end_inside_a_long_number():
+    digits = "1234567890" * 5
+    shown = ElementTree.fromstring(f"<p>{as_html(number(fmpq(int(digits), 7919)))}</p>")
+    assert "".join(shown.itertext()) == f"{digits}/7919"
+    assert max(len("".join(math.itertext())) for math in shown.iter("math")) == 10
+
+
 def test_prose_stays_text():
-    prose = r"<b>&\x{%#_~^}ж"
-    assert ElementTree.fromstring(f"<p>{as_html(prose)}</p>").text == prose
-    assert ElementTree.fromstring(f"<p>{as_svg(prose)}</p>").text == prose
+    prose = r"<b>&\x{%#_~^}ж$"
+    sentence = say("{value}", value=prose)
+    assert plain(sentence) == prose
+    assert ElementTree.fromstring(f"<p>{as_html(sentence)}</p>").text == prose
+    assert ElementTree.fromstring(drawn([Label((0, 0), sentence)])).text == prose
     code = r"\texttt{{<U+{}>}}".format
-    assert as_latex(prose) == (
+    assert as_latex(sentence) == (
         rf"{code('003C')}b{code('003E')}\&{code('005C')}x\{{\%\#\_"
-        rf"{code('007E')}{code('005E')}\}}{code('0436')}"
+        rf"{code('007E')}{code('005E')}\}}{code('0436')}{code('0024')}"
     )

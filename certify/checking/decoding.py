@@ -1,0 +1,124 @@
+"""From the kernel's record of a verified certificate to the view that other packages read."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, assert_never
+
+from flint import fmpq, fmpz
+
+from certify.checking import view
+from certify.checking.check import verified
+from certify.checking.expression import recover
+from certify.families.paper import PAPER
+from certify.families.theta import Theta
+from certify.kernel import by_cell, steps
+from certify.kernel.claims import facts
+from certify.kernel.kinds import Proof
+from certify.kernel.locality import Locality
+from certify.kernel.partitions import Partition
+from certify.kernel.refutation import Refutation, Witness
+from certify.kernel.separation import Separation
+from certify.kernel.solver import Mode
+from certify.language.expression import Expression
+from certify.support.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from certify.checking.check import CertificateLike
+
+Signs = Mode
+
+
+def verified_claim(
+    certificate: "CertificateLike", signs: Signs = "auto", progress: Progress = silent
+) -> view.Verified:
+    """What a certificate claims, once the kernel has verified it; or else an error."""
+    result = verified(certificate, signs, progress)
+    claim = _claim(result.proof, result.remarks)
+    asked, confirmed = result.signs.asked, result.signs.confirmed
+    return view.Verified(result.kind, result.digest, claim, asked, confirmed)
+
+
+def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
+    match proof:
+        case Locality():
+            return _locality(proof, _named(proof.expression, remarks))
+        case Refutation():
+            return _refutation(proof, _named(proof.expression, remarks))
+        case Separation():
+            return _separation(proof, _named(proof.expression, remarks))
+        case _:
+            assert_never(proof)
+
+
+def _named(expression: steps.Expression, remarks: Mapping[str, Any]) -> Expression:
+    """With the entries of `names` that name a step, whatever JSON the remarks hold."""
+    names = remarks.get("names")
+    if not isinstance(names, dict):
+        return recover(expression)
+    found = ((step, names.get(str(step))) for step in range(len(expression.steps)))
+    return recover(expression, {step: name for step, name in found if isinstance(name, str)})
+
+
+def _theta(texts: Sequence[str]) -> Theta:
+    return Theta(*map(fmpq, texts))
+
+
+def _locality(proof: Locality, expression: Expression) -> view.LocalityClaim:
+    body, walls = proof.body, proof.walls
+
+    @cache
+    def labels(partition: Partition) -> list[int]:
+        return list(partition.labels_of(range(len(body.cells))))
+
+    def entry(values: by_cell.Entry) -> view.Entry:
+        if values.partition is None or len(values.values) == 1:
+            return view.Entry({0: values.on(0)}, None)
+        return view.Entry(values.values, labels(values.partition))
+
+    first_auxiliary = len(walls.members) + 1
+    return view.LocalityClaim(
+        expression=expression,
+        literal=body.literal,
+        members=walls.members,
+        auxiliary=[walls.oriented[first_auxiliary + i] for i in range(len(body.auxiliary))],
+        cells=[view.Cell(cell.signs, cell.point and _theta(cell.point)) for cell in body.cells],
+        lemmas=len(body.lemmas),
+        steps=[
+            view.LocalStep(list(map(entry, vector)), stated.local, stated.adds)
+            for vector, stated in zip(proof.vectors, body.steps, strict=True)
+        ],
+    )
+
+
+def _witness(stated: Witness) -> view.Witness:
+    value, target = fmpq(stated.value), fmpq(stated.target)
+    return view.Witness(fmpz(stated.n), _theta(stated.theta), value, target)
+
+
+def _refutation(proof: Refutation, expression: Expression) -> view.RefutationClaim:
+    return view.RefutationClaim(
+        expression=expression,
+        target=recover(proof.target),
+        target_is_estar=facts(proof)["target_is_estar"],
+        family=PAPER,
+        graph=_witness(proof.graph),
+        pair=(_witness(proof.pair.minus), _witness(proof.pair.plus)) if proof.pair else None,
+    )
+
+
+def _on_both_sides(values: by_cell.Entry) -> view.Entry:
+    positive, negative = list(values.on(0)), list(values.on(1))
+    if positive == negative:
+        return view.Entry({0: positive}, None)
+    return view.Entry({0: positive, 1: negative}, [0, 1])
+
+
+def _separation(proof: Separation, expression: Expression) -> view.SeparationClaim:
+    return view.SeparationClaim(
+        expression=expression,
+        family=PAPER,
+        wall=proof.signs.wall,
+        low=_theta(proof.body.low),
+        high=_theta(proof.body.high),
+        vectors=[list(map(_on_both_sides, vector)) for vector in proof.vectors],
+    )

@@ -1,0 +1,107 @@
+"""What the kernel has verified, for the packages that go on from there.
+
+Everything here is in the language's types or in plain ones, with every number decoded. No other
+package needs to know how the kernel holds its data: `decoding` makes these from it.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from flint import fmpq, fmpq_mpoly, fmpz
+from msgspec import Struct
+
+from certify.families.family import Family
+from certify.families.theta import Theta
+from certify.language.expression import Expression
+
+
+class Entry(Struct, frozen=True):
+    """One class's value in one step: on each cell, a polynomial for each unit."""
+
+    cases: Mapping[int, Sequence[fmpq_mpoly]]
+    labels: Sequence[int] | None
+    """For each cell, its key in `cases`. None if there is one case, whose key is 0."""
+
+    def label(self, cell: int) -> int:
+        return 0 if self.labels is None else self.labels[cell]
+
+    def on(self, cell: int) -> Sequence[fmpq_mpoly]:
+        return self.cases[self.label(cell)]
+
+
+Vector = Sequence[Entry]
+"""An entry for each class."""
+
+
+class Cell(Struct, frozen=True):
+    """The sign k says that polynomial k, counted from 1, is positive; −k, that it is negative."""
+
+    signs: Sequence[int]
+    point: Theta | None
+    """None if the cell is not known to be non-empty."""
+
+
+class LocalStep(Struct, frozen=True):
+    vector: Vector
+    local: bool
+    adds: Sequence[int]
+
+
+class LocalityClaim(Struct, frozen=True):
+    """Definition 6.3. The auxiliary polynomials are numbered after the members of 𝒫."""
+
+    expression: Expression
+    literal: bool
+    members: Sequence[fmpq_mpoly]
+    auxiliary: Sequence[fmpq_mpoly]
+    cells: Sequence[Cell]
+    lemmas: int
+    """How many sign lemmas there are."""
+    steps: Sequence[LocalStep]
+
+    def vector(self, step: int, cell: int) -> list[Sequence[fmpq_mpoly]]:
+        """For each class, the step's units on that cell."""
+        return [entry.on(cell) for entry in self.steps[step].vector]
+
+
+class Witness(Struct, frozen=True):
+    """A graph of the family, and the values of the expression and the target on it."""
+
+    n: fmpz
+    theta: Theta
+    value: fmpq
+    target: fmpq
+
+
+class RefutationClaim(Struct, frozen=True):
+    expression: Expression
+    target: Expression
+    target_is_estar: bool
+    """Whether the target is E⋆ as the paper writes it. Other targets may still equal E⋆."""
+    family: Family
+    graph: Witness
+    pair: tuple[Witness, Witness] | None
+    """The target rejects the first and accepts the second."""
+
+
+class SeparationClaim(Struct, frozen=True):
+    """In `vectors`, cell 0 is the part of the box where the wall is positive, and 1 the rest."""
+
+    expression: Expression
+    family: Family
+    wall: fmpq_mpoly
+    low: Theta
+    high: Theta
+    vectors: Sequence[Vector]
+
+
+Claim = LocalityClaim | RefutationClaim | SeparationClaim
+
+
+class Verified(Struct, frozen=True):
+    """The names of a claim's steps come from the file's remarks, which nobody has checked."""
+
+    kind: str
+    digest: str
+    claim: Claim
+    asked_of_z3: int
+    confirmed_by_z3: int

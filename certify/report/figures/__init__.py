@@ -1,0 +1,1 @@
+"""Pictures. Floats place their lines, and decide nothing that is stated."""

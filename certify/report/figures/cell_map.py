@@ -1,0 +1,215 @@
+"""The cells of Θ: the (u1, u2) square at one α, with each track's walls against α beside it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from flint import fmpq, fmpq_mpoly
+
+from certify.families.paper import CRITICAL_PLANE
+from certify.report.detail import SUMMARY
+from certify.report.figures import tiles
+from certify.report.figures.curves import crossings, zero_set
+from certify.report.figures.panels import (
+    CRITICAL,
+    CRITICAL_KEY,
+    LEGEND_WIDTH,
+    SQUARE,
+    THETA,
+    Key,
+    Panel,
+    legend_marks,
+    level,
+    map_title,
+)
+from certify.report.figures.scene import (
+    AMBER,
+    DARK,
+    INK,
+    Label,
+    Line,
+    Mark,
+    Scene,
+    Shape,
+    Style,
+    arranged,
+    rectangle,
+)
+from certify.report.notation import PARAMETERS, count, polynomial, say
+from certify.report.typeset.text import as_typeset
+
+BELOW = Panel(0, 2, SQUARE.width, 160, top=8)
+BESIDE = Panel(2, 1, LEGEND_WIDTH - 48, SQUARE.height)
+"""Track 1's walls are below the square and track 2's beside it, so that each shares its axis."""
+NUMBERED = (9, 16)
+"""A tile shows its cell's number if it is this wide for each digit and one more, and this high."""
+IN_A_WALL = "This whole square lies in a wall."
+_MIDDLE = THETA.value(2, fmpq(1, 2))
+_RAMP = ((125, 150, 224), (112, 200, 214), (168, 222, 165), (247, 230, 150), (246, 178, 140))
+_CURSOR = Style(stroke=AMBER, width=1.6)
+_LEGEND_ROWS, _LEGEND_CHARACTERS = 5, 26
+
+
+def _colour(fraction: float) -> str:
+    i = min(int(fraction * (len(_RAMP) - 1)), len(_RAMP) - 2)
+    t = fraction * (len(_RAMP) - 1) - i
+    mixed = (round(a + t * (b - a)) for a, b in zip(_RAMP[i], _RAMP[i + 1], strict=True))
+    return "#" + bytes(mixed).hex()
+
+
+def _growth(p: fmpq_mpoly) -> list[tuple[int, fmpq]]:
+    """Sorts polynomials in N and α as their values do for large N, at the middle α."""
+    terms = p.subs({"alpha": _MIDDLE}).terms()
+    signed = [((int(powers[0]) + 1) * (1 if c > 0 else -1), c) for powers, c in terms]
+    return [*signed, (0, fmpq(0))]
+
+
+class CellMap:
+    """`paths` are the cells' signs. Their colours rise with their values `on_o`."""
+
+    def __init__(
+        self,
+        members: Sequence[fmpq_mpoly],
+        paths: Sequence[Sequence[int]],
+        on_o: Sequence[fmpq_mpoly],
+    ) -> None:
+        self.members, self.tree = members, tiles.tree(paths)
+        self.tracks = list(map(tiles.track, members))
+        self.splitting = {node.member for node in self.tree[0]}
+        """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
+        texts = list(map(str, on_o))
+        self.values = sorted(dict(zip(texts, on_o, strict=True)).values(), key=_growth)
+        rank = {str(value): i for i, value in enumerate(self.values)}
+        self.shades = [rank[text] for text in texts]
+        size = len(self.values)
+        self.colours = [_colour(i / (size - 1) if size > 1 else 0.25) for i in range(size)]
+
+    @cached_property
+    def curves(self) -> list[list[Line]]:
+        """Each member's zero set, in its u and α."""
+        pairs = zip(self.members, self.tracks, strict=True)
+        return [zero_set(p, THETA, track or 0, 2) for p, track in pairs]
+
+    def _in_a_wall(self, alpha: fmpq) -> bool:
+        return any(p.subs({"alpha": alpha}).is_zero() for p in self.members)
+
+    def opening(self) -> fmpq:
+        """The α to show first."""
+        central = sorted(THETA.stops(), key=lambda alpha: abs(alpha - _MIDDLE))
+        return next((alpha for alpha in central if not self._in_a_wall(alpha)), _MIDDLE)
+
+    def wall_style(self, splits: bool, colour: str) -> Style:
+        """Thinner and fainter as there are more, so that the cells stay visible."""
+        if splits:
+            return Style(stroke=colour, width=max(0.3, min(1.2, 30 / max(len(self.splitting), 1))))
+        others = max(len(self.members) - len(self.splitting), 1)
+        return Style(stroke=colour, width=0.6, opacity=max(0.1, min(0.5, 20 / others)))
+
+    def panels(self, alpha: fmpq) -> dict[str, Scene]:
+        """The parts of the map, which a page arranges to suit its width."""
+        panels = {"square": self._square(alpha), "legend": self._legend()}
+        if self.members:
+            panels |= {"below": self._side(BELOW, 0, alpha), "beside": self._side(BESIDE, 1, alpha)}
+        return panels
+
+    def scene(self, alpha: fmpq) -> Scene:
+        panels = self.panels(alpha)
+        rows = [("square", "beside"), ("below", "legend")] if self.members else [tuple(panels)]
+        return arranged(map_title(alpha), [[panels[name] for name in row] for row in rows])
+
+    def _square(self, alpha: fmpq) -> Scene:
+        plane = zero_set(CRITICAL_PLANE.subs({"alpha": alpha}), THETA, 0, 1)
+        moving: list[Mark] = [Shape(list(map(SQUARE.line, plane)), CRITICAL)]
+        moving.append(SQUARE.heading(level(alpha)))
+        return SQUARE.scene(
+            "The cells at one value of α",
+            {"cells": self._cells(alpha), "frame": SQUARE.frame(THETA), "level": moving},
+        )
+
+    def _cells(self, alpha: fmpq) -> list[Mark]:
+        if self._in_a_wall(alpha):
+            return [Label(SQUARE.at(0.5, 0.5), IN_A_WALL, size=15)]
+        cuts: dict[bool, list[list[float]]] = {False: [[], []], True: [[], []]}
+        for k, (track, lines) in enumerate(zip(self.tracks, self.curves, strict=True), 1):
+            if track is not None:
+                cuts[k in self.splitting][track] += crossings(lines, THETA.position(2, alpha))
+        fills: dict[str, list[Line]] = defaultdict(list)
+        numbers = []
+        for cell, (left, right), (low, high) in tiles.tiles(
+            self.members, self.tree, cuts[True], alpha
+        ):
+            outline = rectangle(*SQUARE.at(left, high), *SQUARE.at(right, low))
+            fills[self.colours[self.shades[cell]]].append(outline[:-1])
+            wide = (right - left) * SQUARE.width >= NUMBERED[0] * (len(str(cell)) + 1)
+            if wide and (high - low) * SQUARE.height >= NUMBERED[1]:
+                centre = SQUARE.at((left + right) / 2, (low + high) / 2)
+                numbers.append(Label(centre, str(cell), colour=DARK))
+        marks: list[Mark] = [Shape(fills[colour], Style(colour)) for colour in sorted(fills)]
+        for splits, (across, up) in cuts.items():
+            lines = [SQUARE.line([(x, 0), (x, 1)]) for x in across]
+            lines += [SQUARE.line([(0, y), (1, y)]) for y in up]
+            if lines:
+                marks.append(Shape(lines, self.wall_style(splits, DARK)))
+        return [*marks, *numbers]
+
+    def _side(self, panel: Panel, track: int, alpha: fmpq) -> Scene:
+        def placed(line: Line) -> Line:
+            """From positions in u and α."""
+            return panel.line(line if panel.up == 2 else [(y, x) for x, y in line])
+
+        walls: dict[bool, list[Line]] = defaultdict(list)
+        for k, (own, curves) in enumerate(zip(self.tracks, self.curves, strict=True), 1):
+            if own in (None, track):
+                walls[k in self.splitting] += map(placed, curves)
+        marks: list[Mark] = [Shape([panel.outline], Style(INK, opacity=0.045))]
+        marks += [Shape(walls[splits], self.wall_style(splits, INK)) for splits in sorted(walls)]
+        if panel is BESIDE:
+            marks.append(panel.heading(say("the walls as {α} varies")))
+        height = THETA.position(2, alpha)
+        cursor = Shape([placed([(0, height), (1, height)])], _CURSOR)
+        title = say("The walls in {u} and {α}", u=PARAMETERS[track])
+        return panel.scene(title, {"frame": [*marks, *panel.frame(THETA)], "level": [cursor]})
+
+    def _has_idle_wall(self) -> bool:
+        """Whether some wall parts no cells. A multiple of a member that does has the same wall."""
+        shapes = [str(p / p.leading_coefficient()) for p in self.members]
+        parting = {shapes[k - 1] for k in self.splitting}
+        pairs = zip(shapes, self.curves, strict=True)
+        return any(lines and shape not in parting for shape, lines in pairs)
+
+    def _legend(self) -> Scene:
+        keys: list[Key] = [CRITICAL_KEY]
+        if self.members:
+            keys.append((_CURSOR, say("the {α} of the square")))
+        if self._has_idle_wall():
+            keys.append((Style(stroke=INK, width=0.6, opacity=0.5), "a wall that parts no cells"))
+        left, top = BESIDE.left, 14 if self.members else SQUARE.top + 8
+        marks = legend_marks(keys, left, top)
+        y = top + 21 * len(keys) + 6
+        marks.append(Label((left, y), say("value on {O}, for large {N}"), "start"))
+        scale, height = self._scale(left, y + 22)
+        return Scene(LEGEND_WIDTH, height, "Legend", {"frame": [*marks, *scale]})
+
+    def _scale(self, left: float, top: float) -> tuple[list[Mark], float]:
+        """What the colours mean, and where that ends."""
+        size, marks = len(self.values), list[Mark]()
+        shown = self.values if size <= _LEGEND_ROWS else [self.values[0], self.values[-1]]
+        values = [polynomial(value, SUMMARY) for value in shown]
+        longest = max(len(as_typeset(value)) for value in values)
+        if size <= _LEGEND_ROWS and longest <= _LEGEND_CHARACTERS:
+            for i, (colour, value) in enumerate(zip(self.colours[::-1], values[::-1], strict=True)):
+                y = top + 20 * i
+                marks.append(Shape([rectangle(left, y - 7, left + 26, y + 7)], Style(colour)))
+                marks.append(Label((left + 34, y), value, "start"))
+            return marks, top + 20 * size
+        swatches, right = min(size, 40), left + BESIDE.width
+        for i in range(swatches):
+            box = rectangle(left + BESIDE.width * i / swatches, top - 7, right, top + 7)
+            marks.append(Shape([box], Style(self.colours[i * (size - 1) // max(swatches - 1, 1)])))
+        if longest <= _LEGEND_CHARACTERS // 2:
+            marks.append(Label((left, top + 20), values[0], "start"))
+            marks.append(Label((right, top + 20), values[-1], "end"))
+        else:
+            order = f"{count(size, 'value')}, rising at ", level(_MIDDLE)
+            marks.append(Label((left, top + 20), order, "start"))
+        return marks, top + 40

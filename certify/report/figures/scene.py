@@ -1,0 +1,99 @@
+"""Pictures as lists of marks. Coordinates are pixels, y downwards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from certify.report.math import Sentence
+
+Point = tuple[float, float]
+Line = Sequence[Point]
+
+INK = "currentColor"
+"""The colour of the text around the picture, so that it suits light and dark pages."""
+DARK, LIGHT = "#1f2430", "#e6e9ef"
+RED, BLUE, AMBER = "#e0364f", "#3d84e6", "#d98a00"
+WIDTH, LETTERS = 408, 13
+"""No scene of a page is wider and no label is smaller, so that a phone shows them legibly."""
+
+
+class Style(NamedTuple):
+    fill: str = "none"
+    stroke: str = "none"
+    width: float = 1
+    opacity: float = 1
+    dashed: bool = False
+
+
+class Shape(Struct, frozen=True):
+    """Polylines, or polygons if the style has a fill."""
+
+    lines: Sequence[Line]
+    style: Style
+
+
+class Disc(Struct, frozen=True):
+    centre: Point
+    radius: float
+    style: Style
+
+
+class Label(Struct, frozen=True):
+    """A sentence whose anchor is half-way up its letters."""
+
+    at: Point
+    text: Sentence
+    anchor: Literal["start", "middle", "end"] = "middle"
+    size: float = LETTERS
+    colour: str = INK
+
+    @property
+    def baseline(self) -> float:
+        return self.at[1] + self.size / 3
+
+
+Mark = Shape | Disc | Label
+
+
+class Scene(Struct, frozen=True):
+    """`layers` are drawn in order. A page's script finds them by name."""
+
+    width: float
+    height: float
+    title: Sentence
+    layers: dict[str, Sequence[Mark]]
+
+
+def rectangle(left: float, top: float, right: float, bottom: float) -> Line:
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
+def _moved(mark: Mark, dx: float, dy: float) -> Mark:
+    match mark:
+        case Shape(lines):
+            return replace(mark, lines=[[(x + dx, y + dy) for x, y in line] for line in lines])
+        case Disc((x, y)):
+            return replace(mark, centre=(x + dx, y + dy))
+        case Label((x, y)):
+            return replace(mark, at=(x + dx, y + dy))
+        case _:
+            assert_never(mark)
+
+
+def arranged(title: Sentence, rows: Sequence[Sequence[Scene]]) -> Scene:
+    """Several scenes as one, row by row, with a margin."""
+    margin = 12.0
+    layers: dict[str, list[Mark]] = defaultdict(list)
+    top, right = margin, margin
+    for row in rows:
+        left = margin
+        for scene in row:
+            for name, marks in scene.layers.items():
+                layers[name] += [_moved(mark, left, top) for mark in marks]
+            left += scene.width
+        right = max(right, left)
+        top += max(scene.height for scene in row)
+    return Scene(right + margin, top + margin, title, dict(layers))

@@ -1,0 +1,1 @@
+"""One module for each way to write a document. `explanation.FORMATS` is their table."""

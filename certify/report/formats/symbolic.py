@@ -1,0 +1,140 @@
+"""Conversion to sympy. Objects are built from their parts: no text goes through sympy's parsers."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy
+from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+
+from certify.algebra.matrix import Matrix
+from certify.language.activations import Activation
+from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
+from certify.language.walk import Algebra
+from certify.report.names import FUNCTIONS
+from certify.support import limits
+
+VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))
+P = sympy.Symbol("P")
+AGG, TOTAL = sympy.Function("agg"), sympy.Function("total")
+DEPTH, SIZE = 100, 100_000
+"""sympy recurses over trees, and writes a shared step out at each use."""
+_FUNCTIONS: dict[tuple[str, str], Any] = {}
+"""sympy tells functions apart by their classes, so equal definitions must share one."""
+
+
+def rational(x: fmpq) -> Any:
+    return sympy.Rational(int(x.p), int(x.q))
+
+
+def point(numbers: Iterable[fmpq | fmpz]) -> tuple[Any, ...]:
+    return tuple(rational(fmpq(x)) for x in numbers)
+
+
+def has_sign(term: Any, sign: int) -> Any:
+    return (sympy.Gt if sign > 0 else sympy.Lt)(term, 0, evaluate=False)
+
+
+def polynomial(p: fmpq_mpoly) -> Any:
+    return sympy.Add(
+        *(
+            sympy.Mul(rational(c), *(v ** int(k) for v, k in zip(VARIABLES, powers, strict=True)))
+            for powers, c in p.terms()
+        )
+    )
+
+
+def univariate(coefficients: Iterable[fmpq], x: Any = N) -> Any:
+    return sympy.Add(*(rational(c) * x**k for k, c in enumerate(coefficients)))
+
+
+def column(entries: Iterable[Any]) -> Any:
+    return sympy.ImmutableMatrix(list(entries))
+
+
+def _function(sigma: Activation, name: str) -> Any:
+    """A function that evaluates on numbers, and that `rewrite(Piecewise)` spells out."""
+
+    def spelled_out(self: Any, x: Any, **hints: Any) -> Any:
+        def value(piece: fmpq_poly) -> Any:
+            return univariate(piece.coeffs(), x)
+
+        clauses = []
+        for piece, at, there in zip(sigma.pieces, sigma.breakpoints, sigma.values, strict=False):
+            clauses += [(value(piece), x < rational(at)), (rational(there), x <= rational(at))]
+        return sympy.Piecewise(*clauses, (value(sigma.tail(1)), True))
+
+    def evaluate(cls: Any, x: Any) -> Any:
+        return rational(sigma(fmpq(x.p, x.q))) if x.is_Rational else None
+
+    methods = {"eval": classmethod(evaluate), "_eval_rewrite_as_Piecewise": spelled_out}
+    return _FUNCTIONS.setdefault((name, sigma.key), type(name, (sympy.Function,), methods))
+
+
+def _check_size(steps: Sequence[Step]) -> None:
+    """Bounds on the depth and the size of each unit's tree, before any is built."""
+    depths: list[int] = []
+    sizes: list[int] = []
+    for step in steps:
+        levels, copies = 1, 1
+        if isinstance(step, Aggregate):
+            levels = step.times
+        elif isinstance(step, Layer):
+            levels, copies = 3, sum(map(bool, (step.own, step.neigh, step.total)))
+        depths.append(levels + max((depths[i] for i in cited(step)), default=0))
+        sizes.append(levels + copies * sum(sizes[i] * width(steps[i]) for i in cited(step)))
+        limits.within(depths[-1], DEPTH, "nested operations in a sympy expression")
+        limits.within(sizes[-1] * width(step), SIZE, "nodes in a sympy expression")
+
+
+def _dot(weights: Iterable[fmpq], terms: Sequence[Any]) -> Any:
+    return sympy.Add(*(rational(c) * term for c, term in zip(weights, terms, strict=True)))
+
+
+class _Terms(Algebra[list[Any]]):
+    """A term for each unit."""
+
+    def __init__(self, activations: Sequence[Activation]) -> None:
+        self._functions = {}
+        for i, sigma in enumerate(activations):
+            name = FUNCTIONS.get(sigma.name, "sigma")
+            unique = name != "sigma" and not sigma.arguments
+            self._functions[sigma.key] = _function(sigma, name if unique else f"{name}_{i}")
+
+    def constant(self, units: Sequence[fmpq]) -> list[Any]:
+        return list(map(rational, units))
+
+    def feature(self) -> list[Any]:
+        return [P]
+
+    def linear(self, terms: Sequence[tuple[fmpq, list[Any]]]) -> list[Any]:
+        weights = [c for c, _ in terms]
+        return [_dot(weights, unit) for unit in zip(*(value for _, value in terms), strict=True)]
+
+    def aggregate(self, value: list[Any]) -> list[Any]:
+        return list(map(AGG, value))
+
+    def total(self, value: list[Any]) -> list[Any]:
+        return list(map(TOTAL, value))
+
+    def activate(self, activation: Activation, value: list[Any]) -> list[Any]:
+        return list(map(self._functions[activation.key], value))
+
+    def join(self, values: Sequence[list[Any]]) -> list[Any]:
+        return [unit for value in values for unit in value]
+
+    def multiply(self, matrix: Matrix, value: list[Any]) -> list[Any]:
+        return [_dot(row, value) for row in matrix.rows()]
+
+    def argument(self, layer: Layer, x: list[Any]) -> list[Any]:
+        """With the matrices outside the sums, as a layer is written: sympy would not move them."""
+        parts = [self.constant(layer.bias)]
+        products = (layer.own, x), (layer.neigh, self.aggregate(x)), (layer.total, self.total(x))
+        parts += [self.multiply(matrix, inputs) for matrix, inputs in products if matrix]
+        return self.linear([(fmpq(1), part) for part in parts])
+
+
+def expression(source: Expression) -> Any:
+    """A term in the symbol P, the functions agg and total, and one function for each activation."""
+    _check_size(source.steps)
+    (term,) = _Terms(source.activations).value(source)
+    return term

@@ -1,0 +1,99 @@
+"""A document as plain text."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import assert_never
+
+from certify.report.document import (
+    Block,
+    CellExplorer,
+    Document,
+    Figure,
+    Heading,
+    Listing,
+    Map,
+    Paragraph,
+    Steps,
+    Table,
+    Tables,
+)
+from certify.report.math import Sentence, joined
+from certify.report.typeset.text import GLUE, glued, plain
+
+WIDTH = 100
+_REFERENCE = re.compile(r"(Lemma|Section|Definition|step) (?=[0-9])")
+_SHOWS = {True: "Local", False: "NonLocalVector", None: "Vector"}
+
+
+def _wrapped(sentence: Sentence, first: str, later: int) -> list[str]:
+    lines = textwrap.wrap(
+        _REFERENCE.sub(rf"\1{GLUE}", glued(sentence)),
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=" " * later,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [line.replace(GLUE, " ") for line in lines]
+
+
+def _listing(listing: Listing, indent: int) -> Iterator[str]:
+    rows = [(plain(label), glued(text), glued(note)) for label, text, note in listing.rows]
+    labels = max(len(label) for label, _, _ in rows) + (1 if listing.equations else 2)
+    column = max(
+        (len(text) for _, text, note in rows if note and len(text) <= WIDTH // 2), default=0
+    )
+    for label, text, note in rows:
+        start = " " * indent + label.ljust(labels)
+        line = start + (f"{text.ljust(column)}   {note}" if note else text)
+        if len(line) <= WIDTH:
+            yield line.replace(GLUE, " ")
+        else:
+            yield from _wrapped(text, start, len(start) + 2)
+            yield from _wrapped(note, " " * (len(start) + 2), len(start) + 2)
+
+
+def _table(table: Table) -> Iterator[str]:
+    rows = [list(map(plain, row)) for row in table]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for *numbers, last in rows:
+        yield "  " + "   ".join([*map(str.rjust, numbers, widths), last])
+
+
+def _trace(steps: Steps) -> Iterator[str]:
+    conclusion = plain(steps.conclusion)
+    yield f"theorem : {steps.goal} {conclusion} := by"
+    for have in steps.haves:
+        statement = "have ", have.label, f" : {_SHOWS[have.local]} (", have.formula, ") := by"
+        yield from _wrapped(statement, "  ", 6)
+        cites = (", from ", joined(label for _, label in have.cites)) if have.cites else ""
+        place = ", ".join(filter(None, (f"step {have.step}", have.aside)))
+        yield from _wrapped((have.case, cites, f"   -- {place}"), "    ", 6)
+        yield from _listing(Listing(have.rows), 4)
+    yield f"  exact {conclusion}"
+
+
+def _paragraphs(block: Block) -> list[list[str]]:
+    match block:
+        case Heading(text):
+            return [[plain(text), "─" * len(plain(text))]]
+        case Paragraph(text):
+            return [_wrapped(text, "", 0)]
+        case Listing():
+            return [list(_listing(block, 2))]
+        case Tables(tables):
+            return [list(_table(table)) for table in tables]
+        case Steps():
+            return [list(_trace(block))]
+        case Figure() | CellExplorer() | Map():
+            return []
+        case _:
+            assert_never(block)
+
+
+def as_text(document: Document) -> str:
+    paragraphs = [[f"{document.title}: verified"]]
+    paragraphs += (lines for block in document.blocks for lines in _paragraphs(block))
+    paragraphs.append([f"digest: {document.digest}"])
+    return "\n\n".join(map("\n".join, paragraphs)) + "\n"

@@ -1,0 +1,21 @@
+"""One module for each kind of certificate: what its explanation says."""
+
+from typing import assert_never
+
+from certify.checking.view import Claim, LocalityClaim, RefutationClaim, SeparationClaim
+from certify.report.kinds.locality import LocalityReport
+from certify.report.kinds.refutation import RefutationReport
+from certify.report.kinds.report import Report
+from certify.report.kinds.separation import SeparationReport
+
+
+def report_on(claim: Claim) -> Report:
+    match claim:
+        case LocalityClaim():
+            return LocalityReport(claim)
+        case RefutationClaim():
+            return RefutationReport(claim)
+        case SeparationClaim():
+            return SeparationReport(claim)
+        case _:
+            assert_never(claim)

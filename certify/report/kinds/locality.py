@@ -1,0 +1,275 @@
+"""A locality certificate in words: the claim, 𝒫 and its cells, then Lemma 8.1 step by step."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly
+
+from certify.algebra.polynomials import is_cylindrical, leading, value_at
+from certify.checking.view import LocalityClaim
+from certify.families.paper import PAPER
+from certify.language.expression import Activate, activation_of, cited
+from certify.report.definitions import Definitions
+from certify.report.detail import SMALL, Detail, Selection
+from certify.report.document import Block, CellExplorer, Heading, Listing, Paragraph, Row, left_out
+from certify.report.figures.cell_map import CellMap
+from certify.report.figures.panels import THETA, Window
+from certify.report.figures.scene import Scene
+from certify.report.kinds.cases import case_of_the_lemma, operation, uses_total
+from certify.report.kinds.induction import InductionReport, under
+from certify.report.kinds.vectors import VectorRows, has_many_terms, runs
+from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
+from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
+from certify.support.errors import InputError
+
+_ROWS_IN_CLAIM = 10
+_CLAIM = (
+    "The expression {name}, defined below, is asymptotically local (Definition 6.3). The set {𝒫} "
+    "has {members}, and {Θ} has {cells}."
+)
+_CAPTION = (
+    "The cells of {Θ} at one {α}, coloured by the value on {O}. The picture is approximate; "
+    "signs and vectors are exact."
+)
+_VALUES = (
+    "For every rational {theta} in {Θ}{off_walls}, and all large {θ}-admissible {N}, the values "
+    "of {name} on the classes {classes} are given by the local vector of the cell of {θ}:"
+)
+_TO_THE_LETTER = "The certificate follows the construction of Lemma 8.1 to the letter."
+_EVERY_COEFFICIENT = (
+    "Every nonzero coefficient of a positive power of {N} in an activation's argument is in {𝒫}, "
+    "and each member has a sign on each cell. Lemma 8.1 does not cover this expression."
+)
+_WALLS = (
+    "The walls are the zeros of the members of {𝒫}; nothing is claimed on them. A cell is the "
+    "part of {Θ}, off the walls, where its signs hold. It may join several of the sets of "
+    "Definition 6.1, which then share its vectors."
+)
+_AUXILIARY = (
+    "These auxiliary polynomials are not cylindrical, and so not in {𝒫}. Each is proved to have "
+    "no zero on the cells where a step consults it."
+)
+_ANY_SIGN = (
+    "a leading coefficient that is not a multiple of a member of {𝒫} has its sign by bounds on "
+    "all of {Θ}, or as an auxiliary polynomial whose sign is proved on the cell"
+)
+
+
+def _stretches(numbers: Sequence[int]) -> Iterator[Sentence]:
+    """Rising numbers of polynomials, as p₁–p₄ and p₇."""
+    for _, run in runs([k - i for i, k in enumerate(numbers)]):
+        ends = dict.fromkeys((numbers[run[0]], numbers[run[-1]]))
+        yield joined((indexed("p", k) for k in ends), "–")
+
+
+def _sign(sign: int) -> Formula:
+    return relation(indexed("p", abs(sign)), ">" if sign > 0 else "<", ZERO)
+
+
+class LocalityReport(InductionReport):
+    title = "Asymptotic locality"
+    options = "--step K, --cell K or --full"
+
+    def __init__(self, claim: LocalityClaim) -> None:
+        super().__init__(claim.expression, PAPER)
+        self.claim, self.cells, self.members = claim, claim.cells, claim.members
+        self.polynomials = dict(enumerate([*claim.members, *claim.auxiliary], 1))
+        self.vectors = [step.vector for step in claim.steps]
+        self._rows = VectorRows(self.classes, len(self.cells), self._place)
+        self.large = (
+            max(len(self.cells), len(self.members)) > SMALL.rows
+            or len(claim.steps) > SMALL.steps
+            or has_many_terms(self.vectors)
+        )
+        self.signs = "Signs rest on exact bounds."
+        if claim.lemmas:
+            self.signs = (
+                f"Signs rest on exact bounds, and on {count(claim.lemmas, 'sign lemma')} whose "
+                "evidence is in the certificate and is not shown here."
+            )
+
+    @cached_property
+    def map(self) -> CellMap:
+        on_o = [self.vectors[-1][0].on(cell)[0] for cell in range(len(self.cells))]
+        return CellMap(self.members, [cell.signs for cell in self.cells], on_o)
+
+    @property
+    def window(self) -> Window:
+        return THETA
+
+    def picture(self, alpha: fmpq | None) -> Scene:
+        return self.map.scene(alpha or self.map.opening())
+
+    def check_cell(self, cell: int) -> None:
+        if cell not in range(len(self.cells)):
+            raise InputError(f"there is no such cell; they are 0 to {len(self.cells) - 1}")
+
+    def blocks(self, selection: Selection) -> Iterator[Block]:
+        definitions = Definitions(self.expression, selection.overview)
+        yield Heading("Claim")
+        yield self._statement(definitions.result)
+        yield CellExplorer(lambda: self.map, say(_CAPTION), self.cells, self.classes, self.vectors)
+        yield from definitions.listings()
+        yield from self._values(definitions, selection)
+        yield Heading("Polynomials and cells")
+        yield from self._members(selection.overview)
+        yield from self._cells(selection)
+        yield from self._auxiliary(selection.overview)
+        yield Heading("Proof")
+        yield from self.induction(selection, "cell", "AsymptoticallyLocal")
+
+    def _statement(self, name: Formula) -> Paragraph:
+        cells = count(len(self.cells), "cell")
+        if unsure := sum(cell.point is None for cell in self.cells):
+            cells += f" ({unsure:,} possibly empty)"
+        members = count(len(self.members), "cylindrical polynomial")
+        return Paragraph(say(_CLAIM, name=name, members=members, cells=cells))
+
+    def _values(self, definitions: Definitions, selection: Selection) -> Iterator[Block]:
+        yield Paragraph(
+            say(
+                _VALUES,
+                theta=relation(Symbol("θ"), "=", bracketed(commas(PARAMETERS))),
+                off_walls=say(" at which no member of {𝒫} is zero") if self.members else "",
+                name=definitions.result,
+                classes=bracketed(commas(self.classes)),
+            )
+        )
+        rows = self._rows.rows(self.vectors[-1], selection.overview, selection.cell)
+        if len(rows) > _ROWS_IN_CLAIM:
+            rows = self._rows.on_class(0, self.vectors[-1][0], selection.overview)
+            rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
+        yield Listing(rows)
+        if self.claim.literal:
+            in_paper = self.expression.eventually_constant and not uses_total(self.expression)
+            yield Paragraph(say(_TO_THE_LETTER if in_paper else _EVERY_COEFFICIENT))
+
+    def _members(self, detail: Detail) -> Iterator[Block]:
+        if not self.members:
+            yield Paragraph(
+                say("{𝒫} is empty, so there is no wall, and the one cell is all of {Θ}.")
+            )
+            return
+        yield Paragraph(say(_WALLS))
+        rows = self._equations(
+            range(1, len(self.members) + 1), detail._replace(rows=detail.members)
+        )
+        yield Listing(rows, say("The members of {𝒫}"), equations=True)
+
+    def _auxiliary(self, detail: Detail) -> Iterator[Block]:
+        if self.claim.auxiliary:
+            yield Paragraph(say(_AUXILIARY))
+            numbers = range(len(self.members) + 1, len(self.polynomials) + 1)
+            yield Listing(self._equations(numbers, detail), equations=True)
+
+    def _equations(self, numbers: Sequence[int], detail: Detail) -> list[Row]:
+        rows = [
+            Row(indexed("p", k), relation("=", polynomial(self.polynomials[k], detail)))
+            for k in numbers[: detail.rows]
+        ]
+        if rest := numbers[detail.rows :]:
+            rows.append(Row("…", f"and {len(rest):,} more", joined(_stretches(rest))))
+        return rows
+
+    def _cells(self, selection: Selection) -> Iterator[Block]:
+        if not self.members:
+            return
+        chosen = selection.cell
+        detail = selection.overview if chosen is None else selection.detail
+        numbers = range(len(self.cells)) if chosen is None else [chosen]
+        rows = []
+        for number in numbers[: detail.rows]:
+            signs, theta = self.cells[number].signs, self.cells[number].point
+            text = commas(map(_sign, signs)) if signs else say("all of {Θ} off the walls")
+            note = ("contains ", point(theta, detail)) if theta else "not known to be non-empty"
+            rows.append(Row(f"cell {number}", text, note))
+        yield Listing(rows + left_out(len(numbers), detail.rows, "cell"), "The cells")
+        if chosen is not None and (signs := self.cells[chosen].signs):
+            yield Listing(self._equations(sorted(set(map(abs, signs))), detail), equations=True)
+
+    def _place(self, cells: list[range], detail: Detail) -> str:
+        size = sum(map(len, cells))
+        if size == len(self.cells):
+            return "on every cell" if size > 1 else ""
+        shown = cells[: detail.rows]
+        texts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in shown]
+        place = f"on {'cells' if size > 1 else 'cell'} {', '.join(texts)}"
+        rest = size - sum(map(len, shown))
+        return f"{place} and {rest:,} more" if rest else place
+
+    def is_local(self, step: int) -> bool:
+        return self.claim.steps[step].local
+
+    def _from_local(self, step: int) -> bool:
+        return all(map(self.is_local, cited(self.expression.steps[step])))
+
+    def case(self, step: int) -> str:
+        made_of = self.expression.steps[step]
+        if self._from_local(step):
+            return case_of_the_lemma(made_of)
+        return f"beyond Lemma 8.1: {operation(made_of)} a non-local vector"
+
+    def reasons(self, step: int, selection: Selection) -> list[Row]:
+        detail = selection.detail
+        rows = under("adds", self._added(step, detail) or ["no polynomial"])
+        if activation_of(self.expression.steps[step]) and not self._from_local(step):
+            rows += under("signs", self._signs(step, detail))
+        return rows + self._rows.rows(self.vectors[step], detail, selection.cell)
+
+    def _added(self, step: int, detail: Detail) -> list[Sentence]:
+        numbers = self.claim.steps[step].adds
+        added: list[Sentence] = [
+            relation(indexed("p", k), "=", polynomial(self.polynomials[k], detail))
+            for k in numbers[: detail.rows]
+        ]
+        if rest := numbers[detail.rows :]:
+            added.append((f"… and {len(rest):,} more: ", joined(_stretches(rest))))
+        return added
+
+    def _signs(self, step: int, detail: Detail) -> list[Sentence]:
+        """Why each leading coefficient of a non-local argument has one sign on a cell."""
+        made_of = self.expression.steps[step]
+        if not isinstance(made_of, Activate):
+            return [say(_ANY_SIGN)]
+        arguments = (q for entry in self.vectors[made_of.arg] for (q,) in entry.cases.values())
+        tops = (leading(q) for q in arguments if not q.is_constant())
+        mixed = list({str(top): top for top in tops if not is_cylindrical(top)}.values())
+        if not mixed:
+            return [
+                say("each leading coefficient is cylindrical, so {𝒫} or a bound fixes its sign")
+            ]
+        template = "the leading coefficient {top} is not cylindrical; {why}"
+        texts = [
+            say(template, top=polynomial(top, detail), why=self._why(top))
+            for top in mixed[: detail.rows]
+        ]
+        if len(mixed) > len(texts):
+            texts.append(f"and so for {len(mixed) - len(texts):,} more")
+        return texts
+
+    def _why(self, top: fmpq_mpoly) -> Sentence:
+        """The checker knows two ways to the sign of a polynomial that is not cylindrical."""
+        for k, p in enumerate(self.claim.auxiliary, len(self.members) + 1):
+            if p * top.leading_coefficient() == top * p.leading_coefficient():
+                return (
+                    "it is a multiple of the auxiliary ",
+                    indexed("p", k),
+                    ", whose sign is proved",
+                )
+        centre = [THETA.value(variable, fmpq(1, 2)) for variable in range(3)]
+        sign = "positive" if value_at(top, centre) > 0 else "negative"
+        return say("termwise bounds make it {sign} on {Θ}", sign=sign)
+
+    def to_sympy(self) -> dict[str, Any]:
+        from certify.report.formats import symbolic
+
+        members = list(map(symbolic.polynomial, self.members))
+        sign = cache(lambda k: symbolic.has_sign(members[abs(k) - 1], k))
+        last = self.vectors[-1]
+        cases = [{k: symbolic.polynomial(q) for k, (q,) in entry.cases.items()} for entry in last]
+        cells = []
+        for number, cell in enumerate(self.cells):
+            vector = (case[entry.label(number)] for case, entry in zip(cases, last, strict=True))
+            cells.append({"signs": list(map(sign, cell.signs)), "vector": symbolic.column(vector)})
+        return {"polynomials": members, "cells": cells}

@@ -1,0 +1,44 @@
+"""What the module of each kind provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from flint import fmpq
+
+from certify.report.detail import Selection
+from certify.report.document import Block
+from certify.report.figures.panels import Window
+from certify.report.figures.scene import Scene
+from certify.support.errors import InputError
+
+
+class Report(ABC):
+    title: ClassVar[str]
+    options: ClassVar[str] = "--full"
+    """Those that show more than a summary does."""
+    large = False
+    """Whether a summary is due, in place of the whole."""
+    signs = ""
+    """What the certificate's signs rest on, if it has any."""
+
+    @abstractmethod
+    def blocks(self, selection: Selection) -> Iterator[Block]: ...
+
+    @abstractmethod
+    def picture(self, alpha: fmpq | None) -> Scene:
+        """What a .svg or .pdf file holds."""
+
+    @abstractmethod
+    def to_sympy(self) -> dict[str, Any]: ...
+
+    @property
+    def window(self) -> Window | None:
+        """The part of Θ that its map shows, if it has one."""
+        return None
+
+    def step_number(self, word: str) -> int:
+        raise InputError("this certificate has no steps or cells to choose from")
+
+    def check_cell(self, cell: int) -> None:
+        raise InputError("this certificate has no cells to choose from")

@@ -1,0 +1,65 @@
+"""What all refutations share: an expression, a target, and the claim that they differ."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from certify.families.paper import estar
+from certify.language.expression import Expression
+from certify.report.definitions import SECOND, Definitions
+from certify.report.detail import SMALL, Detail
+from certify.report.document import Block, Heading, Paragraph, Row
+from certify.report.kinds.cases import uses_total
+from certify.report.math import Formula, Sentence, relation
+from certify.report.notation import ESTAR, number, rounded, say
+
+
+def verdict(value: fmpq) -> str:
+    return "accepts" if value > 0 else "rejects"
+
+
+class Rivals:
+    """`name` and `target_name` stand for them in formulas, and `spoken` for the target in prose."""
+
+    def __init__(
+        self, expression: Expression, target: Expression, is_estar: bool, detail: Detail
+    ) -> None:
+        self._ours, self._theirs = (
+            Definitions(expression, detail),
+            Definitions(target, detail, SECOND),
+        )
+        self.is_estar, self.detail = is_estar, detail
+        self.name = self._ours.result
+        self.target_name = ESTAR if is_estar else self._theirs.result
+        self.spoken: Sentence = ESTAR if is_estar else "the target"
+        self.uses_total = uses_total(expression) or uses_total(target)
+
+    def claim(self) -> Iterator[Block]:
+        template = "The expression {name} is not Boolean equivalent to {target} (Definition 2.1)."
+        yield Heading("Claim")
+        yield Paragraph(say(template, name=self.name, target=self.target_name))
+        yield from self._ours.listings(weights=True)
+        if self.is_estar:
+            yield Paragraph(("The target is the paper's ", _estar(), "."))
+        else:
+            yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
+            yield from self._theirs.listings(weights=True)
+
+    def values(self, where: Sentence, value: fmpq, target: fmpq) -> list[Row]:
+        """The two exact values, with their verdicts."""
+        rows = []
+        for label, name, x in ((where, self.name, value), ("", self.target_name, target)):
+            about = rounded(x)
+            note = (about, ", ", verdict(x)) if about else verdict(x)
+            rows.append(Row(label, relation(name, "=", number(x, self.detail)), note))
+        return rows
+
+
+def are_large(expression: Expression, target: Expression) -> bool:
+    return max(len(expression.steps), len(target.steps)) > SMALL.steps
+
+
+def _estar() -> Formula:
+    """Equation (1). Without its names it is written in one piece."""
+    definitions = Definitions(Expression(estar().steps, {}), SMALL)
+    return relation(ESTAR, "=", definitions.formula(definitions.last))

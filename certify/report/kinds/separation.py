@@ -1,0 +1,164 @@
+"""A separation in words: the wall, the box, and why the argument of Section 7 then applies."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from flint import fmpq
+
+from certify.checking.view import SeparationClaim
+from certify.families.paper import is_local
+from certify.language.expression import activation_of, cited
+from certify.report.definitions import Definitions
+from certify.report.detail import SMALL, Detail, Selection
+from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
+from certify.report.figures.overlays import WallMap
+from certify.report.figures.panels import Window
+from certify.report.figures.scene import Scene
+from certify.report.kinds.cases import case_of_the_lemma, operation
+from certify.report.kinds.induction import InductionReport
+from certify.report.kinds.vectors import VectorRows, has_many_terms
+from certify.report.math import (
+    Formula,
+    Operator,
+    Sentence,
+    Symbol,
+    bracketed,
+    commas,
+    group,
+    joined,
+    relation,
+)
+from certify.report.notation import ALPHA, PARAMETERS, U1, U2, ZERO, count, number, polynomial, say
+
+_G = Symbol("g")
+_SIDES = [("where ", relation(_G, sign, ZERO)) for sign in "><"]
+_CLAIM = (
+    "No expression whose activations are eventually constant (Definition 2.2), with any real "
+    "coefficients, is Boolean equivalent to {name} on the class of finite simple undirected "
+    "graphs with {features}, nor even on {family}."
+)
+_VERDICT = (
+    "At each rational {θ} {side}, for all large admissible {N}, {name} {verdict} the nodes of "
+    "{judged}, with the value {value}."
+)
+_CAPTION = "The wall and the box at one {α}. The picture is approximate; the text is exact."
+_ARGUMENT = (
+    "This argument is the same for every separation; the checker does not repeat it. By {lemma} a "
+    "candidate is asymptotically local. By (1) and (2) the box holds a piece of the wall that is "
+    "a graph over {first} and over {second}, so no nonzero cylindrical polynomial vanishes on an "
+    "open part of it. Some cell of the candidate thus holds two rational points of the box, with "
+    "the same {α}, on opposite sides of the wall. For a large common {N} the candidate takes one "
+    "value on {judged} in both graphs, as in Section 7, while by (3) and (4) the verdicts of "
+    "{name} differ."
+)
+_SIGNS = "each leading coefficient is proved to have one sign in the box, on each side of the wall"
+
+
+def _side(cells: list[range], detail: Detail) -> Sentence:
+    return _SIDES[cells[0][0]] if sum(map(len, cells)) == 1 else ""
+
+
+class SeparationReport(InductionReport):
+    title = "Separation"
+    options = "--step K or --full"
+    signs = "Signs rest on exact bounds."
+
+    def __init__(self, claim: SeparationClaim) -> None:
+        super().__init__(claim.expression, claim.family)
+        self.claim, self.judged = claim, self.classes[claim.family.judged]
+        self._rows = VectorRows(self.classes, len(_SIDES), _side)
+        self.large = len(claim.vectors) > SMALL.steps or has_many_terms(claim.vectors)
+        self._values = [claim.vectors[-1][claim.family.judged].on(side)[0] for side in (0, 1)]
+
+    @cached_property
+    def map(self) -> WallMap:
+        return WallMap(self.family, self.claim.wall, self.claim.low, self.claim.high)
+
+    @property
+    def window(self) -> Window:
+        return self.map.window
+
+    def picture(self, alpha: fmpq | None) -> Scene:
+        return self.map.scene(alpha or self.map.marked[0])
+
+    def blocks(self, selection: Selection) -> Iterator[Block]:
+        definitions = Definitions(self.expression, selection.overview)
+        name = definitions.result
+        features = count(len(self.family.features), "Boolean feature")
+        yield Heading("Claim")
+        yield Paragraph(say(_CLAIM, name=name, features=features, family="the family of Section 4"))
+        yield from definitions.listings()
+        yield Heading("The wall")
+        yield from self._conditions(name, selection.overview)
+        yield Map(self.map, "", say(_CAPTION))
+        yield Heading("Why that is enough")
+        first, second = (bracketed(commas([u, ALPHA])) for u in (U1, U2))
+        words: dict[str, Sentence] = {"lemma": "Lemma 8.1", "judged": self.judged, "name": name}
+        yield Paragraph(say(_ARGUMENT, first=first, second=second, **words))
+        yield Heading("The values in the box")
+        yield from self.induction(selection, "side of the wall", "Vector")
+
+    def _conditions(self, name: Formula, detail: Detail) -> Iterator[Block]:
+        claim = self.claim
+        box = joined(
+            relation(number(low, detail), "≤", x, "≤", number(high, detail))
+            for low, x, high in zip(claim.low, PARAMETERS, claim.high, strict=True)
+        )
+        wall = relation(_G, "=", polynomial(claim.wall, detail))
+        yield Paragraph(say("Let {wall}. In the box {box}, the checker found:", wall=wall, box=box))
+        slopes = [
+            relation(
+                group(Symbol("∂"), _G, Operator("/"), Symbol("∂"), u),
+                "=",
+                polynomial(claim.wall.derivative(u.spelling), detail),
+            )
+            for u in (U1, U2)
+        ]
+        facts = [say("{g} takes both signs."), (joined(slopes, " and "), " have no zero.")]
+        for side, verdict, value in zip(_SIDES, ("accepts", "rejects"), self._values, strict=True):
+            words = {"side": side, "name": name, "verdict": verdict, "judged": self.judged}
+            facts.append(say(_VERDICT, value=polynomial(value, detail), **words))
+        yield Listing([Row(f"({i})", text) for i, text in enumerate(facts, 1)])
+
+    def is_local(self, step: int) -> None:
+        return None
+
+    @cached_property
+    def _local_vectors(self) -> list[bool]:
+        """Definition 6.2, on both sides of the wall."""
+        return [
+            all(
+                is_local(unit)
+                for side in (0, 1)
+                for unit in zip(*(entry.on(side) for entry in vector), strict=True)
+            )
+            for vector in self.claim.vectors
+        ]
+
+    def _from_local(self, step: int) -> bool:
+        return all(self._local_vectors[i] for i in cited(self.expression.steps[step]))
+
+    def case(self, step: int) -> str:
+        made_of = self.expression.steps[step]
+        if self._from_local(step):
+            return case_of_the_lemma(made_of)
+        return f"beyond Lemma 8.1: {operation(made_of)} a non-local vector"
+
+    def reasons(self, step: int, selection: Selection) -> list[Row]:
+        rows = self._rows.rows(self.claim.vectors[step], selection.detail)
+        if activation_of(self.expression.steps[step]) and not self._from_local(step):
+            rows.insert(0, Row("signs", _SIGNS))
+        return rows
+
+    def to_sympy(self) -> dict[str, Any]:
+        from certify.report.formats import symbolic
+
+        positive, negative = map(symbolic.polynomial, self._values)
+        return {
+            "wall": symbolic.polynomial(self.claim.wall),
+            "low": symbolic.point(self.claim.low),
+            "high": symbolic.point(self.claim.high),
+            "positive": positive,
+            "negative": negative,
+        }

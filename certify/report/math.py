@@ -1,0 +1,106 @@
+"""Formulas as small trees, and sentences as prose with formulas in it.
+
+Prose is never read as markup, and a formula holds no text of a user's but a `Name`.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from flint import fmpq_mpoly, fmpq_poly
+from msgspec import Struct
+
+
+class Symbol(Struct, frozen=True):
+    """One letter with its scripts. `spelling` is how certificates write it, if they differ."""
+
+    letter: str
+    below: str = ""
+    above: str = ""
+    spelling: str = ""
+
+
+class Name(Struct, frozen=True):
+    """A user's name for a step, which `names.usable` has let through."""
+
+    text: str
+
+
+class Function(Struct, frozen=True):
+    """An upright word, such as ReLU."""
+
+    name: str
+
+
+class Numeral(Struct, frozen=True):
+    """A natural number. So many digits may be `skipped` between `digits` and `ending`."""
+
+    digits: str
+    skipped: int = 0
+    ending: str = ""
+
+
+class Fraction(Struct, frozen=True):
+    """A `factor` needs brackets wherever it is set on one line."""
+
+    top: Numeral
+    bottom: Numeral
+    factor: bool = False
+
+
+class Operator(Struct, frozen=True):
+    """A `tight` one, such as a bracket or a minus sign in front, has no space around it."""
+
+    sign: str
+    form: Literal["tight", "sum", "relation", "comma"] = "tight"
+
+
+class Omitted(Struct, frozen=True):
+    """Words that count what a formula leaves out."""
+
+    words: str
+
+
+class Polynomial(Struct, frozen=True):
+    """Spelled by `algebra.printing`. Numerals of more than so many `digits` are cut short."""
+
+    value: fmpq_mpoly | fmpq_poly
+    digits: int
+    variable: str = "N"
+    """That of a polynomial in one variable."""
+
+
+class Group(Struct, frozen=True):
+    parts: Sequence["Formula"]
+
+
+Leaf = Symbol | Name | Function | Numeral | Fraction | Operator | Omitted
+Formula = Leaf | Polynomial | Group
+Sentence = str | Formula | tuple["Sentence", ...]
+
+PLUS, MINUS, NEGATIVE = Operator("+", "sum"), Operator("−", "sum"), Operator("−")
+COMMA, DOT = Operator(",", "comma"), Operator("·")
+
+
+def group(*parts: Formula) -> Group:
+    return Group(parts)
+
+
+def bracketed(inner: Formula, brackets: str = "()") -> Group:
+    return group(Operator(brackets[0]), inner, Operator(brackets[1]))
+
+
+def commas(items: Iterable[Formula]) -> Group:
+    return Group([part for item in items for part in (COMMA, item)][1:])
+
+
+def applied(function: Formula, *arguments: Formula) -> Group:
+    return group(function, bracketed(commas(arguments)))
+
+
+def relation(*chain: Formula | str) -> Group:
+    """Formulas with the signs between them, as in `relation(low, "≤", x, "≤", high)`."""
+    return Group([Operator(x, "relation") if isinstance(x, str) else x for x in chain])
+
+
+def joined(items: Iterable[Sentence], separator: str = ", ") -> Sentence:
+    return tuple(part for item in items for part in (separator, item))[1:]
