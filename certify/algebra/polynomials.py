@@ -1,6 +1,7 @@
 """Polynomials in N, u1, u2 and α, and the bounds that the format calls termwise."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
@@ -48,6 +49,31 @@ def primitive(p: Poly) -> Poly:
     for c in monic.coeffs():
         common = common.lcm(c.q)
     return monic * common
+
+
+class Termwise:
+    """Termwise bounds on an open box with no negative coordinate, for polynomials free of N."""
+
+    def __init__(self, box: Box) -> None:
+        self._corners = list(zip(*box, strict=True))
+        self.range_of = lru_cache(maxsize=4096)(self._range_of)
+
+    def _range_of(self, *monomial: int) -> tuple[fmpq, fmpq]:
+        low, high = (
+            prod((x**k for x, k in zip(corner, monomial[1:], strict=True)), start=fmpq(1))
+            for corner in self._corners
+        )
+        return low, high
+
+    def sign(self, p: Poly) -> int:
+        """The sign of a nonzero p on all of the box, if its termwise bounds show one; else 0."""
+        least = greatest = _NOUGHT
+        for monomial, c in p.terms():
+            low, high = self.range_of(*monomial)
+            if c.p < 0:
+                low, high = high, low
+            least, greatest = least + c * low, greatest + c * high
+        return 1 if least.p >= 0 else -1 if greatest.p <= 0 else 0
 
 
 def bounds(p: Poly, box: Box) -> tuple[fmpq, fmpq]:

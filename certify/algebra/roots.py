@@ -1,17 +1,24 @@
-"""The α-axis: exact real roots, and the open sets that they bound.
+"""Exact real roots in a range, and the open sets that they bound.
 
 A root is named by an integer key, its place on a fine grid. Equal roots share their minimal
 polynomial and so their key. If two different roots come close on the grid, the search starts
 again on a finer one. So keys compare exactly as their roots do.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
+from typing import TypeVar
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
-Shadow = tuple[tuple[int, int], ...]
-"""An open set of α, up to finitely many points: increasing intervals between keys."""
+from certify.support import limits
 
+Intervals = tuple[tuple[int, int], ...]
+"""An open set, up to finitely many points: increasing intervals between keys."""
+
+T = TypeVar("T")
+
+_FIRST_BITS = 64
 _SHIFT = fmpz_poly([1, 1])
 
 
@@ -19,7 +26,19 @@ class Blurred(Exception):
     """The grid is too coarse to tell two roots apart."""
 
 
-def meet(first: Shadow, second: Shadow) -> Shadow:
+def on_a_fine_enough_grid(search: Callable[[int], T]) -> T:
+    """The result of `search(bits)`, with the first number of bits at which nothing is blurred."""
+    bits = _FIRST_BITS
+    while True:
+        try:
+            return search(bits)
+        except Blurred:
+            bits *= 4
+            limits.within(bits, 4 * limits.BITS, "bits to tell two walls apart")
+
+
+def meet(first: Intervals, second: Intervals) -> Intervals:
+    """The intersection."""
     if first is second:
         return first
     return tuple(
@@ -39,33 +58,35 @@ def descartes(f: fmpq_poly, a: fmpq | int, b: fmpq | int) -> list[bool]:
 
 
 class Line:
-    """The open interval `span`, with a grid that has both its ends."""
+    """The range of one variable, with a grid that holds both its ends."""
 
-    def __init__(self, span: tuple[fmpq, fmpq], bits: int) -> None:
-        self.span = span
-        self.scale = int(span[0].q.lcm(span[1].q)) << bits
-        self.low, self.high = (int((edge * self.scale).p) for edge in self.span)
-        self.whole: Shadow = ((self.low, self.high),)
-        self.rational = dict(zip((self.low, self.high), self.span, strict=True))
+    def __init__(self, ends: tuple[fmpq, fmpq], bits: int) -> None:
+        self.ends = ends
+        self.scale = int(ends[0].q.lcm(ends[1].q)) << bits
+        self.low, self.high = (int((end * self.scale).p) for end in ends)
+        self.whole: Intervals = ((self.low, self.high),)
+        self.rational = {self.low: ends[0], self.high: ends[1]}
+        """The roots that are rational, by their keys."""
         self._keys = {self.low, self.high}
         self._roots: dict[str, list[int]] = {}
 
     def above(self, key: int) -> fmpq:
         """A rational that is at or just above the root, and below the next."""
-        return self.rational.get(key) or fmpq(key + 1, self.scale)
+        return self.rational.get(key, fmpq(key + 1, self.scale))
 
     def below(self, key: int) -> fmpq:
-        return self.rational.get(key) or fmpq(key, self.scale)
+        return self.rational.get(key, fmpq(key, self.scale))
 
-    def gaps(self, shadow: Shadow) -> Shadow:
+    def gaps(self, intervals: Intervals) -> Intervals:
         """The complement."""
-        ends = [self.low, *(key for interval in shadow for key in interval), self.high]
+        ends = [self.low, *(key for interval in intervals for key in interval), self.high]
         return tuple((a, b) for a, b in zip(ends[::2], ends[1::2], strict=True) if a < b)
 
-    def positive(self, f: fmpq_poly) -> Shadow:
+    def positive(self, f: fmpq_poly) -> Intervals:
+        """Where f is positive."""
         if f.degree() < 1:
             return self.whole if f[0] > 0 else ()
-        signs = descartes(f, *self.span)
+        signs = descartes(f, *self.ends)
         if all(signs) or not any(signs):
             return self.whole if signs[0] else ()
         crossings = [key for g, power in f.factor()[1] if power % 2 for key in self._roots_of(g)]
@@ -85,7 +106,7 @@ class Line:
     def _isolate(self, f: fmpq_poly) -> list[int]:
         if f.degree() == 1:
             root = -f[0] / f[1]
-            if not self.span[0] < root < self.span[1]:
+            if not self.ends[0] < root < self.ends[1]:
                 return []
             key = int((root * self.scale).floor())
             self.rational[key] = root

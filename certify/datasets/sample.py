@@ -8,7 +8,8 @@ from flint import fmpq, fmpz
 from certify.evaluate.instances import judged_values
 from certify.families.paper import PAPER
 from certify.families.theta import Instance
-from certify.generate.refutation.candidates import Wall, crossings, scattered
+from certify.generate.refutation.candidates import crossings, scattered
+from certify.generate.separation.wall import SeparatingWall
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 
@@ -22,7 +23,7 @@ _PATIENCE = 2_000
 class Sampler:
     """No graph is given twice, also not with u1 and u2 exchanged, which is the same graph."""
 
-    def __init__(self, target: Expression, wall: Wall) -> None:
+    def __init__(self, target: Expression, wall: SeparatingWall) -> None:
         self.target, self.wall = target, wall
         self.seen: set[tuple[fmpz, ...]] = set()
 
@@ -41,13 +42,13 @@ class Sampler:
                 yield pair
 
     def _anywhere(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
-        graphs = [graph for graph in scattered(n, 8, rng) if _key(graph) not in self.seen]
+        graphs = [graph for graph in scattered(PAPER, n, 8, rng) if _key(graph) not in self.seen]
         by_label = dict(zip((value > 0 for value in self.values(graphs)), graphs, strict=True))
         return (by_label[False], by_label[True]) if len(by_label) == 2 else None
 
     def _next_to_wall(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
         """The nearest two graphs about the wall that differ in u1 alone, and in their label."""
-        for line in crossings(self.wall, n, 1, rng):
+        for line in crossings(PAPER, self.wall, n, 1, rng):
             for ends in line.straddles():
                 low, high = (value > 0 for value in self.values(list(ends)))
                 if low != high:

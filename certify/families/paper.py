@@ -4,12 +4,11 @@ Locality certificates rest on these facts, so they exist for no other family.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from math import prod
+from functools import cache
 
 from flint import fmpq
 
-from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly, Termwise
 from certify.families.family import ONE, TRACK_CLASSES, TRACK_GADGETS, Count, Family, Gadget, R
 from certify.language.expression import Expression
 from certify.language.parser import parse_expression
@@ -17,6 +16,7 @@ from certify.language.parser import parse_expression
 U_RANGE = (fmpq(1, 4), fmpq(1, 3))
 ALPHA_RANGE = (fmpq(1, 2), fmpq(2, 3))
 BOX = (U_RANGE, U_RANGE, ALPHA_RANGE)
+TERMWISE = Termwise(BOX)
 
 PAPER = Family(
     classes=TRACK_CLASSES,
@@ -43,24 +43,9 @@ def quotient_matrix(n: R, u1: R, u2: R, alpha: R) -> list[list[R]]:
     return PAPER.neighbours((n, n * u1, n * u2, 2 * n * alpha))
 
 
-@lru_cache(maxsize=4096)
-def _monomial_range(*powers: int) -> tuple[fmpq, fmpq]:
-    low, high = (
-        prod((x**k for x, k in zip(corner, powers[1:], strict=True)), start=fmpq(1))
-        for corner in zip(*BOX, strict=True)
-    )
-    return low, high
-
-
 def plain_sign(p: Poly) -> int:
     """The sign of a nonzero p on all of Θ, if its termwise bounds show one; else 0."""
-    least = greatest = fmpq(0)
-    for powers, c in p.terms():
-        low, high = _monomial_range(*powers)
-        if c.p < 0:
-            low, high = high, low
-        least, greatest = least + c * low, greatest + c * high
-    return 1 if least.p >= 0 else -1 if greatest.p <= 0 else 0
+    return TERMWISE.sign(p)
 
 
 def mirror(p: Poly) -> Poly:

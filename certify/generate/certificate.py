@@ -3,8 +3,12 @@
 import json
 from typing import Any
 
+from msgspec import Struct, to_builtins
 from msgspec.json import encode, format
 
+from certify.families.family import Family
+from certify.families.hub import family_to_json
+from certify.families.paper import PAPER
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.support import limits
@@ -22,14 +26,18 @@ class Certificate:
         cls,
         kind: str,
         expression: Expression,
-        body: dict[str, Any],
-        remarks: dict[str, Any] | None = None,
+        body: Struct,
+        remarks: dict[str, object] | None = None,
+        family: Family = PAPER,
     ) -> "Certificate":
+        """`body` has the fields of that kind."""
         names = {str(step): name for step, name in expression.names.items()}
         head = {"format": "certify", "version": 1, "kind": kind}
+        if description := family_to_json(family):
+            head |= {"version": 2, "family": description}
         notes = {"notes": list(expression.notes)} if expression.notes else {}
         tail = {"remarks": {"names": names, **notes, **(remarks or {})}}
-        return cls(head | {"expression": statement(expression)} | body | tail)
+        return cls(head | {"expression": statement(expression)} | to_builtins(body) | tail)
 
     def __bytes__(self) -> bytes:
         data = (_layout(self.data, "") + "\n").encode()

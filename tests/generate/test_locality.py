@@ -11,7 +11,7 @@ import certify
 from certify.checking.thresholds import Wall
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
-from certify.generate.locality.prove import NotLocal
+from certify.generate.locality.not_local import NotLocal
 from tests import plain
 from tests.samples import (
     GALLERY,
@@ -123,8 +123,8 @@ class TestCases:
     def test_not_local(self, name, literal):
         with pytest.raises(NotLocal, match="no certificate found") as error:
             certify.prove(GALLERY / f"{name}.mpl", literal=literal)
-        assert "(the relu of z): its pair sum w1 is 2N·u1" in str(error.value)
-        assert ("u1 + u2 - α, which is not cyl" in str(error.value)) == (
+        assert "(the relu of z): its pair sum w1 is 2*N*u1" in str(error.value)
+        assert ("u1 + u2 - alpha, which is not cyl" in str(error.value)) == (
             name == "hidden-wall" and not literal
         )
 

@@ -53,7 +53,7 @@ def assert_section_7(pair):
 
 def test_the_list_of_small_graphs_is_the_family_up_to_exchanging_the_tracks():
     for n in range(1, 50):
-        listed = [tuple(map(plain.fraction, graph.theta)) for graph in all_graphs(fmpz(n))]
+        listed = [tuple(map(plain.fraction, graph.theta)) for graph in all_graphs(PAPER, fmpz(n))]
         assert sorted(listed) == sorted(theta for theta in family(n) if theta[0] <= theta[1])
 
 
@@ -63,7 +63,10 @@ def test_a_batch_agrees_with_plain_evaluation_on_every_class(seed):
         workload("dense-5x3", seed) if seed > 8 else random_expression(seed, SATURATING + RELU_LIKE)
     )
     expression = certify.parse(text)
-    graphs = [*all_graphs(fmpz(10)), *random.Random(seed).sample(all_graphs(fmpz(60)), 3)]
+    graphs = [
+        *all_graphs(PAPER, fmpz(10)),
+        *random.Random(seed).sample(all_graphs(PAPER, fmpz(60)), 3),
+    ]
     graphs.append(Instance(*(fmpz(x * 10**20) for x in (100, 27, 31, 117))))
     numerators, denominator = OnInstances(PAPER, graphs).value(expression)
     expected = [plain.on_family(statement(expression), g.theta, g.n) for g in graphs]

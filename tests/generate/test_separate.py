@@ -8,7 +8,7 @@ import pytest
 import certify
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
-from certify.generate.separation import sweep as flips
+from certify.generate.separation import sweep
 from certify.support.progress import silent
 from tests import plain
 from tests.samples import GALLERY, MARKERS, RELU_LIKE, random_expression, random_theta, workload
@@ -133,7 +133,7 @@ def test_no_eventually_constant_expression_is_separated(seed):
     assert "is expressible" in refusal(text)
     # That answer is a shortcut; the search itself must find nothing either.
     with pytest.raises(certify.NoClaim):
-        flips.find_flip(certify.parse(text), silent)
+        sweep.find_flip(certify.parse(text), PAPER, silent)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -143,7 +143,7 @@ def test_nor_is_one_that_is_written_with_relu(seed):
 
 
 def test_a_spent_budget_is_reported(monkeypatch):
-    monkeypatch.setattr(flips, "WORK", 20_000)
+    monkeypatch.setattr(sweep, "WORK", 20_000)
     assert "the budget is spent" in refusal(certify.translate(workload("fan-8")))
 
 

@@ -16,6 +16,7 @@ class Labels:
         self.size = len(set(labels))
 
     def current(self) -> list[int]:
+        """The label of each cell that there is now."""
         labels = self._labels
         # The map reads the list as it grows, so an origin that is itself new is there in time.
         labels.extend(map(labels.__getitem__, self._origin[len(labels) :]))
@@ -36,15 +37,18 @@ class Cases(Generic[T]):
     def merged(self, names: Sequence[Hashable]) -> "Cases[T]":
         """With one case for each distinct name, given the names of the values in order."""
         first: dict[Hashable, int] = {}
-        new = {
-            label: first.setdefault(n, label) for label, n in zip(self.values, names, strict=True)
-        }
+        named = zip(self.values, names, strict=True)
+        new = {label: first.setdefault(name, label) for label, name in named}
         if self.labels is None or 1 < len(first) == len(new):
             return self
         if len(first) == 1:
-            return Cases({0: next(iter(self.values.values()))})
+            return everywhere(next(iter(self.values.values())))
         labels = self.labels.derived(list(map(new.__getitem__, self.labels.current())))
         return Cases({label: self.values[label] for label in first.values()}, labels)
+
+
+def everywhere(value: T) -> Cases[T]:
+    return Cases({0: value})
 
 
 @lru_cache(maxsize=32)
@@ -62,8 +66,10 @@ def _overlay(layers: tuple[Labels, ...]) -> tuple[Labels, dict[int, tuple[int, .
 def across(rule: Callable[..., T], *operands: Cases[Any]) -> Cases[T]:
     """The rule applied once to each combination of the operands' values that some cell has."""
     layers = tuple(dict.fromkeys([x.labels for x in operands if x.labels]))
-    if len(layers) < 2:
-        varying = next((x for x in operands if x.labels), operands[0])
+    if not layers:
+        return everywhere(rule(*[x.values[0] for x in operands]))
+    if len(layers) == 1:
+        varying = next(x for x in operands if x.labels)
         values = {
             label: rule(*[x.values[label if x.labels else 0] for x in operands])
             for label in varying.values

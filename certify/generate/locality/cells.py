@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 
 from certify.algebra.polynomials import Poly, is_cylindrical
-from certify.algebra.roots import Line, Shadow, meet
-from certify.generate.locality.elimination import Evidence, Shadows
+from certify.algebra.roots import Intervals, meet
+from certify.generate.locality.elimination import Elimination
+from certify.generate.locality.evidence import Lemma
 from certify.generate.locality.subdivision import Subdivision
 from certify.generate.locality.walls import Walls
 from certify.support import limits
@@ -22,12 +23,13 @@ class Obstructed(Exception):
 class Node:
     """The points where the signs of `path` hold; `shadow` is cast by the separated ones."""
 
-    __slots__ = ("cells", "children", "parent", "path", "separated", "shadow")
+    __slots__ = ("cells", "children", "last", "parent", "path", "separated", "shadow")
 
     def __init__(
-        self, parent: "Node | None", path: tuple[int, ...], shadow: Shadow, cell: int
+        self, parent: "Node | None", path: tuple[int, ...], shadow: Intervals, cell: int
     ) -> None:
         self.parent, self.path, self.shadow = parent, path, shadow
+        self.last = path[-1] if path else 0
         self.cells = [cell]
         self.children: tuple[Node, ...] = ()
         self.separated = True
@@ -36,14 +38,14 @@ class Node:
 class Cells:
     """Cells are numbered as they arise. When one splits, its positive half keeps its number."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, bits: int) -> None:
         self.walls = Walls()
-        self.shadows = Shadows(self.walls, line)
+        self.elimination = Elimination(self.walls, bits)
         self.subdivision = Subdivision()
-        self.root = Node(None, (), line.whole, 0)
+        self.root = Node(None, (), self.elimination.line.whole, 0)
         self.origin = [0]
         """For each cell, the one that it was split from."""
-        self.lemmas: list[tuple[list[int], Evidence]] = []
+        self.lemmas: list[Lemma] = []
         self._lemmas_with: dict[tuple[int, ...], list[frozenset[int]]] = defaultdict(list)
         self._clashes: set[tuple[int, ...]] = set()
         """The lemmas of two signs, in both orders: most questions end here."""
@@ -55,38 +57,25 @@ class Cells:
             node = stack.pop()
             if node.children:
                 plus, minus = node.children
-                stack += (minus, plus) if is_first(plus.path[-1]) else (plus, minus)
+                stack += (minus, plus) if is_first(plus.last) else (plus, minus)
             else:
                 yield node
 
     def settle(self, wall: int, wanted: Callable[[Sequence[int]], bool] | None = None) -> list[int]:
         """Each cell's sign for the wall, ±1, splitting as needed. It may be 0 where not wanted."""
         signs = [0] * len(self.origin)
-        bound, track, room = self.walls.bound, self.walls.track, self.shadows.room
-        rivals, whole = track.get(wall) or None, self.root.shadow
-        stack = [(self.root, self.shadows.alone(wall), self.shadows.alone(-wall))]
+        stack = [(self.root, self.elimination.alone(wall), self.elimination.alone(-wall))]
         while stack:
             node, plus, minus = stack.pop()
             if wanted and not wanted(node.cells):
                 continue
-            last = node.path[-1] if node.path else 0
-            if node.shadow is not whole:
-                plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
-            if abs(last) == wall:
-                sign = last // wall
+            if abs(node.last) == wall:
+                sign = node.last // wall
             else:
-                if rivals and track.get(last) == rivals:
-                    # One side of the wall bounds u from the side opposite to the node's sign.
-                    mine = bound[last]
-                    opposed = wall if bound[wall].lower != mine.lower else -wall
-                    pair = (mine, bound[opposed]) if mine.lower else (bound[opposed], mine)
-                    if opposed == wall:
-                        plus = meet(plus, room(*pair).shadow)
-                    else:
-                        minus = meet(minus, room(*pair).shadow)
+                plus, minus = self._shadows_in(node, wall, plus, minus)
                 sign = 0 if plus and minus else 1 if plus else -1
-                if sign and (-sign * wall, last) not in self._clashes:
-                    self._exclude(node, last, -sign * wall)
+                if sign and (-sign * wall, node.last) not in self._clashes:
+                    self._exclude(node, -sign * wall)
             if not sign and node.children:
                 stack += [(node.children[1], plus, minus), (node.children[0], plus, minus)]
             elif sign or (sign := self._search(node, wall)):
@@ -98,18 +87,36 @@ class Cells:
                 signs.append(-1)
         return signs
 
-    def _exclude(self, node: Node, last: int, sign: int) -> None:
-        """See that a lemma rules the sign out. It must cite `last`, as the parent has room."""
+    def _shadows_in(
+        self, node: Node, wall: int, plus: Intervals, minus: Intervals
+    ) -> tuple[Intervals, Intervals]:
+        """The shadows of the wall's two sides within a node, from those within its parent."""
+        if node.shadow is not self.root.shadow:
+            plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
+        track, bound = self.walls.track, self.walls.bound
+        if not track.get(wall) or track[wall] != track.get(node.last):
+            return plus, minus
+        # One side of the wall bounds u from the side opposite to the node's sign.
+        own = bound[node.last]
+        opposed = wall if bound[wall].lower != own.lower else -wall
+        pair = (own, bound[opposed]) if own.lower else (bound[opposed], own)
+        room = self.elimination.room(*pair).shadow
+        return (meet(plus, room), minus) if opposed == wall else (plus, meet(minus, room))
+
+    def _exclude(self, node: Node, sign: int) -> None:
+        """See that a lemma rules the sign out. It must cite the node's, as the parent has room."""
         signs = (*node.path, sign)
-        if not self._is_excluded(signs, (sign, last) if last else (sign,)):
-            self._record(*self.shadows.lemma(signs))
+        if not self._is_excluded(signs, (sign, node.last) if node.last else (sign,)):
+            self._record(self.elimination.lemma(signs))
 
     def _is_excluded(self, signs: tuple[int, ...], key: tuple[int, ...]) -> bool:
+        """Whether a lemma that cites the one or two signs of `key` rules these out."""
         return any(map(frozenset(signs).issuperset, self._lemmas_with[key]))
 
-    def _record(self, signs: list[int], evidence: Evidence) -> None:
-        self.lemmas.append((signs, evidence))
-        for image in {frozenset(signs), frozenset(self.walls.mirror[s] for s in signs)}:
+    def _record(self, lemma: Lemma) -> None:
+        self.lemmas.append(lemma)
+        mirrored = map(self.walls.mirror.__getitem__, lemma.signs)
+        for image in {frozenset(lemma.signs), frozenset(mirrored)}:
             for key in (*permutations(image, 1), *permutations(image, 2)):
                 self._lemmas_with[key].append(image)
             if len(image) == 2:
@@ -125,9 +132,9 @@ class Cells:
         for sign in (1, -1):
             signs = (-sign * wall, *leaf.path[::-1])
             answer = self.subdivision.decide({s: self.walls.oriented[s] for s in signs})
-            if answer and len(answer) == 2:
+            if isinstance(answer, Lemma):
                 # Against an empty cell the lemma may not cite the wall; it holds with it too.
-                self._record(sorted({-sign * wall, *answer[0]}, key=abs), answer[1])
+                self._record(Lemma(sorted({-sign * wall, *answer.signs}, key=abs), answer.evidence))
                 return sign
         polynomial = self.walls.oriented[wall]
         if not is_cylindrical(polynomial):
@@ -136,7 +143,7 @@ class Cells:
             raise Obstructed(polynomial, "was not found before the budget of boxes was spent")
         return 0
 
-    def _split(self, leaf: Node, wall: int, plus: Shadow, minus: Shadow) -> None:
+    def _split(self, leaf: Node, wall: int, plus: Intervals, minus: Intervals) -> None:
         old, new = leaf.cells[0], len(self.origin)
         limits.within(new + 1, limits.CELLS, "cells")
         self.origin.append(old)

@@ -1,34 +1,35 @@
-"""Separated signs as a problem in α alone: where they can hold together, and why not if nowhere.
+"""The elimination of u: where on the α-axis separated signs can hold together, or why nowhere.
 
 Lower and upper bounds on u leave room exactly where each lower bound leaves room under each
-upper one. So a set of signs casts on the α-axis the meet of the shadows of its pairs.
+upper one. So a set of signs casts on the α-axis a *shadow*: the meet of those of its pairs.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from math import gcd
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import RING, Poly
-from certify.algebra.roots import Line, Shadow, descartes, meet
-from certify.families.paper import ALPHA_RANGE
+from certify.algebra.roots import Intervals, Line, descartes, meet
+from certify.families.paper import ALPHA_RANGE, U_RANGE
+from certify.generate.locality.evidence import Lemma, Product, Rule, Split
 from certify.generate.locality.walls import CEILING, FLOOR, Bound, Walls
 from certify.support import limits
 
-Evidence = list[dict[str, Any]]
-"""As the format has it, but with the generator's own signs, and polynomials not yet text."""
+_BELOW_THE_FLOOR = U_RANGE[0] * 4 / 5
+"""Any positive number below the range of u would do."""
 _ONE = fmpq_poly([1])
 
 
 class Room(NamedTuple):
     """Where `factor` is positive. Elsewhere there is no room, given that `guard` is not."""
 
-    shadow: Shadow
-    gaps: Shadow
+    shadow: Intervals
+    gaps: Intervals
     factor: fmpq_poly
     guard: fmpq_poly | None = None
 
@@ -42,9 +43,9 @@ class _Obstacle(NamedTuple):
     room: Room
 
 
-class Shadows:
-    def __init__(self, walls: Walls, line: Line) -> None:
-        self.walls, self.line = walls, line
+class Elimination:
+    def __init__(self, walls: Walls, bits: int) -> None:
+        self.walls, self.line = walls, Line(ALPHA_RANGE, bits)
         self.room = cache(self._room)
 
     def _room(self, lower: Bound, upper: Bound | None) -> Room:
@@ -59,11 +60,11 @@ class Shadows:
         gaps = self.line.gaps(shadow)
         if gaps and guard is not None:
             # An even power forgets the bound's sign. Well below the floor it says nothing anyway.
-            gaps = meet(gaps, self.line.positive(lower.limit - fmpq(1, 5) ** lower.power))
+            gaps = meet(gaps, self.line.positive(lower.limit - _BELOW_THE_FLOOR**lower.power))
             shadow = self.line.gaps(gaps)
         return Room(shadow, gaps, factor, guard)
 
-    def alone(self, sign: int) -> Shadow:
+    def alone(self, sign: int) -> Intervals:
         """Where a sign can hold in Θ; everywhere, for all we know, if it is not separated."""
         bound = self.walls.bound.get(sign)
         if bound is None:
@@ -73,6 +74,7 @@ class Shadows:
         return (self.room(bound, CEILING) if bound.lower else self.room(FLOOR, bound)).shadow
 
     def _obstacles(self, signs: Sequence[int]) -> Iterator[_Obstacle]:
+        # By track, where track 0 has the signs in α alone.
         lowers: list[list[tuple[int | None, Bound]]] = [[], [(None, FLOOR)], [(None, FLOOR)]]
         uppers: list[list[tuple[int | None, Bound]]] = [[], [(None, CEILING)], [(None, CEILING)]]
         for sign in signs:
@@ -88,7 +90,7 @@ class Shadows:
                     for start, end in room.gaps:
                         yield _Obstacle(end, start, [s, t], room)
 
-    def lemma(self, signs: Sequence[int]) -> tuple[list[int], Evidence]:
+    def lemma(self, signs: Sequence[int]) -> Lemma:
         """Of signs that cast no shadow, a few that cast none, and the evidence for that."""
         obstacles = sorted(self._obstacles(signs), key=lambda obstacle: -obstacle.end)
         chain: list[_Obstacle] = []
@@ -97,12 +99,12 @@ class Shadows:
             chain.append(next(x for x in obstacles if x.start <= reached < x.end))
             reached = chain[-1].end
         cited = {sign for obstacle in chain for sign in obstacle.cited if sign}
-        return sorted(cited, key=abs), self._evidence(chain)
+        return Lemma(sorted(cited, key=abs), self._evidence(chain))
 
-    def _evidence(self, chain: list[_Obstacle]) -> Evidence:
+    def _evidence(self, chain: list[_Obstacle]) -> list[Rule]:
         """Cut between the obstacles, unless they meet in a single irrational point."""
         line, start, group = self.line, ALPHA_RANGE[0], [chain[0]]
-        pieces: list[tuple[fmpq, dict[str, Any]]] = []
+        pieces: list[tuple[fmpq, Product]] = []
         for left, right in pairwise(chain):
             cut = line.rational.get(left.end)
             if right.start < left.end:
@@ -112,13 +114,13 @@ class Shadows:
                 start, group = cut, []
             group.append(right)
         pieces += _subdivide(group, start, ALPHA_RANGE[1])
-        evidence: Evidence = []
+        evidence: list[Rule] = []
         for end, rule in pieces[:-1]:
-            evidence += [{"rule": "split", "variable": "alpha", "at": str(end)}, rule]
+            evidence += [Split("alpha", end), rule]
         return [*evidence, pieces[-1][1]]
 
 
-def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq, dict[str, Any]]]:
+def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq, Product]]:
     """Rules that close [a, b] from left to right, each with the end of its interval.
 
     Where two obstacles meet, both factors change sign, so their product is a square times
@@ -136,22 +138,22 @@ def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq,
             ends.append(simplest_between(a + third, a + 2 * third))
 
 
-def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> dict[str, Any] | None:
+def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> Product | None:
     product = _ONE
     for obstacle in obstacles:
         if obstacle.room.guard is not None and any(descartes(obstacle.room.guard, a, b)):
             return None
         product *= obstacle.room.factor
-    rule: dict[str, Any] = {"rule": "product", "factors": [x.cited for x in obstacles]}
+    factors = [obstacle.cited for obstacle in obstacles]
     if not any(descartes(product, a, b)):
-        return rule
+        return Product(factors)
     root = _ONE
     for factor, power in product.factor_squarefree()[1]:
         root *= factor ** (power // 2)
     rest = product // (root * root)
     if root.degree() == 0 or any(descartes(rest, a, b)):
         return None
-    return rule | {"identity": [_in_alpha(root), _in_alpha(rest)]}
+    return Product(factors, (_in_alpha(root), _in_alpha(rest)))
 
 
 def _power(base: fmpq_poly, n: int) -> fmpq_poly:

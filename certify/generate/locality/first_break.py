@@ -1,13 +1,12 @@
-"""Which activation is the first to break locality (Definition 6.2), for given weights."""
+"""Which of some activations is the first to break locality (Definition 6.2), for given weights."""
 
-from certify.algebra.roots import Blurred, Line
-from certify.families.paper import ALPHA_RANGE
+from contextlib import suppress
+
+from certify.algebra.roots import on_a_fine_enough_grid
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.induction import Induction
-from certify.generate.locality.writer import transcribe, violations
+from certify.generate.locality.wide import derivation_of
 from certify.language.expression import Expression
-from certify.support import limits
-from certify.support.errors import InputError, NoClaim
+from certify.support.errors import InputError
 
 
 def first_break(expression: Expression, suspects: dict[int, str]) -> str | None:
@@ -16,18 +15,15 @@ def first_break(expression: Expression, suspects: dict[int, str]) -> str | None:
     None if all are local, or if the induction stops short of them. Unlike `prove`, it goes no
     further than it must: past a break the polynomials are costly and tell nothing new.
     """
-    bits = 64
-    while suspects and bits <= limits.BITS:
-        try:
-            walk = Induction(Cells(Line(ALPHA_RANGE, bits)), literal=False).walk(expression)
-            for number, vector in zip(range(max(suspects) + 1), walk, strict=False):
-                transcribe(vector)  # It merges equal cases, which keeps later steps small.
-                if number in suspects and next(violations(vector), None):
-                    return suspects[number]
-        except Blurred:
-            bits *= 4
-            continue
-        except (Obstructed, InputError, NoClaim):
-            pass
-        break
+
+    def search(bits: int) -> str | None:
+        derivation = derivation_of(expression, Cells(bits))
+        for number in range(max(suspects, default=-1) + 1):
+            derivation.advance()
+            if number in suspects and derivation.violation(number):
+                return suspects[number]
+        return None
+
+    with suppress(Obstructed, InputError):
+        return on_a_fine_enough_grid(search)
     return None

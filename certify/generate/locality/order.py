@@ -6,6 +6,8 @@ from certify.language.builder import renumbered
 from certify.language.expression import Activate, Expression, cited
 
 _FEW_ACTIVATIONS = 48
+_GOLDEN, _WHOLE = 2654435769, 2**32
+"""Their ratio is the golden one, whose multiples modulo 1 are spread evenly."""
 
 
 def walking_order(expression: Expression) -> Sequence[int]:
@@ -20,8 +22,7 @@ def walking_order(expression: Expression) -> Sequence[int]:
     depths: list[int] = []
     for step in steps:
         depths.append(max((depths[i] + 1 for i in cited(step)), default=0))
-    # Multiples of the golden ratio, modulo 1, are spread evenly.
-    return sorted(range(len(steps)), key=lambda i: (depths[i], i * 2654435769 % 2**32))
+    return sorted(range(len(steps)), key=lambda i: (depths[i], i * _GOLDEN % _WHOLE))
 
 
 def reordered(expression: Expression, order: Sequence[int]) -> Expression:

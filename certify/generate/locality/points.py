@@ -27,9 +27,20 @@ def _root(x: fmpq, k: int, bits: int, up: bool) -> fmpq:
     return x if k == 1 else fmpq(((x.p << k * bits) // x.q).root(k) + up, 1 << bits)
 
 
+def _between_roots(lowers: dict[int, fmpq], uppers: dict[int, fmpq]) -> tuple[fmpq, fmpq]:
+    """Rationals between which u meets these bounds on each u^k. There must be room for it."""
+    bits = 32
+    while True:
+        low = max(_root(p, j, bits, up=True) for j, p in lowers.items())
+        high = min(_root(q, k, bits, up=False) for k, q in uppers.items())
+        if low < high:
+            return low, high
+        bits *= 2
+
+
 class Points:
     def __init__(self, cells: Cells, members: Iterable[Poly]) -> None:
-        self.walls, self.line = cells.walls, cells.shadows.line
+        self.walls, self.line = cells.walls, cells.elimination.line
         self._members = list(members)
         self._zeros = sum(int(p.total_degree()) for p in self._members)
         # A separated wall and its mirror image have the same bound, which is quick to evaluate.
@@ -72,6 +83,7 @@ class Points:
         return str(next(islice(choices, attempt, None)))
 
     def _choose_u(self, bounds: frozenset[Bound], alpha_text: str) -> str | None:
+        """A u within the bounds and on no wall, or None if this α leaves none."""
         alpha = fmpq(alpha_text)
         lowers: dict[int, fmpq] = {}
         uppers: dict[int, fmpq] = {}
@@ -83,11 +95,7 @@ class Points:
                 lowers[k] = x
         if any(q <= 0 or p**k >= q**j for j, p in lowers.items() for k, q in uppers.items()):
             return None
-        bits = 32
-        while (low := max(_root(p, j, bits, True) for j, p in lowers.items())) >= (
-            high := min(_root(q, k, bits, False) for k, q in uppers.items())
-        ):
-            bits *= 2
+        low, high = _between_roots(lowers, uppers)
         # More failures than the walls have zeros mean that a wall holds this whole α.
         for u in islice(_simple(low, high), self._zeros + 1):
             on_wall = any(u**k in limits for k, limits in self._limits(alpha_text).items())

@@ -1,11 +1,10 @@
 """Signs that are not separated, as ReLU-like activations give: a search by subdivision.
 
-Unlike the method of shadows it may end without an answer.
+Unlike the elimination of u it may end without an answer.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 from flint import fmpq
 
@@ -13,11 +12,16 @@ from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import RING, Box, Poly, bounds, is_cylindrical, value_at
 from certify.families.paper import BOX
 from certify.families.theta import Theta
-from certify.generate.locality.elimination import Evidence
+from certify.generate.locality.evidence import Lemma, Rule, Split, Sum
 
 BOXES_A_QUESTION = 300
 BOXES_IN_ALL = 20_000
 _ONE = RING.constant(1)
+
+Conditions = dict[int, Poly]
+"""Signs, each with the polynomial that it calls positive."""
+_Path = tuple[bool, ...]
+"""For each split on the way to a box, whether the upper half was taken."""
 
 
 class Subdivision:
@@ -25,31 +29,32 @@ class Subdivision:
         self.boxes_left = BOXES_IN_ALL
 
     def decide(
-        self, conditions: dict[int, Poly], usable: Callable[[Theta], bool] = lambda theta: True
-    ) -> Theta | tuple[list[int], Evidence] | None:
+        self, conditions: Conditions, usable: Callable[[Theta], bool] = lambda theta: True
+    ) -> Theta | Lemma | None:
         """A usable point where all the polynomials are positive, or a lemma against their signs."""
         self.boxes_left -= len(conditions)
-        for rule in _combinations(conditions):
-            return _lemma([rule])
+        if closing := _sum_that_closes_theta(conditions):
+            return _lemma([closing])
         varying = [v for v in range(3) if any(p.degrees()[v + 1] > 0 for p in conditions.values())]
-        queue: deque[tuple[tuple[bool, ...], Box]] = deque([((), BOX)])
-        entries: dict[tuple[bool, ...], dict[str, Any]] = {}
-        while queue and len(entries) < BOXES_A_QUESTION and self.boxes_left > 0:
+        queue: deque[tuple[_Path, Box]] = deque([((), BOX)])
+        rules: dict[_Path, Rule] = {}
+        while queue and len(rules) < BOXES_A_QUESTION and self.boxes_left > 0:
             self.boxes_left -= 1
             path, box = queue.popleft()
             failing = (s for s, p in conditions.items() if _fails(p, box, is_cylindrical(p)))
             if sign := next(failing, 0):
-                entries[path] = {"rule": "sum", "terms": [[sign, _ONE]]}
+                rules[path] = Sum([(sign, _ONE)])
                 continue
             theta = Theta(*(_inside(*side) for side in box))
             holds = all(value_at(p, theta) > 0 for p in conditions.values())
             if holds and usable(theta):
                 return theta
+            # An unusable point may be on a wall in any variable, also one that is not varying.
             v = len(path) % 3 if holds else varying[len(path) % len(varying)]
-            entries[path] = {"rule": "split", "variable": Theta._fields[v], "at": str(theta[v])}
+            rules[path] = Split(Theta._fields[v], theta[v])
             for upper, side in ((False, (box[v][0], theta[v])), (True, (theta[v], box[v][1]))):
                 queue.append(((*path, upper), (*box[:v], side, *box[v + 1 :])))
-        return None if queue else _lemma([entries[path] for path in sorted(entries)])
+        return None if queue else _lemma([rules[path] for path in sorted(rules)])
 
 
 def _inside(low: fmpq, high: fmpq) -> fmpq:
@@ -63,21 +68,24 @@ def _fails(p: Poly, box: Box, strict: bool) -> bool:
     return greatest < 0 or (greatest == 0 and strict)
 
 
-def _combinations(conditions: dict[int, Poly]) -> Iterator[dict[str, Any]]:
-    """Sums that close all of Θ, found by dividing one condition by the others."""
+def _sum_that_closes_theta(conditions: Conditions) -> Sum | None:
+    """Looked for by dividing one condition by the others."""
     for first, rest in conditions.items():
-        terms, strict = [[first, _ONE]], is_cylindrical(rest)
+        terms, strict = [(first, _ONE)], is_cylindrical(rest)
         for sign, p in conditions.items():
             multiplier = -(rest // p)
+            if sign == first or not multiplier:
+                continue
             least, _ = bounds(multiplier, BOX)
-            if sign != first and multiplier and least >= 0:
+            if least >= 0:
                 rest += multiplier * p
-                terms.append([sign, multiplier])
+                terms.append((sign, multiplier))
                 strict = strict or (least > 0 and is_cylindrical(p))
                 if _fails(rest, BOX, strict):
-                    yield {"rule": "sum", "terms": terms}
+                    return Sum(terms)
+    return None
 
 
-def _lemma(evidence: Evidence) -> tuple[list[int], Evidence]:
-    cited = {sign for rule in evidence for sign, _ in rule.get("terms", ())}
-    return sorted(cited, key=abs), evidence
+def _lemma(evidence: list[Rule]) -> Lemma:
+    cited = {sign for rule in evidence if isinstance(rule, Sum) for sign, _ in rule.terms}
+    return Lemma(sorted(cited, key=abs), evidence)

@@ -3,8 +3,8 @@
 from flint import fmpq_poly
 from msgspec import Struct
 
-from certify.algebra.polynomials import ALPHA, U1, U2, N, Poly, primitive
-from certify.families.paper import U_RANGE
+from certify.algebra.polynomials import Poly, primitive
+from certify.families import paper
 
 
 class Bound(Struct, frozen=True, eq=False):
@@ -15,8 +15,10 @@ class Bound(Struct, frozen=True, eq=False):
     limit: fmpq_poly
 
 
-FLOOR = Bound(True, 1, fmpq_poly([U_RANGE[0]]))
-CEILING = Bound(False, 1, fmpq_poly([U_RANGE[1]]))
+FLOOR = Bound(True, 1, fmpq_poly([paper.U_RANGE[0]]))
+CEILING = Bound(False, 1, fmpq_poly([paper.U_RANGE[1]]))
+
+_OTHER_TRACK = {0: 0, 1: 2, 2: 1}
 
 
 class Walls:
@@ -26,6 +28,7 @@ class Walls:
         self.oriented: dict[int, Poly] = {}
         """The polynomial that a sign calls positive."""
         self.mirror: dict[int, int] = {}
+        """The sign that says the same with u1 and u2 exchanged."""
         self.bound: dict[int, Bound] = {}
         """Only for the separated signs, those of a polynomial p(α) + c·u^k."""
         self.track: dict[int, int] = {}
@@ -40,13 +43,13 @@ class Walls:
 
     def _enter(self, wall: Poly) -> int:
         number = self._number(wall)
-        image = wall.compose(N, U2, U1, ALPHA)
+        image = paper.mirror(wall)
         flip = 1 if image.leading_coefficient() > 0 else -1
         twin = flip * self._number(image * flip)
         self.mirror |= {number: twin, -number: -twin, twin: number, -twin: -number}
         if separated := _separate(wall):
             track, positive, negative = separated
-            for k, i in ((number, track), (twin, -track % 3)):
+            for k, i in ((number, track), (twin, _OTHER_TRACK[track])):
                 self.bound |= {k: positive, -k: negative}
                 self.track |= {k: i, -k: i}
         return number

@@ -1,109 +1,134 @@
-"""The steps' vectors as a certificate lists them, and whether each is local (Definition 6.2)."""
+"""The body of a locality certificate (docs/format.md), from a finished derivation."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import chain, compress, count
-from operator import itemgetter, ne
-from typing import Any
+from collections.abc import Sequence
+from math import prod
+from typing import assert_never
 
-from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import Poly
-from certify.families.paper import PAPER
-from certify.generate.locality.cases import Cases, Labels
-from certify.generate.locality.induction import pair_sums
-from certify.generate.locality.shortcuts import Entries, Vector
-from certify.support import limits
+from flint import fmpq
+from msgspec import Struct, field
 
-Texts = Cases[tuple[str, ...]]
-
-
-def _distinct(part: Cases[Entries]) -> dict[int, Poly]:
-    """By identity: a layer's many entries are a few objects."""
-    entries = list(chain.from_iterable(part.values.values()))
-    return dict(zip(map(id, entries), entries, strict=True))
+from certify.algebra.polynomials import Poly, is_cylindrical
+from certify.generate.locality.cell_lists import Case, CellLists
+from certify.generate.locality.derivation import Derivation
+from certify.generate.locality.evidence import Product, Rule, Split, Sum
+from certify.generate.locality.points import Points
+from certify.generate.locality.walls import Walls
+from certify.support.errors import NoClaim
+from certify.support.progress import Progress
 
 
-def _spell(q: Poly) -> str:
-    text = str(q)
-    if "^" in text:
-        limits.within(int(q.degrees()[0]), limits.DEGREE, "for the degree in N")
-    if len(text) > limits.DIGITS and max(map(len, text.split(" "))) > limits.DIGITS:
-        check_size(q.coeffs())
-    return text
+class _Cell(Struct, frozen=True):
+    signs: list[int]
+    point: list[str] | None
 
 
-def transcribe(vector: Vector) -> list[Texts]:
-    """The vector's text. Its equal cases are merged in place, which keeps later steps small."""
-    parts = []
-    for index, part in enumerate(vector):
-        spelled = {key: _spell(q) for key, q in _distinct(part).items()}
-        texts = {
-            label: tuple(map(spelled.__getitem__, map(id, entries)))
-            for label, entries in part.values.items()
-        }
-        vector[index] = merged = part.merged(list(texts.values()))
-        if merged.labels is None:
-            texts = {0: next(iter(texts.values()))}
-        parts.append(Cases({label: texts[label] for label in merged.values}, merged.labels))
-    return parts
+class _Split(Struct, frozen=True, tag_field="rule", tag="split"):
+    variable: str
+    at: str
 
 
-def _outside(q: Poly, allowed: int) -> bool:
-    """Whether q is not in A_allowed. Its constant term in N is free of θ in every vector."""
-    _, u1, u2, _ = q.degrees()
-    return bool(u1 > 0 and allowed != 1) or bool(u2 > 0 and allowed != 2)
+class _Product(Struct, frozen=True, tag_field="rule", tag="product", omit_defaults=True):
+    factors: list[list[int | None]]
+    identity: list[str] | None = None
 
 
-def violations(vector: Vector) -> Iterator[tuple[str, Poly]]:
-    """The entries and pair sums that keep the vector from being local."""
-    for track, part in enumerate(vector):
-        if all(map(Poly.is_constant, _distinct(part).values())):
-            continue
-        for entries in part.values.values():
-            for place, q in enumerate(entries):
-                if _outside(q, track):
-                    yield f"value on {PAPER.classes[track and 2 * track - 1 + place % 2]}", q
-            for q in pair_sums(entries) if track else ():
-                if _outside(q, 0):
-                    yield f"pair sum w{track}", q
+class _Sum(Struct, frozen=True, tag_field="rule", tag="sum"):
+    terms: list[list[int | str]]
 
 
-class Lister:
-    """Writes cases for the final cells, given their numbers from left to right."""
+class _Lemma(Struct, frozen=True):
+    signs: list[int]
+    evidence: list[_Split | _Product | _Sum]
 
-    def __init__(self, order: Sequence[int]) -> None:
-        self._in_order, self._numbers = itemgetter(*order), list(map(str, range(len(order))))
-        self._all = self._cell_list([(0, len(order))])
-        self._runs = cache(self._find_runs)
-        self._cells = cache(self._cells_with)
 
-    def _find_runs(self, labels: Labels) -> dict[int, list[tuple[int, int]]]:
-        row = self._in_order(labels.current())
-        starts = [0, *compress(count(1), map(ne, row, row[1:]))]
-        runs: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for run in zip(starts, [*starts[1:], len(row)], strict=True):
-            runs[row[run[0]]].append(run)
-        return runs
+class _Step(Struct, frozen=True):
+    step: int
+    adds: list[int]
+    local: bool
+    o: list[Case] = field(name="O")
+    plus1: list[Case] = field(name="W1+")
+    minus1: list[Case] = field(name="W1-")
+    plus2: list[Case] = field(name="W2+")
+    minus2: list[Case] = field(name="W2-")
 
-    def _cells_with(self, labels: Labels, *chosen: int) -> str:
-        return self._cell_list(sorted(chain(*map(self._runs(labels).__getitem__, chosen))))
 
-    def _cell_list(self, runs: list[tuple[int, int]]) -> str:
-        name = self._numbers
-        return ",".join([f"{name[a]}-{name[b - 1]}" if b - a > 1 else name[a] for a, b in runs])
+class Body(Struct, frozen=True):
+    literal: bool
+    polynomials: list[str]
+    auxiliary: list[str]
+    cells: list[_Cell]
+    lemmas: list[_Lemma]
+    steps: list[_Step]
 
-    def classes(self, parts: list[Texts]) -> dict[str, Any]:
-        centre, first, second = parts
-        halves = [(part, slice(i, None, 2)) for part in (first, second) for i in (0, 1)]
-        cases = [self._cases(part, units) for part, units in [(centre, slice(None)), *halves]]
-        return dict(zip(PAPER.classes, cases, strict=True))
 
-    def _cases(self, part: Texts, units: slice) -> list[list[str]]:
-        distinct = {texts[units] for texts in part.values.values()}
-        if part.labels is None or len(distinct) == 1:
-            return [[self._all, *distinct.pop()]]
-        labels: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for label in self._runs(part.labels):
-            labels[part.values[label][units]].append(label)
-        return [[self._cells(part.labels, *chosen), *texts] for texts, chosen in labels.items()]
+class _Numbering:
+    """The certificate's numbers for polynomials: 𝒫 as the steps add it, then the auxiliary ones.
+
+    A literal certificate lists multiples of the generator's walls, some of them more than one.
+    """
+
+    def __init__(self, added: dict[str, Poly], walls: Walls) -> None:
+        self.members = {text: p for text, p in added.items() if is_cylindrical(p)}
+        self.auxiliary = [text for text in added if text not in self.members]
+        self.numbers = {text: k for k, text in enumerate([*self.members, *self.auxiliary], 1)}
+        self.sign: dict[int, int] = {}
+        """For each of the generator's signs, the first of the certificate's that says the same."""
+        self._scale: dict[int, fmpq] = {}
+        for text, k in reversed(self.numbers.items()):
+            sign = walls.sign_for(added[text])
+            self.sign |= {sign: k, -sign: -k}
+            wall = walls.oriented[sign]
+            self._scale[abs(sign)] = added[text].leading_coefficient() / wall.leading_coefficient()
+
+    def signs(self, signs: Sequence[int]) -> list[int]:
+        return list(map(self.sign.__getitem__, signs))
+
+    def rule(self, rule: Rule) -> _Split | _Product | _Sum:
+        match rule:
+            case Split(variable, at):
+                return _Split(variable, str(at))
+            case Sum(terms):
+                return _Sum([[self.sign[s], str(m / self._scale[abs(s)])] for s, m in terms])
+            case Product(factors, identity):
+                cited = [[s and self.sign[s] for s in factor] for factor in factors]
+                if identity is None:
+                    return _Product(cited)
+                root, rest = identity
+                # Removing u from a pair of signs forgets their scale.
+                alone = (factor[0] for factor in factors if len(factor) == 1)
+                scales = (self._scale[abs(sign)] for sign in alone if sign)
+                return _Product(cited, [str(root), str(prod(scales, start=rest))])
+            case _:
+                assert_never(rule)
+
+
+def body_of(
+    derivation: Derivation, order: Sequence[int], literal: bool, progress: Progress
+) -> Body:
+    """`order` has the number, in the certificate, of each step of the derivation."""
+    turns = sorted(range(len(order)), key=order.__getitem__)
+    texts = [derivation.written(turn).texts for turn in turns]
+    cells = derivation.cells
+    added = {text: p for turn in turns for text, p in derivation.added[turn].items()}
+    numbering = _Numbering(added, cells.walls)
+
+    leaves = list(cells.leaves(lambda sign: numbering.sign[sign] > 0))
+    points, listed = Points(cells, numbering.members.values()), []
+    for done, leaf in enumerate(leaves, 1):
+        progress("cells", done, len(leaves))
+        listed.append(_Cell(numbering.signs(leaf.path), points.point(leaf)))
+    if literal and not all(cell.point for cell in listed):
+        raise NoClaim("no literal certificate found: a cell was shown neither empty nor non-empty")
+
+    lemmas = [
+        _Lemma(numbering.signs(signs), list(map(numbering.rule, evidence)))
+        for signs, evidence in cells.lemmas
+    ]
+
+    cell_lists, steps = CellLists([leaf.cells[0] for leaf in leaves]), []
+    for number, turn in enumerate(turns):
+        members = (text for text in derivation.added[turn] if text in numbering.members)
+        adds = sorted(map(numbering.numbers.__getitem__, members))
+        local = derivation.violation(turn) is None
+        steps.append(_Step(number, adds, local, *cell_lists.cases_by_class(texts[number])))
+    return Body(literal, list(numbering.members), numbering.auxiliary, listed, lemmas, steps)

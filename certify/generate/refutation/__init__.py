@@ -1,1 +1,8 @@
-"""`certify refute`: the search for a graph on which two expressions differ."""
+"""Refutation certificates: a graph of a family on which an expression misses its target.
+
+In reading order:
+
+    refute       the command, and the certificate's body
+    search       small graphs first, then the pair of Section 7, then a smaller error
+    candidates   the graphs to try at one N: all, random ones, or those beside the target's wall
+"""

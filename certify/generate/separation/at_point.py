@@ -1,105 +1,150 @@
-"""Lemma 8.1 on the cell of one point: the value on O, and the signs that it rests on."""
+"""Lemma 8.1 on the cell of one point: the judged class's value, and the signs that it rests on."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq
 
+from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import RING, Poly, leading, value_at
-from certify.algebra.roots import Line
-from certify.families.paper import ALPHA_RANGE, plain_sign
+from certify.algebra.polynomials import ALPHA, RING, U1, U2, N, Poly, leading, value_at
+from certify.families.family import Family, scale
+from certify.families.paper import PAPER, plain_sign
 from certify.families.theta import Theta
-from certify.generate.locality.cases import across
-from certify.generate.locality.cells import Cells
-from certify.generate.locality.induction import Induction, in_tail
-from certify.generate.locality.shortcuts import Entries, Vector
+from certify.generate.entries import (
+    Entries,
+    at_constant,
+    check_room_to_aggregate,
+    combination,
+    in_tail,
+    matrix_product,
+)
 from certify.language.activations import Activation
-from certify.language.expression import Activate, Expression, Layer, Step, cited, width
+from certify.language.expression import Activate, Aggregate, Expression, Layer, Step, cited, width
+from certify.language.walk import Algebra
 from certify.support import limits
 
+Vector = list[Entries]
+"""For each class of the family, one polynomial for each unit."""
 
-class Trace(NamedTuple):
-    """`consulted` holds the leading coefficients that are not plain, and that of `value`."""
+
+class OnCell(NamedTuple):
+    """An expression on one cell, and on the judged class. Cells are numbered as they are met."""
 
     number: int
     value: Poly
     accepts: bool
     consulted: list[Poly]
+    """The leading coefficients that are not plain, and that of `value`."""
 
 
-class _AtPoint(Induction):
+class _InductionAtPoint(Algebra[Vector]):
     """Takes each tail by the sign at θ. On a wall it takes the upper one; the caller sees that."""
 
-    def __init__(self, theta: Theta) -> None:
-        # `literal` turns off the shortcut for layers, which asks the cells for its signs.
-        super().__init__(Cells(Line(ALPHA_RANGE, 0)), literal=True)
-        self.theta, self.work, self.held = theta, 0, 0
+    def __init__(self, family: Family, theta: Theta) -> None:
+        self.family, self.theta = family, theta
+        self._neighbours = family.neighbours(scale(N, U1, U2, ALPHA))
+        self._sizes = family.sizes(scale(N, U1, U2, ALPHA))
         self.consulted: dict[str, tuple[Poly, bool]] = {}
+        """By their text: the polynomials whose sign was taken at θ, and whether it is positive."""
+        self.work = 0
+        self._bits_held = 0
 
-    def rises(self, q: Poly, record_plain: bool = False) -> bool:
-        top = leading(q)
-        if top.is_constant() or (plain_sign(top) and not record_plain):
-            return bool(value_at(top, self.theta) > 0)
-        up = value_at(top, self.theta) >= 0
-        self.consulted.setdefault(str(top), (top, up))
-        return up
+    def constant(self, units: Sequence[fmpq]) -> Vector:
+        return [list(map(RING.constant, units)) for _ in self.family.classes]
+
+    def feature(self) -> Vector:
+        return [[RING.constant(value)] for value in self.family.feature(1)]
+
+    def linear(self, terms: Sequence[tuple[fmpq, Vector]]) -> Vector:
+        factors, vectors = zip(*terms, strict=True)
+        return [combination(factors, values) for values in zip(*vectors, strict=True)]
+
+    def aggregate(self, value: Vector) -> Vector:
+        return [combination(row, value) for row in self._neighbours]
+
+    def total(self, value: Vector) -> Vector:
+        return [combination(self._sizes, value)] * len(value)
 
     def activate(self, activation: Activation, value: Vector) -> Vector:
-        def one(q: Poly) -> Poly:
-            if q.is_constant():
-                return RING.constant(activation(q.leading_coefficient()))
-            return in_tail(activation, 1 if self.rises(q) else -1, q)
+        return [[self._activated(activation, q) for q in units] for units in value]
 
-        def rule(entries: Entries) -> Entries:
-            return list(map(one, entries))
+    def join(self, values: Sequence[Vector]) -> Vector:
+        return [list(chain(*units)) for units in zip(*values, strict=True)]
 
-        return [across(rule, part) for part in value]
+    def multiply(self, matrix: Matrix, value: Vector) -> Vector:
+        return [matrix_product(matrix, 1, units) for units in value]
+
+    def _activated(self, activation: Activation, q: Poly) -> Poly:
+        if q.is_constant():
+            return at_constant(activation, q)
+        top = leading(q)
+        # The format calls no sign plain in another family, whose Θ is unbounded.
+        sign = plain_sign(top) if self.family == PAPER else 0
+        return in_tail(activation, sign or (1 if self.is_positive(top) else -1), q)
+
+    def is_positive(self, top: Poly) -> bool:
+        """Consult the sign of a leading coefficient."""
+        positive = bool(value_at(top, self.theta) >= 0)
+        if not top.is_constant():
+            self.consulted.setdefault(str(top), (top, positive))
+        return positive
+
+    def guard(self, value: Vector) -> Vector:
+        for q in chain(*value):
+            limits.within(int(q.degrees()[0]), limits.DEGREE, "for the degree in N")
+            check_size(q.coeffs())
+        return value
 
     def step(self, step: Step, operands: Sequence[Vector]) -> Vector:
+        if isinstance(step, Aggregate) and step.times > 1:
+            check_room_to_aggregate(chain(*operands[0]), step.times)
         vector = super().step(step, operands)
-        polys = [q for part in vector for q in part.values[0]]
-        limits.within(max(int(q.degrees()[0]) for q in polys), limits.DEGREE, "for the degree in N")
-        height = max((fmpq.height_bits(c) for q in polys for c in q.coeffs()), default=0)
-        check_size(c for q in polys for c in q.coeffs())
-        self.held += width(step) * max(map(len, polys)) * (height + 64)
-        limits.within(self.held, limits.VALUE_BITS, "bits in the vectors")
-        per_term = (1 + height // 1024) * {Layer: 16, Activate: 4}.get(type(step), 1)
-        self.work += 30 + 10 * len(cited(step)) + sum(len(q) + 2 for q in polys) * per_term
+        self._account_for(step, list(chain(*vector)))
         return vector
 
+    def _account_for(self, step: Step, entries: Entries) -> None:
+        height = max((c.height_bits() for q in entries for c in q.coeffs()), default=0)
+        self._bits_held += width(step) * max(map(len, entries)) * (height + 64)
+        limits.within(self._bits_held, limits.VALUE_BITS, "bits in the vectors")
+        per_term = (1 + height // 1024) * {Layer: 16, Activate: 4}.get(type(step), 1)
+        self.work += 30 + 10 * len(cited(step)) + sum(len(q) + 2 for q in entries) * per_term
 
-class Tracer:
+
+class CellFinder:
     """Walks each cell once. `work` estimates the microseconds spent, from sizes alone."""
 
-    def __init__(self, expression: Expression) -> None:
-        self.expression, self.work, self.cells = expression, 0, 0
-        self._tree: list[Poly | Trace | None] = [None]
+    def __init__(self, expression: Expression, family: Family) -> None:
+        self.expression, self.family = expression, family
+        self.work = self.cells = 0
+        self._tree: list[Poly | OnCell | None] = [None]
         """Each node is a polynomial to consult, a leaf, or None if no walk has come there."""
-        self._branch: dict[tuple[int, bool], int] = {}
+        self._children: dict[tuple[int, bool], int] = {}
 
-    def at(self, theta: Theta) -> Trace:
+    def at(self, theta: Theta) -> OnCell:
         node = 0
         while isinstance(content := self._tree[node], Poly):
             self.work += 3 + len(content)
             node = self._child(node, value_at(content, theta) >= 0)
         return content or self._walk(theta)
 
-    def _walk(self, theta: Theta) -> Trace:
-        walk = _AtPoint(theta)
-        (value,) = walk.value(self.expression)[0].values[0]
-        accepts = bool(value) and walk.rises(value, record_plain=True)
+    def _walk(self, theta: Theta) -> OnCell:
+        induction = _InductionAtPoint(self.family, theta)
+        (value,) = induction.value(self.expression)[self.family.judged]
+        accepts = bool(value) and induction.is_positive(leading(value))
         node = 0
-        for top, up in walk.consulted.values():
+        for top, positive in induction.consulted.values():
             self._tree[node] = top
-            node = self._child(node, up)
-        trace = Trace(self.cells, value, accepts, [top for top, _ in walk.consulted.values()])
-        self._tree[node] = trace
-        self.work, self.cells = self.work + walk.work, self.cells + 1
-        return trace
+            node = self._child(node, positive)
+        consulted = [top for top, _ in induction.consulted.values()]
+        self._tree[node] = cell = OnCell(self.cells, value, accepts, consulted)
+        self.work += induction.work
+        self.cells += 1
+        return cell
 
-    def _child(self, node: int, up: bool) -> int:
-        child = self._branch.setdefault((node, up), len(self._tree))
+    def _child(self, node: int, positive: bool) -> int:
+        child = self._children.setdefault((node, positive), len(self._tree))
         if child == len(self._tree):
             self._tree.append(None)
         return child

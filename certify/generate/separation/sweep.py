@@ -1,230 +1,199 @@
-"""The search for a wall that mentions both u1 and u2, and across which the verdict on O flips.
+"""The search for a wall that mentions both u1 and u2, and across which the verdict flips.
 
 Such a wall is crossed by lines in the direction of u1. One line is swept exactly, cell by cell,
 however thin. Resultants then tell for which u2, and for which α, a sweep would meet the same
-cells, and the next line is taken outside that range: a cylindrical covering of Θ's open cells.
+cells, and the next line is taken outside that range: a cylindrical covering of the open cells.
 """
 
 from heapq import heappop, heappush
-from itertools import product
 from typing import NamedTuple
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
-from certify.algebra.numbers import check_size, simplest_between
-from certify.algebra.polynomials import Box, Poly, bounds, is_cylindrical, value_at
-from certify.algebra.roots import Blurred
-from certify.evaluate.instances import judged_values
-from certify.families.paper import BOX, PAPER
-from certify.families.theta import Instance, Theta
-from certify.generate.locality.induction import require_affine_tails
-from certify.generate.refutation.candidates import Wall
-from certify.generate.separation.at_point import Trace, Tracer
-from certify.generate.separation.projection import Axis, Factors, along
+from certify.algebra.polynomials import Poly, is_cylindrical, value_at
+from certify.algebra.roots import on_a_fine_enough_grid
+from certify.families.family import Family
+from certify.families.theta import Theta
+from certify.generate.entries import require_affine_tails
+from certify.generate.region import region_of, restriction
+from certify.generate.separation.at_point import CellFinder, OnCell
+from certify.generate.separation.box import box_about
+from certify.generate.separation.hint import find_hint
+from certify.generate.separation.projection import Factors, Section, along
+from certify.generate.separation.wall import Flip, SeparatingWall
 from certify.language.expression import Expression
-from certify.support import limits
-from certify.support.errors import InputError, NoClaim
+from certify.support.errors import NoClaim
 from certify.support.progress import Progress
 
-WORK, HINTED_CELLS = 10_000_000, 12
-"""The budget in estimated microseconds, and the cells beside a hint that are walked regardless."""
+WORK = 10_000_000
+"""The budget, in estimated microseconds."""
+HINTED_CELLS = 12
+"""So many cells beside a hint are walked, whatever they cost."""
+_HINTED_REACH = fmpq(1, 4096)
 
-_NO_CLAIM = "the test is sound but not complete, so this shows nothing about the query"
-
-
-class Flip(NamedTuple):
-    """A wall, and the value on O for large N on its positive and its negative side."""
-
-    wall: Wall
-    positive: Poly
-    negative: Poly
+Walls = frozenset[int]
+"""Polynomials, by their numbers in `Factors`."""
 
 
 class _Found(Exception):
+    """Ends the nested sweeps."""
+
     def __init__(self, flip: Flip) -> None:
         self.flip = flip
 
 
 class _Sample(NamedTuple):
     theta: Theta
-    trace: Trace
+    cell: OnCell
 
 
-def find_flip(expression: Expression, progress: Progress) -> Flip:
+class _Stretch(NamedTuple):
+    """Between two keys of a section, none of these walls is met."""
+
+    low: int
+    high: int
+    walls: Walls
+
+
+def find_flip(expression: Expression, family: Family, progress: Progress) -> Flip:
     """Raises NoClaim, with what was searched, if it finds none."""
     require_affine_tails(expression)
-    search, hint = _Search(expression, progress), _hint(expression)
-    while True:
-        try:
-            if hint:
-                search.sweep((hint.u2, hint.alpha), hint.u1)
-            search.sweep(())
-            break
-        except _Found as found:
-            return found.flip
-        except Blurred:
-            search.bits *= 4
-            limits.within(search.bits, 4 * limits.BITS, "bits to tell two walls apart")
-    raise search.failure("" if search.factors.complete else "some walls are of too high a degree")
-
-
-def _hint(expression: Expression) -> Theta | None:
-    """A point beside which the verdict flips at one huge N. It only says where to look first."""
-    n = fmpz(3 << 96)
-    sides = list(zip((n, n, 2 * n), BOX, strict=True))
-    # Odd fractions keep clear of the round numbers at which users put walls.
-    places = (
-        (fmpq(53, 101), fmpq(47, 103), fmpq(59, 107)),
-        *product(*[(fmpq(1, 109), fmpq(112, 113))] * 3),
-    )
-    graphs = [
-        Instance(
-            n,
-            *((m * (a + (b - a) * x)).floor() for (m, (a, b)), x in zip(sides, place, strict=True)),
-        )
-        for place in places
-    ]
-
-    def verdicts(graphs: list[Instance]) -> list[bool]:
-        return [value > 0 for value in judged_values(expression, PAPER, graphs)]
-
-    try:
-        first, *others = verdicts(graphs)
-        if (not first) not in others:
-            return None
-        near, far = graphs[0], graphs[1 + others.index(not first)]
-        for _ in range(20):
-            middle = Instance(*((x + y) // 2 for x, y in zip(near, far, strict=True)))
-            near, far = (middle, far) if verdicts([middle]) == [first] else (near, middle)
-    except InputError:  # Values at this N may be past a limit when the vectors are not.
-        return None
-    step = fmpq(1, 1 << 24)
-    return Theta(*(simplest_between(x - step, x + step) for x in near.theta))
+    return on_a_fine_enough_grid(_Search(expression, family, progress).run)
 
 
 class _Search:
-    def __init__(self, expression: Expression, progress: Progress) -> None:
-        self.tracer, self.factors, self.progress = Tracer(expression), Factors(), progress
-        self.bits, self.lines = 64, 0
-        self._walls: dict[int, frozenset[int]] = {}
+    """The cells and the factors that it has met outlast a change to a finer grid."""
 
-    def failure(self, shortfall: str) -> NoClaim:
-        extent = f"part of Θ ({shortfall})" if shortfall else "all of Θ"
-        return NoClaim(
-            f"no certificate found\n  searched {extent}; cells met: {self.tracer.cells:,}; lines "
-            f"swept: {self.lines:,}\n  no flip of the verdict on O was found across a wall that "
-            f"mentions both u1 and u2\n  {_NO_CLAIM}"
-        )
+    def __init__(self, expression: Expression, family: Family, progress: Progress) -> None:
+        self.family, self.progress = family, progress
+        self.finder = CellFinder(expression, family)
+        self.factors = Factors(region_of(family))
+        self.hint = find_hint(expression, family)
+        self.lines = 0
+        self._walls: dict[int, Walls] = {}
 
-    def sweep(self, rest: tuple[fmpq, ...], around: fmpq | None = None) -> frozenset[int]:
-        """Cover the line at `rest`, or its part `around` a point, and all lines that start there.
+    def run(self, bits: int) -> Flip:
+        try:
+            if self.hint:
+                self._sweep_beside(self.hint, bits)
+            self._sweep((), bits)
+        except _Found as found:
+            return found.flip
+        raise self._failure("" if self.factors.complete else "some walls are of too high a degree")
+
+    def _sweep_beside(self, hint: Theta, bits: int) -> None:
+        section = Section((hint.u2, hint.alpha), self.factors, bits)
+        low, high = section.key(hint.u1 - _HINTED_REACH), section.key(hint.u1 + _HINTED_REACH)
+        self._cover(section, low, high, hinted=True)
+
+    def _sweep(self, rest: tuple[fmpq, ...], bits: int) -> Walls:
+        """Cover the section at `rest`, and all the sections that start on it.
 
         Until one of the polynomials returned is zero, moving `rest` shows nothing new.
         """
-        axis = Axis(rest, self.factors, self.bits)
-        first, last = axis.line.whole[0]
-        start = (first, last)
-        if around:
-            start = (axis.key(around - fmpq(1, 4096)), axis.key(around + fmpq(1, 4096)))
-        self.lines += axis.number == 0
-        gaps = [(0, *start)]
-        neighbours: dict[int, _Sample] = {}
-        covered: list[tuple[int, int, frozenset[int]]] = []
-        found: set[int] = set()
-        while gaps:
-            _, low, high = heappop(gaps)
-            x = axis.between(low, high)
-            self._spend(hinted=bool(around))
-            sample = None if axis.number else self._sample(Theta(x, *rest))
-            walls = self._walls_of(sample.trace) if sample else self.sweep((x, *rest))
-            here = axis.key(x)
-            cuts = [first, last, *(key for wall in walls for key in axis.cuts(wall))]
-            below, above = max(k for k in cuts if k <= here), min(k for k in cuts if k >= here)
-            self.factors.work += 20 + len(cuts)
-            for a, b in ((low, below), (above, high)):
-                if a < b:  # The widest gap comes first, in case the budget ends.
-                    heappush(gaps, (a - b, a, b))
-            if below < above:
-                covered.append((below, above, walls))
-                if sample:
-                    for key in (below, above):
-                        other = neighbours.setdefault(key, sample)
-                        found |= self._examine(axis, key, other, sample)
-        if rest and not around:
-            for below, above, walls in covered:
-                ends = axis.owners[below] | axis.owners[above]
-                found |= self.factors.project(axis.number, ends, {*ends, *walls})
-                self._spend()
+        section = Section(rest, self.factors, bits)
+        stretches, found = self._cover(section, *section.ends, hinted=False)
+        if rest:
+            for low, high, walls in stretches:
+                ends = section.owners[low] | section.owners[high]
+                found |= self.factors.project(section.axis, ends, {*ends, *walls})
+                self._spend(hinted=False)
         return frozenset(found)
 
-    def _spend(self, hinted: bool = False) -> None:
-        work = self.factors.work + self.tracer.work
-        self.progress("budget", min(work, WORK), WORK)
-        if work > WORK and not (hinted and self.tracer.cells < HINTED_CELLS):
-            raise self.failure("the budget is spent")
+    def _cover(
+        self, section: Section, start: int, end: int, hinted: bool
+    ) -> tuple[list[_Stretch], set[int]]:
+        """The stretches that cover a part of the section, and what makes this section special."""
+        self.lines += section.axis == 0
+        stretches: list[_Stretch] = []
+        special: set[int] = set()
+        neighbours: dict[int, _Sample] = {}
+        gaps = [(0, start, end)]
+        while gaps:
+            _, low, high = heappop(gaps)
+            x = section.between(low, high)
+            self._spend(hinted)
+            if section.axis == 0:
+                theta = Theta(x, *section.rest)
+                sample = _Sample(theta, self.finder.at(theta))
+                walls = self._walls_of(sample.cell)
+            else:
+                sample, walls = None, self._sweep((x, *section.rest), section.bits)
+            stretch = self._stretch_about(section, x, walls)
+            for a, b in ((low, stretch.low), (stretch.high, high)):
+                if a < b:  # The widest gap comes first, in case the budget ends.
+                    heappush(gaps, (a - b, a, b))
+            if stretch.low == stretch.high:  # x is on a wall.
+                continue
+            stretches.append(stretch)
+            if sample:
+                for key in (stretch.low, stretch.high):
+                    neighbour = neighbours.setdefault(key, sample)
+                    special |= self._examine(section, key, neighbour, sample)
+        return stretches, special
 
-    def _sample(self, theta: Theta) -> _Sample:
-        return _Sample(theta, self.tracer.at(theta))
+    def _stretch_about(self, section: Section, x: fmpq, walls: Walls) -> _Stretch:
+        here = section.key(x)
+        cuts = [*section.ends, *(key for wall in walls for key in section.cuts(wall))]
+        self.factors.work += 20 + len(cuts)
+        low = max(key for key in cuts if key <= here)
+        high = min(key for key in cuts if key >= here)
+        return _Stretch(low, high, walls)
 
-    def _walls_of(self, trace: Trace) -> frozenset[int]:
-        if trace.number not in self._walls:
-            self._walls[trace.number] = frozenset().union(*map(self.factors.of, trace.consulted))
-        return self._walls[trace.number]
+    def _walls_of(self, cell: OnCell) -> Walls:
+        if cell.number not in self._walls:
+            self._walls[cell.number] = frozenset().union(*map(self.factors.of, cell.consulted))
+        return self._walls[cell.number]
 
-    def _examine(self, axis: Axis, key: int, *samples: _Sample) -> frozenset[int]:
+    def _examine(self, section: Section, key: int, *samples: _Sample) -> Walls:
         """Raise _Found if the wall between two cells will do.
 
         If it fails only because this line is special, give polynomials that are zero there.
         """
-        rejected, accepted = sorted(samples, key=lambda sample: sample.trace.accepts)
-        if rejected.trace.accepts == accepted.trace.accepts:
+        rejected, accepted = sorted(samples, key=lambda sample: sample.cell.accepts)
+        if rejected.cell.accepts == accepted.cell.accepts:
             return frozenset()
-        walls = self._walls_of(accepted.trace) | self._walls_of(rejected.trace)
-        polys = self.factors.polys
-        owners = axis.owners[key] & walls
-        wall = polys[min(owners)]
+        walls = self._walls_of(accepted.cell) | self._walls_of(rejected.cell)
+        polynomials = self.factors.polynomials
+        owners = section.owners[key] & walls
+        wall = polynomials[min(owners)]
         if len(owners) > 1 or is_cylindrical(wall):
             return frozenset()
+
         slopes = [wall.derivative("u1"), wall.derivative("u2")]
-        sections = [along(p, axis.rest) for p in (*slopes, *(polys[k] for k in walls))]
-        if not all(sections) or any(key in axis.roots(f) for f in sections[:2]):
+        on_line = [along(p, section.rest) for p in (*slopes, *(polynomials[k] for k in walls))]
+        if not all(on_line) or any(key in section.roots(slope) for slope in on_line[:2]):
             return self.factors.meeting(0, wall, slopes[1])
-        wall *= 1 if value_at(wall, accepted.theta) > 0 else -1
-        others = [_without(wall, top) for _, trace in samples for top in trace.consulted]
-        box = _box(wall, slopes + others, Theta(axis.near(key), *axis.rest), self.bits)
-        raise _Found(Flip(Wall(wall, box, *axis.rest), accepted.trace.value, rejected.trace.value))
+
+        if value_at(wall, accepted.theta) < 0:
+            wall = -wall
+        others = [_without(wall, top) for sample in samples for top in sample.cell.consulted]
+        crossing = Theta(section.line.below(key), *section.rest)
+        box = box_about(crossing, wall, slopes + others, self.factors.region, section.bits)
+        found = SeparatingWall(wall, box, crossing.u2, crossing.alpha)
+        raise _Found(Flip(found, accepted.cell.value, rejected.cell.value))
+
+    def _spend(self, hinted: bool) -> None:
+        work = self.factors.work + self.finder.work
+        self.progress("budget", min(work, WORK), WORK)
+        if work > WORK and not (hinted and self.finder.cells < HINTED_CELLS):
+            raise self._failure("the budget is spent")
+
+    def _failure(self, shortfall: str) -> NoClaim:
+        region = f"Θ{restriction(self.family)}"
+        extent = f"part of {region} ({shortfall})" if shortfall else f"all of {region}"
+        judged = self.family.classes[self.family.judged]
+        return NoClaim(
+            "no certificate found\n"
+            f"  searched {extent}; cells met: {self.finder.cells:,}; lines swept: {self.lines:,}\n"
+            f"  no flip of the verdict on {judged} was found across a wall that mentions both "
+            "u1 and u2\n"
+            "  the test is sound but not complete, so this shows nothing about the query"
+        )
 
 
 def _without(wall: Poly, top: Poly) -> Poly:
+    """What is left of a coefficient when all factors of the wall are divided out."""
     while not (common := top.gcd(wall)).is_constant():
         top /= common
     return top
-
-
-def _box(wall: Poly, nonzero: list[Poly], centre: Theta, bits: int) -> Box:
-    """A wide box with simple corners, about a point that is within 2^-bits of the wall."""
-
-    def about(halvings: int) -> Box:
-        box = []
-        for x, (low, high) in zip(centre, BOX, strict=True):
-            down, up = (min(room, fmpq(1, 16 << halvings)) for room in (x - low, high - x))
-            box.append(
-                (simplest_between(x - down, x - down / 2), simplest_between(x + up / 2, x + up))
-            )
-        return box
-
-    def fits(box: Box) -> bool:
-        corners = [value_at(wall, corner) for corner in product(*box)]
-        clear = (least * greatest > 0 for least, greatest in (bounds(p, box) for p in nonzero))
-        return min(corners) < 0 < max(corners) and all(clear)
-
-    too_wide, enough = -1, 0
-    while not fits(about(enough)):
-        if enough > bits:
-            raise Blurred
-        too_wide, enough = enough, 2 * enough + 1
-    while enough - too_wide > 1:
-        middle = (too_wide + enough) // 2
-        too_wide, enough = (too_wide, middle) if fits(about(middle)) else (middle, enough)
-    check_size(x for side in about(enough) for x in side)
-    return about(enough)

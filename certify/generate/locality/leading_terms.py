@@ -1,0 +1,242 @@
+"""A shortcut: of a vector, only the coefficient of the highest power of N that it can have.
+
+That is all that an activation reads. It is kept as a sum of terms, each a monomial in θ times
+rows of integers, and each with only the splits that it depends on. So a matrix is one product of
+integers, and nothing is computed for each pair of cases of the two tracks.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, partial, reduce
+from itertools import chain
+from operator import add, mul, neg, sub
+from typing import NamedTuple
+
+from flint import fmpq, fmpz, fmpz_mat
+
+from certify.algebra.matrix import Matrix
+from certify.algebra.numbers import check_digits, common_multiple
+from certify.algebra.polynomials import RING, ZERO, N, Poly
+from certify.generate.entries import Entries
+from certify.generate.locality.cases import Cases, Labels, across, everywhere
+from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, distinct
+from certify.support import limits
+
+Row = tuple[int, ...]
+"""One integer for each entry of a vector's part."""
+Monomial = tuple[int, ...]
+"""The exponents of N, u1, u2 and α. That of N is 0."""
+
+ONE: Monomial = (0, 0, 0, 0)
+_U1, _U2, _ALPHA = (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)
+
+
+class Term(NamedTuple):
+    monomial: Monomial
+    rows: Cases[Row]
+
+
+class Top(NamedTuple):
+    """No entry has a degree in N above `degree`. With degree 0 this is the whole vector."""
+
+    degree: int
+    units: int
+    denominator: int
+    parts: list[list[Term]]
+    """For each part of the vector, the terms that add up to the numerators of N^degree."""
+
+
+def top_of(vector: Vector) -> Top:
+    polynomials = {key: q for part in vector for key, q in distinct(part).items()}
+    degree = max(0, *(int(q.degrees()[0]) for q in polynomials.values()))
+    power = N**degree
+    coefficients = {key: (q // power).to_dict() for key, q in polynomials.items()}
+    denominator = _common([int(c.q) for terms in coefficients.values() for c in terms.values()])
+    parts: list[list[Term]] = [[] for _ in vector]
+    for monomial in dict.fromkeys(chain.from_iterable(coefficients.values())):
+        numerators = {
+            key: int((terms.get(monomial, fmpq(0)) * denominator).p)
+            for key, terms in coefficients.items()
+        }
+        for terms, part in zip(parts, vector, strict=True):
+            rows = across(partial(_looked_up, numerators), part)
+            terms.append(Term(tuple(map(int, monomial)), rows))
+    units = len(next(iter(vector[0].values.values())))
+    return Top(degree, units, denominator, list(map(tidied, parts)))
+
+
+def _looked_up(numerators: dict[int, int], entries: Entries) -> Row:
+    return tuple(map(numerators.__getitem__, map(id, entries)))
+
+
+def vector_of(top: Top) -> Vector:
+    """The vector of a top of degree 0."""
+
+    @cache
+    def constant(numerator: int) -> Poly:
+        return RING.constant(fmpq(numerator, top.denominator)) if numerator else ZERO
+
+    return [
+        across(lambda row: list(map(constant, row)), coefficient(terms, ONE, classes * top.units))
+        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
+    ]
+
+
+def coefficient(terms: Sequence[Term], monomial: Monomial, size: int) -> Cases[Row]:
+    """The sum of the terms that have this monomial, in rows of that size."""
+    rows = [term.rows for term in terms if term.monomial == monomial]
+    return across(_row_sum, *rows) if rows else everywhere((0,) * size)
+
+
+def tidied(terms: Iterable[Term]) -> list[Term]:
+    """The same sum, with like terms added up, equal cases merged and zeros left out."""
+    alike: dict[tuple[Monomial, Labels | None], list[Cases[Row]]] = defaultdict(list)
+    for monomial, rows in terms:
+        alike[monomial, rows.labels].append(rows)
+    result = []
+    for (monomial, _), summands in alike.items():
+        rows = across(_row_sum, *summands) if len(summands) > 1 else summands[0]
+        if any(map(any, rows.values.values())):
+            result.append(Term(monomial, rows.merged(list(rows.values.values()))))
+    return result
+
+
+def linear(terms: Sequence[tuple[fmpq, Top]]) -> Top:
+    degree = max(top.degree for _, top in terms)
+    highest = [(factor / top.denominator, top) for factor, top in terms if top.degree == degree]
+    denominator = _common([int(factor.q) for factor, _ in highest])
+    scaled = [_scaled(top, int((factor * denominator).p)) for factor, top in highest]
+    parts = [tidied(chain(*summands)) for summands in zip(*scaled, strict=True)]
+    return Top(degree, terms[0][1].units, denominator, parts)
+
+
+def aggregate(top: Top) -> Top:
+    """Only the entries of D that hold N count: 2Nα on O, and N(1 ± u_i) inside a track."""
+
+    def on_track(u: Monomial, terms: list[Term]) -> list[Term]:
+        evens = [Term(monomial, across(_even, rows)) for monomial, rows in terms]
+        odds = [Term(_times(monomial, u), across(_odd, rows)) for monomial, rows in terms]
+        return tidied(evens + odds)
+
+    hub, first, second = top.parts
+    hub = [Term(_times(m, _ALPHA), across(partial(_row_times, 2), rows)) for m, rows in hub]
+    parts = [hub, on_track(_U1, first), on_track(_U2, second)]
+    return Top(_raised(top.degree), top.units, top.denominator, parts)
+
+
+def total(top: Top) -> Top:
+    """2N·(q_O + w1 + w2), on every class."""
+    hub, first, second = top.parts
+    pair_sums = [Term(m, across(lambda row: _even(row)[::2], rows)) for m, rows in first + second]
+    hub = [Term(m, across(partial(_row_times, 2), rows)) for m, rows in tidied(hub + pair_sums)]
+    track = [Term(m, across(lambda row: _woven([row, row]), rows)) for m, rows in hub]
+    return Top(_raised(top.degree), top.units, top.denominator, [hub, track, track])
+
+
+def join(tops: Sequence[Top]) -> Top:
+    if len(tops) == 1:
+        return tops[0]
+    degree = max(top.degree for top in tops)
+    denominator = _common([top.denominator for top in tops if top.degree == degree])
+    scaled: list[list[list[Term]]] = [
+        _scaled(top, denominator // top.denominator) if top.degree == degree else [[], [], []]
+        for top in tops
+    ]
+    parts = []
+    for classes, pieces in zip(CLASSES_IN_PART, zip(*scaled, strict=True), strict=True):
+        joined = []
+        for monomial in dict.fromkeys(term.monomial for terms in pieces for term in terms):
+            rows = (
+                coefficient(terms, monomial, classes * top.units)
+                for terms, top in zip(pieces, tops, strict=True)
+            )
+            joined.append(Term(monomial, across(lambda *rows: tuple(chain(*rows)), *rows)))
+        parts.append(joined)
+    return Top(degree, sum(top.units for top in tops), denominator, parts)
+
+
+def multiply(matrix: Matrix, top: Top) -> Top:
+    """One product, with a column for each distinct value that a class has in some case."""
+    common = _common(list(map(int, matrix.denominators)))
+    to_common = [common // int(denominator) for denominator in matrix.denominators]
+    columns = dict.fromkeys(
+        row[start::classes]
+        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
+        for term in terms
+        for row in term.rows.values.values()
+        for start in range(classes)
+    )
+    image: dict[Row, Row] = {}
+    if columns:
+        product = matrix.numerators * fmpz_mat(list(columns)).transpose()
+        for column, result in zip(columns, product.transpose().tolist(), strict=True):
+            image[column] = tuple(map(mul, map(int, result), to_common))
+            check_digits([min(image[column]), max(image[column])])
+
+    def times(classes: int, row: Row) -> Row:
+        return _woven([image[row[start::classes]] for start in range(classes)])
+
+    parts = [
+        [Term(monomial, across(partial(times, classes), rows)) for monomial, rows in terms]
+        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
+    ]
+    return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
+
+
+def unit_of(top: Top, unit: int) -> Top:
+    def entries(classes: int, row: Row) -> Row:
+        return row[classes * unit : classes * (unit + 1)]
+
+    parts = [
+        [Term(monomial, across(partial(entries, classes), rows)) for monomial, rows in terms]
+        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
+    ]
+    return Top(top.degree, 1, top.denominator, parts)
+
+
+def _scaled(top: Top, factor: int) -> list[list[Term]]:
+    if factor == 1:
+        return top.parts
+    times = partial(_row_times, factor)
+    return [[Term(m, across(times, rows)) for m, rows in terms] for terms in top.parts]
+
+
+def _common(denominators: list[int]) -> int:
+    return int(common_multiple(map(fmpz, set(denominators))))
+
+
+def _raised(degree: int) -> int:
+    limits.within(degree + 1, limits.DEGREE, "for the degree in N")
+    return degree + 1
+
+
+def _times(first: Monomial, second: Monomial) -> Monomial:
+    return tuple(map(add, first, second))
+
+
+def _row_sum(*rows: Row) -> Row:
+    return reduce(lambda a, b: tuple(map(add, a, b)), rows)
+
+
+def _row_times(factor: int, row: Row) -> Row:
+    return tuple([factor * x for x in row])
+
+
+def _woven(classes: Sequence[Row]) -> Row:
+    """A part's row, from the row of each of its classes."""
+    row = [0] * (len(classes) * len(classes[0]))
+    for start, values in enumerate(classes):
+        row[start :: len(classes)] = values
+    return tuple(row)
+
+
+def _even(track: Row) -> Row:
+    """W+ + W−, on both classes."""
+    sums = tuple(map(add, track[::2], track[1::2]))
+    return _woven([sums, sums])
+
+
+def _odd(track: Row) -> Row:
+    """W+ − W− on W+, and its opposite on W−."""
+    differences = tuple(map(sub, track[::2], track[1::2]))
+    return _woven([differences, tuple(map(neg, differences))])

@@ -1,0 +1,272 @@
+"""The search for a misclassified graph, and for the pair of Section 7.
+
+It only evaluates, so its cost follows the size of the expression. Budgets count work, never
+time: the same input always gives the same certificate.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+from flint import fmpq, fmpz
+
+from certify.evaluate.instances import OnInstances
+from certify.families.family import Family
+from certify.families.theta import Instance
+from certify.generate.refutation.candidates import (
+    Crossing,
+    all_graphs,
+    crossings,
+    has_graphs,
+    scattered,
+)
+from certify.generate.region import restriction
+from certify.generate.separation.wall import SeparatingWall
+from certify.language.expression import Expression
+from certify.support import limits
+from certify.support.errors import InputError, NoClaim
+from certify.support.progress import Progress
+
+# Budgets, in the units of `OnInstances.work`.
+EXHAUSTIVE_WORK = 250_000  # For all small graphs.
+LEVEL_WORK = 10_000  # For one N.
+SHRINK_WORK = 60_000  # For making a result smaller.
+UNPROMISED_WORK = 1_000_000  # For a search that no theorem promises to end.
+
+ALWAYS_TRIED = 5
+"""So many of the smallest graphs are tried at any cost: in the paper's family, up to N = 10."""
+MOST_LINES = 6
+MOST_DIGITS = limits.DIGITS - 10
+"""Of N; the denominators of θ and the values need a few more."""
+
+Pair = tuple[Instance, Instance]
+"""A graph that the target rejects, and one that it accepts."""
+
+
+class NotFound(NoClaim):
+    """No counterexample was found. `searched` says in one line which graphs were tried."""
+
+    def __init__(self, message: str, searched: str) -> None:
+        super().__init__(message)
+        self.searched = searched
+
+
+class Values(dict[Instance, fmpq]):
+    """An expression's values on the judged class, on the graphs tried so far."""
+
+    def __init__(self, expression: Expression, family: Family) -> None:
+        self.expression, self.family = expression, family
+        self.work = 0
+        self.price = 1
+        """The work for one graph, in the latest batch."""
+
+    def evaluate(self, graphs: Iterable[Instance]) -> None:
+        new = [graph for graph in dict.fromkeys(graphs) if graph not in self]
+        if not new:
+            return
+        algebra = OnInstances(self.family, new)
+        try:
+            self.update(zip(new, algebra.judged(algebra.value(self.expression)), strict=True))
+        finally:
+            self.work += algebra.work
+            self.price = algebra.work // len(new) + 1
+
+
+class Search:
+    """Its stages are `exhaust`, `climb`, `smaller_pair` and `descend`, in that order."""
+
+    def __init__(
+        self,
+        family: Family,
+        expression: Expression,
+        target: Expression,
+        wall: SeparatingWall | None,
+        progress: Progress,
+    ) -> None:
+        self.family, self.wall, self.progress = family, wall, progress
+        self.values, self.targets = Values(expression, family), Values(target, family)
+        self.promised = wall is not None and expression.eventually_constant
+        """Whether the proof of Theorem 3.2 says that there is a pair."""
+        self.first_n = next(n for n in map(fmpz, count(1)) if has_graphs(family, n))
+        self.exhausted = self.first_n - 1
+        """Up to this N, every graph of the region has been tried."""
+        self.wrong: list[Instance] = []
+        self.pair: Pair | None = None
+        self.refusal: InputError | None = None
+        """The latest limit that a value on a large graph was past."""
+        self._rng = Random(0)
+
+    @property
+    def work(self) -> int:
+        return self.values.work + self.targets.work
+
+    def exhaust(self) -> Instance | None:
+        """Try every graph, by increasing N, while the budget lasts."""
+        while True:
+            graphs = all_graphs(self.family, self.exhausted + 1)
+            price = len(graphs) * (self.values.price + self.targets.price)
+            optional = len(self.values) + len(graphs) > ALWAYS_TRIED
+            if optional and self.work + price > EXHAUSTIVE_WORK:
+                return None
+            self.progress("small graphs", self.work, EXHAUSTIVE_WORK)
+            try:
+                wrong = self._try(graphs)
+            except InputError:  # Larger graphs may saturate what has grown too long here.
+                return None
+            self.exhausted += 1
+            if wrong:
+                return max(wrong, key=self._margin)
+
+    def climb(self) -> None:
+        """Section 7: square N, with new base points each time, until a pair has equal values."""
+        start, fits = self.work, 0
+        for squarings in range(1, MOST_DIGITS.bit_length() + 1):
+            digits = min(1 << squarings, MOST_DIGITS)
+            if self._level(digits):
+                fits = digits
+            spent = self.work - start > (SHRINK_WORK if self.wrong else UNPROMISED_WORK)
+            if self.pair or (spent and not self.promised):
+                return
+        if self.promised:
+            self._climb_above(fits)
+
+    def _climb_above(self, fits: int) -> None:
+        """Squaring may have leapt from an N that is too small to one with values past the limit."""
+        too_long = min(2 * fits, MOST_DIGITS)
+        while not self.pair and too_long - fits > 1 + fits // 64:
+            digits = (fits + too_long) // 2
+            fits, too_long = (digits, too_long) if self._level(digits) else (fits, digits)
+        if not self.pair:
+            reason = self.refusal or f"past the limit of {limits.DIGITS:,} digits in N"
+            raise InputError(f"the pair of Section 7 needs an N or values {reason}")
+
+    def _level(self, digits: int) -> bool:
+        """Search at N = 10^digits. False if a number there is past a limit."""
+        self.progress("digits of N", digits, MOST_DIGITS)
+        n = fmpz(10) ** digits
+        try:
+            if not self._pair_at(n) and not self.wrong:
+                self._wrong_at(n)
+        except InputError as error:
+            self.refusal = error
+            return False
+        return True
+
+    def smaller_pair(self) -> Pair | None:
+        if self.pair:
+            self._shrink(self.first_n, self.pair[0].n, self._pair_at, self.work + SHRINK_WORK)
+        return self.pair
+
+    def descend(self) -> Instance | None:
+        """A small misclassified graph beyond the exhausted range, with a clear margin."""
+        missed, n = self.exhausted, self.exhausted + 1
+        stop = self.work + EXHAUSTIVE_WORK
+        while self.work < stop and not any(graph.n <= n for graph in self.wrong):
+            with suppress(InputError):
+                if self._wrong_at(n):
+                    break
+            missed, n = n, max(_rounded(n * 3 // 2), n + 1)
+            if n.bit_length() > 64:
+                break
+        if not self.wrong:
+            return None
+        n = self._shrink(missed, min(graph.n for graph in self.wrong), self._wrong_at, None)
+        # Where errors begin their margin is slight, so a slightly larger graph is the better one.
+        larger = n * 9 // 8
+        with suppress(InputError):
+            self._wrong_at(_rounded(larger))
+        return max((graph for graph in self.wrong if graph.n <= larger), key=self._margin)
+
+    def failure(self) -> InputError | NotFound:
+        """What a search without a result has tried."""
+        if self.refusal and not self.values:
+            return InputError(f"on every graph tried, a value is {self.refusal}")
+        larger = [graph.n for graph in self.values if graph.n > self.exhausted]
+        if self.wall:
+            where = "near the target's wall and elsewhere"
+            reason = (
+                "an activation is not eventually constant, so Theorem 3.2 promises no "
+                "counterexample"
+            )
+        else:
+            where = "at random"
+            reason = "`separate` finds no certificate for the target, so no theorem promises one"
+        searched = (
+            f"searched on class {self.family.classes[self.family.judged]}: every graph of the "
+            f"family{restriction(self.family)} with N ≤ {self.exhausted}, and {len(larger):,} "
+            f"larger ones {where}, with N of up to {len(str(max(larger, default=0))):,} digits"
+        )
+        headline = "no counterexample found; that does not show that the two are equivalent"
+        return NotFound(f"{headline}\n  {searched}\n  {reason}", searched)
+
+    def _shrink(self, low: fmpz, high: fmpz, hit: Callable[[fmpz], bool], stop: int | None) -> fmpz:
+        """Bisect log N between a miss and a hit, until they are within a sixteenth."""
+        while low * 17 < high * 16 and (stop is None or self.work + 4 * self.values.price < stop):
+            n = _rounded((low * high).isqrt())
+            if n <= low:
+                break
+            self.progress("digits of N", n.bit_length() * 3 // 10, high.bit_length() * 3 // 10)
+            try:
+                low, high = (low, n) if hit(n) else (n, high)
+            except InputError:
+                low = n
+        return high
+
+    def _pair_at(self, n: fmpz) -> bool:
+        flips = self._flips(self._lines(n, graphs_each=2))
+        self._try([graph for flip in flips for graph in flip])
+        equal = [(minus, plus) for minus, plus in flips if self.values[minus] == self.values[plus]]
+        if equal:
+            self.pair = max(equal, key=lambda pair: self.targets[pair[0]] < 0)
+        return bool(equal)
+
+    def _wrong_at(self, n: fmpz) -> bool:
+        lines = self._lines(n, graphs_each=8)
+        graphs = [graph for flip in self._flips(lines) for graph in flip]
+        affordable = self._affordable_lines(graphs_each=8)
+        graphs += scattered(self.family, n, affordable * (2 if lines else 8), self._rng)
+        if affordable > 1:
+            graphs += [line.at(line.above - 1) for line in lines]
+            graphs += [graph for line in lines for ends in line.straddles() for graph in ends]
+        return bool(self._try(graphs))
+
+    def _lines(self, n: fmpz, graphs_each: int) -> list[Crossing]:
+        if self.wall is None:
+            return []
+        return crossings(self.family, self.wall, n, self._affordable_lines(graphs_each), self._rng)
+
+    def _affordable_lines(self, graphs_each: int) -> int:
+        return max(1, min(MOST_LINES, LEVEL_WORK // (graphs_each * self.values.price)))
+
+    def _flips(self, lines: Sequence[Crossing]) -> list[Pair]:
+        """On each line, the nearest two graphs about the wall between which the target flips."""
+        flips: list[Pair] = []
+        waiting = [line.straddles() for line in lines]
+        while tried := [(ends, rest) for rest in waiting if (ends := next(rest, None))]:
+            self.targets.evaluate(graph for ends, _ in tried for graph in ends)
+            waiting = []
+            for ends, rest in tried:
+                minus, plus = sorted(ends, key=self.targets.__getitem__)
+                if self.targets[minus] <= 0 < self.targets[plus]:
+                    flips.append((minus, plus))
+                else:
+                    waiting.append(rest)
+        return flips
+
+    def _try(self, graphs: Sequence[Instance]) -> list[Instance]:
+        """Those of the graphs that are misclassified. They are also kept in `wrong`."""
+        self.targets.evaluate(graphs)
+        self.values.evaluate(graphs)
+        wrong = [g for g in graphs if (self.values[g] > 0) != (self.targets[g] > 0)]
+        self.wrong += wrong
+        return wrong
+
+    def _margin(self, graph: Instance) -> list[fmpq]:
+        return sorted((abs(self.values[graph]), abs(self.targets[graph])))
+
+
+def _rounded(n: fmpz) -> fmpz:
+    """N with three significant digits, which is easier on the reader."""
+    unit = fmpz(10) ** max(len(str(n)) - 3, 0)
+    return n // unit * unit

@@ -1,0 +1,96 @@
+"""Each shortcut of the generator equals the cases of Lemma 8.1."""
+
+import pytest
+
+import certify
+from certify.algebra.polynomials import RING, ZERO, N
+from certify.generate.locality import wide
+from certify.generate.locality.cells import Cells, Obstructed
+from certify.generate.locality.derivation import Derivation
+from certify.generate.locality.induction import Induction
+from certify.generate.locality.powers import aggregate_many_times
+from certify.generate.locality.signs import Signs
+from tests.networks import RELU_LIKE, SATURATING, random_network, random_sums
+from tests.samples import MARKERS, random_expression
+
+
+def on(cases, cell):
+    return cases.values[cases.labels.current()[cell] if cases.labels else 0]
+
+
+def finished(kind, expression, cells):
+    """The derivation as far as it gets."""
+    derivation = kind(expression, cells)
+    try:
+        for _ in expression.steps:
+            derivation.advance()
+    except Obstructed:
+        pass
+    return derivation
+
+
+def assert_leading_terms_agree(text):
+    expression, cells = certify.parse(text), Cells(256)
+    quick = finished(wide.WideDerivation, expression, cells)
+    count = len(cells.origin)
+    plain = finished(Derivation, expression, cells)
+    assert list(map(set, quick.added)) == list(map(set, plain.added))
+    assert len(cells.origin) == count or len(plain.added) < len(expression.steps)
+    for number, top in enumerate(quick.tops):
+        parts = zip(
+            plain.written(number).vector, quick.written(number).vector, top.parts, strict=True
+        )
+        for whole, lazy, terms in parts:
+            for cell in range(0, count, 1 + count // 40):
+                assert on(whole, cell) == on(lazy, cell)
+                for place, q in enumerate(on(whole, cell)):
+                    summands = (RING.from_dict({m: on(rows, cell)[place]}) for m, rows in terms)
+                    assert q // N**top.degree == sum(summands, ZERO) / top.denominator
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_leading_terms_on_networks(seed):
+    assert_leading_terms_agree(random_network(seed))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_leading_terms_on_networks_with_affine_tails(seed):
+    assert_leading_terms_agree(random_network(seed, [*RELU_LIKE, SATURATING[1], "id"]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_leading_terms_on_long_sums(seed):
+    assert_leading_terms_agree(random_sums(seed))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_leading_terms_on_expressions_that_cancel(seed):
+    assert_leading_terms_agree(random_expression(seed))
+
+
+def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
+    width = 30
+    first = {"neigh": [[k - 9, 20 - k] for k in range(width)], "act": "trrelu"}
+    rows = [[(i * j) % 7 - 3 for j in range(width)] for i in range(width)]
+    linear = {"self": rows[::-1], "neigh": rows, "bias": [1] * width, "act": "id"}
+    last = {"self": [rows[1]], "neigh": [[0] * width], "act": "sgn"}
+    text = str({"inputs": ["P", "1 - P"], "layers": [first, linear, linear, last]}).replace(
+        "'", '"'
+    )
+    assert_leading_terms_agree(text)
+    expression = certify.parse(text)
+    derivation = finished(wide.WideDerivation, expression, Cells(64))
+    assert not {len(expression.steps) - 2, len(expression.steps) - 3} & derivation._written.keys()
+
+
+@pytest.mark.parametrize("times", [1, 2, 3, 7])
+def test_a_run_of_aggregations(times):
+    expression = certify.parse(MARKERS + "bool(agg(side) - 3/10*agg(w)) + 2*o + agg(side)")
+    cells = Cells(64)
+    start = plain = (
+        finished(Derivation, expression, cells).written(len(expression.steps) - 1).vector
+    )
+    for _ in range(times):
+        plain = Induction(Signs(cells)).aggregate(plain)
+    for quick, whole in zip(aggregate_many_times(start, times), plain, strict=True):
+        assert [on(quick, cell) for cell in range(4)] == [on(whole, cell) for cell in range(4)]

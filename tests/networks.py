@@ -1,0 +1,44 @@
+"""Random networks on which leading terms often vanish or cancel, for testing shortcuts."""
+
+import json
+import random
+
+SATURATING = ["trrelu", "hardtanh", "sgn", "bool"]
+RELU_LIKE = ["relu", "abs", {"name": "leaky_relu", "args": ["1/3"]}]
+
+# Small integers cancel often. The last ones put walls inside Θ.
+_WEIGHTS = [[0, 0, 1, -1], [0, 1, -1, 2, "1/2"], [0, 1, -1, "-10/3", "7/2", "13/7", -0.55]]
+
+
+def random_network(seed, activations=(*SATURATING, "id", "id", "id")):
+    """The text of a network file. Its last activation is eventually constant."""
+    rng = random.Random(seed)
+    weights = rng.choice(_WEIGHTS)
+    inputs = rng.choice([["P"], ["P", "1 - P"], ["P", "1 - P"], ["agg(P)", "1", "2*P - 1"]])
+    layers, columns = [], len(inputs)
+    for units in (*rng.choices([1, 2, 4, 11], k=rng.randint(2, 4)), 1):
+        layer = {"bias": rng.choices([-1, 0, "1/2"], k=units), "act": rng.choice(activations)}
+        for key, chance in (("self", 0.7), ("neigh", 0.8), ("total", 0.2)):
+            if rng.random() < chance:
+                layer[key] = [rng.choices(weights, k=columns) for _ in range(units)]
+        layers.append(layer)
+        columns = units
+    layers[-1]["act"] = rng.choice(SATURATING)
+    return json.dumps({"inputs": inputs, "layers": layers})
+
+
+def random_sums(seed, width=5, depth=3):
+    """The text of a residual network as an expression file, in which sums share their terms."""
+    rng = random.Random(seed)
+    weights = rng.choice(_WEIGHTS[1:])
+    lines, units = [], ["P", "(1 - P)"]
+    for layer in range(depth):
+        terms = [*units, *(f"agg({unit})" for unit in units), "1"]
+        if rng.random() < 0.3:
+            terms.append(f"total({units[0]})")
+        for unit in range(width):
+            body = " + ".join(f"({rng.choice(weights[seed % 2 :])})*{term}" for term in terms)
+            skip = f"{units[unit]} + " if layer else ""
+            lines.append(f"h{layer}_{unit} = {skip}{rng.choice(SATURATING)}({body})")
+        units = [f"h{layer}_{unit}" for unit in range(width)]
+    return "\n".join([*lines, f"agg(agg({' - '.join(units)}))"])
