@@ -18,8 +18,9 @@ from certify.evaluate.instances import judged_values
 from certify.evaluate.quotient import class_values
 from certify.families.paper import PAPER, estar
 from certify.families.theta import Instance
-from certify.generate.refutation.refute import ESTAR_WALL, refute
+from certify.generate.refutation.refute import refute
 from certify.generate.separation.sweep import find_flip
+from certify.generate.separation.wall import ESTAR_WALL
 from certify.graphs.build import family_graph
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
@@ -61,7 +62,7 @@ def dataset(
     _check_options(train, test, pairs, train_n, test_n)
     require_empty(folder)
     query = estar() if target is None else as_expression(target)
-    wall = ESTAR_WALL if target is None else find_flip(query, progress).wall
+    wall = ESTAR_WALL if target is None else find_flip(query, PAPER, progress).wall
     candidate = None if model is None else _expression_of(model, inputs)
     sampler = Sampler(query, wall)
     plan = {"train": (train // 2, train_n), "test": (test // 2, test_n), "hard": (pairs, test_n)}

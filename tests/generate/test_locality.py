@@ -269,7 +269,7 @@ def test_the_threshold_is_within_a_factor_of_two(name, theta):
 
 
 def test_the_threshold_lies_strictly_above_a_jump():
-    eventual = Eventual(PAPER.theta("0.3,0.3,0.6"))
+    eventual = Eventual(PAPER, PAPER.theta("0.3,0.3,0.6"))
     eventual.value(certify.parse("bool(agg(1) - 16)"))
     assert eventual.threshold == 11
 
