@@ -77,7 +77,8 @@ class CellMap:
         self.tracks = list(map(tiles.track, members))
         self.splitting = {node.member for node in self.tree[0]}
         """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
-        texts = list(map(str, on_o))
+        spelled = {key: str(p) for key, p in {id(p): p for p in on_o}.items()}
+        texts = [spelled[id(p)] for p in on_o]
         self.values = sorted(dict(zip(texts, on_o, strict=True)).values(), key=_growth)
         rank = {str(value): i for i, value in enumerate(self.values)}
         self.shades = [rank[text] for text in texts]

@@ -6,6 +6,7 @@ from itertools import product
 
 from flint import fmpq, fmpq_mpoly
 
+from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.families.family import Family
 from certify.families.paper import CRITICAL_PLANE, PAPER
@@ -113,13 +114,12 @@ class WallMap(OverlayMap):
     def __init__(self, family: Family, wall: fmpq_mpoly, low: Theta, high: Theta) -> None:
         self._wall, self._low, self._high = wall, low, high
         box = Window(list(zip(low, high, strict=True)))
-        marked = [box.value(2, fmpq(k, 8)) for k in (4, 1, 2, 3, 5, 6, 7)]
+        # A short number in each seventh of the box's range of α, the middle one first.
+        edges = [box.value(2, fmpq(k, 7)) for k in range(8)]
+        marked = [simplest_between(edges[k], edges[k + 1]) for k in (3, 0, 1, 2, 4, 5, 6)]
         on_wall = relation(Symbol("g"), "=", ZERO)
         keys = [(_WALL, ("the wall ", on_wall)), (_BOX, say("the box; faint at other {α}"))]
         super().__init__(family, marked, keys)
-        middle = min(self.window.stops(), key=lambda stop: abs(stop - marked[0]))
-        if marked[1] < middle < marked[-1]:
-            self.marked = [middle]
         # Moved exactly to the unit square, since floats cannot tell a small box's points apart.
         u1, u2 = (a + (b - a) * u for u, (a, b) in zip((U1, U2), box.ranges, strict=False))
         self._enlarged = wall.compose(N, u1, u2, ALPHA)

@@ -51,6 +51,7 @@ def _is_wide(table: Table) -> bool:
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
+    optimized=False,  # It would take longer than it saves.
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

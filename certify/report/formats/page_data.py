@@ -100,14 +100,16 @@ def _vectors(vectors: Sequence[Vector], cells: int, detail: Detail) -> dict[str,
     """For each step and class, a partition's number and each label's units, as numbers of texts."""
     budget = float("inf") if detail == FULL else _VECTOR_BYTES
     texts: list[str] = []
-    numbers: dict[str, int] = {}
+    numbers: dict[str | int, int] = {}
     partitions: dict[tuple[int, ...], int] = {}
     steps: dict[int, list[Any]] = {}
 
     def text_number(p: fmpq_mpoly) -> int:
         nonlocal budget
         budget -= 3
-        if (key := str(p)) not in numbers:
+        # A polynomial that is cut short may be far too long to spell.
+        key = str(p) if len(p) <= detail.terms else id(p)
+        if key not in numbers:
             numbers[key] = len(texts)
             texts.append(as_html(polynomial(p, detail)))
             budget -= len(texts[-1])

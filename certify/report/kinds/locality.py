@@ -110,6 +110,7 @@ class LocalityReport(InductionReport):
         yield Heading("Claim")
         yield self._statement(definitions.result)
         yield CellExplorer(lambda: self.map, say(_CAPTION), self.cells, self.classes, self.vectors)
+        yield Heading("The expression and its values")
         yield from definitions.listings()
         yield from self._values(definitions, selection)
         yield Heading("Polynomials and cells")

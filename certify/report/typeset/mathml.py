@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import assert_never
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from certify.report.math import (
     Formula,
@@ -24,34 +24,30 @@ from certify.report.typeset.text import leaf_text
 
 _UNBROKEN = 20
 """So many characters fit on any screen. A line may end inside anything longer."""
-_BREAK = Markup("<wbr/>")
+_BREAK = "</math><wbr/><math>"
 
 
 def as_html(sentence: Sentence) -> Markup:
-    return Markup().join(x if isinstance(x, str) else _formula(x) for x in parts(sentence))
+    return Markup(
+        "".join(escape(x) if isinstance(x, str) else _formula(x) for x in parts(sentence))
+    )
 
 
-def _formula(formula: Formula) -> Markup:
-    pieces: list[list[str]] = [[]]
-    length, after_comma = 0, False
-    for leaf in leaves(formula):
-        form = leaf.form if isinstance(leaf, Operator) else None
-        if after_comma or (form in ("sum", "relation") and pieces[-1]):
-            pieces.append([])
-        after_comma = form == "comma"
-        size, (first, *others) = _elements(leaf)
-        length += size
-        pieces[-1].append(first)
-        pieces += ([other] for other in others)
-    if length <= _UNBROKEN:
-        pieces = [[each for piece in pieces for each in piece]]
-    return _BREAK.join(element("math", *piece) for piece in pieces)
+def _formula(formula: Formula) -> str:
+    row = list(map(_elements, leaves(formula)))
+    inside = "".join(markup for markup, _ in row)
+    if sum(length for _, length in row) <= _UNBROKEN:
+        inside = inside.replace(_BREAK, "")
+    return f"<math>{inside.removeprefix(_BREAK)}</math>"
 
 
 @lru_cache(maxsize=4096)
-def _elements(leaf: Leaf) -> tuple[int, list[Markup]]:
-    """Its length, and its elements. A line may end between them."""
-    return len(leaf_text(leaf)), list(_leaf(leaf))
+def _elements(leaf: Leaf) -> tuple[str, int]:
+    """Its markup, with the places where a line may end, and its length in characters."""
+    markup = _BREAK.join(_leaf(leaf))
+    if isinstance(leaf, Operator) and leaf.form != "tight":
+        markup = markup + _BREAK if leaf.form == "comma" else _BREAK + markup
+    return markup, len(leaf_text(leaf))
 
 
 def _leaf(leaf: Leaf) -> Iterator[Markup]:
