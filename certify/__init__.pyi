@@ -4,8 +4,8 @@ from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
 from certify.checking.thresholds import at as at
 from certify.checking.verdict import Verdict as Verdict
+from certify.datasets.dataset import dataset as dataset
 from certify.datasets.load import load_split as load_split
-from certify.datasets.write import dataset as dataset
 from certify.evaluate.values import eval as eval
 from certify.generate.certificate import Certificate as Certificate
 from certify.generate.locality.prove import prove as prove

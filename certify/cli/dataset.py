@@ -7,7 +7,7 @@ from certify.algebra.numbers import exact
 from certify.cli.arguments import read_option
 from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
-from certify.datasets.write import dataset
+from certify.datasets.dataset import dataset
 from certify.support.errors import InputError, Status
 from certify.torch.model import is_export
 

@@ -1,37 +1,56 @@
-"""Drawing graphs of the family, two at a time: one that the target accepts on O and one not."""
+"""Drawing graphs of a target's family in pairs: one that it rejects and one that it accepts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from flint import fmpq, fmpz
 
+from certify.datasets.target import Target
 from certify.evaluate.instances import judged_values
-from certify.families.paper import PAPER
+from certify.families.family import Family
 from certify.families.theta import Instance
 from certify.generate.refutation.candidates import crossings, scattered
-from certify.generate.separation.wall import SeparatingWall
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 
 Sizes = tuple[int, int]
 """The least and the greatest N."""
 
+Pair = tuple[Instance, Instance]
+
 _PATIENCE = 2_000
 """Draws in a row without a new pair, after which the range of N counts as used up."""
 
+_BATCH = 64
+
 
 class Sampler:
-    """No graph is given twice, also not with u1 and u2 exchanged, which is the same graph."""
+    """No graph is given twice, also not with u1 and u2 exchanged."""
 
-    def __init__(self, target: Expression, wall: SeparatingWall) -> None:
-        self.target, self.wall = target, wall
+    def __init__(self, target: Target) -> None:
+        self.target = target
         self.seen: set[tuple[fmpz, ...]] = set()
 
-    def values(self, graphs: list[Instance]) -> list[fmpq]:
-        return judged_values(self.target, PAPER, graphs) if graphs else []
+    def split(self, name: str, seed: int, pairs: int, sizes: Sizes) -> list[Instance]:
+        """The graphs of that many pairs. Those of the split `hard` lie next to the wall."""
+        graphs = self.at_most(pairs, Random(f"{seed} {name}"), sizes, hard=name == "hard")
+        if len(graphs) < 2 * pairs:
+            raise InputError(
+                f"found only {len(graphs)} of {2 * pairs} graphs for the split {name}, with "
+                f"balanced labels and N from {sizes[0]} to {sizes[1]}; ask for fewer, or widen "
+                "the range of N"
+            )
+        return graphs
 
-    def pairs(self, rng: Random, sizes: Sizes, hard: bool) -> Iterator[tuple[Instance, Instance]]:
-        """A rejected and an accepted graph of the same N, so that N says nothing of the label."""
+    def at_most(self, pairs: int, rng: Random, sizes: Sizes, hard: bool) -> list[Instance]:
+        return [graph for pair in islice(self._pairs(rng, sizes, hard), pairs) for graph in pair]
+
+    def labels(self, graphs: Sequence[Instance]) -> list[bool]:
+        return [value > 0 for value in values_on(self.target.query, self.target.family, graphs)]
+
+    def _pairs(self, rng: Random, sizes: Sizes, hard: bool) -> Iterator[Pair]:
+        """Both have the same N, so that N says nothing of the label."""
         misses = 0
         while misses < _PATIENCE:
             n = _draw_size(rng, sizes)
@@ -41,20 +60,27 @@ class Sampler:
                 self.seen.update(map(_key, pair))
                 yield pair
 
-    def _anywhere(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
-        graphs = [graph for graph in scattered(PAPER, n, 8, rng) if _key(graph) not in self.seen]
-        by_label = dict(zip((value > 0 for value in self.values(graphs)), graphs, strict=True))
+    def _anywhere(self, rng: Random, n: fmpz) -> Pair | None:
+        drawn = scattered(self.target.family, n, 8, rng)
+        graphs = [graph for graph in drawn if _key(graph) not in self.seen]
+        by_label = dict(zip(self.labels(graphs), graphs, strict=True))
         return (by_label[False], by_label[True]) if len(by_label) == 2 else None
 
-    def _next_to_wall(self, rng: Random, n: fmpz) -> tuple[Instance, Instance] | None:
+    def _next_to_wall(self, rng: Random, n: fmpz) -> Pair | None:
         """The nearest two graphs about the wall that differ in u1 alone, and in their label."""
-        for line in crossings(PAPER, self.wall, n, 1, rng):
+        for line in crossings(self.target.family, self.target.wall, n, 1, rng):
             for ends in line.straddles():
-                low, high = (value > 0 for value in self.values(list(ends)))
+                low, high = self.labels(ends)
                 if low != high:
                     new = self.seen.isdisjoint(map(_key, ends))
                     return (ends if high else ends[::-1]) if new else None
         return None
+
+
+def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]) -> list[fmpq]:
+    """The values on the judged class, a batch at a time."""
+    batches = (graphs[start : start + _BATCH] for start in range(0, len(graphs), _BATCH))
+    return [value for batch in batches for value in judged_values(expression, family, batch)]
 
 
 def _key(graph: Instance) -> tuple[fmpz, ...]:
@@ -67,15 +93,3 @@ def _draw_size(rng: Random, sizes: Sizes) -> fmpz:
     doublings = max((high // low).bit_length() - 1, 1)
     k = rng.randrange(doublings)
     return fmpz(rng.randint(low << k, high if k == doublings - 1 else (low << k + 1) - 1))
-
-
-def take(
-    pairs: Iterator[tuple[Instance, Instance]], count: int, split: str, sizes: Sizes
-) -> list[Instance]:
-    graphs = [graph for _, pair in zip(range(count), pairs, strict=False) for graph in pair]
-    if len(graphs) < 2 * count:
-        raise InputError(
-            f"found only {len(graphs)} of {2 * count} graphs for the split {split}, with balanced "
-            f"labels and N from {sizes[0]} to {sizes[1]}; ask for fewer, or widen the range of N"
-        )
-    return graphs

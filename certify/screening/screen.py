@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
-from certify.checking.check import verified
-from certify.inputs import Source, as_expression
+from certify.datasets.target import separated
+from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.language.to_text import as_text
 from certify.pt2.refusals import Unsupported
@@ -18,7 +18,7 @@ from certify.screening.candidates import Candidate, candidates, name_of
 from certify.screening.result import Screening
 from certify.screening.verdicts import Verdict
 from certify.screening.weights import with_weights
-from certify.support.errors import InputError, NoClaim, Status
+from certify.support.errors import InputError, Status
 from certify.support.files import files_in
 from certify.support.workers import Failure, File, Workers
 from certify.torch.encodings import NAME_THE_INPUTS
@@ -73,24 +73,12 @@ def screenings(
         items += (
             map(File, files_in([model], SUFFIXES)) if isinstance(model, os.PathLike) else [model]
         )
-    query = None if target is None else certified(target)
+    query = None if target is None else separated(target).query
     title = (
         ESTAR_NAME if query is None else shorten(as_text(query).strip().replace("\n", "; "), 200)
     )
     job = partial(_screen_item, _Options(query, title, inputs, weights, replay))
     return Workers(jobs, executor).map(job, items, _failed)
-
-
-def certified(target: Source) -> Expression:
-    """The target, once the kernel has verified that it is beyond eventually constant ones."""
-    from certify.generate.separation.separate import separate
-
-    query = as_expression(target)
-    try:
-        verified(separate(query), "exact")
-    except NoClaim as error:
-        raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    return query
 
 
 def _name(item: Any) -> str:

@@ -9,6 +9,7 @@ from certify.checking.check import check
 from certify.families.paper import estar
 from certify.generate.locality.first_break import first_break
 from certify.generate.refutation.refute import refute
+from certify.generate.refutation.search import NotFound
 from certify.language.expression import Expression
 from certify.pt2.circuit import obstacle
 from certify.pt2.fusion import Fused
@@ -16,7 +17,7 @@ from certify.screening.candidates import Candidate
 from certify.screening.gates import gates_of_expression
 from certify.screening.result import Screening
 from certify.screening.verdicts import Verdict
-from certify.support.errors import CertifyError, InputError, NoClaim
+from certify.support.errors import CertifyError, InputError
 from certify.torch.model import TorchModel
 from certify.torch.replay import replay_all
 
@@ -38,9 +39,11 @@ def with_weights(
     result = replace(result, breaks=breaks, notes=expression.notes)
     try:
         certificate = bytes(refute(expression, target=target))
-    except (NoClaim, InputError) as error:
-        searched = "; ".join(line.strip() for line in str(error).split("\n")[:2])
-        return replace(result, notes=(f"these weights: {searched}", *result.notes))
+    except NotFound as error:
+        note = f"these weights: no counterexample found, which proves nothing; {error.searched}"
+        return replace(result, notes=(note, *result.notes))
+    except InputError as error:
+        return replace(result, notes=(f"these weights: {error}", *result.notes))
     verdict = check(certificate, against=expression, kind="refutation", target=target or estar())
     if not verdict:
         raise CertifyError(f"the kernel does not accept our refutation: {verdict}")

@@ -1,0 +1,84 @@
+"""`certify.dataset`: seeded, balanced and exactly labelled splits of the family."""
+
+import os
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from flint import fmpz
+
+from certify.datasets.failures import expression_of, misclassified, witnesses
+from certify.datasets.folders import require_empty
+from certify.datasets.sample import Sampler, Sizes
+from certify.datasets.target import separated
+from certify.datasets.write import Split, manifest_of, write_dataset
+from certify.inputs import Source
+from certify.support import limits
+from certify.support.errors import InputError
+from certify.support.files import StrPath
+from certify.support.progress import Progress, silent
+
+INSTANCES = 1_000_000
+N_DIGITS = 1_000
+"""The limits on one data set."""
+
+
+def dataset(
+    folder: StrPath,
+    *,
+    seed: int = 0,
+    train: int = 200,
+    test: int = 40,
+    pairs: int = 20,
+    train_n: Sizes = (10, 40),
+    test_n: Sizes = (60, 120),
+    graphs_up_to: int = 200,
+    target: Source | None = None,
+    model: Any = None,
+    inputs: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Write the splits `train`, `test` and `hard` to a new folder, and give its manifest.
+
+    Every instance is written in quotient form, and as a graph if N ≤ `graphs_up_to`. A `model`
+    (a module, an expression or a `Path`) adds the split `failures` and changes no other.
+    """
+    _check_options(train, test, pairs, train_n, test_n)
+    require_empty(folder)
+    labelling = separated(target, progress)
+    candidate = None if model is None else expression_of(model, inputs)
+    sampler = Sampler(labelling)
+    splits: dict[str, Split] = {
+        "train": {graph: {} for graph in sampler.split("train", seed, train // 2, train_n)},
+        "test": {graph: {} for graph in sampler.split("test", seed, test // 2, test_n)},
+        "hard": {
+            graph: {"pair": k // 2}
+            for k, graph in enumerate(sampler.split("hard", seed, pairs, test_n))
+        },
+    }
+    manifest = manifest_of(labelling, seed)
+    if candidate:
+        wrong = {
+            name: len(misclassified(candidate, labelling, list(splits[name]))) for name in splits
+        }
+        manifest["model"] = {"wrong": wrong, "notes": candidate.notes}
+        fresh = [
+            *witnesses(candidate, labelling),
+            *sampler.at_most(test // 2, Random(f"{seed} failures"), test_n, hard=False),
+            *sampler.at_most(pairs, Random(f"{seed} failures"), test_n, hard=True),
+        ]
+        failures = misclassified(candidate, labelling, fresh)
+        splits["failures"] = {graph: {"model": value} for graph, value in failures.items()}
+    manifest["splits"] = {name: len(split) for name, split in splits.items()}
+    write_dataset(os.fspath(folder), manifest, labelling, splits, graphs_up_to, progress)
+    return manifest
+
+
+def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:
+    if min(train, test, pairs) < 0 or train % 2 or test % 2:
+        raise InputError("no count is negative, and a balanced split has an even number of graphs")
+    limits.within(train + test + 2 * pairs, INSTANCES, "graphs in a data set")
+    for low, high in ranges:
+        if not 1 <= low <= high:
+            raise InputError("a range of N is its least and its greatest value, such as 10:40")
+        limits.within(len(str(fmpz(high))), N_DIGITS, "digits of N in a data set")

@@ -1,0 +1,38 @@
+"""A query that needs ReLU, with the family and the wall at which that shows."""
+
+from typing import NamedTuple
+
+from certify.checking.check import verified
+from certify.families.family import Family
+from certify.families.paper import PAPER, estar
+from certify.generate.certificate import Certificate
+from certify.generate.refutation.refute import refute_on
+from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall
+from certify.inputs import Source, as_expression
+from certify.language.expression import Expression
+from certify.support.errors import NoClaim
+from certify.support.progress import Progress, silent
+
+
+class Target(NamedTuple):
+    query: Expression
+    family: Family
+    wall: SeparatingWall
+
+    def refute(self, expression: Expression) -> Certificate:
+        return refute_on(self.family, expression, self.query, self.wall)
+
+
+def separated(source: Source | None, progress: Progress = silent) -> Target:
+    """E⋆, or a query once the kernel has verified that no eventually constant one defines it."""
+    if source is None:
+        return Target(estar(), PAPER, ESTAR_WALL)
+    from certify.generate.separation.separate import separate
+    from certify.generate.separation.sweep import find_flip
+
+    query = as_expression(source)
+    try:
+        verified(separate(query, progress=progress), "exact")
+    except NoClaim as error:
+        raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
+    return Target(query, PAPER, find_flip(query, PAPER, progress).wall)
