@@ -25,7 +25,7 @@ from certify.kernel import errors
 KERNEL = Path(errors.__file__).parent
 TESTS = Path(__file__).parents[1] / "kernel"
 _SLOW = ("test_budget.py", "test_isolation.py", "test_properties.py")
-_SECONDS = 60
+_SECONDS = 15
 
 
 class Check(NamedTuple):
