@@ -2,6 +2,15 @@
 
 import json
 import random
+from fractions import Fraction
+from itertools import chain
+
+from flint import fmpq
+
+from certify.algebra.matrix import Matrix
+from certify.language.activations import built_in
+from certify.language.builder import ONE, Builder, P
+from certify.language.expression import Layer
 
 SATURATING = ["trrelu", "hardtanh", "sgn", "bool"]
 RELU_LIKE = ["relu", "abs", {"name": "leaky_relu", "args": ["1/3"]}]
@@ -42,3 +51,37 @@ def random_sums(seed, width=5, depth=3):
             lines.append(f"h{layer}_{unit} = {skip}{rng.choice(SATURATING)}({body})")
         units = [f"h{layer}_{unit}" for unit in range(width)]
     return "\n".join([*lines, f"agg(agg({' - '.join(units)}))"])
+
+
+def random_stream(seed, width=4, depth=4):
+    """An expression with a residual stream: layers on several inputs, with blocks of zeros."""
+    rng = random.Random(seed)
+    weights = rng.choice(_WEIGHTS)
+    builder = Builder()
+
+    def block(kind, units, columns):
+        if kind == "random":
+            return [
+                [fmpq(*Fraction(x).as_integer_ratio()) for x in rng.choices(weights, k=columns)]
+                for _ in range(units)
+            ]
+        return [
+            [fmpq(int(kind == "identity" and i == j)) for j in range(columns)] for i in range(units)
+        ]
+
+    def layer(inputs, units, own, neigh, activation=None):
+        def matrix(kinds):
+            blocks = (block(kind, units, n) for kind, (_, n) in zip(kinds, inputs, strict=True))
+            return Matrix.from_rows([*chain(*row)] for row in zip(*blocks, strict=True))
+
+        bias = tuple(fmpq(rng.randint(-1, 1), 2) for _ in range(units))
+        cited = tuple(step for step, _ in inputs)
+        sigma = activation and built_in(activation)
+        return builder.add(Layer(cited, matrix(own), matrix(neigh), None, bias, sigma)), units
+
+    stream = layer([(ONE, 1), (P, 1)], width, ["random"] * 2, ["random"] * 2)
+    for _ in range(depth):
+        neigh = rng.choice(["random", "zero"])
+        branch = layer([stream], width, ["random"], [neigh], rng.choice(SATURATING))
+        stream = layer([stream, branch], width, ["identity", "random"], ["zero", "random"])
+    return builder.finish(layer([stream], 1, ["random"], ["random"])[0])

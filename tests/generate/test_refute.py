@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 from flint import fmpz
+from msgspec.structs import replace
 
 import certify
 from certify.evaluate.instances import OnInstances
@@ -207,3 +208,10 @@ def test_a_target_without_a_wall_is_searched_without_a_promise():
     assert refuted("agg(1) - 20", target="agg(1) - 21")["pair"] is None
     with pytest.raises(certify.NoClaim, match="no certificate for the target"):
         certify.refute("agg(1)", target="2*agg(1)")
+
+
+def test_an_error_that_depends_on_a_probabilitys_threshold_is_not_reported():
+    right_above_a_half = certify.parse(STAR + "1/4 + bool(star)/2")
+    assert refuted(right_above_a_half)["graph"]["value"] == "1/4"
+    with pytest.raises(certify.InputError, match="depends on its threshold"):
+        certify.refute(replace(right_above_a_half, may_be_probability=True))

@@ -10,7 +10,8 @@ from certify.generate.locality.derivation import Derivation
 from certify.generate.locality.induction import Induction
 from certify.generate.locality.powers import aggregate_many_times
 from certify.generate.locality.signs import Signs
-from tests.networks import RELU_LIKE, SATURATING, random_network, random_sums
+from certify.inputs import as_expression
+from tests.networks import RELU_LIKE, SATURATING, random_network, random_stream, random_sums
 from tests.samples import MARKERS, random_expression
 
 
@@ -29,8 +30,8 @@ def finished(kind, expression, cells):
     return derivation
 
 
-def assert_leading_terms_agree(text):
-    expression, cells = certify.parse(text), Cells(256)
+def assert_leading_terms_agree(source):
+    expression, cells = as_expression(source), Cells(256)
     quick = finished(wide.WideDerivation, expression, cells)
     count = len(cells.origin)
     plain = finished(Derivation, expression, cells)
@@ -61,6 +62,13 @@ def test_leading_terms_on_networks_with_affine_tails(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_leading_terms_on_long_sums(seed):
     assert_leading_terms_agree(random_sums(seed))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_leading_terms_on_a_residual_stream(seed):
+    assert_leading_terms_agree(random_stream(seed))
+    tops = finished(wide.WideDerivation, random_stream(seed), Cells(64)).tops
+    assert max(top.degree for top in tops) <= 2
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -133,10 +133,10 @@ def total(top: Top) -> Top:
     return Top(_raised(top.degree), top.units, top.denominator, [hub, track, track])
 
 
-def join(tops: Sequence[Top]) -> Top:
+def join(tops: Sequence[Top], degree: int) -> Top:
+    """The units of several tops, one after another. Those of another degree stand as zeros."""
     if len(tops) == 1:
         return tops[0]
-    degree = max(top.degree for top in tops)
     denominator = _common([top.denominator for top in tops if top.degree == degree])
     scaled: list[list[list[Term]]] = [
         _scaled(top, denominator // top.denominator) if top.degree == degree else [[], [], []]

@@ -113,21 +113,26 @@ class WideDerivation(Derivation):
             degree = max(self.tops[i].degree for i in inputs)
             columns = [k for k, i in enumerate(inputs) if self.tops[i].degree == degree]
             matrix = Matrix.from_rows([row.terms[k][0] for k in columns] for row in sums)
-            joined = leading_terms.join([self.tops[inputs[k]] for k in columns])
+            joined = leading_terms.join([self.tops[inputs[k]] for k in columns], degree)
             self._products[inputs] = leading_terms.multiply(matrix, joined)
         return leading_terms.unit_of(self._products[inputs], sums[step])
 
     def _argument(self, layer: Layer, induction: Induction) -> Top:
-        x = leading_terms.join([self.tops[i] for i in layer.inputs])
-        summands = []
-        if layer.neigh:
-            summands.append(leading_terms.aggregate(leading_terms.multiply(layer.neigh, x)))
-        if layer.total:
-            summands.append(leading_terms.total(leading_terms.multiply(layer.total, x)))
-        if not summands:  # Beside a sum over nodes, the rest is of lower degree.
-            summands.append(top_of(induction.constant(layer.bias)))
-            if layer.own:
-                summands.append(leading_terms.multiply(layer.own, x))
+        """Only the summands of the highest degree are computed."""
+        inputs = [self.tops[i] for i in layer.inputs]
+        own, neigh, total = (_degree_read(m, inputs) for m in (layer.own, layer.neigh, layer.total))
+        degree = max(0, own, *(read + 1 for read in (neigh, total) if read >= 0))
+
+        def product(matrix: Matrix, read: int) -> Top:
+            return leading_terms.multiply(matrix, leading_terms.join(inputs, read))
+
+        summands = [] if degree else [top_of(induction.constant(layer.bias))]
+        if layer.own and own == degree:
+            summands.append(product(layer.own, own))
+        if layer.neigh and degree and neigh + 1 == degree:
+            summands.append(leading_terms.aggregate(product(layer.neigh, neigh)))
+        if layer.total and degree and total + 1 == degree:
+            summands.append(leading_terms.total(product(layer.total, total)))
         if len(summands) == 1:
             return summands[0]
         return leading_terms.linear([(fmpq(1), top) for top in summands])
@@ -193,6 +198,17 @@ class WideDerivation(Derivation):
         return step if isinstance(step, Layer) and not step.activation else None
 
 
+def _degree_read(matrix: Matrix | None, inputs: Sequence[Top]) -> int:
+    """The highest degree of an input for which the matrix has a weight, or −1 if it has none."""
+    if matrix is None or matrix.numerators.is_zero():
+        return -1
+    degrees = [top.degree for top in inputs for _ in range(top.units)]
+    if len(set(degrees)) == 1:
+        return degrees[0]
+    columns = matrix.numerators.transpose().tolist()
+    return max(degree for degree, column in zip(degrees, columns, strict=True) if any(column))
+
+
 def _flat_units(sides: Sequence[Cases[Row]]) -> list[int]:
     """The units whose leading term vanishes on some class, on some cell."""
     flat: set[int] = set()
@@ -225,10 +241,13 @@ def _along_the_tails(activation: Activation, argument: Top, sides: Sequence[Case
     def sloped(row: Row, signs: Row) -> Row:
         return tuple([x * slopes[sign] for x, sign in zip(row, signs, strict=True)])
 
-    parts = [
-        leading_terms.tidied(Term(m, across(sloped, rows, signs)) for m, rows in terms)
-        for terms, signs in zip(argument.parts, sides, strict=True)
-    ]
+    parts = []
+    for classes, terms, signs in zip(CLASSES_IN_PART, argument.parts, sides, strict=True):
+        sums = (
+            Term(monomial, leading_terms.coefficient(terms, monomial, classes * argument.units))
+            for monomial in dict.fromkeys(term.monomial for term in terms)
+        )
+        parts.append(leading_terms.tidied(Term(m, across(sloped, rows, signs)) for m, rows in sums))
     return Top(argument.degree, argument.units, argument.denominator * int(common), parts)
 
 

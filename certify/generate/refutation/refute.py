@@ -1,5 +1,6 @@
 """`certify.refute`: a graph on whose judged class an expression misses its target."""
 
+from flint import fmpq
 from msgspec import Struct
 
 from certify.families.family import Family
@@ -76,6 +77,12 @@ def refute_on(
     graph = least or search.descend()
     if graph is None:
         raise search.failure()
+    # A pair with equal values refutes the model at every threshold.
+    if expression.may_be_probability and not pair and 0 < search.values[graph] <= fmpq(1, 2):
+        raise InputError(
+            "the model's output lies in [0, 1], and whether it is wrong depends on its threshold; "
+            "end the model with `> 0` or `> 0.5`"
+        )
 
     def witness(graph: Instance) -> _Witness:
         value, due = search.values[graph], search.targets[graph]
