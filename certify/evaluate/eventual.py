@@ -57,8 +57,8 @@ class Eventual(Algebra[Units]):
     def constant(self, units: Sequence[fmpq]) -> Units:
         return [[fmpq_poly([c])] * len(self.classes) for c in units]
 
-    def feature(self) -> Units:
-        return [[fmpq_poly([p]) for p in self.family.feature(1)]]
+    def feature(self, index: int) -> Units:
+        return [[fmpq_poly([p]) for p in self.family.feature(index)]]
 
     def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
         units = range(len(terms[0][1]))

@@ -45,8 +45,8 @@ class OnInstances(Algebra[Scaled]):
         column, common = fmpq_mat(len(units), 1, list(units)).numer_denom()
         return Scaled(column * self.ones, common)
 
-    def feature(self) -> Scaled:
-        return Scaled(fmpz_mat([list(self.family.feature(1)) * len(self.instances)]), fmpz(1))
+    def feature(self, index: int) -> Scaled:
+        return Scaled(fmpz_mat([list(self.family.feature(index)) * len(self.instances)]), fmpz(1))
 
     def linear(self, terms: Sequence[tuple[fmpq, Scaled]]) -> Scaled:
         factors = [c / value.denominator for c, value in terms]

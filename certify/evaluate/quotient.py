@@ -1,7 +1,7 @@
 """Exact values on one graph G_N(θ), computed on its classes (Lemma 5.1)."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from flint import fmpq, fmpq_mat
 
@@ -17,17 +17,18 @@ from certify.language.walk import Algebra
 class Exact(Algebra[fmpq_mat]):
     """Rationals with a row for each unit and a column for each node, or class of nodes."""
 
-    def __init__(self, feature: Sequence[int]) -> None:
-        self.features = list(feature)
+    def __init__(self, columns: int, feature: Callable[[int], Sequence[int]]) -> None:
+        """`feature(i)` has the value of Pᵢ in each column."""
+        self.columns, self._feature = columns, feature
 
     @abstractmethod
     def aggregate(self, value: fmpq_mat) -> fmpq_mat: ...
 
     def constant(self, units: Sequence[fmpq]) -> fmpq_mat:
-        return fmpq_mat([[c] * len(self.features) for c in units])
+        return fmpq_mat([[c] * self.columns for c in units])
 
-    def feature(self) -> fmpq_mat:
-        return fmpq_mat([self.features])
+    def feature(self, index: int) -> fmpq_mat:
+        return fmpq_mat([list(self._feature(index))])
 
     def linear(self, terms: Sequence[tuple[fmpq, fmpq_mat]]) -> fmpq_mat:
         (factor, first), *rest = terms
@@ -49,7 +50,7 @@ class Exact(Algebra[fmpq_mat]):
 
 class OnQuotient(Exact):
     def __init__(self, family: Family, instance: Instance) -> None:
-        super().__init__(family.feature(1))
+        super().__init__(len(family.classes), family.feature)
         # A unit's values are a row, so both sums act by the transposes of their matrices.
         self.neighbours = fmpq_mat(family.neighbours(instance)).transpose()
         self.everyone = fmpq_mat([family.sizes(instance)] * len(family.classes)).transpose()

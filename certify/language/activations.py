@@ -114,8 +114,8 @@ _NOT_A_SUM = "MPLang aggregates by sums alone; beside mean or max aggregation Le
 REFUSED = {
     **dict.fromkeys(("sigmoid", "tanh", "gelu", "elu", "silu", "softplus"), _SMOOTH),
     "mean": _NOT_A_SUM,
-    "max": f"for max(a, b), write a + relu(b - a). Over neighbours there is none: {_NOT_A_SUM}",
-    "min": f"for min(a, b), write a - relu(a - b). Over neighbours there is none: {_NOT_A_SUM}",
+    "max": f"{_NOT_A_SUM} (max(a, b) of two values is allowed)",
+    "min": f"{_NOT_A_SUM} (min(a, b) of two values is allowed)",
     **dict.fromkeys(
         ("sqrt", "exp", "log", "ln", "sin", "cos", "pi", "π", "e"),
         "it is irrational, and certificates hold exact rationals",

@@ -39,7 +39,7 @@ class Builder:
         self.steps: list[Step] = [One(), Feature()]
         self.names: dict[int, str] = {}
         self.dropped = False
-        """Whether a term other than 1 and P was left out, as it is zero or cancels."""
+        """Whether a term other than 1 or a feature was left out, as it is zero or cancels."""
         self.applied: dict[str, Activation] = {}
         """The activations that were applied to constants, and so are in no step."""
         self._numbers: dict[Step, int] = {One(): ONE, Feature(): P}
@@ -60,8 +60,12 @@ class Builder:
     def activate(self, activation: Activation, arg: int) -> int:
         return self.add(Activate(self._activations.setdefault(activation.key, activation), arg))
 
+    def drop(self, number: int) -> None:
+        """Note that a term was left out of a sum."""
+        self.dropped |= not isinstance(self.steps[number], One | Feature)
+
     def name(self, number: int, name: str) -> None:
-        if number > P:
+        if not isinstance(self.steps[number], One | Feature):
             self.names.setdefault(number, name)
 
     def finish(self, root: int) -> Expression:

@@ -16,6 +16,7 @@ _COMPARISONS: dict[str, Callable[[fmpq, fmpq], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
     "=": operator.eq,
+    "!=": operator.ne,
     "==": operator.eq,
     ">=": operator.ge,
     ">": operator.gt,
@@ -39,7 +40,7 @@ class _Polynomials(Meaning[fmpq_poly]):
             return arguments[0]
         if token.kind == "name" and not arguments and token.text in self.names:
             return self.names[token.text]
-        if token.kind in ("name", "◇"):
+        if token.kind not in ("+", "-", "*", "^"):
             hint = "a piece is a polynomial in the variable; write products with *"
             raise Misread(token, f"{token.text} cannot stand in an activation's definition", hint)
         left, right = X * 0 + arguments[0], arguments[1]
@@ -94,7 +95,8 @@ def define(tokens: Sequence[Token], text: str, constants: dict[str, fmpq]) -> Ac
         (formula, mark), *rest = _split(clause, ("if", "otherwise"))
         if len(rest) > 1 or (mark.text == "otherwise" and len(rest[0][0]) > 1):
             raise Misread(rest[0][0][0], "a comma is missing between two clauses", _EXAMPLE)
-        tests = _tests(rest[0][0], meaning) if mark.text == "if" else []
+        conditions = _split(rest[0][0], ("and",)) if mark.text == "if" else []
+        tests = [test for condition, _ in conditions for test in _tests(condition, meaning)]
         clauses.append((clause[0], X * 0 + meaning.read(formula), tests))
         limits.within(len(clauses), limits.PIECES, "clauses in an activation")
     points = sorted({constant for *_, tests in clauses for _, constant, _ in tests})

@@ -15,7 +15,9 @@ class One(Struct, frozen=True):
 
 
 class Feature(Struct, frozen=True):
-    """The Boolean feature P."""
+    """The Boolean feature P`index`. P is P1."""
+
+    index: int = 1
 
 
 class Linear(Struct, frozen=True):
@@ -103,6 +105,11 @@ class Expression(Struct, frozen=True, eq=False):
     """Whether it stands for its model only on graphs with an edge, as that of an export does."""
     may_be_probability: bool = False
     """Whether its model's output lies in [0, 1], so that the threshold may be 1/2 and not 0."""
+
+    @property
+    def features(self) -> list[int]:
+        """The indices of the features that it reads, in increasing order."""
+        return sorted({step.index for step in self.steps if isinstance(step, Feature)})
 
     @property
     def activations(self) -> list[Activation]:

@@ -1,84 +1,17 @@
-"""The syntax of one formula: operator precedence by an explicit stack, so depth costs nothing."""
+"""The value of one formula: arithmetic on constants here, and the rest by a subclass."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from flint import fmpq
 
 from certify.algebra.numbers import check_power, check_size, decimal
+from certify.language.postfix import ARITHMETIC, operator_missing, postfix
 from certify.language.tokens import NAME, Misread, Token
-from certify.support import limits
 from certify.support.errors import InputError
 
 V = TypeVar("V")
-
-_BINARY = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
-_PREFIX = 3
-_BRACKET = 0
-_COMPARISON_HINTS = {
-    ">": "for a > b, write bool(a - b)",
-    "<": "for a < b, write bool(b - a)",
-    ">=": "for a >= b, write 1 - bool(b - a)",
-    "<=": "for a <= b, write 1 - bool(a - b)",
-    "==": "for a == b, write 1 - bool(a - b) - bool(b - a)",
-}
-
-
-def _postfix(tokens: Sequence[Token]) -> Iterator[tuple[Token, int]]:
-    """Operands and operators in the order of evaluation, each with its number of arguments."""
-    waiting: list[tuple[int, Token, int]] = []
-    operand_is_due, may_scale = True, False
-
-    def release(least: int) -> Iterator[tuple[Token, int]]:
-        while waiting and waiting[-1][0] >= least:
-            yield waiting.pop()[1:]
-
-    for position, token in enumerate(tokens):
-        kind, previous = token.kind, tokens[position - 1]
-        if not operand_is_due and may_scale and kind in ("name", "(", "◇"):
-            divided = bool(waiting) and waiting[-1][1].kind == "/"
-            yield from release(2)
-            waiting.append((2, Token("/*" if divided else "*", "", token.offset), 2))
-            operand_is_due = True
-        if operand_is_due:
-            if kind in ("+", "-", "◇"):
-                waiting.append((_PREFIX, token, 1))
-                limits.within(len(waiting), 3 * limits.NESTING, "nested operators")
-            elif kind == "(":
-                waiting.append((_BRACKET, previous if previous.kind == "name" else token, 1))
-            elif kind not in ("number", "name"):
-                hint = "write a number, a name, P or a bracket here"
-                raise Misread(token, "a term is missing", hint)
-            elif kind == "number" or tokens[position + 1].kind != "(":
-                yield token, 0
-                operand_is_due, may_scale = False, kind == "number"
-        elif kind in _BINARY:
-            yield from release(_BINARY[kind] + (kind == "^"))
-            waiting.append((_BINARY[kind], token, 2))
-            operand_is_due = True
-        elif kind in (",", ")", "end"):
-            yield from release(1)
-            if kind == "end":
-                return
-            _, opener, count = waiting.pop() if waiting else (0, token, 0)
-            if kind == ",":
-                if opener.kind != "name":
-                    hint = "write numbers like 1000 or 0.5, without commas"
-                    raise Misread(token, "a comma outside a function's arguments", hint)
-                waiting.append((_BRACKET, opener, count + 1))
-                operand_is_due = True
-            else:
-                yield opener, count
-                may_scale = opener.kind == "("
-        elif kind == "number" and previous.kind == "number":
-            raise Misread(token, "two numbers in a row", "join the digits, or add an operator")
-        elif kind in ("number", "name", "(", "◇"):
-            hint = "add +, - or *; a function's argument goes in brackets"
-            raise Misread(token, "an operator is missing", hint)
-        else:
-            hint = _COMPARISON_HINTS.get(kind, "a line is `name = formula` or a formula")
-            raise Misread(token, f"unexpected {token.text!r}", hint)
 
 
 class Meaning(ABC, Generic[V]):
@@ -92,18 +25,20 @@ class Meaning(ABC, Generic[V]):
 
     @abstractmethod
     def apply(self, token: Token, arguments: list[V | fmpq]) -> V | fmpq:
-        """A name, a call or ◇; or an arithmetic operator with a non-constant argument."""
+        """Any operation but arithmetic on rational constants."""
 
     def read(self, tokens: Sequence[Token]) -> V | fmpq:
         """The value of a formula whose last token is an `end`."""
         stack: list[V | fmpq] = []
-        for token, count in _postfix(tokens):
-            arguments = stack[len(stack) - count :]
-            del stack[len(stack) - count :]
+        for token, arity, shares_last in postfix(tokens):
+            arguments = stack[len(stack) - arity :]
+            del stack[len(stack) - arity :]
             try:
                 stack.append(self._operate(token, arguments))
             except InputError as error:
                 raise Misread(token, str(error), "see docs/language.md") from None
+            if shares_last:
+                stack.append(arguments[-1])
         return stack[0]
 
     def _operate(self, token: Token, arguments: list[V | fmpq]) -> V | fmpq:
@@ -116,6 +51,10 @@ class Meaning(ABC, Generic[V]):
             if isinstance(arguments[1], fmpq):
                 raise Misread(token, "a/b c could be (a/b)·c or a/(b·c)", "add brackets")
             token = token._replace(kind="*")
+        elif kind == "name*":
+            if not isinstance(arguments[0], fmpq):
+                raise operator_missing(token)
+            token = token._replace(kind="*")
         elif kind == "/":
             divisor = arguments[1]
             if not isinstance(divisor, fmpq):
@@ -124,7 +63,7 @@ class Meaning(ABC, Generic[V]):
                 raise Misread(token, "division by zero", "divide by a nonzero constant")
             token, arguments[1] = token._replace(kind="*"), 1 / divisor
         constants = [x for x in arguments if isinstance(x, fmpq)]
-        if token.kind in _BINARY and len(constants) == 2:
+        if token.kind in ARITHMETIC and len(constants) == 2:
             return _arithmetic(token, *constants)
         return self.apply(token, arguments)
 

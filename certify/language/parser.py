@@ -1,124 +1,139 @@
-"""Expression files: names, activations and linear arithmetic, read into a builder."""
+"""Expression files: what their names, calls and operators stand for, read into a builder."""
+
+import re
+from functools import partial, reduce
+from unicodedata import digit
 
 from flint import fmpq
 
-from certify.algebra.numbers import check_size
+from certify.language import conditions
 from certify.language.activations import BUILT_IN_NAMES, REFUSED, Activation, built_in
-from certify.language.builder import ONE, Builder, P
+from certify.language.builder import Builder, P
 from certify.language.definitions import define
-from certify.language.expression import Aggregate, Expression, Total
+from certify.language.expression import Expression, Feature
 from certify.language.formula import Meaning
-from certify.language.tokens import Misread, Token, statements
+from certify.language.long_sums import terms_of
+from certify.language.postfix import COMPARISONS
+from certify.language.statements import Statement, statements
+from certify.language.sums import Sum, Sums, Value, only
+from certify.language.tokens import Misread, Token
 from certify.support import limits
 
-Sum = dict[int, fmpq]
-"""A linear combination that is not a step yet: nonzero coefficients by step."""
+RESERVED = ("agg", "total", *BUILT_IN_NAMES)
+"""A file may give its own meaning to any other word but P."""
 
-_FUNCTIONS = ("agg", "total", *BUILT_IN_NAMES)
-_WIDEST_BRACKET = 32
-"""A longer sum in brackets becomes a step, so that nested scaling stays linear in the text."""
+_FUNCTIONS = (*RESERVED, "id", "min", "max")
+FEATURE = re.compile("P_?([1-9][0-9]{0,8}|[₁-₉][₀-₉]{0,8})")
 
 
 class _Reader(Meaning[Sum]):
     def __init__(self, text: str, builder: Builder) -> None:
         super().__init__(text)
-        self.builder = builder
+        self.builder, self.sums = builder, Sums(builder)
         self.steps = {"P": P}
         self.constants: dict[str, fmpq] = {}
         self.activations: dict[str, Activation] = {}
+        self.borrowed: set[str] = set()
+        """The words that were used in their built-in meaning; functions in lower case."""
 
     def is_name(self, word: str) -> bool:
         return word in self.steps or word in self.constants
 
-    def step(self, value: Sum | fmpq) -> int:
-        return self.builder.linear((c, step) for step, c in _as_sum(value).items())
+    def apply(self, token: Token, arguments: list[Value]) -> Value:
+        sums = self.sums
+        match token.kind, arguments:
+            case "name", []:
+                return self._name(token)
+            case "name", _:
+                return self._call(token, arguments)
+            case "+" | "-", [a, b]:
+                return sums.add_to(a, [(1 if token.kind == "+" else -1, b)])
+            case "*", [a, b]:
+                return self._product(token, a, b)
+            case "(", [a]:
+                return sums.bracket(a)
+            case "◇", [a]:
+                for _ in range(token.times):
+                    a = sums.aggregate(a)
+                return a
+            case "terms", [a]:
+                return sums.add_to(a, ((c, self._name(name)) for c, name in terms_of(token)))
+            case relation, [a, b] if relation in COMPARISONS:
+                return conditions.compare(sums, relation, a, b)
+            case "not", [a]:
+                return conditions.negation(sums, a)
+            case "and", [a, b]:
+                return conditions.conjunction(sums, a, b)
+            case "or", [a, b]:
+                return conditions.disjunction(sums, a, b)
+            case "^", _:
+                raise Misread(token, "a power of a non-constant is refused", _LINEAR)
+        raise Misread(token, f"unexpected {token.text!r}", "see docs/language.md")
 
-    def apply(self, token: Token, arguments: list[Sum | fmpq]) -> Sum | fmpq:
-        if token.kind == "name":
-            return self._call(token, arguments) if arguments else self._name(token)
-        first = arguments[0]
-        if token.kind == "◇":
-            return {self.builder.add(Aggregate(self.step(first))): fmpq(1)}
-        if token.kind == "(":
-            wide = isinstance(first, dict) and len(first) > _WIDEST_BRACKET
-            return {self.step(first): fmpq(1)} if wide else first
-        second = arguments[1]
-        if token.kind in ("+", "-"):
-            return self._add(_as_sum(first), fmpq(1 if token.kind == "+" else -1), _as_sum(second))
-        factor, scaled = (first, second) if isinstance(first, fmpq) else (second, first)
-        if token.kind == "^" or not isinstance(factor, fmpq):
-            what = "a power of a non-constant" if token.kind == "^" else _PRODUCT
-            hint = "MPLang is linear between activations: one factor must be a constant"
-            raise Misread(token, f"{what} is refused", hint)
-        return self._add({}, factor, _as_sum(scaled))
+    def _product(self, token: Token, a: Value, b: Value) -> Value:
+        factor, scaled = (a, b) if isinstance(a, fmpq) else (b, a)
+        if not isinstance(factor, fmpq):
+            raise Misread(token, "a product of two non-constants is refused", _LINEAR)
+        return self.sums.combine((factor, scaled))
 
-    def _add(self, total: Sum, factor: fmpq, more: Sum) -> Sum | fmpq:
-        """total + factor·more, in place, so that a long sum takes linear time."""
-        for step, c in more.items():
-            total[step] = value = total.get(step, 0) + factor * c
-            check_size([value])
-            if not value:
-                del total[step]
-                self.builder.dropped |= step > P
-        return total if len(total) > (ONE in total) else total.get(ONE, fmpq(0))
-
-    def _name(self, token: Token) -> Sum | fmpq:
+    def _name(self, token: Token) -> Value:
         word = token.text
         if word in self.steps:
-            return {self.steps[word]: fmpq(1)}
+            return only(self.steps[word])
         if word in self.constants:
             return self.constants[word]
         if word.lower() in _FUNCTIONS or word.lower() in self.activations:
             raise Misread(token, f"{word} needs an argument", f"write {word}(e)")
+        if feature := FEATURE.fullmatch(word):
+            index = int("".join(str(digit(character)) for character in feature[1]))
+            limits.within(index, limits.FEATURES, "features")
+            self.borrowed.add(word)
+            return only(self.builder.add(Feature(index)))
         raise _unknown(token, "name", [*self.steps, *self.constants])
 
-    def _call(self, token: Token, arguments: list[Sum | fmpq]) -> Sum | fmpq:
+    def _call(self, token: Token, arguments: list[Value]) -> Value:
         word, (first, *rest) = token.text.lower(), arguments
         if word in BUILT_IN_NAMES:
             constants = [x for x in rest if isinstance(x, fmpq)]
             if len(constants) < len(rest):
                 problem = f"the further arguments of {word} must be constants"
                 raise Misread(token, problem, "write it like clamp(e, 0, 6)")
-            activation = built_in(word, constants)
-        elif word not in _FUNCTIONS and word not in self.activations:
-            if self.is_name(token.text):
+            return self.sums.activate(built_in(word, constants), first)
+        if word not in (*RESERVED, *self.activations):
+            if self.is_name(token.text) or FEATURE.fullmatch(token.text):
                 raise Misread(token, f"{token.text} is not a function", "to multiply, write *")
-            raise _unknown(token, "function", [*_FUNCTIONS, *self.activations])
-        elif rest:
+            if word not in _FUNCTIONS or (word in REFUSED and not rest):
+                raise _unknown(token, "function", [*_FUNCTIONS, *self.activations])
+            self.borrowed.add(word)
+            if word in ("min", "max"):
+                sign = 1 if word == "max" else -1
+                return reduce(partial(conditions.extreme, self.sums, sign), arguments)
+        if rest:
             raise Misread(token, f"{token.text} takes one argument", f"write {token.text}(e)")
-        elif word in self.activations:
-            activation = self.activations[word]
-        else:
-            operator = Aggregate if word == "agg" else Total
-            return {self.builder.add(operator(self.step(first))): fmpq(1)}
-        if isinstance(first, fmpq):
-            self.builder.applied.setdefault(activation.key, activation)
-            value = activation(first)
-            check_size([value])
-            return value
-        return {self.builder.activate(activation, self.step(first)): fmpq(1)}
+        if word in self.activations:
+            return self.sums.activate(self.activations[word], first)
+        return {"agg": self.sums.aggregate, "total": self.sums.total, "id": self.sums.bracket}[
+            word
+        ](first)
 
-    def define(self, tokens: list[Token]) -> None:
-        """Take in a statement `name = formula` or `name(x) = clauses`."""
-        name = tokens[0].text
-        if self.is_name(name) or name.lower() in (*_FUNCTIONS, *self.activations):
-            raise Misread(tokens[0], f"{name} is defined already", "choose another name")
-        if tokens[1].kind == "(":
+    def define(self, statement: Statement) -> None:
+        tokens, name = statement.tokens, statement.tokens[0].text
+        if self.is_name(name) or name.lower() in (*RESERVED, *self.activations):
+            hint = "choose another name; to compare, write =="
+            raise Misread(tokens[0], f"{name} is defined already", hint)
+        if statement.defines == "activation":
             self.activations[name.lower()] = define(tokens, self.text, self.constants)
         elif isinstance(value := self.read(tokens[2:]), fmpq):
             self.constants[name] = value
         else:
-            self.steps[name] = self.step(value)
+            self.steps[name] = self.sums.step(value)
             self.builder.name(self.steps[name], name)
+        if (name.lower() if statement.defines == "activation" else name) in self.borrowed:
+            hint = "choose another name, or define it before its first use"
+            raise Misread(tokens[0], f"{name} is used in its built-in meaning before this", hint)
 
 
-_PRODUCT = "a product of two non-constants"
-
-
-def _as_sum(value: Sum | fmpq) -> Sum:
-    if isinstance(value, fmpq):
-        return {ONE: value} if value else {}
-    return value
+_LINEAR = "MPLang is linear between activations: one factor must be a constant"
 
 
 def _unknown(token: Token, what: str, known: list[str]) -> Misread:
@@ -135,21 +150,17 @@ def _unknown(token: Token, what: str, known: list[str]) -> Misread:
     return Misread(token, f"unknown {what} {word!r}", hint)
 
 
-def _is_definition(tokens: list[Token]) -> bool:
-    kinds = [token.kind for token in tokens[:5]]
-    return kinds[:2] == ["name", "="] or kinds == ["name", "(", "name", ")", "="]
-
-
 def _read_file(text: str, builder: Builder) -> int:
     reader = _Reader(text, builder)
     defined: Token | None = None
     last: list[Token] = []
-    for tokens in statements(text):
+    for statement in statements(text):
+        tokens = statement.tokens
         if last:
             hint = "name it, as in x = ...; to wrap a formula, end the line with its operator"
             raise Misread(last[0], "a bare expression before the last line", hint)
-        if _is_definition(tokens):
-            reader.define(tokens)
+        if statement.defines:
+            reader.define(statement)
             defined = tokens[0]
         else:
             last, value = tokens, reader.read(tokens)
@@ -159,7 +170,7 @@ def _read_file(text: str, builder: Builder) -> int:
     if defined and last[0].kind in "+-" and all(token.text != defined.text for token in last):
         hint = "to continue that line, end it with the operator; or else put this one in brackets"
         raise Misread(last[0], f"this may continue {defined.text}, which it does not use", hint)
-    return reader.step(value)
+    return reader.sums.step(value)
 
 
 def read_expression(text: str, builder: Builder, origin: str) -> int:

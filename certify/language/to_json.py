@@ -41,8 +41,8 @@ def _step(step: Step, activation: int | None) -> dict[str, Any]:
     match step:
         case One():
             return {"op": "one"}
-        case Feature():
-            return {"op": "P"}
+        case Feature(index):
+            return {"op": "P"} | ({"index": index} if index > 1 else {})
         case Linear(terms):
             return {"op": "linear", "terms": [[str(c), index] for c, index in terms]}
         case Aggregate(arg, times):

@@ -9,7 +9,7 @@ from typing import assert_never
 from flint import fmpq
 
 from certify.algebra.printing import polynomial_text
-from certify.language.activations import BUILT_IN_NAMES, Activation, built_in
+from certify.language.activations import Activation, built_in
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -22,6 +22,7 @@ from certify.language.expression import (
     Total,
     cited,
 )
+from certify.language.parser import FEATURE, RESERVED
 from certify.language.tokens import NAME
 from certify.language.unfolding import Unfolding
 from certify.support.errors import InputError
@@ -39,12 +40,12 @@ class _Names:
     """Names are taken as they come if they are well formed and free, in any letter case."""
 
     def __init__(self) -> None:
-        self.taken = {"p", "agg", "total", *BUILT_IN_NAMES}
+        self.taken = {"p", *RESERVED}
         self.numbers = count(1)
 
     def claim(self, name: str) -> bool:
         free = len(name) <= _LONGEST_NAME and name.lower() not in self.taken
-        if free and NAME.fullmatch(name):
+        if free and NAME.fullmatch(name) and not FEATURE.fullmatch(name):
             self.taken.add(name.lower())
             return True
         return False
@@ -92,8 +93,8 @@ def _formula(
     match step:
         case One():
             return "1"
-        case Feature():
-            return "P"
+        case Feature(index):
+            return "P" if index == 1 else f"P{index}"
         case Linear(terms):
             return _linear([(c, factors[index]) for c, index in terms])
         case Aggregate(arg, times):

@@ -1,49 +1,41 @@
-"""The tokens of an expression file, grouped into statements."""
+"""The tokens of an expression file, and errors that point at one."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from certify.algebra.numbers import DECIMAL
 from certify.language.activations import Refused
-from certify.support import limits
+from certify.language.spellings import (
+    LATEX_FONTS,
+    LATEX_LAYOUT,
+    LATEX_NAMES,
+    STRAY_HINTS,
+    SYMBOLS,
+)
 from certify.support.errors import InputError
 
 NAME = re.compile(r"[^\W\d]\w*")
-_SPELLINGS = {
-    "◇": ["<>", "◊", "⋄", "♢"],
-    "-": ["−", "–"],
-    "*": ["·", "⋅", "×", "∗"],
-    "^": ["**"],
-    "=": [":=", "≔"],
-    "<=": ["≤"],
-    ">=": ["≥"],
-    **{symbol: list[str]() for symbol in ("+", "/", "(", ")", ",", "<", ">", "==")},
-}
-_SYMBOLS = {text: kind for kind, others in _SPELLINGS.items() for text in (kind, *others)}
 _BREAK = r"\r\n?|[\n\x85\u2028\u2029]"
+_SIGNS = sorted((text for text in SYMBOLS if text[0] != "\\"), key=len, reverse=True)
 _TOKEN = re.compile(
-    rf"(?P<newline>{_BREAK})|(?P<blank>[^\S\r\n\x85\u2028\u2029]+|[\u200b\u2060\ufeff]"
-    r"|#[^\r\n\x85\u2028\u2029]*)"
-    rf"|(?P<number>{DECIMAL})|(?P<name>{NAME.pattern})"
-    rf"|(?P<symbol>{'|'.join(map(re.escape, sorted(_SYMBOLS, key=len, reverse=True)))})"
-    r"|(?P<stray>.)"
+    rf" ?(?:(?P<newline>{_BREAK})"
+    rf"|(?P<number>{DECIMAL})"
+    rf"|(?P<name>{NAME.pattern}(?:(?<=_)\{{\w+\}})?)"
+    r"|(?P<blank>[^\S\r\n\x85\u2028\u2029]+|[\u200b\u2060\ufeff]|#[^\r\n\x85\u2028\u2029]*"
+    rf"|{LATEX_LAYOUT})"
+    rf"|(?P<font>\\(?:{LATEX_FONTS}) *\{{ *(?P<word>{NAME.pattern}) *\}})"
+    rf"|(?P<symbol>{'|'.join(map(re.escape, _SIGNS))}|\\[A-Za-z]+|\\[\\{{}}]|.))"
 )
-_STRAY_HINTS = {
-    **dict.fromkeys("[]{}", "use round brackets"),
-    ";": "put each definition on a line of its own",
-    "√": "irrational constants are refused: certificates hold exact rationals",
-    "\\": "a formula may wrap inside brackets or after an operator; write ◇ as agg(e)",
-    "\0": "this looks like UTF-16; save the file as UTF-8",
-}
 
 
 class Token(NamedTuple):
-    """`kind` is `number`, `name`, `end`, or a symbol in its plain spelling."""
+    """`kind` is `number`, `name`, `newline`, `blank`, `end`, or a symbol in its plain spelling."""
 
     kind: str
     text: str
     offset: int
+    times: int = 1
+    """For ◇, its exponent."""
 
 
 class Misread(Exception):
@@ -68,34 +60,30 @@ class Misread(Exception):
         return InputError(message)
 
 
-def statements(text: str) -> Iterator[list[Token]]:
-    """The tokens of each statement, closed by an `end` token."""
-    tokens: list[Token] = []
-    opened: list[Token] = []
-    for match in _TOKEN.finditer(text):
-        kind, word = match.lastgroup or "", match.group()
-        if kind == "newline":
-            if tokens and not opened and tokens[-1].kind in ("number", "name", ")"):
-                yield _closed(tokens)
-                tokens = []
-        elif kind != "blank":
-            token = Token(_SYMBOLS[word] if kind == "symbol" else kind, word, match.start())
-            tokens.append(token)
-            if kind == "stray":
-                hint = _STRAY_HINTS.get(word, "remove it, or start a comment with #")
-                raise Misread(token, f"unexpected character {word!r}", hint)
-            if word == "(":
-                opened.append(token)
-                limits.within(len(opened), limits.NESTING, "nested brackets")
-            elif word == ")":
-                if not opened:
-                    raise Misread(token, "this bracket closes nothing", "remove it, or add a (")
-                opened.pop()
-    if opened:
-        raise Misread(opened[-1], "this bracket is never closed", "add a )")
-    if tokens:
-        yield _closed(tokens)
+def token_at(text: str, position: int) -> tuple[Token, int]:
+    """The next token, and where it ends."""
+    match = _TOKEN.match(text, position)
+    if match is None or match.lastgroup is None:
+        return Token("end", "", position), position
+    kind = match.lastgroup
+    word, offset = match[kind], match.start(kind)
+    if kind == "font":
+        kind, word = "name", match["word"]
+    elif kind == "name" and word[-1] == "}":
+        word = word.replace("{", "").removesuffix("}")
+    elif kind == "symbol" and word in SYMBOLS:
+        kind = SYMBOLS[word]
+    elif kind == "symbol" and word in LATEX_NAMES:
+        kind, word = "name", word[1:]
+    elif kind == "symbol":
+        raise _stray(Token(kind, word, offset))
+    return Token(kind, word, offset), match.end()
 
 
-def _closed(tokens: list[Token]) -> list[Token]:
-    return [*tokens, Token("end", "", tokens[-1].offset + len(tokens[-1].text))]
+def _stray(token: Token) -> Misread:
+    word = token.text[:60]
+    if word[1:].isalpha():
+        hint = "docs/language.md lists the LaTeX that is read"
+        return Misread(token, f"the LaTeX command {word} cannot be read here", hint)
+    hint = STRAY_HINTS.get(word, "remove it, or start a comment with #")
+    return Misread(token, f"unexpected character {word!r}", hint)

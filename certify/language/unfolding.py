@@ -6,8 +6,8 @@ from flint import fmpq
 
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation
-from certify.language.builder import ONE, Builder, P
-from certify.language.expression import Aggregate, Expression, Step, Total
+from certify.language.builder import ONE, Builder
+from certify.language.expression import Aggregate, Expression, Feature, Step, Total
 from certify.language.walk import Algebra
 
 Terms = list[tuple[fmpq, int]]
@@ -33,8 +33,8 @@ class Unfolding(Algebra[list[Terms]]):
     def constant(self, units: Sequence[fmpq]) -> list[Terms]:
         return [[(c, ONE)] for c in units]
 
-    def feature(self) -> list[Terms]:
-        return [only(P)]
+    def feature(self, index: int) -> list[Terms]:
+        return [only(self.builder.add(Feature(index)))]
 
     def linear(self, terms: Sequence[tuple[fmpq, list[Terms]]]) -> list[Terms]:
         units = range(len(terms[0][1]))

@@ -32,7 +32,7 @@ class Algebra(ABC, Generic[V]):
     def constant(self, units: Sequence[fmpq]) -> V: ...
 
     @abstractmethod
-    def feature(self) -> V: ...
+    def feature(self, index: int) -> V: ...
 
     @abstractmethod
     def linear(self, terms: Sequence[tuple[fmpq, V]]) -> V: ...
@@ -80,8 +80,8 @@ class Algebra(ABC, Generic[V]):
         match step:
             case One():
                 return self.constant([fmpq(1)])
-            case Feature():
-                return self.feature()
+            case Feature(index):
+                return self.feature(index)
             case Linear(terms):
                 return self._sum([(c, x) for (c, _), x in zip(terms, operands, strict=True)])
             case Aggregate(_, times):

@@ -4,6 +4,7 @@ from certify.support.errors import InputError
 
 FILE_BYTES = 256 * 2**20
 TEXT_BYTES = 16 * 2**20
+FEATURES = 1_000
 STEPS = 1_000_000
 NESTING = 100_000
 DEGREE = 500

@@ -1,4 +1,3 @@
-import re
 from fractions import Fraction
 
 import pytest
@@ -113,7 +112,7 @@ def test_activations(text, function):
         ("sigmoid(P)", 1, 1, "not eventually constant"),
         ("Tanh(P)", 1, 1, "not eventually constant"),
         ("mean(P)", 1, 1, "Lemma 8.1 is false"),
-        ("max(P, 0)", 1, 1, "Lemma 8.1 is false"),
+        ("max(P)", 1, 1, "Lemma 8.1 is false"),
         ("agg(P)\n- agg(1)", 1, 1, "bare expression"),
         ("z = agg(P)\n  - agg(1)", 2, 3, "may continue z"),
         ("z = agg(P)", 1, 1, "no final expression"),
@@ -133,9 +132,8 @@ def test_activations(text, function):
         ("clamp(P, 1, 0)", 1, 1, "low ≤ high"),
         ("clamp(P, 0, P)", 1, 1, "must be constants"),
         ("agg(P, P)", 1, 1, "one argument"),
-        ("P > 0", 1, 3, "bool(a - b)"),
         ("٣*P", 1, 1, "unexpected character"),
-        ("\n\n  agg[P]", 3, 6, "round brackets"),
+        ("\n\n  agg(P]", 3, 8, "cannot close"),
         ("f(x) = 0 if x < 0, 1 if x > 0\nf(P)", 1, 1, "no value at 0"),
         ("f(x) = 0 if x < 1, 1 if x < 0, 2 otherwise\nf(P)", 1, 20, "never applies"),
         ("f(x) = 0 if 2x < 1, 1 otherwise\nf(P)", 1, 16, "compares the variable"),
@@ -151,17 +149,6 @@ def test_errors_give_place_cause_and_hint(text, line, column, words):
     assert f"line {line}, column {column}:" in str(error.value)
     assert words in str(error.value)
     assert "hint: " in str(error.value)
-
-
-@pytest.mark.parametrize(
-    "query", ["a > b", "a < b", "a >= b", "a <= b", "a == b", "min(a, b)", "max(a, b)"]
-)
-def test_a_hint_gives_the_same_query(query):
-    with pytest.raises(certify.InputError) as error:
-        certify.parse(f"a = agg(P)\nb = 50 + 0*P\n{query}")
-    (advice,) = re.findall(r"write ([^.\n]*)", str(error.value))
-    expected = [eval(query, {"a": a, "b": 50}) for a in MARKED]
-    assert values(f"a = agg(P)\nb = 50\n{advice}") == expected
 
 
 def test_subexpressions_are_shared():
