@@ -65,7 +65,9 @@ class OnGraph(Algebra[Values]):
         column = np.array([[int((c * denominator).p)] for c in units], object)
         return _reduced(column.repeat(len(self.refinement.rounds[0].sizes), 1), denominator, 0)
 
-    def feature(self) -> Values:
+    def feature(self, index: int) -> Values:
+        if index > 1:
+            raise InputError(f"the expression uses P{index}, but only P is read from a graph")
         return Values(np.array([range(len(self.refinement.rounds[0].sizes))], object), 1, 0, 1)
 
     def linear(self, terms: Sequence[tuple[fmpq, Values]]) -> Values:

@@ -54,7 +54,8 @@ class NodeByNode(Exact):
     """The semantics of Section 2 on lists of neighbours. It knows nothing of classes."""
 
     def __init__(self, feature: Sequence[int], edges: Sequence[Sequence[int]]) -> None:
-        super().__init__(feature)
+        super().__init__(len(feature), lambda index: feature)
+        self.features = list(feature)
         self.neighbours: list[list[int]] = [[] for _ in feature]
         for v, w in edges:
             self.neighbours[v].append(w)

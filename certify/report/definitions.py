@@ -71,6 +71,7 @@ class Definitions:
     def __init__(self, expression: Expression, detail: Detail, letters: Letters | None = None):
         self.steps, self.detail = expression.steps, detail
         self.last = len(self.steps) - 1
+        self._several_features = max(expression.features, default=1) > 1
         given = {
             step: name
             for step, name in names.quotable(expression.names).items()
@@ -112,8 +113,8 @@ class Definitions:
         match step := self.steps[index]:
             case One():
                 return ONE
-            case Feature():
-                return Symbol("P")
+            case Feature(feature):
+                return indexed("P", feature) if self._several_features else Symbol("P")
             case Linear(terms):
                 summands = (
                     (c, None if isinstance(self.steps[i], One) else self._operand(i))

@@ -61,7 +61,9 @@ class _Assembly(Algebra[int]):
     def constant(self, units: Sequence[fmpq]) -> int:
         return self._add(_Constant(_tensor([units], self.dtype)), _FEATURE)
 
-    def feature(self) -> int:
+    def feature(self, index: int) -> int:
+        if index > 1:
+            raise InputError(f"the expression uses P{index}, but a module takes one feature, P")
         return _FEATURE
 
     def linear(self, terms: Sequence[tuple[fmpq, int]]) -> int:

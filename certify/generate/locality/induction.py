@@ -35,9 +35,9 @@ class Induction(Algebra[Vector]):
             for classes in CLASSES_IN_PART
         ]
 
-    def feature(self) -> Vector:
+    def feature(self, index: int) -> Vector:
         """Base case: P is (0, 1, 0, 1, 0)."""
-        values = list(map(RING.constant, PAPER.feature(1)))
+        values = list(map(RING.constant, PAPER.feature(index)))
         return [everywhere(values[:1]), everywhere(values[1:3]), everywhere(values[3:])]
 
     def linear(self, terms: Sequence[tuple[fmpq, Vector]]) -> Vector:

@@ -54,8 +54,8 @@ class _InductionAtPoint(Algebra[Vector]):
     def constant(self, units: Sequence[fmpq]) -> Vector:
         return [list(map(RING.constant, units)) for _ in self.family.classes]
 
-    def feature(self) -> Vector:
-        return [[RING.constant(value)] for value in self.family.feature(1)]
+    def feature(self, index: int) -> Vector:
+        return [[RING.constant(value)] for value in self.family.feature(index)]
 
     def linear(self, terms: Sequence[tuple[fmpq, Vector]]) -> Vector:
         factors, vectors = zip(*terms, strict=True)

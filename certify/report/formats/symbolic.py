@@ -103,8 +103,8 @@ class _Terms(Algebra[list[Any]]):
     def constant(self, units: Sequence[fmpq]) -> list[Any]:
         return list(map(rational, units))
 
-    def feature(self) -> list[Any]:
-        return [P]
+    def feature(self, index: int) -> list[Any]:
+        return [P if index == 1 else sympy.Symbol(f"P{index}")]
 
     def linear(self, terms: Sequence[tuple[fmpq, list[Any]]]) -> list[Any]:
         weights = [c for c, _ in terms]
