@@ -19,6 +19,10 @@ theorem refutation_sound : Refutation_Sound checkRefutation := fun _ ok _ _ => r
 /-- info: 'Checker.refutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms refutation_sound
 
+theorem threshold_sound : Threshold_Sound checkThreshold := fun _ ok _ _ => threshold_holds ok
+/-- info: 'Checker.threshold_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms threshold_sound
+
 theorem estar_sound : EStar_Sound Expression.isEStar := fun _ h _ _ => Expression.isEStar_sound h
 /-- info: 'Checker.estar_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms estar_sound

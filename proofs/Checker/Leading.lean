@@ -21,9 +21,10 @@ def code : Int → Nat
 /-- `up` − `down`, plus the inner product. -/
 def codedProducts (up down : Nat) : List Nat → List Nat → Int
   | w :: ws, x :: xs =>
-    let product := (w / 2) * (x / 2)
-    let negative := (w + x) % 2 * product
-    codedProducts (up + (product - negative)) (down + negative) ws xs
+    bif x.beq 0 then codedProducts up down ws xs else
+      let product := bif (x / 2).beq 1 then w / 2 else w / 2 * (x / 2)
+      bif ((w + x) % 2).beq 0 then codedProducts (up + product) down ws xs
+      else codedProducts up (down + product) ws xs
   | _, _ => up - down
 
 structure CodedRow where
@@ -68,6 +69,11 @@ def CodedLayer.leading (layer : CodedLayer) (x : Operands) : Units :=
   layer.units.map fun (b, i, self, neigh, all) =>
     let top := ((self.apply own).add (neigh.apply near)).add (all.apply far)
     bif k.ble top.degreeN then top else x.unit layer.self layer.neigh layer.all b i
+
+/-- On O, if the inputs are constants and there is no `total`, N comes only with O's own inputs. -/
+def CodedLayer.leadingOnO (layer : CodedLayer) (t : Polynomial) (x : Units) : Units :=
+  let columns := (layer.neigh.columns fun _ => x).map (·.coded)
+  layer.units.map fun (_, _, _, neigh, _) => t.mul (neigh.apply columns)
 
 def Activation.saturates (σ : Activation) : Bool := σ.first.length ≤ 1 && σ.last.length ≤ 1
 

@@ -43,6 +43,7 @@ def piece (x : K) : List Rat → K
 inductive Activation where
   | tail (piece : List Rat)
   | cut (piece : List Rat) (breakpoint value : Rat) (rest : Activation)
+  deriving DecidableEq
 
 noncomputable def Activation.eval : Activation → K → K
   | tail p, x => piece x p
@@ -254,12 +255,29 @@ structure Refutation.Holds (c : Refutation) : Prop where
     minus.n = plus.n ∧ minus.θ.α = plus.θ.α ∧ minus.value = plus.value ∧
     minus.target ≤ 0 ∧ 0 < plus.target
 
+/-! ## Thresholds -/
+
+/-- What `certify at` prints. -/
+structure Threshold where
+  expression : Expression
+  θ : Point Rat
+  N₀ : Nat
+  vector : Class → Polynomial
+
+variable (K) in
+def Threshold.Holds (c : Threshold) : Prop :=
+  ∀ N, c.N₀ ≤ N → ∀ (G : FamilyGraph N (ofPoint c.θ : Point K)) v,
+    G.value c.expression.meaning v = (c.vector (G.classOf v)).eval (N : K) (ofPoint c.θ)
+
 /-! ## The statements -/
 
 def Locality_Sound {Fault : Type} (check : Locality → Except Fault Unit) : Prop :=
   ∀ c, check c = .ok () → ∃ cases, ∀ (K : Type) [ArchimedeanField K], (c.fill cases).Holds K
 
 def Refutation_Sound {Fault : Type} (check : Refutation → Except Fault Unit) : Prop :=
+  ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K
+
+def Threshold_Sound {Fault : Type} (check : Threshold → Except Fault Unit) : Prop :=
   ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K
 
 /-- The verdict on a refutation says whether its target is E⋆. -/

@@ -57,13 +57,25 @@ def Block.tables (block : Block) (tables : Tables) (inputs : List Nat) (own : Pe
     List Table :=
   block.writes.map own.get ++ block.reads.flatMap fun X => inputs.map (tables.get · X)
 
+/-- O reads every class, and so has the most groups. Try to settle it by its own inputs alone. -/
+def CodedLayer.settlesO (coded : CodedLayer) (inputs : List Nat) (tables : Tables) (own : Table)
+    (cells : Nat) (check : Nat → Polynomial → Polynomial → Check Unit) : Bool :=
+  coded.all.isEmpty &&
+  (inputs.all fun j => classes.all fun X => (tables.get j X).all (·.constant?.isSome)) &&
+  (groups (own :: inputs.map (tables.get · .O)) cells).all fun group =>
+    let tops := coded.leadingOnO Parameters.symbolic.t (tables.join inputs (someCell group)).O
+    let stated := own.on (someCell group)
+    tops.length == stated.length &&
+      (tops.zip stated).all fun (top, stated) => top.degreeN != 0 && (check group top stated).isOk
+
 /-- Derive a step once per block and group. Hand `check` the group, and for each unit and class
 what is derived before the activation and what is stated. -/
 @[specialize] def eachEntry (step : Step) (σ : Option Activation) (tables : Tables)
     (own : PerClass Table) (cells : Nat) (check : Nat → Polynomial → Polynomial → Check Unit) :
     Check Unit :=
   let shortcut := σ.bind step.shortcut
-  each step.blocks fun block =>
+  let settled := shortcut.any (·.settlesO step.inputs tables own.O cells check)
+  each step.blocks fun block => when (!(settled && block.writes == [.O])) <|
     each (groups (block.tables tables step.inputs own) cells) fun group => do
       let cell := someCell group
       let x := tables.join step.inputs cell

@@ -44,15 +44,14 @@ theorem checkActivation_tail {S : Signs} {σ added group q stated} (sound : S.So
       low (nonempty (by simp [mem, known]))⟩
   · exact .inl ⟨same.1.mp (sound.known _ known), high (nonempty (by simp [mem, known]))⟩
 
-theorem Activation.eventually_tail (σ : Activation) {q : Polynomial} (grows : q.degreeN ≠ 0) :
-    (0 < q.leading.eval 1 θ →
-      Eventually fun N => σ.eval (q.eval (N : K) θ) = piece (q.eval (N : K) θ) σ.last) ∧
-    (q.leading.eval 1 θ < 0 →
-      Eventually fun N => σ.eval (q.eval (N : K) θ) = piece (q.eval (N : K) θ) σ.first) := by
+theorem Activation.eventually_tail (σ : Activation) {q : Polynomial} (grows : q.degreeN ≠ 0)
+    {f : K → K} {c : K} (offset : ∀ N, f N = q.eval N θ + c) :
+    (0 < q.leading.eval 1 θ → Eventually fun N => σ.eval (f N) = piece (f N) σ.last) ∧
+    (q.leading.eval 1 θ < 0 → Eventually fun N => σ.eval (f N) = piece (f N) σ.first) := by
   obtain ⟨A, high⟩ := σ.exists_high (K := K)
   obtain ⟨B, low⟩ := σ.exists_low (K := K)
-  exact ⟨fun pos => ((q.diverges grows A).1 pos).mono fun _ => high _,
-    fun neg => ((q.diverges grows B).2 neg).mono fun _ => low _⟩
+  exact ⟨fun pos => ((q.diverges grows (A - c)).1 pos).mono fun _ _ => high _ (by grind),
+    fun neg => ((q.diverges grows (B - c)).2 neg).mono fun _ _ => low _ (by grind)⟩
 
 theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
     (mem : Nat.testBit group cell) (ok : checkActivation S σ added group q stated = .ok ()) :
@@ -63,25 +62,26 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
     exact .of_forall fun N => by
       rw [ok.2, Polynomial.eval_constant constant, Polynomial.eval_const, σ.ofRat_valueAt]
   | none =>
-    obtain ⟨grows, ⟨pos, rfl⟩ | ⟨neg, rfl⟩⟩ := checkActivation_tail sound mem constant ok <;>
-      simp only [eval_compose]
-    · exact (σ.eventually_tail grows).1 pos
-    · exact (σ.eventually_tail grows).2 neg
+    have ⟨grows, side⟩ := checkActivation_tail sound mem constant ok
+    have tail := σ.eventually_tail (θ := θ) grows fun _ => (Lean.Grind.Semiring.add_zero _).symm
+    rcases side with ⟨pos, rfl⟩ | ⟨neg, rfl⟩ <;> simp only [eval_compose]
+    · exact tail.1 pos
+    · exact tail.2 neg
 
 /-- Under constant tails it is enough to check the leading terms. -/
-theorem checkActivation_leads {S : Signs} {σ : Activation} {added group top q stated}
+theorem checkActivation_leads {S : Signs} {σ : Activation} {added group top f stated}
     (sound : S.Sound cell θ) (mem : Nat.testBit group cell) (saturates : σ.saturates)
-    (leads : Leads θ top q) (ok : checkActivation S σ added group top stated = .ok ()) :
-    Eventually fun N => σ.eval (q.eval (N : K) θ) = stated.eval (N : K) θ := by
-  obtain ⟨low, lower, sum⟩ := leads
+    (leads : Leads θ top f) (ok : checkActivation S σ added group top stated = .ok ()) :
+    Eventually fun N => σ.eval (f N) = stated.eval (N : K) θ := by
+  obtain ⟨low, c, lower, sum⟩ := leads
   have varies : top.constant? = none := by
     fun_cases Polynomial.constant? top <;> simp_all [Polynomial.degreeN, Monomial.one]
   have constant {p : List Rat} (short : p.length ≤ 1) (x y : K) : piece x p = piece y p := by
     match p, short with
     | [], _ | [_], _ => simp [piece, Lean.Grind.Semiring.mul_zero]
-  have tail := σ.eventually_tail (θ := θ) (q := top ++ low)
-    (by rw [Polynomial.degreeN_append]; omega)
-  simp only [Polynomial.leading_append lower, Polynomial.eval_append, ← sum] at tail
+  have tail := σ.eventually_tail (θ := θ) (q := top ++ low) (f := f) (c := c)
+    (by rw [Polynomial.degreeN_append]; omega) (by simpa only [Polynomial.eval_append])
+  rw [Polynomial.leading_append lower] at tail
   simp only [Activation.saturates, Bool.and_eq_true, decide_eq_true_eq] at saturates
   obtain ⟨_, ⟨pos, rfl⟩ | ⟨neg, rfl⟩⟩ := checkActivation_tail sound mem varies ok <;>
     simp only [eval_compose]
@@ -110,20 +110,71 @@ def Describes (v : Class → Units) (es : List (Expr K 1)) (θ : Point K) : Prop
 
 variable {step : Step} {tables : Tables} {own : PerClass Table} {es : List (Expr K 1)}
 
-/-- If `check` only passes an entry that is eventually σ of the derived one, the step is right. -/
+/-- `check` passes an entry only if it is eventually σ of the argument `f`, given as `top`. -/
+def Passes (θ : Point K) (cell : Nat) (saturates : Prop) (σ : K → K)
+    (check : Nat → Polynomial → Polynomial → Check Unit) : Prop :=
+  ∀ group top f stated, group.testBit cell → check group top stated = .ok () →
+    f = (top.eval · θ) ∨ saturates ∧ Leads θ top f →
+    Eventually fun N => σ (f N) = stated.eval (N : K) θ
+
+theorem settlesO_sound {activation : Option Activation} {coded check} {σ : K → K}
+    (found : activation.bind step.shortcut = some coded)
+    (ok : coded.settlesO step.inputs tables own.O cells check) (mem : cells.testBit cell)
+    (inputs : Describes (tables.join step.inputs cell).get es θ)
+    (sound : Passes θ cell (activation.any (·.saturates)) σ check) :
+    Eventually fun N => GivesOn (N : K) θ (own.O.on cell) ((step.arguments es).map (.act σ)) .O := by
+  obtain ⟨saturates, cited, self, neigh, all, bias, _, rfl, rfl⟩ := Step.of_shortcut found
+  obtain ⟨group, isGroup, mem, same⟩ := exists_group (own.O :: cited.map (tables.get · .O)) mem
+  simp only [CodedLayer.settlesO, Step.inputs, Bool.and_eq_true, List.all_eq_true] at ok inputs
+  obtain ⟨⟨noTotal, constant⟩, entries⟩ := ok
+  obtain rfl : all = #[] := Array.isEmpty_iff.mp noTotal
+  simp only [List.forall_mem_cons, List.forall_mem_map] at same
+  have onO : (tables.join cited (someCell group)).O = (tables.join cited cell).O := by
+    simp only [Tables.join, PerClass.of, List.flatMap_def, List.map_congr_left same.2]
+  have ⟨length, entries⟩ := entries group isGroup
+  simp only [onO, same.1, CodedLayer.leadingOnO, CodedLayer.of, List.map_map, List.zip_map_left,
+    List.forall_mem_map, List.length_map, beq_iff_eq] at length entries
+  have offset (unit : Rat × Nat) := exists_offset (θ := θ) (v := tables.join cited cell)
+    (fun X p mem => by
+      obtain ⟨j, listed, mem⟩ := List.mem_flatMap.mp (PerClass.get_of ▸ mem)
+      exact Table.all_on (constant j listed X mem_classes) cell p mem)
+    self neigh unit.1 unit.2
+  obtain ⟨c, offset⟩ := Classical.skolem.mp offset
+  let top (unit : Rat × Nat) := Parameters.symbolic.t.mul <|
+    (neigh.getD unit.2 {}).coded.apply
+      ((neigh.columns fun _ => (tables.join cited cell).O).map (·.coded))
+  have activated := eventually_map_eq (f := fun N unit => σ ((top unit).eval (N : K) θ + c unit))
+    (g := fun N q => q.eval (N : K) θ) length fun pair h =>
+      have ⟨grows, ok⟩ := entries pair h
+      sound group (top pair.1) (fun N => (top pair.1).eval N θ + c pair.1) _ mem
+        (ok_of_isOk ok).choose_spec <| .inr ⟨saturates, [], c pair.1,
+          Nat.pos_of_ne_zero (bne_iff_ne.mp grows), fun _ => by
+            rw [Polynomial.eval_nil, Lean.Grind.Semiring.add_zero]⟩
+  refine (activated.and (.forall_class inputs)).mono fun N ⟨activated, inputs⟩ => ?_
+  refine activated.symm.trans ?_
+  simp only [Step.arguments, List.map_map]
+  refine List.map_congr_left fun unit _ => congrArg σ ((offset unit N es inputs).symm.trans ?_)
+  simp [Expr.classValue, Matrix.row, dot, Lean.Grind.Semiring.mul_one,
+    Lean.Grind.AddCommMonoid.zero_add]
+
 theorem eachEntry_sound {activation check} (σ : K → K)
     (ok : eachEntry step activation tables own cells check = .ok ()) (mem : cells.testBit cell)
     (inputs : Describes (tables.join step.inputs cell).get es θ)
-    (sound : ∀ group top q stated, group.testBit cell → check group top stated = .ok () →
-      top = q ∨ activation.any (·.saturates) ∧ Leads θ top q →
-      Eventually fun N => σ (q.eval (N : K) θ) = stated.eval (N : K) θ) :
+    (sound : Passes θ cell (activation.any (·.saturates)) σ check) :
     Describes (fun X => (own.get X).on cell) ((step.arguments es).map (.act σ)) θ := by
   intro X
   obtain ⟨block, listed, writes, reads⟩ := step.exists_block X
+  cases skipped : (activation.bind step.shortcut).any
+    (·.settlesO step.inputs tables own.O cells check) && block.writes == [.O]
+  case true =>
+    simp only [Bool.and_eq_true, Option.any_eq_true, beq_iff_eq] at skipped
+    obtain ⟨⟨_, found, settles⟩, onlyO⟩ := skipped
+    obtain rfl : X = .O := by simpa [onlyO] using writes
+    exact settlesO_sound found settles mem inputs sound
   obtain ⟨group, isGroup, mem, same⟩ := exists_group (block.tables tables step.inputs own) mem
-  simp only [eachEntry, each_ok, bind_ok, within_ok, ensure_ok, exists_unit,
+  simp only [eachEntry, each_ok, when_ok, bind_ok, within_ok, ensure_ok, exists_unit,
     PerClass.get_of, beq_iff_eq] at ok
-  obtain ⟨sketch, sketches, entries⟩ := ok block listed group isGroup
+  obtain ⟨sketch, sketches, entries⟩ := ok block listed (by rw [skipped]; rfl) group isGroup
   obtain ⟨derived, derives, sketches⟩ := Step.sketch_sketches (θ := θ) sketches
   obtain ⟨pairs, tops, wholes, related⟩ := sketches X writes
   simp only [Block.tables, List.forall_mem_append, List.forall_mem_map,
@@ -132,9 +183,9 @@ theorem eachEntry_sound {activation check} (σ : K → K)
   rw [tops] at length entries
   have activated := eventually_map_eq (x := pairs) (f := fun N pair => σ (pair.2.eval (N : K) θ))
     (g := fun N q => q.eval (N : K) θ) (by simpa using length) fun pair h =>
-      sound group pair.1.1 _ _ mem
+      sound group pair.1.1 (pair.1.2.eval · θ) _ mem
         (entries (pair.1.1, pair.2) (List.zip_map_left ▸ List.mem_map.mpr ⟨pair, h, rfl⟩))
-        (related _ (List.of_mem_zip h).1)
+        ((related _ (List.of_mem_zip h).1).imp_left fun same => by rw [same])
   refine (activated.and (.forall_class inputs)).mono fun N ⟨activated, inputs⟩ => ?_
   have gives := Step.derive_gives (N := (N : K)) (θ := θ) (es := es)
     (Parameters.of_match Polynomial.eval_N Polynomial.eval_u₁ Polynomial.eval_u₂ Polynomial.eval_α)

@@ -51,19 +51,22 @@ theorem Table.of_on {n width cases} (ok : Table.of n width cases = .ok table) (h
     simp only [List.map_cons, firstOn, testBit_cellsOfRanges, List.find?_cons] at found ⊢
     cases covers : case.covers cell <;> simp_all [Table.on]
 
-theorem Table.on_all {test : Polynomial → Bool} (h : table.all test) (zero : test [])
-    (cell unit : Nat) : test ((table.on cell).getD unit []) := by
+theorem Table.all_on {test : Polynomial → Bool} (h : table.all test) (cell : Nat) :
+    ∀ p ∈ table.on cell, test p := by
   induction table with
-  | case units =>
-    cases entry : units[unit]? with
-    | none => simpa [on, entry]
-    | some p => simpa [on, entry] using List.all_eq_true.mp h p (List.mem_of_getElem? entry)
+  | case units => exact List.all_eq_true.mp h
   | split cells _ _ inside outside =>
     simp only [all, Bool.and_eq_true] at h
     rw [on]
     cases cells.testBit cell
     · exact outside h.2
     · exact inside h.1
+
+theorem Table.on_all {test : Polynomial → Bool} (h : table.all test) (zero : test [])
+    (cell unit : Nat) : test ((table.on cell).getD unit []) := by
+  cases entry : (table.on cell)[unit]? with
+  | none => simpa [entry]
+  | some p => simpa [entry] using all_on h cell p (List.mem_of_getElem? entry)
 
 /-! ## Groups -/
 

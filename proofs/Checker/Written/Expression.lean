@@ -28,8 +28,6 @@ theorem Activation.clauses_eq (x : K) (σ : Activation) : σ.clauses x = σ.eval
     simp only [clauses, eval, numeral_eq, writtenPiece_eq, ih]
     grind
 
-deriving instance DecidableEq for Activation
-
 noncomputable def Activation.written (σ : Activation) : K → K :=
   if σ = cut [] 0 0 (tail [1]) then bool
   else if σ = cut [-1] 0 0 (tail [1]) then sgn
