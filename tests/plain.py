@@ -25,9 +25,9 @@ def sigma(activation, x):
     return sum((Fraction(c) * x**k for k, c in enumerate(piece)), Fraction(0))
 
 
-def all_steps(expression, feature, neighbours, sizes):
+def all_steps(expression, features, neighbours, sizes):
     """Each step's units at each node; `neighbours[v]` maps nodes to their multiplicities."""
-    nodes = range(len(feature))
+    nodes = range(len(sizes))
 
     def agg(x):
         return [sum(count * x[w] for w, count in neighbours[v].items()) for v in nodes]
@@ -42,8 +42,10 @@ def all_steps(expression, feature, neighbours, sizes):
     for step in expression["steps"]:
         op = step["op"]
         units = values[step["arg"]] if "arg" in step else None
-        if op in ("one", "P"):
-            units = [[Fraction(1 if op == "one" else p) for p in feature]]
+        if op == "one":
+            units = [[Fraction(1) for _ in nodes]]
+        elif op == "P":
+            units = [list(map(Fraction, features[step.get("index", 1) - 1]))]
         elif op == "linear":
             units = [linear([(Fraction(c), values[i][0]) for c, i in step["terms"]])]
         elif op == "agg":
@@ -53,7 +55,7 @@ def all_steps(expression, feature, neighbours, sizes):
             units = [total(units[0])]
         elif op == "layer":
             x = [unit for i in step["inputs"] for unit in values[i]]
-            rows = [[(Fraction(b), [1] * len(feature))] for b in step["bias"]]
+            rows = [[(Fraction(b), [1] * len(sizes))] for b in step["bias"]]
             for key, over in (("self", list), ("neigh", agg), ("total", total)):
                 inputs = list(map(over, x))
                 for terms, row in zip(rows, step[key] or (), strict=False):
@@ -68,27 +70,43 @@ def all_steps(expression, feature, neighbours, sizes):
     return values
 
 
-def steps_on_family(expression, theta, n):
-    """Each step's units on the five classes of G_N(θ), by the neighbour counts of Figure 2."""
+def steps_on_family(expression, theta, n, hub=None):
+    """Each step's units on the classes of G_N(θ), by the neighbour counts of Figure 2.
+
+    With `hub`, which is a certificate's `family`, trees stand in place of the graph inside O.
+    """
     u1, u2, alpha = map(fraction, theta)
     n = int(n)
-    neighbours = [{0: 2 * n * alpha, 1: 1, 2: 1, 3: 1, 4: 1}]
+    neighbours, sizes = [{1: 1, 2: 1, 3: 1, 4: 1}], [2 * n] * 5
     for plus, u in ((1, u1), (3, u2)):
         neighbours.append({0: 1, plus: n * (1 + u), plus + 1: n * (1 - u)})
         neighbours.append({0: 1, plus: n * (1 - u), plus + 1: n * (1 + u)})
-    return all_steps(expression, [0, 1, 0, 1, 0], neighbours, [2 * n] * 5)
+    if hub is None:
+        neighbours[0][0] = 2 * n * alpha
+        return all_steps(expression, [[0, 1, 0, 1, 0]], neighbours, sizes)
+    tree = [(0, 2 * n * alpha), *((4 + b["parent"], b["copies"]) for b in hub["branches"])]
+    for child, (parent, copies) in enumerate(tree, 5):
+        neighbours[parent][child] = copies
+        neighbours.append({parent: 1})
+        sizes.append(sizes[parent] * copies)
+    return all_steps(expression, hub["features"], neighbours, sizes)
 
 
-def on_family(expression, theta, n):
-    return steps_on_family(expression, theta, n)[-1][0]
+def on_family(expression, theta, n, hub=None):
+    return steps_on_family(expression, theta, n, hub)[-1][0]
 
 
-def on_graph(expression, feature, edges):
+def on_judged(expression, theta, n, hub=None):
+    judged = 0 if hub is None or hub["judged"] == "O" else 4 + int(hub["judged"][1:])
+    return on_family(expression, theta, n, hub)[judged]
+
+
+def on_graph(expression, feature, edges, *more_features):
     """The value at each of the nodes 0, 1, ..., node by node."""
     neighbours = [{} for _ in feature]
     for v, w in edges:
         neighbours[v][w] = neighbours[w][v] = 1
-    return all_steps(expression, feature, neighbours, [1] * len(feature))[-1][0]
+    return all_steps(expression, [feature, *more_features], neighbours, [1] * len(feature))[-1][0]
 
 
 def polynomial_at(text, theta, n=0):

@@ -69,3 +69,21 @@ def random_theta(rng, denominator=997):
 
     u = (Fraction(1, 4), Fraction(1, 3))
     return between(*u), between(*u), between(Fraction(1, 2), Fraction(2, 3))
+
+
+def telling_graphs(rng, features=1, count=20):
+    """Rows of features and edges: a lone node, then random graphs and stars of lopsided stars."""
+    yield [[rng.randrange(2)] for _ in range(features)], []
+    for number in range(count):
+        if number % 2:
+            nodes, density = rng.randint(2, 9), rng.random()
+            edges = [(a, b) for b in range(nodes) for a in range(b) if rng.random() < density]
+        else:
+            nodes = arms = rng.randint(2, 5)
+            edges = [(0, arm) for arm in range(1, arms)]
+            for arm in range(1, arms):
+                leaves = rng.choice([0, 1, 2, 3, 12])
+                edges += [(arm, nodes + leaf) for leaf in range(leaves)]
+                nodes += leaves
+        shares = [rng.choice([0, 0.1, 0.5, 0.9, 1]) for _ in range(features)]
+        yield [[int(rng.random() < share) for _ in range(nodes)] for share in shares], edges

@@ -9,14 +9,15 @@ from flint import fmpq, fmpz
 from certify.checking import view
 from certify.checking.check import verified
 from certify.checking.expression import recover
-from certify.families.paper import PAPER
+from certify.families.hub import family_from_json
 from certify.families.theta import Theta
 from certify.kernel import by_cell, steps
 from certify.kernel.claims import facts
+from certify.kernel.graph import GraphRecord
 from certify.kernel.kinds import Proof
 from certify.kernel.locality import Locality
 from certify.kernel.partitions import Partition
-from certify.kernel.refutation import Refutation, Witness
+from certify.kernel.refutation import Refutation, SmallRefutation, Witness
 from certify.kernel.separation import Separation
 from certify.kernel.solver import Mode
 from certify.language.expression import Expression
@@ -44,6 +45,8 @@ def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
             return _locality(proof, _named(proof.expression, remarks))
         case Refutation():
             return _refutation(proof, _named(proof.expression, remarks))
+        case SmallRefutation():
+            return _small_refutation(proof, _named(proof.expression, remarks))
         case Separation():
             return _separation(proof, _named(proof.expression, remarks))
         case _:
@@ -96,13 +99,30 @@ def _witness(stated: Witness) -> view.Witness:
 
 
 def _refutation(proof: Refutation, expression: Expression) -> view.RefutationClaim:
+    pair = proof.body.pair
     return view.RefutationClaim(
         expression=expression,
         target=recover(proof.target),
         target_is_estar=facts(proof)["target_is_estar"],
-        family=PAPER,
-        graph=_witness(proof.graph),
-        pair=(_witness(proof.pair.minus), _witness(proof.pair.plus)) if proof.pair else None,
+        family=family_from_json(facts(proof).get("family")),
+        graph=_witness(proof.body.graph),
+        pair=(_witness(pair.minus), _witness(pair.plus)) if pair else None,
+    )
+
+
+def _listed(graph: GraphRecord) -> view.ListedGraph:
+    return view.ListedGraph(graph.nodes, graph.edges, graph.features)
+
+
+def _small_refutation(proof: SmallRefutation, expression: Expression) -> view.SmallRefutationClaim:
+    return view.SmallRefutationClaim(
+        expression=expression,
+        target=recover(proof.target),
+        target_is_estar=facts(proof)["target_is_estar"],
+        graph=_listed(proof.graph),
+        node=proof.graph.node,
+        value=fmpq(proof.graph.value),
+        target_value=fmpq(proof.graph.target),
     )
 
 
@@ -116,7 +136,7 @@ def _on_both_sides(values: by_cell.Entry) -> view.Entry:
 def _separation(proof: Separation, expression: Expression) -> view.SeparationClaim:
     return view.SeparationClaim(
         expression=expression,
-        family=PAPER,
+        family=family_from_json(facts(proof).get("family")),
         wall=proof.signs.wall,
         low=_theta(proof.body.low),
         high=_theta(proof.body.high),

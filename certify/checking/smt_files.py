@@ -28,7 +28,7 @@ class ClaimFiles:
         text = (
             "; The sign claim holds exactly if this is unsatisfiable.\n"
             "(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n"
-            f"{smt2(claim.conditions)}\n(check-sat)\n(exit)\n"
+            f"{smt2(claim.conditions, claim.family)}\n(check-sat)\n(exit)\n"
         ).encode()
         if not os.path.lexists(path):
             with atomic(path) as file:

@@ -83,6 +83,27 @@ class RefutationClaim(Struct, frozen=True):
     """The target rejects the first and accepts the second."""
 
 
+class ListedGraph(Struct, frozen=True):
+    """Its nodes are 0, 1, ..., and an edge has its smaller end first."""
+
+    nodes: int
+    edges: Sequence[tuple[int, int]]
+    features: Sequence[Sequence[int]]
+    """For each of P1, P2, ..., its value at each node."""
+
+
+class SmallRefutationClaim(Struct, frozen=True):
+    """At `node` the expression is `value`, and the target is `target_value`."""
+
+    expression: Expression
+    target: Expression
+    target_is_estar: bool
+    graph: ListedGraph
+    node: int
+    value: fmpq
+    target_value: fmpq
+
+
 class SeparationClaim(Struct, frozen=True):
     """In `vectors`, cell 0 is the part of the box where the wall is positive, and 1 the rest."""
 
@@ -94,7 +115,7 @@ class SeparationClaim(Struct, frozen=True):
     vectors: Sequence[Vector]
 
 
-Claim = LocalityClaim | RefutationClaim | SeparationClaim
+Claim = LocalityClaim | RefutationClaim | SmallRefutationClaim | SeparationClaim
 
 
 class Verified(Struct, frozen=True):

@@ -2,15 +2,16 @@
 
 from typing import Any, assert_never
 
-from msgspec import to_builtins
+from msgspec import UNSET, to_builtins
 
 from .expression import estar
+from .family import Family
 from .kinds import Proof
 from .locality import Locality
 from .paper_family import PAPER
 from .printing import expression_lines
-from .refutation import Refutation, Witness
-from .separation import Separation
+from .refutation import Refutation, RefutationRecord, SmallRefutation, Witness
+from .separation import Separation, SeparationRecord
 from .steps import Expression
 
 _MOST_TERMS = 9
@@ -22,7 +23,7 @@ def subjects(proof: Proof) -> dict[str, Expression]:
     match proof:
         case Locality() | Separation():
             return {"expression": proof.expression}
-        case Refutation():
+        case Refutation() | SmallRefutation():
             return {"expression": proof.expression, "target": proof.target}
         case _:
             assert_never(proof)
@@ -33,16 +34,27 @@ def facts(proof: Proof) -> dict[str, Any]:
         case Locality():
             return {}
         case Refutation():
-            return {
-                "target_is_estar": proof.target.digest == estar().digest,
-                "graph": to_builtins(proof.graph),
-                "pair": to_builtins(proof.pair),
+            witnesses = {
+                "graph": to_builtins(proof.body.graph),
+                "pair": to_builtins(proof.body.pair),
             }
+            return {"target_is_estar": _is_estar(proof.target), **witnesses, **_hub(proof.body)}
+        case SmallRefutation():
+            witnesses = {"graph": to_builtins(proof.graph), "pair": None}
+            return {"target_is_estar": _is_estar(proof.target), **witnesses}
         case Separation():
             keys = ("wall", "low", "high", "positive", "negative")
-            return {key: getattr(proof.body, key) for key in keys}
+            return {key: getattr(proof.body, key) for key in keys} | _hub(proof.body)
         case _:
             assert_never(proof)
+
+
+def _is_estar(expression: Expression) -> bool:
+    return expression.digest == estar().digest
+
+
+def _hub(body: RefutationRecord | SeparationRecord) -> dict[str, Any]:
+    return {} if body.family is UNSET else {"family": to_builtins(body.family)}
 
 
 def claim_lines(proof: Proof) -> list[str]:
@@ -53,6 +65,8 @@ def claim_lines(proof: Proof) -> list[str]:
             return _refutation(proof)
         case Separation():
             return _separation(proof)
+        case SmallRefutation():
+            return _small_refutation(proof)
         case _:
             assert_never(proof)
 
@@ -73,24 +87,54 @@ def _locality(proof: Locality) -> list[str]:
     return lines
 
 
-def _refutation(proof: Refutation) -> list[str]:
+def _differs_from(target: Expression) -> list[str]:
     claim = "claim: this expression is not Boolean equivalent to the target"
-    if proof.target.digest == estar().digest:
-        lines = [claim, "the target is E⋆"]
-    else:
-        lines = [f"in the target, {line}" for line in expression_lines(proof.target)]
-        lines += [claim, "the target is not E⋆ as the paper writes it"]
+    if _is_estar(target):
+        return [claim, "the target is E⋆"]
+    lines = [f"in the target, {line}" for line in expression_lines(target)]
+    return [*lines, claim, "the target is not E⋆ as the paper writes it"]
+
+
+def _family(family: Family) -> list[str]:
+    if family is PAPER:
+        return []
+    trees = [
+        f"{count} in {family.classes[child]} for each node of {family.classes[parent]}"
+        for child in range(len(PAPER.classes), len(family.classes))
+        for parent in range(child)
+        if (count := family.quotient[parent][child])
+    ]
+    lines = [f"family: the paper's tracks, no edges inside O, and children: {'; '.join(trees)}"]
+    for index, row in enumerate(family.features, 1):
+        where = [name for name, value in zip(family.classes, row, strict=True) if value]
+        lines.append(f"  P{index} is 1 on {', '.join(where) or 'no class'}")
+    return lines
+
+
+def _refutation(proof: Refutation) -> list[str]:
+    lines = [*_differs_from(proof.target), *_family(proof.family)]
     judged = proof.family.classes[proof.family.judged]
-    lines.append(f"graph: on class {judged} {_witness(proof.graph)}")
-    if proof.pair:
+    lines.append(f"graph: on class {judged} {_witness(proof.body.graph)}")
+    if proof.body.pair:
         lines.append(f"pair: the expression has one value on {judged}, while the target flips")
-        lines += [f"  {_witness(proof.pair.minus)}", f"  {_witness(proof.pair.plus)}"]
+        lines += [f"  {_witness(proof.body.pair.minus)}", f"  {_witness(proof.body.pair.plus)}"]
     return lines
 
 
 def _witness(witness: Witness) -> str:
     place = f"N = {witness.n}, θ = ({', '.join(witness.theta)})"
     return f"at {place} the expression is {witness.value} and the target is {witness.target}"
+
+
+def _small_refutation(proof: SmallRefutation) -> list[str]:
+    graph = proof.graph
+    edges = ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"
+    return [
+        *_differs_from(proof.target),
+        f"graph: nodes: {graph.nodes}; edges: {edges}",
+        *(f"  P{index}: {row}" for index, row in enumerate(graph.features, 1)),
+        f"at node {graph.node} the expression is {graph.value} and the target is {graph.target}",
+    ]
 
 
 def _separation(proof: Separation) -> list[str]:
@@ -100,6 +144,7 @@ def _separation(proof: Separation) -> list[str]:
     return [
         "claim: no eventually constant expression, with any real coefficients, "
         "is Boolean equivalent to this one",
+        *_family(family),
         f"wall: g = {body.wall}, in the box {', '.join(map(' ≤ '.join, sides))}",
         f"where g > 0, for large N it accepts {judged}, with the value {body.positive}",
         f"where g < 0, for large N it rejects {judged}, with the value {body.negative}",

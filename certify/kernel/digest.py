@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from msgspec import json
+from msgspec import UNSET, json
 from msgspec.structs import asdict
 
 from .records import StepRecord
@@ -21,7 +21,8 @@ def step_digest(record: StepRecord, steps: Sequence[str], activations: Sequence[
     """Of a well-formed step, from the digests of the earlier steps and of the activations.
 
     Every field of the record counts: one that has no place of its own is added at the end, unless
-    it is None. A numeral has one spelling and no bar or semicolon, so the text has one reading.
+    the file leaves it out. A numeral has one spelling and no bar or semicolon, so the text has one
+    reading.
     """
     fields = asdict(record)
     op, times = record.__struct_config__.tag, fields.pop("times", 1)
@@ -30,7 +31,7 @@ def step_digest(record: StepRecord, steps: Sequence[str], activations: Sequence[
     parts = ["" if activation is None else activations[activation]]
     parts += [";".join(fields.pop(name, None) or ()) for name in _LISTS]
     for name, value in sorted(fields.items()):
-        if value is not None:
+        if value is not UNSET:
             parts.append(f"{name}={json.encode(value).decode()}")
     rest = "|".join(parts)
     for _ in range(times):  # A run of ◇ has the digest of that many single ones.

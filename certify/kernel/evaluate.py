@@ -8,7 +8,8 @@ from flint import fmpq, fmpq_mat
 
 from .arithmetic import integer_product
 from .budget import height, spend
-from .family import Family
+from .family import Family, feature_values
+from .graph import Graph
 from .ring import Point
 from .rules import activate_number
 from .steps import (
@@ -45,6 +46,18 @@ def quotient_at(family: Family, point: Point) -> Quotient:
     return Quotient(fmpq_mat(counts).transpose(), total_sum, family.features, height(sizes))
 
 
+def node_by_node(graph: Graph) -> Quotient:
+    """Each node is a class of its own."""
+    nodes = len(graph.neighbours)
+    spend(2 * nodes * nodes)
+    adjacency = fmpq_mat(nodes, nodes)
+    for node, neighbours in enumerate(graph.neighbours):
+        for neighbour in neighbours:
+            adjacency[node, neighbour] = 1
+    everyone = fmpq_mat(nodes, nodes, [1] * (nodes * nodes))
+    return Quotient(adjacency, everyone, graph.features, nodes.bit_length())
+
+
 def class_values(expression: Expression, quotient: Quotient) -> list[fmpq]:
     values: list[list[list[fmpq]]] = []
     for step in expression.steps:
@@ -61,7 +74,7 @@ def _value(step: Step, x: list[list[fmpq]], quotient: Quotient) -> fmpq_mat:
         case One():
             return fmpq_mat([[1] * classes])
         case Feature():
-            return fmpq_mat([list(quotient.features[0])])
+            return fmpq_mat([list(feature_values(quotient.features, step.index))])
         case Linear():
             spend(classes * len(x) // 2, bits + height(step.coefficients))
             return fmpq_mat([list(step.coefficients)]) * fmpq_mat(x)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, assert_never
 
 from flint import fmpq_poly, fmpz_mat
+from msgspec import UNSET
 
 from . import reader, records
 from .budget import pay_for_common_denominator, spend
@@ -67,6 +68,13 @@ def read_activation(record: records.ActivationRecord) -> Activation:
     return PiecewisePolynomial(points, values, pieces)
 
 
+def read_feature(record: records.FeatureRecord) -> Feature:
+    if record.index is UNSET:
+        return Feature(1)
+    _require(record.index >= 2, "a feature's index is at least 2, or is left out for P1")
+    return Feature(record.index)
+
+
 def _require(condition: object, rule: str) -> None:
     if not condition:
         raise Malformed("expression", f"ill-formed expression: {rule}")
@@ -101,7 +109,7 @@ class _StepReader:
             case records.OneRecord():
                 return One()
             case records.FeatureRecord():
-                return Feature()
+                return read_feature(record)
             case _:
                 assert_never(record)
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from . import locality, refutation, separation
 
-Proof = locality.Locality | refutation.Refutation | separation.Separation
+Proof = (
+    locality.Locality | refutation.Refutation | refutation.SmallRefutation | separation.Separation
+)
 
 Tick = Callable[[str, int, int], None]
 """Reports progress: what is being counted, how many are done, and how many there are."""

@@ -30,7 +30,7 @@ def _step(step: Step, names: dict[Activation, str]) -> str:
         case One():
             return "1"
         case Feature():
-            return "P"
+            return "P" if step.index == 1 else f"P{step.index}"
         case Linear():
             terms = zip(step.coefficients, step.args, strict=True)
             return " + ".join(f"{c}*h{arg}" for c, arg in terms).replace("+ -", "- ")

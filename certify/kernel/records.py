@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import field
+from msgspec import UNSET, UnsetType, field
 
 from .reader import Record
 
@@ -18,7 +18,7 @@ class OneRecord(Record, frozen=True, tag_field="op", tag="one"):
 
 
 class FeatureRecord(Record, frozen=True, tag_field="op", tag="P"):
-    pass
+    index: int | UnsetType = UNSET
 
 
 class LinearRecord(Record, frozen=True, tag_field="op", tag="linear"):

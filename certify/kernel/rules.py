@@ -14,7 +14,7 @@ from flint import fmpq
 from .arithmetic import join, line_at, matrix_product, piece_at, weighted_sum, weighted_sums
 from .by_cell import ByCell, Entry, Units, Vector, everywhere, on_each_cell
 from .errors import Rejected, at
-from .family import Family
+from .family import Family, feature_values
 from .ring import RING
 from .steps import Activate, Activation, Aggregate, Feature, Layer, Linear, One, Step, Total
 
@@ -29,7 +29,7 @@ def derive(step: Step, cited: Sequence[Vector], family: Family, signs: Signs) ->
         case One():
             return constant(family, [fmpq(1)])
         case Feature():
-            return feature(family)
+            return feature(family, step.index)
         case Linear():
             return linear(step.coefficients, cited)
         case Aggregate():
@@ -49,9 +49,9 @@ def constant(family: Family, units: Sequence[fmpq]) -> Vector:
     return [everywhere([RING.constant(c) for c in units])] * len(family.classes)
 
 
-def feature(family: Family) -> Vector:
-    """Base case: P is constant on each class."""
-    return [everywhere([RING.constant(value)]) for value in family.features[0]]
+def feature(family: Family, index: int) -> Vector:
+    """Base case: a feature is constant on each class."""
+    return [everywhere([RING.constant(value)]) for value in feature_values(family.features, index)]
 
 
 def linear(coefficients: Sequence[fmpq], vectors: Sequence[Vector]) -> Vector:

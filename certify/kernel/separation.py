@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
+from msgspec import UNSET, UnsetType
+
 from . import reader, shortcuts
 from .arithmetic import divides, values_at
 from .bounds import enclosure, plain_sign
@@ -14,6 +16,7 @@ from .by_cell import ByCell, Entry, Units, Vector, on_each_cell
 from .errors import Rejected, at
 from .expression import read_expression
 from .family import Family
+from .hub_family import HubRecord, read_family
 from .paper_family import PAPER
 from .partitions import from_runs
 from .ring import PARAMETERS, Point, Poly, leading, mentions_n
@@ -27,6 +30,7 @@ class SeparationRecord(reader.Record, frozen=True):
     high: tuple[str, str, str]
     positive: str
     negative: str
+    family: HubRecord | UnsetType = UNSET
 
 
 class BothSides:
@@ -84,7 +88,7 @@ class Separation(NamedTuple):
 
 def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Separation:
     body = reader.shaped(fields, SeparationRecord)
-    expression, family = read_expression(body.expression), PAPER
+    expression, family = read_expression(body.expression), read_family(body.family)
     wall, positive, negative = reader.polynomials([body.wall, body.positive, body.negative])
     low, high = reader.point(body.low), reader.point(body.high)
     has_interior = all(low[v] < high[v] for v in PARAMETERS)

@@ -7,12 +7,13 @@ from typing import NamedTuple, assert_never
 from flint import fmpq_poly
 
 from .bounds import plain_sign
+from .family import Family
 from .kinds import Proof
 from .lemmas import LemmaChecker
 from .locality import Locality
-from .paper_family import U_HIGH, U_LOW
+from .paper_family import PAPER, U_HIGH, U_LOW
 from .records import Lemma, Product, Sum
-from .refutation import Refutation
+from .refutation import Refutation, SmallRefutation
 from .ring import PARAMETERS, RING, Poly
 from .separation import BothSides, Separation
 
@@ -21,10 +22,11 @@ Conditions = Sequence[Sequence[tuple[Poly | fmpq_poly, bool]]]
 
 
 class SignClaim(NamedTuple):
-    """No θ in Θ meets `conditions`. Each θ that did would meet `without_u` too."""
+    """No θ in the family's Θ meets `conditions`. Each θ that did would meet `without_u` too."""
 
     conditions: Conditions
     without_u: Conditions
+    family: Family = PAPER
 
 
 class SignClaims(NamedTuple):
@@ -46,7 +48,7 @@ def sign_claims(proof: Proof) -> SignClaims:
             positive = proof.signs.positive_in_box.values()
             lemmas = (_positive_in_box(p, proof.signs) for p in positive)
             return SignClaims(len(positive), lemmas, _plain(chain(*proof.signs.plain)))
-        case Refutation():
+        case Refutation() | SmallRefutation():
             return SignClaims(0, iter(()), iter(()))
         case _:
             assert_never(proof)
@@ -64,7 +66,7 @@ def _of_lemma(lemma: Lemma, checker: LemmaChecker) -> SignClaim:
 
 def _positive_in_box(p: Poly, box: BothSides) -> SignClaim:
     inside = [(RING.gen(v) - box.low[v]) * (box.high[v] - RING.gen(v)) for v in PARAMETERS]
-    return SignClaim([[(condition, False)] for condition in (*inside, -p)], [])
+    return SignClaim([[(condition, False)] for condition in (*inside, -p)], [], box.family)
 
 
 def _plain(polynomials: Iterable[Poly]) -> Iterator[SignClaim]:

@@ -3,18 +3,19 @@
 from flint import fmpq, fmpq_poly
 
 from .budget import spend
-from .paper_family import PAPER
+from .family import Family
 from .ring import RING, Poly
 from .sign_claims import Conditions
 
 
-def smt2(conditions: Conditions) -> str:
+def smt2(conditions: Conditions, family: Family) -> str:
     """Declarations and assertions for a θ in Θ that meets the conditions."""
     spend(length(conditions) // 4)
     lines = []
-    for name, (low, high) in zip(RING.names()[1:], PAPER.ranges, strict=True):
+    for name, (low, high) in zip(RING.names()[1:], family.ranges, strict=True):
         lines.append(f"(declare-const {name} Real)")
-        lines.append(f"(assert (< {_number(low)} {name} {_number(high)}))")
+        upper = "" if high is None else f" {_number(high)}"
+        lines.append(f"(assert (< {_number(low)} {name}{upper}))")
     clauses = (_apply("or", [_inequality(*atom) for atom in clause]) for clause in conditions)
     return "\n".join([*lines, *(f"(assert {clause})" for clause in dict.fromkeys(clauses))])
 

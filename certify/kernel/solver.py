@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from .errors import KernelError, Undecided
+from .family import Family
 from .kinds import Tick
 from .sign_claims import Conditions, SignClaim, SignClaims
 from .smt import degree, length, smt2
@@ -46,7 +47,7 @@ class Settled(NamedTuple):
         return f"{exact}; z3 confirmed {self.confirmed} of the {self.asked} {scope}{note}"
 
 
-def _z3(mode: Mode) -> Callable[[Conditions], bool]:
+def _z3(mode: Mode) -> Callable[[Conditions, Family], bool]:
     """Gives a function that says whether z3 finds conditions unsatisfiable.
 
     z3 runs in a thread of its own. On long numbers it heeds neither its limits nor a Ctrl-C,
@@ -71,12 +72,12 @@ def _z3(mode: Mode) -> Callable[[Conditions], bool]:
         except z3.Z3Exception:  # It has run out of memory, or been interrupted.
             answers.put(z3.unknown)
 
-    def refutes(conditions: Conditions) -> bool:
+    def refutes(conditions: Conditions, family: Family) -> bool:
         nonlocal running
         if running or not conditions or length(conditions) > longest:
             return False
         running = True
-        Thread(target=ask, args=[smt2(conditions)], daemon=True).start()
+        Thread(target=ask, args=[smt2(conditions, family)], daemon=True).start()
         try:
             answer = answers.get(timeout=2 * timeout / 1000)
             running = False
@@ -120,9 +121,9 @@ def second_opinion(every: SignClaims, mode: Mode, tick: Tick) -> Settled:
     for number, claim in enumerate(claims):
         tick("z3", number, len(claims))
         stalls = claim.without_u and degree(claim.conditions) > _STALLS_ABOVE
-        if not stalls and refutes(claim.conditions):
+        if not stalls and refutes(claim.conditions, claim.family):
             as_stated += 1
-        elif refutes(claim.without_u):
+        elif refutes(claim.without_u, claim.family):
             without_u += 1
         elif mode == "z3":
             stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]

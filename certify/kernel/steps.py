@@ -32,7 +32,9 @@ class One(Struct, frozen=True):
 
 
 class Feature(Struct, frozen=True):
-    """The Boolean feature P."""
+    """The Boolean feature P1, which is the paper's P, or P2, P3, ..."""
+
+    index: int
 
 
 class Linear(Struct, frozen=True):

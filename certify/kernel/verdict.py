@@ -13,6 +13,7 @@ from .kinds import KINDS, Proof, Tick
 from .printing import expression_lines
 from .sign_claims import SignClaim, sign_claims
 from .solver import Mode, Settled, second_opinion
+from .versions import VERSIONS, version_needed
 
 
 class _Head(reader.Record, frozen=True):
@@ -45,8 +46,8 @@ def verify(
 ) -> Verified:
     """Raises a KernelError unless the claim holds. `each_claim` is shown every sign claim."""
     document = reader.document(data)
-    if isinstance(version := document.get("version"), int) and version != 1:
-        raise Malformed("version", "unknown format version", expected=1, found=version)
+    if isinstance(version := document.get("version"), int) and version not in VERSIONS:
+        raise Malformed("version", "unknown format version", expected="1 or 2", found=version)
     common = {key: value for key, value in document.items() if key in _Head.__struct_fields__}
     head = reader.shaped(common, _Head)
     if head.kind not in KINDS:
@@ -54,6 +55,9 @@ def verify(
     fields = {key: value for key, value in document.items() if key not in common}
     with budget(len(data)):
         proof = KINDS[head.kind](fields, tick)
+    if head.version < (needed := version_needed(proof)):
+        problem = "the file uses more than its format version has"
+        raise Malformed("version", problem, expected=needed, found=head.version)
     if each_claim:
         every = sign_claims(proof)
         claims = list(chain(every.lemmas, every.plain))

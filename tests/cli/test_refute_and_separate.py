@@ -109,11 +109,9 @@ def test_files_that_would_be_lost_are_refused_first(options, cli, tmp_path):
     assert target.read_text() == "agg(P)"
 
 
-def recheck(data, tmp_path, network=False):
-    script, layer = blocks("refutation.md", "python")
-    assert len(script.splitlines()) == 20
+def recheck(data, tmp_path):
     (tmp_path / "c.json").write_text(json.dumps(data))
-    command = [sys.executable, "-IS", "-c", (layer if network else "") + script, "c.json"]
+    command = [sys.executable, "-IS", ROOT / "examples" / "recheck.py", tmp_path / "c.json"]
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
@@ -128,8 +126,8 @@ def recheck(data, tmp_path, network=False):
     ],
     ids=["clamped", "no-pair", "random", "chain", "network"],
 )
-def test_the_20_lines_confirm_a_refutation_and_catch_a_false_one(source, tmp_path):
-    data, network = certify.refute(source).data, str(source).startswith("{")
-    assert recheck(data, tmp_path, network).stdout == f"misclassified at N = {data['graph']['n']}\n"
+def test_the_plain_script_confirms_a_refutation_and_catches_a_false_one(source, tmp_path):
+    data = certify.refute(source).data
+    assert recheck(data, tmp_path).stdout.startswith("right: ")
     data["graph"]["value"] = str(Fraction(data["graph"]["value"]) * 2 - Fraction(1, 10**9))
-    assert "AssertionError" in recheck(data, tmp_path, network).stderr
+    assert recheck(data, tmp_path).stderr == "wrong: the expression has another value\n"

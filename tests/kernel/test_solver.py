@@ -84,7 +84,7 @@ def test_ctrl_c_stops_z3_in_the_middle_of_a_question(cli, tmp_path, monkeypatch)
         f"(assert (= (+ (* {' '.join(a * 9)} {b} {b}) (* 3.0 {' '.join(b * 7)} {c}) {a}) 5.0))"
         for a, b, c in ("xyz", "yzx", "zxy")
     )
-    monkeypatch.setattr(solver, "smt2", lambda conditions: hard)
+    monkeypatch.setattr(solver, "smt2", lambda *arguments: hard)
     monkeypatch.setitem(solver._EFFORT, "z3", (0, 20_000, 1000))
     real, reasons = z3.Solver.check, queue.SimpleQueue()
 

@@ -4,14 +4,16 @@ from fractions import Fraction
 from itertools import product
 
 from tests import plain
-from tests.samples import random_theta
+from tests.samples import random_theta, telling_graphs
 
 LARGE = 10**80
 """Beyond every threshold of the bases and their mutants, at the points that are sampled."""
 
 
-def _inside(theta):
+def _inside(theta, hub=None):
     u1, u2, alpha = map(Fraction, theta)
+    if hub:
+        return 0 < u1 < 1 and 0 < u2 < 1 and alpha > 0
     return all(3 < 12 * u < 4 for u in (u1, u2)) and 3 < 6 * alpha < 4
 
 
@@ -63,12 +65,32 @@ def _locality(c, rng):
             yield f"a vector is wrong at {theta}"
 
 
+def _small_refutation(c):
+    graph = c["graph"]
+    edges = {frozenset(edge) for edge in graph["edges"]}
+    if len(edges) < len(graph["edges"]) or any(len(edge) < 2 for edge in edges):
+        yield "the graph is not simple"
+    first, *others = graph["features"] or [[0] * graph["nodes"]]
+    found = [
+        plain.on_graph(c[key], first, graph["edges"], *others)[graph["node"]]
+        for key in ("expression", "target")
+    ]
+    stated = [Fraction(graph[key]) for key in ("value", "target")]
+    if found != stated or (found[0] > 0) == (found[1] > 0):
+        yield "the graph is no counterexample"
+
+
 def _refutation(c, rng):
+    if "edges" in c["graph"]:
+        yield from _small_refutation(c)
+        return
+    hub = c.get("family")
+
     def values(witness):
         theta, n = witness["theta"], Fraction(witness["n"])
-        if not (_inside(theta) and n > 0 and n % plain.period(theta) == 0):
+        if not (_inside(theta, hub) and n > 0 and n % plain.period(theta) == 0):
             return None
-        found = [plain.on_family(c[key], theta, n)[0] for key in ("expression", "target")]
+        found = [plain.on_judged(c[key], theta, n, hub) for key in ("expression", "target")]
         return found if found == [Fraction(witness[key]) for key in ("value", "target")] else None
 
     graph = values(c["graph"])
@@ -86,7 +108,10 @@ def _separation(c, rng):
     low, high = (list(map(Fraction, c[key])) for key in ("low", "high"))
     corners = list(product(*zip(low, high, strict=True)))
     wall = [plain.polynomial_at(c["wall"], theta) for theta in corners]
-    if not (all(map(_inside, corners)) and min(wall) < 0 < max(wall)):
+    hub = c.get("family")
+    if hub and hub["judged"].startswith("W"):
+        yield "a class of a track is judged"
+    if not (all(_inside(theta, hub) for theta in corners) and min(wall) < 0 < max(wall)):
         yield "the wall does not cross a box inside Θ"
     for step in (4, 2):  # From a corner to the one with the other u1, or the other u2.
         rises = [wall[i + step] - wall[i] for i in range(8) if not i & step]
@@ -98,12 +123,32 @@ def _separation(c, rng):
     ]
     for theta in corners + within:
         g, n = plain.polynomial_at(c["wall"], theta), plain.period(theta) * LARGE
-        value = plain.on_family(c["expression"], theta, n)[0]
+        value = plain.on_judged(c["expression"], theta, n, hub)
         stated = plain.polynomial_at(c["positive" if g > 0 else "negative"], theta, n)
         if g and (value != stated or (value > 0) != (g > 0)):
-            yield f"the value on O is wrong at {theta}"
+            yield f"the value on the judged class is wrong at {theta}"
+
+
+def _equivalence(c, rng):
+    for activation in c["equivalent"]["activations"]:
+        if len(activation["pieces"][0]) > 1 or len(activation["pieces"][-1]) > 1:
+            yield "the equivalent is not eventually constant"
+    steps = c["expression"]["steps"] + c["equivalent"]["steps"]
+    features = max(step.get("index", 1) for step in steps)
+    for rows, edges in telling_graphs(rng, features, count=6):
+        verdicts = [
+            [value > 0 for value in plain.on_graph(c[key], rows[0], edges, *rows[1:])]
+            for key in ("expression", "equivalent")
+        ]
+        if verdicts[0] != verdicts[1]:
+            yield f"the verdicts differ on the graph with {edges} and {rows}"
 
 
 def falsehoods(certificate, rng):
-    rules = {"locality": _locality, "refutation": _refutation, "separation": _separation}
+    rules = {
+        "locality": _locality,
+        "refutation": _refutation,
+        "separation": _separation,
+        "equivalence": _equivalence,
+    }
     return list(rules[certificate["kind"]](certificate, rng))

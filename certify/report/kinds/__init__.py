@@ -2,11 +2,18 @@
 
 from typing import assert_never
 
-from certify.checking.view import Claim, LocalityClaim, RefutationClaim, SeparationClaim
+from certify.checking.view import (
+    Claim,
+    LocalityClaim,
+    RefutationClaim,
+    SeparationClaim,
+    SmallRefutationClaim,
+)
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
 from certify.report.kinds.separation import SeparationReport
+from certify.report.kinds.small_refutation import SmallRefutationReport
 
 
 def report_on(claim: Claim) -> Report:
@@ -15,6 +22,8 @@ def report_on(claim: Claim) -> Report:
             return LocalityReport(claim)
         case RefutationClaim():
             return RefutationReport(claim)
+        case SmallRefutationClaim():
+            return SmallRefutationReport(claim)
         case SeparationClaim():
             return SeparationReport(claim)
         case _:

@@ -1,0 +1,30 @@
+"""Which version of the format a certificate needs. Version 2 allows all that version 1 does."""
+
+from typing import assert_never
+
+from .claims import subjects
+from .kinds import Proof
+from .locality import Locality
+from .paper_family import PAPER
+from .refutation import Refutation, SmallRefutation
+from .separation import Separation
+from .steps import Feature
+
+VERSIONS = (1, 2)
+
+
+def version_needed(proof: Proof) -> int:
+    steps = (step for expression in subjects(proof).values() for step in expression.steps)
+    if any(isinstance(step, Feature) and step.index > 1 for step in steps):
+        return 2
+    match proof:
+        case Locality():
+            return 1
+        case Refutation():
+            return 1 if proof.family is PAPER else 2
+        case Separation():
+            return 1 if proof.signs.family is PAPER else 2
+        case SmallRefutation():
+            return 2
+        case _:
+            assert_never(proof)
