@@ -1,5 +1,6 @@
 import Beyond.Hub.Graphs
 import Beyond.Hub.Paper
+import Beyond.Refinement
 import Beyond.Screening.Regular
 import Beyond.Screening.Sigmoid
 
@@ -51,5 +52,9 @@ example : Regular_Graphs_Agree K := regular_graphs_agree
 example : Never_Counts_Misses_EStar K := never_counts_misses_estar
 /-- info: 'Beyond.never_counts_misses_estar' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms never_counts_misses_estar
+
+example : Expressions_Pass_Messages K := expressions_pass_messages
+/-- info: 'Beyond.expressions_pass_messages' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms expressions_pass_messages
 
 end Beyond

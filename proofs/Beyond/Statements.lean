@@ -215,6 +215,32 @@ inductive NeverCounts : Query K d → Prop
 
 def Regular (G : Graph) : Prop := ∃ degree, 0 < degree ∧ ∀ v, G.degree v = degree
 
+/-! ## What no message passing tells apart -/
+
+/-- Networks of at most `l` layers, with any functions and any aggregations of multisets. If
+`readout` is true, they may also aggregate over all nodes. -/
+inductive MessagePassing (readout : Bool) : Nat → Query K d → Prop
+  | feature {l} (i) : MessagePassing readout l fun _ γ v => γ v i
+  | apply {l n} (f : (Fin n → K) → K) {x : Fin n → Query K d} :
+    (∀ i, MessagePassing readout l (x i)) → MessagePassing readout l fun G γ v => f (x · G γ v)
+  | layer {l n} (f : (Fin n → K) → List (Fin n → K) → K) {x : Fin n → Query K d} :
+    (∀ own a b, a.Perm b → f own a = f own b) → (∀ i, MessagePassing readout l (x i)) →
+    MessagePassing readout (l + 1) fun G γ v =>
+      f (x · G γ v) ((G.neighbours v).map fun u => (x · G γ u))
+  | pool {l n} (f : (Fin n → K) → List (Fin n → K) → K) {x : Fin n → Query K d} : readout →
+    (∀ own a b, a.Perm b → f own a = f own b) → (∀ i, MessagePassing readout l (x i)) →
+    MessagePassing readout l fun G γ v => f (x · G γ v) (G.nodes.map fun u => (x · G γ u))
+
+/-- `v` lies in a copy of `F` in `G`, which is an induced one if `induced` is true. -/
+def InCopy (induced : Bool) (F G : Graph) (v : G.V) : Prop :=
+  ∃ φ : F.V → G.V, (∀ a b, φ a = φ b → a = b) ∧ (∃ a, φ a = v) ∧
+    ∀ a b, (F.adj a b → G.adj (φ a) (φ b)) ∧ (induced → G.adj (φ a) (φ b) → F.adj a b)
+
+/-- No network of any depth tells the nodes in a copy of `F`, induced or not, from the others. -/
+def Undetectable (K : Type) [ArchimedeanField K] (F : Graph) : Prop :=
+  ∃ (G H : Graph) (v : G.V) (w : H.V), InCopy true F G v ∧ ¬ InCopy false F H w ∧
+    ∀ d l (f : Query K d), MessagePassing true l f → f G (fun _ _ => 0) v = f H (fun _ _ => 0) w
+
 /-! ## The statements -/
 
 variable (K)
@@ -262,5 +288,9 @@ def Regular_Graphs_Agree : Prop :=
 def Never_Counts_Misses_EStar : Prop :=
   ∀ f : Query K 1, NeverCounts f →
     ¬ ∀ G γ, BooleanFeatures γ → ∀ v, (0 < f G γ v ↔ 0 < eStar.eval G γ v)
+
+/-- Every expression is such a network, whatever its activations. -/
+def Expressions_Pass_Messages : Prop :=
+  ∀ d (e : Expr K d), ∃ l, MessagePassing true l fun G γ => e.eval G γ
 
 end Beyond

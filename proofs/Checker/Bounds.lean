@@ -37,11 +37,14 @@ def plainlyPositive (p : Polynomial) : Bool :=
   let bound := p.lower .theta
   0 < bound || bound = 0 && p.any fun t => t.1 != 0 && t.2.degree != 0
 
-/-- The lower bound of a `sum` entry, taken from the box's lowest corner. -/
-def shiftedLower (box : Box) (p : Polynomial) : Check Rat := do
+def affordShift (box : Box) (p : Polynomial) : Check Unit :=
   let work := p.foldl (init := 0) fun work (_, m) =>
     work + (m.u₁ + 1) * (m.u₂ + 1) * (m.α + 1) + m.degree ^ 2
   afford (8 * work) (p.height + p.degree * (pointBits box.low + pointBits box.high))
+
+/-- The lower bound of a `sum` entry, taken from the box's lowest corner. -/
+def shiftedLower (box : Box) (p : Polynomial) : Check Rat := do
+  p.affordShift box
   return (p.shift box.low).lower box.atOrigin
 
 end Polynomial

@@ -55,15 +55,18 @@ theorem Monomial.eval_strictMono {m : Monomial} (varies : m.degree ≠ 0) {a b :
   rw [eval_at, eval_at]
   exact (product (product (power h₁ _) (power h₂ _)) (power h₃ _)).2.2 (by grind [degree])
 
-theorem Polynomial.lower_le
+theorem Polynomial.lower_le_of_closed
     (corner : (0 : K) ≤ ofRat box.low.u₁ ∧ (0 : K) ≤ ofRat box.low.u₂ ∧ (0 : K) ≤ ofRat box.low.α)
-    (h : box.Contains θ) (p : Polynomial) : ofRat (p.lower box) ≤ p.eval 1 θ := by
+    (h : (ofRat box.low.u₁ ≤ θ.u₁ ∧ θ.u₁ ≤ ofRat box.high.u₁) ∧
+      (ofRat box.low.u₂ ≤ θ.u₂ ∧ θ.u₂ ≤ ofRat box.high.u₂) ∧
+      (ofRat box.low.α ≤ θ.α ∧ θ.α ≤ ofRat box.high.α))
+    (p : Polynomial) : ofRat (p.lower box) ≤ p.eval 1 θ := by
   obtain ⟨h₁, h₂, h₃⟩ := h
   induction p with
   | nil => simp [lower]
   | cons t p ih =>
-    have low := t.2.eval_mono (a := ofPoint box.low) (b := θ) ⟨corner.1, Std.le_of_lt h₁.1⟩
-      ⟨corner.2.1, Std.le_of_lt h₂.1⟩ ⟨corner.2.2, Std.le_of_lt h₃.1⟩
+    have low := t.2.eval_mono (a := ofPoint box.low) (b := θ) ⟨corner.1, h₁.1⟩
+      ⟨corner.2.1, h₂.1⟩ ⟨corner.2.2, h₃.1⟩
     have high := t.2.eval_mono (a := θ)
       (b := ofPoint box.high) ⟨by grind, h₁.2⟩ ⟨by grind, h₂.2⟩ ⟨by grind, h₃.2⟩
     simp only [lower, ofRat_add, ofRat_termAt, eval_term]
@@ -71,6 +74,12 @@ theorem Polynomial.lower_le
     split
     · grind [OrderedRing.mul_le_mul_of_nonpos_left (c := ofRat t.1) high (by grind)]
     · grind [OrderedRing.mul_le_mul_of_nonneg_left (c := ofRat t.1) low (by grind)]
+
+theorem Polynomial.lower_le
+    (corner : (0 : K) ≤ ofRat box.low.u₁ ∧ (0 : K) ≤ ofRat box.low.u₂ ∧ (0 : K) ≤ ofRat box.low.α)
+    (h : box.Contains θ) (p : Polynomial) : ofRat (p.lower box) ≤ p.eval 1 θ :=
+  p.lower_le_of_closed corner
+    (h.imp (.imp_left Std.le_of_lt) (.imp (.imp_left Std.le_of_lt) (.imp_left Std.le_of_lt)))
 
 theorem Polynomial.lower_theta_le (h : θ.InTheta) (p : Polynomial) :
     ofRat (p.lower .theta) ≤ p.eval 1 θ :=

@@ -1,0 +1,56 @@
+import Beyond.Statements
+import Checker.Statements
+
+/-! # What an accepted equivalence certificate means
+
+Its atoms and lemmas only serve the proof, so they are given no meaning here. -/
+
+namespace Checker
+
+open Paper
+
+/-- Σ coefficient·atom. -/
+abbrev Form := List (Rat × Nat)
+
+namespace Atom
+deriving instance DecidableEq for Activation
+end Atom
+
+inductive Atom where
+  | one
+  | feature (index : Nat)
+  | agg (arg : Nat)
+  | total (arg : Nat)
+  | act (σ : Activation) (arg : Form)
+  deriving DecidableEq
+
+/-- form > 0 if it is strict, and else form ≥ 0. -/
+structure Inequality where
+  strict : Bool
+  form : Form
+  deriving DecidableEq
+
+inductive Argument where
+  | lemma (number : Nat)
+  | feature (atom : Nat)
+  | integer (form : Form)
+  | pieces (atom : Nat)
+  | combine (terms : List (Rat × Nat))
+
+inductive Derivation where
+  | arithmetic (evidence : List Argument)
+  /-- `total` is false for the neighbour sum. -/
+  | sum (total : Bool) (premise : Nat) (window : Option Nat)
+
+structure Equivalence where
+  (expression equivalent : Expression)
+  atoms : List Atom
+  /-- Each claims that at every node one of its inequalities holds. -/
+  lemmas : List (List Inequality × Derivation)
+
+def Equivalence.Holds (K : Type) [ArchimedeanField K] (c : Equivalence) : Prop :=
+  ∀ d, c.expression.features ≤ d → c.equivalent.features ≤ d →
+    (c.equivalent.meaning : Expr K d).ActivationsIn EventuallyConstant ∧
+    BooleanEquivalent (c.equivalent.meaning : Expr K d) c.expression.meaning
+
+end Checker
