@@ -5,7 +5,7 @@ from typing import assert_never
 from certify.algebra.matrix import Matrix
 from certify.kernel import steps as kernel
 from certify.language import expression as language
-from certify.language.activations import Activation, named
+from certify.language.activations import Activation, Piecewise, named
 from certify.support.errors import InputError
 
 
@@ -18,7 +18,7 @@ def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> lan
 def _activation(sigma: kernel.Activation, number: int) -> Activation:
     match sigma:
         case kernel.PiecewisePolynomial(breakpoints, values, pieces):
-            own = Activation("", tuple(breakpoints), tuple(values), tuple(pieces))
+            own = Piecewise("", tuple(breakpoints), tuple(values), tuple(pieces))
             return named(own, f"s{number}")
         case _:
             assert_never(sigma)

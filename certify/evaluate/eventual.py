@@ -8,7 +8,7 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.families.family import Family, scale
 from certify.families.theta import Theta
-from certify.language.activations import Activation, X
+from certify.language.activations import Piecewise, X
 from certify.language.walk import Algebra
 from certify.support import limits
 
@@ -70,10 +70,10 @@ class Eventual(Algebra[Units]):
     def total(self, value: Units) -> Units:
         return [[_dot(self.sizes, unit)] * len(self.classes) for unit in value]
 
-    def activate(self, activation: Activation, value: Units) -> Units:
+    def activate(self, activation: Piecewise, value: Units) -> Units:
         return [[self._saturate(activation, q) for q in unit] for unit in value]
 
-    def _saturate(self, activation: Activation, q: fmpq_poly) -> fmpq_poly:
+    def _saturate(self, activation: Piecewise, q: fmpq_poly) -> fmpq_poly:
         if q.degree() < 1:
             return fmpq_poly([activation(q[0])])
         sign = 1 if q.leading_coefficient() > 0 else -1

@@ -12,7 +12,7 @@ from certify.algebra.numbers import check_digits, common_multiple
 from certify.evaluate.scaled import activate_scaled
 from certify.families.family import ONE, Count, Family
 from certify.families.theta import Instance
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Step
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -65,7 +65,7 @@ class OnInstances(Algebra[Scaled]):
         sums = self._weighted_sum([(Count(n=2), shares)])
         return self._from_classes([sums] * self.classes, value.denominator)
 
-    def activate(self, activation: Activation, value: Scaled) -> Scaled:
+    def activate(self, activation: Piecewise, value: Scaled) -> Scaled:
         self.work += 4 * len(activation.breakpoints)
         numerators, denominator = value
         return self._scaled(*activate_scaled(activation, numerators.entries(), denominator))

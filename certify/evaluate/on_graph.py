@@ -15,7 +15,7 @@ from certify.evaluate.scaled import activate_scaled
 from certify.graphs.formats import read_graph
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Graph, from_networkx
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -100,7 +100,7 @@ class OnGraph(Algebra[Values]):
         sums = value.numerators @ self.refinement.rounds[value.round].sizes.astype(object)
         return self.constant([fmpq(x, value.denominator) for x in sums])
 
-    def activate(self, activation: Activation, value: Values) -> Values:
+    def activate(self, activation: Piecewise, value: Values) -> Values:
         def reserve(bits: int) -> None:
             self.reserve(len(value.numerators), value.round, value.bits + bits)
 

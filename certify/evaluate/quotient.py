@@ -9,7 +9,7 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.families.family import Family
 from certify.families.theta import Instance
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 
@@ -34,7 +34,7 @@ class Exact(Algebra[fmpq_mat]):
         (factor, first), *rest = terms
         return sum((value * c for c, value in rest), first * factor)
 
-    def activate(self, activation: Activation, value: fmpq_mat) -> fmpq_mat:
+    def activate(self, activation: Piecewise, value: fmpq_mat) -> fmpq_mat:
         return fmpq_mat(value.nrows(), value.ncols(), list(map(activation, value.entries())))
 
     def join(self, values: Sequence[fmpq_mat]) -> fmpq_mat:

@@ -7,13 +7,13 @@ from typing import TypeVar
 from flint import fmpq_poly, fmpz
 
 from certify.algebra.numbers import check_power, common_multiple
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 
 Integer = TypeVar("Integer", int, fmpz)
 
 
 def activate_scaled(
-    activation: Activation,
+    activation: Piecewise,
     numerators: Sequence[Integer],
     denominator: Integer,
     reserve: Callable[[int], None] = lambda bits: None,

@@ -5,9 +5,10 @@ from itertools import chain
 
 from flint import fmpq, fmpq_mat
 
+from certify.language.expression import require_piecewise
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import RING, ZERO, Poly
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression
 from certify.support import limits
 from certify.support.errors import InputError
@@ -16,7 +17,7 @@ Entries = list[Poly]
 
 
 def require_affine_tails(expression: Expression) -> None:
-    for activation in expression.activations:
+    for activation in require_piecewise(expression):
         if activation.tail_degree > 1:
             raise InputError(
                 f"{activation.name} has a tail of degree {activation.tail_degree}; "
@@ -24,12 +25,12 @@ def require_affine_tails(expression: Expression) -> None:
             )
 
 
-def at_constant(activation: Activation, q: Poly) -> Poly:
+def at_constant(activation: Piecewise, q: Poly) -> Poly:
     """σ(q), for a constant q."""
     return RING.constant(activation(q.leading_coefficient()))
 
 
-def in_tail(activation: Activation, sign: int, q: Poly) -> Poly:
+def in_tail(activation: Piecewise, sign: int, q: Poly) -> Poly:
     """σ(q) for large N, if q runs to infinity on the side of that sign."""
     tail = activation.tail(sign)
     return q * tail[1] + tail[0]

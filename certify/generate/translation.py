@@ -5,8 +5,9 @@ from itertools import pairwise
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.language.expression import require_piecewise
 from certify.inputs import Source, as_expression
-from certify.language.activations import Activation, built_in
+from certify.language.activations import Piecewise, built_in
 from certify.language.builder import ONE
 from certify.language.expression import Expression
 from certify.language.unfolding import Terms, Unfolding, only
@@ -18,7 +19,7 @@ _RELU = built_in("relu")
 def translate(source: Source) -> Expression:
     """An expression whose one activation is ReLU, with the same values on every graph."""
     expression = as_expression(source)
-    for activation in expression.activations:
+    for activation in require_piecewise(expression):
         if obstacle := _obstacle(activation):
             raise InputError(
                 f"{activation.name} {obstacle}; only a continuous piecewise-affine activation"
@@ -28,7 +29,7 @@ def translate(source: Source) -> Expression:
     return replace(expression, steps=translated.steps, names=translated.names, elided=())
 
 
-def _obstacle(activation: Activation) -> str | None:
+def _obstacle(activation: Piecewise) -> str | None:
     if (degree := max(piece.degree() for piece in activation.pieces)) > 1:
         return f"has a piece of degree {degree}"
     sides = pairwise(activation.pieces)
@@ -38,14 +39,14 @@ def _obstacle(activation: Activation) -> str | None:
     return None
 
 
-def kinks(activation: Activation) -> list[tuple[fmpq, fmpq]]:
+def kinks(activation: Piecewise) -> list[tuple[fmpq, fmpq]]:
     """The pairs (c, b) such that σ(x) is its left tail plus Σ c·ReLU(x − b)."""
     changes = (right[1] - left[1] for left, right in pairwise(activation.pieces))
     return list(zip(changes, activation.breakpoints, strict=True))
 
 
 class _Translation(Unfolding):
-    def activate(self, activation: Activation, value: list[Terms]) -> list[Terms]:
+    def activate(self, activation: Piecewise, value: list[Terms]) -> list[Terms]:
         tail, bends = activation.tail(-1), kinks(activation)
         # Each ReLU cites the argument's one step. The paper's rule, read on trees, doubles it.
         return [

@@ -1,4 +1,4 @@
-"""Activations: piecewise polynomials with rational breakpoints, and the built-in ones."""
+"""Activations, and the built-in ones. Most are piecewise polynomials with rational breakpoints."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -9,12 +9,13 @@ from flint import fmpq, fmpq_poly
 from msgspec import Struct
 from msgspec.structs import replace
 
+from certify.language.smooth import SMOOTH_NAMES, RealFactor, Smooth, smooth
 from certify.support.errors import InputError
 
 X = fmpq_poly([0, 1])
 
 
-class Activation(Struct, frozen=True, eq=False):
+class Piecewise(Struct, frozen=True, eq=False):
     """σ is `values[i]` at `breakpoints[i]`, and `pieces[i]` on the open interval before it."""
 
     name: str
@@ -54,14 +55,31 @@ class Activation(Struct, frozen=True, eq=False):
         return str((self.breakpoints, self.values, self.pieces))
 
 
+Activation = Piecewise | Smooth | RealFactor
+
+
+class Inexact(InputError):
+    """A smooth activation or a real constant, where exact values are needed."""
+
+
+def as_piecewise(activation: Activation) -> Piecewise:
+    """The one gate before all that computes exactly, or rests on Lemma 8.1."""
+    if isinstance(activation, Piecewise):
+        return activation
+    raise Inexact(
+        f"{activation.name} has irrational values, and this needs piecewise-polynomial activations"
+        " and rational constants; `certify eval`, `refute` and `screen` work with it"
+    )
+
+
 def _from_rows(
     name: str,
     breakpoints: tuple[fmpq, ...],
     values: tuple[fmpq, ...],
     rows: list[list[fmpq]],
     arguments: tuple[fmpq, ...],
-) -> Activation:
-    return Activation(name, breakpoints, values, tuple(map(fmpq_poly, rows)), arguments)
+) -> Piecewise:
+    return Piecewise(name, breakpoints, values, tuple(map(fmpq_poly, rows)), arguments)
 
 
 def piecewise(
@@ -70,13 +88,13 @@ def piecewise(
     pieces: Sequence[fmpq_poly | fmpq | int],
     values: Sequence[fmpq | int] | None = None,
     arguments: Sequence[fmpq] = (),
-) -> Activation:
+) -> Piecewise:
     """An activation without idle breakpoints. By default it is continuous from the left."""
     points, polys = list(map(fmpq, breakpoints)), [X * 0 + piece for piece in pieces]
     limits = [piece(point) for piece, point in zip(polys, points, strict=False)]
     at = limits if values is None else list(map(fmpq, values))
     kept = [i for i, (a, b) in enumerate(pairwise(polys)) if a != b or at[i] != limits[i]]
-    return Activation(
+    return Piecewise(
         name,
         tuple(points[i] for i in kept),
         tuple(at[i] for i in kept),
@@ -85,17 +103,17 @@ def piecewise(
     )
 
 
-def clamp(low: fmpq, high: fmpq) -> Activation:
+def clamp(low: fmpq, high: fmpq) -> Piecewise:
     if low > high:
         raise InputError("clamp(e, low, high) needs low ≤ high")
     return piecewise("clamp", [low, high], [low, X if low < high else low, high], None, (low, high))
 
 
-def leaky_relu(slope: fmpq) -> Activation:
+def leaky_relu(slope: fmpq) -> Piecewise:
     return piecewise("leaky_relu", [0], [X * slope, X], None, (slope,))
 
 
-_BUILT_IN: dict[str, tuple[tuple[str, ...], Callable[..., Activation]]] = {
+_BUILT_IN: dict[str, tuple[tuple[str, ...], Callable[..., Piecewise]]] = {
     "trrelu": ((), lambda: piecewise("trrelu", [0, 1], [0, X, 1])),
     "bool": ((), lambda: piecewise("bool", [0], [0, 1])),
     "sgn": ((), lambda: piecewise("sgn", [0], [-1, 1], [0])),
@@ -109,42 +127,44 @@ _BUILT_IN: dict[str, tuple[tuple[str, ...], Callable[..., Activation]]] = {
 }
 BUILT_IN_NAMES = tuple(_BUILT_IN)
 
-_SMOOTH = "it is not eventually constant and its values are irrational, so Lemma 8.1 does not apply"
 _NOT_A_SUM = "MPLang aggregates by sums alone; beside mean or max aggregation Lemma 8.1 is false"
 REFUSED = {
-    **dict.fromkeys(("sigmoid", "tanh", "gelu", "elu", "silu", "softplus"), _SMOOTH),
     "mean": _NOT_A_SUM,
     "max": f"{_NOT_A_SUM} (max(a, b) of two values is allowed)",
     "min": f"{_NOT_A_SUM} (min(a, b) of two values is allowed)",
-    **dict.fromkeys(
-        ("sqrt", "exp", "log", "ln", "sin", "cos", "pi", "π", "e"),
-        "it is irrational, and certificates hold exact rationals",
-    ),
 }
 
 
 class Refused(InputError):
-    """A function or a constant that people write, and that MPLang cannot have."""
+    """An aggregation that people write, and that MPLang cannot have."""
 
     def __init__(self, message: str, word: str = "", reason: str = "", place: str = "") -> None:
         super().__init__(message)
         self.word, self.reason, self.place = word, reason, place
 
 
-def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Activation:
-    """The built-in activation of that name, in any letter case."""
+def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise:
+    """The built-in piecewise activation of that name, in any letter case."""
     name = name.lower()
     if name in REFUSED:
         raise Refused(f"{name} is refused: {REFUSED[name]}", name, REFUSED[name])
     if name not in _BUILT_IN:
-        raise InputError(f"unknown activation {name!r:.60}; there are {', '.join(_BUILT_IN)}")
+        known = ", ".join((*BUILT_IN_NAMES, *SMOOTH_NAMES))
+        raise InputError(f"unknown activation {name!r:.60}; there are {known}")
     parameters, make = _BUILT_IN[name]
     if len(arguments) != len(parameters):
         raise InputError(f"wrong number of arguments for {name}({', '.join(('e', *parameters))})")
     return make(*arguments)
 
 
-def named(curve: Activation, otherwise: str) -> Activation:
+def activation_named(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise | Smooth:
+    """Any built-in activation, in any letter case."""
+    if name.lower() in SMOOTH_NAMES:
+        return smooth(name.lower(), arguments)
+    return built_in(name, arguments)
+
+
+def named(curve: Piecewise, otherwise: str) -> Piecewise:
     """The built-in activation that it is, if there is one."""
     known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
     known.append(leaky_relu(curve.tail(-1)[1]))

@@ -8,7 +8,7 @@ from typing import assert_never
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Activation
+from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -23,6 +23,7 @@ from certify.language.expression import (
     cited,
     common_slope,
 )
+from certify.language.smooth import RealFactor, Smooth
 from certify.support import limits
 
 ONE, P = 0, 1
@@ -80,13 +81,24 @@ class Builder:
                 _fold_run(steps, uses, number)
         new = {old: number for number, old in enumerate(sorted(uses))}
         written = chain(self.applied.values(), filter(None, map(activation_of, self.steps)))
-        # A leaky ReLU counts by its kind, even with the slope 1.
-        unequal = (a.name for a in written if common_slope(a) is None or a.name == "leaky_relu")
+        unequal = (a.name for a in written if _has_unequal_tails(a))
         return Expression(
             tuple(renumbered(steps[old], new) for old in new),
             {new[old]: name for old, name in sorted(self.names.items()) if old in new},
             elided=tuple(dict.fromkeys(unequal)) if self.dropped else (),
         )
+
+
+def _has_unequal_tails(activation: Activation) -> bool:
+    match activation:
+        case Piecewise():  # A leaky ReLU counts by its kind, even with the slope 1.
+            return common_slope(activation) is None or activation.name == "leaky_relu"
+        case Smooth():
+            return activation.growth != "rapidly saturating"
+        case RealFactor():
+            return False
+        case _:
+            assert_never(activation)
 
 
 def _fold_run(steps: list[Step], uses: Counter[int], top: int) -> None:

@@ -8,7 +8,7 @@ from flint import fmpq
 from certify.language.activations import built_in
 from certify.language.builder import ONE
 from certify.language.expression import Feature, activation_of
-from certify.language.sums import Sums, Value, as_sum
+from certify.language.sums import Sums, Value
 
 _BOOL, _RELU = built_in("bool"), built_in("relu")
 _ZERO, _ONE = fmpq(0), fmpq(1)
@@ -47,7 +47,7 @@ def extreme(sums: Sums, sign: int, a: Value, b: Value) -> Value:
 
 def _truth(sums: Sums, value: Value) -> Value:
     """bool(value), with no further step if it is a feature or a test, or 1 less one."""
-    terms = dict(as_sum(value))
+    terms = dict(sums.as_sum(value))
     constant = terms.pop(ONE, _ZERO)
     if len(terms) == 1:
         ((number, factor),) = terms.items()

@@ -1,13 +1,14 @@
 """Users' own activations: `ramp(x) = 0 if x < 0, x^2 if x < 1, 1 otherwise`."""
 
 import operator
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import check_size
-from certify.language.activations import Activation, X, piecewise
+from certify.algebra.reals import Constant, Real
+from certify.language.activations import Piecewise, X, piecewise
 from certify.language.formula import Meaning
 from certify.language.tokens import Misread, Token
 from certify.support import limits
@@ -28,14 +29,14 @@ Test = tuple[Callable[[fmpq, fmpq], bool], fmpq, bool]
 
 
 class _Polynomials(Meaning[fmpq_poly]):
-    def __init__(self, text: str, variable: str, constants: dict[str, fmpq]) -> None:
+    def __init__(self, text: str, variable: str, constants: Mapping[str, Constant]) -> None:
         super().__init__(text)
-        self.names: dict[str, fmpq_poly | fmpq] = {**constants, variable: X}
+        self.names: dict[str, fmpq_poly | Constant] = {**constants, variable: X}
 
     def is_name(self, word: str) -> bool:
         return word in self.names
 
-    def apply(self, token: Token, arguments: list[fmpq_poly | fmpq]) -> fmpq_poly | fmpq:
+    def apply(self, token: Token, arguments: list[fmpq_poly | Constant]) -> fmpq_poly | Constant:
         if token.kind == "(":
             return arguments[0]
         if token.kind == "name" and not arguments and token.text in self.names:
@@ -43,7 +44,7 @@ class _Polynomials(Meaning[fmpq_poly]):
         if token.kind not in ("+", "-", "*", "^"):
             hint = "a piece is a polynomial in the variable; write products with *"
             raise Misread(token, f"{token.text} cannot stand in an activation's definition", hint)
-        left, right = X * 0 + arguments[0], arguments[1]
+        left, right = X * 0 + _rational(token, arguments[0]), _rational(token, arguments[1])
         if token.kind == "^":
             if not isinstance(right, fmpq) or right.q != 1 or right < 0:
                 raise Misread(token, "this is no polynomial", "use an exponent 0, 1, 2, ...")
@@ -56,6 +57,13 @@ class _Polynomials(Meaning[fmpq_poly]):
         limits.within(value.degree(), limits.PIECE_DEGREE, _DEGREE)
         check_size(value.coeffs())
         return value
+
+
+def _rational(token: Token, value: fmpq_poly | Constant) -> fmpq_poly | fmpq:
+    if isinstance(value, Real):
+        hint = "scale or shift the argument and the result where the activation is used"
+        raise Misread(token, "a piece has rational coefficients", hint)
+    return value
 
 
 _DEGREE = "for the degree of a piece"
@@ -87,7 +95,7 @@ def _tests(tokens: Sequence[Token], meaning: _Polynomials) -> list[Test]:
     return tests
 
 
-def define(tokens: Sequence[Token], text: str, constants: dict[str, fmpq]) -> Activation:
+def define(tokens: Sequence[Token], text: str, constants: Mapping[str, Constant]) -> Piecewise:
     """The activation of a statement `name(x) = ...`. The first clause that applies counts."""
     name, meaning = tokens[0], _Polynomials(text, tokens[2].text, constants)
     clauses: list[tuple[Token, fmpq_poly, list[Test]]] = []
@@ -97,7 +105,7 @@ def define(tokens: Sequence[Token], text: str, constants: dict[str, fmpq]) -> Ac
             raise Misread(rest[0][0][0], "a comma is missing between two clauses", _EXAMPLE)
         conditions = _split(rest[0][0], ("and",)) if mark.text == "if" else []
         tests = [test for condition, _ in conditions for test in _tests(condition, meaning)]
-        clauses.append((clause[0], X * 0 + meaning.read(formula), tests))
+        clauses.append((clause[0], X * 0 + _rational(clause[0], meaning.read(formula)), tests))
         limits.within(len(clauses), limits.PIECES, "clauses in an activation")
     points = sorted({constant for *_, tests in clauses for _, constant, _ in tests})
     ends = [points[0] - 1, *points, points[-1] + 1] if points else [fmpq(0), fmpq(0)]

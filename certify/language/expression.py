@@ -7,7 +7,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation
+from certify.language.activations import Activation, Piecewise, as_piecewise
 
 
 class One(Struct, frozen=True):
@@ -81,7 +81,7 @@ def activation_of(step: Step) -> Activation | None:
             assert_never(step)
 
 
-def common_slope(curve: Activation) -> fmpq | None:
+def common_slope(curve: Piecewise) -> fmpq | None:
     """The slope of both tails, if they are parallel lines: it is then that plus a bounded part."""
     low, high = curve.tail(-1)[1], curve.tail(1)[1]
     return low if curve.tail_degree <= 1 and low == high else None
@@ -124,6 +124,11 @@ class Expression(Struct, frozen=True, eq=False):
         """Whether every activation is, so that Lemma 8.1 and Theorem 3.2 apply."""
         return all(activation.eventually_constant for activation in self.activations)
 
+    @property
+    def exact(self) -> bool:
+        """Whether it has no smooth activation and no real constant, so that values are rational."""
+        return all(isinstance(activation, Piecewise) for activation in self.activations)
+
     def to_sympy(self) -> Any:
         from certify.report.notebook import expression_sympy
 
@@ -136,3 +141,8 @@ class Expression(Struct, frozen=True, eq=False):
 
     def __repr__(self) -> str:
         return f"<expression of {len(self.steps)} steps>"
+
+
+def require_piecewise(expression: Expression) -> list[Piecewise]:
+    """Its activations, unless one of them stops at the gate."""
+    return list(map(as_piecewise, expression.activations))

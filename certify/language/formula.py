@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from flint import fmpq
 
 from certify.algebra.numbers import check_power, check_size, decimal
+from certify.algebra.reals import OPERATORS, Constant, Real, operate
 from certify.language.postfix import ARITHMETIC, operator_missing, postfix
 from certify.language.tokens import NAME, Misread, Token
 from certify.support.errors import InputError
@@ -15,7 +16,7 @@ V = TypeVar("V")
 
 
 class Meaning(ABC, Generic[V]):
-    """What a formula stands for: a rational constant, or a V that a subclass defines."""
+    """What a formula stands for: a constant, or a V that a subclass defines."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -24,12 +25,12 @@ class Meaning(ABC, Generic[V]):
     def is_name(self, word: str) -> bool: ...
 
     @abstractmethod
-    def apply(self, token: Token, arguments: list[V | fmpq]) -> V | fmpq:
-        """Any operation but arithmetic on rational constants."""
+    def apply(self, token: Token, arguments: list[V | Constant]) -> V | Constant:
+        """Any operation but arithmetic on constants."""
 
-    def read(self, tokens: Sequence[Token]) -> V | fmpq:
+    def read(self, tokens: Sequence[Token]) -> V | Constant:
         """The value of a formula whose last token is an `end`."""
-        stack: list[V | fmpq] = []
+        stack: list[V | Constant] = []
         for token, arity, shares_last in postfix(tokens):
             arguments = stack[len(stack) - arity :]
             del stack[len(stack) - arity :]
@@ -41,28 +42,29 @@ class Meaning(ABC, Generic[V]):
                 stack.append(arguments[-1])
         return stack[0]
 
-    def _operate(self, token: Token, arguments: list[V | fmpq]) -> V | fmpq:
+    def _operate(self, token: Token, arguments: list[V | Constant]) -> V | Constant:
         kind = token.kind
         if kind == "number":
             return self._number(token)
         if kind in ("+", "-") and len(arguments) == 1:
             arguments.insert(0, fmpq(0))
         elif kind == "/*":
-            if isinstance(arguments[1], fmpq):
+            if isinstance(arguments[1], Constant):
                 raise Misread(token, "a/b c could be (a/b)·c or a/(b·c)", "add brackets")
             token = token._replace(kind="*")
         elif kind == "name*":
-            if not isinstance(arguments[0], fmpq):
+            if not isinstance(arguments[0], Constant):
                 raise operator_missing(token)
             token = token._replace(kind="*")
         elif kind == "/":
             divisor = arguments[1]
-            if not isinstance(divisor, fmpq):
+            if not isinstance(divisor, Constant):
                 raise Misread(token, "division by a non-constant", "only a constant may divide")
             if divisor == 0:
                 raise Misread(token, "division by zero", "divide by a nonzero constant")
-            token, arguments[1] = token._replace(kind="*"), 1 / divisor
-        constants = [x for x in arguments if isinstance(x, fmpq)]
+            if not isinstance(arguments[0], Constant):
+                token, arguments[1] = token._replace(kind="*"), _arithmetic(token, fmpq(1), divisor)
+        constants = [x for x in arguments if isinstance(x, Constant)]
         if token.kind in ARITHMETIC and len(constants) == 2:
             return _arithmetic(token, *constants)
         return self.apply(token, arguments)
@@ -77,18 +79,15 @@ class Meaning(ABC, Generic[V]):
         return decimal(token.text)
 
 
-def _arithmetic(token: Token, left: fmpq, right: fmpq) -> fmpq:
+def _arithmetic(token: Token, left: Constant, right: Constant) -> Constant:
+    if isinstance(left, Real) or isinstance(right, Real) or (token.kind == "^" and right.q != 1):
+        return operate(token.kind, left, right)
     if token.kind == "^":
-        if right.q != 1:
-            hint = "it may be irrational, and certificates hold exact rationals"
-            raise Misread(token, "a power with a fractional exponent is refused", hint)
         if left == 0 and right < 0:
             raise Misread(token, "division by zero", "0 has no negative power")
         check_power(max(left.height_bits(), 2), int(abs(right.p)))
         value = left ** int(right.p)
-    elif token.kind == "*":
-        value = left * right
     else:
-        value = left + right if token.kind == "+" else left - right
+        value = OPERATORS[token.kind](left, right)
     check_size([value])
     return value

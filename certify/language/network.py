@@ -11,7 +11,7 @@ from flint import fmpq
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import exact
-from certify.language.activations import Activation, Refused, built_in
+from certify.language.activations import Activation, Refused, activation_named
 from certify.language.builder import Builder
 from certify.language.expression import Expression, Layer
 from certify.language.parser import read_expression
@@ -90,7 +90,7 @@ def _activation(value: Any) -> Activation | None:
         raise InputError("an activation's name is a string")
     if name.lower() == "id" and arguments == []:
         return None
-    return built_in(name, _numbers(arguments) if arguments != [] else ())
+    return activation_named(name, _numbers(arguments) if arguments != [] else ())
 
 
 def _layer(value: Any, inputs: tuple[int, ...], columns: int) -> Layer:

@@ -6,14 +6,16 @@ from unicodedata import digit
 
 from flint import fmpq
 
+from certify.algebra.reals import CONSTANT_FUNCTIONS, PI, Constant, Real, operate
 from certify.language import conditions
-from certify.language.activations import BUILT_IN_NAMES, REFUSED, Activation, built_in
+from certify.language.activations import BUILT_IN_NAMES, REFUSED, Piecewise, activation_named
 from certify.language.builder import Builder, P
 from certify.language.definitions import define
 from certify.language.expression import Expression, Feature
 from certify.language.formula import Meaning
 from certify.language.long_sums import terms_of
 from certify.language.postfix import COMPARISONS
+from certify.language.smooth import SMOOTH_NAMES
 from certify.language.statements import Statement, statements
 from certify.language.sums import Sum, Sums, Value, only
 from certify.language.tokens import Misread, Token
@@ -22,7 +24,8 @@ from certify.support import limits
 RESERVED = ("agg", "total", *BUILT_IN_NAMES)
 """A file may give its own meaning to any other word but P."""
 
-_FUNCTIONS = (*RESERVED, "id", "min", "max")
+_FUNCTIONS = (*RESERVED, "id", "min", "max", *SMOOTH_NAMES, *CONSTANT_FUNCTIONS, "ln")
+_CONSTANTS = {"pi": PI, "π": PI, "e": Real(("1", "exp"))}
 FEATURE = re.compile("P_?([1-9][0-9]{0,8}|[₁-₉][₀-₉]{0,8})")
 
 
@@ -31,8 +34,8 @@ class _Reader(Meaning[Sum]):
         super().__init__(text)
         self.builder, self.sums = builder, Sums(builder)
         self.steps = {"P": P}
-        self.constants: dict[str, fmpq] = {}
-        self.activations: dict[str, Activation] = {}
+        self.constants: dict[str, Constant] = {}
+        self.activations: dict[str, Piecewise] = {}
         self.borrowed: set[str] = set()
         """The words that were used in their built-in meaning; functions in lower case."""
 
@@ -56,6 +59,8 @@ class _Reader(Meaning[Sum]):
                 for _ in range(token.times):
                     a = sums.aggregate(a)
                 return a
+            case "√", [a]:
+                return _of_constant(token, "sqrt", a)
             case "terms", [a]:
                 return sums.add_to(a, ((c, self._name(name)) for c, name in terms_of(token)))
             case relation, [a, b] if relation in COMPARISONS:
@@ -71,10 +76,10 @@ class _Reader(Meaning[Sum]):
         raise Misread(token, f"unexpected {token.text!r}", "see docs/language.md")
 
     def _product(self, token: Token, a: Value, b: Value) -> Value:
-        factor, scaled = (a, b) if isinstance(a, fmpq) else (b, a)
-        if not isinstance(factor, fmpq):
+        factor, scaled = (a, b) if isinstance(a, Constant) else (b, a)
+        if not isinstance(factor, Constant):
             raise Misread(token, "a product of two non-constants is refused", _LINEAR)
-        return self.sums.combine((factor, scaled))
+        return self.sums.scale(factor, scaled)
 
     def _name(self, token: Token) -> Value:
         word = token.text
@@ -84,6 +89,9 @@ class _Reader(Meaning[Sum]):
             return self.constants[word]
         if word.lower() in _FUNCTIONS or word.lower() in self.activations:
             raise Misread(token, f"{word} needs an argument", f"write {word}(e)")
+        if word in _CONSTANTS:
+            self.borrowed.add(word)
+            return _CONSTANTS[word]
         if feature := FEATURE.fullmatch(word):
             index = int("".join(str(digit(character)) for character in feature[1]))
             limits.within(index, limits.FEATURES, "features")
@@ -93,28 +101,31 @@ class _Reader(Meaning[Sum]):
 
     def _call(self, token: Token, arguments: list[Value]) -> Value:
         word, (first, *rest) = token.text.lower(), arguments
-        if word in BUILT_IN_NAMES:
-            constants = [x for x in rest if isinstance(x, fmpq)]
-            if len(constants) < len(rest):
-                problem = f"the further arguments of {word} must be constants"
-                raise Misread(token, problem, "write it like clamp(e, 0, 6)")
-            return self.sums.activate(built_in(word, constants), first)
-        if word not in (*RESERVED, *self.activations):
-            if self.is_name(token.text) or FEATURE.fullmatch(token.text):
-                raise Misread(token, f"{token.text} is not a function", "to multiply, write *")
-            if word not in _FUNCTIONS or (word in REFUSED and not rest):
-                raise _unknown(token, "function", [*_FUNCTIONS, *self.activations])
-            self.borrowed.add(word)
-            if word in ("min", "max"):
+        if word in self.activations:
+            return self.sums.activate(self.activations[word], _only_argument(token, arguments))
+        if self.is_name(token.text) or token.text in _CONSTANTS or FEATURE.fullmatch(token.text):
+            raise Misread(token, f"{token.text} is not a function", "to multiply, write *")
+        if word not in _FUNCTIONS or (word in REFUSED and not rest):
+            raise _unknown(token, "function", [*_FUNCTIONS, *self.activations])
+        self.borrowed.add(word)
+        match word:
+            case "agg":
+                return self.sums.aggregate(_only_argument(token, arguments))
+            case "total":
+                return self.sums.total(_only_argument(token, arguments))
+            case "id":
+                return self.sums.bracket(_only_argument(token, arguments))
+            case "min" | "max":
                 sign = 1 if word == "max" else -1
                 return reduce(partial(conditions.extreme, self.sums, sign), arguments)
-        if rest:
-            raise Misread(token, f"{token.text} takes one argument", f"write {token.text}(e)")
-        if word in self.activations:
-            return self.sums.activate(self.activations[word], first)
-        return {"agg": self.sums.aggregate, "total": self.sums.total, "id": self.sums.bracket}[
-            word
-        ](first)
+            case _ if word == "ln" or word in CONSTANT_FUNCTIONS:
+                function = "log" if word == "ln" else word
+                return _of_constant(token, function, _only_argument(token, arguments))
+        constants = [x for x in rest if isinstance(x, fmpq)]
+        if len(constants) < len(rest):
+            problem = f"the further arguments of {word} must be constants, and rational"
+            raise Misread(token, problem, "write it like clamp(e, 0, 6)")
+        return self.sums.activate(activation_named(word, constants), first)
 
     def define(self, statement: Statement) -> None:
         tokens, name = statement.tokens, statement.tokens[0].text
@@ -123,7 +134,7 @@ class _Reader(Meaning[Sum]):
             raise Misread(tokens[0], f"{name} is defined already", hint)
         if statement.defines == "activation":
             self.activations[name.lower()] = define(tokens, self.text, self.constants)
-        elif isinstance(value := self.read(tokens[2:]), fmpq):
+        elif isinstance(value := self.read(tokens[2:]), Constant):
             self.constants[name] = value
         else:
             self.steps[name] = self.sums.step(value)
@@ -134,6 +145,19 @@ class _Reader(Meaning[Sum]):
 
 
 _LINEAR = "MPLang is linear between activations: one factor must be a constant"
+
+
+def _only_argument(call: Token, arguments: list[Value]) -> Value:
+    if len(arguments) > 1:
+        raise Misread(call, f"{call.text} takes one argument", f"write {call.text}(e)")
+    return arguments[0]
+
+
+def _of_constant(call: Token, function: str, argument: Value) -> Constant:
+    if not isinstance(argument, Constant):
+        hint = f"the smooth activations are {', '.join(SMOOTH_NAMES)}"
+        raise Misread(call, f"{function} applies to constants only", hint)
+    return operate(function, argument)
 
 
 def _unknown(token: Token, what: str, known: list[str]) -> Misread:

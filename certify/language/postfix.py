@@ -11,7 +11,7 @@ _BRACKET, _OR, _AND, _NOT, _CHAIN, _COMPARE, _SUM, _PRODUCT, _PREFIX, _POWER = r
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 ARITHMETIC = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _BINARY = ARITHMETIC | dict.fromkeys(COMPARISONS, _COMPARE) | {"and": _AND, "or": _OR}
-_STARTS = ("name", "(", "◇")
+_STARTS = ("name", "(", "◇", "√")
 """What may follow a factor with no sign between them."""
 
 
@@ -69,7 +69,7 @@ class _Postfix:
         if token.kind == "(":
             opener = previous if previous.kind == "name" else token
             self.waiting.append((_BRACKET, Operation(opener, 1)))
-        elif token.kind in ("+", "-", "◇", "not"):
+        elif token.kind in ("+", "-", "◇", "√", "not"):
             # At the start of a condition `not` takes all of it; in ◇¬P it takes one term.
             loose = token.kind == "not" and (not self.waiting or self.waiting[-1][0] <= _NOT)
             self.waiting.append((_NOT if loose else _PREFIX, Operation(token, 1)))

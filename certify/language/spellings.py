@@ -2,6 +2,7 @@
 
 _SPELLINGS = {
     "◇": r"<> ◊ ⋄ ♢ \Diamond \diamond \lozenge",
+    "√": r"\sqrt",
     "+": "",
     "-": "− –",
     "*": r"· ⋅ × ∗ \cdot \times \ast",
@@ -30,7 +31,7 @@ SYMBOLS |= dict.fromkeys(CLOSERS, "(") | dict.fromkeys(CLOSERS.values(), ")")
 CONNECTIVES = ("and", "or", "not")
 """Words that are operators, unless the file defines them as names."""
 
-LATEX_NAMES = (r"\min", r"\max")
+LATEX_NAMES = (r"\min", r"\max", r"\tanh", r"\pi", r"\exp", r"\log", r"\ln", r"\sin", r"\cos")
 LATEX_FONTS = "mathrm|mathsf|mathit|mathtt|mathbf|operatorname|text|textrm|textsf|texttt|textit"
 LATEX_LAYOUT = (
     r"\$|\{\}|\\[][(),;:! ]|\\(?:begin|end)\{(?:equation|displaymath)\*?\}"
@@ -41,7 +42,6 @@ LATEX_LAYOUT = (
 STRAY_HINTS = {
     ";": "put each definition on a line of its own",
     "~": r"for `not` write ¬ or not; for a space write \,",
-    "√": "irrational constants are refused: certificates hold exact rationals",
     "\\": "a formula may wrap inside brackets or after an operator",
     "\\\\": "a formula may wrap inside brackets or after an operator",
     "\0": "this looks like UTF-16; save the file as UTF-8",

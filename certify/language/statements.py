@@ -151,10 +151,12 @@ class _Statements:
         limits.within(len(self.opened), limits.NESTING, "nested brackets")
 
     def _open_written(self, token: Token) -> None:
-        closer = CLOSERS[token.text]
+        closer, before = CLOSERS[token.text], self.tokens[-1].kind if self.tokens else ""
+        if (before, token.text) == ("√", "["):
+            raise Misread(token, "this could be the degree of the root", "write it like 2^(1/3)")
         if token.text == r"\lvert":
             self._open_bars(token, closer)
-        elif token.text == "{" and not (self.tokens and self.tokens[-1].kind in ("name", "^")):
+        elif token.text == "{" and before not in ("name", "^", "√"):
             self._open(_Bracket(token, closer, "one symbol"))
         else:
             self._open(_Bracket(token, closer))

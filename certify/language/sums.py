@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from flint import fmpq
 
 from certify.algebra.numbers import check_size
-from certify.language.activations import Activation
+from certify.algebra.reals import Constant, Real, operate
+from certify.language.activations import Piecewise
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Total
+from certify.language.smooth import RealFactor, Smooth
 
 Sum = dict[int, fmpq]
 """A linear combination that is not a step yet: nonzero coefficients by step."""
 
-Value = Sum | fmpq
+Value = Sum | Constant
 
 _WIDEST_BRACKET = 32
 """A longer sum in brackets becomes a step, so that nested scaling stays linear in the text."""
@@ -22,20 +24,26 @@ def only(step: int) -> Sum:
     return {step: fmpq(1)}
 
 
-def as_sum(value: Value) -> Sum:
-    if isinstance(value, fmpq):
-        return {ONE: value} if value else {}
-    return value
-
-
 class Sums:
     """The operations of MPLang on values."""
 
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
 
+    def as_sum(self, value: Value) -> Sum:
+        if isinstance(value, fmpq):
+            return {ONE: value} if value else {}
+        if isinstance(value, Real):
+            return only(self.builder.activate(RealFactor(value), ONE))
+        return value
+
+    def scale(self, factor: Constant, value: Value) -> Value:
+        if isinstance(factor, Real):
+            return only(self.builder.activate(RealFactor(factor), self.step(value)))
+        return self.combine((factor, value))
+
     def step(self, value: Value) -> int:
-        return self.builder.linear((c, step) for step, c in as_sum(value).items())
+        return self.builder.linear((c, step) for step, c in self.as_sum(value).items())
 
     def bracket(self, value: Value) -> Value:
         wide = isinstance(value, dict) and len(value) > _WIDEST_BRACKET
@@ -43,9 +51,9 @@ class Sums:
 
     def add_to(self, value: Value, terms: Iterable[tuple[fmpq | int, Value]]) -> Value:
         """value + Σ factor·term. A sum is changed in place, so a long one takes linear time."""
-        total = as_sum(value)
+        total = self.as_sum(value)
         for factor, term in terms:
-            for step, c in as_sum(term).items():
+            for step, c in self.as_sum(term).items():
                 total[step] = coefficient = total.get(step, 0) + factor * c
                 check_size([coefficient])
                 if not coefficient:
@@ -63,8 +71,14 @@ class Sums:
     def total(self, value: Value) -> Value:
         return only(self.builder.add(Total(self.step(value))))
 
-    def activate(self, activation: Activation, value: Value) -> Value:
-        if isinstance(value, fmpq):
+    def activate(self, activation: Piecewise | Smooth, value: Value) -> Value:
+        if (
+            isinstance(activation, Smooth)
+            and not activation.arguments
+            and isinstance(value, Constant)
+        ):
+            return operate(activation.name, value)
+        if isinstance(activation, Piecewise) and isinstance(value, fmpq):
             self.builder.applied.setdefault(activation.key, activation)
             result = activation(value)
             check_size([result])

@@ -5,6 +5,7 @@ from typing import Any, assert_never
 from flint import fmpz
 
 from certify.algebra.matrix import Matrix
+from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -17,6 +18,7 @@ from certify.language.expression import (
     Total,
     activation_of,
 )
+from certify.language.smooth import RealFactor, Smooth
 
 
 def statement(expression: Expression) -> dict[str, Any]:
@@ -25,16 +27,25 @@ def statement(expression: Expression) -> dict[str, Any]:
     used = filter(None, set(map(activation_of, expression.steps)))
     number_of = {None: None} | {activation: numbers[activation.key] for activation in used}
     return {
-        "activations": [
-            {
+        "activations": list(map(activation_to_json, activations)),
+        "steps": [_step(step, number_of[activation_of(step)]) for step in expression.steps],
+    }
+
+
+def activation_to_json(activation: Activation) -> dict[str, Any]:
+    match activation:
+        case Piecewise():
+            return {
                 "breakpoints": list(map(str, activation.breakpoints)),
                 "values": list(map(str, activation.values)),
                 "pieces": [list(map(str, piece.coeffs())) for piece in activation.pieces],
             }
-            for activation in activations
-        ],
-        "steps": [_step(step, number_of[activation_of(step)]) for step in expression.steps],
-    }
+        case Smooth(name, arguments):
+            return {"smooth": name, "arguments": list(map(str, arguments))}
+        case RealFactor(constant):
+            return {"factor": list(constant.postfix)}
+        case _:
+            assert_never(activation)
 
 
 def _step(step: Step, activation: int | None) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from typing import assert_never
 from flint import fmpq
 
 from certify.algebra.printing import polynomial_text
-from certify.language.activations import Activation, built_in
+from certify.algebra.reals import CONSTANT_FUNCTIONS
+from certify.language.activations import Activation, Piecewise, built_in
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -23,6 +24,7 @@ from certify.language.expression import (
     cited,
 )
 from certify.language.parser import FEATURE, RESERVED
+from certify.language.smooth import SMOOTH_NAMES, RealFactor, Smooth
 from certify.language.tokens import NAME
 from certify.language.unfolding import Unfolding
 from certify.support.errors import InputError
@@ -40,7 +42,7 @@ class _Names:
     """Names are taken as they come if they are well formed and free, in any letter case."""
 
     def __init__(self) -> None:
-        self.taken = {"p", *RESERVED}
+        self.taken = {"p", "pi", *RESERVED, *SMOOTH_NAMES, *CONSTANT_FUNCTIONS}
         self.numbers = count(1)
 
     def claim(self, name: str) -> bool:
@@ -61,11 +63,12 @@ def as_text(expression: Expression) -> str:
     chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
     calls: dict[Activation, str] = {}
     for activation in expression.activations:
-        name, arguments = activation.name, activation.arguments
-        if not _is_built_in(activation):
-            name, arguments = name if names.claim(name) else names.fresh("f"), ()
+        if isinstance(activation, Piecewise) and not _is_built_in(activation):
+            name = activation.name if names.claim(activation.name) else names.fresh("f")
             lines.append(f"{name}(x) = {_clauses(activation)}")
-        calls[activation] = f"{name}({', '.join(['{}', *map(str, arguments)])})"
+            calls[activation] = f"{name}({{}})"
+        else:
+            calls[activation] = _call(activation)
 
     uses = Counter(index for step in expression.steps for index in cited(step))
     texts: list[str] = []
@@ -85,6 +88,17 @@ def as_text(expression: Expression) -> str:
     # A last line that starts with a sign could be taken for the rest of the line before.
     last = f"({text})" if lines and text.startswith("-") else text
     return "\n".join([*lines, last, ""])
+
+
+def _call(activation: Activation) -> str:
+    """With {} for the argument."""
+    match activation:
+        case Piecewise() | Smooth():
+            return f"{activation.name}({', '.join(['{}', *map(str, activation.arguments)])})"
+        case RealFactor(constant):
+            return f"({constant}*({{}}))"
+        case _:
+            assert_never(activation)
 
 
 def _formula(
@@ -127,13 +141,13 @@ def _sum(terms: Iterable[tuple[fmpq, str]]) -> str:
     return parts[0].strip(" +") + "".join(parts[1:]) if parts else "0"
 
 
-def _is_built_in(activation: Activation) -> bool:
+def _is_built_in(activation: Piecewise) -> bool:
     with suppress(InputError):
         return built_in(activation.name, activation.arguments).key == activation.key
     return False
 
 
-def _clauses(activation: Activation) -> str:
+def _clauses(activation: Piecewise) -> str:
     clauses, pieces = [], activation.pieces
     texts = [polynomial_text(piece, "x") for piece in pieces]
     for i, (x, y) in enumerate(zip(activation.breakpoints, activation.values, strict=True)):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Expression, Feature, Step, Total
+from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 
 Terms = list[tuple[fmpq, int]]
@@ -46,7 +47,10 @@ class Unfolding(Algebra[list[Terms]]):
     def total(self, value: list[Terms]) -> list[Terms]:
         return [only(self.builder.add(Total(self.add(unit)))) for unit in value]
 
-    def activate(self, activation: Activation, value: list[Terms]) -> list[Terms]:
+    def activate(self, activation: Piecewise, value: list[Terms]) -> list[Terms]:
+        return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
+
+    def activate_inexact(self, activation: Smooth | RealFactor, value: list[Terms]) -> list[Terms]:
         return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
 
     def join(self, values: Sequence[list[Terms]]) -> list[Terms]:

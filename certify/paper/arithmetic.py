@@ -6,7 +6,7 @@ import z3
 
 from certify.families.paper import quotient_matrix
 from certify.generate.translation import kinks
-from certify.language.activations import Activation, built_in
+from certify.language.activations import Piecewise, built_in
 from certify.paper.solver import (
     ALPHA,
     FAMILY,
@@ -45,7 +45,7 @@ def truncation() -> None:
     holds([], trrelu(X) == relu(X) - relu(X - 1))
 
 
-def sums_of_relus(activations: Sequence[Activation]) -> None:
+def sums_of_relus(activations: Sequence[Piecewise]) -> None:
     """The rule by which `certify translate` rewrites an activation."""
     for activation in activations:
         tail = activation.tail(-1)

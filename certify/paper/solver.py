@@ -8,7 +8,7 @@ import z3
 from flint import fmpq, fmpq_poly
 
 from certify.families.paper import BOX, PAPER, quotient_matrix
-from certify.language.activations import Activation, built_in
+from certify.language.activations import Piecewise, built_in
 from certify.paper.claims import Counterexample, Inconclusive
 
 Term = Any
@@ -80,7 +80,7 @@ def _polynomial(piece: fmpq_poly, x: Term) -> Term:
     return value
 
 
-def function(activation: Activation) -> Callable[[Term], Term]:
+def function(activation: Piecewise) -> Callable[[Term], Term]:
     """An activation on one term, or on each entry of a class-vector."""
 
     def at(x: Term) -> Term:

@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Activation, X, named
+from certify.language.activations import Piecewise, X, named
 from certify.language.expression import common_slope
 from certify.pt2 import curves
 from certify.pt2.casting import Casting
@@ -132,7 +132,7 @@ class Call(Site):
         bias = np.asarray(sum(fixed), dtype=object) if fixed else None
         return Features(data=self.gate("mix", shape, parts, bias), at=at)
 
-    def bend(self, activation: Activation, features: Features) -> Features:
+    def bend(self, activation: Piecewise, features: Features) -> Features:
         if not curves.composable(features.curve):
             features = self.settled(features)
         curve = curves.compose(activation, features.curve)

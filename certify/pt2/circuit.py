@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import common_slope
 from certify.pt2.program import Array
 from certify.pt2.refusals import Unsupported
@@ -36,7 +36,7 @@ class Gate(NamedTuple):
     kind: Kind
     place: str
     inputs: tuple[int, ...] = ()
-    activation: Activation | None = None
+    activation: Piecewise | None = None
     reason: str = ""
     units: int = 1
     terms: tuple[Term, ...] = ()
@@ -85,7 +85,7 @@ class Circuit:
         units: int,
         terms: Iterable[Term],
         bias: Array | None = None,
-        activation: Activation | None = None,
+        activation: Piecewise | None = None,
         reason: str = "",
         kinked: bool = False,
     ) -> Array:

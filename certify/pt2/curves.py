@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import check_size
 from certify.language.activations import (
-    Activation,
+    Piecewise,
     X,
     piecewise,
 )
@@ -35,17 +35,17 @@ COMPARISONS = {
 _FEW_PIECES = 16
 
 
-def constant(value: fmpq) -> Activation:
+def constant(value: fmpq) -> Piecewise:
     return piecewise("constant", [], [value])
 
 
-def _piece(curve: Activation, x: fmpq) -> fmpq_poly:
+def _piece(curve: Piecewise, x: fmpq) -> fmpq_poly:
     return curve.pieces[bisect_left(curve.breakpoints, x)]
 
 
 def _assemble(
     cuts: Iterable[fmpq], piece: Callable[[fmpq], fmpq_poly], value: Callable[[fmpq], fmpq]
-) -> Activation:
+) -> Piecewise:
     """The curve with these values at the cuts, and between them the piece at an inner point."""
     points = sorted(set(cuts))
     ends = [points[0] - 1, *points, points[-1] + 1] if points else [fmpq(0), fmpq(0)]
@@ -57,7 +57,7 @@ def _assemble(
     return piecewise("curve", points, pieces, list(map(value, points)))
 
 
-def combine(rule: Callable[..., fmpq_poly], *curves: Activation) -> Activation:
+def combine(rule: Callable[..., fmpq_poly], *curves: Piecewise) -> Piecewise:
     """x ↦ rule(f(x), g(x), ...), for a polynomial rule."""
     return _assemble(
         (point for curve in curves for point in curve.breakpoints),
@@ -66,12 +66,12 @@ def combine(rule: Callable[..., fmpq_poly], *curves: Activation) -> Activation:
     )
 
 
-def composable(inner: Activation) -> bool:
+def composable(inner: Piecewise) -> bool:
     """Whether preimages under it are rational, and few."""
     return len(inner.pieces) <= _FEW_PIECES and all(p.degree() <= 1 for p in inner.pieces)
 
 
-def compose(outer: Activation, inner: Activation) -> Activation:
+def compose(outer: Piecewise, inner: Piecewise) -> Piecewise:
     """x ↦ outer(inner(x)), for a composable `inner`."""
 
     def piece(x: fmpq) -> fmpq_poly:

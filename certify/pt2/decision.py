@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.pt2.call import Call
 from certify.pt2.circuit import UNIT_BITS, Decision, Gate, scaled
 from certify.pt2.program import NODES
@@ -79,7 +79,7 @@ def _range(gates: list[Gate], wire: int, depth: int) -> tuple[float, float]:
     return round(low, 6), round(high, 6)
 
 
-def _heights(curve: Activation) -> tuple[float, float]:
+def _heights(curve: Piecewise) -> tuple[float, float]:
     """The least and the greatest value about the breakpoints, unless a tail is unbounded."""
     if not curve.eventually_constant:
         return -inf, inf

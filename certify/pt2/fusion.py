@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.builder import ONE, Builder, P
 from certify.language.expression import Expression, Layer, width
 from certify.pt2.circuit import UNIT_BITS, Circuit, Gate, needed, obstacle
@@ -165,7 +165,7 @@ def _sum(first: Block, second: Block, units: int) -> Block:
     return _dense(first, units) + _dense(second, units)
 
 
-def _layer(builder: Builder, form: Form, units: int, activation: Activation | None) -> Layer:
+def _layer(builder: Builder, form: Form, units: int, activation: Piecewise | None) -> Layer:
     blocks = {key: _dense(block, units) for key, block in form.items()}
     bias = blocks.pop((ONE, "own"), fmpq_mat(units, 1))
     inputs = sorted({step for step, _ in blocks}) or [ONE]

@@ -6,7 +6,7 @@ from typing import assert_never
 
 import numpy as np
 
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.pt2.call import Call
 from certify.pt2.circuit import UNIT_BITS, Gate
 from certify.pt2.program import Array
@@ -66,7 +66,7 @@ class Magnitudes:
                 assert_never(gate.kind)
 
 
-def _under(curve: Activation, bound: float) -> float:
+def _under(curve: Piecewise, bound: float) -> float:
     """A bound on the curve where its argument is within this one."""
     ends = pairwise([-inf, *map(float, curve.breakpoints), inf])
     heights = [abs(float(value)) for value in curve.values]

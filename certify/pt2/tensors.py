@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpq
 from msgspec import Struct
 
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.pt2 import curves
 from certify.pt2.program import Array, Meta
 from certify.pt2.sizes import Count
@@ -38,7 +38,7 @@ class Features(Tensor, frozen=True, eq=False, kw_only=True):
     """
 
     at: str
-    curve: Activation = curves.IDENTITY
+    curve: Piecewise = curves.IDENTITY
     place: str = ""
     """Where the curve first bent."""
     kinked: bool = False

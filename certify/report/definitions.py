@@ -6,6 +6,10 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
+from certify.language.activations import Piecewise
+from certify.language.smooth import RealFactor
+from certify.algebra.reals import Real
+from flint import fmpq
 from certify.language.activations import Activation
 from certify.language.expression import (
     Activate,
@@ -189,18 +193,37 @@ class Activations:
     """Activations go by what they are: a built-in one by its name, and any other by a letter."""
 
     def __init__(self, distinct: list[Activation], letter: str, detail: Detail) -> None:
-        self.distinct, self.detail = distinct, detail
+        self.distinct = [sigma for sigma in distinct if isinstance(sigma, Piecewise)]
+        self.detail = detail
         self._by_key: dict[str, Formula] = {}
         for i, sigma in enumerate(distinct):
-            name = names.FUNCTIONS.get(sigma.name)
+            name = names.FUNCTIONS.get(sigma.name) if isinstance(sigma, Piecewise) else sigma.name
             self._by_key[sigma.key] = Function(name) if name else indexed(letter, i)
         self._known: dict[Activation, Formula] = {}
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
+        if isinstance(sigma, RealFactor):
+            return group(self._constant(sigma.constant), bracketed(argument))
         if sigma not in self._known:
             self._known[sigma] = self._by_key[sigma.key]
         constants = (number(x, self.detail) for x in sigma.arguments)
         return applied(self._known[sigma], argument, *constants)
+
+    def _constant(self, constant: Real) -> Formula:
+        def leaf(word: str) -> Formula:
+            if word == "pi":
+                return Symbol("π")
+            shown = number(fmpq(word), self.detail)
+            return shown if word.isdigit() else bracketed(shown)
+
+        def operation(word: str, first: Formula, *rest: Formula) -> Formula:
+            if word == "^":
+                return applied(Function("pow"), first, *rest)
+            if rest:
+                return bracketed(relation(first, {"*": "·", "-": "−"}.get(word, word), *rest))
+            return applied(Function(word), first)
+
+        return constant.fold(leaf, operation)
 
     def listings(self) -> Iterator[Listing]:
         limit, rows = self.detail.rows, []
@@ -213,7 +236,7 @@ class Activations:
         if rows:
             yield Listing(rows + left_out(len(self.distinct), limit, "activation"), equations=True)
 
-    def _clauses(self, sigma: Activation) -> Iterator[tuple[Formula, Formula]]:
+    def _clauses(self, sigma: Piecewise) -> Iterator[tuple[Formula, Formula]]:
         """Each a value, and where it holds. A breakpoint joins a piece that has its value."""
         lower: tuple[Formula, str] | tuple[()] = ()
         for i, (at, value) in enumerate(zip(sigma.breakpoints, sigma.values, strict=True)):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
+from certify.language.activations import Piecewise
+from certify.language.smooth import RealFactor, Smooth
 from certify.algebra.numbers import exact
 from certify.language.activations import Activation, built_in
 from certify.language.expression import (
@@ -82,7 +84,15 @@ def _named(word: str) -> Gate:
 
 def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int, ...] = ()) -> Gate:
     """A leaky ReLU is judged by its kind, since its slope may have been learned."""
-    return Gate("act", place, inputs, activation, kinked=activation.name == "leaky_relu")
+    match activation:
+        case Piecewise():
+            return Gate("act", place, inputs, activation, kinked=activation.name == "leaky_relu")
+        case Smooth():
+            return Gate("opaque", place, inputs, reason=f"{activation.name} {NOT_PIECEWISE}")
+        case RealFactor():
+            return Gate("mix", place, inputs)
+        case _:
+            assert_never(activation)
 
 
 def gates_of_expression(expression: Expression) -> tuple[list[Gate], dict[int, int]]:

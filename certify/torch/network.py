@@ -6,7 +6,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, built_in, clamp
+from certify.language.activations import Piecewise, built_in, clamp
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 from certify.support.errors import InputError
@@ -78,7 +78,7 @@ class _Assembly(Algebra[int]):
     def total(self, value: int) -> int:
         return self._add(_Total(), value)
 
-    def activate(self, activation: Activation, value: int) -> int:
+    def activate(self, activation: Piecewise, value: int) -> int:
         return self._add(_activation(activation, self.dtype), value)
 
     def join(self, values: Sequence[int]) -> int:
@@ -137,7 +137,7 @@ def _tensor(rows: Sequence[Sequence[fmpq]], dtype: torch.dtype) -> Tensor:
     return tensor
 
 
-def _activation(activation: Activation, dtype: torch.dtype) -> torch.nn.Module:
+def _activation(activation: Piecewise, dtype: torch.dtype) -> torch.nn.Module:
     def floats(numbers: Sequence[fmpq]) -> list[float]:
         return list(_tensor([numbers], dtype)[0].tolist())
 

@@ -14,7 +14,7 @@ from certify.generate.entries import Entries, at_constant, combination, in_tail,
 from certify.generate.locality.cases import Cases, across, everywhere
 from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, pair_sums
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression, activation_of, cited
 from certify.language.walk import STRETCH, Algebra
 
@@ -79,7 +79,7 @@ class Induction(Algebra[Vector]):
         track = across(lambda sums: [q for q in sums for _ in "+-"], hub)
         return [hub, track, track]
 
-    def activate(self, activation: Activation, value: Vector) -> Vector:
+    def activate(self, activation: Piecewise, value: Vector) -> Vector:
         """Activation case: a constant c gives σ(c), and any other entry ends in a tail.
 
         The sign of its leading coefficient in N picks the tail, and may split the cell.

@@ -12,6 +12,7 @@ from typing import assert_never
 from flint import fmpq, fmpq_mat
 from msgspec.structs import replace
 
+from certify.language.activations import as_piecewise
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import ZERO
 from certify.generate.entries import Entries, in_tail
@@ -24,7 +25,7 @@ from certify.generate.locality.leading_signs import leading_signs
 from certify.generate.locality.leading_terms import Row, Term, Top, top_of, vector_of
 from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, Written
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -96,11 +97,11 @@ class WideDerivation(Derivation):
             case Total(arg):
                 return leading_terms.total(self.tops[arg])
             case Activate(activation, arg):
-                return self._activated(step, activation, self.tops[arg], signs)
+                return self._activated(step, as_piecewise(activation), self.tops[arg], signs)
             case Layer(activation=activation):
                 argument = self._argument(step, Induction(signs))
                 return (
-                    self._activated(step, activation, argument, signs) if activation else argument
+                    self._activated(step, as_piecewise(activation), argument, signs) if activation else argument
                 )
             case _:
                 assert_never(step)
@@ -138,7 +139,7 @@ class WideDerivation(Derivation):
         return leading_terms.linear([(fmpq(1), top) for top in summands])
 
     def _activated(
-        self, step: Activate | Layer, activation: Activation, argument: Top, signs: Signs
+        self, step: Activate | Layer, activation: Piecewise, argument: Top, signs: Signs
     ) -> Top:
         induction = Induction(signs)
         if argument.degree == 0:
@@ -232,7 +233,7 @@ def _patched(vector: Vector, units: list[int], patches: Vector) -> Vector:
     return [across(partial(patch, classes), *pair) for classes, *pair in parts]
 
 
-def _along_the_tails(activation: Activation, argument: Top, sides: Sequence[Cases[Row]]) -> Top:
+def _along_the_tails(activation: Piecewise, argument: Top, sides: Sequence[Cases[Row]]) -> Top:
     """Each entry of the top, times the slope of the tail that it ends in."""
     low, high = activation.tail(-1)[1], activation.tail(1)[1]
     common = low.q * high.q

@@ -20,7 +20,7 @@ from certify.generate.entries import (
     in_tail,
     matrix_product,
 )
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Activate, Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -67,7 +67,7 @@ class _InductionAtPoint(Algebra[Vector]):
     def total(self, value: Vector) -> Vector:
         return [combination(self._sizes, value)] * len(value)
 
-    def activate(self, activation: Activation, value: Vector) -> Vector:
+    def activate(self, activation: Piecewise, value: Vector) -> Vector:
         return [[self._activated(activation, q) for q in units] for units in value]
 
     def join(self, values: Sequence[Vector]) -> Vector:
@@ -76,7 +76,7 @@ class _InductionAtPoint(Algebra[Vector]):
     def multiply(self, matrix: Matrix, value: Vector) -> Vector:
         return [matrix_product(matrix, 1, units) for units in value]
 
-    def _activated(self, activation: Activation, q: Poly) -> Poly:
+    def _activated(self, activation: Piecewise, q: Poly) -> Poly:
         if q.is_constant():
             return at_constant(activation, q)
         top = leading(q)

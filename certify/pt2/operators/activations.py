@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Activation, X, built_in, leaky_relu, piecewise
+from certify.language.activations import Piecewise, X, built_in, leaky_relu, piecewise
 from certify.pt2.call import Call
 from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.arithmetic import computed, fold, linear_pair, root
@@ -27,14 +27,14 @@ FIXED = {
 }
 
 
-def activate(call: Call, activation: Activation, input: Operand) -> Tensor:
+def activate(call: Call, activation: Piecewise, input: Operand) -> Tensor:
     if isinstance(input, Features):
         return call.bend(activation, input)
     exact = np.asarray(np.frompyfunc(activation, 1, 1)(call.exact(input)), dtype=object)
     return computed(call, exact.astype(float), exact, input)
 
 
-def _with_a_free_tail(call: Call, activation: Activation, input: Operand) -> Tensor:
+def _with_a_free_tail(call: Call, activation: Piecewise, input: Operand) -> Tensor:
     """An activation whose tails depend on a number of the code."""
     if isinstance(input, Features) and not input.flat:
         return call.kink(call.bend(activation, input))

@@ -6,8 +6,10 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 
+from certify.language.smooth import RealFactor, Smooth
+from certify.report.formats.smooth_terms import inexact_term
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation
+from certify.language.activations import Piecewise
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import Algebra
 from certify.report.names import FUNCTIONS
@@ -51,7 +53,7 @@ def column(entries: Iterable[Any]) -> Any:
     return sympy.ImmutableMatrix(list(entries))
 
 
-def _function(sigma: Activation, name: str) -> Any:
+def _function(sigma: Piecewise, name: str) -> Any:
     """A function that evaluates on numbers, and that `rewrite(Piecewise)` spells out."""
 
     def spelled_out(self: Any, x: Any, **hints: Any) -> Any:
@@ -93,7 +95,7 @@ def _dot(weights: Iterable[fmpq], terms: Sequence[Any]) -> Any:
 class _Terms(Algebra[list[Any]]):
     """A term for each unit."""
 
-    def __init__(self, activations: Sequence[Activation]) -> None:
+    def __init__(self, activations: Sequence[Piecewise]) -> None:
         self._functions = {}
         for i, sigma in enumerate(activations):
             name = FUNCTIONS.get(sigma.name, "sigma")
@@ -116,8 +118,11 @@ class _Terms(Algebra[list[Any]]):
     def total(self, value: list[Any]) -> list[Any]:
         return list(map(TOTAL, value))
 
-    def activate(self, activation: Activation, value: list[Any]) -> list[Any]:
+    def activate(self, activation: Piecewise, value: list[Any]) -> list[Any]:
         return list(map(self._functions[activation.key], value))
+
+    def activate_inexact(self, activation: Smooth | RealFactor, value: list[Any]) -> list[Any]:
+        return [inexact_term(activation, x) for x in value]
 
     def join(self, values: Sequence[list[Any]]) -> list[Any]:
         return [unit for value in values for unit in value]
@@ -136,5 +141,5 @@ class _Terms(Algebra[list[Any]]):
 def expression(source: Expression) -> Any:
     """A term in the symbol P, the functions agg and total, and one function for each activation."""
     _check_size(source.steps)
-    (term,) = _Terms(source.activations).value(source)
+    (term,) = _Terms([a for a in source.activations if isinstance(a, Piecewise)]).value(source)
     return term

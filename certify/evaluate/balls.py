@@ -1,0 +1,157 @@
+"""Values with smooth activations or real constants: exact where they can be, and else Arb balls."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple, assert_never
+
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz
+
+from certify.algebra.balls import SMOOTH_FUNCTIONS, precision
+from certify.algebra.matrix import Matrix
+from certify.algebra.numbers import check_size
+from certify.families.family import Family
+from certify.families.theta import Instance
+from certify.language.activations import Piecewise
+from certify.language.expression import Expression
+from certify.language.smooth import RealFactor, Smooth
+from certify.language.walk import Algebra
+from certify.support import limits
+
+Value = fmpq | arb
+Units = list[list[Value]]
+"""For each unit, a value on each class."""
+
+FIRST_PRECISION = 128
+
+
+class Classes(NamedTuple):
+    """Sets of nodes of one graph, on each of which every step of an expression is constant."""
+
+    sizes: Sequence[fmpz | int]
+    neighbours: Sequence[Sequence[tuple[fmpz | int, int]]]
+    """For each class, how many neighbours a node has in which class."""
+    feature: Callable[[int], Sequence[int]]
+
+
+def classes_of(family: Family, instance: Instance) -> Classes:
+    rows = [[(d, y) for y, d in enumerate(row) if d] for row in family.neighbours(instance)]
+    return Classes(family.sizes(instance), rows, family.feature)
+
+
+class InBalls(Algebra[Units]):
+    """`work` estimates the microseconds spent from sizes alone, so that it repeats exactly."""
+
+    def __init__(self, expression: Expression) -> None:
+        self.expression, self.work = expression, 0
+        self._matrices: dict[Matrix, arb_mat] = {}
+
+    def on(self, classes: Classes, bits: int) -> list[Value]:
+        """The expression's value on each class, at that precision."""
+        self.classes, self.bits = classes, bits
+        with precision(bits):
+            return self.value(self.expression)[0]
+
+    def refined(
+        self, classes: Classes, enough: Callable[[list[Value]], bool], work: int
+    ) -> list[Value]:
+        """The same at rising precisions, until that is enough or the next would take more work."""
+        bits = FIRST_PRECISION
+        while True:
+            before, values = self.work, self.on(classes, bits)
+            if enough(values) or 4 * bits > limits.PRECISION or 4 * (self.work - before) > work:
+                return values
+            bits *= 4
+
+    def _count(self, operations: int) -> None:
+        self.work += 2 + operations * (512 + self.bits + self.bits**2 // 4096) // 1024
+
+    def constant(self, units: Sequence[fmpq]) -> Units:
+        return [[c] * len(self.classes.sizes) for c in units]
+
+    def feature(self, index: int) -> Units:
+        return [list(map(fmpq, self.classes.feature(index)))]
+
+    def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
+        factors = [c for c, _ in terms]
+        by_unit = list(zip(*(value for _, value in terms), strict=True))
+        self._count(len(terms) * len(by_unit) * len(self.classes.sizes))
+        return [
+            [_dot(zip(factors, column, strict=True)) for column in zip(*unit, strict=True)]
+            for unit in by_unit
+        ]
+
+    def aggregate(self, value: Units) -> Units:
+        rows = self.classes.neighbours
+        self._count(len(value) * sum(map(len, rows)))
+        return [[_dot((d, unit[y]) for d, y in row) for row in rows] for unit in value]
+
+    def total(self, value: Units) -> Units:
+        sizes = self.classes.sizes
+        self._count(len(value) * len(sizes))
+        return [[_dot(zip(sizes, unit, strict=True))] * len(sizes) for unit in value]
+
+    def activate(self, activation: Piecewise, value: Units) -> Units:
+        self._count(len(value) * len(value[0]) * len(activation.pieces))
+        return [[_piecewise(activation, x) for x in unit] for unit in value]
+
+    def activate_inexact(self, activation: Smooth | RealFactor, value: Units) -> Units:
+        self._count(8 * len(value) * len(value[0]))
+        match activation:
+            case Smooth(name, arguments):
+                function = SMOOTH_FUNCTIONS[name]
+                return [[function(arb(x), *arguments) for x in unit] for unit in value]
+            case RealFactor(constant):
+                self._count(8 * len(constant.postfix))
+                factor = constant.ball()
+                return [[factor * x for x in unit] for unit in value]
+            case _:
+                assert_never(activation)
+
+    def join(self, values: Sequence[Units]) -> Units:
+        return [unit for value in values for unit in value]
+
+    def multiply(self, matrix: Matrix, value: Units) -> Units:
+        units, columns = len(matrix.denominators), len(value[0])
+        self._count(units * columns * (len(value) // 16 + 1))
+        exact = [x for unit in value for x in unit if isinstance(x, fmpq)]
+        if len(exact) == len(value) * columns:
+            return [list(row) for row in matrix.times(fmpq_mat(len(value), columns, exact))]
+        if matrix not in self._matrices:  # Integers are balls without a radius at any precision.
+            self._matrices[matrix] = arb_mat(matrix.numerators)
+        product = self._matrices[matrix] * arb_mat(value)
+        rows = zip(product.tolist(), matrix.denominators, strict=True)
+        return [[x / denominator for x in row] for row, denominator in rows]
+
+    def guard(self, value: Units) -> Units:
+        check_size(x for unit in value for x in unit if isinstance(x, fmpq))
+        return value
+
+
+def _dot(terms: Iterable[tuple[fmpq | fmpz | int, Value]]) -> Value:
+    total: Value = fmpq(0)
+    for factor, x in terms:
+        total = total + x * factor
+    return total
+
+
+def _piecewise(activation: Piecewise, x: Value) -> Value:
+    """On a ball: the hull of every piece and breakpoint that it may meet."""
+    if isinstance(x, fmpq):
+        return activation(x)
+    points = activation.breakpoints
+    candidates: list[Value] = [
+        value
+        for point, value in zip(points, activation.values, strict=True)
+        if not (x < point or x > point)
+    ]
+    for i, piece in enumerate(activation.pieces):
+        if not ((i > 0 and x <= points[i - 1]) or (i < len(points) and x >= points[i])):
+            candidates.append(_horner(piece, x))
+    return candidates[0] if len(candidates) == 1 else reduce(arb.union, map(arb, candidates))
+
+
+def _horner(piece: fmpq_poly, x: arb) -> Value:
+    result: Value = piece.leading_coefficient()
+    for c in reversed(piece.coeffs()[:-1]):
+        result = x * result + c
+    return result
