@@ -5,11 +5,10 @@ from itertools import chain
 
 from flint import fmpq, fmpq_mat
 
-from certify.language.expression import require_piecewise
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import RING, ZERO, Poly
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression
+from certify.language.expression import Expression, require_piecewise
 from certify.support import limits
 from certify.support.errors import InputError
 

@@ -5,11 +5,10 @@ from itertools import pairwise
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.expression import require_piecewise
 from certify.inputs import Source, as_expression
 from certify.language.activations import Piecewise, built_in
 from certify.language.builder import ONE
-from certify.language.expression import Expression
+from certify.language.expression import Expression, require_piecewise
 from certify.language.unfolding import Terms, Unfolding, only
 from certify.support.errors import InputError
 

@@ -6,11 +6,8 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
-from certify.language.activations import Piecewise
-from certify.language.smooth import RealFactor
 from certify.algebra.reals import Real
-from flint import fmpq
-from certify.language.activations import Activation
+from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -23,6 +20,7 @@ from certify.language.expression import (
     cited,
     width,
 )
+from certify.language.smooth import RealFactor
 from certify.report import names
 from certify.report.detail import Detail
 from certify.report.document import Listing, Row, left_out

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
-from certify.language.activations import Piecewise
-from certify.language.smooth import RealFactor, Smooth
 from certify.algebra.numbers import exact
-from certify.language.activations import Activation, built_in
+from certify.language.activations import Activation, Piecewise, built_in
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -22,6 +20,7 @@ from certify.language.expression import (
     activation_of,
     cited,
 )
+from certify.language.smooth import RealFactor, Smooth
 from certify.pt2.circuit import Gate
 from certify.pt2.operators.activations import FIXED
 from certify.pt2.operators.smooth import NOT_PIECEWISE, SMOOTH

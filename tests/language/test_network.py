@@ -57,7 +57,7 @@ def test_one_layer(layer, text):
         ('{"layers": [{"self": [["1/0"]], "act": "id"}]}', "divides by zero"),
         ('{"layers": [{"self": [["1 2"]], "act": "id"}]}', "not an exact number"),
         ('{"layers": [{"self": [[1]], "self": [[2]], "act": "id"}]}', "occurs twice"),
-        ('{"layers": [{"self": [[1]], "act": "tanh"}]}', "not eventually constant"),
+        ('{"layers": [{"self": [[1]], "act": "max"}]}', "by sums alone"),
         ('{"layers": [{"self": [[1]], "act": "clamp"}]}', "clamp(e, low, high)"),
         ('{"inputs": ["Q"], "layers": [1]}', "input 1: line 1, column 1"),
         ('{"inputs": [1], "layers": [1]}', "input 1 is not an expression"),

@@ -35,7 +35,7 @@ def test_the_four_verdicts(cli, tmp_path):
     assert (truncated["activations"], truncated["graph"]["n"]) == ([], "10")
     assert len(local["activations"]) == 2
     assert (estar["graph"], estar["breaks"]) == (None, estar["activations"][0])
-    assert "layer 1" in tanh["layer"]
+    assert "layer1" in tanh["layer"]
 
 
 def test_the_graph_of_a_verdict_is_misclassified_by_plain_evaluation(cli, tmp_path):

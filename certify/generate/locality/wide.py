@@ -12,7 +12,6 @@ from typing import assert_never
 from flint import fmpq, fmpq_mat
 from msgspec.structs import replace
 
-from certify.language.activations import as_piecewise
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import ZERO
 from certify.generate.entries import Entries, in_tail
@@ -25,7 +24,7 @@ from certify.generate.locality.leading_signs import leading_signs
 from certify.generate.locality.leading_terms import Row, Term, Top, top_of, vector_of
 from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, Written
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, as_piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -101,7 +100,9 @@ class WideDerivation(Derivation):
             case Layer(activation=activation):
                 argument = self._argument(step, Induction(signs))
                 return (
-                    self._activated(step, as_piecewise(activation), argument, signs) if activation else argument
+                    self._activated(step, as_piecewise(activation), argument, signs)
+                    if activation
+                    else argument
                 )
             case _:
                 assert_never(step)

@@ -6,12 +6,12 @@ from typing import Any
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 
-from certify.language.smooth import RealFactor, Smooth
-from certify.report.formats.smooth_terms import inexact_term
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Piecewise
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
+from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
+from certify.report.formats.smooth_terms import inexact_term
 from certify.report.names import FUNCTIONS
 from certify.support import limits
 
