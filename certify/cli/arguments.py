@@ -14,6 +14,11 @@ def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("-e", dest="text", metavar="EXPRESSION", help="an expression, as INPUT")
 
 
+def add_simplify(parser: ArgumentParser) -> None:
+    changes = "drop loops and repeated edges, make one-way edges undirected, and say how many"
+    parser.add_argument("--simplify", action="store_true", help=changes)
+
+
 def read_input(args: Namespace) -> Expression:
     """The expression that `add_input` asked for. It is never the file that `-o` replaces."""
     if (args.input is None) == (args.text is None):

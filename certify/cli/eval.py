@@ -2,22 +2,52 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import add_input, read_input
-from certify.cli.output import one_line, report
+from certify.cli.arguments import add_input, add_simplify, read_input
+from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval
-from certify.support.errors import Status
+from certify.support.errors import InputError, Status
 
 
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("--theta", metavar="θ", help="u1,u2,alpha, such as 2/7,3/10,3/5")
     parser.add_argument("--n", metavar="N", help="a θ-admissible N")
-    parser.add_argument("--graph", metavar="FILE", help="a graph, in place of θ and N")
+    graph = "a graph file or a TUDataset folder, in place of θ and N"
+    parser.add_argument("--graph", metavar="FILE", help=graph)
+    parser.add_argument(
+        "--feature",
+        action="append",
+        default=[],
+        metavar="P=SOURCE",
+        help="where the graph has a feature: P=ATTRIBUTE, P=@LABEL_FILE or P=@FILE:COLUMN, each"
+        " with =VALUE after it unless the values are 0 and 1; may be repeated for P2, P3, ...",
+    )
+    add_simplify(parser)
 
 
 def run(args: Namespace) -> Status:
-    values = eval(read_input(args), args.theta, args.n, graph=args.graph)
+    expression, graph, features = read_input(args), args.graph, _features(args.feature)
+    notes: tuple[str, ...] = ()
+    if graph is not None:
+        from certify.evaluate.on_graph import graph_for
+
+        graph = graph_for(expression, graph, features, args.simplify)
+        notes = graph.notes
+    options = {"graph": graph, "features": features, "simplify": args.simplify}
+    values = eval(expression, args.theta, args.n, **options)
     texts = {str(where): str(value) for where, value in values.items()}
     lines = (f"{one_line(where):4} {value}" for where, value in texts.items())
-    report(args, {"values": texts}, "\n".join(lines))
+    for note in notes:
+        tell(f"note: {note}")
+    report(args, {"values": texts} | ({"notes": notes} if notes else {}), "\n".join(lines))
     return Status.OK
+
+
+def _features(words: list[str]) -> dict[str, str]:
+    features = {}
+    for word in words:
+        name, equals, source = word.partition("=")
+        if not equals or name in features:
+            raise InputError(f"give each feature once, as in --feature P={word:.60}")
+        features[name] = source
+    return features

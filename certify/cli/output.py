@@ -48,10 +48,15 @@ def report(args: Namespace, record: dict[str, Any], text: str) -> None:
     print(json.dumps(record, default=str) if args.json else printable(text))
 
 
-def fail(status: Status, message: str, as_json: bool) -> Status:
-    """Say why a command ends without a result. A stream that cannot take it changes no status."""
+def tell(message: str) -> None:
+    """A line on standard error, if that can take it."""
     with suppress(OSError):
         print(printable(f"certify: {message}"), file=sys.stderr, flush=True)
+
+
+def fail(status: Status, message: str, as_json: bool) -> Status:
+    """Say why a command ends without a result. A stream that cannot take it changes no status."""
+    tell(message)
     with suppress(OSError):
         if as_json:
             print(json.dumps({"error": message, "status": status}))

@@ -1,55 +1,39 @@
 """Exact values at the nodes of any graph, in integers of unbounded size."""
 
-from collections.abc import Hashable, Sequence
-from math import gcd, lcm
-from os import PathLike
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from math import lcm
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz_mat
-from numpy.typing import NDArray
 
+from certify.algebra.limbs import joined
 from certify.algebra.matrix import Matrix
-from certify.algebra.numbers import check_size
 from certify.evaluate.scaled import activate_scaled
-from certify.graphs.formats import read_graph
-from certify.graphs.refinement import Refinement
-from certify.graphs.simple import Graph, from_networkx
+from certify.evaluate.tables import LimbValues, Table, Values, as_table, reduced
+from certify.evaluate.wide_layers import over_one_denominator, wide_layer
+from certify.graphs.read import read_graph
+from certify.graphs.refinement import Refinement, feature_colours
+from certify.graphs.simple import Graph
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression
+from certify.language.expression import Expression, Layer, Step, Total
 from certify.language.walk import Algebra
 from certify.support import limits
 from certify.support.errors import InputError
 
-Table = NDArray[np.object_]
-"""Python integers, which cannot overflow."""
-
 _BATCH = 4096
 
 
-class Values(NamedTuple):
-    """A row for each unit and a column for each colour of a round, over one denominator."""
-
-    numerators: Table
-    denominator: int
-    round: int
-    bits: int
-    """The length of the longest numerator."""
-
-
-def _reduced(numerators: Table, denominator: int, round: int) -> Values:
-    entries = numerators.ravel().tolist()
-    common = gcd(denominator, *entries)
-    if common > 1:
-        numerators, denominator = numerators // common, denominator // common
-    largest = max(max(entries), -min(entries)) // common
-    check_size([fmpq(largest), fmpq(denominator)])
-    return Values(numerators, denominator, round, largest.bit_length())
-
-
 class OnGraph(Algebra[Values]):
-    def __init__(self, graph: Graph) -> None:
-        self.refinement = Refinement(graph)
+    """The plain rules. With `has_total`, graphs side by side get colours of their own."""
+
+    def __init__(self, graph: Graph, has_total: bool) -> None:
+        colours = feature_colours(graph)
+        parts = graph.parts if has_total and graph.parts is not None else np.zeros_like(colours)
+        self.graph = graph
+        self.refinement = Refinement(graph, parts * (colours.max() + 1) + colours)
+        self.parts = parts[self.refinement.examples]
+        """The graph that each colour of round 0 belongs to."""
 
     def reserve(self, units: int, round: int, bits: int) -> None:
         """Refuse a table that would not fit, before it is computed."""
@@ -63,12 +47,11 @@ class OnGraph(Algebra[Values]):
     def constant(self, units: Sequence[fmpq]) -> Values:
         denominator = lcm(*(int(c.q) for c in units))
         column = np.array([[int((c * denominator).p)] for c in units], object)
-        return _reduced(column.repeat(len(self.refinement.rounds[0].sizes), 1), denominator, 0)
+        return reduced(column.repeat(len(self.refinement.rounds[0].sizes), 1), denominator, 0)
 
     def feature(self, index: int) -> Values:
-        if index > 1:
-            raise InputError(f"the expression uses P{index}, but only P is read from a graph")
-        return Values(np.array([range(len(self.refinement.rounds[0].sizes))], object), 1, 0, 1)
+        values = self.graph.features[index][self.refinement.examples]
+        return Values(np.array([values.tolist()], object), 1, 0, 1)
 
     def linear(self, terms: Sequence[tuple[fmpq, Values]]) -> Values:
         denominator = lcm(*(int(c.q) * x.denominator for c, x in terms))
@@ -80,7 +63,7 @@ class OnGraph(Algebra[Values]):
             self.reserve(len(total), x.round, x.bits + factor.bit_length())
             part = x.numerators if factor == 1 else x.numerators * factor
             total, round = self.lifted(total, round, x.round) + part, x.round
-        return _reduced(total, denominator, round)
+        return reduced(total, denominator, round)
 
     def aggregate(self, value: Values) -> Values:
         number = self.refinement.after(value.round)
@@ -88,17 +71,20 @@ class OnGraph(Algebra[Values]):
         round = self.refinement.rounds[number]
         repeated = np.flatnonzero(round.counts > 1)
         counts = round.counts[repeated].astype(object)
-        joined = np.flatnonzero(np.diff(round.starts))
+        connected = np.flatnonzero(np.diff(round.starts))
         sums = np.zeros((len(value.numerators), len(round.sizes)), object)
         for row, unit in zip(sums, value.numerators, strict=True):
             terms = unit[round.neighbours]
             terms[repeated] *= counts
-            row[joined] = np.add.reduceat(terms, round.starts[joined])
-        return _reduced(sums, value.denominator, number)
+            row[connected] = np.add.reduceat(terms, round.starts[connected])
+        return reduced(sums, value.denominator, number)
 
     def total(self, value: Values) -> Values:
-        sums = value.numerators @ self.refinement.rounds[value.round].sizes.astype(object)
-        return self.constant([fmpq(x, value.denominator) for x in sums])
+        sizes = self.refinement.rounds[value.round].sizes.astype(object)
+        owners = self.parts[self.refinement.ancestors(0, value.round)]
+        sums = np.zeros((self.parts.max() + 1, len(value.numerators)), object)
+        np.add.at(sums, owners, (value.numerators * sizes).T)
+        return reduced(sums[self.parts].T, value.denominator, 0)
 
     def activate(self, activation: Piecewise, value: Values) -> Values:
         def reserve(bits: int) -> None:
@@ -107,7 +93,7 @@ class OnGraph(Algebra[Values]):
         entries = value.numerators.ravel().tolist()
         results, denominator = activate_scaled(activation, entries, value.denominator, reserve)
         table = np.array(results, object).reshape(value.numerators.shape)
-        return _reduced(table, denominator, value.round)
+        return reduced(table, denominator, value.round)
 
     def join(self, values: Sequence[Values]) -> Values:
         if len(values) == 1:
@@ -118,12 +104,11 @@ class OnGraph(Algebra[Values]):
             self.lifted(x.numerators * (denominator // x.denominator), x.round, round)
             for x in values
         ]
-        return _reduced(np.concatenate(tables), denominator, round)
+        return reduced(np.concatenate(tables), denominator, round)
 
     def multiply(self, matrix: Matrix, value: Values) -> Values:
-        denominator = lcm(*map(int, matrix.denominators))
-        rows = zip(matrix.numerators.tolist(), matrix.denominators, strict=True)
-        weights = fmpz_mat([[w * (denominator // d) for w in row] for row, d in rows])
+        integers, denominator = over_one_denominator(matrix)
+        weights = fmpz_mat(integers.tolist())
         bits = value.bits + max(w.bit_length() for w in weights.entries())
         self.reserve(weights.nrows(), value.round, bits)
         blocks = []
@@ -131,26 +116,56 @@ class OnGraph(Algebra[Values]):
             block = weights * fmpz_mat(value.numerators[:, start : start + _BATCH].tolist())
             entries = np.array(list(map(int, block.entries())), object)
             blocks.append(entries.reshape(block.nrows(), -1))
-        return _reduced(np.hstack(blocks), denominator * value.denominator, value.round)
+        return reduced(np.hstack(blocks), denominator * value.denominator, value.round)
 
 
-def graph_for(expression: Expression, graph: Any) -> Graph:
-    """A graph file, a networkx graph or a `Graph`, if the expression has values on it."""
-    if isinstance(graph, str | PathLike):
-        graph = read_graph(graph)
-    elif not isinstance(graph, Graph):
-        graph = from_networkx(graph)
+class WithWideLayers(OnGraph):
+    """The same values, by the shortcut wherever that pays."""
+
+    def step(self, step: Step, operands: Sequence[Any]) -> Any:
+        if isinstance(step, Layer) and not (step.total and self.parts.any()):
+            values = wide_layer(step, operands, self._bias(step, operands), self.refinement)
+            if values is not None:
+                return values
+        return super().step(step, list(map(as_table, operands)))
+
+    def _bias(self, layer: Layer, inputs: Sequence[Values | LimbValues]) -> Sequence[fmpq]:
+        """On one graph, the term with `total` is a constant too."""
+        if not layer.total:
+            return layer.bias
+        sums = self.multiply(layer.total, self.join(list(map(self._total, inputs))))
+        column = zip(layer.bias, sums.numerators[:, 0], strict=True)
+        return [bias + fmpq(x, sums.denominator) for bias, x in column]
+
+    def _total(self, x: Values | LimbValues) -> Values:
+        if isinstance(x, Values):
+            return self.total(x)
+        sums = np.tensordot(self.refinement.rounds[x.round].sizes, x.numerators, 1)
+        return self.constant([fmpq(unit, x.denominator) for unit in joined(sums[None])[0]])
+
+
+def graph_for(
+    expression: Expression,
+    source: Any,
+    features: Mapping[str, str] | None = None,
+    simplify: bool = False,
+) -> Graph:
+    """A user's graph with the features that the expression uses, if it has values there."""
+    graph = read_graph(source, expression.features, features, simplify)
     if expression.needs_an_edge and graph.edges.size == 0:
         raise InputError("the graph has no edge, and an export says nothing of such a graph")
-    checked: Graph = graph
-    return checked
+    return graph
+
+
+def _has_total(step: Step) -> bool:
+    return isinstance(step, Total) or (isinstance(step, Layer) and step.total is not None)
 
 
 def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
     """The value at each node. Nodes of one colour share one object."""
     graph = graph_for(expression, graph)
-    algebra = OnGraph(graph)
-    result, refinement = algebra.value(expression), algebra.refinement
-    numbers = np.array([[fmpq(x, result.denominator) for x in result.numerators[0]]], object)
-    by_colour = algebra.lifted(numbers, result.round, len(refinement.rounds) - 1)[0]
-    return dict(zip(graph.names, by_colour[refinement.colours].tolist(), strict=True))
+    algebra = WithWideLayers(graph, any(map(_has_total, expression.steps)))
+    result = as_table(algebra.value(expression))
+    numbers = np.array([fmpq(x, result.denominator) for x in result.numerators[0]], object)
+    colours = algebra.refinement.colours_after(result.round)
+    return dict(zip(graph.names, numbers[colours].tolist(), strict=True))

@@ -12,6 +12,20 @@ from certify.language.activations import Piecewise
 Integer = TypeVar("Integer", int, fmpz)
 
 
+def place_starts(activation: Piecewise, denominator: int | fmpz) -> list[fmpz]:
+    """The least numerator of each place but the first.
+
+    Place 2i is the open interval before breakpoint i, and place 2i + 1 the breakpoint itself.
+    """
+    points = (point * denominator for point in activation.breakpoints)
+    return [start for point in points for start in (point.ceil(), point.floor() + 1)]
+
+
+def rule_at(activation: Piecewise, place: int) -> fmpq_poly:
+    number, at_breakpoint = divmod(place, 2)
+    return fmpq_poly([activation.values[number]]) if at_breakpoint else activation.pieces[number]
+
+
 def activate_scaled(
     activation: Piecewise,
     numerators: Sequence[Integer],
@@ -23,17 +37,12 @@ def activate_scaled(
     `reserve` is told the bits of the longest result before any is computed, and may refuse.
     """
     integer = type(denominator)
-    # Place 2i is the open interval before breakpoint i, and place 2i + 1 the breakpoint itself.
-    points = (point * denominator for point in activation.breakpoints)
-    starts = [integer(start) for point in points for start in (point.ceil(), point.floor() + 1)]
+    starts = list(map(integer, place_starts(activation, denominator)))
     places = [bisect_right(starts, x) for x in numerators]
 
     rules: dict[int, fmpq_poly] = {}
     for place in set(places):
-        number, at_breakpoint = divmod(place, 2)
-        rule = (
-            fmpq_poly([activation.values[number]]) if at_breakpoint else activation.pieces[number]
-        )
+        rule = rule_at(activation, place)
         if rule.degree() > 1:
             lengths = (
                 x.bit_length() for x, at in zip(numerators, places, strict=True) if at == place

@@ -1,6 +1,6 @@
 """`certify.eval`: exact values, on the family's quotient or on a user's graph."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -16,14 +16,26 @@ from certify.support.errors import InputError
 
 
 def eval(
-    source: Source, theta: ThetaLike | None = None, n: Number | None = None, *, graph: Any = None
+    source: Source,
+    theta: ThetaLike | None = None,
+    n: Number | None = None,
+    *,
+    graph: Any = None,
+    features: Mapping[str, str] | None = None,
+    simplify: bool = False,
 ) -> dict[Hashable, Fraction]:
-    """The value on each class of G_N(θ), or on each node of a graph file or networkx graph."""
-    if graph is not None and theta is None and n is None:
-        from certify.evaluate.on_graph import node_values
+    """The value on each class of G_N(θ), or on each node of a graph (docs/graphs.md).
 
-        on_nodes = node_values(as_expression(source), graph)
-        return _converted(on_nodes)
+    `features` says where the graph has each feature, as in {"P": "club=Officer"}. `simplify` drops
+    its loops and repeated edges, and makes its one-way edges undirected.
+    """
+    if graph is not None and theta is None and n is None:
+        from certify.evaluate.on_graph import graph_for, node_values
+
+        expression = as_expression(source)
+        return _converted(node_values(expression, graph_for(expression, graph, features, simplify)))
+    if graph is None and (features or simplify):
+        raise InputError("--feature and --simplify are for a graph that is given with --graph")
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N, or a graph")
     values = class_values(as_expression(source), PAPER, PAPER.instance(theta, n))

@@ -1,1 +1,5 @@
-"""Real graphs: the family G_N(θ), graph files, and exact values node by node."""
+"""Real graphs: those of a family, and those of users.
+
+`simple` holds the type, and `build` makes G_N(θ). A user's graph goes through `read`: a format's
+module gives it `raw`, `features` picks its features, and `simplify` checks its edges.
+"""

@@ -1,19 +1,25 @@
-"""Edge lists. The feature stands in comments, which other readers skip: `# P=1: a b`."""
+"""Edge lists. Features stand in comments, which other readers skip: `# P=1: a b`."""
 
 import re
+from collections.abc import Iterator
 from io import StringIO
 from itertools import groupby
-from sys import intern
 from typing import BinaryIO
 
-from certify.graphs.simple import Graph, boolean, feature_name, named_graph
+from certify.graphs.features import boolean
+from certify.graphs.raw import Listing, RawGraph, columns, content, numbered
+from certify.graphs.simple import Graph, feature_name
+from certify.graphs.tables import Row, edge_table
 from certify.support.errors import InputError
-from certify.support.files import StrPath, decode, read_bytes
+from certify.support.files import StrPath, decode
 
-_FEATURE = re.compile(r"#\s*P\s*=\s*([^\s:]*)\s*:(.*)", re.IGNORECASE)
+_FEATURE = re.compile(r"#\s*P([1-9][0-9]{0,8})?\s*=\s*([^\s:]*)\s*:(.*)", re.IGNORECASE)
 _HASH_IN_EDGE = re.compile(r"\s*(?:[^\s#]+\s+)?([^\s#]+#\S*)")
 _HASH_IN_LIST = re.compile(r"(?:[^\s#]*\s)*([^\s#]+#\S*|#+[^\s#]+)")
 """A name with a # in it, before any comment. In a list of nodes, `#ai` may be a name too."""
+_DIRECTED = re.compile(r"#\s*Directed graph\b|%\s*asym\b")
+"""How SNAP and KONECT begin a directed graph."""
+_TWO_NUMBERINGS = re.compile(r"%\s*bip\b")
 _SEPARATORS = str.maketrans(",;", "  ")
 _HINT = "; list every node on a line `# P=1: NODE NODE ...` or `# P=0: NODE NODE ...`"
 _BATCH = 100_000
@@ -36,36 +42,68 @@ def write(graph: Graph, file: BinaryIO) -> None:
     write_edges(graph, b"%d %d\n", file)
 
 
+class _Lines:
+    """Gives the lines that are edges, and keeps what the comments say."""
+
+    def __init__(self) -> None:
+        self.features: dict[str, dict[str, int]] = {}
+        self.listing: Listing = "either"
+
+    def rows(self, text: str) -> Iterator[Row]:
+        in_preamble = True
+        for number, line in enumerate(StringIO(text, newline=None), 1):
+            if in_preamble and self._is_banner(line.lstrip()):
+                continue
+            if "#" in line:
+                self._read_features(number, line)
+                _refuse_hash(_HASH_IN_EDGE.match(line), number)
+                line = line.partition("#")[0]
+            words = line.split()
+            # networkx writes an edge's attributes after it, in braces.
+            if len(words) > 2 and words[2].startswith("{"):
+                del words[2:]
+            if words:
+                in_preamble = False
+                yield number, words
+
+    def _is_banner(self, line: str) -> bool:
+        if _TWO_NUMBERINGS.match(line):
+            raise InputError("`% bip` numbers each side from 1; give the nodes distinct names")
+        if _DIRECTED.match(line):
+            self.listing = "both ways"
+        return line.startswith("%") and line.split()[0] not in self.features
+
+    def _read_features(self, number: int, line: str) -> None:
+        if match := _FEATURE.match(line.lstrip()):
+            index, value, nodes = match.groups()
+            _refuse_hash(_HASH_IN_LIST.match(nodes), number)
+            name = feature_name(int(index or 1))
+            for node in nodes.partition("#")[0].split():
+                bit = boolean(name, node, value)
+                if self.features.setdefault(node, {}).setdefault(name, bit) != bit:
+                    raise InputError(
+                        f"line {number}: node {node!r:.60} has both {name}=0 and {name}=1"
+                    )
+
+
 def _refuse_hash(found: re.Match[str] | None, number: int) -> None:
     if found:
         raise InputError(
             f"line {number}: the # in {found[1]!r:.60} could be part of a name or start a comment;"
-            " put spaces around a comment's #, and rename such a node or use GraphML"
+            " put spaces around a comment's #, and rename such a node or use CSV or GraphML"
         )
 
 
-def read(path: StrPath) -> Graph:
-    text = decode(read_bytes(path), str(path)).translate(_SEPARATORS)
-    features: dict[str, int] = {}
-    ends: list[str] = []
-    for number, line in enumerate(StringIO(text, newline=None), 1):
-        if "#" in line:
-            if match := _FEATURE.match(line.lstrip()):
-                _refuse_hash(_HASH_IN_LIST.match(match[2]), number)
-                for name in match[2].partition("#")[0].split():
-                    p = boolean(name, match[1])
-                    if features.setdefault(name, p) != p:
-                        raise InputError(f"line {number}: node {name!r:.60} has both P=0 and P=1")
-            _refuse_hash(_HASH_IN_EDGE.match(line), number)
-            line = line.partition("#")[0]
-        words = line.split()
-        # networkx writes an edge's attributes after it, in braces.
-        if len(words) == 2 or (len(words) > 2 and words[2].startswith("{")):
-            ends += intern(words[0]), intern(words[1])  # It keeps one copy of each name.
-        elif words:
-            raise InputError(
-                f"line {number}: an edge is two nodes, without a weight, but this is"
-                f" {' '.join(words)!r:.60}; start any other line with #"
-            )
-    hint = f"{_HINT}, and start a header with #"
-    return named_graph(features, ends, "either", hint)
+def read(path: StrPath) -> RawGraph:
+    lines = _Lines()
+    text = decode(content(path), str(path)).translate(_SEPARATORS)
+    table = edge_table(lines.rows(text), lines.features, may_have_header=False)
+    names = list(lines.features or dict.fromkeys(table.ends))
+    return RawGraph(
+        names,
+        numbered(names, table.ends, _HINT),
+        "both ways" if table.directed else lines.listing,
+        columns(list(lines.features.values())),
+        lists_nodes=bool(lines.features),
+        notes=table.notes,
+    )

@@ -4,9 +4,10 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.simple import Graph, feature_name, named_graph
+from certify.graphs.raw import RawGraph, content, numbered
+from certify.graphs.simple import Graph, feature_name
 from certify.support.errors import InputError
-from certify.support.files import StrPath, read_bytes
+from certify.support.files import StrPath
 
 _HEAD = b"""\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -46,11 +47,13 @@ class _Elements:
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
         self.parser.EntityDeclHandler = self.entity
         self.open: list[str] = []
-        self.keys: set[str] = set()
+        self.key_names: dict[str, str] = {}
+        """The attribute of nodes that each key stands for."""
+        self.defaults: dict[str, str] = {}
+        self.nodes: dict[str, dict[str, str]] = {}
+        """The data of each node, by key."""
         self.key = self.node = ""
-        self.default: str | None = None
         self.text: list[str] | None = None
-        self.features: dict[str, str | None] = {}
         self.directed: bool | None = None
         self.edges: list[str] = []
         self.arcs: list[str] = []
@@ -72,19 +75,19 @@ class _Elements:
                 ends += attributes["source"], attributes["target"]
             case "graph", "node":
                 self.node = attributes["id"]
-                if self.node in self.features:
+                if self.node in self.nodes:
                     raise InputError(f"node {self.node!r:.60} is declared twice")
-                self.features[self.node] = None
-            case "node", "data" if attributes["key"].strip() in self.keys:
-                if self.features[self.node] is not None:
-                    raise InputError(f"node {self.node!r:.60} has two values of P")
+                self.nodes[self.node] = {}
+            case "node", "data":
+                self.key = attributes["key"].strip()
+                if self.key in self.nodes[self.node]:
+                    raise InputError(f"node {self.node!r:.60} has two values of {self.key:.60}")
                 self.collect()
-            case "graphml", "key":
+            case "graphml" | "graph", "key":  # Some exporters put their keys inside the graph.
                 self.key = attributes["id"].strip()
-                on_nodes = attributes.get("for", "all").strip() in ("node", "all")
-                if on_nodes and attributes.get("attr.name", self.key).strip() == "P":
-                    self.keys.add(self.key)
-            case "key", "default" if self.key in self.keys:
+                if attributes.get("for", "all").strip() in ("node", "all"):
+                    self.key_names[self.key] = attributes.get("attr.name", self.key).strip()
+            case "key", "default" if self.key in self.key_names:
                 self.collect()
             case "graphml", "graph" if self.directed is None:
                 self.directed = _choice(
@@ -102,24 +105,36 @@ class _Elements:
     def end(self, tag: str) -> None:
         name = self.open.pop()
         if self.text is not None and name in ("data", "default"):
-            if name == "data":
-                self.features[self.node] = "".join(self.text)
-            else:
-                self.default = "".join(self.text)
+            target = self.nodes[self.node] if name == "data" else self.defaults
+            target[self.key] = "".join(self.text)
             self.text = self.parser.CharacterDataHandler = None
 
+    def attributes(self) -> dict[str, list[str | None]]:
+        """Several keys may share a name: networkx writes one for each type of value."""
+        defaults = {self.key_names[key]: value for key, value in self.defaults.items()}
+        table = {name: [defaults.get(name)] * len(self.nodes) for name in self.key_names.values()}
+        for number, (node, data) in enumerate(self.nodes.items()):
+            given = set()
+            for key, value in data.items():
+                name = self.key_names.get(key, key)
+                if name in given:
+                    raise InputError(f"node {node!r:.60} has two values of {name:.60}")
+                given.add(name)
+                if name not in table:  # Gephi does not declare all its keys.
+                    table[name] = [None] * len(self.nodes)
+                table[name][number] = value
+        return table
 
-def read(path: StrPath) -> Graph:
-    data, reader = read_bytes(path), _Elements()
+
+def read(path: StrPath) -> RawGraph:
+    data, elements = content(path), _Elements()
     try:
-        reader.parser.Parse(data, True)
+        elements.parser.Parse(data, True)
     except (InputError, KeyError) as error:
         problem = error if isinstance(error, InputError) else f"the attribute {error} is missing"
-        raise InputError(f"line {reader.parser.CurrentLineNumber}: {problem}") from None
+        raise InputError(f"line {elements.parser.CurrentLineNumber}: {problem}") from None
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise InputError(f"not XML: {error}") from None
-    features = {node: reader.default if p is None else p for node, p in reader.features.items()}
-    hint = " and is not declared as a node"
-    if not reader.arcs:
-        return named_graph(features, reader.edges, "once", hint)
-    return named_graph(features, reader.arcs + reader.edges + reader.edges[::-1], "both ways", hint)
+    names, edges, arcs = list(elements.nodes), elements.edges, elements.arcs
+    pairs = numbered(names, arcs + edges + edges[::-1] if arcs else edges)
+    return RawGraph(names, pairs, "both ways" if arcs else "once", elements.attributes())

@@ -8,13 +8,15 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.graphs.simple import Graph, Integers, boolean, feature_name, simple_graph
+from certify.graphs.objects import from_arrays
+from certify.graphs.raw import RawGraph
+from certify.graphs.simple import Graph, feature_name
 from certify.support import limits
 from certify.support.errors import InputError, UnreadableFile
 from certify.support.files import StrPath
 
-_MOST_BYTES = 32 * limits.EDGES + 2**16
-"""Two directions, two ends and eight bytes to an edge, and a header."""
+_MOST_BYTES = 32 * limits.EDGES + 64 * limits.NODES
+"""Two directions, two ends and eight bytes to an edge, and some attributes to a node."""
 
 _DAMAGED = (ValueError, EOFError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)
 
@@ -34,12 +36,16 @@ def _arrays(path: StrPath) -> dict[str, NDArray[Any]]:
     arrays = {}
     try:
         with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            limits.within(unpacked, _MOST_BYTES, "bytes in the arrays")
             for member in archive.infolist():
                 name = member.filename.removesuffix(".npy")
-                if name in ("edge_index", "P", "x"):
-                    limits.within(member.file_size, _MOST_BYTES, "bytes in an array")
+                try:
                     with archive.open(member) as file:
                         arrays[name] = np.lib.format.read_array(file, allow_pickle=False)
+                except ValueError:  # It holds Python objects, or is no array.
+                    if name in ("edge_index", "P", "x"):
+                        raise
     except OSError as error:
         raise UnreadableFile(f"cannot read {path}: {error.strerror or error}") from None
     except (*_DAMAGED, MemoryError, OverflowError) as error:
@@ -47,38 +53,5 @@ def _arrays(path: StrPath) -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def _feature(arrays: dict[str, NDArray[Any]]) -> Integers:
-    name = "P" if "P" in arrays else "x"
-    if name not in arrays:
-        raise InputError("missing feature: there is no array P or x")
-    values = arrays[name]
-    if values.dtype.kind not in "biuf" or values.ndim == 0 or values.shape[1:] not in ((), (1,)):
-        raise InputError(
-            f"the feature P must be one number to a node, but {name} holds {values.dtype}"
-            f" in the shape {values.shape}"
-        )
-    values = values.ravel()
-    for node in np.flatnonzero((values != 0) & (values != 1))[:1].tolist():
-        boolean(node, values[node].item())
-    x = arrays.get("x", values)
-    if x.size == values.size and not np.array_equal(x.ravel(), values):
-        raise InputError("the arrays P and x give different features; keep the one that you mean")
-    return values.astype(np.uint8)
-
-
-def read(path: StrPath) -> Graph:
-    arrays = _arrays(path)
-    if "edge_index" not in arrays:
-        raise InputError("there is no array edge_index")
-    pairs, feature = arrays["edge_index"], _feature(arrays)
-    if pairs.ndim != 2 or len(pairs) != 2 or (pairs.size and pairs.dtype.kind not in "iu"):
-        raise InputError(
-            f"edge_index must hold integers in two rows, but holds {pairs.dtype}"
-            f" in the shape {pairs.shape}"
-        )
-    if len(outside := pairs[(pairs < 0) | (pairs >= len(feature))]):
-        raise InputError(
-            f"missing feature: an edge ends at {outside[0]}, but there are {len(feature)} values"
-            " of P, for nodes numbered from 0"
-        )
-    return simple_graph(range(len(feature)), feature, pairs, "both ways")
+def read(path: StrPath) -> RawGraph:
+    return from_arrays(_arrays(path))

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from certify.graphs.simple import Graph, Integers
+from certify.support.progress import Progress, silent
 
 
 class Round(Struct, frozen=True, eq=False):
@@ -23,12 +24,23 @@ class Round(Struct, frozen=True, eq=False):
     counts: Integers
 
 
-class Refinement:
-    """In round 0 a node's colour is its feature. `colours` are those of the last round so far."""
+def feature_colours(graph: Graph) -> Integers:
+    """A number for each node, equal exactly where all the features are."""
+    colours: Integers = np.zeros(len(graph.names), np.int64)
+    for values in graph.features.values():
+        colours = np.unique(2 * colours + values, return_inverse=True)[1]
+    return colours
 
-    def __init__(self, graph: Graph) -> None:
+
+class Refinement:
+    """It starts from the given colours. `colours` are those of the last round so far."""
+
+    def __init__(self, graph: Graph, colours: Integers) -> None:
         self.sources, self.targets = graph.edge_index()
-        self.colours: Integers = graph.feature.astype(np.int64)
+        _, examples, numbers = np.unique(colours, return_index=True, return_inverse=True)
+        self.colours: Integers = numbers
+        self.examples: Integers = examples
+        """For each colour of round 0, one of its nodes."""
         nothing = np.zeros(0, np.int64)
         self.rounds = [Round(np.bincount(self.colours), nothing, nothing, nothing, nothing)]
         self.stable = False
@@ -38,6 +50,17 @@ class Refinement:
         if number + 1 == len(self.rounds) and not self.stable:
             self._refine()
         return min(number + 1, len(self.rounds) - 1)
+
+    def run(self, rounds: int | None, progress: Progress = silent) -> int:
+        """Refine for so many rounds, or until nothing splits. Gives the last round's number."""
+        while not self.stable and (rounds is None or len(self.rounds) <= rounds):
+            progress("colours", len(self.rounds[-1].sizes), len(self.colours))
+            self._refine()
+        return len(self.rounds) - 1
+
+    def colours_after(self, number: int) -> Integers:
+        """Each node's colour in that round."""
+        return self.ancestors(number, len(self.rounds) - 1)[self.colours]
 
     def _refine(self) -> None:
         size, palette = len(self.colours), len(self.rounds[-1].sizes)

@@ -1,21 +1,13 @@
 """The graphs of Section 2, as arrays: finite, simple, undirected, with Boolean features."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from certify.support import limits
-from certify.support.errors import InputError
-
 Integers = NDArray[np.integer[Any]]
-
-Listing = Literal["once", "both ways", "either"]
-"""How a source lists an edge. `either` is once throughout, or both ways throughout."""
-
-_WORDS = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1}
 
 
 def feature_name(index: int) -> str:
@@ -31,6 +23,10 @@ class Graph(Struct, frozen=True, eq=False):
     edges: Integers
     classes: Sequence[str] | None = None
     """The class of each node, for a graph of the family."""
+    parts: Integers | None = None
+    """For several graphs side by side, the number of each node's graph."""
+    notes: tuple[str, ...] = ()
+    """What was ignored or changed when it was read."""
 
     @property
     def feature(self) -> Integers:
@@ -61,77 +57,3 @@ class Graph(Struct, frozen=True, eq=False):
             zip(*(map(names.__getitem__, end) for end in self.edges), strict=True)
         )
         return result
-
-
-def boolean(name: Hashable, value: object) -> int:
-    """The feature of a node, from a number, a truth value or the text of one."""
-    if value is None:
-        raise InputError(f"missing feature: node {name!r:.60} has no attribute P")
-    bit = _WORDS.get(str(value).strip().lower())
-    if bit is None:
-        raise InputError(f"the feature P must be 0 or 1, but is {value!r:.60} at node {name!r:.60}")
-    return bit
-
-
-def simple_graph(
-    names: Sequence[Hashable], feature: Integers, pairs: Integers, listing: Listing
-) -> Graph:
-    """The graph of the columns of `pairs`, unless it has a loop, a multiple or a one-way edge."""
-    size = len(names)
-    limits.within(size, limits.NODES, "nodes")
-    if size == 0:
-        raise InputError("the graph has no nodes")
-    source, target = pairs.astype(np.int64, copy=False)
-    if len(loops := source[source == target]):
-        raise InputError(f"loop at node {names[loops[0]]!r:.60}: the graph must be simple")
-
-    def ends(key: int) -> list[str]:
-        return [f"{names[end]!r:.60}" for end in divmod(key, size)]
-
-    # One integer to an edge, so that sorting finds repeats.
-    rising = source < target
-    up = np.sort(source[rising] * size + target[rising])
-    down = np.sort(target[~rising] * size + source[~rising])
-    if listing != "once" and np.array_equal(up, down):
-        keys = up
-    else:
-        keys = np.sort(np.concatenate([up, down]))
-    for side in (up, down) if listing == "both ways" else (keys,):
-        if len(repeats := side[1:][side[1:] == side[:-1]]):
-            v, w = ends(repeats[0])
-            raise InputError(f"multiple edges between {v} and {w}: the graph must be simple")
-    if listing == "both ways" and keys is not up:
-        key = np.setxor1d(up, down, assume_unique=True)[0]
-        v, w = ends(key)[:: 1 if key in up else -1]
-        raise InputError(
-            f"directed edge from {v} to {w}, with none back: the graph must be undirected,"
-            " so directed input has to list each edge in both directions"
-        )
-    limits.within(len(keys), limits.EDGES, "edges")
-    return Graph(names, {1: feature}, np.array(np.divmod(keys, size), dtype=np.int32))
-
-
-def named_graph(
-    features: Mapping[Any, object], ends: Sequence[Hashable], listing: Listing, hint: str = ""
-) -> Graph:
-    """The same from each node's P by name, and from the edges' ends, one after another."""
-    numbers = {name: number for number, name in enumerate(features)}
-    try:
-        pairs = np.fromiter(map(numbers.__getitem__, ends), np.int64, len(ends))
-    except KeyError as error:
-        raise InputError(
-            f"missing feature: an edge ends at {error.args[0]!r:.60}, which has no P{hint}"
-        ) from None
-    feature = np.fromiter(map(boolean, features, features.values()), np.uint8)
-    return simple_graph(list(features), feature, pairs.reshape(-1, 2).T, listing)
-
-
-def from_networkx(graph: Any) -> Graph:
-    import networkx
-
-    if not isinstance(graph, networkx.Graph):
-        kind = type(graph).__name__
-        raise InputError(f"a graph is a file's path or a networkx graph, not a {kind}")
-    ends = [end for edge in graph.edges() for end in edge]
-    listing: Listing = "both ways" if graph.is_directed() else "once"
-    return named_graph(dict(graph.nodes(data="P")), ends, listing)

@@ -1,6 +1,7 @@
 """The exit statuses, and what can go wrong outside the kernel."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -52,3 +53,14 @@ class NoClaim(CertifyError):
     """No certificate was found, or a budget was spent."""
 
     status = Status.NO_CLAIM
+
+
+@contextmanager
+def about(file: object) -> Iterator[None]:
+    """Put a file's name before the message of any bad input in the block."""
+    try:
+        yield
+    except UnreadableFile:
+        raise
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None

@@ -66,7 +66,10 @@ GOOD = [
     ("edgelist", FEATURES + "a b {}\nb c {'weight': 2}\n"),
     ("edgelist", FEATURES + "a b\nb a\nb c\nc b\n"),
     ("edgelist", FEATURES + "#a d\na b #c#d\nb c {'colour': '#f00'}\n# P=0: d ## C# too\n"),
+    ("edgelist", FEATURES + "source target\na b\nb c\n"),
     ("graphml", GRAPHML),
+    ("graphml", edited(">1<", ">1.000000<").replace(">0<", ">0.000000<")),
+    ("graphml", edited('<graph edgedefault="undirected">', "").replace("<key", "<graph><key")),
     ("graphml", edited('key="k"', 'key=" k "').replace('"node"', '" node "')),
     ("graphml", edited("UTF-8", "UTF-16").encode("utf-16")),
     ("xml", "\ufeff" + edited(">1<", ">\r\n True <")),
@@ -80,18 +83,19 @@ GOOD = [
             "undirected", "directed"
         ),
     ),
+    ("npz", npz(edge_index=PAIRS, x=np.eye(2)[BITS], more=np.array([None]))),
     ("npz", npz(edge_index=PAIRS, P=BITS.astype(bool), x=np.ones((4, 3)))),
     ("npz", npz(np.savez_compressed, edge_index=PAIRS.astype(">u2"), x=BITS[:, None] * 1.0)),
 ]
 
 BAD = [
-    ("edgelist", "a b\n", "missing feature: an edge ends at 'a'"),
-    ("edgelist", FEATURES + "source target\na b\n", "start a header with #"),
+    ("edgelist", "a b\n", "missing feature: the expression uses P"),
+    ("edgelist", FEATURES + "a b\nb z\n", "an edge ends at 'z', which is not declared"),
     ("edgelist", FEATURES + "a a\n", "loop at node 'a'"),
     ("edgelist", FEATURES + "a b\na b\n", "multiple edges between 'a' and 'b'"),
     ("edgelist", FEATURES + "a b\nb a\nb c\n", "multiple edges between 'a' and 'b'"),
     ("edgelist", FEATURES + "a b\nb a\n" * 2, "multiple edges between 'a' and 'b'"),
-    ("edgelist", FEATURES + "a b 0.5\n", "line 3: an edge is two nodes"),
+    ("edgelist", FEATURES + "a b c\n", "line 3: 'a b c' is no edge"),
     ("edgelist", FEATURES + "# P=1: b\n", "line 3: node 'b' has both"),
     ("edgelist", "# P=2: a\n", "must be 0 or 1, but is '2' at node 'a'"),
     ("edgelist", FEATURES.encode("utf-16"), "save it as UTF-8"),
@@ -115,10 +119,10 @@ BAD = [
     ("graphml", with_elements("<hyperedge/>"), "hyperedge"),
     ("graphml", with_elements("</graph><graph>"), "a second"),
     ("graphml", edited("undirected", "directed"), "directed edge from 'a' to 'b'"),
-    ("graphml", edited('attr.name="P"', 'attr.name="colour"'), "node 'a' has no attribute P"),
+    ("graphml", edited('attr.name="P"', 'attr.name="colour"'), "no attribute P (they have colour)"),
     ("graphml", edited("<default>0</default>", ""), "node 'b' has no attribute P"),
     ("graphml", edited(">1<", ">0.5<"), "must be 0 or 1, but is '0.5'"),
-    ("graphml", edited("</data>", '</data><data key="k">0</data>'), "two values of P"),
+    ("graphml", edited("</data>", '</data><data key="k">0</data>'), "two values of k"),
     ("graphml", edited("<graphml ", '<!DOCTYPE g [<!ENTITY a "b">]><graphml '), "entity"),
     ("graphml", edited("UTF-8", "no-such-code"), "not XML"),
     ("graphml", GRAPHML[:-20], "not XML"),
@@ -138,7 +142,7 @@ BAD = [
     ("npz", npz(edge_index=PAIRS, P=BITS.astype(object)), "plain arrays"),
     ("npz", npz(edge_index=PAIRS, P=BITS)[:-30], "not an .npz archive"),
     ("npz", huge_header(), "not an .npz archive"),
-    ("gml", "", "ends in one of"),
+    ("gexf", "", "ends in one of"),
 ]
 
 

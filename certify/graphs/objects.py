@@ -1,0 +1,131 @@
+"""Graphs that a Python program holds: networkx graphs, PyG's `Data`, and lists of either."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certify.graphs.raw import WEIGHTS_IGNORED, Column, Listing, RawGraph, columns, numbered
+from certify.support import limits
+from certify.support.errors import InputError
+
+
+def from_object(graph: Any) -> RawGraph:
+    if hasattr(graph, "edge_index") and hasattr(graph, "to_dict"):
+        return _from_pyg(graph)
+    import networkx
+
+    if not isinstance(graph, networkx.Graph):
+        raise InputError(
+            "a graph is a file's path, a networkx graph or PyG's Data,"
+            f" not a {type(graph).__name__}"
+        )
+    return from_networkx(graph)
+
+
+def from_networkx(graph: Any) -> RawGraph:
+    names = list(graph)
+    listing: Listing = "both ways" if graph.is_directed() else "once"
+    return RawGraph(
+        names,
+        numbered(names, list(chain.from_iterable(graph.edges()))),
+        listing,
+        columns([attributes for _, attributes in graph.nodes(data=True)]),
+        graph_attributes=columns([graph.graph]),
+    )
+
+
+def _from_pyg(data: Any) -> RawGraph:
+    """By its methods alone, so that torch is not imported here."""
+    arrays = {}
+    for name, value in data.to_dict().items():
+        if hasattr(value, "detach"):
+            tensor = value.detach().cpu().to_dense()
+            arrays[name] = (tensor.double() if tensor.is_floating_point() else tensor).numpy()
+        elif isinstance(value, int | float | np.ndarray) and name != "num_nodes":
+            arrays[name] = np.asarray(value)
+    if "adj_t" in data or "adj" in data:
+        raise InputError("give the edges as edge_index, not as an adjacency matrix")
+    arrays.setdefault("edge_index", np.zeros((2, 0), np.int64))
+    return from_arrays(arrays, data.num_nodes if "num_nodes" in data else None)
+
+
+def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> RawGraph:
+    """From arrays as PyG names them. Those with a row for each node are its attributes."""
+    if "edge_index" not in arrays:
+        raise InputError("there is no array edge_index")
+    pairs = arrays["edge_index"]
+    if pairs.ndim != 2 or len(pairs) != 2 or (pairs.size and pairs.dtype.kind not in "iu"):
+        raise InputError(
+            f"edge_index must hold integers in two rows, but holds {pairs.dtype}"
+            f" in the shape {pairs.shape}"
+        )
+    rows = {
+        name: np.atleast_1d(array)
+        for name, array in arrays.items()
+        if not name.startswith("edge_") and name not in ("batch", "ptr", "num_nodes")
+    }
+    if size is None:
+        counted = (len(rows[name]) for name in ("P", "P1", "x") if name in rows)
+        size = next(counted, int(pairs.max()) + 1 if pairs.size else 0)
+    limits.within(size, limits.NODES, "nodes")
+    if len(outside := pairs[(pairs < 0) | (pairs >= size)]):
+        raise InputError(
+            f"an edge ends at {outside[0]}, but there are {size} nodes, numbered from 0"
+        )
+    attributes = {name: array for name, array in rows.items() if len(array) == size}
+    if "P" in attributes and "x" in attributes:
+        p, x = attributes["P"].ravel(), attributes["x"].ravel()
+        if x.size == p.size and not np.array_equal(x, p):
+            raise InputError("the arrays P and x give different features; keep the one you mean")
+    parts = arrays.get("batch")
+    if parts is not None:
+        if parts.shape != (size,):
+            raise InputError("batch must give the number of each node's graph")
+        parts = np.unique(parts, return_inverse=True)[1]
+    graphs = 1 if parts is None else int(parts.max(initial=0)) + 1
+    return RawGraph(
+        range(size),
+        pairs.astype(np.int64, copy=False),
+        "both ways",
+        attributes,
+        parts=parts,
+        graph_attributes={name: array for name, array in rows.items() if len(array) == graphs},
+        notes=(WEIGHTS_IGNORED,) if {"edge_weight", "edge_attr"} & arrays.keys() else (),
+    )
+
+
+def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
+    """Their disjoint union. A node's name is the number of its graph, with its name there."""
+    if not graphs:
+        raise InputError("there is no graph")
+    pairs, start = [], 0
+    for graph in graphs:
+        if graph.parts is not None:
+            raise InputError("give one batch, or a list of single graphs")
+        pairs.append(graph.pairs + start)
+        if graph.listing == "once":
+            pairs.append(graph.pairs[::-1, graph.pairs[0] != graph.pairs[1]] + start)
+        start += len(graph.names)
+    sizes = [len(graph.names) for graph in graphs]
+    return RawGraph(
+        [(number, name) for number, graph in enumerate(graphs) for name in graph.names],
+        np.hstack(pairs),
+        "both ways",
+        _joined([graph.attributes for graph in graphs], sizes),
+        parts=np.repeat(np.arange(len(graphs)), sizes),
+        graph_attributes=_joined([graph.graph_attributes for graph in graphs], [1] * len(graphs)),
+        notes=tuple(dict.fromkeys(note for graph in graphs for note in graph.notes)),
+    )
+
+
+def _joined(tables: Sequence[Mapping[str, Column]], sizes: Sequence[int]) -> dict[str, Column]:
+    joined: dict[str, Column] = {}
+    for name in dict.fromkeys(chain.from_iterable(tables)):
+        pieces = [table.get(name, [None] * n) for table, n in zip(tables, sizes, strict=True)]
+        shapes = {piece.shape[1:] if isinstance(piece, np.ndarray) else None for piece in pieces}
+        stackable = len(shapes) == 1 and None not in shapes
+        joined[name] = np.concatenate(pieces) if stackable else list(chain.from_iterable(pieces))
+    return joined
