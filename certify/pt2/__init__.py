@@ -8,6 +8,7 @@ In reading order:
     operators/          one table for each kind of operator; each is handed the `call`
     decision            which outputs mean that a node is accepted
     fusion              the circuit as layers of an expression
+    symbolic/           runs it on given graphs with unknown weights, for networks that never count
 
 Whatever has no exact translation ends in one of the `refusals`.
 """

@@ -39,14 +39,15 @@ def read_pt2(path: StrPath) -> Expression:
     return fuse(interpret(load_program(path))).expression
 
 
-def load_program(path: StrPath) -> Program:
-    return read_program(read_bytes(path), os.fspath(path))
+def load_program(path: StrPath, output: int | None = None) -> Program:
+    return read_program(read_bytes(path), os.fspath(path), output)
 
 
-def read_program(data: bytes, origin: str) -> Program:
+def read_program(data: bytes, origin: str, output: int | None = None) -> Program:
+    """If the model returns several tensors, `output` is the position of the one that decides."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _program(_Members(archive, origin))
+            return _program(_Members(archive, origin), output)
     # zipfile raises a RuntimeError for encryption, and msgspec for deep nesting.
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise Damaged(origin, str(error)) from None
@@ -85,51 +86,78 @@ class _Members:
         return self.decode(_MODEL, schema.Model)
 
 
-def _program(members: _Members) -> Program:
+def _program(members: _Members, output: int | None) -> Program:
     model = members.model()
     graph, signature = model.graph_module.graph, model.graph_module.signature
-    x, edge_index = _graph_inputs(signature, graph.tensor_values)
-    symbols = _symbols(model, graph.tensor_values[x], graph.tensor_values[edge_index])
+    x, edge_index, batch = _graph_inputs(signature, graph.tensor_values)
+    symbols = _symbols(graph.tensor_values[x], graph.tensor_values[edge_index])
+    _require_every_size(model, symbols, x)
+    tensors = {name: _meta(entry, symbols) for name, entry in graph.tensor_values.items()}
     results = signature.output_specs
     return Program(
         x=x,
         edge_index=edge_index,
         weights=dict(_weights(members, signature)),
-        tensors={name: _meta(entry, symbols) for name, entry in graph.tensor_values.items()},
+        tensors=tensors,
         numbers={name: _length(entry, symbols) for name, entry in graph.sym_int_values.items()},
-        nodes=tuple(map(_node, graph.nodes)),
-        output=_result(signature),
+        nodes=(*_one_graph(batch, x, tensors), *map(_node, graph.nodes)),
+        output=_result(signature, output),
         stateful=not all(spec.user_output or spec.user_input_mutation for spec in results),
     )
 
 
 def _graph_inputs(
     signature: schema.Signature, tensors: dict[str, schema.TensorMeta]
-) -> tuple[Name, Name]:
-    """The features and the edges, in whichever order the model takes them."""
+) -> tuple[Name, Name, Name | None]:
+    """The features, the edges and `batch`, if there is one, in whichever order they are taken."""
 
     def lists_edges(name: Name) -> bool:
         sizes, dtype = tensors[name].sizes, _DTYPES.get(tensors[name].dtype, "")
         return dtype.startswith("int") and len(sizes) == 2 and sizes[0].as_int == 2
 
     given = (spec.user_input.arg.as_tensor for spec in signature.input_specs if spec.user_input)
-    ordered = sorted((Name(tensor.name) for tensor in given if tensor), key=lists_edges)
+    names = [Name(tensor.name) for tensor in given if tensor]
+    batch = Name("batch") if "batch" in names and len(names) == 3 else None
+    ordered = sorted((name for name in names if name != batch), key=lists_edges)
     if len(ordered) != 2 or not lists_edges(ordered[1]) or not tensors[ordered[0]].sizes:
-        raise Unsupported("forward", "it must take two tensors, x and edge_index")
-    return ordered[0], ordered[1]
+        raise Unsupported("forward", "it must take two tensors, x and edge_index, or `batch` too")
+    return ordered[0], ordered[1], batch
 
 
-def _result(signature: schema.Signature) -> Name:
+def _one_graph(batch: Name | None, x: Name, tensors: dict[str, Meta]) -> list[Node]:
+    """Calls that make `batch` as it is for a single graph: a zero for each node."""
+    if batch is None:
+        return []
+    shape, dtype = tensors[batch]
+    if shape != (NODES,) or dtype.kind != "i":
+        reason = "`batch` must have an integer for each node; export it with the Dim of x's rows"
+        raise Unsupported("forward", reason)
+    count = Name("the rows of x")
+    return [
+        Node("torch.ops.aten.sym_size.int", {"self": x, "dim": 0}, (count,), ()),
+        Node(
+            "torch.ops.aten.zeros.default",
+            {"size": [count], "dtype": ScalarType(dtype.name)},
+            (batch,),
+            (),
+        ),
+    ]
+
+
+def _result(signature: schema.Signature, output: int | None) -> Name:
     returned = [spec.user_output.arg for spec in signature.output_specs if spec.user_output]
-    if len(returned) != 1 or not returned[0].as_tensor:
-        raise Unsupported("forward", "it must return one tensor, of one or two logits a node")
-    return Name(returned[0].as_tensor.name)
+    if output is None and len(returned) > 1:
+        reason = f"it returns {len(returned)} values; return one tensor, or name one with `output`"
+        raise Unsupported("forward", reason)
+    position = output or 0
+    tensor = returned[position].as_tensor if -len(returned) <= position < len(returned) else None
+    if tensor is None:
+        raise Unsupported("forward", f"its result has no tensor at position {position}")
+    return Name(tensor.name)
 
 
-def _symbols(
-    model: schema.Model, x: schema.TensorMeta, edge_index: schema.TensorMeta
-) -> dict[str, str]:
-    """Our names for the two sizes. An export is one path, which must be that of every graph."""
+def _symbols(x: schema.TensorMeta, edge_index: schema.TensorMeta) -> dict[str, str]:
+    """Our names for torch's symbols of the two sizes."""
     symbols = {}
     for ours, length in ((NODES, x.sizes[0]), (EDGES, edge_index.sizes[1])):
         if length.as_expr and (symbol := _SYMBOL.fullmatch(length.as_expr.expr_str)):
@@ -140,7 +168,12 @@ def _symbols(
             "the export fixes the number of nodes or edges, and so hides any code that depends "
             f"on the node count; export with {_DYNAMIC}",
         )
-    conditions = list(model.guards_code)
+    return symbols
+
+
+def _require_every_size(model: schema.Model, symbols: dict[str, str], x: Name) -> None:
+    """An export records one path through the code, which must be the path of every graph."""
+    conditions = [guard for guard in model.guards_code if not _batch_fits(guard, x)]
     for theirs, ours in symbols.items():
         allowed = model.range_constraints[theirs]
         if (allowed.min_val or 0) > 2:  # Torch itself assumes that a size is at least 2.
@@ -153,7 +186,14 @@ def _symbols(
             f"the export holds only if {conditions[0]:.200}, so it depends on the node count "
             f"or the edge count; export with {_DYNAMIC}, without limits",
         )
-    return symbols
+
+
+def _batch_fits(guard: str, x: Name) -> bool:
+    """Whether the guard holds just because `batch` has an entry for each row of x."""
+    sides = f"L['{x}'].size()[0]", "L['batch'].size()[0]"
+    plain = guard.replace(".size()", "")
+    enough = (" == ".join(sides), " == ".join(reversed(sides)))
+    return "(" not in plain and any(option in enough for option in guard.split(" or "))
 
 
 def _length(length: schema.Length, symbols: dict[str, str]) -> int | str:

@@ -1,6 +1,7 @@
 """What every operator may do: read constants as torch does, and add gates to the circuit."""
 
 from collections.abc import Callable, Iterable
+from math import prod
 from typing import Any, NoReturn
 
 import numpy as np
@@ -34,15 +35,18 @@ class Call(Site):
         """For a sigmoid's or softmax's wire: the operator, its own logit and the other one."""
         self.hardsigmoids: set[str] = set()
         """The keys of the curves that end in one."""
+        self.node_count: set[int] = set()
+        """Wires that carry the number of nodes."""
         self._settled: dict[tuple[str, bytes, bool], Array] = {}
 
     def beyond(self, reason: str, *operands: Operand) -> NoReturn:
         """The call is outside the theory, provided that these operands depend on the graph."""
-        if any(map(self._is_fixed, operands)):
+        if any(map(self.is_fixed, operands)):
             self.refuse(f"this use of {self.node.operator} on weights has no translation")
         super().beyond(reason)
 
-    def _is_fixed(self, operand: Operand) -> bool:
+    def is_fixed(self, operand: Operand) -> bool:
+        """Whether it is computed from weights alone."""
         if isinstance(operand, Features):
             return self.circuit.fixed.issuperset((operand.data >> UNIT_BITS).ravel().tolist())
         return isinstance(operand, Constant | int | float)
@@ -78,8 +82,21 @@ class Call(Site):
         self, kind: Kind, shape: tuple[int, ...], terms: Iterable[Term], bias: Array | None = None
     ) -> Array:
         flat = None if bias is None else np.broadcast_to(bias, shape).ravel()
-        units = int(np.prod(shape))
+        units = prod(shape)
         return self.circuit.add(kind, self.node.place, units, terms, flat).reshape(shape)
+
+    def opaque(self, operands: list[Operand], reason: str, **fields: Any) -> Features:
+        """Some function of one node's values. Only the architecture test can go on from here."""
+        varying = [
+            self.expect(Features, x) for x in operands if not isinstance(x, Constant | int | float)
+        ]
+        if not varying:
+            self.beyond(reason, *operands)
+        at, shape = self.common_nodes(varying), self.result.row
+        terms = [scaled(1, self.wires(x)) for x in varying]
+        reason = self.known_layer or reason
+        made = self.circuit.add("opaque", self.label, prod(shape), terms, reason=reason, **fields)
+        return Features(data=made.reshape(shape), at=at)
 
     def wires(self, operand: Operand) -> Array:
         """Wires that carry the operand's values, with any curve made into gates."""
@@ -102,7 +119,12 @@ class Call(Site):
             curve = curves.combine(lambda y, x: y - x * slope, curve, curves.IDENTITY)
         activation = named(curve, f"curve{len(self.circuit.gates)}")
         bent = self.circuit.add(
-            "act", place, wires.size, [scaled(1, wires)], None, activation, kinked=features.kinked
+            "act",
+            place,
+            wires.size,
+            [scaled(1, wires)],
+            activation=activation,
+            kinked=features.kinked,
         )
         levels = {*curve.values, *(piece[0] for piece in curve.pieces)}
         if levels <= {fmpq(0), fmpq(1)} and all(piece.degree() < 1 for piece in curve.pieces):

@@ -7,7 +7,8 @@ import numpy as np
 
 from certify.pt2.curves import COMPARISONS
 from certify.pt2.program import Meta
-from certify.pt2.tensors import Tensor
+from certify.pt2.site import Site
+from certify.pt2.tensors import Operand, Tensor
 
 _DOUBLE = np.dtype("float64")
 _TESTS = (*COMPARISONS, "logical_not", "argmax", "argmin")
@@ -40,5 +41,16 @@ def casting(operator: str, result: Meta, arguments: Iterable[Any]) -> Casting:
         ]:
             return Casting(max(ranked)[2])
         if any(isinstance(operand, float) for operand in operands):
-            break  # The type is torch's default, on which `compare` lets nothing depend.
+            break  # The type is torch's default, on which nothing may depend.
     return Casting()
+
+
+def require_one_reading(call: Site, input: Operand, other: Operand) -> None:
+    """Torch compares integers with a float in its default type, which an export does not state."""
+    if isinstance(other, float) and isinstance(input, Tensor) and input.meta.dtype.kind != "f":
+        single = np.float32(other)
+        if (np.floor(single), np.ceil(single)) != (np.floor(other), np.ceil(other)):
+            call.refuse(
+                f"it compares integers with {other!r}, which is {float(single)!r} in float32, so "
+                "the result depends on torch's default type; compare with an integer"
+            )

@@ -4,14 +4,14 @@ A circuit keeps weights apart, so that its shape is the architecture, whatever t
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from certify.language.activations import Piecewise
 from certify.language.expression import common_slope
-from certify.pt2.program import Array
+from certify.pt2.program import NODES, Array, Meta
 from certify.pt2.refusals import Unsupported
 from certify.support import limits
 
@@ -43,6 +43,10 @@ class Gate(NamedTuple):
     bias: Array | None = None
     kinked: bool = False
     """Whether other numbers in the code could give the activation unequal tails."""
+    smooth: str = ""
+    """Torch's name of the smooth activation that it applies, if it applies one."""
+    lipschitz: bool = False
+    """Whether an opaque gate is known to be so, uniformly in the graph."""
 
     @property
     def slope(self) -> fmpq | None:
@@ -72,6 +76,8 @@ class Circuit:
         self.encoding: Sequence[tuple[fmpq, fmpq]] = ()
         """Each input feature where P is 0 and where it is 1."""
         self.decision = Decision("identity", "")
+        self.output = Meta((NODES,), np.dtype("float64"))
+        """The shape and the type of the model's result."""
         self.notes: list[str] = []
         self.fixed: set[int] = set()
         """The gates that are computed from weights alone."""
@@ -85,9 +91,7 @@ class Circuit:
         units: int,
         terms: Iterable[Term],
         bias: Array | None = None,
-        activation: Piecewise | None = None,
-        reason: str = "",
-        kinked: bool = False,
+        **fields: Any,
     ) -> Array:
         """Add a gate, and give its wires."""
         limits.within(units, UNITS, "units in a layer")
@@ -97,9 +101,7 @@ class Circuit:
         if kind not in ("agg", "total") and inputs <= self.fixed:
             self.fixed.add(len(self.gates))
         sources = tuple(sorted(inputs))
-        self.gates.append(
-            Gate(kind, place, sources, activation, reason, units, terms, bias, kinked)
-        )
+        self.gates.append(Gate(kind, place, sources, units=units, terms=terms, bias=bias, **fields))
         return np.arange(units, dtype=np.int64) + ((len(self.gates) - 1) << UNIT_BITS)
 
 

@@ -11,20 +11,20 @@ from certify.language.activations import Piecewise
 from certify.pt2.call import Call
 from certify.pt2.circuit import UNIT_BITS, Decision, Gate, scaled
 from certify.pt2.program import NODES
-from certify.pt2.sizes import Count
-from certify.pt2.tensors import Constant, Features, Tensor
+from certify.pt2.tensors import Constant, Features, Operand
 
 _DEPTH = 4
 """How far averages and complements of probabilities are followed back."""
 
 
-def decide(call: Call, result: Tensor | Count) -> Decision:
+def decide(call: Call, result: Operand) -> Decision:
     """Add the last gate, which is positive where the model accepts."""
     if not isinstance(result, Features | Constant):
         call.refuse_operands(result)
     meta, wires = result.meta, call.wires(result).ravel().tolist()
     if meta.growing and (meta.shape[0] != NODES or getattr(result, "at", "") not in ("v", "")):
         call.refuse("its result must have a row for each node")
+    call.circuit.output = meta
     if not meta.growing:
         call.circuit.notes.append("it gives one result for the graph, which each node takes")
     if len(wires) > 2:

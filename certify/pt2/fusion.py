@@ -1,5 +1,6 @@
 """From a circuit to an expression: everything affine joins the layer of the next activation."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
@@ -26,6 +27,9 @@ Form = dict[tuple[int, str], Block]
 WEIGHTS = 2**24
 """The most matrix entries in all layers together."""
 
+_SHORT_STREAM = 4
+"""A sum of so many layers is still folded into each layer that reads it."""
+
 _OVER = ("own", "agg", "total")
 
 
@@ -40,11 +44,14 @@ def fuse(circuit: Circuit) -> Fused:
     if error := obstacle(gates):
         raise error
     last_use = {source: number for number in order for source in gates[number].inputs}
+    uses = Counter(source for number in order for source in gates[number].inputs)
     layers = _Layers()
     forms: dict[int, Form] = {}
     for number in order:
         gate = gates[number]
         forms[number] = layers.form_of(number, gate, _argument(gate, gates, forms))
+        if uses[number] > 1:
+            forms[number] = layers.shared(gate, forms[number])
         for source in gate.inputs:
             if last_use[source] == number:
                 del forms[source]
@@ -75,6 +82,7 @@ class _Layers:
         self.steps: dict[int, int] = {}
         """The step of each activation's gate."""
         self._entries = 0
+        self._streams: set[int] = set()
 
     def form_of(self, number: int, gate: Gate, argument: Form) -> Form:
         match gate.kind:
@@ -94,6 +102,14 @@ class _Layers:
                 raise Unsupported(gate.place, gate.reason)
             case _:
                 assert_never(gate.kind)
+
+    def shared(self, gate: Gate, form: Form) -> Form:
+        """A residual stream becomes a layer of its own, or each later one would repeat it all."""
+        steps = {step for step, _ in form} - {ONE, P}
+        if len(steps) <= (1 if steps & self._streams else _SHORT_STREAM):
+            return form
+        self._streams.add(stream := self._add(gate, form))
+        return _step(stream)
 
     def _add(self, gate: Gate, form: Form) -> int:
         self._entries += gate.units * sum(width(self.builder.steps[step]) for step, _ in form)

@@ -19,6 +19,7 @@ from certify.pt2.integers import Magnitudes
 from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
 from certify.pt2.operators.joins import alike
+from certify.pt2.operators.weights import is_on_weights, on_weights
 from certify.pt2.program import EDGES, NODES, Array, Meta, Program
 from certify.pt2.refusals import Unsupported
 from certify.pt2.sizes import Size
@@ -64,7 +65,8 @@ class _Interpreter(Machine):
             # A tensor without axes is cast to the type of the other, however narrow.
             if isinstance(operand, Features) and not operand.meta.shape:
                 self.magnitudes.require_fit(replace(operand, meta=Meta((), call.casting.dtype)))
-        result = self.operators[operator](call, **arguments)
+        handler = on_weights if is_on_weights(call, arguments) else self.operators[operator]
+        result = handler(call, **arguments)
         names = (operator, *call.node.origins)
         if isinstance(result, Features) and any(name.startswith("hardsigmoid") for name in names):
             call.hardsigmoids.add(result.curve.key)

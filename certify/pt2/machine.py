@@ -12,7 +12,7 @@ from certify.pt2.program import Array, Meta, Name, Node, Program, Unread
 from certify.pt2.refusals import ATTENTION, FUNCTIONAL, NotFunctional, Outside, Unsupported
 from certify.pt2.site import Site
 from certify.pt2.sizes import Count, Size, always_holds, evaluate
-from certify.pt2.tensors import Tensor
+from certify.pt2.tensors import Operand, Tensor
 
 _READS = ("item", "_local_scalar_dense")
 _ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_size", "sym_numel", *_READS)
@@ -52,7 +52,7 @@ class Machine(ABC):
     def number_in(self, tensor: Tensor) -> float | None:
         """The one entry of a tensor, if neither the weights nor the features change it."""
 
-    def run(self) -> Tensor | Count:
+    def run(self) -> Operand:
         """The model's result."""
         program, site = self.program, self.site
         require_aliasing_kept(program)
@@ -68,11 +68,15 @@ class Machine(ABC):
             return self.look_up(program.output)
 
     def meta(self, name: str) -> Meta:
-        return self.program.tensors[name]
+        """As recorded, but with a number for each length that is known to be fixed."""
+        shape, dtype = self.program.tensors[name]
+        sizes = ((length, evaluate(length, self.sizes)) for length in shape)
+        return Meta(tuple(s.constant if s and s.is_fixed else text for text, s in sizes), dtype)
 
-    def look_up(self, name: Name) -> Tensor | Count:
+    def look_up(self, name: Name) -> Operand:
         if name in self._counts:
-            return self._counts[name]
+            size = self._counts[name].size
+            return size.constant if size and size.is_fixed else self._counts[name]
         if name not in self.memory.views:
             maker = next((node for node in self.program.nodes if name in node.outputs), None)
             if maker is None or name == maker.outputs[0]:
@@ -111,6 +115,10 @@ class Machine(ABC):
         ]
         read = node.operator in _READS or any(isinstance(x, Count) and x.read for x in operands)
         formula = self.program.numbers.get(node.outputs[0])
+        if node.operator in _READS and isinstance(formula, str):  # Such as batch.max().item().
+            number = self.number_in(self.memory.read(node.reads[0]))
+            if number is not None:
+                self.sizes.setdefault(formula, Size(int(number)))
         size = None if formula is None else evaluate(formula, self.sizes)
         return Count(read, size, always_holds(node.operator, operands))
 
@@ -118,7 +126,7 @@ class Machine(ABC):
         in_place = node.operator not in self.operators and node.operator.endswith("_")
         operator = node.operator[:-1] if in_place else node.operator
         arguments = self._arguments(node, operator)
-        self.site.result = self.meta(node.outputs[0])
+        self.site.name, self.site.result = operator, self.meta(node.outputs[0])
         # A result that no handler gives, such as the positions of a maximum, stays unknown.
         given = zip(node.outputs, _listed(self.apply(operator, arguments)), strict=False)
         results = {output: self.checked(output, value) for output, value in given}

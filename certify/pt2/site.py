@@ -17,6 +17,8 @@ T = TypeVar("T", bound=Tensor)
 class Site:
     def __init__(self) -> None:
         self.node = Node("", {}, (), ())
+        self.name = ""
+        """The operator, without the `_` of a write in place."""
         self.result = UNSET
         """The shape and the type of the call's first result."""
 

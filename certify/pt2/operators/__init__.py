@@ -13,6 +13,7 @@ from certify.pt2.operators import (
     views,
 )
 from certify.pt2.operators.table import by_name
+from certify.pt2.operators.weights import ON_WEIGHTS, on_weights
 
 TABLES = (
     activations.TABLE,
@@ -26,4 +27,4 @@ TABLES = (
     smooth.TABLE,
     views.TABLE,
 )
-OPERATORS = by_name(*TABLES)
+OPERATORS = dict.fromkeys(ON_WEIGHTS, on_weights) | by_name(*TABLES)

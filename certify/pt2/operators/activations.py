@@ -42,7 +42,7 @@ def _with_a_free_tail(call: Call, activation: Piecewise, input: Operand) -> Tens
 
 
 def fixed(call: Call, input: Operand) -> Tensor:
-    return activate(call, FIXED[call.node.operator.rstrip("_")], input)
+    return activate(call, FIXED[call.name], input)
 
 
 def leaky(call: Call, input: Operand, negative_slope: Operand = 0.01) -> Tensor:
@@ -61,7 +61,7 @@ def power(call: Call, input: Operand, exponent: Operand) -> Tensor:
 
 def prelu(call: Call, input: Features, weight: Constant) -> Tensor:
     slopes = call.exact(weight)
-    if call.node.operator == "prelu":  # The slopes run along the second axis.
+    if call.name == "prelu":  # The slopes run along the second axis.
         slopes = slopes.reshape(-1, *[1] * (input.data.ndim - 2))
     below = call.bend(piecewise("min", [0], [X, 0]), call.expect(Features, input))
     return call.weighted_sum([(1, call.bend(_RELU, input)), (slopes, below)])
@@ -76,7 +76,7 @@ def shrink(call: Call, input: Operand, lambd: Operand = 0.5) -> Tensor:
     edge = call.scalar(lambd)
     if edge <= 0:
         call.refuse_operands()
-    shift = edge if call.node.operator == "softshrink" else 0
+    shift = edge if call.name == "softshrink" else 0
     curve = piecewise("shrink", [-edge, edge], [X + shift, 0, X - shift], [0, 0])
     return activate(call, curve, input)
 
@@ -91,7 +91,7 @@ def extreme(call: Call, first: Operand, second: Operand, sign: int) -> Tensor:
 
 
 def maximum(call: Call, input: Operand, other: Operand) -> Tensor:
-    return extreme(call, input, other, 1 if call.node.operator == "maximum" else -1)
+    return extreme(call, input, other, 1 if call.name == "maximum" else -1)
 
 
 def clamp(

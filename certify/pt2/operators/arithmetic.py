@@ -8,17 +8,20 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.language.activations import X
 from certify.language.expression import common_slope
 from certify.pt2 import curves
 from certify.pt2.call import Call
-from certify.pt2.circuit import rationals
+from certify.pt2.circuit import rationals, scaled
 from certify.pt2.operators.table import Table
 from certify.pt2.program import Array
 from certify.pt2.refusals import (
     GCN,
     MEAN,
+    NODE_COUNT,
     WRAPS,
 )
+from certify.pt2.sizes import Count, Size
 from certify.pt2.tensors import (
     Adjacency,
     Constant,
@@ -71,7 +74,7 @@ def _like(numbers: Array, factor: fmpq) -> Any:
 
 def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tensor:
     _no_truth_values(call)
-    name, factor = call.node.operator.rstrip("_"), call.scalar(alpha)
+    name, factor = call.name, call.scalar(alpha)
     if name == "rsub":
         input, other = other, input
     if "alpha" in call.node.arguments and isinstance(other, Features):
@@ -105,7 +108,11 @@ def times(call: Call, input: Operand, other: Operand) -> Tensor:
         return _scale(call, input, other) if varies(input) else _scale(call, other, input)
     factors = [call.expect(Features, input), call.expect(Features, other)]
     call.common_nodes(factors)
-    product = call.along_one_curve(mul, input, other) or call.beyond(_PRODUCT, input, other)
+    product = call.along_one_curve(mul, input, other)
+    if product is None:
+        if any(map(call.is_fixed, factors)):
+            call.beyond(_PRODUCT, *factors)
+        return call.opaque([input, other], _PRODUCT)
     if all(factor.flat for factor in factors) or any(map(is_a_test, factors)):
         return product
     return call.kink(product)
@@ -121,13 +128,31 @@ def is_a_test(operand: Operand) -> bool:
 def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
     if rounding_mode is not None:
         call.refuse("it rounds a quotient, which is no piecewise polynomial")
+    if isinstance(other, Count) and other.size == Size(nodes=1):
+        return over_node_count(call, input, NODE_COUNT)
     if varies(other):
-        call.beyond(f"it divides by a feature, as a mean does; {MEAN}", other)
+        reason, divisor = (
+            f"it divides by a feature, as a mean does; {MEAN}",
+            call.expect(Features, other),
+        )
+        if call.is_fixed(divisor):
+            call.beyond(reason, divisor)
+        counts = call.node_count.issuperset(divisor.data.ravel().tolist())
+        # PyG clamps the count at 1, which changes nothing on a large graph.
+        by_the_count = counts and divisor.curve.tail(1) == X and not divisor.kinked
+        return call.opaque([input, divisor], reason, lipschitz=by_the_count)
     if varies(input):
         return _scale(call, input, other, invert=True)
     if not call.floats(other).all():
         call.refuse("it divides by zero")
     return fold(call, truediv, input, other)
+
+
+def over_node_count(call: Call, input: Operand, reason: str) -> Features:
+    """A quotient by the number of nodes, which is the sum of 1 over them."""
+    one = call.gate("mix", (1,), [], np.array(fmpq(1)))
+    count = Features(data=call.gate("total", (1,), [scaled(1, one)]), at="")
+    return call.opaque([input, count], reason, lipschitz=True)
 
 
 def root(call: Call, input: Operand) -> Tensor:

@@ -14,7 +14,7 @@ from certify.pt2.program import Array
 from certify.pt2.refusals import (
     BY_NUMBER,
 )
-from certify.pt2.tensors import Adjacency, Constant, Features, Index, Tensor
+from certify.pt2.tensors import Adjacency, Constant, Features, Index, Operand, Tensor
 
 
 def convert(call: Call, input: Tensor, **_: Any) -> Tensor:
@@ -99,7 +99,29 @@ def slice_scatter(
     return select_scatter(call, input, src, dim, slice(start, end, step))
 
 
+def padded(entries: Array, pad: list[int], filler: Any) -> Array:
+    """`pad` has two widths for each axis, from the last one back. A negative width cuts."""
+    widths = np.reshape([*pad, *[0] * (2 * entries.ndim - len(pad))], (-1, 2))[::-1]
+    wider = np.pad(entries, np.maximum(widths, 0), constant_values=filler)
+    cuts = zip(np.maximum(-widths, 0).tolist(), wider.shape, strict=True)
+    return wider[tuple(slice(before, size - after) for (before, after), size in cuts)]
+
+
+def pad(
+    call: Call, input: Tensor, pad: list[int], mode: str = "constant", value: Operand | None = None
+) -> Tensor:
+    if mode != "constant":
+        call.refuse("only padding with a constant has a translation")
+    for place, width in enumerate(pad):
+        if width != 0:
+            call.fixed_axis(input, -1 - place // 2)
+    filler = Constant(data=call.floats(value or 0).astype(call.result.dtype))
+    model, (entries, entry) = alike(call, [input, filler])
+    return replace(model, data=padded(entries, pad, entry.item()))
+
+
 TABLE: Table = {
+    pad: ("pad", "constant_pad_nd"),
     convert: ("to", "type_as", "_to_copy"),
     copy: ("copy",),
     cat: ("cat", "concat", "concatenate"),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from certify.language.activations import piecewise
 from certify.pt2 import curves
 from certify.pt2.call import Call
+from certify.pt2.casting import require_one_reading
 from certify.pt2.circuit import rationals
 from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.activations import activate
@@ -18,14 +19,13 @@ from certify.pt2.tensors import Features, Index, Mask, Operand, Tensor, is_plain
 
 
 def compare(call: Call, input: Operand, other: Operand) -> Tensor:
-    name = call.node.operator.rstrip("_")
+    name = call.name
     if isinstance(input, Index) and isinstance(other, Index) and name == "ne":
         # Graphs are simple, so the two ends of an edge differ.
         runs = list(zip(input.data.item(), other.data.item(), strict=True))
         if all((a == "v") == (b == "v") for a, b in runs):
             return Mask(data=input.data, keep=tuple(a != b for a, b in runs))
-    if isinstance(other, float) and isinstance(input, Tensor) and input.meta.dtype.kind != "f":
-        _require_one_reading(call, other)
+    require_one_reading(call, input, other)
     if not varies(input, other):
         difference = np.sign(sub(call.floats(input), call.floats(other)))
         truth = np.vectorize(lambda sign: bool(COMPARISONS[name](fmpq(int(sign)))))(difference)
@@ -34,16 +34,6 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
         odds = _log_odds(call, call.expect(Features, input))
         input, other = (input, other) if odds is None else (odds, 0)
     return activate(call, COMPARISONS[name], linear_pair(call, input, fmpq(-1), other))
-
-
-def _require_one_reading(call: Call, number: float) -> None:
-    """Torch compares integers with a float in its default type, which an export does not state."""
-    single = np.float32(number)
-    if (np.floor(single), np.ceil(single)) != (np.floor(number), np.ceil(number)):
-        call.refuse(
-            f"it compares integers with {number!r}, which is {float(single)!r} in float32, so "
-            "the result depends on torch's default type; compare with an integer"
-        )
 
 
 def _log_odds(call: Call, features: Features) -> Features | None:
@@ -62,8 +52,8 @@ def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
     if other is None:
         return activate(call, COMPARISONS["eq"], input)
     if not varies(input, other):
-        return fold(call, mul if "and" in call.node.operator else np.maximum, input, other)
-    least = 2 if "and" in call.node.operator else 1
+        return fold(call, mul if "and" in call.name else np.maximum, input, other)
+    least = 2 if "and" in call.name else 1
     holds = piecewise("at_least", [least], [0, 1], [1])
     return activate(call, holds, linear_pair(call, input, fmpq(1), other))
 

@@ -121,7 +121,10 @@ def total(call: Call, input: Tensor) -> Features:
     """The sum along the growing axis, which keeps its place in the shape."""
     _of_nodes(call, input, input.meta.growing[0])
     wires = call.wires(input)
-    return Features(data=call.gate("total", wires.shape, [scaled(1, wires)]), at="")
+    sums = call.gate("total", wires.shape, [scaled(1, wires)])
+    if isinstance(input, Constant) and not input.learned and (input.data == 1).all():
+        call.node_count.update(sums.ravel().tolist())
+    return Features(data=sums, at="")
 
 
 def over_pairs(call: Call, matrix: Adjacency, input: Tensor, axis: int | None) -> Features:
@@ -172,6 +175,8 @@ def scatter_add(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor)
 def scatter_reduce(
     call: Call, input: Tensor, reduce: str = "", include_self: bool = True, **rest: Any
 ) -> Tensor:
+    if reduce == "mean" and "src" in rest:
+        return _scatter_mean(call, input, **rest)
     if reduce not in ("sum", "add"):
         if reduce in ("mean", "amax", "amin"):
             call.beyond(MEAN if reduce == "mean" else MAX)
@@ -179,6 +184,14 @@ def scatter_reduce(
     if not include_self and not is_zero(input):
         call.refuse("it treats nodes without neighbours apart (include_self=False)")
     return scatter_add(call, input, **rest)
+
+
+def _scatter_mean(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+    """Some function of what is there, the sum of what arrives, and how much arrives."""
+    nothing = Constant(data=np.zeros(input.data.shape), meta=input.meta)
+    ones = Constant(data=np.ones(src.data.shape), meta=src.meta)
+    sums = [scatter_add(call, nothing, dim, index, sent) for sent in (src, ones)]
+    return call.opaque([input, *sums], MEAN, lipschitz=is_zero(index))
 
 
 def index_put(

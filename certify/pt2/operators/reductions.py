@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from certify.pt2.call import Call
 from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.activations import extreme
-from certify.pt2.operators.arithmetic import linear_pair
+from certify.pt2.operators.arithmetic import linear_pair, over_node_count
 from certify.pt2.operators.messages import over_pairs, total
 from certify.pt2.operators.table import Table
+from certify.pt2.program import NODES
 from certify.pt2.refusals import MAX, MEAN
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 
-def _axes(input: Tensor, dim: int | list[int] | None) -> list[int]:
+def axes_of(input: Tensor, dim: int | list[int] | None) -> list[int]:
     dims = [dim] if isinstance(dim, int) else dim or range(input.data.ndim)
     return [d % input.data.ndim for d in dims]
 
@@ -36,10 +37,10 @@ def add_up(
     keepdim: bool = False,
     dtype: Any = None,
 ) -> Tensor:
-    axes, mean = _axes(input, dim), call.node.operator == "mean"
+    axes, mean = axes_of(input, dim), call.name == "mean"
     across = set(axes) & set(input.meta.growing)
-    if across and mean:
-        call.beyond(f"it takes a mean over nodes or edges; {MEAN}")
+    if across and mean and (len(across) > 1 or input.meta.shape[min(across)] != NODES):
+        call.beyond(f"it takes a mean over edges; {MEAN}")
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
     if isinstance(input, Adjacency) and len(axes) == 1:
@@ -48,7 +49,10 @@ def add_up(
     parts = _slices(call, total(call, input) if across else input, axes)
     share = fmpq(1, len(parts) if mean else 1)
     result = call.weighted_sum([(share, part) for part in parts])
-    return replace(result, data=result.data[..., 0])
+    result = replace(result, data=result.data[..., 0])
+    if across and mean:
+        return over_node_count(call, result, f"it takes a mean over nodes; {MEAN}")
+    return result
 
 
 def greatest(
@@ -58,10 +62,13 @@ def greatest(
     keepdim: bool = False,
     other: Operand | None = None,
 ) -> Tensor | list[Tensor]:
-    sign = 1 if call.node.operator.endswith("max") else -1
+    sign = 1 if call.name.endswith("max") else -1
     if other is not None:
         return extreme(call, input, other, sign)
-    axes = _axes(input, dim)
+    axes = axes_of(input, dim)
+    if isinstance(input, Constant) and len(call.node.outputs) == 1:
+        best = (np.max if sign > 0 else np.min)(input.data, tuple(axes))
+        return replace(input, data=best.reshape(call.result.row))
     if set(axes) & set(input.meta.growing):
         call.beyond(MAX)
     parts: list[Tensor] = list(_slices(call, input, axes))
@@ -84,7 +91,7 @@ def argmax(call: Call, input: Tensor, dim: int, keepdim: bool = False) -> Tensor
     if input.data.shape[axis] != 2:
         call.refuse("it chooses among other than two classes, while a query is Boolean")
     first, second = _slices(call, input, [axis])
-    return _second_wins(call, first, second, 1 if call.node.operator == "argmax" else -1)
+    return _second_wins(call, first, second, 1 if call.name == "argmax" else -1)
 
 
 TABLE: Table = {

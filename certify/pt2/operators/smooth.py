@@ -1,28 +1,20 @@
 """Functions of one node's values that are not piecewise polynomial."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from certify.pt2.call import Call
-from certify.pt2.circuit import scaled
-from certify.pt2.operators.arithmetic import computed
+from certify.pt2.operators.reductions import axes_of
 from certify.pt2.operators.table import Table
-from certify.pt2.program import Array
 from certify.pt2.refusals import ATTENTION, LAYER_NORM
 from certify.pt2.sizes import Count
-from certify.pt2.tensors import Constant, Features, Operand, Tensor
+from certify.pt2.tensors import Constant, Operand, Tensor, varies
 
-_ON_WEIGHTS: dict[str, Callable[[Array], Array]] = {
-    "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
-    "tanh": np.tanh,
-    "exp": np.exp,
-}
-
-
-SMOOTH = (*_ON_WEIGHTS, "gelu", "elu", "selu", "celu", "silu", "mish", "softplus", "log_sigmoid")
-
+SMOOTH = (
+    *("sigmoid", "tanh", "erf", "exp", "log_sigmoid"),
+    *("gelu", "elu", "selu", "celu", "silu", "mish", "softplus"),
+)
 
 NOT_PIECEWISE = (
     "is not piecewise polynomial and not eventually constant; whether such activations can "
@@ -30,22 +22,12 @@ NOT_PIECEWISE = (
 )
 
 
-def opaque(call: Call, input: Operand, reason: str) -> Features:
-    """Some function of one node's values. Only the architecture test can go on from here."""
-    features = call.expect(Features, input)
-    wires = call.wires(features)
-    made = call.circuit.add("opaque", call.label, wires.size, [scaled(1, wires)], reason=reason)
-    return Features(data=made.reshape(wires.shape), at=features.at)
-
-
 def smooth(call: Call, input: Tensor, **options: Any) -> Tensor:
-    name = call.node.operator.rstrip("_")
+    name = call.name
     if counts := [option for option in options.values() if isinstance(option, Count)]:
         call.refuse_operands(*counts)
-    if isinstance(input, Constant) and name in _ON_WEIGHTS:
-        return computed(call, _ON_WEIGHTS[name](call.floats(input).astype(float)), None, input)
     final = " (as the last operator it is a decision rule)" if name == "sigmoid" else ""
-    result = opaque(call, input, f"{name} {NOT_PIECEWISE}{final}")
+    result = call.opaque([input], f"{name} {NOT_PIECEWISE}{final}", smooth=name)
     if name == "sigmoid":
         pairs = zip(result.data.ravel().tolist(), call.wires(input).ravel().tolist(), strict=True)
         call.logits |= {wire: (name, logit, None) for wire, logit in pairs}
@@ -53,11 +35,11 @@ def smooth(call: Call, input: Tensor, **options: Any) -> Tensor:
 
 
 def softmax(call: Call, input: Tensor, dim: int, **_: Any) -> Tensor:
-    axis, name = dim % input.data.ndim, call.node.operator.lstrip("_")
+    axis, name = dim % input.data.ndim, call.name.lstrip("_")
     if axis in input.meta.growing:
         call.beyond(f"it takes a softmax over nodes or edges; {ATTENTION}")
     reason = f"{name} {NOT_PIECEWISE} (last, over two logits, it is a decision rule)"
-    result = opaque(call, input, reason)
+    result = call.opaque([input], reason, lipschitz=True)
     if input.data.shape[axis] == 2:
         logits = call.wires(input)
         columns = (a.ravel().tolist() for a in (result.data, logits, np.flip(logits, axis)))
@@ -71,22 +53,37 @@ def layer_norm(
     normalized_shape: list[Any],
     weight: Operand | None = None,
     bias: Operand | None = None,
+    eps: float | None = None,
     **_: Any,
 ) -> Tensor:
     across = range(input.data.ndim - len(normalized_shape), input.data.ndim)
     plain = all(x is None or isinstance(x, Constant) for x in (weight, bias))
     if set(across) & set(input.meta.growing) or not plain:
         call.beyond(LAYER_NORM)
-    return opaque(call, input, LAYER_NORM)
+    return call.opaque([input], LAYER_NORM, lipschitz=eps is None or eps > 0)
 
 
-def deviation(call: Call, input: Tensor, **_: Any) -> Tensor:
+def deviation(call: Call, input: Tensor, dim: Any = None, **options: Any) -> Tensor:
+    if set(axes_of(input, dim)) & set(input.meta.growing):
+        call.beyond(LAYER_NORM, input)
+    return call.opaque([input, *(x for x in options.values() if isinstance(x, Count))], LAYER_NORM)
+
+
+def normalised(call: Call, input: Tensor, **_: Any) -> Tensor:
     call.beyond(LAYER_NORM, input)
+
+
+def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
+    if varies(*weights.values()):
+        call.refuse_operands()
+    return call.opaque([input, hx], "a GRU multiplies features by gates, which MPLang cannot do")
 
 
 TABLE: Table = {
     smooth: (*SMOOTH,),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
-    deviation: ("std", "var", "var_mean", "group_norm", "instance_norm", "linalg_vector_norm"),
+    deviation: ("std", "var", "linalg_vector_norm", "norm"),
+    normalised: ("var_mean", "group_norm", "instance_norm"),
+    gru_cell: ("gru_cell",),
 }

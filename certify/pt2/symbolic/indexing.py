@@ -1,0 +1,188 @@
+"""Operators on terms that make tensors, join them, and move entries by their positions."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from certify.pt2.operators.joins import padded
+from certify.pt2.operators.table import Table
+from certify.pt2.operators.views import part_of
+from certify.pt2.program import Array
+from certify.pt2.symbolic.call import TermCall
+from certify.pt2.symbolic.dense import reducer
+from certify.pt2.symbolic.pointwise import scaled, where
+from certify.pt2.symbolic.terms import ONE, ZERO
+from certify.pt2.tensors import Tensor
+
+
+def filled(call: TermCall, **arguments: Any) -> Tensor:
+    """Also a cast or a copy: the machine converts every result to its type."""
+    keys = [key for key in ("fill_value", "value", "s", "src") if key in arguments]
+    value = arguments[keys[0]] if keys else int("ones" in call.name)
+    return Tensor(data=np.broadcast_to(call.read(value), call.result.row))
+
+
+def converted(call: TermCall, input: Tensor, **_: Any) -> Tensor:
+    return input
+
+
+def literal(call: TermCall, input: Tensor) -> Tensor:
+    return Tensor(data=call.numbers(call.program.weights[call.node.arguments["self"]]))
+
+
+def eye(call: TermCall, **_: Any) -> Tensor:
+    rows, columns = call.result.row
+    return Tensor(data=np.where(np.eye(rows, columns), ONE, ZERO))
+
+
+def arange(call: TermCall, start: int = 0, step: int = 1, **_: Any) -> Tensor:
+    if not (isinstance(start, int) and isinstance(step, int)):
+        call.refuse_operands(start, step)
+    return Tensor(data=call.numbers(start + step * np.arange(call.result.row[0])))
+
+
+def diagonal_matrix(call: TermCall, input: Tensor) -> Tensor:
+    (size,) = input.data.shape
+    return Tensor(data=np.where(np.eye(size), input.data, ZERO))
+
+
+def cat(call: TermCall, tensors: list[Tensor], dim: int = 0) -> Tensor:
+    join: Any = np.stack if call.name == "stack" else np.concatenate
+    return Tensor(data=join([tensor.data for tensor in tensors], dim))
+
+
+def pad(
+    call: TermCall, input: Tensor, pad: list[int], mode: str = "constant", value: Any = None
+) -> Tensor:
+    if mode != "constant":
+        call.refuse_operands()
+    return Tensor(data=padded(input.data, pad, call.read(value or 0).item()))
+
+
+def replace_part(call: TermCall, input: Tensor, src: Tensor, dim: int = 0, **where: Any) -> Tensor:
+    part = where.get("index", slice(where.get("start"), where.get("end"), where.get("step", 1)))
+    entries = input.data.copy()
+    entries[part_of(call, input, dim, part)] = src.data
+    return Tensor(data=entries)
+
+
+def index_select(call: TermCall, input: Tensor, dim: int, index: Tensor) -> Tensor:
+    return Tensor(data=np.take(input.data, call.indices(index).ravel(), dim))
+
+
+def _along(entries: Array, dim: int, index: Array) -> Array:
+    """As gather, whose index may be shorter than the tensor along the other axes."""
+    coordinates = np.indices(index.shape)
+    coordinates[dim] = index
+    return np.asarray(entries[tuple(coordinates)])
+
+
+def gather(
+    call: TermCall, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False
+) -> Tensor:
+    return Tensor(data=_along(input.data, dim, call.indices(index)))
+
+
+def _subscript(call: TermCall, indices: list[Tensor | None]) -> tuple[Any, ...]:
+    return tuple(slice(None) if index is None else call.indices(index) for index in indices)
+
+
+def index(call: TermCall, input: Tensor, indices: list[Tensor | None]) -> Tensor:
+    return Tensor(data=np.asarray(input.data[_subscript(call, indices)]))
+
+
+def _positions(tensor: Tensor) -> Array:
+    return np.arange(tensor.data.size).reshape(tensor.data.shape)
+
+
+def _deliver(
+    call: TermCall,
+    input: Tensor,
+    places: Array,
+    sent: Array,
+    reduce: str,
+    include_self: bool = True,
+) -> Tensor:
+    """Each entry that is sent goes to its place. Without a reduction it overwrites that."""
+    entries = input.data.flatten()
+    arrivals: dict[int, list[int]] = defaultdict(list)
+    pairs = zip(
+        places.ravel().tolist(), np.broadcast_to(sent, places.shape).ravel().tolist(), strict=True
+    )
+    for place, term in pairs:
+        arrivals[place].append(term)
+    combined = cache(reducer(call, reduce or "amax"))
+    for place, terms in arrivals.items():
+        if not reduce and len(set(terms)) > 1:
+            call.refuse("it overwrites an entry with several values, in no fixed order")
+        own = [int(entries[place])] if reduce and include_self else []
+        entries[place] = combined((*own, *terms))
+    return Tensor(data=entries.reshape(input.data.shape))
+
+
+def index_add(
+    call: TermCall,
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    source: Tensor,
+    alpha: Any = None,
+    reduce: str = "sum",
+    include_self: bool = True,
+) -> Tensor:
+    places = np.take(_positions(input), call.indices(index).ravel(), dim)
+    return _deliver(call, input, places, scaled(call, source.data, alpha), reduce, include_self)
+
+
+def scatter(
+    call: TermCall,
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Tensor,
+    reduce: str = "",
+    include_self: bool = True,
+) -> Tensor:
+    places = _along(_positions(input), dim, call.indices(index))
+    sent = src.data[tuple(map(slice, places.shape))]
+    reduce = "sum" if call.name == "scatter_add" else reduce
+    return _deliver(call, input, places, sent, reduce, include_self)
+
+
+def index_put(
+    call: TermCall,
+    input: Tensor,
+    indices: list[Tensor | None],
+    values: Tensor,
+    accumulate: bool = False,
+) -> Tensor:
+    match indices:
+        case [Tensor(meta=meta) as mask] if meta.dtype.kind == "b" and not accumulate:
+            if meta.shape == input.meta.shape and values.data.size == 1:
+                return where(call, mask, values, input)
+    places = np.asarray(_positions(input)[_subscript(call, indices)])
+    return _deliver(call, input, places, values.data, "sum" if accumulate else "")
+
+
+TABLE: Table = {
+    filled: (
+        *("zeros", "new_zeros", "zeros_like", "zero", "ones", "new_ones", "ones_like"),
+        *("full", "new_full", "full_like", "fill", "scalar_tensor", "copy"),
+    ),
+    converted: ("to", "type_as", "_to_copy"),
+    literal: ("lift_fresh_copy",),
+    eye: ("eye",),
+    arange: ("arange",),
+    diagonal_matrix: ("diag", "diag_embed"),
+    cat: ("cat", "concat", "concatenate", "stack"),
+    pad: ("pad", "constant_pad_nd"),
+    replace_part: ("select_scatter", "slice_scatter"),
+    index_select: ("index_select",),
+    gather: ("gather",),
+    index: ("index",),
+    index_add: ("index_add", "index_reduce"),
+    scatter: ("scatter", "scatter_add", "scatter_reduce"),
+    index_put: ("index_put",),
+}

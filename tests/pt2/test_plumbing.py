@@ -1,0 +1,140 @@
+"""Pooling, padding, operators on weights, several results, and deep residual streams."""
+
+import pytest
+from torch.nn.utils import parametrizations, prune
+
+import certify
+from certify.pt2.archive import load_program
+from certify.pt2.circuit import needed
+from certify.pt2.fusion import fuse
+from certify.pt2.interpreter import interpret
+from certify.pt2.refusals import Unsupported
+from tests import zoo
+from tests.pt2.exports import assert_same_values, estar, saved
+from tests.zoo import F, agg, assert_agrees, by_hand, gnn, nn, torch, utils
+
+pytestmark = pytest.mark.torch
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "m.pt2"
+
+
+def one_graph(x):
+    return torch.zeros(x.size(0), dtype=torch.long)
+
+
+def read_out(m, x, e):
+    h, batch = m.a(x), one_graph(x)
+    sums = h.new_zeros(batch.max().item() + 1, 4).index_add(0, batch, h)
+    return m.out(agg(h, e) + sums.index_select(0, batch).relu())
+
+
+def reweighted(rule):
+    return lambda: by_hand(lambda m, x, e: m.out(agg(m.a(x), e).relu() @ rule(m.b.weight)))
+
+
+def wrapped(wrap):
+    def make():
+        model = by_hand(lambda m, x, e: m.out(m.b(agg(m.a(x), e)).relu()))
+        with torch.no_grad():
+            wrap(model.b)
+        return model
+
+    return make
+
+
+EXACT = {
+    "a pool of batch.max() + 1 graphs": lambda: by_hand(read_out),
+    "padding": lambda: by_hand(lambda m, x, e: m.out(agg(F.pad(x, (1, 2), value=0.5), e))),
+    "cutting": lambda: by_hand(lambda m, x, e: m.out(F.pad(agg(m.a(x), e).relu(), (-1, 1, 0, 0)))),
+    "weight norm": wrapped(parametrizations.weight_norm),
+    "weight norm of columns": wrapped(lambda layer: parametrizations.weight_norm(layer, dim=1)),
+    "weight norm of all": wrapped(lambda layer: parametrizations.weight_norm(layer, dim=None)),
+    "spectral norm": wrapped(parametrizations.spectral_norm),
+    "pruning": wrapped(lambda layer: prune.l1_unstructured(layer, "weight", 0.5)),
+    "softmax": reweighted(lambda w: w.softmax(0) + F.log_softmax(w, 1)),
+    "standardised": reweighted(lambda w: (w - w.mean(1, True)) / w.std() + w.var(0, False)),
+    "normalised": reweighted(lambda w: F.normalize(w) * w.norm(1) * w.sum() + w.amax(0)),
+    "positive": reweighted(lambda w: F.softplus(w, 2).sqrt().log() + w.exp().rsqrt() + 2**w),
+    "smooth": reweighted(lambda w: F.gelu(w) + F.elu(w, 2) + F.silu(w) + w.erf() + w.sin()),
+    "triangular": reweighted(lambda w: w.tril(-1) + w.diag().diag() + w[0].outer(w[1]).cumsum(0)),
+}
+
+
+@pytest.mark.parametrize("name", EXACT)
+def test_the_translation_agrees_with_eager_execution(name, file):
+    model = zoo.build(EXACT[name])
+    assert_agrees(model, certify.load(saved(model, file)))
+
+
+READOUTS = {
+    "mean": lambda h, x: h.mean(0),
+    "PyG's": lambda h, x: gnn.global_mean_pool(h, one_graph(x), 1)[one_graph(x)],
+    "by hand": lambda h, x: h.sum(0) / x.size(0),
+    "scattered": lambda h, x: h.new_zeros(1, 1).scatter_reduce(0, one_graph(x)[:, None], h, "mean"),
+}
+
+
+@pytest.mark.parametrize("name", READOUTS)
+def test_a_mean_over_nodes_is_covered_after_the_last_sum_only(name, file):
+    mean = READOUTS[name]
+    saved(lambda x, e: mean(estar(x, e, F.hardtanh), x).relu(), file)
+    assert certify.architecture(file).ruled_out
+    gates = interpret(load_program(file)).gates
+    assert [gates[k].lipschitz for k in needed(gates) if gates[k].kind == "opaque"] == [True]
+    for code in (lambda x, e: mean(estar(x, e), x), lambda x, e: agg(x + mean(agg(x, e), x), e)):
+        assert not certify.architecture(saved(code, file)).ruled_out
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda x, e: agg(agg(x, e) * agg(1 - x, e), e),
+        lambda x, e: agg(utils.scatter(x[e[0]], e[1], 0, x.size(0), "mean"), e),
+        lambda x, e: agg(x, e).amax(0),
+    ],
+)
+def test_a_product_or_a_mean_under_a_sum_and_a_maximum_of_nodes_stay_open(code, file):
+    assert not certify.architecture(saved(code, file)).ruled_out
+
+
+def test_padding_the_nodes_is_refused(file):
+    with pytest.raises(Unsupported, match="along the nodes"):
+        certify.load(saved(lambda x, e: F.pad(x, (0, 0, 1, -1)), file))
+
+
+def test_one_of_several_results_is_named_by_its_position(file):
+    saved(lambda x, e: (x, estar(x, e), None), file)
+    assert_same_values(estar, fuse(interpret(load_program(file, 1))).expression)
+    for output, reason in ((None, "name one with `output`"), (2, "no tensor"), (3, "no tensor")):
+        with pytest.raises(Unsupported, match=reason):
+            load_program(file, output)
+
+
+def test_a_batch_among_the_inputs_is_one_graph(file):
+    class Pooled(nn.Module):
+        def forward(self, x, edge_index, batch):
+            return agg(x, edge_index) - gnn.global_add_pool(x, batch, 1)[batch]
+
+    example = torch.ones(7, 1), torch.randint(7, (2, 12)), torch.zeros(7, dtype=torch.long)
+    sizes = (*zoo.SIZES, zoo.SIZES[0])
+    torch.export.save(torch.export.export(Pooled(), example, dynamic_shapes=sizes), file)
+    assert_same_values(lambda x, e: agg(x, e) - x.sum(), certify.load(file))
+
+
+@pytest.mark.parametrize(
+    "skip", [lambda conv, h: h + F.hardtanh(conv(h)), lambda conv, h: h + conv(F.hardtanh(h))]
+)
+def test_a_residual_stream_is_linear_in_the_depth(skip, file):
+    def code(m, x, e):
+        h = m.a(x)
+        for _ in range(14):
+            h = skip(lambda g: m.b(agg(g, e) / 4 + g), h)
+        return m.out(h)
+
+    model = zoo.build(lambda: by_hand(code).double())
+    expression = certify.load(saved(model, file))
+    assert_agrees(model, expression)
+    assert max(len(getattr(step, "inputs", ())) for step in expression.steps[-12:]) == 2
