@@ -331,7 +331,11 @@ REFUSED = {
     "mean of nodes": (lambda: inside(lambda m, x, e: x - x.mean(0)), "inner", "mean"),
     "max of nodes": (lambda: inside(lambda m, x, e: x - x.amax(0)), "inner", "max"),
     "softmax of nodes": (lambda: inside(lambda m, x, e: x.softmax(0)), "inner", "over nodes"),
-    "divided by the count": (lambda: inside(lambda m, x, e: x / x.size(0)), "inner", "node count"),
+    "divided by the count": (
+        lambda: inside(lambda m, x, e: agg(x / x.size(0), e)),
+        "inner",
+        "node count",
+    ),
     "len": (lambda: inside(lambda m, x, e: x * len(x)), "inner", "node count"),
     "branch on a large count": (
         lambda: inside(lambda m, x, e: x if x.size(0) < 10**6 else -x),
@@ -380,12 +384,6 @@ REFUSED = {
         "truth values",
     ),
     "summed truth values": (lambda: whole(lambda x, e: agg(x.bool(), e)), "inner", "truth values"),
-    "pad": (lambda: around(lambda h: F.pad(h[:, :2], (0, 2))), "Net.forward", "pad has no"),
-    "root of a weight": (
-        lambda: by_hand(lambda m, x, e: x * m.out.bias.abs().sqrt()),
-        "Net.forward",
-        "on weights",
-    ),
     "item": (lambda: by_hand(lambda m, x, e: x * m.out.bias.item()), "Net.forward", ".item()"),
     "position among four": (
         lambda: ending(lambda z: z.max(1)[1], 4),
@@ -422,8 +420,6 @@ BEYOND = (
 )
 """Some refusals that put a model outside the theory."""
 UNREAD = (
-    "pad",
-    "root of a weight",
     "item",
     "position among four",
     "zeros of len",

@@ -94,8 +94,9 @@ class Call(Site):
             self.beyond(reason, *operands)
         at, shape = self.common_nodes(varying), self.result.row
         terms = [scaled(1, self.wires(x)) for x in varying]
+        place = self.node.place if self.known_layer else self.label
         reason = self.known_layer or reason
-        made = self.circuit.add("opaque", self.label, prod(shape), terms, reason=reason, **fields)
+        made = self.circuit.add("opaque", place, prod(shape), terms, reason=reason, **fields)
         return Features(data=made.reshape(shape), at=at)
 
     def wires(self, operand: Operand) -> Array:
