@@ -6,8 +6,6 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
-from certify.algebra.reals import Real
-from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -17,13 +15,15 @@ from certify.language.expression import (
     Linear,
     One,
     Total,
+    activation_of,
     cited,
     width,
 )
 from certify.language.smooth import RealFactor
 from certify.report import names
+from certify.report.activations import Activations
 from certify.report.detail import Detail
-from certify.report.document import Listing, Row, left_out
+from certify.report.document import Listing, Row
 from certify.report.math import (
     DOT,
     PLUS,
@@ -40,15 +40,13 @@ from certify.report.math import (
 )
 from certify.report.notation import (
     ONE,
-    X,
     combination,
     count,
+    feature_symbol,
     indexed,
     listed,
     number,
     power,
-    say,
-    univariate,
 )
 from certify.report.typeset.text import plain
 
@@ -70,10 +68,18 @@ SECOND = Letters("F", "τ", ("K", "L", "M"), "d")
 
 
 class Definitions:
-    def __init__(self, expression: Expression, detail: Detail, letters: Letters | None = None):
+    """`features` is how many the rest of the document speaks of."""
+
+    def __init__(
+        self,
+        expression: Expression,
+        detail: Detail,
+        letters: Letters | None = None,
+        features: int = 1,
+    ) -> None:
         self.steps, self.detail = expression.steps, detail
         self.last = len(self.steps) - 1
-        self._several_features = max(expression.features, default=1) > 1
+        self.features = max(1, features, *expression.features)
         given = {
             step: name
             for step, name in names.quotable(expression.names).items()
@@ -104,19 +110,23 @@ class Definitions:
         """The user's name for a step that goes by its number."""
         return f"named “{self.quoted[step]}” in the file" if step in self.quoted else ""
 
-    def _whole(self, step: int) -> Formula:
+    def whole(self, step: int) -> Formula:
+        """What stands for the step in other formulas: its label, or its own short formula."""
         return self._inline.get(step) or self.label(step)
 
     def _operand(self, step: int) -> Formula:
-        is_sum = step in self._inline and isinstance(self.steps[step], Linear)
-        return bracketed(self._whole(step)) if is_sum else self._whole(step)
+        made_of = self.steps[step]
+        is_linear = isinstance(made_of, Linear) or isinstance(activation_of(made_of), RealFactor)
+        return (
+            bracketed(self.whole(step)) if is_linear and step in self._inline else self.whole(step)
+        )
 
     def formula(self, index: int) -> Formula:
         match step := self.steps[index]:
             case One():
                 return ONE
             case Feature(feature):
-                return indexed("P", feature) if self._several_features else Symbol("P")
+                return feature_symbol(feature, self.features)
             case Linear(terms):
                 summands = (
                     (c, None if isinstance(self.steps[i], One) else self._operand(i))
@@ -126,9 +136,9 @@ class Definitions:
             case Aggregate(arg, times):
                 return group(power(DIAMOND, times), self._operand(arg))
             case Total(arg):
-                return applied(TOTAL, self._whole(arg))
+                return applied(TOTAL, self.whole(arg))
             case Activate(sigma, arg):
-                return self.activations.applied(sigma, self._whole(arg))
+                return self.activations.applied(sigma, self.whole(arg))
             case Layer():
                 return self._layer(step, index)
             case _:
@@ -139,7 +149,7 @@ class Definitions:
         if len(inputs) == 1:
             x = self._operand(inputs[0])
         else:
-            shown = listed(map(self._whole, inputs), len(inputs), self.detail.units, "input")
+            shown = listed(map(self.whole, inputs), len(inputs), self.detail.units, "input")
             x = bracketed(shown, "[]")
         matrices = layer.own, layer.neigh, layer.total
         operands = x, group(DIAMOND, x), applied(TOTAL, x)
@@ -185,69 +195,3 @@ class Definitions:
                 rows += [Row("", line) for line in self.weights(step)]
         yield Listing(rows, equations=True)
         yield from self.activations.listings()
-
-
-class Activations:
-    """Activations go by what they are: a built-in one by its name, and any other by a letter."""
-
-    def __init__(self, distinct: list[Activation], letter: str, detail: Detail) -> None:
-        self.distinct = [sigma for sigma in distinct if isinstance(sigma, Piecewise)]
-        self.detail = detail
-        self._by_key: dict[str, Formula] = {}
-        for i, sigma in enumerate(distinct):
-            name = names.FUNCTIONS.get(sigma.name) if isinstance(sigma, Piecewise) else sigma.name
-            self._by_key[sigma.key] = Function(name) if name else indexed(letter, i)
-        self._known: dict[Activation, Formula] = {}
-
-    def applied(self, sigma: Activation, argument: Formula) -> Formula:
-        if isinstance(sigma, RealFactor):
-            return group(self._constant(sigma.constant), bracketed(argument))
-        if sigma not in self._known:
-            self._known[sigma] = self._by_key[sigma.key]
-        constants = (number(x, self.detail) for x in sigma.arguments)
-        return applied(self._known[sigma], argument, *constants)
-
-    def _constant(self, constant: Real) -> Formula:
-        def leaf(word: str) -> Formula:
-            if word == "pi":
-                return Symbol("π")
-            shown = number(fmpq(word), self.detail)
-            return shown if word.isdigit() else bracketed(shown)
-
-        def operation(word: str, first: Formula, *rest: Formula) -> Formula:
-            if word == "^":
-                return applied(Function("pow"), first, *rest)
-            if rest:
-                return bracketed(relation(first, {"*": "·", "-": "−"}.get(word, word), *rest))
-            return applied(Function(word), first)
-
-        return constant.fold(leaf, operation)
-
-    def listings(self) -> Iterator[Listing]:
-        limit, rows = self.detail.rows, []
-        for sigma in self.distinct[:limit]:
-            clauses = list(self._clauses(sigma))
-            for i, (value, where) in enumerate(clauses[: 2 * limit]):
-                label = "" if i else self.applied(sigma, X)
-                rows.append(Row(label, relation("=", value), say("if {where}", where=where)))
-            rows += left_out(len(clauses), 2 * limit, "piece")
-        if rows:
-            yield Listing(rows + left_out(len(self.distinct), limit, "activation"), equations=True)
-
-    def _clauses(self, sigma: Piecewise) -> Iterator[tuple[Formula, Formula]]:
-        """Each a value, and where it holds. A breakpoint joins a piece that has its value."""
-        lower: tuple[Formula, str] | tuple[()] = ()
-        for i, (at, value) in enumerate(zip(sigma.breakpoints, sigma.values, strict=True)):
-            edge, piece = number(at, self.detail), sigma.pieces[i]
-            joins_left = piece(at) == value
-            joins_right = not joins_left and sigma.pieces[i + 1](at) == value
-            where = relation(*lower, X, "≤" if joins_left else "<", edge)
-            yield univariate(piece, X, self.detail), where
-            if not (joins_left or joins_right):
-                yield number(value, self.detail), relation(X, "=", edge)
-            lower = edge, "≤" if joins_right else "<"
-        if lower:
-            where = relation(X, "≥" if lower[1] == "≤" else ">", lower[0])
-        else:
-            where = relation(X, "∈", Symbol("ℝ"))
-        yield univariate(sigma.tail(1), X, self.detail), where

@@ -36,8 +36,11 @@ class Listing(Struct, frozen=True):
     """Whether each text goes on from its label, as in h = ◇P."""
 
 
-Table = Sequence[Sequence[Sentence]]
-"""A head, then a few rows of short entries."""
+class Table(Struct, frozen=True):
+    """A head, then a few rows of short entries. All columns but that of `words` hold numbers."""
+
+    rows: Sequence[Sequence[Sentence]]
+    words: int
 
 
 class Tables(Struct, frozen=True):
@@ -47,9 +50,9 @@ class Tables(Struct, frozen=True):
 
 
 class Figure(Struct, frozen=True):
-    """Pictures side by side. Only pages show them, so the text must not depend on them."""
+    """Pictures side by side. Only pages draw them, so the text must not depend on them."""
 
-    scenes: Sequence[Scene]
+    scenes: Callable[[], Sequence[Scene]]
     caption: Sentence
 
 
@@ -57,7 +60,6 @@ class CellExplorer(Struct, frozen=True):
     """The cell map of a page, with what it shows of a cell that the reader chooses."""
 
     map: Callable[[], CellMap]
-    """Only pages pay for it."""
     caption: Sentence
     cells: Sequence[Cell]
     classes: Sequence[Formula]

@@ -12,6 +12,11 @@ FUNCTIONS = {
     "relu6": "ReLU6",
     "relu": "ReLU",
     "leaky_relu": "LeakyReLU",
+    "gelu": "GELU",
+    "gelu_tanh": "GELUtanh",
+    "silu": "SiLU",
+    "elu": "ELU",
+    **{name: name for name in ("tanh", "sigmoid", "erf", "softsign", "softplus", "mish")},
     **{name: name for name in ("bool", "sgn", "hardtanh", "hardsigmoid", "clamp", "abs")},
 }
 """The built-in activations, as formulas write them."""
@@ -20,7 +25,7 @@ LONGEST = 40
 _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
 _WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "total", "alpha", "theta", "estar")
-_WORDS += ("have", "local", "by")
+_WORDS += ("have", "local", "by", "π", "pow", "sqrt", "exp", "log", "sin", "cos")
 _OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgtαθ]|[rb][12]|[puFWTABCKLMcdστ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
 

@@ -39,7 +39,7 @@ PARAMETERS = U1, U2, ALPHA = (
     Symbol("α", spelling="alpha"),
 )
 _VARIABLES = {symbol.spelling or symbol.letter: symbol for symbol in (N, X, *PARAMETERS)}
-_IN_PROSE = {letter: Symbol(letter) for letter in "DGNOPgθΘ𝒫◇"}
+_IN_PROSE = {letter: Symbol(letter) for letter in "DGHLNOPgtθΘ𝒫◇"}
 _IN_PROSE |= {"u1": U1, "u2": U2, "α": ALPHA, "E⋆": ESTAR}
 _KEPT_DIGITS = 5
 """At each end of a numeral that is cut short."""
@@ -64,6 +64,11 @@ def count(amount: int, noun: str, plural: str | None = None) -> str:
 
 def indexed(letter: str, index: int) -> Symbol:
     return Symbol(letter, str(index))
+
+
+def feature_symbol(index: int, features: int) -> Symbol:
+    """P if it is the only one of so many, and else P₁, P₂, ..."""
+    return Symbol("P") if features == 1 else indexed("P", index)
 
 
 def class_symbol(name: str) -> Symbol:

@@ -4,11 +4,14 @@ import json
 import re
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import certify
 from tests.samples import GALLERY, MARKERS, workload
 
-CERTIFICATES = sorted(GALLERY.glob("*.json"))
+STORED = Path(__file__).parent / "stored"
+"""Certificates of the kinds and families that the release's gallery lacks."""
+CERTIFICATES = sorted([*GALLERY.glob("*.json"), *STORED.glob("*.json")])
 AUXILIARY = MARKERS + "trrelu(agg(relu(agg(side) - 3/10*agg(w))))"
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹−", "01234567890123456789-")
 
@@ -21,6 +24,10 @@ def proved(name):
 
 def gallery(name):
     return json.loads((GALLERY / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def stored(name):
+    return json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def with_remarks(name, remarks):

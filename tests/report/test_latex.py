@@ -8,7 +8,7 @@ import pytest
 
 import certify
 from tests.report.names import HOSTILE, MISLEADING
-from tests.report.reading import AUXILIARY, CERTIFICATES, proved, with_remarks
+from tests.report.reading import AUXILIARY, CERTIFICATES, STORED, proved, with_remarks
 from tests.samples import GALLERY, random_expression
 
 pytestmark = [
@@ -51,9 +51,12 @@ def test_the_command_writes_an_appendix_and_its_figure(tmp_path, cli):
 
 def test_maps_of_every_kind_can_be_included(tmp_path):
     names = ["sliver.locality", "late.refutation", "irrational-wall.separation"]
-    for i, name in enumerate(names):
-        certify.explain(GALLERY / f"{name}.json", tmp_path / f"map{i}.pdf")
-    compile_(tmp_path, "".join(rf"\includegraphics{{map{i}}}\par" for i in range(3)), "graphicx")
+    paths = [*(GALLERY / f"{name}.json" for name in names), *STORED.glob("*.json")]
+    body = ""
+    for i, path in enumerate(paths):
+        certify.explain(path, tmp_path / f"map{i}.pdf", signs="exact")
+        body += rf"\includegraphics{{map{i}}}\par"
+    compile_(tmp_path, body, "graphicx")
 
 
 def test_large_and_unusual_certificates_compile(tmp_path):

@@ -40,9 +40,10 @@ def assert_fits_a_phone(page):
 def test_every_page_of_the_gallery_works_on_a_phone(visit, path):
     page = visit(path, width=390)
     assert_fits_a_phone(page)
-    before = page.locator("#map .square").inner_html()
-    page.locator("#alpha").fill("3")
-    assert page.locator("#map .square").inner_html() != before
+    if page.locator("#map").count():
+        before = page.locator("#map .square").inner_html()
+        page.locator("#alpha").fill("3")
+        assert page.locator("#map .square").inner_html() != before
 
 
 def test_long_numbers_and_deep_steps_fit_a_phone(visit):

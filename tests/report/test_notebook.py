@@ -1,4 +1,5 @@
 import json
+import math
 from fractions import Fraction
 
 import networkx
@@ -6,6 +7,9 @@ import pytest
 import sympy
 
 import certify
+from certify.language.smooth import SMOOTH_NAMES
+from certify.report.reals import smooth_definition
+from certify.report.typeset import text
 from tests import plain
 from tests.report.reading import gallery
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
@@ -118,3 +122,18 @@ def test_the_other_kinds_convert():
     claim = certify.Certificate(data).to_sympy()
     assert json.loads(json.dumps(claim, default=str)) == {key: data[key] for key in claim}
     assert claim["graph"]["theta"][0] == sympy.Rational(3, 10)
+
+
+@pytest.mark.parametrize("name", sorted(set(SMOOTH_NAMES) - {"tanh", "erf", "elu"}))
+def test_a_smooth_activations_shown_definition_has_its_values(name):
+    shown = text.plain(smooth_definition(name))
+    for old, new in (("−", "-"), ("·", "*"), ("³", "**3"), ("π", "pi")):
+        shown = shown.replace(old, new)
+    term = certify.parse(f"{name}(P)").to_sympy()
+    for x in (-2.5, 0.75):
+        assert eval(shown, vars(math) | {"x": x}) == pytest.approx(float(term.subs(P, x)))
+
+
+def test_real_constants_keep_the_brackets_that_they_need():
+    latex = certify.parse("agg(pi/(1 + sqrt(3)) * (P - 1))")._repr_latex_()
+    assert r"\Diamond((\pi/(1+\mathrm{sqrt}(3)))\cdot(P-1))" in latex

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import certify
-from tests.report.reading import AUXILIARY
+from tests.report.reading import AUXILIARY, STORED
 from tests.samples import GALLERY
 
 GOLDEN = Path(__file__).parent / "golden"
-STORED = Path(__file__).parent.parent / "formats" / "v1"
+RELEASE = Path(__file__).parent.parent / "formats" / "v1"
 
 
 def network(*layers, **keys):
@@ -41,9 +41,10 @@ CERTIFICATES = {
     "auxiliary.txt": lambda: certify.prove(AUXILIARY),
     "relu-layers.txt": lambda: certify.prove(RELU_LAYERS),
     "two-networks.txt": lambda: certify.refute(SUM, target=MINUS_SUM),
-    "refutation.txt": lambda: STORED / "estar-truncated.refutation.json",
-    "separation.txt": lambda: STORED / "estar.separation.json",
-    "locality.tex": lambda: STORED / "estar-truncated.locality.json",
+    "refutation.txt": lambda: RELEASE / "estar-truncated.refutation.json",
+    "separation.txt": lambda: RELEASE / "estar.separation.json",
+    "locality.tex": lambda: RELEASE / "estar-truncated.locality.json",
+    **{f"{path.stem}.txt": path.read_bytes for path in STORED.glob("*.json")},
 }
 
 

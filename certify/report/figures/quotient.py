@@ -8,7 +8,7 @@ from flint import fmpq
 from certify.families.family import Count, Family, Gadget
 from certify.families.theta import Instance
 from certify.report.detail import SUMMARY
-from certify.report.figures.features import feature_discs, feature_keys
+from certify.report.figures.features import feature_discs, with_feature_keys
 from certify.report.figures.scene import (
     INK,
     WIDTH,
@@ -120,7 +120,6 @@ def quotient_graph(
             marks.append(Disc(centre, _RADIUS - 3, _STROKE))
         marks += feature_discs(centre, _RADIUS, [row[x] for row in family.features])
     top = max(284, max(y for _, y in places) + _RADIUS + 8)
-    keys, height = feature_keys(len(family.features), middle, top)
-    top += height
     marks += [Label((middle, top + 12 + 21 * i), text) for i, text in enumerate(results)]
-    return Scene(2 * middle, top + 4 + 21 * len(results), title, {"graph": [*marks, *keys]})
+    scene = Scene(2 * middle, top + 4 + 21 * len(results), title, {"graph": marks})
+    return with_feature_keys(scene, len(family.features))

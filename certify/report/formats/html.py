@@ -38,14 +38,14 @@ from certify.report.typeset.text import as_typeset
 
 _DEEPEST = 10
 """A step that would be nested deeper starts a tree of its own."""
-_NARROW_TABLE = 46
+_NARROW_TABLE = 52
 """A table with longer rows is set as a list on a phone."""
 _SCRIPTS = ("exact.js", "map.js", "cells.js", "steps.js")
 
 
 def _is_wide(table: Table) -> bool:
-    columns = zip(*table, strict=True)
-    return sum(max(len(as_typeset(x)) for x in column) for column in columns) > _NARROW_TABLE
+    columns = zip(*table.rows, strict=True)
+    return sum(2 + max(len(as_typeset(x)) for x in column) for column in columns) > _NARROW_TABLE
 
 
 _TEMPLATES = Environment(
@@ -100,7 +100,7 @@ def _block(block: Block, alpha: fmpq | None, on_page: bool) -> Any:
         case Tables(tables):
             return macros.tables(tables)
         case Figure(scenes, caption):
-            return macros.figure(scenes, caption)
+            return macros.figure(scenes(), caption)
         case Steps(haves):
             shown = {have.step for have in haves}
             return macros.steps(_children(haves), shown, haves[-1].step, on_page)

@@ -41,9 +41,10 @@ def _listing(listing: Listing) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    head, *rows = (" & ".join(map(as_latex, row)) + r" \\" for row in table)
+    head, *rows = (" & ".join(map(as_latex, row)) + r" \\" for row in table.rows)
+    columns = ("l" if i == table.words else "r" for i in range(len(table.rows[0])))
     yield r"\begin{center}\small\renewcommand{\arraystretch}{1.2}"
-    yield rf"\begin{{tabular}}{{{'r' * (len(table[0]) - 1)}l}}"
+    yield rf"\begin{{tabular}}{{{''.join(columns)}}}"
     yield from (head + r" \hline", *rows)
     yield r"\end{tabular}\end{center}"
 

@@ -55,10 +55,12 @@ def _listing(listing: Listing, indent: int) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    rows = [list(map(plain, row)) for row in table]
+    rows = [list(map(plain, row)) for row in table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for *numbers, last in rows:
-        yield "  " + "   ".join([*map(str.rjust, numbers, widths), last])
+    for row in rows:
+        entries = list(map(str.rjust, row, widths))
+        entries[table.words] = row[table.words].ljust(widths[table.words])
+        yield ("  " + "   ".join(entries)).rstrip()
 
 
 def _trace(steps: Steps) -> Iterator[str]:

@@ -59,20 +59,25 @@ def _cases_of_a_layer(layer: Layer) -> str:
     return f"{text}; beyond it: {' and '.join(beyond)}" if beyond else text
 
 
+def beyond_the_lemma(step: Step) -> str:
+    return f"beyond Lemma 8.1: {operation(step)}, on a non-local vector"
+
+
 def operation(step: Step) -> str:
-    """What a step does, in words that its arguments can follow."""
     match step:
-        case One() | Feature():
-            return "an input"
+        case One():
+            return "a constant"
+        case Feature():
+            return "a feature"
         case Linear():
-            return "a linear combination of"
+            return "a linear combination"
         case Aggregate():
-            return "aggregation of"
+            return "aggregation"
         case Total():
-            return f"{_TOTAL} of"
+            return _TOTAL
         case Activate():
-            return "an activation of"
+            return "an activation"
         case Layer():
-            return "a layer on"
+            return "a layer"
         case _:
             assert_never(step)

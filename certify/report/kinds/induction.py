@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from certify.families.family import Family
 from certify.language.expression import Expression, cited
 from certify.report.definitions import Definitions
-from certify.report.detail import SUMMARY, Selection
+from certify.report.detail import SUMMARY, Detail, Selection
 from certify.report.document import Block, Have, Paragraph, Row, Steps
 from certify.report.kinds.report import Report
 from certify.report.math import Sentence, bracketed, commas
@@ -44,9 +44,12 @@ class InductionReport(Report):
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         """What is shown of a step, after its weights."""
 
+    def definitions(self, detail: Detail) -> Definitions:
+        return Definitions(self.expression, detail, features=len(self.family.features))
+
     def step_number(self, word: str) -> int:
         """The step with this number, or with this label or name as the explanation shows it."""
-        definitions = Definitions(self.expression, SUMMARY)
+        definitions = self.definitions(SUMMARY)
         steps = range(definitions.last + 1)
         known = {name: step for step, name in (definitions.quoted | definitions.names).items()}
         known |= {plain(definitions.label(step)): step for step in steps}
@@ -69,7 +72,7 @@ class InductionReport(Report):
             first, last = shown[0], shown[-1]
             which = f"step {first} is" if first == last else f"steps {first}–{last} are"
             yield Paragraph(f"Of steps 0–{steps[-1]}, all verified, only {which} shown.")
-        definitions = Definitions(self.expression, selection.detail)
+        definitions = self.definitions(selection.detail)
         haves = [self._have(step, definitions, selection) for step in shown]
         yield Steps(haves, goal, definitions.result)
 

@@ -16,7 +16,7 @@ from certify.report.document import Block, CellExplorer, Heading, Listing, Parag
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.panels import THETA, Window
 from certify.report.figures.scene import Scene
-from certify.report.kinds.cases import case_of_the_lemma, operation, uses_total
+from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, uses_total
 from certify.report.kinds.induction import InductionReport, under
 from certify.report.kinds.vectors import VectorRows, has_many_terms, runs
 from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
@@ -106,7 +106,7 @@ class LocalityReport(InductionReport):
             raise InputError(f"there is no such cell; they are 0 to {len(self.cells) - 1}")
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        definitions = Definitions(self.expression, selection.overview)
+        definitions = self.definitions(selection.overview)
         yield Heading("Claim")
         yield self._statement(definitions.result)
         yield CellExplorer(lambda: self.map, say(_CAPTION), self.cells, self.classes, self.vectors)
@@ -207,9 +207,7 @@ class LocalityReport(InductionReport):
 
     def case(self, step: int) -> str:
         made_of = self.expression.steps[step]
-        if self._from_local(step):
-            return case_of_the_lemma(made_of)
-        return f"beyond Lemma 8.1: {operation(made_of)} a non-local vector"
+        return case_of_the_lemma(made_of) if self._from_local(step) else beyond_the_lemma(made_of)
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         detail = selection.detail

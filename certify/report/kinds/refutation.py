@@ -10,12 +10,23 @@ from certify.checking.view import RefutationClaim, Witness
 from certify.evaluate.quotient import class_values
 from certify.families.theta import admissible
 from certify.report.detail import FULL, Selection
-from certify.report.document import Block, Figure, Heading, Listing, Map, Paragraph, Row, Tables
+from certify.report.document import (
+    Block,
+    Figure,
+    Heading,
+    Listing,
+    Map,
+    Paragraph,
+    Row,
+    Table,
+    Tables,
+)
 from certify.report.figures.growth import Sample, growth
 from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
 from certify.report.figures.quotient import degree_symbol, quotient_graph
 from certify.report.figures.scene import Scene
+from certify.report.kinds.graphs import family_section, quotient_caption
 from certify.report.kinds.report import Report
 from certify.report.kinds.rivals import Rivals, are_large, verdict
 from certify.report.math import Formula, Sentence, Symbol, joined, relation
@@ -32,10 +43,6 @@ _PAIR = (
     "Two graphs with the same {N} and {α}. On class {judged}, {name} takes one value on both, "
     "while {target} rejects the first and accepts the second. So no threshold on the value of "
     "{name} would help."
-)
-_FIGURE_2 = (
-    "As in Figure 2 of the paper. Each class has 2{N} nodes, and the verdicts are those on the "
-    "ringed one. A loop or an edge gives the number of neighbours that a node has in that class."
 )
 _MAP = "The parameters of each graph above, in {Θ} at one {α}. The picture is approximate."
 _GROWTH = (
@@ -78,15 +85,18 @@ class RefutationReport(Report):
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         claim = self.claim
-        rivals = Rivals(claim.expression, claim.target, claim.target_is_estar, selection.overview)
+        rivals = Rivals(claim, len(self.family.features), selection.overview)
         words = {"judged": self.judged, "name": rivals.name, "target": rivals.target_name}
         yield from rivals.claim()
+        yield from family_section(self.family)
         yield Heading("Proof: a graph on which they differ")
-        lemma = "Lemma 5.1"
-        if rivals.uses_total:
+        lemma, source = "Lemma 5.1", "Section 4"
+        if self.family.branches is not None:
+            lemma, source = "as in Lemma 5.1", "the family"
+        elif rivals.uses_total:
             lemma += ", whose proof extends to sums over all nodes"
         verdicts = {"ours": verdict(claim.graph.value), "theirs": verdict(claim.graph.target)}
-        yield Paragraph(say(_DIFFER, family="Section 4", lemma=lemma, **verdicts, **words))
+        yield Paragraph(say(_DIFFER, family=source, lemma=lemma, **verdicts, **words))
         yield from self._graphs(self.graph, rivals)
         if self.pair:
             yield Heading("A pair as in Section 7")
@@ -118,13 +128,10 @@ class RefutationReport(Report):
                     *rivals.values(on_judged, witness.value, witness.target),
                 ]
             )
-            results = [
-                (on_judged, ", the expression ", verdict(witness.value)),
-                (on_judged, ", ", rivals.spoken, " ", verdict(witness.target)),
-            ]
+            results = rivals.results(on_judged, witness.value, witness.target)
             title = say("The graph at {θ}", θ=symbol)
             scenes.append(quotient_graph(title, self.family, instance, results))
-        yield Figure(scenes, say(_FIGURE_2))
+        yield Figure(lambda: scenes, quotient_caption(self.family))
 
     def _growth(self, named: Named, rivals: Rivals) -> Iterator[Block]:
         def shown(x: fmpq | fmpz) -> Sentence:
@@ -140,10 +147,10 @@ class RefutationReport(Report):
                 verdicts = "agree" if verdict(value) == verdict(target) else "differ"
                 mark = " (witness)" if n == witness.n else ""
                 table.append([shown(n), shown(value), shown(target), verdicts + mark])
-            tables.append(table)
+            tables.append(Table(table, words=3))
             where = "on ", self.judged, " at ", symbol
             scenes.append(growth(where, samples, witness.n, rivals.spoken))
-        yield Figure(scenes, "Above the line a query accepts. Both scales are logarithmic.")
+        yield Figure(lambda: scenes, "Above the line a query accepts. Both scales are logarithmic.")
         yield Tables(tables)
 
     def _samples(self, witness: Witness) -> Iterator[Sample]:

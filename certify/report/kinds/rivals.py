@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from certify.checking.view import RefutationClaim, SmallRefutationClaim
 from certify.families.paper import estar
 from certify.language.expression import Expression
 from certify.report.definitions import SECOND, Definitions
@@ -13,6 +14,8 @@ from certify.report.kinds.cases import uses_total
 from certify.report.math import Formula, Sentence, relation
 from certify.report.notation import ESTAR, number, rounded, say
 
+Refutes = RefutationClaim | SmallRefutationClaim
+
 
 def verdict(value: fmpq) -> str:
     return "accepts" if value > 0 else "rejects"
@@ -21,29 +24,25 @@ def verdict(value: fmpq) -> str:
 class Rivals:
     """`name` and `target_name` stand for them in formulas, and `spoken` for the target in prose."""
 
-    def __init__(
-        self, expression: Expression, target: Expression, is_estar: bool, detail: Detail
-    ) -> None:
-        self._ours, self._theirs = (
-            Definitions(expression, detail),
-            Definitions(target, detail, SECOND),
-        )
-        self.is_estar, self.detail = is_estar, detail
-        self.name = self._ours.result
-        self.target_name = ESTAR if is_estar else self._theirs.result
-        self.spoken: Sentence = ESTAR if is_estar else "the target"
-        self.uses_total = uses_total(expression) or uses_total(target)
+    def __init__(self, claim: Refutes, features: int, detail: Detail) -> None:
+        self.ours = Definitions(claim.expression, detail, features=features)
+        self.theirs = Definitions(claim.target, detail, SECOND, features)
+        self.is_estar, self.detail = claim.target_is_estar, detail
+        self.name = self.ours.result
+        self.target_name = ESTAR if self.is_estar else self.theirs.result
+        self.spoken: Sentence = ESTAR if self.is_estar else "the target"
+        self.uses_total = uses_total(claim.expression) or uses_total(claim.target)
 
     def claim(self) -> Iterator[Block]:
         template = "The expression {name} is not Boolean equivalent to {target} (Definition 2.1)."
         yield Heading("Claim")
         yield Paragraph(say(template, name=self.name, target=self.target_name))
-        yield from self._ours.listings(weights=True)
+        yield from self.ours.listings(weights=True)
         if self.is_estar:
-            yield Paragraph(("The target is the paper's ", _estar(), "."))
+            yield Paragraph(("The target is the paper's ", _estar(self.ours.features), "."))
         else:
             yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
-            yield from self._theirs.listings(weights=True)
+            yield from self.theirs.listings(weights=True)
 
     def values(self, where: Sentence, value: fmpq, target: fmpq) -> list[Row]:
         """The two exact values, with their verdicts."""
@@ -54,12 +53,19 @@ class Rivals:
             rows.append(Row(label, relation(name, "=", number(x, self.detail)), note))
         return rows
 
+    def results(self, where: Sentence, value: fmpq, target: fmpq) -> list[Sentence]:
+        """The two verdicts, to stand below a picture."""
+        return [
+            (where, ", the expression ", verdict(value)),
+            (where, ", ", self.spoken, " ", verdict(target)),
+        ]
+
 
 def are_large(expression: Expression, target: Expression) -> bool:
     return max(len(expression.steps), len(target.steps)) > SMALL.steps
 
 
-def _estar() -> Formula:
+def _estar(features: int) -> Formula:
     """Equation (1). Without its names it is written in one piece."""
-    definitions = Definitions(Expression(estar().steps, {}), SMALL)
+    definitions = Definitions(Expression(estar().steps, {}), SMALL, features=features)
     return relation(ESTAR, "=", definitions.formula(definitions.last))

@@ -7,15 +7,15 @@ from typing import Any
 from flint import fmpq
 
 from certify.checking.view import SeparationClaim
-from certify.families.paper import is_local
+from certify.families.paper import PAPER, is_local
 from certify.language.expression import activation_of, cited
-from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
 from certify.report.figures.overlays import WallMap
 from certify.report.figures.panels import Window
 from certify.report.figures.scene import Scene
-from certify.report.kinds.cases import case_of_the_lemma, operation
+from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, operation
+from certify.report.kinds.graphs import family_section
 from certify.report.kinds.induction import InductionReport
 from certify.report.kinds.vectors import VectorRows, has_many_terms
 from certify.report.math import (
@@ -44,13 +44,20 @@ _VERDICT = (
 )
 _CAPTION = "The wall and the box at one {α}. The picture is approximate; the text is exact."
 _ARGUMENT = (
-    "This argument is the same for every separation; the checker does not repeat it. By {lemma} a "
-    "candidate is asymptotically local. By (1) and (2) the box holds a piece of the wall that is "
+    "This argument is the same for every separation; the checker does not repeat it. {locality} "
+    "By (1) and (2) the box holds a piece of the wall that is "
     "a graph over {first} and over {second}, so no nonzero cylindrical polynomial vanishes on an "
     "open part of it. Some cell of the candidate thus holds two rational points of the box, with "
     "the same {α}, on opposite sides of the wall. For a large common {N} the candidate takes one "
     "value on {judged} in both graphs, as in Section 7, while by (3) and (4) the verdicts of "
     "{name} differ."
+)
+_BY_THE_LEMMA = "By Lemma 8.1 a candidate is asymptotically local."
+_BY_ITS_EXTENSION = (
+    "The induction of Lemma 8.1 extends to this family, since the sizes and degrees of {O} and of "
+    "the tree do not depend on {u1} or {u2}; that extension is not in the paper. So on each cell "
+    "of a finite set of cylindrical polynomials, a candidate's value on {judged} is, for large "
+    "{N}, a polynomial in {N} and {α} alone."
 )
 _SIGNS = "each leading coefficient is proved to have one sign in the box, on each side of the wall"
 
@@ -67,6 +74,7 @@ class SeparationReport(InductionReport):
     def __init__(self, claim: SeparationClaim) -> None:
         super().__init__(claim.expression, claim.family)
         self.claim, self.judged = claim, self.classes[claim.family.judged]
+        self._of_the_paper = claim.family == PAPER
         self._rows = VectorRows(self.classes, len(_SIDES), _side)
         self.large = len(claim.vectors) > SMALL.steps or has_many_terms(claim.vectors)
         self._values = [claim.vectors[-1][claim.family.judged].on(side)[0] for side in (0, 1)]
@@ -83,18 +91,23 @@ class SeparationReport(InductionReport):
         return self.map.scene(alpha or self.map.marked[0])
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        definitions = Definitions(self.expression, selection.overview)
+        definitions = self.definitions(selection.overview)
         name = definitions.result
         features = count(len(self.family.features), "Boolean feature")
+        family = "the family of Section 4" if self._of_the_paper else "the family below"
         yield Heading("Claim")
-        yield Paragraph(say(_CLAIM, name=name, features=features, family="the family of Section 4"))
+        yield Paragraph(say(_CLAIM, name=name, features=features, family=family))
         yield from definitions.listings()
+        yield from family_section(self.family)
         yield Heading("The wall")
         yield from self._conditions(name, selection.overview)
         yield Map(self.map, "", say(_CAPTION))
         yield Heading("Why that is enough")
         first, second = (bracketed(commas([u, ALPHA])) for u in (U1, U2))
-        words: dict[str, Sentence] = {"lemma": "Lemma 8.1", "judged": self.judged, "name": name}
+        locality = say(
+            _BY_THE_LEMMA if self._of_the_paper else _BY_ITS_EXTENSION, judged=self.judged
+        )
+        words: dict[str, Sentence] = {"locality": locality, "judged": self.judged, "name": name}
         yield Paragraph(say(_ARGUMENT, first=first, second=second, **words))
         yield Heading("The values in the box")
         yield from self.induction(selection, "side of the wall", "Vector")
@@ -136,18 +149,20 @@ class SeparationReport(InductionReport):
             for vector in self.claim.vectors
         ]
 
-    def _from_local(self, step: int) -> bool:
-        return all(self._local_vectors[i] for i in cited(self.expression.steps[step]))
+    def _in_the_lemma(self, step: int) -> bool:
+        """Lemma 8.1 is about local vectors on the paper's family."""
+        arguments = cited(self.expression.steps[step])
+        return self._of_the_paper and all(self._local_vectors[i] for i in arguments)
 
     def case(self, step: int) -> str:
         made_of = self.expression.steps[step]
-        if self._from_local(step):
+        if self._in_the_lemma(step):
             return case_of_the_lemma(made_of)
-        return f"beyond Lemma 8.1: {operation(made_of)} a non-local vector"
+        return beyond_the_lemma(made_of) if self._of_the_paper else operation(made_of)
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         rows = self._rows.rows(self.claim.vectors[step], selection.detail)
-        if activation_of(self.expression.steps[step]) and not self._from_local(step):
+        if activation_of(self.expression.steps[step]) and not self._in_the_lemma(step):
             rows.insert(0, Row("signs", _SIGNS))
         return rows
 

@@ -3,15 +3,45 @@
 from collections.abc import Iterator
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
-from certify.checking.view import SmallRefutationClaim
-from certify.report.detail import Selection
-from certify.report.document import Block, Heading, Listing, Row
-from certify.report.figures.scene import Scene
+from certify.checking.view import ListedGraph, SmallRefutationClaim
+from certify.evaluate.quotient import Exact
+from certify.language.expression import Expression, One
+from certify.report.definitions import Definitions
+from certify.report.detail import SUMMARY, Selection
+from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Table, Tables
+from certify.report.figures.features import feature_discs, with_feature_keys
+from certify.report.figures.graph import RADIUS, Drawing
+from certify.report.figures.scene import Mark, Point, Scene, arranged
+from certify.report.kinds.graphs import graph_data, graph_rows
 from certify.report.kinds.report import Report
-from certify.report.kinds.rivals import Rivals, are_large
-from certify.support.errors import InputError
+from certify.report.kinds.rivals import Rivals, are_large, verdict
+from certify.report.math import Formula, Sentence
+from certify.report.notation import number, say
+from certify.report.typeset.text import plain
+
+_DIFFER = "At node {node} of this graph, {name} {ours} and {target} {theirs}. The values are exact."
+_BY_HAND = (
+    "To follow it by hand, here are the values at every node. They were evaluated, exactly, for "
+    "this explanation; the certificate holds only the two above."
+)
+_TABLED_NODES, _TABLED_STEPS, _LABEL, _NUMBERS = 10, 40, 28, 40
+"""The table is for a small case: at most so many nodes and steps, and characters in a row."""
+
+
+class _AtNodes(Exact):
+    def __init__(self, graph: ListedGraph) -> None:
+        super().__init__(graph.nodes, lambda index: graph.features[index - 1])
+        self.adjacency = fmpq_mat(graph.nodes, graph.nodes)
+        for a, b in graph.edges:
+            self.adjacency[a, b] = self.adjacency[b, a] = 1
+
+    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.adjacency
+
+    def total(self, value: fmpq_mat) -> fmpq_mat:
+        return value * fmpq_mat([[1] * self.columns] * self.columns)
 
 
 class SmallRefutationReport(Report):
@@ -22,24 +52,60 @@ class SmallRefutationReport(Report):
         self.large = are_large(claim.expression, claim.target)
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        claim, graph = self.claim, self.claim.graph
-        rivals = Rivals(claim.expression, claim.target, claim.target_is_estar, selection.overview)
+        claim, detail = self.claim, selection.overview
+        rivals = Rivals(claim, len(claim.graph.features), detail)
         yield from rivals.claim()
         yield Heading("Proof: a graph on which they differ")
-        yield Listing(
-            [
-                Row("nodes", f"0 to {graph.nodes - 1}"),
-                Row("edges", ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"),
-                *(Row(f"P{index}", str(list(row))) for index, row in enumerate(graph.features, 1)),
-                *rivals.values(f"at node {claim.node}", claim.value, claim.target_value),
-            ]
+        verdicts = {"ours": verdict(claim.value), "theirs": verdict(claim.target_value)}
+        names = {"name": rivals.name, "target": rivals.target_name}
+        yield Paragraph(say(_DIFFER, node=str(claim.node), **names, **verdicts))
+        values = rivals.values(f"at node {claim.node}", claim.value, claim.target_value)
+        yield Listing([*graph_rows(claim.graph, detail), *values])
+        yield Figure(lambda: [self._scene(rivals)], "The verdicts are those at the ringed node.")
+        sides = (
+            (claim.expression, rivals.ours, rivals.name),
+            (claim.target, rivals.theirs, rivals.target_name),
         )
+        if tables := list(filter(None, (self._table(*side) for side in sides))):
+            yield Paragraph(_BY_HAND)
+            yield Tables(tables)
+
+    def _table(self, query: Expression, definitions: Definitions, name: Formula) -> Table | None:
+        """Each step of one unit that has a label or a short formula, if its values are short."""
+        graph = self.claim.graph
+        if graph.nodes > _TABLED_NODES or len(query.steps) > _TABLED_STEPS:
+            return None
+        rows: list[list[Sentence]] = [["node", *map(str, range(graph.nodes))]]
+        for step, value in enumerate(_AtNodes(graph).walk(query)):
+            label = name if step == definitions.last else definitions.whole(step)
+            if (
+                value.nrows() > 1
+                or isinstance(query.steps[step], One)
+                or len(plain(label)) > _LABEL
+            ):
+                continue
+            rows.append([label, *(number(x, SUMMARY) for x in value.entries())])
+        widths = [max(len(plain(x)) for x in column) for column in zip(*rows, strict=True)]
+        return Table(rows, words=0) if len(rows) > 1 and sum(widths[1:]) <= _NUMBERS else None
+
+    def _scene(self, rivals: Rivals) -> Scene:
+        claim, features = self.claim, self.claim.graph.features
+
+        def paint(node: int, place: Point) -> list[Mark]:
+            return feature_discs(place, RADIUS, [row[node] for row in features])
+
+        results = rivals.results(f"at node {claim.node}", claim.value, claim.target_value)
+        scene = Drawing(claim.graph, claim.node).scene("The graph", paint, results)
+        return with_feature_keys(scene, len(features))
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        raise InputError("this certificate has no map")
+        scene = self._scene(Rivals(self.claim, len(self.claim.graph.features), SUMMARY))
+        return arranged(scene.title, [[scene]])
 
     def to_sympy(self) -> dict[str, Any]:
         from certify.report.formats import symbolic
 
-        value, target = symbolic.point((self.claim.value, self.claim.target_value))
-        return {"graph": {"node": self.claim.node, "value": value, "target": target}, "pair": None}
+        claim = self.claim
+        value, target = symbolic.point((claim.value, claim.target_value))
+        witness = {"node": claim.node, "value": value, "target": target}
+        return {"graph": graph_data(claim.graph) | witness, "pair": None}

@@ -1,0 +1,90 @@
+"""Activations in formulas, and their definitions."""
+
+from collections.abc import Iterator, Sequence
+from typing import assert_never
+
+from certify.language.activations import Activation, Piecewise
+from certify.language.smooth import RealFactor, Smooth
+from certify.report.detail import Detail
+from certify.report.document import Listing, Row, left_out
+from certify.report.math import (
+    DOT,
+    MINUS,
+    Formula,
+    Function,
+    Group,
+    Symbol,
+    applied,
+    bracketed,
+    group,
+    relation,
+)
+from certify.report.names import FUNCTIONS
+from certify.report.notation import ONE, ZERO, X, combination, indexed, number, univariate
+from certify.report.reals import real_factor, smooth_definition
+
+
+class Activations:
+    """Activations go by what they are: a built-in one by its name, and any other by a letter."""
+
+    def __init__(self, distinct: Sequence[Activation], letter: str, detail: Detail) -> None:
+        self.distinct, self.detail = distinct, detail
+        self._by_key: dict[str, Formula] = {}
+        for i, sigma in enumerate(distinct):
+            name = FUNCTIONS.get(sigma.name)
+            self._by_key[sigma.key] = Function(name) if name else indexed(letter, i)
+        self._known: dict[Activation, Formula] = {}
+
+    def applied(self, sigma: Activation, argument: Formula) -> Formula:
+        if isinstance(sigma, RealFactor):
+            operand = bracketed(argument) if isinstance(argument, Group) else argument
+            return group(real_factor(sigma.constant, self.detail), DOT, operand)
+        if sigma not in self._known:
+            self._known[sigma] = self._by_key[sigma.key]
+        constants = (number(x, self.detail) for x in sigma.arguments)
+        return applied(self._known[sigma], argument, *constants)
+
+    def listings(self) -> Iterator[Listing]:
+        limit, rows = self.detail.rows, []
+        for sigma in self.distinct[:limit]:
+            clauses = self._clauses(sigma)
+            for i, (value, where) in enumerate(clauses[: 2 * limit]):
+                label = "" if i else self.applied(sigma, X)
+                rows.append(Row(label, relation("=", value), ("if ", where) if where else ""))
+            rows += left_out(len(clauses), 2 * limit, "piece")
+        if rows:
+            yield Listing(rows + left_out(len(self.distinct), limit, "activation"), equations=True)
+
+    def _clauses(self, sigma: Activation) -> Sequence[tuple[Formula, Formula | None]]:
+        match sigma:
+            case Piecewise():
+                return list(self._pieces(sigma))
+            case Smooth("elu", (scale,)):
+                curve = bracketed(group(applied(Function("exp"), X), MINUS, ONE))
+                below = combination([(scale, curve)], 1, self.detail)
+                return [(below, relation(X, "≤", ZERO)), (X, relation(X, ">", ZERO))]
+            case Smooth(name):
+                definition = smooth_definition(name)
+                return [(definition, None)] if definition else []
+            case RealFactor():
+                return []
+            case _:
+                assert_never(sigma)
+
+    def _pieces(self, sigma: Piecewise) -> Iterator[tuple[Formula, Formula]]:
+        """Each a value, and where it holds. A breakpoint joins a piece that has its value."""
+        lower: tuple[Formula, str] | tuple[()] = ()
+        for i, (at, value) in enumerate(zip(sigma.breakpoints, sigma.values, strict=True)):
+            edge, piece = number(at, self.detail), sigma.pieces[i]
+            joins_left = piece(at) == value
+            joins_right = not joins_left and sigma.pieces[i + 1](at) == value
+            where = relation(*lower, X, "≤" if joins_left else "<", edge)
+            yield univariate(piece, X, self.detail), where
+            if not (joins_left or joins_right):
+                yield number(value, self.detail), relation(X, "=", edge)
+            lower = edge, "≤" if joins_right else "<"
+        if lower:
+            where = relation(X, "≥" if lower[1] == "≤" else ">", lower[0])
+        else:
+            where = relation(X, "∈", Symbol("ℝ"))
+        yield univariate(sigma.tail(1), X, self.detail), where

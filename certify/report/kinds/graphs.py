@@ -1,0 +1,106 @@
+"""The graphs of a certificate in words: a hub family, or a graph that is listed edge by edge."""
+
+from collections.abc import Iterator, Sequence
+
+from certify.algebra.polynomials import ALPHA, U1, U2, N
+from certify.checking.view import ListedGraph
+from certify.families.family import Family, scale
+from certify.report import notation
+from certify.report.detail import Detail
+from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
+from certify.report.figures.quotient import degree_symbol, quotient_graph
+from certify.report.math import Sentence, joined, relation
+from certify.report.notation import (
+    ONE,
+    ZERO,
+    class_symbol,
+    count,
+    feature_symbol,
+    number,
+    polynomial,
+    say,
+)
+
+_HUB = (
+    "This family is not the paper's. It keeps the two tracks of Section 4 and their matchings "
+    "with {O}, but has no edge inside {O}: each node of {O} carries {t} copies of one rooted tree. "
+    "Here {Θ} is {box}, and {N} is admissible as in Section 4. With {degrees}, the classes are:"
+)
+_QUOTIENT = (
+    "A loop or an edge gives the number of neighbours that a node has in that class, as in "
+    "Figure 2 of the paper. {arrows}Verdicts are read on the ringed class."
+)
+_ARROWS = "An arrow gives a node's number of children; each child has one parent. "
+_LISTED_FOR_A_ROW = 8
+"""So many edges or nodes take the room of one row."""
+
+
+def quotient_caption(family: Family) -> Sentence:
+    return say(_QUOTIENT, arrows="" if family.branches is None else _ARROWS)
+
+
+def family_section(family: Family) -> Iterator[Block]:
+    """Nothing, for the paper's family."""
+    if family.branches is None:
+        return
+    symbolic = scale(N, U1, U2, ALPHA)
+    named = {degree_symbol(gadget.degree): gadget.degree for gadget in family.gadgets}
+    degrees = [relation(x, "=", polynomial(d.at(symbolic))) for x, d in named.items() if x]
+    box = [
+        relation(x, ">", number(low))
+        if high is None
+        else relation(number(low), "<", x, "<", number(high))
+        for x, (low, high) in zip(notation.PARAMETERS, family.box, strict=True)
+    ]
+    yield Heading("The family")
+    yield Paragraph(say(_HUB, box=joined(box), degrees=joined(degrees)))
+    classes, counts = list(map(class_symbol, family.classes)), sorted(family.counts().items())
+    rows = []
+    for x, size in enumerate(family.sizes(symbolic)):
+        neighbours = (
+            (degree_symbol(degree) or number(degree.one), " in ", classes[y])
+            for (own, y), degree in counts
+            if own == x
+        )
+        text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours)
+        rows.append(Row(classes[x], text, feature_values([row[x] for row in family.features])))
+    yield Listing(rows)
+    yield Figure(lambda: [quotient_graph("The family", family, None)], quotient_caption(family))
+
+
+def feature_values(values: Sequence[int]) -> Sentence:
+    """One node's features. Of many, only those that are 1 are named."""
+    equations = [
+        relation(feature_symbol(index, len(values)), "=", ONE if value else ZERO)
+        for index, value in enumerate(values, 1)
+        if value or len(values) <= 3
+    ]
+    if len(equations) < len(values):
+        return joined([*equations, "other features 0" if equations else "all features 0"])
+    return joined(equations)
+
+
+def some(items: Sequence[object], detail: Detail) -> str:
+    """Nodes or edges with commas between them, and a count of those that are left out."""
+    limit = _LISTED_FOR_A_ROW * detail.rows
+    text = ", ".join(map(str, items[:limit])) or "none"
+    return f"{text} and {len(items) - limit:,} more" if len(items) > limit else text
+
+
+def graph_rows(graph: ListedGraph, detail: Detail, features: bool = True) -> list[Row]:
+    nodes = f"0 to {graph.nodes - 1}" if graph.nodes > 1 else "0"
+    rows = [Row("nodes", nodes), Row("edges", some([f"{a}–{b}" for a, b in graph.edges], detail))]
+    shown = graph.features[: detail.rows] if features else []
+    for index, values in enumerate(shown, 1):
+        ones = [node for node, value in enumerate(values) if value]
+        label = relation(feature_symbol(index, len(graph.features)), "=", ONE)
+        rows.append(Row(label, f"at {some(ones, detail)}" if ones else "at no node"))
+    if features and len(shown) < len(graph.features):
+        rows.append(Row("…", f"and {count(len(graph.features) - len(shown), 'more feature')}"))
+    return rows
+
+
+def graph_data(graph: ListedGraph) -> dict[str, object]:
+    """As in the certificate."""
+    edges, features = list(map(list, graph.edges)), list(map(list, graph.features))
+    return {"nodes": graph.nodes, "edges": edges, "features": features}
