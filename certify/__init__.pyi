@@ -2,6 +2,7 @@
 
 from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
+from certify.checking.decoding import family_of as family_of
 from certify.checking.thresholds import at as at
 from certify.checking.verdict import Verdict as Verdict
 from certify.datasets.dataset import dataset as dataset

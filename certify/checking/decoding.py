@@ -9,6 +9,7 @@ from flint import fmpq, fmpz
 from certify.checking import view
 from certify.checking.check import verified
 from certify.checking.expression import recover
+from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Theta
 from certify.kernel import by_cell, steps
@@ -21,6 +22,7 @@ from certify.kernel.refutation import Refutation, SmallRefutation, Witness
 from certify.kernel.separation import Separation
 from certify.kernel.solver import Mode
 from certify.language.expression import Expression
+from certify.support.errors import InputError
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -37,6 +39,14 @@ def verified_claim(
     claim = _claim(result.proof, result.remarks)
     asked, confirmed = result.signs.asked, result.signs.confirmed
     return view.Verified(result.kind, result.digest, claim, asked, confirmed)
+
+
+def family_of(certificate: "CertificateLike") -> Family:
+    """The family of graphs of a separation or a refutation, once the kernel has verified it."""
+    claim = verified_claim(certificate, "exact").claim
+    if not isinstance(claim, view.RefutationClaim | view.SeparationClaim):
+        raise InputError("this certificate names no family; give a separation")
+    return claim.family
 
 
 def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:

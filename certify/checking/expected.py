@@ -8,11 +8,13 @@ from certify.kernel.claims import subjects
 from certify.kernel.errors import Malformed, Rejected
 from certify.kernel.expression import read_expression
 from certify.kernel.kinds import KINDS
+from certify.kernel.refutation import SmallRefutation
 from certify.kernel.verdict import Verified
 from certify.support.errors import InputError
 
 if TYPE_CHECKING:
     from certify.inputs import Source
+    from certify.language.expression import Expression
 
 KIND_NAMES = tuple(KINDS)
 
@@ -21,13 +23,17 @@ class Expected(Struct, frozen=True):
     kind: str | None
     digests: dict[str, str]
     """Of the expressions that were given, by their keys in a certificate."""
+    needs_an_edge: bool
+    """Whether one of them is a torch export, which says nothing of a graph without edges."""
 
     @classmethod
     def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
         if kind not in (None, *KIND_NAMES):
             raise InputError(f"kind is one of {', '.join(KIND_NAMES)}")
         given = {"expression": against, "target": target}
-        return cls(kind, {key: digest_of(text) for key, text in given.items() if text is not None})
+        read = {key: _read(source) for key, source in given.items() if source is not None}
+        digests = {key: digest_of(expression) for key, expression in read.items()}
+        return cls(kind, digests, any(expression.needs_an_edge for expression in read.values()))
 
     def enforce(self, result: Verified) -> None:
         if self.kind is not None:
@@ -36,6 +42,10 @@ class Expected(Struct, frozen=True):
         for key, digest in self.digests.items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             _require_same(key, digest, found)
+        proof = result.proof
+        if self.needs_an_edge and isinstance(proof, SmallRefutation) and not proof.graph.edges:
+            problem = "the certificate holds, but an export says nothing of a graph without edges"
+            raise Rejected("other-expression", problem)
 
 
 def _require_same(what: str, expected: str, found: str) -> None:
@@ -44,12 +54,16 @@ def _require_same(what: str, expected: str, found: str) -> None:
         raise Rejected(f"other-{what}", problem, expected=expected, found=found)
 
 
-def digest_of(source: "Source") -> str:
-    # A plain check does not pay for loading the language.
-    from certify.inputs import as_expression
+def _read(source: "Source") -> "Expression":
+    from certify.inputs import as_expression  # A plain check does not pay for loading the language.
+
+    return as_expression(source)
+
+
+def digest_of(expression: "Expression") -> str:
     from certify.language.to_json import statement
 
     try:
-        return read_expression(statement(as_expression(source))).digest
+        return read_expression(statement(expression)).digest
     except Malformed as error:
         raise InputError(str(error)) from None

@@ -6,7 +6,6 @@ from certify.algebra.matrix import Matrix
 from certify.kernel import steps as kernel
 from certify.language import expression as language
 from certify.language.activations import Activation, Piecewise, named
-from certify.support.errors import InputError
 
 
 def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> language.Expression:
@@ -29,9 +28,7 @@ def _step(step: kernel.Step, activations: dict[kernel.Activation, Activation]) -
         case kernel.One():
             return language.One()
         case kernel.Feature():
-            if step.index > 1:
-                raise InputError(f"the language has no feature P{step.index}")
-            return language.Feature()
+            return language.Feature(step.index)
         case kernel.Linear():
             return language.Linear(tuple(zip(step.coefficients, step.args, strict=True)))
         case kernel.Aggregate():

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option, spare
+from certify.cli.claims import refutation_lines
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.refute import refute
@@ -37,17 +37,21 @@ def run(args: Namespace) -> Status:
         certificate = refute(expression, target=target, progress=progress)
     certificate.write(args.output)
     _report(args, certificate.data, _replays(args, certificate))
-    witnesses = {"graph": certificate.data["graph"], **(certificate.data["pair"] or {})}
     for name, file in files.items():
-        from certify.graphs.build import graph
-
-        if name not in witnesses:
-            raise NoClaim(f"no pair was found, so {file} is not written")
-        try:
-            graph(witnesses[name]["theta"], witnesses[name]["n"], output=file)
-        except InputError as error:
-            raise InputError(f"the certificate is written, but {file} is not: {error}") from None
+        _write_graph(certificate, name, file)
     return Status.OK
+
+
+def _write_graph(certificate: Certificate, name: str, file: str) -> None:
+    from certify.graphs.witnesses import witnesses, write_witness
+
+    witness = witnesses(certificate.data).get(name)
+    if witness is None:
+        raise NoClaim(f"no pair was found, so {file} is not written")
+    try:
+        write_witness(witness, file)
+    except InputError as error:
+        raise InputError(f"the certificate is written, but {file} is not: {error}") from None
 
 
 def _check_files(args: Namespace, graphs: list[str]) -> None:
@@ -76,28 +80,18 @@ def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
 
 def _report(args: Namespace, data: dict[str, Any], replays: "list[Replay]") -> None:
     graph, pair, remarks = data["graph"], data["pair"], data["remarks"]
-    name = "E⋆" if args.target is None else "the target"
     lines = [
         f"wrote {one_line(args.output)}, not yet checked",
-        "graph, misclassified on O:",
-        f"  {_described(graph, name)}",
-        "  every smaller graph of the family is classified correctly on O"
-        if remarks["least"]
-        else f"  it may not be the least: all graphs were tried up to N = {remarks['exhausted']}",
-        f"pair, with one value on O while {name} flips:" if pair else "pair: none found",
-        *(f"  {_described(witness, name)}" for witness in (pair or {}).values()),
+        *refutation_lines(data, "E⋆" if args.target is None else "the target"),
         *(f"replay of {result}" for result in replays),
         *(f"note: {one_line(note)}" for note in remarks.get("notes", [])),
     ]
     if pair:
         shared = {key: pair["plus"][key] for key in ("n", "value")}
         pair = shared | {end: witness["theta"] for end, witness in pair.items()}
-    record = {"file": args.output, "graph": graph | {"least": remarks["least"]}, "pair": pair}
+    least = remarks.get("least", False)
+    record = {"file": args.output, "graph": graph | {"least": least}, "pair": pair}
+    if "family" in data:
+        record["family"] = data["family"]
     record |= {"notes": remarks.get("notes", []), "replays": [r.record() for r in replays]}
     report(args, record, "\n".join(lines))
-
-
-def _described(witness: dict[str, Any], target: str) -> str:
-    n, value, truth = (abridged(witness[key]) for key in ("n", "value", "target"))
-    theta = ", ".join(map(abridged, witness["theta"]))
-    return f"at N = {n}, θ = ({theta}) it is {value} and {target} is {truth}"

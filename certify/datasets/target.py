@@ -27,12 +27,12 @@ def separated(source: Source | None, progress: Progress = silent) -> Target:
     """E⋆, or a query once the kernel has verified that no eventually constant one defines it."""
     if source is None:
         return Target(estar(), PAPER, ESTAR_WALL)
-    from certify.generate.separation.separate import separate
-    from certify.generate.separation.sweep import find_flip
+    from certify.generate.separation.separate import find_separation, separation_certificate
 
     query = as_expression(source)
     try:
-        verified(separate(query, progress=progress), "exact")
+        family, flip = find_separation(query, progress)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    return Target(query, PAPER, find_flip(query, PAPER, progress).wall)
+    verified(separation_certificate(query, family, flip), "exact")
+    return Target(query, family, flip.wall)

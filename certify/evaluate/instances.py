@@ -39,7 +39,7 @@ class OnInstances(Algebra[Scaled]):
 
     def judged(self, value: Scaled) -> list[fmpq]:
         """For each graph, the value of a single unit on the family's judged class."""
-        return [fmpq(x, value.denominator) for x in self._by_class(value)[self.family.judged]]
+        return [fmpq(x, value.denominator) for x in self.by_class(value)[self.family.judged]]
 
     def constant(self, units: Sequence[fmpq]) -> Scaled:
         column, common = fmpq_mat(len(units), 1, list(units)).numer_denom()
@@ -56,12 +56,12 @@ class OnInstances(Algebra[Scaled]):
         return Scaled(sum(parts, next(parts)), common)
 
     def aggregate(self, value: Scaled) -> Scaled:
-        by_class = self._by_class(value)
+        by_class = self.by_class(value)
         sums = [self._weighted_sum((count, by_class[y]) for count, y in row) for row in self.rows]
         return self._from_classes(sums, value.denominator)
 
     def total(self, value: Scaled) -> Scaled:
-        shares = self._weighted_sum(zip(self.family.shares, self._by_class(value), strict=True))
+        shares = self._weighted_sum(zip(self.family.shares, self.by_class(value), strict=True))
         sums = self._weighted_sum([(Count(n=2), shares)])
         return self._from_classes([sums] * self.classes, value.denominator)
 
@@ -100,7 +100,7 @@ class OnInstances(Algebra[Scaled]):
         limits.within(self._held, 4 * limits.VALUE_BITS, "bits in all values on a graph")
         return value
 
-    def _by_class(self, value: Scaled) -> list[list[fmpz]]:
+    def by_class(self, value: Scaled) -> list[list[fmpz]]:
         """For each class, its numerators on each graph in turn, one unit after another."""
         entries = value.numerators.entries()
         return [entries[x :: self.classes] for x in range(self.classes)]

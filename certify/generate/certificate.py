@@ -29,12 +29,16 @@ class Certificate:
         body: Struct,
         remarks: dict[str, object] | None = None,
         family: Family = PAPER,
+        version: int = 1,
     ) -> "Certificate":
-        """`body` has the fields of that kind."""
+        """`body` has the fields of that kind, and `version` is the least that they need."""
         names = {str(step): name for step, name in expression.names.items()}
-        head = {"format": "certify", "version": 1, "kind": kind}
-        if description := family_to_json(family):
-            head |= {"version": 2, "family": description}
+        description = family_to_json(family)
+        if description or max(expression.features, default=1) > 1:
+            version = 2
+        head: dict[str, object] = {"format": "certify", "version": version, "kind": kind}
+        if description:
+            head["family"] = description
         notes = {"notes": list(expression.notes)} if expression.notes else {}
         tail = {"remarks": {"names": names, **notes, **(remarks or {})}}
         return cls(head | {"expression": statement(expression)} | to_builtins(body) | tail)

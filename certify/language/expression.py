@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation, Piecewise, as_piecewise
+from certify.support.errors import InputError
 
 
 class One(Struct, frozen=True):
@@ -128,6 +129,14 @@ class Expression(Struct, frozen=True, eq=False):
     def exact(self) -> bool:
         """Whether it has no smooth activation and no real constant, so that values are rational."""
         return all(isinstance(activation, Piecewise) for activation in self.activations)
+
+    def require_threshold(self) -> None:
+        """Refuse to read `> 0` as the verdict of a model that may mean `> 1/2`."""
+        if self.may_be_probability:
+            raise InputError(
+                "the model's output lies in [0, 1], and its verdicts depend on its threshold; "
+                "end the model with `> 0` or `> 0.5`"
+            )
 
     def to_sympy(self) -> Any:
         from certify.report.notebook import expression_sympy

@@ -8,8 +8,7 @@ from flint import fmpq, fmpz
 
 from certify.algebra.numbers import abridged
 from certify.checking.check import check
-from certify.families.paper import PAPER
-from certify.graphs.build import family_graph
+from certify.graphs.witnesses import witnesses
 from certify.pt2.fusion import fuse
 from certify.pt2.program import NODES, Meta, Program
 from certify.support.errors import Rejected
@@ -27,22 +26,26 @@ class Replay(NamedTuple):
 
     name: str
     """`graph`, or `minus` or `plus` of the pair."""
-    n: str
-    theta: tuple[str, ...]
+    n: str | None
+    theta: tuple[str, ...] | None
+    """Both are None for a graph that is of no family."""
     exact: str
     target: str
     dtype: str
     floats: tuple[float, float] | None = None
-    """The least and the greatest output on class O; None if the graph is too large to build."""
+    """The least and the greatest output on the judged nodes; None if the graph is too large."""
     accepted: int = 0
-    """The nodes of class O, out of 2N, that the model accepts in floating point."""
+    """Those of the judged nodes that the model accepts in floating point."""
     reads: str = "output"
     """What `floats` are."""
+    where: str = "on class O"
+    judged: int = 0
+    """How many nodes are judged, if the graph was built."""
 
     @property
     def reproduced(self) -> bool:
-        """Whether floating point gives the exact verdict on every node of class O."""
-        wanted = 2 * fmpq(self.n) if fmpq(self.exact) > 0 else 0
+        """Whether floating point gives the exact verdict on every judged node."""
+        wanted = self.judged if fmpq(self.exact) > 0 else 0
         return self.floats is not None and self.accepted == wanted
 
     def record(self) -> dict[str, Any]:
@@ -51,19 +54,20 @@ class Replay(NamedTuple):
         return self._asdict() | {"floats": floats, "reproduced": self.reproduced}
 
     def __str__(self) -> str:
-        theta = ", ".join(map(abridged, self.theta))
-        head = f"{self.name}, N = {abridged(self.n)}, θ = ({theta}), on class O"
+        head = self.name
+        if self.n and self.theta:
+            head += f", N = {abridged(self.n)}, θ = ({', '.join(map(abridged, self.theta))})"
         verdicts = ["accept" if fmpq(x) > 0 else "reject" for x in (self.exact, self.target)]
         floating = "not run: the graph is too large to build"
         if self.floats:
             low, high = (f"{x:.6g}" for x in self.floats)
             floating = (
                 f"{self.reads} {low if low == high else f'{low} to {high}'}, "
-                f"{self.accepted} of {2 * int(self.n)} nodes accepted"
+                f"{self.accepted} of {self.judged} nodes accepted"
                 f"{'' if self.reproduced else '; rounding errors change the verdict'}"
             )
         return (
-            f"{head}\n  exact:   model {abridged(self.exact)} ({verdicts[0]}), "
+            f"{head}, {self.where}\n  exact:   model {abridged(self.exact)} ({verdicts[0]}), "
             f"target {abridged(self.target)} ({verdicts[1]})\n  {self.dtype}: {floating}"
         )
 
@@ -89,15 +93,19 @@ def replay_all(model: TorchModel, facts: dict[str, Any]) -> list[Replay]:
     threshold = circuit.decision.threshold
     reads = "second output less first" if two else "probability" if threshold else "output"
     replays = []
-    for name, witness in {"graph": facts["graph"], **(facts["pair"] or {})}.items():
-        n, theta = witness["n"], tuple(witness["theta"])
+    stated = {"graph": facts["graph"], **(facts["pair"] or {})}
+    for name, witness in witnesses(facts).items():
+        n, theta = stated[name].get("n"), tuple(stated[name].get("theta", ())) or None
+        values = stated[name]["value"], stated[name]["target"]
         dtype = min(precision, default="int64")
-        result = Replay(name, n, theta, witness["value"], witness["target"], dtype, reads=reads)
-        if _fits(program, *PAPER.graph_size(PAPER.instance(theta, n))):
-            on_o = outputs(forward, program, circuit, family_graph(theta, n))[: 2 * int(n)]
-            accepted = int((on_o > threshold).sum())
+        result = Replay(name, n, theta, *values, dtype, reads=reads, where=witness.where)
+        if _fits(program, *witness.size()):
+            nodes = witness.judged_nodes()
+            judged = outputs(forward, program, circuit, witness.build())[nodes.start : nodes.stop]
             result = result._replace(
-                floats=(float(on_o.min()), float(on_o.max())), accepted=accepted
+                floats=(float(judged.min()), float(judged.max())),
+                accepted=int((judged > threshold).sum()),
+                judged=len(nodes),
             )
         replays.append(result)
     return replays

@@ -13,8 +13,7 @@ from certify.families.hub import hub_family
 from certify.families.theta import Theta, admissible
 from certify.generate.locality.prove import prove_on
 from certify.generate.refutation.candidates import all_graphs
-from certify.generate.refutation.refute import refute_on, wall_of
-from certify.generate.separation.separate import separate_on
+from certify.generate.refutation.refute import refute_on
 from certify.generate.separation.sweep import find_flip
 from certify.support.progress import silent
 
@@ -45,7 +44,6 @@ def test_the_verdict_follows_the_wall_in_its_box(name):
             assert (value > 0) == (side > 0)
             seen.add(side > 0)
     assert seen == {True, False}
-    assert separate_on(family, query).data["family"]["judged"] == family.classes[family.judged]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -55,7 +53,7 @@ def test_a_clamped_query_is_refuted_with_a_pair(name):
     clamped = certify.parse(
         text.replace("relu(2*agg(P) - agg(1))", "clamp(2*agg(P) - agg(1), 0, 99)")
     )
-    data = refute_on(family, clamped, query, wall_of(query, family, silent)).data
+    data = refute_on(family, clamped, query, find_flip(query, family, silent).wall).data
     for witness in (data["graph"], *data["pair"].values()):
         graph = family.instance(Theta(*map(fmpq, witness["theta"])), witness["n"])
         assert judged_values(clamped, family, [graph]) == [fmpq(witness["value"])]
@@ -73,7 +71,7 @@ def test_unlike_tracks_are_not_exchanged():
 
 def test_a_search_says_that_it_was_cut_off():
     with pytest.raises(certify.NoClaim, match="all of Θ below α = 64"):
-        separate_on(LEAVES, certify.parse("relu(agg(P))"))
+        find_flip(certify.parse("relu(agg(P))"), LEAVES, silent)
 
 
 def test_locality_refuses_them():

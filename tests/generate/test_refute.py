@@ -213,5 +213,5 @@ def test_a_target_without_a_wall_is_searched_without_a_promise():
 def test_an_error_that_depends_on_a_probabilitys_threshold_is_not_reported():
     right_above_a_half = certify.parse(STAR + "1/4 + bool(star)/2")
     assert refuted(right_above_a_half)["graph"]["value"] == "1/4"
-    with pytest.raises(certify.InputError, match="depends on its threshold"):
+    with pytest.raises(certify.InputError, match="depend on its threshold"):
         certify.refute(replace(right_above_a_half, may_be_probability=True))

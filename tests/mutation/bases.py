@@ -45,6 +45,10 @@ def bases():
         "tower-2": certify.prove(workload("tower-2")),
         "layers-refutation": certify.refute(network()),
         "other-target": certify.refute(_TOTAL, target=GALLERY / "weighted.mpl"),
+        "hub-refutation": certify.refute(_TOTAL, target=GALLERY / "imbalance.mpl"),
+        "small-refutation": certify.refute(
+            "1", target="not (P2 and agg(P) == 1 and total(1) == 3)"
+        ),
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

@@ -5,4 +5,5 @@ In reading order:
     refute       the command, and the certificate's body
     search       small graphs first, then the pair of Section 7, then a smaller error
     candidates   the graphs to try at one N: all, random ones, or those beside the target's wall
+    small_graphs graphs of any shape, where the family has no counterexample
 """

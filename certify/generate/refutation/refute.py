@@ -1,4 +1,4 @@
-"""`certify.refute`: a graph on whose judged class an expression misses its target."""
+"""`certify.refute`: a graph on which an expression misses its target."""
 
 from flint import fmpq
 from msgspec import Struct
@@ -7,7 +7,7 @@ from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
-from certify.generate.refutation.search import Search
+from certify.generate.refutation.search import NotFound, Search
 from certify.generate.region import is_bounded
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall
 from certify.inputs import Source, as_expression
@@ -24,6 +24,15 @@ class _Witness(Struct, frozen=True):
     target: str
 
 
+class _NodeWitness(Struct, frozen=True):
+    nodes: int
+    edges: list[tuple[int, int]]
+    features: list[list[int]]
+    node: int
+    value: str
+    target: str
+
+
 class _Pair(Struct, frozen=True):
     minus: _Witness
     plus: _Witness
@@ -31,35 +40,61 @@ class _Pair(Struct, frozen=True):
 
 class _Body(Struct, frozen=True):
     target: object
-    graph: _Witness
+    graph: _Witness | _NodeWitness
     pair: _Pair | None
 
 
 def refute(
     source: Source, *, target: Source | None = None, progress: Progress = silent
 ) -> Certificate:
-    """Find where the expression and the target, by default E⋆, give different verdicts on O.
+    """Find a node at which the expression and the target, by default E⋆, give different verdicts.
 
     It raises NoClaim only if an activation is not eventually constant, or if `separate` does not
     certify the target.
     """
     expression = as_expression(source)
-    if target is None:
-        return refute_on(PAPER, expression, estar(), ESTAR_WALL, progress)
-    query = as_expression(target)
-    return refute_on(PAPER, expression, query, wall_of(query, PAPER, progress), progress)
+    query = estar() if target is None else as_expression(target)
+    query.require_threshold()
+    features = max([1, *expression.features, *query.features])
+    wall: SeparatingWall | None
+    if target is None and features == 1:
+        family, wall = PAPER, ESTAR_WALL
+    else:
+        family, wall = family_of(query, features, progress)
+    try:
+        return refute_on(family, expression, query, wall, progress)
+    except NotFound as failure:
+        return _refute_on_small_graphs(expression, query, failure, progress)
 
 
-def wall_of(target: Expression, family: Family, progress: Progress) -> SeparatingWall | None:
-    """The wall that `separate` finds for a target, if it finds one."""
-    if target.eventually_constant:
-        return None
-    from certify.generate.separation.sweep import find_flip  # E⋆ needs no search.
+def family_of(
+    target: Expression, features: int, progress: Progress
+) -> tuple[Family, SeparatingWall | None]:
+    """A family with that many features, and the target's wall there if `separate` finds one."""
+    from certify.generate.separation.hub_families import hub_families  # E⋆ needs no search.
+    from certify.generate.separation.separate import find_separation
 
     try:
-        return find_flip(target, family, progress).wall
+        family, flip = find_separation(target, progress, features)
     except (NoClaim, InputError):
-        return None
+        used = target.features or [1]
+        return PAPER if features == 1 else next(hub_families(used, features)), None
+    return family, flip.wall
+
+
+def _refute_on_small_graphs(
+    expression: Expression, target: Expression, on_family: NotFound, progress: Progress
+) -> Certificate:
+    from certify.generate.refutation.small_graphs import MOST_NODES, SmallSearch
+
+    search = SmallSearch(expression, target, progress)
+    found = search.run()
+    if found is None:
+        small = f"searched at every node: {search.tried:,} graphs of up to {MOST_NODES} nodes"
+        raise NoClaim(f"{on_family}\n  {small}")
+    witness = _NodeWitness(*found.graph, found.node, str(found.value), str(found.target))
+    body = _Body(statement(target), witness, None)
+    return Certificate.about("refutation", expression, body, version=2)
 
 
 def refute_on(
@@ -69,7 +104,7 @@ def refute_on(
     wall: SeparatingWall | None,
     progress: Progress = silent,
 ) -> Certificate:
-    """The same, on a given family. `wall` is the target's in that family, if one is known."""
+    """On the judged class of a family. `wall` is the target's there, if one is known."""
     search = Search(family, expression, target, wall, progress)
     least = search.exhaust()
     search.climb()
@@ -78,11 +113,8 @@ def refute_on(
     if graph is None:
         raise search.failure()
     # A pair with equal values refutes the model at every threshold.
-    if expression.may_be_probability and not pair and 0 < search.values[graph] <= fmpq(1, 2):
-        raise InputError(
-            "the model's output lies in [0, 1], and whether it is wrong depends on its threshold; "
-            "end the model with `> 0` or `> 0.5`"
-        )
+    if not pair and 0 < search.values[graph] <= fmpq(1, 2):
+        expression.require_threshold()
 
     def witness(graph: Instance) -> _Witness:
         value, due = search.values[graph], search.targets[graph]

@@ -3,6 +3,8 @@
 In reading order:
 
     separate     the command, and the certificate's body
+    hub_families the families to try after the paper's
+    hub_search   which of them are worth a sweep
     wall         what is found
     at_point     the cases of Lemma 8.1 on the cell of one point, in any family
     sweep        the search, line by line

@@ -7,6 +7,7 @@ from flint import fmpq, fmpz
 from certify.algebra.numbers import simplest_between
 from certify.evaluate.instances import judged_values
 from certify.families.family import Family
+from certify.families.paper import PAPER
 from certify.families.theta import Instance, Theta
 from certify.generate.region import region_of
 from certify.language.expression import Expression
@@ -19,6 +20,8 @@ _PRECISION = fmpq(1, 1 << 24)
 # As shares of each range. Odd fractions keep clear of the round numbers at which users put walls.
 _CENTRE = (fmpq(53, 101), fmpq(47, 103), fmpq(59, 107))
 _CORNERS = tuple(product((fmpq(1, 109), fmpq(112, 113)), repeat=3))
+_ALONG_ALPHA = ((*_CENTRE[:2], fmpq(1, 1 << 20)), (*_CENTRE[:2], fmpq(112, 113)))
+"""In a hub family these come first: a wall is then met far from the edges of the tracks' ranges."""
 
 
 def find_hint(expression: Expression, family: Family) -> Theta | None:
@@ -27,7 +30,8 @@ def find_hint(expression: Expression, family: Family) -> Theta | None:
     def verdicts(graphs: list[Instance]) -> list[bool]:
         return [value > 0 for value in judged_values(expression, family, graphs)]
 
-    near, *corners = (_graph_at(family, shares) for shares in (_CENTRE, *_CORNERS))
+    ends = _CORNERS if family == PAPER else (*_ALONG_ALPHA, *_CORNERS)
+    near, *corners = (_graph_at(family, shares) for shares in (_CENTRE, *ends))
     try:
         here, *there = verdicts([near, *corners])
         if (not here) not in there:

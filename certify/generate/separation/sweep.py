@@ -35,6 +35,14 @@ Walls = frozenset[int]
 """Polynomials, by their numbers in `Factors`."""
 
 
+class NoFlip(NoClaim):
+    """Its message says in one line what was searched. `work` is what that cost."""
+
+    def __init__(self, searched: str, work: int) -> None:
+        super().__init__(searched)
+        self.work = work
+
+
 class _Found(Exception):
     """Ends the nested sweeps."""
 
@@ -55,17 +63,21 @@ class _Stretch(NamedTuple):
     walls: Walls
 
 
-def find_flip(expression: Expression, family: Family, progress: Progress) -> Flip:
-    """Raises NoClaim, with what was searched, if it finds none."""
+def find_flip(
+    expression: Expression, family: Family, progress: Progress, work: int | None = None
+) -> Flip:
+    """Raises NoFlip if it finds none within that budget, which is WORK by default."""
     require_affine_tails(expression)
-    return on_a_fine_enough_grid(_Search(expression, family, progress).run)
+    return on_a_fine_enough_grid(_Search(expression, family, progress, work or WORK).run)
 
 
 class _Search:
     """The cells and the factors that it has met outlast a change to a finer grid."""
 
-    def __init__(self, expression: Expression, family: Family, progress: Progress) -> None:
-        self.family, self.progress = family, progress
+    def __init__(
+        self, expression: Expression, family: Family, progress: Progress, budget: int
+    ) -> None:
+        self.family, self.progress, self.budget = family, progress, budget
         self.finder = CellFinder(expression, family)
         self.factors = Factors(region_of(family))
         self.hint = find_hint(expression, family)
@@ -175,21 +187,15 @@ class _Search:
 
     def _spend(self, hinted: bool) -> None:
         work = self.factors.work + self.finder.work
-        self.progress("budget", min(work, WORK), WORK)
-        if work > WORK and not (hinted and self.finder.cells < HINTED_CELLS):
+        self.progress("budget", min(work, self.budget), self.budget)
+        if work > self.budget and not (hinted and self.finder.cells < HINTED_CELLS):
             raise self._failure("the budget is spent")
 
-    def _failure(self, shortfall: str) -> NoClaim:
+    def _failure(self, shortfall: str) -> NoFlip:
         region = f"Θ{restriction(self.family)}"
         extent = f"part of {region} ({shortfall})" if shortfall else f"all of {region}"
-        judged = self.family.classes[self.family.judged]
-        return NoClaim(
-            "no certificate found\n"
-            f"  searched {extent}; cells met: {self.finder.cells:,}; lines swept: {self.lines:,}\n"
-            f"  no flip of the verdict on {judged} was found across a wall that mentions both "
-            "u1 and u2\n"
-            "  the test is sound but not complete, so this shows nothing about the query"
-        )
+        counts = f"cells met: {self.finder.cells:,}; lines swept: {self.lines:,}"
+        return NoFlip(f"searched {extent}; {counts}", self.factors.work + self.finder.work)
 
 
 def _without(wall: Poly, top: Poly) -> Poly:

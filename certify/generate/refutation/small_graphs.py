@@ -1,0 +1,137 @@
+"""The search for a counterexample among small graphs of any shape, at all their nodes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, count, islice, product
+from random import Random
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_mat
+
+from certify.evaluate.quotient import Exact
+from certify.language.expression import Expression, Layer, cited, width
+from certify.support.errors import InputError
+from certify.support.progress import Progress
+
+WORK = 1_500_000
+"""The budget, in estimated microseconds."""
+MOST_NODES = 24
+_BATCH_NODES = 96
+_MOST_COLOURINGS = 64
+"""Of one graph that has at most three nodes."""
+
+
+class SmallGraph(NamedTuple):
+    nodes: int
+    edges: list[tuple[int, int]]
+    features: list[list[int]]
+
+    def without(self, gone: int) -> "SmallGraph":
+        kept = [node for node in range(self.nodes) if node != gone]
+        edges = [(kept.index(a), kept.index(b)) for a, b in self.edges if gone not in (a, b)]
+        return SmallGraph(len(kept), edges, [[row[v] for v in kept] for row in self.features])
+
+
+class Counterexample(NamedTuple):
+    graph: SmallGraph
+    node: int
+    value: fmpq
+    target: fmpq
+
+
+class _SideBySide(Exact):
+    """A column for each node of each graph. A total stays within its own graph."""
+
+    def __init__(self, graphs: Sequence[SmallGraph]) -> None:
+        size = sum(graph.nodes for graph in graphs)
+        super().__init__(size, lambda index: [x for g in graphs for x in g.features[index - 1]])
+        self.adjacent, self.together = fmpq_mat(size, size), fmpq_mat(size, size)
+        first = 0
+        for graph in graphs:
+            for a, b in graph.edges:
+                self.adjacent[first + a, first + b] = self.adjacent[first + b, first + a] = 1
+            for a, b in product(range(first, first + graph.nodes), repeat=2):
+                self.together[a, b] = 1
+            first += graph.nodes
+
+    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.adjacent
+
+    def total(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.together
+
+
+class SmallSearch:
+    def __init__(self, expression: Expression, target: Expression, progress: Progress) -> None:
+        self.expression, self.target, self.progress = expression, target, progress
+        self.features = max([1, *expression.features, *target.features])
+        self.needs_an_edge = expression.needs_an_edge or target.needs_an_edge
+        self.batch_work = _batch_work(expression) + _batch_work(target)
+        self.tried = 0
+
+    def run(self) -> Counterexample | None:
+        graphs, batches = _graphs(self.features), max(WORK // self.batch_work, 1)
+        for done in range(batches):
+            self.progress("small graphs of any shape", done, batches)
+            batch: list[SmallGraph] = []
+            while sum(graph.nodes for graph in batch) < _BATCH_NODES:
+                batch.append(next(graphs))
+            self.tried += len(batch)
+            if found := self._first_error(batch):
+                return self._shrunk(found)
+        return None
+
+    def _shrunk(self, found: Counterexample) -> Counterexample:
+        """Take away nodes for as long as some node is misclassified."""
+        while (graph := found.graph).nodes > 1:
+            smaller = self._first_error([graph.without(node) for node in range(graph.nodes)])
+            if smaller is None:
+                break
+            found = smaller
+        return found
+
+    def _first_error(self, graphs: list[SmallGraph]) -> Counterexample | None:
+        graphs = [graph for graph in graphs if graph.edges or not self.needs_an_edge]
+        if not graphs:
+            return None
+        algebra = _SideBySide(graphs)
+        try:
+            values, targets = (algebra.value(e).entries() for e in (self.expression, self.target))
+        except InputError:  # A value is past the limit on digits.
+            return None
+        places = ((graph, node) for graph in graphs for node in range(graph.nodes))
+        for (graph, node), value, target in zip(places, values, targets, strict=True):
+            unclear = self.expression.may_be_probability and 0 < value <= fmpq(1, 2)
+            if (value > 0) != (target > 0) and not unclear:
+                return Counterexample(graph, node, value, target)
+        return None
+
+
+def _batch_work(expression: Expression) -> int:
+    work = 1000
+    for step in expression.steps:
+        inputs = sum(width(expression.steps[arg]) for arg in cited(step))
+        work += 300 * width(step) + (
+            inputs * width(step) if isinstance(step, Layer) else 20 * inputs
+        )
+    return work
+
+
+def _graphs(features: int) -> Iterator[SmallGraph]:
+    """Those of up to three nodes; then random ones without end, dense and tree-like in turn."""
+    for nodes in (1, 2, 3):
+        pairs = list(combinations(range(nodes), 2))
+        for size in range(len(pairs) + 1):
+            rows = [list(row) for row in product((0, 1), repeat=nodes)]
+            for colouring in islice(product(rows, repeat=features), _MOST_COLOURINGS):
+                yield SmallGraph(nodes, pairs[:size], list(colouring))
+    rng = Random(0)
+    for number in count():
+        nodes = rng.randint(4, min(5 + number // 8, MOST_NODES))
+        if number % 2:
+            density = rng.random()
+            edges = [pair for pair in combinations(range(nodes), 2) if rng.random() < density]
+        else:  # Early nodes get many children, so that degrees are lopsided.
+            edges = [(int(node * rng.random() ** 3), node) for node in range(1, nodes)]
+        shares = [rng.choice((0, 0.2, 0.5, 0.8, 1)) for _ in range(features)]
+        colouring = tuple([int(rng.random() < share) for _ in range(nodes)] for share in shares)
+        yield SmallGraph(nodes, edges, list(colouring))

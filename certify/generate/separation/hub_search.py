@@ -1,0 +1,74 @@
+"""The search through hub families. Values at one huge N say which of them are worth a sweep."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from flint import fmpq, fmpz
+from msgspec.structs import replace
+
+from certify.evaluate.instances import OnInstances
+from certify.families.family import TRACK_CLASSES, Family
+from certify.families.theta import Instance
+from certify.generate.region import FARTHEST
+from certify.generate.separation.hub_families import hub_families
+from certify.generate.separation.sweep import NoFlip, find_flip
+from certify.generate.separation.wall import Flip
+from certify.language.expression import Expression
+from certify.support.errors import InputError, NoClaim
+from certify.support.progress import Progress, silent
+
+WORK, SWEEP_WORK = 2_000_000, 400_000
+"""The budgets for all families and for one, in estimated microseconds."""
+ALWAYS_TRIED, MOST_FAMILIES = 4, 2_000
+"""The families with leaves are tried at any cost."""
+
+_N = fmpz(3) << 160
+_NEAR_0 = fmpq(1, 3 << 24)
+_TRACKS = [(_NEAR_0, 2 * _NEAR_0), (fmpq(47, 103), fmpq(53, 101)), (1 - _NEAR_0, 1 - 2 * _NEAR_0)]
+_REACHES = (FARTHEST, FARTHEST**2, FARTHEST**5)
+"""How far a sweep may go in α."""
+_ALPHAS = (_NEAR_0**2, fmpq(59, 107), *(reach * fmpq(112, 113) for reach in _REACHES))
+_PROBES = [
+    Instance(_N, (_N * u1).floor(), (_N * u2).floor(), (2 * _N * alpha).floor())
+    for alpha in _ALPHAS
+    for u1, u2 in _TRACKS
+]
+
+
+def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[Family, Flip]:
+    """A hub family with that many features, and a flip on it. Raises NoClaim if it finds none."""
+    work = tried = swept = 0
+    for family in islice(hub_families(query.features, features), MOST_FAMILIES):
+        if tried >= ALWAYS_TRIED and work > WORK:
+            break
+        tried += 1
+        progress("hub families", min(work, WORK), WORK)
+        algebra, promising = OnInstances(family, _PROBES), list[tuple[int, fmpq]]()
+        with suppress(InputError):  # A value at this N is past a limit.
+            promising = list(_promising(family, algebra.by_class(algebra.value(query))))
+        work += algebra.work
+        for judged, reach in promising:
+            swept += 1
+            found = replace(family, judged=judged)
+            region = replace(found, box=(*family.box[:2], (fmpq(0), reach)))
+            try:
+                return found, find_flip(query, region, silent, SWEEP_WORK)
+            except NoFlip as failure:
+                work += failure.work
+    raise NoClaim(f"hub families tried: {tried:,}; classes of them swept: {swept:,}")
+
+
+def _promising(family: Family, values: list[list[fmpz]]) -> Iterator[tuple[int, fmpq]]:
+    """The hub-side classes that get both verdicts, with the reach in α within which they do."""
+    size = len(_TRACKS)
+    for judged in (0, *range(len(TRACK_CLASSES), len(family.classes))):
+        by_alpha = [values[judged][start : start + size] for start in range(0, len(_PROBES), size)]
+        # A value that hardly moves with u is like an eventually constant expression's.
+        if not any(abs(row[0] - x) ** 2 > _N for row in by_alpha for x in row):
+            continue
+        for reach in _REACHES:
+            within = (row for alpha, row in zip(_ALPHAS, by_alpha, strict=True) if alpha < reach)
+            if len({x > 0 for row in within for x in row}) == 2:
+                yield judged, reach
+                break
