@@ -85,3 +85,13 @@ def random_stream(seed, width=4, depth=4):
         branch = layer([stream], width, ["random"], [neigh], rng.choice(SATURATING))
         stream = layer([stream, branch], width, ["identity", "random"], ["zero", "random"])
     return builder.finish(layer([stream], 1, ["random"], ["random"])[0])
+
+
+def flat_above_linear_layers(width=30):
+    """The last unit's leading term cancels, above two wide layers without an activation."""
+    first = {"neigh": [[k - 9, 20 - k] for k in range(width)], "act": "trrelu"}
+    rows = [[(i * j) % 7 - 3 for j in range(width)] for i in range(width)]
+    linear = {"self": rows[::-1], "neigh": rows, "total": rows, "bias": [1] * width, "act": "id"}
+    cancelling = [1, *[0] * 6, -1, *[0] * (width - 8)]  # Rows 0 and 7 are equal.
+    last = {"self": [rows[1]], "neigh": [cancelling], "act": "sgn"}
+    return json.dumps({"inputs": ["P", "1 - P"], "layers": [first, linear, linear, last]})

@@ -127,7 +127,10 @@ def cell_numbers(text):
 
 
 def stated_steps(certificate, theta, n):
-    """What a certificate says of each step, shaped as `steps_on_family`; None on a wall."""
+    """What a certificate says of each step, shaped as `steps_on_family`; None on a wall.
+
+    A step that is left to be derived stands as None.
+    """
     values = [polynomial_at(p, theta) for p in certificate["polynomials"]]
     if 0 in values:
         return None
@@ -135,6 +138,9 @@ def stated_steps(certificate, theta, n):
     (cell,) = (i for i, c in enumerate(certificate["cells"]) if signs.issuperset(c["signs"]))
     steps = []
     for step in certificate["steps"]:
+        if "O" not in step:
+            steps.append(None)
+            continue
         cases = [next(c[1:] for c in step[x] if cell in cell_numbers(c[0])) for x in CLASSES]
         steps.append(
             [[polynomial_at(p, theta, n) for p in unit] for unit in zip(*cases, strict=True)]

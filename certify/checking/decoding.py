@@ -8,6 +8,7 @@ from flint import fmpq, fmpz
 
 from certify.checking import view
 from certify.checking.check import verified
+from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover
 from certify.families.family import Family
 from certify.families.hub import family_from_json
@@ -18,6 +19,7 @@ from certify.kernel.graph import GraphRecord
 from certify.kernel.kinds import Proof
 from certify.kernel.locality import Locality
 from certify.kernel.partitions import Partition
+from certify.kernel.records import StepClaim
 from certify.kernel.refutation import Refutation, SmallRefutation, Witness
 from certify.kernel.separation import Separation
 from certify.kernel.solver import Mode
@@ -88,6 +90,12 @@ def _locality(proof: Locality, expression: Expression) -> view.LocalityClaim:
             return view.Entry({0: values.on(0)}, None)
         return view.Entry(values.values, labels(values.partition))
 
+    def step(claim: StepClaim) -> view.LocalStep:
+        if not claim.is_stated:
+            return view.LocalStep(None, claim.local or None, claim.adds)
+        vector = list(map(entry, proof.vectors.whole(claim.step)))
+        return view.LocalStep(vector, claim.local, claim.adds)
+
     first_auxiliary = len(walls.members) + 1
     return view.LocalityClaim(
         expression=expression,
@@ -96,10 +104,8 @@ def _locality(proof: Locality, expression: Expression) -> view.LocalityClaim:
         auxiliary=[walls.oriented[first_auxiliary + i] for i in range(len(body.auxiliary))],
         cells=[view.Cell(cell.signs, cell.point and _theta(cell.point)) for cell in body.cells],
         lemmas=len(body.lemmas),
-        steps=[
-            view.LocalStep(list(map(entry, vector)), stated.local, stated.adds)
-            for vector, stated in zip(proof.vectors, body.steps, strict=True)
-        ],
+        steps=list(map(step, body.steps)),
+        vector=OnOneCell(proof).vector,
     )
 
 

@@ -7,6 +7,7 @@ from flint import fmpq, fmpq_poly
 
 from certify.algebra.results import LongInt, fraction
 from certify.checking.check import verified
+from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
@@ -81,10 +82,11 @@ def at(
     if not isinstance(result.proof, Locality):
         raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
     expression = recover(result.proof.expression)
-    return [_read(result.proof, expression, theta) for theta in points]
+    return [_read(OnOneCell(result.proof), expression, theta) for theta in points]
 
 
-def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector | Wall:
+def _read(vectors: OnOneCell, expression: Expression, theta: Theta) -> LocalVector | Wall:
+    proof = vectors.proof
     point, signs = Point(*map(fraction, theta)), set()
     for k, p in enumerate(proof.walls.members, 1):
         value = p(fmpq(0), *theta)
@@ -95,8 +97,8 @@ def _read(proof: Locality, expression: Expression, theta: Theta) -> LocalVector 
     # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
     eventual = Eventual(PAPER, theta)
     (walked,) = eventual.value(expression)
-    for entry, q in zip(proof.vectors[-1], walked, strict=True):
-        stated = entry.on(cell)[0].subs(dict(zip(Theta._fields, theta, strict=True)))
+    for (entry,), q in zip(vectors.vector(len(expression.steps) - 1, cell), walked, strict=True):
+        stated = entry.subs(dict(zip(Theta._fields, theta, strict=True)))
         if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
             raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
     rows = (list(map(fraction, q.coeffs() or [fmpq(0)])) for q in walked)

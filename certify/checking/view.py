@@ -4,7 +4,7 @@ Everything here is in the language's types or in plain ones, with every number d
 package needs to know how the kernel holds its data: `decoding` makes these from it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
@@ -41,8 +41,10 @@ class Cell(Struct, frozen=True):
 
 
 class LocalStep(Struct, frozen=True):
-    vector: Vector
-    local: bool
+    vector: Vector | None
+    """None if the certificate leaves it to be derived. `LocalityClaim.vector` still gives it."""
+    local: bool | None
+    """None if the certificate does not say."""
     adds: Sequence[int]
 
 
@@ -57,10 +59,8 @@ class LocalityClaim(Struct, frozen=True):
     lemmas: int
     """How many sign lemmas there are."""
     steps: Sequence[LocalStep]
-
-    def vector(self, step: int, cell: int) -> list[Sequence[fmpq_mpoly]]:
-        """For each class, the step's units on that cell."""
-        return [entry.on(cell) for entry in self.steps[step].vector]
+    vector: Callable[[int, int], list[Sequence[fmpq_mpoly]]]
+    """For a step and a cell: on each class, the step's units there."""
 
 
 class Witness(Struct, frozen=True):

@@ -3,7 +3,7 @@
 The files that hold the mathematics call these, so that they need not count costs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from itertools import chain
 from math import prod
@@ -83,6 +83,22 @@ def integer_product(matrix: Matrix, x: fmpq_mat, bits: int) -> tuple[fmpz_mat, f
     spend(x.ncols() * (units * inputs // 16 + 4 * (units + inputs)), matrix.bits + bits)
     integers, common = x.numer_denom()
     return matrix.numerators * integers, common
+
+
+def common_denominator(numbers: Iterable[fmpq]) -> fmpz:
+    common = fmpz(1)
+    for denominator in dict.fromkeys(map(fmpq.denom, numbers)):
+        spend(1, common.bit_length() + denominator.bit_length())
+        common = common.lcm(denominator)
+    return common
+
+
+def matrix_of(rows: Sequence[Sequence[fmpq]]) -> Matrix:
+    entries = list(chain(*rows))
+    bits = height(entries)
+    spend(len(entries), bits)
+    numerators, common = fmpq_mat(len(rows), len(rows[0]), entries).numer_denom()
+    return Matrix(numerators, [common] * len(rows), bits)
 
 
 def piece_at(piece: fmpq_poly, x: fmpq) -> fmpq:

@@ -92,6 +92,8 @@ def check_members(body: LocalityRecord, walls: Walls, known: Known) -> None:
     require_equal("adds", "the number of members that the steps add", members, len(added))
     if not body.literal:
         return
+    derived = [claim.step for claim in body.steps if not claim.is_stated]
+    require_equal("literal", "the steps that are left to be derived", [], derived)
     require_equal("literal", "the distinct members", members, len(set(map(str, walls.members))))
     require_equal("literal", "the auxiliary polynomials", [], body.auxiliary)
     with_point = sum(cell.point is not None for cell in body.cells)

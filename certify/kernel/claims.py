@@ -80,7 +80,10 @@ def _locality(proof: Locality) -> list[str]:
     if unsure := sum(cell.point is None for cell in cells):
         counts += f", of which {unsure} not known to be non-empty"
     lines = [claim, counts]
-    for name, entry in zip(PAPER.classes, proof.vectors[-1], strict=True):
+    last = proof.body.steps[-1]
+    if not last.is_stated:
+        return lines
+    for name, entry in zip(PAPER.classes, proof.vectors.whole(last.step), strict=True):
         (value,) = entry.on(0)
         if len(entry.values) == 1 and len(value) <= _MOST_TERMS:
             lines.append(f"local vector on {name}: {value}")

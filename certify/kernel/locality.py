@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from . import bookkeeping, reader, rules, shortcuts
+from . import bookkeeping, reader, shortcuts
 from .arithmetic import weighted_sum
-from .by_cell import Entry, Vector, known_sign
+from .by_cell import ByCell, Entry, Vector, known_sign
 from .cells import check_cover
 from .errors import Rejected, at, require_equal
 from .expression import read_expression
 from .lemmas import LemmaChecker
-from .paper_family import PAPER, in_a
-from .records import LocalityRecord
+from .paper_family import in_a
+from .records import LocalityRecord, StepClaim
 from .ring import ONE, Poly
 from .signs import CellSigns, deduce
 from .stated import StatedVectors
-from .steps import Expression, cited
+from .steps import Expression, Step, activation_of, cited, tail_degree
 from .walls import Walls
 
 
@@ -24,7 +24,8 @@ class Locality(NamedTuple):
     expression: Expression
     body: LocalityRecord
     walls: Walls
-    vectors: list[Vector]
+    truth_of: Callable[[int], ByCell[int]]
+    vectors: shortcuts.Vectors
     plain: list[Iterable[Poly]]
     """The leading coefficients whose sign `plain_sign` has settled, for the second opinion."""
 
@@ -47,25 +48,45 @@ def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Locality:
 
     require_equal("steps", "the steps", len(expression.steps), len(body.steps))
     truth_of = cache(partial(known_sign, known, len(body.cells)))
-    derive = rules.derive if body.literal else shortcuts.derive
+    vectors = shortcuts.Vectors(expression.steps, partial(CellSigns, walls, truth_of))
     stated = StatedVectors(len(body.cells))
-    proof = Locality(expression, body, walls, vectors=[], plain=[])
+    proof = Locality(expression, body, walls, truth_of, vectors, plain=[])
     for number, (step, claim) in enumerate(zip(expression.steps, body.steps, strict=True)):
         tick("steps", number, len(body.steps))
         with at(step=number, rule=expression.ops[number]):
             require_equal("steps", "the step's number", number, claim.step)
             signs = CellSigns(walls, truth_of)
-            derived = derive(step, [proof.vectors[arg] for arg in cited(step)], PAPER, signs)
-            vector = stated.equal_to(derived, claim)
+            # Both are `rules.derive`. The second forms no more of the vector than the signs need.
+            if claim.is_stated:
+                derived = vectors.derive(number, signs, by_rule=body.literal)
+                vectors.state(number, stated.equal_to(derived, claim))
+            else:
+                vectors.postpone(number, signs)
             bookkeeping.check_adds(claim.adds, signs, body.literal)
-            if claim.local or number == len(body.steps) - 1:
-                _require_local(vector)
-            if not claim.local:
-                require_equal("locality", "`local`", is_local(vector), False)
-        proof.vectors.append(vector)
+            is_last = number == len(body.steps) - 1
+            if claim.is_stated:
+                _check_stated_flag(claim.local, vectors.whole(number), is_last)
+            else:
+                _check_derived_flag(claim.local, step, body.steps, is_last)
         proof.plain.extend(signs.plain)
     bookkeeping.check_members(body, walls, known)
     return proof
+
+
+def _check_stated_flag(local: bool, q: Vector, is_last: bool) -> None:
+    if local or is_last:
+        _require_local(q)
+    if not local:
+        require_equal("locality", "`local`", is_local(q), False)
+
+
+def _check_derived_flag(local: bool, step: Step, claims: list[StepClaim], is_last: bool) -> None:
+    """By Lemma 8.1: constant tails give constants, and the other cases keep vectors local."""
+    sigma = activation_of(step)
+    follows = tail_degree(sigma) == 0 if sigma else all(claims[i].local for i in cited(step))
+    require_equal("locality", "`local`", follows, local)
+    if is_last and not local:
+        raise Rejected("locality", "the last step is not shown to be local")
 
 
 def _conditions(q: Vector) -> list[tuple[str, Entry, int]]:

@@ -28,9 +28,6 @@ PAPER = Family(
     ranges=((U_LOW, U_HIGH), (U_LOW, U_HIGH), (ALPHA_LOW, ALPHA_HIGH)),
 )
 
-ROW_PARAMETERS = (3, 1, 1, 2, 2)
-"""For a shortcut: each row of D is affine in one parameter, which has this place in a point."""
-
 
 def mirrored(p: Poly) -> Poly:
     """p with u1 and u2 exchanged. That exchange maps Θ onto itself."""

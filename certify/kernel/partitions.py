@@ -38,6 +38,13 @@ def from_runs(runs: Iterable[tuple[int, int, int]]) -> Partition:
     return Partition("".join(characters), examples)
 
 
+def relabelled(partition: Partition, new: dict[int, int]) -> Partition:
+    """Each label gives way to a new one, which is among the old. Several may get the same."""
+    spend(len(partition.characters) // 4)
+    examples = {label: partition.examples[label] for label in new.values()}
+    return Partition(partition.characters.translate(new), examples)
+
+
 NEITHER, FIRST, SECOND = map(ord, "012")
 
 

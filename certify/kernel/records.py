@@ -94,14 +94,29 @@ Cases = list[list[str]]
 
 
 class StepClaim(Record, frozen=True):
+    """In version 2 it may have none of the five classes: its vector is then left to be derived."""
+
     step: int
     adds: list[int]
     local: bool
-    o: Cases = field(name="O")
-    plus1: Cases = field(name="W1+")
-    minus1: Cases = field(name="W1-")
-    plus2: Cases = field(name="W2+")
-    minus2: Cases = field(name="W2-")
+    o: Cases | UnsetType = field(default=UNSET, name="O")
+    plus1: Cases | UnsetType = field(default=UNSET, name="W1+")
+    minus1: Cases | UnsetType = field(default=UNSET, name="W1-")
+    plus2: Cases | UnsetType = field(default=UNSET, name="W2+")
+    minus2: Cases | UnsetType = field(default=UNSET, name="W2-")
+
+    def __post_init__(self) -> None:
+        if len(self.classes) not in (0, 5):
+            raise ValueError("a step has all five classes or none")
+
+    @property
+    def classes(self) -> list[Cases]:
+        each = (self.o, self.plus1, self.minus1, self.plus2, self.minus2)
+        return [cases for cases in each if cases is not UNSET]
+
+    @property
+    def is_stated(self) -> bool:
+        return self.o is not UNSET
 
 
 class LocalityRecord(Record, frozen=True):

@@ -16,7 +16,18 @@ from .by_cell import ByCell, Entry, Units, Vector, everywhere, on_each_cell
 from .errors import Rejected, at
 from .family import Family, feature_values
 from .ring import RING
-from .steps import Activate, Activation, Aggregate, Feature, Layer, Linear, One, Step, Total
+from .steps import (
+    Activate,
+    Activation,
+    Aggregate,
+    Feature,
+    Layer,
+    Linear,
+    One,
+    Step,
+    Total,
+    tail_degree,
+)
 
 
 class Signs(Protocol):
@@ -74,14 +85,18 @@ def total(family: Family, q: Vector) -> Vector:
 
 def activate(family: Family, sigma: Activation, q: Vector, signs: Signs) -> Vector:
     """Activation. The paper's tails are constant; a line keeps each entry in ℝ + Nℝ[N, θ] too."""
-    if max(sigma.pieces[0].degree(), sigma.pieces[-1].degree()) > 1:
-        tails = f"{sigma.pieces[0]} and {sigma.pieces[-1]}"
-        raise Rejected("tail", "a tail has degree 2 or more", found=tails)
+    require_affine_tails(sigma)
     vector = []
     for name, entry in zip(family.classes, q, strict=True):
         with at(**{"class": name}):
             vector.append(on_each_cell(partial(activate_units, sigma), entry, signs.leading(entry)))
     return vector
+
+
+def require_affine_tails(sigma: Activation) -> None:
+    if tail_degree(sigma) > 1:
+        tails = f"{sigma.pieces[0]} and {sigma.pieces[-1]}"
+        raise Rejected("tail", "a tail has degree 2 or more", found=tails)
 
 
 def activate_units(sigma: Activation, arguments: Units, leading_signs: Sequence[int]) -> Units:

@@ -1,26 +1,140 @@
-"""Faster ways to the vectors that rules.py gives. The tests hold each one equal to its rule."""
+"""Faster ways to the vectors that rules.py gives. The tests hold each one equal to its rule.
 
-from collections.abc import Sequence
+A step that the certificate states goes by its rule, unless it is a run of ◇ or a saturating
+layer. One that is left to be derived goes by its leading term, which consults the same signs; its
+whole vector is formed only if it is needed. All of this rests on the paper's D.
+"""
 
-from . import rules
-from .arithmetic import weighted_sums
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import assert_never
+
+from . import folding, leading_activation, leading_terms, rules
+from .arithmetic import matrix_of, weighted_sums
 from .budget import spend
 from .by_cell import Vector, distinct
 from .family import Family
-from .layer_shortcut import RecordingSigns, saturated_layer
+from .leading_signs import RecordingSigns
+from .leading_terms import Top, top_of, vector_of
 from .paper_family import PAPER, quotient_power
 from .ring import Poly
-from .steps import Aggregate, Layer, Step
+from .steps import Activate, Aggregate, Feature, Layer, Linear, One, Step, Total, cited, tail_degree
+
+LONG_SUM = 8
+"""A sum with more terms is a row of a matrix."""
 
 
-def derive(step: Step, cited: Sequence[Vector], family: Family, signs: RecordingSigns) -> Vector:
-    """The same as `rules.derive`. Each shortcut rests on the paper's D."""
+def derive(step: Step, cited: Sequence[Vector], family: Family, signs: rules.Signs) -> Vector:
+    """The same as `rules.derive`, with a run of ◇ at once."""
     if family is PAPER and isinstance(step, Aggregate) and step.times > 1:
         spend(step.times**3 // 64, step.times)
         return weighted_sums(quotient_power(step.times), cited[0])
-    if family is PAPER and isinstance(step, Layer):
-        return saturated_layer(step, cited, signs) or rules.layer(family, step, cited, signs)
     return rules.derive(step, cited, family, signs)
+
+
+class Vectors:
+    """The vectors of the steps so far. `new_signs` answers for steps that are checked already."""
+
+    def __init__(self, steps: Sequence[Step], new_signs: Callable[[], RecordingSigns]) -> None:
+        self.steps, self.new_signs = steps, new_signs
+        self._wholes: dict[int, Vector] = {}
+        self._tops: dict[int, Top] = {}
+        self._sums: dict[tuple[int, ...], dict[int, Linear]] = defaultdict(dict)
+        """The long sums over the same steps, by their numbers."""
+        for number, step in enumerate(steps):
+            if isinstance(step, Linear) and len(step.args) > LONG_SUM:
+                self._sums[tuple(step.args)][number] = step
+        self._sum_tops: dict[int, tuple[Top, int]] = {}
+
+    def derive(self, number: int, signs: RecordingSigns, by_rule: bool) -> Vector:
+        """The same as `rules.derive`, which `by_rule` asks for."""
+        step = self.steps[number]
+        if by_rule:
+            return rules.derive(step, list(map(self.whole, cited(step))), PAPER, signs)
+        sigma = step.activation if isinstance(step, Layer) else None
+        if sigma and tail_degree(sigma) == 0:
+            result = self._by_leading_terms(number, signs)
+            if not isinstance(result, Top):
+                return result
+        return self._in_full(step, signs)
+
+    def state(self, number: int, vector: Vector) -> None:
+        self._wholes[number] = vector
+
+    def postpone(self, number: int, signs: RecordingSigns) -> None:
+        """Reject a step where `rules.derive` would, and leave its vector until it is asked for."""
+        result = self._by_leading_terms(number, signs)
+        if isinstance(result, Top):
+            self._tops[number] = result
+        else:
+            self._wholes[number] = result
+
+    def whole(self, number: int) -> Vector:
+        missing, waiting = set(), [number]
+        while waiting:
+            if (i := waiting.pop()) not in self._wholes and i not in missing:
+                missing.add(i)
+                waiting += cited(self.steps[i]) if self._tops[i].degree else ()
+        for i in sorted(missing):
+            if self._tops[i].degree:
+                self._wholes[i] = self._in_full(self.steps[i], self.new_signs())
+            else:
+                self._wholes[i] = vector_of(self._tops[i])
+        return self._wholes[number]
+
+    def top(self, number: int) -> Top:
+        if number not in self._tops:
+            self._tops[number] = top_of(self._wholes[number])
+        return self._tops[number]
+
+    def foldable(self, inputs: Sequence[int]) -> Layer | None:
+        first, *others = inputs
+        step = self.steps[first]
+        if others or first in self._wholes or self._tops[first].degree == 0:
+            return None
+        return step if isinstance(step, Layer) and not step.activation else None
+
+    def _in_full(self, step: Step, signs: RecordingSigns) -> Vector:
+        return derive(step, list(map(self.whole, cited(step))), PAPER, signs)
+
+    def _by_leading_terms(self, number: int, signs: RecordingSigns) -> Vector | Top:
+        step = self.steps[number]
+        tops = list(map(self.top, cited(step)))
+        match step:
+            case One() | Feature():
+                return self._in_full(step, signs)
+            case Linear() if len(tops) > LONG_SUM:
+                return self._long_sum(number, step, tops)
+            case Linear():
+                return leading_terms.linear(step.coefficients, tops)
+            case Aggregate():
+                top = tops[0]
+                for _ in range(step.times):
+                    top = leading_terms.aggregate(top)
+                return top
+            case Total():
+                return leading_terms.total(tops[0])
+            case Activate(sigma, arg):
+                return leading_activation.activate(sigma, tops[0], lambda _: self.whole(arg), signs)
+            case Layer(activation=sigma):
+                top = leading_terms.argument(step, tops)
+                whole = partial(folding.argument, step, earlier=self, signs=signs)
+                return leading_activation.activate(sigma, top, whole, signs) if sigma else top
+            case _:
+                assert_never(step)
+
+    def _long_sum(self, number: int, step: Linear, tops: Sequence[Top]) -> Top:
+        """All sums over the same steps are one product, on the steps of the highest degree."""
+        if number not in self._sum_tops:
+            sums = self._sums[tuple(step.args)]
+            degree = max(top.degree for top in tops)
+            columns = [k for k, top in enumerate(tops) if top.degree == degree]
+            matrix = matrix_of([[row.coefficients[k] for k in columns] for row in sums.values()])
+            joined = leading_terms.join([tops[k] for k in columns], degree)
+            product = leading_terms.multiply(matrix, joined)
+            self._sum_tops |= {sibling: (product, unit) for unit, sibling in enumerate(sums)}
+        return leading_terms.unit_of(*self._sum_tops[number])
 
 
 def is_constant(q: Vector) -> bool:

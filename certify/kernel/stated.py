@@ -25,8 +25,7 @@ class StatedVectors:
     def equal_to(self, derived: Vector, claim: StepClaim) -> Vector:
         """The stated vector, once it is seen to equal the derived one. It has fewer cases."""
         vector = []
-        stated = (claim.o, claim.plus1, claim.minus1, claim.plus2, claim.minus2)
-        for name, cases, entry in zip(PAPER.classes, stated, derived, strict=True):
+        for name, cases, entry in zip(PAPER.classes, claim.classes, derived, strict=True):
             with at(**{"class": name}):
                 vector.append(self._entry(cases))
                 _require_same_entry(entry, vector[-1])

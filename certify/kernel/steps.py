@@ -109,3 +109,12 @@ def width(step: Step) -> int:
             return len(step.bias)
         case _:
             assert_never(step)
+
+
+def activation_of(step: Step) -> Activation | None:
+    return step.activation if isinstance(step, Activate | Layer) else None
+
+
+def tail_degree(sigma: Activation) -> int:
+    """It is 0 exactly if σ is eventually constant (Definition 2.2)."""
+    return max(sigma.pieces[0].degree(), sigma.pieces[-1].degree(), 0)

@@ -19,7 +19,7 @@ def version_needed(proof: Proof) -> int:
         return 2
     match proof:
         case Locality():
-            return 1
+            return 1 if all(claim.is_stated for claim in proof.body.steps) else 2
         case Refutation():
             return 1 if proof.family is PAPER else 2
         case Separation():

@@ -63,7 +63,8 @@ class CellExplorer(Struct, frozen=True):
     caption: Sentence
     cells: Sequence[Cell]
     classes: Sequence[Formula]
-    vectors: Sequence[Vector]
+    vectors: Sequence[Vector | None]
+    """None for a step that the certificate leaves to be derived."""
 
 
 class Map(Struct, frozen=True):

@@ -11,7 +11,14 @@ from certify.generate.locality.induction import Induction
 from certify.generate.locality.powers import aggregate_many_times
 from certify.generate.locality.signs import Signs
 from certify.inputs import as_expression
-from tests.networks import RELU_LIKE, SATURATING, random_network, random_stream, random_sums
+from tests.networks import (
+    RELU_LIKE,
+    SATURATING,
+    flat_above_linear_layers,
+    random_network,
+    random_stream,
+    random_sums,
+)
 from tests.samples import MARKERS, random_expression
 
 
@@ -77,14 +84,7 @@ def test_leading_terms_on_expressions_that_cancel(seed):
 
 
 def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
-    width = 30
-    first = {"neigh": [[k - 9, 20 - k] for k in range(width)], "act": "trrelu"}
-    rows = [[(i * j) % 7 - 3 for j in range(width)] for i in range(width)]
-    linear = {"self": rows[::-1], "neigh": rows, "bias": [1] * width, "act": "id"}
-    last = {"self": [rows[1]], "neigh": [[0] * width], "act": "sgn"}
-    text = str({"inputs": ["P", "1 - P"], "layers": [first, linear, linear, last]}).replace(
-        "'", '"'
-    )
+    text = flat_above_linear_layers()
     assert_leading_terms_agree(text)
     expression = certify.parse(text)
     derivation = finished(wide.WideDerivation, expression, Cells(64))

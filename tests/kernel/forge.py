@@ -65,6 +65,22 @@ def locality(steps, vectors, activations=(), cells=(([], None),), adds=None, **f
     } | fields
 
 
+def left_to_derive(certificate, *numbers):
+    """In version 2, without the vectors of these steps, or else of all."""
+    expression, claims = certificate["expression"], []
+    for step, claim in zip(expression["steps"], certificate["steps"], strict=True):
+        if not numbers or claim["step"] in numbers:
+            if step.get("activation") is None:
+                cited = [arg for _, arg in step.get("terms", [])] + step.get("inputs", [])
+                local = all(claims[i]["local"] for i in cited + [step.get("arg")] * ("arg" in step))
+            else:
+                pieces = expression["activations"][step["activation"]]["pieces"]
+                local = max(len(pieces[0]), len(pieces[-1])) < 2
+            claim = {"step": claim["step"], "adds": claim["adds"], "local": local}
+        claims.append(claim)
+    return certificate | {"version": 2, "steps": claims}
+
+
 BOOL = {"breakpoints": ["0"], "values": ["0"], "pieces": [[], ["1"]]}
 RELU = {"breakpoints": ["0"], "values": ["0"], "pieces": [[], ["0", "1"]]}
 ONES, FEATURE = ["1"] * 5, ["0", "1", "0", "1", "0"]

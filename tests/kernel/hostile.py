@@ -4,7 +4,18 @@ from itertools import pairwise
 
 from flint import fmpz
 
-from tests.kernel.forge import BOOL, ONE, ONES, edit, lemma, locality, product, sum_of, with_lemmas
+from tests.kernel.forge import (
+    BOOL,
+    ONE,
+    ONES,
+    edit,
+    left_to_derive,
+    lemma,
+    locality,
+    product,
+    sum_of,
+    with_lemmas,
+)
 
 HUGE = "1" + "0" * 19_998 + "1"
 
@@ -137,6 +148,32 @@ def a_wall_of_high_degree():
     return _other("separation", [{"op": "one"}]) | {"wall": wall}
 
 
+def _derived(steps, **fields):
+    return left_to_derive(locality(steps, [ONES] * len(steps), **fields))
+
+
+def derived_powers_of_a_huge_number():
+    powers = [{"op": "linear", "terms": [[HUGE, k]]} for k in range(150)]
+    return _derived([{"op": "one"}, *powers])
+
+
+def derived_runs_of_aggregation():
+    runs = [{"op": "agg", "arg": k, "times": 500} for k in range(2000)]
+    return _derived([{"op": "P"}, *runs])
+
+
+def a_derived_layer_with_many_denominators():
+    rows = [f"1 / {denominator}" for denominator in coprime(600, 300)]
+    return _derived([{"op": "P"}, _layer([0], 600, neigh=rows), _layer([1], 1)])
+
+
+def a_flat_unit_after_derived_runs():
+    runs = [{"op": "agg", "arg": k, "times": 300} for k in range(3)]
+    cancelled = {"op": "linear", "terms": [["1", 3], ["-1", 3]]}
+    steps = [{"op": "P"}, *runs, cancelled, {"op": "act", "activation": 0, "arg": 4}]
+    return _derived(steps, activations=[BOOL])
+
+
 HOSTILE = [
     many_aggregations_of_a_huge_number,
     many_aggregations_of_zero,
@@ -156,4 +193,8 @@ HOSTILE = [
     wide_layers_on_long_polynomials,
     cells_times_units,
     a_wall_of_high_degree,
+    derived_powers_of_a_huge_number,
+    derived_runs_of_aggregation,
+    a_derived_layer_with_many_denominators,
+    a_flat_unit_after_derived_runs,
 ]

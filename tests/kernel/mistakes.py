@@ -10,6 +10,7 @@ from tests.kernel.forge import (
     ONE,
     WALL,
     edit,
+    left_to_derive,
     lemma,
     locality,
     malformed,
@@ -291,7 +292,35 @@ TOLERANCES = {
     ),
 }
 
+DERIVED = left_to_derive(WALL)
+SQUARE = {"breakpoints": ["0"], "values": ["0"], "pieces": [[], ["0", "0", "1"]]}
+
+LEFT_TO_BE_DERIVED = {
+    "in version 1": (DERIVED | {"version": 1}, malformed("version")),
+    "some classes only": (wall("version", 2, "steps.4.W2-", GONE), malformed("schema")),
+    "all classes but O": (wall("version", 2, "steps.4.O", GONE), malformed("schema")),
+    "null for a class": (wall("version", 2, "steps.4.O", None), malformed("schema")),
+    "a sign that no cell has": (
+        DERIVED | {"cells": [{"signs": [], "point": None}]},
+        rejected("sign", **ON_W1, cell=0),
+    ),
+    "a member that is not added": (edit(DERIVED, "steps.4.adds", [1]), rejected("adds", step=4)),
+    "a steep tail": (edit(DERIVED, "expression.activations.0", SQUARE), rejected("tail", step=4)),
+    "a false flag": (edit(DERIVED, "steps.3.local", False), rejected("locality", step=3)),
+    "a ReLU called local": (
+        edit(left_to_derive(NOT_LOCAL), "steps.4.local", True),
+        rejected("locality", step=4),
+    ),
+    "a result that is not local": (left_to_derive(NOT_LOCAL), rejected("locality", step=4)),
+    "a wrong vector after it": (
+        edit(left_to_derive(WALL, 2, 3), "steps.4.W1+.0.1", "0"),
+        rejected("vector", **ON_W1, cell=0),
+    ),
+    "in a literal certificate": (left_to_derive(LITERAL, 2), rejected("literal")),
+}
+
 KINDS = {
+    "left to be derived": LEFT_TO_BE_DERIVED,
     "nothing proves anything": NOTHING_PROVES_ANYTHING,
     "arity": ARITY,
     "not exhaustive": NOT_EXHAUSTIVE,

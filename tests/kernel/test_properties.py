@@ -43,7 +43,8 @@ def test_verified_vectors_are_the_values_on_a_real_graph(name):
     assert values[:: 2 * n] == plain.on_family(certificate["expression"], theta, n)
     # N = 19 may be short of the threshold. The neighbour counts, tried just now, reach further.
     n *= 10**6
-    vector = [plain.polynomial_at(str(e.on(cell)[0]), theta, n) for e in proof.vectors[-1]]
+    last = proof.vectors.whole(len(proof.body.steps) - 1)
+    vector = [plain.polynomial_at(str(e.on(cell)[0]), theta, n) for e in last]
     assert vector == plain.on_family(certificate["expression"], theta, n)
 
 

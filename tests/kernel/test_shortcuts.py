@@ -2,19 +2,32 @@
 
 import json
 import random
+from contextlib import suppress
+from functools import partial
+from itertools import chain, product
 
 import pytest
 from flint import fmpq
 
 import certify
 from certify.kernel import partitions, rules, shortcuts
-from certify.kernel.by_cell import ByCell, everywhere, known_sign, look_up, on_each_cell
-from certify.kernel.paper_family import HIGH, LOW, PAPER, ROW_PARAMETERS, mirrored
-from certify.kernel.ring import ALPHA, RING, U1, U2, N
-from certify.kernel.steps import Aggregate
-from tests.kernel.forge import changed, outcome
+from certify.kernel.arithmetic import up_to_scale
+from certify.kernel.by_cell import ByCell, everywhere, known_sign, look_up, merged, on_each_cell
+from certify.kernel.paper_family import HIGH, LOW, PAPER, mirrored
+from certify.kernel.ring import ALPHA, RING, U1, U2, ZERO, N
+from certify.kernel.signs import CellSigns
+from certify.kernel.steps import Aggregate, cited
+from certify.kernel.verdict import verify
+from tests.kernel.forge import changed, encoded, left_to_derive, outcome
 from tests.mutation.bases import network
-from tests.samples import workload
+from tests.networks import (
+    RELU_LIKE,
+    flat_above_linear_layers,
+    random_network,
+    random_stream,
+    random_sums,
+)
+from tests.samples import random_expression, workload
 
 
 @pytest.mark.parametrize("times", range(1, 12))
@@ -35,42 +48,85 @@ def test_no_corner_of_theta_is_negative_as_termwise_bounds_need():
     assert min(LOW) >= fmpq(0)
 
 
-def test_each_row_of_d_is_affine_in_its_parameter():
-    for row, parameter in zip(PAPER.quotient, ROW_PARAMETERS, strict=True):
-        allowed = {(0, 0, 0, 0), (1, 0, 0, 0), (N * RING.gen(parameter)).monomial(0)}
-        assert {monomial for count in row for monomial in count.monoms()} <= allowed
+def test_d_and_the_sizes_are_affine_in_n_with_whole_coefficients_as_leading_terms_need():
+    for count in chain(*PAPER.quotient, PAPER.sizes):
+        assert count.degrees()[0] <= 1
+        assert all(c.q == 1 for c in count.coeffs())
 
 
-NETWORKS = [network(), network("sgn", "bool")]
-NETWORKS += [workload(name, seed) for name in ("dense-12x3", "dense-24x2") for seed in range(3)]
+def on_cells(vector, cells):
+    return [[list(entry.on(cell)) for entry in vector] for cell in cells]
 
 
-def test_the_layer_shortcut_equals_the_general_path(monkeypatch):
-    shortcut, taken, cells = shortcuts.saturated_layer, [], 0
+def assert_leading_terms_agree(source):
+    """With every step left to be derived: the same vectors, tops and signs as by the rules."""
+    certificate = left_to_derive(certify.prove(source).data)
+    proof = verify(encoded(certificate), "exact").proof
+    steps, count = proof.expression.steps, len(proof.body.cells)
+    cells = range(0, count, 1 + count // 30)
+    new_signs = partial(CellSigns, proof.walls, proof.truth_of)
+    quick, plain = shortcuts.Vectors(steps, new_signs), []
+    for number, step in enumerate(steps):
+        quick_signs, plain_signs = new_signs(), new_signs()
+        quick.postpone(number, quick_signs)
+        plain.append(rules.derive(step, [plain[i] for i in cited(step)], PAPER, plain_signs))
+        assert quick_signs.consulted == plain_signs.consulted
+        settled = [set(map(up_to_scale, chain(*s.plain))) for s in (quick_signs, plain_signs)]
+        assert settled[0] == settled[1]
+    for number, vector in enumerate(plain):
+        top = quick.top(number)
+        assert on_cells(quick.whole(number), cells) == on_cells(vector, cells)
+        for (entry, terms), cell in product(zip(vector, top.classes, strict=True), cells):
+            for unit, q in enumerate(entry.on(cell)):
+                summands = (RING.from_dict({m: rows.on(cell)[unit]}) for m, rows in terms)
+                assert q // N**top.degree == sum(summands, ZERO) / top.denominator
 
-    def counted(*arguments):
-        taken.append(result := shortcut(*arguments))
-        return result
 
-    for text in NETWORKS:
-        certificate = json.loads(bytes(certify.prove(text)))
-        cells += len(certificate["cells"])
-        layer = next(i for i, s in enumerate(certificate["expression"]["steps"]) if "bias" in s)
-        variants = [
-            certificate,
-            changed(certificate, ("steps", layer, "W1+", 0, 1), "7"),
-            changed(certificate, ("steps", layer, "adds"), []),
-            certificate | {"lemmas": []},
-        ]
-        monkeypatch.setattr(shortcuts, "saturated_layer", counted)
-        fast = list(map(outcome, variants))
-        monkeypatch.setattr(shortcuts, "saturated_layer", lambda *arguments: None)
-        slow = list(map(outcome, variants))
-        for found in fast + slow:  # The shortcut names a coefficient only up to a factor.
-            found.pop("expected" if found.get("code") == "sign" else "", None)
-        assert fast == slow
-        assert (fast[0]["verdict"], fast[1]["code"]) == ("verified", "vector")
-    assert cells > 2 * len(NETWORKS) and any(taken) and not all(taken)
+@pytest.mark.parametrize("seed", range(40))
+def test_leading_terms_on_networks(seed):
+    assert_leading_terms_agree(random_network(seed))
+
+
+def test_leading_terms_on_networks_with_affine_tails():
+    certified = 0
+    for seed in range(20):
+        with suppress(certify.NoClaim):
+            assert_leading_terms_agree(random_network(seed, [*RELU_LIKE, "hardtanh", "id"]))
+            certified += 1
+    assert certified > 10
+
+
+@pytest.mark.parametrize("make", [random_sums, random_stream, random_expression])
+@pytest.mark.parametrize("seed", range(8))
+def test_leading_terms_on_other_shapes(make, seed):
+    assert_leading_terms_agree(make(seed))
+
+
+def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
+    assert_leading_terms_agree(flat_above_linear_layers())
+    certificate = left_to_derive(certify.prove(flat_above_linear_layers()).data)
+    proof = verify(encoded(certificate), "exact").proof
+    assert proof.vectors.foldable([len(proof.body.steps) - 2])
+
+
+@pytest.mark.parametrize("text", [network(), network("sgn", "bool"), workload("dense-24x2", 1)])
+def test_a_stated_layer_is_rejected_as_by_the_rule(monkeypatch, text):
+    certificate = json.loads(bytes(certify.prove(text)))
+    layer = next(i for i, s in enumerate(certificate["expression"]["steps"]) if "bias" in s)
+    variants = [
+        certificate,
+        changed(certificate, ("steps", layer, "W1+", 0, 1), "7"),
+        changed(certificate, ("steps", layer, "adds"), []),
+        certificate | {"lemmas": []},
+    ]
+    fast = list(map(outcome, variants))
+    derive = shortcuts.Vectors.derive
+    monkeypatch.setattr(shortcuts.Vectors, "derive", lambda *args, by_rule: derive(*args, True))
+    slow = list(map(outcome, variants))
+    for found in fast + slow:  # The shortcut names a coefficient only up to a factor.
+        found.pop("expected" if found.get("code") == "sign" else "", None)
+    assert fast == slow
+    assert (fast[0]["verdict"], fast[1]["code"]) == ("verified", "vector")
 
 
 def by_cell(values):
@@ -91,6 +147,10 @@ def test_work_by_cases_equals_work_cell_by_cell(seed):
     assert [joined.on(cell) for cell in cells] == due
     assert len(joined.values) == len(set(due))
     assert all(joined.first_cell(label) == due.index(x) for label, x in joined.values.items())
+
+    sums = merged(on_each_cell(sum, joined))
+    assert [sums.on(cell) for cell in cells] == list(map(sum, due))
+    assert len(sums.values) == len(set(map(sum, due)))
 
     keys = [tuple(rng.sample(range(3), rng.randint(0, 3))) for _ in cells]
     found = look_up(by_cell(keys), operands.__getitem__)

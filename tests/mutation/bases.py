@@ -55,4 +55,7 @@ def bases():
     found |= {name: json.loads(bytes(c)) for name, c in made.items()}
     unsure = [cell | {"point": None} for cell in found["two-sums"]["cells"]]
     found["two-sums"]["cells"] = unsure
+    for name in ("layers", "sums", "total", "pieces", "times"):
+        found[f"{name}-derived"] = forge.left_to_derive(found[name])
+    found["layers-in-part"] = forge.left_to_derive(found["layers"], 0, 3, 4)
     return found | {"empty-cell": forge.EMPTY_CELL, "all-rules": forge.ALL_RULES}

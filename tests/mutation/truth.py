@@ -39,6 +39,15 @@ def _is_local(texts, rng):
     )
 
 
+def _o_ignores_u(c, point):
+    """What Section 7 needs of a result that is not stated. The move is too small to meet a wall."""
+    u1, u2, alpha = map(Fraction, point)
+    moved = (u1 + Fraction(1, 10**40), u2 + Fraction(2, 10**40), alpha)
+    n = plain.period(point) * plain.period(moved) * LARGE
+    here, there = (plain.on_family(c["expression"], theta, n)[0] for theta in (point, moved))
+    return here == there
+
+
 def _locality(c, rng):
     members, cells = c["polynomials"], c["cells"]
     listed = members + c["auxiliary"]
@@ -50,9 +59,12 @@ def _locality(c, rng):
             yield f"cell {number} does not hold its point"
     number = rng.randrange(len(cells))
     last = c["steps"][-1]
-    texts = [x[1] for k in plain.CLASSES for x in last[k] if number in plain.cell_numbers(x[0])]
-    if not _is_local(texts, rng):
-        yield f"the last vector is not local on cell {number}"
+    if "O" in last:
+        texts = [x[1] for k in plain.CLASSES for x in last[k] if number in plain.cell_numbers(x[0])]
+        if not _is_local(texts, rng):
+            yield f"the last vector is not local on cell {number}"
+    elif cells[number]["point"] and not _o_ignores_u(c, cells[number]["point"]):
+        yield f"the value on O depends on u in cell {number}"
     points = [cell["point"] for cell in cells if cell["point"]] + [random_theta(rng)]
     for theta in points:
         for lemma in c["lemmas"]:
@@ -61,7 +73,8 @@ def _locality(c, rng):
     for theta in [*rng.sample(points, min(len(points), 2)), random_theta(rng)]:
         n = plain.period(theta) * LARGE
         stated = plain.stated_steps(c, theta, n)
-        if stated is not None and stated != plain.steps_on_family(c["expression"], theta, n):
+        true = plain.steps_on_family(c["expression"], theta, n)
+        if stated and any(s is not None and s != t for s, t in zip(stated, true, strict=True)):
             yield f"a vector is wrong at {theta}"
 
 

@@ -1,5 +1,7 @@
 """The induction, one step after another."""
 
+from collections.abc import Sequence
+
 from certify.algebra.polynomials import Poly
 from certify.generate.locality.cells import Cells
 from certify.generate.locality.induction import Induction, local_by_the_lemma
@@ -36,6 +38,10 @@ class Derivation:
         if self.local_by_the_lemma[number]:
             return None
         return next(violations(self.written(number).vector), None)
+
+    def steps_to_state(self) -> Sequence[int]:
+        """Those whose vectors the certificate is to hold. A checker derives the others."""
+        return range(len(self.steps))
 
     def _derive(self, number: int, signs: Signs) -> None:
         self._keep(number, self._by_the_cases(number, signs))

@@ -40,7 +40,7 @@ def prove_on(
         )
         _derive_all(walked, derivation, progress)
         body = body_of(derivation, order, literal, progress)
-        return Certificate.about("locality", expression, body)
+        return Certificate.about("locality", expression, body, version=body.version)
 
     return on_a_fine_enough_grid(search)
 

@@ -23,6 +23,7 @@ from certify.generate.locality.induction import Induction
 from certify.generate.locality.leading_signs import leading_signs
 from certify.generate.locality.leading_terms import Row, Term, Top, top_of, vector_of
 from certify.generate.locality.signs import Signs
+from certify.generate.locality.sizes import characters, room_for_vectors
 from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, Written
 from certify.language.activations import Piecewise, as_piecewise
 from certify.language.expression import (
@@ -76,6 +77,20 @@ class WideDerivation(Derivation):
                 i, self._by_the_cases(i, Signs(self.cells)) if top.degree else vector_of(top)
             )
         return self._written[number]
+
+    def steps_to_state(self) -> Sequence[int]:
+        """All, if that makes a small file or if only their vectors can show the result local.
+
+        Otherwise the last at most, if no dear vector has to be formed for it.
+        """
+        every, last = range(len(self.steps)), len(self.steps) - 1
+        room = room_for_vectors(self.steps)
+        sizes = [characters(top, len(self.cells.origin)) for top in self.tops]
+        if sum(sizes) <= room or not self.local_by_the_lemma[last]:
+            return every
+        reads = cited(self.steps[last]) if self.tops[last].degree else ()
+        cheap = all(self.tops[i].degree == 0 for i in reads)
+        return [last] if cheap and sizes[last] <= room else []
 
     def _derive(self, number: int, signs: Signs) -> None:
         self.tops.append(self._top(number, signs))

@@ -41,15 +41,17 @@ class _Lemma(Struct, frozen=True):
     evidence: list[_Split | _Product | _Sum]
 
 
-class _Step(Struct, frozen=True):
+class _Step(Struct, frozen=True, omit_defaults=True):
+    """Without its classes, it is left to be derived."""
+
     step: int
     adds: list[int]
     local: bool
-    o: list[Case] = field(name="O")
-    plus1: list[Case] = field(name="W1+")
-    minus1: list[Case] = field(name="W1-")
-    plus2: list[Case] = field(name="W2+")
-    minus2: list[Case] = field(name="W2-")
+    o: list[Case] | None = field(default=None, name="O")
+    plus1: list[Case] | None = field(default=None, name="W1+")
+    minus1: list[Case] | None = field(default=None, name="W1-")
+    plus2: list[Case] | None = field(default=None, name="W2+")
+    minus2: list[Case] | None = field(default=None, name="W2-")
 
 
 class Body(Struct, frozen=True):
@@ -59,6 +61,10 @@ class Body(Struct, frozen=True):
     cells: list[_Cell]
     lemmas: list[_Lemma]
     steps: list[_Step]
+
+    @property
+    def version(self) -> int:
+        return 1 if all(step.o for step in self.steps) else 2
 
 
 class _Numbering:
@@ -107,7 +113,7 @@ def body_of(
 ) -> Body:
     """`order` has the number, in the certificate, of each step of the derivation."""
     turns = sorted(range(len(order)), key=order.__getitem__)
-    texts = [derivation.written(turn).texts for turn in turns]
+    texts = {turn: derivation.written(turn).texts for turn in derivation.steps_to_state()}
     cells = derivation.cells
     added = {text: p for turn in turns for text, p in derivation.added[turn].items()}
     numbering = _Numbering(added, cells.walls)
@@ -129,6 +135,9 @@ def body_of(
     for number, turn in enumerate(turns):
         members = (text for text in derivation.added[turn] if text in numbering.members)
         adds = sorted(map(numbering.numbers.__getitem__, members))
-        local = derivation.violation(turn) is None
-        steps.append(_Step(number, adds, local, *cell_lists.cases_by_class(texts[number])))
+        if turn in texts:
+            local = derivation.violation(turn) is None
+            steps.append(_Step(number, adds, local, *cell_lists.cases_by_class(texts[turn])))
+        else:
+            steps.append(_Step(number, adds, derivation.local_by_the_lemma[turn]))
     return Body(literal, list(numbering.members), numbering.auxiliary, listed, lemmas, steps)

@@ -96,7 +96,7 @@ def _walls(shown: cell_map.CellMap, detail: Detail) -> list[dict[str, Any]]:
     ]
 
 
-def _vectors(vectors: Sequence[Vector], cells: int, detail: Detail) -> dict[str, Any]:
+def _vectors(vectors: Sequence[Vector | None], cells: int, detail: Detail) -> dict[str, Any]:
     """For each step and class, a partition's number and each label's units, as numbers of texts."""
     budget = float("inf") if detail == FULL else _VECTOR_BYTES
     texts: list[str] = []
@@ -118,8 +118,10 @@ def _vectors(vectors: Sequence[Vector], cells: int, detail: Detail) -> dict[str,
     for step in reversed(range(len(vectors))[-detail.steps :]):
         if budget < 0:
             break
+        if (vector := vectors[step]) is None:
+            continue
         steps[step] = []
-        for entry in vectors[step]:
+        for entry in vector:
             stretches = runs(entry.labels) if entry.labels else [(0, range(cells))]
             ends = tuple(x for label, run in stretches for x in (run.stop, label))
             if ends not in partitions:

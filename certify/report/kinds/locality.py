@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.algebra.polynomials import is_cylindrical, leading, value_at
+from certify.algebra.polynomials import RING, is_cylindrical, leading, value_at
 from certify.checking.view import LocalityClaim
 from certify.families.paper import PAPER
 from certify.language.expression import Activate, activation_of, cited
@@ -32,6 +32,8 @@ _CAPTION = (
     "The cells of {Θ} at one {α}, coloured by the value on {O}. The picture is approximate; "
     "signs and vectors are exact."
 )
+_PLAIN_CAPTION = "The cells of {Θ} at one {α}. The picture is approximate; signs are exact."
+_DERIVED = "derived by the checker and not stated; --step {step} --cell K shows it on cell K"
 _VALUES = (
     "For every rational {theta} in {Θ}{off_walls}, and all large {θ}-admissible {N}, the values "
     "of {name} on the classes {classes} are given by the local vector of the cell of {θ}:"
@@ -80,7 +82,8 @@ class LocalityReport(InductionReport):
         self.large = (
             max(len(self.cells), len(self.members)) > SMALL.rows
             or len(claim.steps) > SMALL.steps
-            or has_many_terms(self.vectors)
+            or None in self.vectors
+            or has_many_terms(list(filter(None, self.vectors)))
         )
         self.signs = "Signs rest on exact bounds."
         if claim.lemmas:
@@ -91,7 +94,8 @@ class LocalityReport(InductionReport):
 
     @cached_property
     def map(self) -> CellMap:
-        on_o = [self.vectors[-1][0].on(cell)[0] for cell in range(len(self.cells))]
+        last, cells = self.vectors[-1], range(len(self.cells))
+        on_o = [last[0].on(cell)[0] if last else RING.constant(0) for cell in cells]
         return CellMap(self.members, [cell.signs for cell in self.cells], on_o)
 
     @property
@@ -109,7 +113,8 @@ class LocalityReport(InductionReport):
         definitions = self.definitions(selection.overview)
         yield Heading("Claim")
         yield self._statement(definitions.result)
-        yield CellExplorer(lambda: self.map, say(_CAPTION), self.cells, self.classes, self.vectors)
+        caption = say(_CAPTION if self.vectors[-1] else _PLAIN_CAPTION)
+        yield CellExplorer(lambda: self.map, caption, self.cells, self.classes, self.vectors)
         yield Heading("The expression and its values")
         yield from definitions.listings()
         yield from self._values(definitions, selection)
@@ -137,9 +142,9 @@ class LocalityReport(InductionReport):
                 classes=bracketed(commas(self.classes)),
             )
         )
-        rows = self._rows.rows(self.vectors[-1], selection.overview, selection.cell)
-        if len(rows) > _ROWS_IN_CLAIM:
-            rows = self._rows.on_class(0, self.vectors[-1][0], selection.overview)
+        rows = self._vector(definitions.last, selection.overview, selection.cell)
+        if len(rows) > _ROWS_IN_CLAIM and (last := self.vectors[-1]):
+            rows = self._rows.on_class(0, last[0], selection.overview)
             rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
         yield Listing(rows)
         if self.claim.literal:
@@ -199,7 +204,7 @@ class LocalityReport(InductionReport):
         rest = size - sum(map(len, shown))
         return f"{place} and {rest:,} more" if rest else place
 
-    def is_local(self, step: int) -> bool:
+    def is_local(self, step: int) -> bool | None:
         return self.claim.steps[step].local
 
     def _from_local(self, step: int) -> bool:
@@ -207,14 +212,29 @@ class LocalityReport(InductionReport):
 
     def case(self, step: int) -> str:
         made_of = self.expression.steps[step]
-        return case_of_the_lemma(made_of) if self._from_local(step) else beyond_the_lemma(made_of)
+        if self._from_local(step):
+            return case_of_the_lemma(made_of)
+        if any(self.is_local(i) is False for i in cited(made_of)):
+            return beyond_the_lemma(made_of)
+        return "beyond Lemma 8.1: it cites a vector that need not be local"
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         detail = selection.detail
         rows = under("adds", self._added(step, detail) or ["no polynomial"])
         if activation_of(self.expression.steps[step]) and not self._from_local(step):
             rows += under("signs", self._signs(step, detail))
-        return rows + self._rows.rows(self.vectors[step], detail, selection.cell)
+        cell = selection.cell
+        if cell is None and selection.step is not None and self.vectors[step] is None:
+            cell = 0
+        return rows + self._vector(step, detail, cell)
+
+    def _vector(self, step: int, detail: Detail, cell: int | None) -> list[Row]:
+        """A vector that the certificate does not state is worked out for a chosen cell only."""
+        if vector := self.vectors[step]:
+            return self._rows.rows(vector, detail, cell)
+        if cell is None:
+            return [Row("vector", _DERIVED.format(step=step))]
+        return self._rows.on_one_cell(self.claim.vector(step, cell), cell, detail)
 
     def _added(self, step: int, detail: Detail) -> list[Sentence]:
         numbers = self.claim.steps[step].adds
@@ -229,9 +249,10 @@ class LocalityReport(InductionReport):
     def _signs(self, step: int, detail: Detail) -> list[Sentence]:
         """Why each leading coefficient of a non-local argument has one sign on a cell."""
         made_of = self.expression.steps[step]
-        if not isinstance(made_of, Activate):
+        vector = self.vectors[made_of.arg] if isinstance(made_of, Activate) else None
+        if vector is None:
             return [say(_ANY_SIGN)]
-        arguments = (q for entry in self.vectors[made_of.arg] for (q,) in entry.cases.values())
+        arguments = (q for entry in vector for (q,) in entry.cases.values())
         tops = (leading(q) for q in arguments if not q.is_constant())
         mixed = list({str(top): top for top in tops if not is_cylindrical(top)}.values())
         if not mixed:
@@ -265,10 +286,13 @@ class LocalityReport(InductionReport):
 
         members = list(map(symbolic.polynomial, self.members))
         sign = cache(lambda k: symbolic.has_sign(members[abs(k) - 1], k))
-        last = self.vectors[-1]
-        cases = [{k: symbolic.polynomial(q) for k, (q,) in entry.cases.items()} for entry in last]
+        converted: dict[str, Any] = {}
         cells = []
         for number, cell in enumerate(self.cells):
-            vector = (case[entry.label(number)] for case, entry in zip(cases, last, strict=True))
+            values = [(str(q), q) for (q,) in self.claim.vector(len(self.vectors) - 1, number)]
+            converted |= {
+                text: symbolic.polynomial(q) for text, q in values if text not in converted
+            }
+            vector = (converted[text] for text, _ in values)
             cells.append({"signs": list(map(sign, cell.signs)), "vector": symbolic.column(vector)})
         return {"polynomials": members, "cells": cells}
