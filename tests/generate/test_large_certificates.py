@@ -74,7 +74,7 @@ def test_explain_shows_a_derived_vector_as_it_shows_a_stated_one(cli, tmp_path, 
         stated_step, derived_step = (text.partition("have ")[2].split("\n\n")[0] for text in texts)
         assert derived_step == stated_step
         assert "on cell 2" in derived_step
-    assert "--step 4 --cell K" in explained("derived")
+    assert "the certificate states no vector" in explained("derived")
     for suffix in ("html", "tex"):
         explained("derived", "-o", tmp_path / f"proof.{suffix}")
     as_sympy = [

@@ -65,25 +65,31 @@ def _growth(p: fmpq_mpoly) -> list[tuple[int, fmpq]]:
 
 
 class CellMap:
-    """`paths` are the cells' signs. Their colours rise with their values `on_o`."""
+    """`paths` are the cells' signs. Their colours rise with their values `on_o`, if known."""
 
     def __init__(
         self,
         members: Sequence[fmpq_mpoly],
         paths: Sequence[Sequence[int]],
-        on_o: Sequence[fmpq_mpoly],
+        on_o: Sequence[fmpq_mpoly] | None,
     ) -> None:
         self.members, self.tree = members, tiles.tree(paths)
         self.tracks = list(map(tiles.track, members))
         self.splitting = {node.member for node in self.tree[0]}
         """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
+        self.values: list[fmpq_mpoly] = []
+        self.shades, self.colours = [0] * len(paths), [_colour(0.25)]
+        if on_o:
+            self._shade(on_o)
+
+    def _shade(self, on_o: Sequence[fmpq_mpoly]) -> None:
         spelled = {key: str(p) for key, p in {id(p): p for p in on_o}.items()}
         texts = [spelled[id(p)] for p in on_o]
         self.values = sorted(dict(zip(texts, on_o, strict=True)).values(), key=_growth)
         rank = {str(value): i for i, value in enumerate(self.values)}
         self.shades = [rank[text] for text in texts]
-        size = len(self.values)
-        self.colours = [_colour(i / (size - 1) if size > 1 else 0.25) for i in range(size)]
+        if (size := len(self.values)) > 1:
+            self.colours = [_colour(i / (size - 1)) for i in range(size)]
 
     @cached_property
     def curves(self) -> list[list[Line]]:
@@ -187,6 +193,8 @@ class CellMap:
         left, top = BESIDE.left, 14 if self.members else SQUARE.top + 8
         marks = legend_marks(keys, left, top)
         y = top + 21 * len(keys) + 6
+        if not self.values:
+            return Scene(LEGEND_WIDTH, y, "Legend", {"frame": marks})
         marks.append(Label((left, y), say("value on {O}, for large {N}"), "start"))
         scale, height = self._scale(left, y + 22)
         return Scene(LEGEND_WIDTH, height, "Legend", {"frame": [*marks, *scale]})

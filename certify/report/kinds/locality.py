@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq
 
-from certify.algebra.polynomials import RING, is_cylindrical, leading, value_at
-from certify.checking.view import LocalityClaim
+from certify.checking.view import Entry, LocalityClaim
 from certify.families.paper import PAPER
-from certify.language.expression import Activate, activation_of, cited
+from certify.language.expression import activation_of, cited
 from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, CellExplorer, Heading, Listing, Paragraph, Row, left_out
@@ -17,7 +16,9 @@ from certify.report.figures.cell_map import CellMap
 from certify.report.figures.panels import THETA, Window
 from certify.report.figures.scene import Scene
 from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, uses_total
+from certify.report.kinds.derived import Derived
 from certify.report.kinds.induction import InductionReport, under
+from certify.report.kinds.signs import sign_reasons
 from certify.report.kinds.vectors import VectorRows, has_many_terms, runs
 from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
 from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
@@ -33,7 +34,11 @@ _CAPTION = (
     "signs and vectors are exact."
 )
 _PLAIN_CAPTION = "The cells of {Θ} at one {α}. The picture is approximate; signs are exact."
-_DERIVED = "derived by the checker and not stated; --step {step} --cell K shows it on cell K"
+_DERIVED = (
+    "For {steps} the certificate states no vector: the checker's rules determine it. What is shown "
+    "of such a vector was worked out by those rules, for this explanation. To see it on cell K, "
+    "run certify explain with --cell K."
+)
 _VALUES = (
     "For every rational {theta} in {Θ}{off_walls}, and all large {θ}-admissible {N}, the values "
     "of {name} on the classes {classes} are given by the local vector of the cell of {θ}:"
@@ -51,10 +56,6 @@ _WALLS = (
 _AUXILIARY = (
     "These auxiliary polynomials are not cylindrical, and so not in {𝒫}. Each is proved to have "
     "no zero on the cells where a step consults it."
-)
-_ANY_SIGN = (
-    "a leading coefficient that is not a multiple of a member of {𝒫} has its sign by bounds on "
-    "all of {Θ}, or as an auxiliary polynomial whose sign is proved on the cell"
 )
 
 
@@ -77,13 +78,13 @@ class LocalityReport(InductionReport):
         super().__init__(claim.expression, PAPER)
         self.claim, self.cells, self.members = claim, claim.cells, claim.members
         self.polynomials = dict(enumerate([*claim.members, *claim.auxiliary], 1))
-        self.vectors = [step.vector for step in claim.steps]
+        self.derived = Derived(claim)
         self._rows = VectorRows(self.classes, len(self.cells), self._place)
         self.large = (
             max(len(self.cells), len(self.members)) > SMALL.rows
             or len(claim.steps) > SMALL.steps
-            or None in self.vectors
-            or has_many_terms(list(filter(None, self.vectors)))
+            or self.derived.count > 0
+            or has_many_terms([step.vector for step in claim.steps if step.vector])
         )
         self.signs = "Signs rest on exact bounds."
         if claim.lemmas:
@@ -94,8 +95,8 @@ class LocalityReport(InductionReport):
 
     @cached_property
     def map(self) -> CellMap:
-        last, cells = self.vectors[-1], range(len(self.cells))
-        on_o = [last[0].on(cell)[0] if last else RING.constant(0) for cell in cells]
+        last = self.derived.vectors[-1]
+        on_o = [last[0].on(cell)[0] for cell in range(len(self.cells))] if last else None
         return CellMap(self.members, [cell.signs for cell in self.cells], on_o)
 
     @property
@@ -113,8 +114,9 @@ class LocalityReport(InductionReport):
         definitions = self.definitions(selection.overview)
         yield Heading("Claim")
         yield self._statement(definitions.result)
-        caption = say(_CAPTION if self.vectors[-1] else _PLAIN_CAPTION)
-        yield CellExplorer(lambda: self.map, caption, self.cells, self.classes, self.vectors)
+        caption = say(_CAPTION if self.derived.vectors[-1] else _PLAIN_CAPTION)
+        vectors = self.derived.vectors_for(selection)
+        yield CellExplorer(lambda: self.map, caption, self.cells, self.classes, vectors)
         yield Heading("The expression and its values")
         yield from definitions.listings()
         yield from self._values(definitions, selection)
@@ -123,6 +125,8 @@ class LocalityReport(InductionReport):
         yield from self._cells(selection)
         yield from self._auxiliary(selection.overview)
         yield Heading("Proof")
+        if self.derived.count:
+            yield Paragraph(_DERIVED.format(steps=count(self.derived.count, "step")))
         yield from self.induction(selection, "cell", "AsymptoticallyLocal")
 
     def _statement(self, name: Formula) -> Paragraph:
@@ -142,8 +146,8 @@ class LocalityReport(InductionReport):
                 classes=bracketed(commas(self.classes)),
             )
         )
-        rows = self._vector(definitions.last, selection.overview, selection.cell)
-        if len(rows) > _ROWS_IN_CLAIM and (last := self.vectors[-1]):
+        rows = self._vector(definitions.last, selection, selection.overview)
+        if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors_for(selection)[-1]):
             rows = self._rows.on_class(0, last[0], selection.overview)
             rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
         yield Listing(rows)
@@ -222,19 +226,17 @@ class LocalityReport(InductionReport):
         detail = selection.detail
         rows = under("adds", self._added(step, detail) or ["no polynomial"])
         if activation_of(self.expression.steps[step]) and not self._from_local(step):
-            rows += under("signs", self._signs(step, detail))
-        cell = selection.cell
-        if cell is None and selection.step is not None and self.vectors[step] is None:
-            cell = 0
-        return rows + self._vector(step, detail, cell)
+            rows += under("signs", sign_reasons(self.claim, step, detail))
+        return rows + self._vector(step, selection, detail)
 
-    def _vector(self, step: int, detail: Detail, cell: int | None) -> list[Row]:
-        """A vector that the certificate does not state is worked out for a chosen cell only."""
-        if vector := self.vectors[step]:
-            return self._rows.rows(vector, detail, cell)
+    def _vector(self, step: int, selection: Selection, detail: Detail) -> list[Row]:
+        if vector := self.derived.vectors_for(selection)[step]:
+            return self._rows.rows(vector, detail, selection.cell)
+        cell = self.derived.cell(selection)
         if cell is None:
-            return [Row("vector", _DERIVED.format(step=step))]
-        return self._rows.on_one_cell(self.claim.vector(step, cell), cell, detail)
+            return [Row("vector", f"not worked out here; --step {step} shows it")]
+        on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
+        return self._rows.rows(on_cell, detail, cell)
 
     def _added(self, step: int, detail: Detail) -> list[Sentence]:
         numbers = self.claim.steps[step].adds
@@ -246,41 +248,6 @@ class LocalityReport(InductionReport):
             added.append((f"… and {len(rest):,} more: ", joined(_stretches(rest))))
         return added
 
-    def _signs(self, step: int, detail: Detail) -> list[Sentence]:
-        """Why each leading coefficient of a non-local argument has one sign on a cell."""
-        made_of = self.expression.steps[step]
-        vector = self.vectors[made_of.arg] if isinstance(made_of, Activate) else None
-        if vector is None:
-            return [say(_ANY_SIGN)]
-        arguments = (q for entry in vector for (q,) in entry.cases.values())
-        tops = (leading(q) for q in arguments if not q.is_constant())
-        mixed = list({str(top): top for top in tops if not is_cylindrical(top)}.values())
-        if not mixed:
-            return [
-                say("each leading coefficient is cylindrical, so {𝒫} or a bound fixes its sign")
-            ]
-        template = "the leading coefficient {top} is not cylindrical; {why}"
-        texts = [
-            say(template, top=polynomial(top, detail), why=self._why(top))
-            for top in mixed[: detail.rows]
-        ]
-        if len(mixed) > len(texts):
-            texts.append(f"and so for {len(mixed) - len(texts):,} more")
-        return texts
-
-    def _why(self, top: fmpq_mpoly) -> Sentence:
-        """The checker knows two ways to the sign of a polynomial that is not cylindrical."""
-        for k, p in enumerate(self.claim.auxiliary, len(self.members) + 1):
-            if p * top.leading_coefficient() == top * p.leading_coefficient():
-                return (
-                    "it is a multiple of the auxiliary ",
-                    indexed("p", k),
-                    ", whose sign is proved",
-                )
-        centre = [THETA.value(variable, fmpq(1, 2)) for variable in range(3)]
-        sign = "positive" if value_at(top, centre) > 0 else "negative"
-        return say("termwise bounds make it {sign} on {Θ}", sign=sign)
-
     def to_sympy(self) -> dict[str, Any]:
         from certify.report.formats import symbolic
 
@@ -289,7 +256,7 @@ class LocalityReport(InductionReport):
         converted: dict[str, Any] = {}
         cells = []
         for number, cell in enumerate(self.cells):
-            values = [(str(q), q) for (q,) in self.claim.vector(len(self.vectors) - 1, number)]
+            values = [(str(q), q) for (q,) in self.claim.vector(len(self.claim.steps) - 1, number)]
             converted |= {
                 text: symbolic.polynomial(q) for text, q in values if text not in converted
             }

@@ -5,8 +5,6 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
 
-from flint import fmpq_mpoly
-
 from certify.checking.view import Entry, Vector
 from certify.report.detail import Detail
 from certify.report.document import Row, left_out
@@ -67,12 +65,6 @@ class VectorRows:
                 named = zip(self.classes, entries[0], strict=True)
                 return [Row(("on ", name), value, places[0]) for name, value in named]
         return [row for x, entry in enumerate(vector) for row in self.on_class(x, entry, detail)]
-
-    def on_one_cell(
-        self, values: Sequence[Sequence[fmpq_mpoly]], cell: int, detail: Detail
-    ) -> list[Row]:
-        """A vector that is known on one cell alone."""
-        return self.rows([Entry({0: on_class}, None) for on_class in values], detail, cell)
 
     def on_class(self, x: int, entry: Entry, detail: Detail) -> list[Row]:
         cases = _by_label(entry.labels) if entry.labels else {0: [range(self.cells)]}
