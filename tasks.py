@@ -59,7 +59,13 @@ def gallery() -> None:
     commands = {"locality": "prove", "refutation": "refute", "separation": "separate"}
     for certificate in sorted((ROOT / "certificates").glob("*.*.json")):
         name, kind, _ = certificate.name.split(".")
-        certify(commands[kind], certificate.with_name(f"{name}.mpl"), "-o", certificate)
+        source = certificate.with_name(name)
+        if kind != "indistinguishable":
+            certify(commands[kind], f"{source}.mpl", "-o", certificate)
+        elif source.is_dir():
+            certify("decide", "--data", source, "-o", certificate)
+        else:
+            certify("decide", "--pattern", f"{source}.edges", "-o", certificate)
 
 
 def main(arguments: list[str]) -> None:

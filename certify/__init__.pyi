@@ -9,6 +9,8 @@ from certify.datasets.dataset import dataset as dataset
 from certify.datasets.load import load_split as load_split
 from certify.evaluate.values import eval as eval
 from certify.generate.certificate import Certificate as Certificate
+from certify.generate.decide import Decision as Decision
+from certify.generate.decide import decide as decide
 from certify.generate.locality.prove import prove as prove
 from certify.generate.refutation.refute import refute as refute
 from certify.generate.separation.separate import separate as separate

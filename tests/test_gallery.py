@@ -4,9 +4,20 @@ import certify
 from tests.samples import GALLERY
 
 MAKERS = {"locality": "prove", "refutation": "refute", "separation": "separate"}
+PAIRS = sorted(GALLERY.glob("*.indistinguishable.json"))
+OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - set(PAIRS))
 
 
-@pytest.mark.parametrize("path", sorted(GALLERY.glob("*.json")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAIRS, ids=lambda path: path.name)
+def test_a_pair_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
+    source = GALLERY / path.name.split(".")[0]
+    words = ["--data", source] if source.is_dir() else ["--pattern", f"{source}.edges"]
+    assert cli("decide", *words, "-o", tmp_path / "c.json").status == 0
+    assert (tmp_path / "c.json").read_bytes() == path.read_bytes()
+    assert certify.check(path, kind="indistinguishable")
+
+
+@pytest.mark.parametrize("path", OF_EXPRESSIONS, ids=lambda path: path.name)
 def test_it_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
     name, kind, _ = path.name.split(".")
     source = GALLERY / f"{name}.mpl"
@@ -19,4 +30,4 @@ def test_it_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
 
 
 def test_it_has_every_kind():
-    assert {path.name.split(".")[1] for path in GALLERY.glob("*.json")} == set(MAKERS)
+    assert {path.name.split(".")[1] for path in OF_EXPRESSIONS} == set(MAKERS)

@@ -79,9 +79,10 @@ def _judge(
             return replace(refusal(error, file), kind=result.kind, digest=result.digest)
         verdict = acceptance(result, file, list(expected.digests))
     if files and (verdict or files.count):
-        line = f"sign claims written as SMT-LIB: {files.count}"
+        line = f"sign claims written as SMT-LIB: {files.claims}"
         line += f", in {files.prefix}-*.smt2".replace("\n", "\\n") if files.count else ""
-        verdict = with_line(verdict, line, smt2={"files": files.count, "prefix": files.prefix})
+        written = {"files": files.count, "claims": files.claims, "prefix": files.prefix}
+        verdict = with_line(verdict, line, smt2=written)
     if means.lean:
         from certify.checking.lean_checker import with_lean
 

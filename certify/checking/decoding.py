@@ -16,6 +16,7 @@ from certify.families.theta import Theta
 from certify.kernel import by_cell, steps
 from certify.kernel.claims import facts
 from certify.kernel.graph import GraphRecord
+from certify.kernel.indistinguishable import Indistinguishable, OddCycle, Pattern, SmallPart
 from certify.kernel.kinds import Proof
 from certify.kernel.locality import Locality
 from certify.kernel.partitions import Partition
@@ -61,6 +62,8 @@ def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
             return _small_refutation(proof, _named(proof.expression, remarks))
         case Separation():
             return _separation(proof, _named(proof.expression, remarks))
+        case Indistinguishable():
+            return _indistinguishable(proof)
         case _:
             assert_never(proof)
 
@@ -158,3 +161,26 @@ def _separation(proof: Separation, expression: Expression) -> view.SeparationCla
         high=_theta(proof.body.high),
         vectors=[list(map(_on_both_sides, vector)) for vector in proof.vectors],
     )
+
+
+def _indistinguishable(proof: Indistinguishable) -> view.IndistinguishableClaim:
+    pair = proof.body
+    return view.IndistinguishableClaim(
+        graphs=(_listed(pair.graphs[0]), _listed(pair.graphs[1])),
+        nodes=pair.nodes,
+        layers=pair.layers,
+        total=pair.total,
+        partitions=pair.partitions,
+        pattern=_pattern(pair.pattern) if pair.pattern else None,
+    )
+
+
+def _pattern(pattern: Pattern) -> view.PatternClaim:
+    graph = view.ListedGraph(pattern.nodes, pattern.edges, [])
+    match pattern.absence:
+        case OddCycle(sides, cycle):
+            return view.PatternClaim(graph, pattern.copy, view.OddCycle(sides, cycle))
+        case SmallPart(part):
+            return view.PatternClaim(graph, pattern.copy, view.SmallPart(part))
+        case _:
+            assert_never(pattern.absence)

@@ -115,7 +115,47 @@ class SeparationClaim(Struct, frozen=True):
     vectors: Sequence[Vector]
 
 
-Claim = LocalityClaim | RefutationClaim | SmallRefutationClaim | SeparationClaim
+class OddCycle(Struct, frozen=True):
+    """Each edge of the second graph joins its two sides, and the pattern has this closed walk."""
+
+    sides: Sequence[int]
+    cycle: Sequence[int]
+
+
+class SmallPart(Struct, frozen=True):
+    """No edge leaves these nodes of the second graph, and they are fewer than the pattern's."""
+
+    part: Sequence[int]
+
+
+class PatternClaim(Struct, frozen=True):
+    """The first node lies in the induced copy `copy` of `graph`, and the second in no copy."""
+
+    graph: ListedGraph
+    copy: Sequence[int]
+    absence: OddCycle | SmallPart
+
+
+class IndistinguishableClaim(Struct, frozen=True):
+    """No network of that many layers, or of any if None, tells the nodes apart, or the graphs."""
+
+    graphs: tuple[ListedGraph, ListedGraph]
+    nodes: tuple[int, int] | None
+    layers: int | None
+    total: bool
+    """Whether that holds with sums over all nodes too."""
+    partitions: Sequence[tuple[Sequence[int], Sequence[int]]]
+    """The class of each node of each graph, before the first layer and after each; or for all."""
+    pattern: PatternClaim | None
+
+
+Claim = (
+    LocalityClaim
+    | RefutationClaim
+    | SmallRefutationClaim
+    | SeparationClaim
+    | IndistinguishableClaim
+)
 
 
 class Verified(Struct, frozen=True):

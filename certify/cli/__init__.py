@@ -26,6 +26,7 @@ COMMANDS = {
     "eval": "exact values on the family or on a graph",
     "refute": "find a graph on which an expression differs from E⋆ or another target",
     "separate": "certify that no eventually constant expression defines a query",
+    "decide": "say what it takes to compute a query, with a certificate",
     "graph": "build the graph G_N(θ)",
     "translate": "rewrite piecewise-affine activations into ReLU",
     "explain": "verify, then show the proof",

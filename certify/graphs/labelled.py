@@ -50,9 +50,7 @@ def read_data_set(
         column = (raw.graph_attributes if of_graphs else raw.attributes)[label_name]
         if features is None:
             features = [name for name in raw.attributes if not name.endswith("_mask")]
-            # A feature may share its name with the graphs' label, unless that is PyG's `y`.
-            if not of_graphs or (label_name == "y" and isinstance(column, np.ndarray)):
-                features = [name for name in features if name != label_name]
+            features = [name for name in features if of_graphs or name != label_name]
         size = len(raw.names)
         return DataSet(
             graph=Graph(raw.names, {}, edges, notes=(*raw.notes, *changes)),

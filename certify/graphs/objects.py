@@ -110,13 +110,21 @@ def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
             pairs.append(graph.pairs[::-1, graph.pairs[0] != graph.pairs[1]] + start)
         start += len(graph.names)
     sizes = [len(graph.names) for graph in graphs]
+    on_nodes = _joined([graph.attributes for graph in graphs], sizes)
+    on_graphs = _joined([graph.graph_attributes for graph in graphs], [1] * len(graphs))
+    # In a graph of one node an array could be either's. The other graphs show whose it is.
+    for name in on_nodes.keys() & on_graphs.keys():
+        if isinstance(on_graphs[name], np.ndarray) and name != "x":
+            del on_nodes[name]
+        elif isinstance(on_nodes[name], np.ndarray):
+            del on_graphs[name]
     return RawGraph(
         [(number, name) for number, graph in enumerate(graphs) for name in graph.names],
         np.hstack(pairs),
         "both ways",
-        _joined([graph.attributes for graph in graphs], sizes),
+        on_nodes,
         parts=np.repeat(np.arange(len(graphs)), sizes),
-        graph_attributes=_joined([graph.graph_attributes for graph in graphs], [1] * len(graphs)),
+        graph_attributes=on_graphs,
         notes=tuple(dict.fromkeys(note for graph in graphs for note in graph.notes)),
     )
 

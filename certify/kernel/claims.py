@@ -6,6 +6,7 @@ from msgspec import UNSET, to_builtins
 
 from .expression import estar
 from .family import Family
+from .indistinguishable import Indistinguishable
 from .kinds import Proof
 from .locality import Locality
 from .paper_family import PAPER
@@ -25,6 +26,8 @@ def subjects(proof: Proof) -> dict[str, Expression]:
             return {"expression": proof.expression}
         case Refutation() | SmallRefutation():
             return {"expression": proof.expression, "target": proof.target}
+        case Indistinguishable():
+            return {}
         case _:
             assert_never(proof)
 
@@ -45,6 +48,10 @@ def facts(proof: Proof) -> dict[str, Any]:
         case Separation():
             keys = ("wall", "low", "high", "positive", "negative")
             return {key: getattr(proof.body, key) for key in keys} | _hub(proof.body)
+        case Indistinguishable():
+            pair = proof.body
+            pattern = pair.pattern and {"nodes": pair.pattern.nodes, "edges": pair.pattern.edges}
+            return {"layers": pair.layers, "total": pair.total, "pattern": pattern}
         case _:
             assert_never(proof)
 
@@ -67,6 +74,8 @@ def claim_lines(proof: Proof) -> list[str]:
             return _separation(proof)
         case SmallRefutation():
             return _small_refutation(proof)
+        case Indistinguishable():
+            return _indistinguishable(proof)
         case _:
             assert_never(proof)
 
@@ -152,3 +161,18 @@ def _separation(proof: Separation) -> list[str]:
         f"where g > 0, for large N it accepts {judged}, with the value {body.positive}",
         f"where g < 0, for large N it rejects {judged}, with the value {body.negative}",
     ]
+
+
+def _indistinguishable(proof: Indistinguishable) -> list[str]:
+    pair = proof.body
+    depth = "of any depth" if pair.layers is None else f"of depth at most {pair.layers}"
+    networks = f"network {depth}, {'even with' if pair.total else 'without'} sums over all nodes,"
+    twins = "the two graphs"
+    if pair.nodes:
+        twins = f"node {pair.nodes[0]} of the first graph and node {pair.nodes[1]} of the second"
+    lines = [f"claim: no message-passing {networks} tells apart {twins}"]
+    if pair.pattern:
+        edges = ", ".join(f"{a}-{b}" for a, b in pair.pattern.edges)
+        lines.append(f"the first lies in a copy of the pattern {edges}, and the second in none")
+    sizes = (f"{graph.nodes} nodes and {len(graph.edges)} edges" for graph in pair.graphs)
+    return [*lines, f"graphs: {'; '.join(sizes)}"]

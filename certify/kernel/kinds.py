@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import locality, refutation, separation
+from . import indistinguishable, locality, refutation, separation
 
 Proof = (
-    locality.Locality | refutation.Refutation | refutation.SmallRefutation | separation.Separation
+    locality.Locality
+    | refutation.Refutation
+    | refutation.SmallRefutation
+    | separation.Separation
+    | indistinguishable.Indistinguishable
 )
 
 Tick = Callable[[str, int, int], None]
@@ -16,4 +20,5 @@ KINDS: dict[str, Callable[[Any, Tick], Proof]] = {
     "locality": locality.verify,
     "refutation": refutation.verify,
     "separation": separation.verify,
+    "indistinguishable": indistinguishable.verify,
 }

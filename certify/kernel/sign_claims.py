@@ -8,6 +8,7 @@ from flint import fmpq_poly
 
 from .bounds import plain_sign
 from .family import Family
+from .indistinguishable import Indistinguishable
 from .kinds import Proof
 from .lemmas import LemmaChecker
 from .locality import Locality
@@ -48,7 +49,7 @@ def sign_claims(proof: Proof) -> SignClaims:
             positive = proof.signs.positive_in_box.values()
             lemmas = (_positive_in_box(p, proof.signs) for p in positive)
             return SignClaims(len(positive), lemmas, _plain(chain(*proof.signs.plain)))
-        case Refutation() | SmallRefutation():
+        case Indistinguishable() | Refutation() | SmallRefutation():
             return SignClaims(0, iter(()), iter(()))
         case _:
             assert_never(proof)

@@ -1,4 +1,6 @@
-"""A sign claim's conditions as SMT-LIB text."""
+"""Sign claims' conditions as SMT-LIB text."""
+
+from collections.abc import Sequence
 
 from flint import fmpq, fmpq_poly
 
@@ -8,16 +10,23 @@ from .ring import RING, Poly
 from .sign_claims import Conditions
 
 
-def smt2(conditions: Conditions, family: Family) -> str:
-    """Declarations and assertions for a θ in Θ that meets the conditions."""
-    spend(length(conditions) // 4)
+def smt2(alternatives: Sequence[Conditions], family: Family) -> str:
+    """Declarations and assertions for a θ in Θ that meets one of several sets of conditions."""
+    spend(sum(map(length, alternatives)) // 4)
     lines = []
     for name, (low, high) in zip(RING.names()[1:], family.ranges, strict=True):
         lines.append(f"(declare-const {name} Real)")
         upper = "" if high is None else f" {_number(high)}"
         lines.append(f"(assert (< {_number(low)} {name}{upper}))")
+    stated = list(map(_clauses, alternatives))
+    if len(stated) > 1:
+        stated = [["(or\n " + "\n ".join(_apply("and", clauses) for clauses in stated) + ")"]]
+    return "\n".join([*lines, *(f"(assert {clause})" for clause in stated[0])])
+
+
+def _clauses(conditions: Conditions) -> list[str]:
     clauses = (_apply("or", [_inequality(*atom) for atom in clause]) for clause in conditions)
-    return "\n".join([*lines, *(f"(assert {clause})" for clause in dict.fromkeys(clauses))])
+    return list(dict.fromkeys(clauses))
 
 
 def degree(conditions: Conditions) -> int:

@@ -3,9 +3,10 @@
 Nothing here can make a claim pass. z3 can only confirm, give up, or expose a bug of ours.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from .errors import KernelError, Undecided
 from .family import Family
@@ -24,6 +25,8 @@ _EFFORT = {"auto": (30_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000
 its greatest length."""
 _STALLS_ABOVE = 6
 """Past this degree, z3 is asked the form without u at once."""
+_EASY_DEGREE, _BATCH = 2, 200
+"""Claims up to this degree are asked so many at a time: a question costs more than its answer."""
 _PATIENCE = 5
 """`auto` stops asking when z3 has given up on this many claims."""
 
@@ -47,51 +50,69 @@ class Settled(NamedTuple):
         return f"{exact}; z3 confirmed {self.confirmed} of the {self.asked} {scope}{note}"
 
 
-def _z3(mode: Mode) -> Callable[[Conditions, Family], bool]:
-    """Gives a function that says whether z3 finds conditions unsatisfiable.
+class _Z3:
+    """Asks whether conditions are unsatisfiable.
 
     z3 runs in a thread of its own. On long numbers it heeds neither its limits nor a Ctrl-C,
     so this one never waits for it to stop. Once it is left running, it is asked no more.
     """
-    from queue import Empty, SimpleQueue
-    from threading import Thread
 
-    import z3
+    spare_contexts: ClassVar[list[Any]] = []
+    """Making a context takes longer than checking a small certificate. What it was asked before
+    may change z3's effort, so only `auto` reuses one: there, giving up changes no verdict."""
 
-    solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-    rlimit, timeout, longest = _EFFORT[mode]
-    solver.set(rlimit=rlimit, timeout=timeout, ctrl_c=False)
-    answers = SimpleQueue[Any]()
-    running = False
+    def __init__(self, mode: Mode) -> None:
+        import z3
 
-    def ask(text: str) -> None:
-        try:
-            solver.reset()
-            solver.from_string(text)
-            answers.put(solver.check())
-        except z3.Z3Exception:  # It has run out of memory, or been interrupted.
-            answers.put(z3.unknown)
+        self.mode, self.running = mode, False
+        self.context = None
+        if mode == "auto":
+            with suppress(IndexError):
+                self.context = self.spare_contexts.pop()
+        self.context = self.context or z3.Context()
+        self.solver = z3.Tactic("qfnra-nlsat", self.context).solver()
 
-    def refutes(conditions: Conditions, family: Family) -> bool:
-        nonlocal running
-        if running or not conditions or length(conditions) > longest:
+    def close(self) -> None:
+        if self.mode == "auto" and not self.running:
+            del self.solver  # It must be freed before another thread can take the context.
+            self.spare_contexts.append(self.context)
+
+    def refutes(self, alternatives: Sequence[Conditions], family: Family) -> bool:
+        """Whether it finds that no θ meets any of them."""
+        from queue import Empty, SimpleQueue
+        from threading import Thread
+
+        import z3
+
+        rlimit, timeout, longest = _EFFORT[self.mode]
+        if self.running or not all(alternatives) or sum(map(length, alternatives)) > longest:
             return False
-        running = True
-        Thread(target=ask, args=[smt2(conditions, family)], daemon=True).start()
+        self.solver.set(rlimit=rlimit, timeout=timeout, ctrl_c=False)
+        answers = SimpleQueue[Any]()
+        self.running = True
+        Thread(target=self._ask, args=[smt2(alternatives, family), answers], daemon=True).start()
         try:
             answer = answers.get(timeout=2 * timeout / 1000)
-            running = False
+            self.running = False
         except Empty:
             return False
         finally:
-            if running:
-                solver.ctx.interrupt()
+            if self.running:
+                self.solver.ctx.interrupt()
         if answer == z3.sat:
             problem = "z3 contradicts accepted evidence; this is a bug in certify or in z3"
-            raise KernelError("disagreement", problem, expected="unsat", found=solver.model())
+            raise KernelError("disagreement", problem, expected="unsat", found=self.solver.model())
         return bool(answer == z3.unsat)
 
-    return refutes
+    def _ask(self, text: str, answers: Any) -> None:
+        import z3
+
+        try:
+            self.solver.reset()
+            self.solver.from_string(text)
+            answers.put(self.solver.check())
+        except z3.Z3Exception:  # It has run out of memory, or been interrupted.
+            answers.put(z3.unknown)
 
 
 def _chosen(every: SignClaims, mode: Mode) -> tuple[list[SignClaim], bool]:
@@ -116,19 +137,38 @@ def second_opinion(every: SignClaims, mode: Mode, tick: Tick) -> Settled:
     claims, complete = _chosen(every, mode)
     if not claims:
         return Settled(mode, every.lemma_count, complete=complete)
-    as_stated = without_u = 0
-    refutes = _z3(mode)
-    for number, claim in enumerate(claims):
-        tick("z3", number, len(claims))
+    solver = _Z3(mode)
+    left = _left_by_batches(claims, solver, tick)
+    confirmed, without_u, given_up = len(claims) - len(left), 0, 0
+    for claim in left:
+        tick("z3", confirmed + given_up, len(claims))
         stalls = claim.without_u and degree(claim.conditions) > _STALLS_ABOVE
-        if not stalls and refutes(claim.conditions, claim.family):
-            as_stated += 1
-        elif refutes(claim.without_u, claim.family):
+        if not stalls and solver.refutes([claim.conditions], claim.family):
+            confirmed += 1
+        elif solver.refutes([claim.without_u], claim.family):
+            confirmed += 1
             without_u += 1
         elif mode == "z3":
             stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]
             raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
-        elif number + 1 - as_stated - without_u == _PATIENCE:
-            complete = complete and number + 1 == len(claims)
+        elif (given_up := given_up + 1) == _PATIENCE:
             break
-    return Settled(mode, every.lemma_count, number + 1, as_stated + without_u, without_u, complete)
+    solver.close()
+    asked = confirmed + given_up
+    complete = complete and asked == len(claims)
+    return Settled(mode, every.lemma_count, asked, confirmed, without_u, complete)
+
+
+def _left_by_batches(claims: list[SignClaim], solver: _Z3, tick: Tick) -> list[SignClaim]:
+    """Asks the easy claims many at a time, and gives those that remain to be asked alone."""
+    easy: list[SignClaim] = []
+    left: list[SignClaim] = []
+    for claim in claims:
+        (easy if degree(claim.conditions) <= _EASY_DEGREE else left).append(claim)
+    for start in range(0, len(easy), _BATCH):
+        tick("z3", start, len(claims))
+        batch = easy[start : start + _BATCH]
+        # A certificate has one family.
+        if not solver.refutes([claim.conditions for claim in batch], batch[0].family):
+            left += batch
+    return left

@@ -42,9 +42,9 @@ def verify(
     data: bytes,
     signs: Mode = "auto",
     tick: Tick = lambda what, done, total: None,
-    each_claim: Callable[[SignClaim], None] | None = None,
+    all_claims: Callable[[list[SignClaim]], None] | None = None,
 ) -> Verified:
-    """Raises a KernelError unless the claim holds. `each_claim` is shown every sign claim."""
+    """Raises a KernelError unless the claim holds. `all_claims` is shown every sign claim."""
     document = reader.document(data)
     if isinstance(version := document.get("version"), int) and version not in VERSIONS:
         raise Malformed("version", "unknown format version", expected="1 or 2", found=version)
@@ -58,12 +58,11 @@ def verify(
     if head.version < (needed := version_needed(proof)):
         problem = "the file uses more than its format version has"
         raise Malformed("version", problem, expected=needed, found=head.version)
-    if each_claim:
+    if all_claims:
         every = sign_claims(proof)
         claims = list(chain(every.lemmas, every.plain))
         with budget(len(data)):
-            for claim in claims:
-                each_claim(claim)
+            all_claims(claims)
     settled = second_opinion(sign_claims(proof), signs, tick)
     document.pop("remarks", None)
     return Verified(head.kind, json_digest(document), proof, settled, head.remarks)

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from .claims import subjects
+from .indistinguishable import Indistinguishable
 from .kinds import Proof
 from .locality import Locality
 from .paper_family import PAPER
@@ -25,6 +26,8 @@ def version_needed(proof: Proof) -> int:
         case Separation():
             return 1 if proof.signs.family is PAPER else 2
         case SmallRefutation():
+            return 2
+        case Indistinguishable():
             return 2
         case _:
             assert_never(proof)

@@ -9,6 +9,9 @@ import pytest
 import z3
 
 from certify.kernel import lemmas, solver
+from certify.kernel.errors import KernelError
+from certify.kernel.ring import RING
+from certify.kernel.sign_claims import SignClaim, SignClaims
 from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, sum_of, with_lemmas
 from tests.kernel.mistakes import U
 
@@ -116,3 +119,17 @@ def test_z3_is_left_behind_if_it_heeds_no_limit(check, monkeypatch):
         assert not asked
     finally:
         release.set()
+
+
+@pytest.mark.parametrize("wrong", [0, 199, 200, 449])
+def test_one_false_claim_among_many_is_exposed(wrong):
+    u1 = RING.gen(1)
+    claims = [SignClaim([[(u1 - 1 - k, False)]], []) for k in range(450)]
+
+    def opinion():
+        return solver.second_opinion(SignClaims(0, iter(()), iter(claims)), "z3", lambda *_: None)
+
+    assert opinion().confirmed == 450
+    claims[wrong] = SignClaim([[(10 * u1 - 3, False)]], [])
+    with pytest.raises(KernelError, match="disagreement"):
+        opinion()

@@ -3,6 +3,8 @@
 import json
 from functools import cache
 
+import networkx as nx
+
 import certify
 from tests.kernel import forge
 from tests.samples import GALLERY, MARKERS, workload
@@ -30,6 +32,15 @@ def _estar_network():
     return json.dumps({"inputs": ["P", "1"], "layers": [first, second]})
 
 
+def _paths():
+    """Their first nodes have different labels, and look alike for one layer only."""
+    paths = [nx.path_graph(3), nx.path_graph(4)]
+    for label, path in enumerate(paths):
+        nx.set_node_attributes(path, label, "label")
+        nx.set_node_attributes(path, {v: v == 0 for v in path}, "P")
+    return paths
+
+
 @cache
 def bases():
     made = {
@@ -49,6 +60,7 @@ def bases():
         "small-refutation": certify.refute(
             "1", target="not (P2 and agg(P) == 1 and total(1) == 3)"
         ),
+        "one-layer": certify.decide(data=_paths(), layers=1).certificate,
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

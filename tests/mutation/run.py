@@ -64,9 +64,10 @@ def judge(mutant, rng):
         faults = falsehoods(certificate, rng)
     except Exception as error:
         return "verified", [f"plain evaluation cannot read it: {error!r}"]
-    if result.proof.expression.digest == _digest(mutant.base):
+    if "expression" in base and result.proof.expression.digest == _digest(mutant.base):
         theta = random_theta(rng)
-        values = [plain.on_family(c["expression"], theta, 5) for c in (certificate, base)]
+        hub = base.get("family")
+        values = [plain.on_family(c["expression"], theta, 5, hub) for c in (certificate, base)]
         faults += ["another expression has the same digest"] * (values[0] != values[1])
     return "verified", faults
 

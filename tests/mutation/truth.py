@@ -3,7 +3,10 @@
 from fractions import Fraction
 from itertools import product
 
+import networkx as nx
+
 from tests import plain
+from tests.refinement import refined
 from tests.samples import random_theta, telling_graphs
 
 LARGE = 10**80
@@ -157,11 +160,38 @@ def _equivalence(c, rng):
             yield f"the verdicts differ on the graph with {edges} and {rows}"
 
 
+def _in_a_copy(pattern, graph, node, induced):
+    whole = nx.empty_graph(graph["nodes"])
+    whole.add_edges_from(graph["edges"])
+    part = nx.empty_graph(pattern["nodes"])
+    part.add_edges_from(pattern["edges"])
+    matcher = nx.isomorphism.GraphMatcher(whole, part)
+    search = matcher.subgraph_isomorphisms_iter if induced else matcher.subgraph_monomorphisms_iter
+    return any(node in copy for copy in search())
+
+
+def _indistinguishable(c, rng):
+    first, second = c["graphs"]
+    size = first["nodes"]
+    features = [[row[v] for row in g["features"]] for g in c["graphs"] for v in range(g["nodes"])]
+    edges = first["edges"] + [(a + size, b + size) for a, b in second["edges"]]
+    colours = refined(features, edges, c["layers"])
+    if c["nodes"] and colours[c["nodes"][0]] != colours[size + c["nodes"][1]]:
+        yield "colour refinement tells the nodes apart"
+    if (c["total"] or not c["nodes"]) and sorted(colours[:size]) != sorted(colours[size:]):
+        yield "colour refinement tells the graphs apart"
+    if c["pattern"] and not _in_a_copy(c["pattern"], first, c["nodes"][0], induced=True):
+        yield "the first node is in no induced copy"
+    if c["pattern"] and _in_a_copy(c["pattern"], second, c["nodes"][1], induced=False):
+        yield "the second node is in a copy"
+
+
 def falsehoods(certificate, rng):
     rules = {
         "locality": _locality,
         "refutation": _refutation,
         "separation": _separation,
+        "indistinguishable": _indistinguishable,
         "equivalence": _equivalence,
     }
     return list(rules[certificate["kind"]](certificate, rng))

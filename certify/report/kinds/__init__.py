@@ -4,11 +4,13 @@ from typing import assert_never
 
 from certify.checking.view import (
     Claim,
+    IndistinguishableClaim,
     LocalityClaim,
     RefutationClaim,
     SeparationClaim,
     SmallRefutationClaim,
 )
+from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
@@ -26,5 +28,7 @@ def report_on(claim: Claim) -> Report:
             return SmallRefutationReport(claim)
         case SeparationClaim():
             return SeparationReport(claim)
+        case IndistinguishableClaim():
+            return IndistinguishableReport(claim)
         case _:
             assert_never(claim)

@@ -1,0 +1,65 @@
+"""`certify decide`."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from certify.checking.check import check
+from certify.cli.arguments import add_simplify, spare
+from certify.cli.output import one_line, progress_bar, report
+from certify.generate.decide import Decision, decide
+from certify.support.errors import CertifyError, NoClaim, Status
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="CERT", help="the certificate to write")
+    parser.add_argument(
+        "--pattern",
+        metavar="NAME_OR_FILE",
+        help="the query is that a node lies in a copy of this graph: a graph file, or a name such"
+        " as triangle, cycle5 or clique4",
+    )
+    data = "a labelled data set: a TUDataset folder, or a graph file whose nodes have labels"
+    parser.add_argument("--data", metavar="FOLDER", help=data)
+    parser.add_argument("--layers", type=int, metavar="L", help="the depth (default: any)")
+    labels = "the attribute to predict (default: graph_labels, y, label or node_labels)"
+    parser.add_argument("--labels", metavar="NAME", help=labels)
+    features = "the attributes of nodes that a network reads, with commas (default: all the others)"
+    parser.add_argument("--features", type=_names, metavar="NAMES", help=features)
+    add_simplify(parser)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def run(args: Namespace) -> Status:
+    for source in filter(None, (args.pattern, args.data)):
+        spare(source, args.output)
+    options = ("pattern", "data", "layers", "labels", "features", "simplify")
+    with progress_bar() as progress:
+        decision = decide(**{name: getattr(args, name) for name in options}, progress=progress)
+        if decision.certificate is not None:
+            verdict = check(decision.certificate, signs="exact", progress=progress)
+            if not verdict:
+                is_too_large = verdict.facts["code"] in ("budget", "limit")
+                error = NoClaim if is_too_large else CertifyError
+                raise error(f"the kernel does not verify the certificate: {verdict}")
+    written = None
+    if decision.certificate is not None and args.output is not None:
+        decision.certificate.write(args.output)
+        written = args.output
+    _report(args, decision, written)
+    return Status.NO_CLAIM if decision.verdict == "unknown" else Status.OK
+
+
+def _report(args: Namespace, decision: Decision, written: str | None) -> None:
+    record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
+    lines = [f"{decision.verdict.replace('-', ' ')}: {decision.reason}"]
+    if decision.ceiling is not None:
+        record["ceiling"] = decision.ceiling
+        lines.append(f"ceiling: {decision.ceiling} (computed exactly, but not certified)")
+    lines += [f"note: {one_line(note)}" for note in decision.notes]
+    if decision.certificate is not None:
+        saved = f"wrote {one_line(written)}" if written else "-o CERT saves it"
+        lines.append(f"the kernel has verified the certificate; {saved}")
+    report(args, record | {"file": written, "notes": decision.notes}, "\n  ".join(lines))
