@@ -1,5 +1,6 @@
 # The public names. `__init__.py` reads this list, and imports each name on its first use.
 
+from certify.algebra.enclosures import Enclosure as Enclosure
 from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
 from certify.checking.decoding import family_of as family_of

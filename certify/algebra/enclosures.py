@@ -1,13 +1,13 @@
 """A real number as the API returns it: two rationals that it lies between."""
 
-from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
+from msgspec import Struct
 
-from certify.algebra.numbers import check_power
 from certify.algebra.results import fraction
+from certify.support import limits
 from certify.support.errors import NoClaim
 
 _SMALLEST = -1000
@@ -16,8 +16,7 @@ _SMALLEST = -1000
 Comparable = int | float | Fraction
 
 
-@dataclass(frozen=True)
-class Enclosure:
+class Enclosure(Struct, frozen=True, eq=False):
     """low ≤ the value ≤ high. A comparison that these do not settle raises NoClaim."""
 
     low: Fraction
@@ -63,16 +62,18 @@ class Enclosure:
         return {"low": _decimal(self.low), "high": _decimal(self.high)}
 
     def __str__(self) -> str:
-        return str(self.low) if self.low == self.high else f"[{', '.join(self.ends().values())}]"
+        return interval_text(**self.ends())
+
+
+def interval_text(low: str, high: str) -> str:
+    return low if low == high else f"[{low}, {high}]"
 
 
 def _decimal(x: Fraction) -> str:
     """Exact for the ends of `outward`, which have few digits."""
-    return str(
-        Context(prec=60)
-        .divide(Decimal(x.numerator), Decimal(x.denominator))
-        .normalize(Context(prec=60))
-    ).lower()
+    context = Context(prec=60)
+    quotient = context.divide(Decimal(x.numerator), Decimal(x.denominator))
+    return str(quotient.normalize(context) if quotient.adjusted() >= 20 else quotient).lower()
 
 
 def outward(ball: arb, digits: int) -> tuple[fmpq, fmpq]:
@@ -81,7 +82,7 @@ def outward(ball: arb, digits: int) -> tuple[fmpq, fmpq]:
     surplus = max(len(str(fmpz(abs(middle) + radius))) - digits, _SMALLEST - exponent, 0)
     # Past the length of the two integers, a larger divisor rounds them in the same way.
     divisor = 10 ** min(surplus, (abs(middle) + radius).bit_length())
-    check_power(4, exponent + surplus)
+    limits.within(exponent + surplus + digits, limits.DIGITS, "digits in a number")
     unit = fmpq(10) ** (exponent + surplus)
     return (middle - radius) // divisor * unit, -(-(middle + radius) // divisor) * unit
 

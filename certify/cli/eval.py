@@ -1,7 +1,9 @@
 """`certify eval`."""
 
 from argparse import ArgumentParser, Namespace
+from fractions import Fraction
 
+from certify.algebra.enclosures import Enclosure, interval_text
 from certify.cli.arguments import add_input, add_simplify, read_input
 from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval
@@ -35,12 +37,20 @@ def run(args: Namespace) -> Status:
         notes = graph.notes
     options = {"graph": graph, "features": features, "simplify": args.simplify}
     values = eval(expression, args.theta, args.n, **options)
-    texts = {str(where): str(value) for where, value in values.items()}
-    lines = (f"{one_line(where):4} {value}" for where, value in texts.items())
+    texts = {str(where): _as_json(value) for where, value in values.items()}
+    lines = (f"{one_line(where):4} {_as_line(text)}" for where, text in texts.items())
     for note in notes:
         tell(f"note: {note}")
     report(args, {"values": texts} | ({"notes": notes} if notes else {}), "\n".join(lines))
     return Status.OK
+
+
+def _as_json(value: Fraction | Enclosure) -> str | dict[str, str]:
+    return value.ends() if isinstance(value, Enclosure) else str(value)
+
+
+def _as_line(value: str | dict[str, str]) -> str:
+    return value if isinstance(value, str) else interval_text(**value)
 
 
 def _features(words: list[str]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from certify.algebra.numbers import check_size
 from certify.families.family import Family
 from certify.families.theta import Instance
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression
+from certify.language.expression import Expression, Layer
 from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 from certify.support import limits
@@ -25,17 +25,19 @@ FIRST_PRECISION = 128
 
 
 class Classes(NamedTuple):
-    """Sets of nodes of one graph, on each of which every step of an expression is constant."""
+    """Sets of nodes, on each of which every step of an expression is constant."""
 
     sizes: Sequence[fmpz | int]
     neighbours: Sequence[Sequence[tuple[fmpz | int, int]]]
     """For each class, how many neighbours a node has in which class."""
     feature: Callable[[int], Sequence[int]]
+    graphs: Sequence[int]
+    """For each class, which of several graphs side by side it lies in."""
 
 
 def classes_of(family: Family, instance: Instance) -> Classes:
     rows = [[(d, y) for y, d in enumerate(row) if d] for row in family.neighbours(instance)]
-    return Classes(family.sizes(instance), rows, family.feature)
+    return Classes(family.sizes(instance), rows, family.feature, [0] * len(rows))
 
 
 class InBalls(Algebra[Units]):
@@ -86,9 +88,26 @@ class InBalls(Algebra[Units]):
         return [[_dot((d, unit[y]) for d, y in row) for row in rows] for unit in value]
 
     def total(self, value: Units) -> Units:
-        sizes = self.classes.sizes
+        sizes, graphs = self.classes.sizes, self.classes.graphs
         self._count(len(value) * len(sizes))
-        return [[_dot(zip(sizes, unit, strict=True))] * len(sizes) for unit in value]
+        totals = []
+        for unit in value:
+            sums: dict[int, Value] = dict.fromkeys(graphs, fmpq(0))
+            for graph, size, x in zip(graphs, sizes, unit, strict=True):
+                sums[graph] += x * size
+            totals.append([sums[graph] for graph in graphs])
+        return totals
+
+    def argument(self, layer: Layer, x: Units) -> Units:
+        """In the order of docs/format.md, so that what is exact here is exact for the kernel."""
+        parts = [self.constant(layer.bias)]
+        if layer.own:
+            parts.append(self.multiply(layer.own, x))
+        if layer.neigh:
+            parts.append(self.multiply(layer.neigh, self.aggregate(x)))
+        if layer.total:
+            parts.append(self.multiply(layer.total, self.total(x)))
+        return self.linear([(fmpq(1), part) for part in parts])
 
     def activate(self, activation: Piecewise, value: Units) -> Units:
         self._count(len(value) * len(value[0]) * len(activation.pieces))
@@ -125,6 +144,13 @@ class InBalls(Algebra[Units]):
     def guard(self, value: Units) -> Units:
         check_size(x for unit in value for x in unit if isinstance(x, fmpq))
         return value
+
+
+def is_sharp(x: Value, digits: int) -> bool:
+    """A value that cancels to 0 never gets a right digit, so a tiny radius is enough too."""
+    if isinstance(x, fmpq) or x.rel_accuracy_bits() > 4 * digits:
+        return True
+    return x.rad() < fmpq(1, 2**4000)
 
 
 def _dot(terms: Iterable[tuple[fmpq | fmpz | int, Value]]) -> Value:

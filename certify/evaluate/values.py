@@ -1,4 +1,4 @@
-"""`certify.eval`: exact values, on the family's quotient or on a user's graph."""
+"""`certify.eval`: values on the family's quotient or on a user's graph."""
 
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
@@ -6,13 +6,19 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.algebra.enclosures import Enclosure
 from certify.algebra.numbers import Number
 from certify.algebra.results import fraction
+from certify.evaluate.balls import classes_of
+from certify.evaluate.enclosed import enclosures
 from certify.evaluate.quotient import class_values
 from certify.families.paper import PAPER
 from certify.families.theta import ThetaLike
 from certify.inputs import Source, as_expression
+from certify.language.expression import Expression
 from certify.support.errors import InputError
+
+Values = dict[Hashable, Fraction | Enclosure]
 
 
 def eval(
@@ -23,26 +29,42 @@ def eval(
     graph: Any = None,
     features: Mapping[str, str] | None = None,
     simplify: bool = False,
-) -> dict[Hashable, Fraction]:
+) -> Values:
     """The value on each class of G_N(θ), or on each node of a graph (docs/graphs.md).
 
+    It is exact, or with smooth activations or real constants an `Enclosure`.
     `features` says where the graph has each feature, as in {"P": "club=Officer"}. `simplify` drops
     its loops and repeated edges, and makes its one-way edges undirected.
     """
-    if graph is not None and theta is None and n is None:
-        from certify.evaluate.on_graph import graph_for, node_values
-
-        expression = as_expression(source)
-        return _converted(node_values(expression, graph_for(expression, graph, features, simplify)))
     if graph is None and (features or simplify):
         raise InputError("--feature and --simplify are for a graph that is given with --graph")
+    if graph is not None and theta is None and n is None:
+        return _on_graph(as_expression(source), graph, features, simplify)
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N, or a graph")
-    values = class_values(as_expression(source), PAPER, PAPER.instance(theta, n))
-    return dict(zip(PAPER.classes, map(fraction, values), strict=True))
+    expression, instance = as_expression(source), PAPER.instance(theta, n)
+    if expression.exact:
+        values = class_values(expression, PAPER, instance)
+        return dict(zip(PAPER.classes, map(fraction, values), strict=True))
+    enclosed = enclosures(expression, classes_of(PAPER, instance))
+    return dict(zip(PAPER.classes, enclosed, strict=True))
 
 
-def _converted(values: dict[Hashable, fmpq]) -> dict[Hashable, Fraction]:
+def _on_graph(
+    expression: Expression, source: Any, features: Mapping[str, str] | None, simplify: bool
+) -> Values:
+    from certify.evaluate.graph_classes import graph_classes
+    from certify.evaluate.on_graph import graph_for, node_values
+
+    graph = graph_for(expression, source, features, simplify)
+    if expression.exact:
+        return _converted(node_values(expression, graph))
+    classes, class_of_node = graph_classes(expression, graph)
+    enclosed = enclosures(expression, classes)
+    return {name: enclosed[x] for name, x in zip(graph.names, class_of_node, strict=True)}
+
+
+def _converted(values: dict[Hashable, fmpq]) -> Values:
     """Each object once: many nodes share a value, and hashing one costs more than converting it."""
     distinct = {id(value): value for value in values.values()}
     results = {key: fraction(value) for key, value in distinct.items()}
