@@ -56,7 +56,12 @@ def demo(source: str | None = None) -> None:
 
 
 def gallery() -> None:
-    commands = {"locality": "prove", "refutation": "refute", "separation": "separate"}
+    commands = {
+        "locality": "prove",
+        "refutation": "refute",
+        "ball-refutation": "refute",
+        "separation": "separate",
+    }
     for certificate in sorted((ROOT / "certificates").glob("*.*.json")):
         name, kind, _ = certificate.name.split(".")
         source = certificate.with_name(name)

@@ -3,7 +3,12 @@ import pytest
 import certify
 from tests.samples import GALLERY
 
-MAKERS = {"locality": "prove", "refutation": "refute", "separation": "separate"}
+MAKERS = {
+    "locality": "prove",
+    "refutation": "refute",
+    "ball-refutation": "refute",
+    "separation": "separate",
+}
 PAIRS = sorted(GALLERY.glob("*.indistinguishable.json"))
 OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - set(PAIRS))
 

@@ -69,6 +69,10 @@ def interval_text(low: str, high: str) -> str:
     return low if low == high else f"[{low}, {high}]"
 
 
+def decimal_interval(low: fmpq, high: fmpq) -> str:
+    return f"[{_decimal(fraction(low))}, {_decimal(fraction(high))}]"
+
+
 def _decimal(x: Fraction) -> str:
     """Exact for the ends of `outward`, which have few digits."""
     context = Context(prec=60)

@@ -14,6 +14,7 @@ from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Theta
 from certify.kernel import by_cell, steps
+from certify.kernel.ball_refutation import BallRefutation, NodeEnclosure
 from certify.kernel.claims import facts
 from certify.kernel.graph import GraphRecord
 from certify.kernel.indistinguishable import Indistinguishable, OddCycle, Pattern, SmallPart
@@ -60,6 +61,8 @@ def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
             return _refutation(proof, _named(proof.expression, remarks))
         case SmallRefutation():
             return _small_refutation(proof, _named(proof.expression, remarks))
+        case BallRefutation():
+            return _ball_refutation(proof, _named(proof.expression, remarks))
         case Separation():
             return _separation(proof, _named(proof.expression, remarks))
         case Indistinguishable():
@@ -142,6 +145,26 @@ def _small_refutation(proof: SmallRefutation, expression: Expression) -> view.Sm
         node=proof.graph.node,
         value=fmpq(proof.graph.value),
         target_value=fmpq(proof.graph.target),
+    )
+
+
+def _ball_refutation(proof: BallRefutation, expression: Expression) -> view.BallRefutationClaim:
+    graph, known = proof.graph, facts(proof)
+    place: view.OnClass | view.AtNode
+    if isinstance(graph, NodeEnclosure):
+        place = view.AtNode(_listed(graph), graph.node)
+    else:
+        family = family_from_json(known.get("family"))
+        place = view.OnClass(family, fmpz(graph.n), _theta(graph.theta))
+    return view.BallRefutationClaim(
+        expression=expression,
+        target=recover(proof.target),
+        target_is_estar=known["target_is_estar"],
+        place=place,
+        low=fmpq(graph.low),
+        high=fmpq(graph.high),
+        target_value=fmpq(graph.target),
+        precision=proof.body.precision,
     )
 
 

@@ -64,6 +64,6 @@ def digest_of(expression: "Expression") -> str:
     from certify.language.to_json import statement
 
     try:
-        return read_expression(statement(expression)).digest
+        return read_expression(statement(expression), inexact=True).digest
     except Malformed as error:
         raise InputError(str(error)) from None

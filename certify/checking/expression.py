@@ -3,9 +3,11 @@
 from typing import assert_never
 
 from certify.algebra.matrix import Matrix
+from certify.algebra.reals import Real
 from certify.kernel import steps as kernel
 from certify.language import expression as language
 from certify.language.activations import Activation, Piecewise, named
+from certify.language.smooth import RealFactor, Smooth
 
 
 def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> language.Expression:
@@ -19,6 +21,10 @@ def _activation(sigma: kernel.Activation, number: int) -> Activation:
         case kernel.PiecewisePolynomial(breakpoints, values, pieces):
             own = Piecewise("", tuple(breakpoints), tuple(values), tuple(pieces))
             return named(own, f"s{number}")
+        case kernel.Smooth(name, arguments):
+            return Smooth(name, tuple(arguments))
+        case kernel.RealFactor(postfix):
+            return RealFactor(Real(tuple(map(str, postfix))))
         case _:
             assert_never(sigma)
 

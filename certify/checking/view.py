@@ -104,6 +104,33 @@ class SmallRefutationClaim(Struct, frozen=True):
     target_value: fmpq
 
 
+class OnClass(Struct, frozen=True):
+    """The judged class of one graph of a family."""
+
+    family: Family
+    n: fmpz
+    theta: Theta
+
+
+class AtNode(Struct, frozen=True):
+    graph: ListedGraph
+    node: int
+
+
+class BallRefutationClaim(Struct, frozen=True):
+    """At `place` the expression lies in [low, high], and its verdict is not the target's."""
+
+    expression: Expression
+    target: Expression
+    target_is_estar: bool
+    place: OnClass | AtNode
+    low: fmpq
+    high: fmpq
+    target_value: fmpq
+    precision: int
+    """In bits."""
+
+
 class SeparationClaim(Struct, frozen=True):
     """In `vectors`, cell 0 is the part of the box where the wall is positive, and 1 the rest."""
 
@@ -153,6 +180,7 @@ Claim = (
     LocalityClaim
     | RefutationClaim
     | SmallRefutationClaim
+    | BallRefutationClaim
     | SeparationClaim
     | IndistinguishableClaim
 )

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from flint import fmpq
+
 from certify.algebra.numbers import abridged
 from certify.families.hub import family_from_json
 
@@ -62,6 +64,8 @@ def refutation_lines(data: dict[str, Any], target: str) -> list[str]:
     elif "exhausted" in remarks:
         tried = remarks["exhausted"]
         lines.append(f"  it may not be the least: all graphs were tried up to N = {tried}")
+    if "precision" in data:  # Balls cannot show that two values are equal.
+        return lines
     if not pair:
         return [*lines, "pair: none found"]
     lines.append(f"pair, with one value on {judged} while {target} flips:")
@@ -74,4 +78,10 @@ def _witness(witness: dict[str, Any], target: str) -> str:
 
 
 def _values(witness: dict[str, Any], target: str) -> str:
-    return f"it is {abridged(witness['value'])} and {target} is {abridged(witness['target'])}"
+    if "value" in witness:
+        value = abridged(witness["value"])
+    else:
+        from certify.algebra.enclosures import decimal_interval
+
+        value = f"in {decimal_interval(fmpq(witness['low']), fmpq(witness['high']))}"
+    return f"it is {value} and {target} is {abridged(witness['target'])}"

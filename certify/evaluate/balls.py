@@ -114,7 +114,7 @@ class InBalls(Algebra[Units]):
         return [[_piecewise(activation, x) for x in unit] for unit in value]
 
     def activate_inexact(self, activation: Smooth | RealFactor, value: Units) -> Units:
-        self._count(8 * len(value) * len(value[0]))
+        self._count((8 + self.bits // 16) * len(value) * len(value[0]))
         match activation:
             case Smooth(name, arguments):
                 function = SMOOTH_FUNCTIONS[name]

@@ -4,9 +4,11 @@ from typing import Any, assert_never
 
 from msgspec import UNSET, to_builtins
 
+from .ball_refutation import BallRefutation, BallRefutationRecord, NodeEnclosure
 from .expression import estar
 from .family import Family
 from .indistinguishable import Indistinguishable
+from .graph import GraphRecord
 from .kinds import Proof
 from .locality import Locality
 from .paper_family import PAPER
@@ -24,7 +26,7 @@ def subjects(proof: Proof) -> dict[str, Expression]:
     match proof:
         case Locality() | Separation():
             return {"expression": proof.expression}
-        case Refutation() | SmallRefutation():
+        case Refutation() | SmallRefutation() | BallRefutation():
             return {"expression": proof.expression, "target": proof.target}
         case Indistinguishable():
             return {}
@@ -45,6 +47,13 @@ def facts(proof: Proof) -> dict[str, Any]:
         case SmallRefutation():
             witnesses = {"graph": to_builtins(proof.graph), "pair": None}
             return {"target_is_estar": _is_estar(proof.target), **witnesses}
+        case BallRefutation():
+            witness = {
+                "graph": to_builtins(proof.graph),
+                "pair": None,
+                "precision": proof.body.precision,
+            }
+            return {"target_is_estar": _is_estar(proof.target), **witness, **_hub(proof.body)}
         case Separation():
             keys = ("wall", "low", "high", "positive", "negative")
             return {key: getattr(proof.body, key) for key in keys} | _hub(proof.body)
@@ -60,7 +69,7 @@ def _is_estar(expression: Expression) -> bool:
     return expression.digest == estar().digest
 
 
-def _hub(body: RefutationRecord | SeparationRecord) -> dict[str, Any]:
+def _hub(body: RefutationRecord | BallRefutationRecord | SeparationRecord) -> dict[str, Any]:
     return {} if body.family is UNSET else {"family": to_builtins(body.family)}
 
 
@@ -76,6 +85,8 @@ def claim_lines(proof: Proof) -> list[str]:
             return _small_refutation(proof)
         case Indistinguishable():
             return _indistinguishable(proof)
+        case BallRefutation():
+            return _ball_refutation(proof)
         case _:
             assert_never(proof)
 
@@ -138,14 +149,35 @@ def _witness(witness: Witness) -> str:
     return f"at {place} the expression is {witness.value} and the target is {witness.target}"
 
 
+def _listed(graph: GraphRecord) -> list[str]:
+    edges = ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"
+    features = (f"  P{index}: {row}" for index, row in enumerate(graph.features, 1))
+    return [f"graph: nodes: {graph.nodes}; edges: {edges}", *features]
+
+
 def _small_refutation(proof: SmallRefutation) -> list[str]:
     graph = proof.graph
-    edges = ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"
     return [
         *_differs_from(proof.target),
-        f"graph: nodes: {graph.nodes}; edges: {edges}",
-        *(f"  P{index}: {row}" for index, row in enumerate(graph.features, 1)),
+        *_listed(graph),
         f"at node {graph.node} the expression is {graph.value} and the target is {graph.target}",
+    ]
+
+
+def _ball_refutation(proof: BallRefutation) -> list[str]:
+    graph, lines = proof.graph, _differs_from(proof.target)
+    if isinstance(graph, NodeEnclosure):
+        lines += _listed(graph)
+        place = f"at node {graph.node}"
+    else:
+        lines += _family(proof.family)
+        judged = proof.family.classes[proof.family.judged]
+        place = f"graph: on class {judged} at N = {graph.n}, θ = ({', '.join(graph.theta)})"
+    enclosure = f"[{graph.low}, {graph.high}]"
+    return [
+        *lines,
+        f"{place} the expression is in {enclosure} and the target is {graph.target}",
+        f"that enclosure and its sign rest on ball arithmetic at {proof.body.precision} bits",
     ]
 
 

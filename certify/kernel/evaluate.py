@@ -25,6 +25,7 @@ from .steps import (
     Step,
     Total,
     cited,
+    piecewise,
     width,
 )
 
@@ -96,7 +97,7 @@ def _value(step: Step, x: list[list[fmpq]], quotient: Quotient) -> fmpq_mat:
 
 
 def _activate(sigma: Activation, value: fmpq_mat) -> fmpq_mat:
-    results = [activate_number(sigma, x) for x in value.entries()]
+    results = [activate_number(piecewise(sigma), x) for x in value.entries()]
     return fmpq_mat(value.nrows(), value.ncols(), results)
 
 
@@ -104,15 +105,15 @@ def _layer(layer: Layer, x: fmpq_mat, quotient: Quotient, bits: int) -> fmpq_mat
     spend(x.nrows() * x.ncols() ** 2 // 8 + len(layer.bias) * x.ncols() // 2, bits)
     value = fmpq_mat([[bias] * x.ncols() for bias in layer.bias])
     if layer.own:
-        value += _product(layer.own, x, bits)
+        value += exact_product(layer.own, x, bits)
     if layer.neigh:
-        value += _product(layer.neigh, x * quotient.neighbour_sum, bits)
+        value += exact_product(layer.neigh, x * quotient.neighbour_sum, bits)
     if layer.total:
-        value += _product(layer.total, x * quotient.total_sum, bits)
+        value += exact_product(layer.total, x * quotient.total_sum, bits)
     return _activate(layer.activation, value) if layer.activation else value
 
 
-def _product(matrix: Matrix, x: fmpq_mat, bits: int) -> fmpq_mat:
+def exact_product(matrix: Matrix, x: fmpq_mat, bits: int) -> fmpq_mat:
     integers, common = integer_product(matrix, x, bits)
     rows = zip(integers.tolist(), matrix.denominators, strict=True)
     return fmpq_mat([[fmpq(y, denominator * common) for y in row] for row, denominator in rows])

@@ -12,6 +12,7 @@ from . import reader, records
 from .budget import pay_for_common_denominator, spend
 from .digest import json_digest, step_digest
 from .errors import Malformed, at
+from .inexact import read_factor, read_smooth
 from .reader import number, shaped, within
 from .steps import (
     Activate,
@@ -27,14 +28,17 @@ from .steps import (
     Step,
     Total,
     cited,
+    piecewise,
     width,
 )
 
 
-def read_expression(value: Any) -> Expression:
+def read_expression(value: Any, inexact: bool = False) -> Expression:
     whole = shaped(value, records.ExpressionRecord)
     within(len(whole.steps), reader.STEPS, "steps")
-    activations = [read_activation(record) for record in whole.activations]
+    activations = [_any_activation(fields) for fields in whole.activations]
+    if not inexact:
+        activations = list(map(piecewise, activations))
     activation_digests = [json_digest(fields) for fields in value["activations"]]
     earlier = _StepReader(activations)
     digests: list[str] = []
@@ -51,7 +55,15 @@ def read_expression(value: Any) -> Expression:
     return Expression(steps, [fields["op"] for fields in whole.steps], activations, digests[-1])
 
 
-def read_activation(record: records.ActivationRecord) -> Activation:
+def _any_activation(fields: dict[str, Any]) -> Activation:
+    if "smooth" in fields:
+        return read_smooth(shaped(fields, records.SmoothRecord))
+    if "factor" in fields:
+        return read_factor(shaped(fields, records.FactorRecord))
+    return read_activation(shaped(fields, records.ActivationRecord))
+
+
+def read_activation(record: records.ActivationRecord) -> PiecewisePolynomial:
     points = [number(text) for text in record.breakpoints]
     values = [number(text) for text in record.values]
     _require(

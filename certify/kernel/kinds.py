@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import indistinguishable, locality, refutation, separation
+from . import ball_refutation, indistinguishable, locality, refutation, separation
 
 Proof = (
     locality.Locality
     | refutation.Refutation
     | refutation.SmallRefutation
+    | ball_refutation.BallRefutation
     | separation.Separation
     | indistinguishable.Indistinguishable
 )
@@ -19,6 +20,7 @@ Tick = Callable[[str, int, int], None]
 KINDS: dict[str, Callable[[Any, Tick], Proof]] = {
     "locality": locality.verify,
     "refutation": refutation.verify,
+    "ball-refutation": ball_refutation.verify,
     "separation": separation.verify,
     "indistinguishable": indistinguishable.verify,
 }

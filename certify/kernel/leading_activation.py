@@ -17,11 +17,14 @@ from .leading_signs import RecordingSigns, leading_signs, patched
 from .leading_terms import Row, Term, Top, coefficient, monomials_in, pay_for_row, tidied, vector_of
 from .paper_family import PAPER
 from .ring import ZERO
-from .steps import Activation, tail_degree
+from .steps import PiecewisePolynomial, tail_degree
 
 
 def activate(
-    sigma: Activation, top: Top, whole: Callable[[list[int]], Vector], signs: RecordingSigns
+    sigma: PiecewisePolynomial,
+    top: Top,
+    whole: Callable[[list[int]], Vector],
+    signs: RecordingSigns,
 ) -> Vector | Top:
     """The result, or its top if it grows with N. `whole` gives the argument of some units."""
     if top.degree == 0:
@@ -58,7 +61,7 @@ def _flat_units(sides: Sequence[ByCell[Row]]) -> list[int]:
     return sorted({unit for row in rows for unit, sign in enumerate(row) if not sign})
 
 
-def _along_the_tails(sigma: Activation, top: Top, sides: Sequence[ByCell[Row]]) -> Top:
+def _along_the_tails(sigma: PiecewisePolynomial, top: Top, sides: Sequence[ByCell[Row]]) -> Top:
     """Each entry of the top, times the slope of the tail that it ends in."""
     exact = {-1: sigma.pieces[0][1], 0: fmpq(0), 1: sigma.pieces[-1][1]}
     common = common_denominator(exact.values())

@@ -12,6 +12,8 @@ from .steps import (
     Linear,
     One,
     PiecewisePolynomial,
+    RealFactor,
+    Smooth,
     Step,
     Total,
 )
@@ -52,6 +54,10 @@ def _activation(sigma: Activation) -> str:
     match sigma:
         case PiecewisePolynomial():
             return _clauses(sigma)
+        case Smooth():
+            return f"{sigma.name}({', '.join(['x', *map(str, sigma.arguments)])})"
+        case RealFactor():
+            return f"c*x, where c is {' '.join(map(str, sigma.postfix))} in postfix order"
         case _:
             assert_never(sigma)
 

@@ -13,6 +13,15 @@ class ActivationRecord(Record, frozen=True):
     pieces: list[list[str]]
 
 
+class SmoothRecord(Record, frozen=True):
+    smooth: str
+    arguments: list[str]
+
+
+class FactorRecord(Record, frozen=True):
+    factor: list[str]
+
+
 class OneRecord(Record, frozen=True, tag_field="op", tag="one"):
     pass
 
@@ -60,7 +69,7 @@ StepRecord = (
 
 
 class ExpressionRecord(Record, frozen=True):
-    activations: list[ActivationRecord]
+    activations: list[dict[str, Any]]
     steps: list[dict[str, Any]]
     """Each is read as a StepRecord by itself, so that an error can name its number."""
 

@@ -18,14 +18,15 @@ from .family import Family, feature_values
 from .ring import RING
 from .steps import (
     Activate,
-    Activation,
     Aggregate,
     Feature,
     Layer,
     Linear,
     One,
+    PiecewisePolynomial,
     Step,
     Total,
+    piecewise,
     tail_degree,
 )
 
@@ -48,7 +49,7 @@ def derive(step: Step, cited: Sequence[Vector], family: Family, signs: Signs) ->
         case Total():
             return total(family, cited[0])
         case Activate():
-            return activate(family, step.activation, cited[0], signs)
+            return activate(family, piecewise(step.activation), cited[0], signs)
         case Layer():
             return layer(family, step, cited, signs)
         case _:
@@ -83,7 +84,7 @@ def total(family: Family, q: Vector) -> Vector:
     return [weighted_sum(family.sizes, q)] * len(family.classes)
 
 
-def activate(family: Family, sigma: Activation, q: Vector, signs: Signs) -> Vector:
+def activate(family: Family, sigma: PiecewisePolynomial, q: Vector, signs: Signs) -> Vector:
     """Activation. The paper's tails are constant; a line keeps each entry in ℝ + Nℝ[N, θ] too."""
     require_affine_tails(sigma)
     vector = []
@@ -93,13 +94,15 @@ def activate(family: Family, sigma: Activation, q: Vector, signs: Signs) -> Vect
     return vector
 
 
-def require_affine_tails(sigma: Activation) -> None:
+def require_affine_tails(sigma: PiecewisePolynomial) -> None:
     if tail_degree(sigma) > 1:
         tails = f"{sigma.pieces[0]} and {sigma.pieces[-1]}"
         raise Rejected("tail", "a tail has degree 2 or more", found=tails)
 
 
-def activate_units(sigma: Activation, arguments: Units, leading_signs: Sequence[int]) -> Units:
+def activate_units(
+    sigma: PiecewisePolynomial, arguments: Units, leading_signs: Sequence[int]
+) -> Units:
     """An argument is a constant, or else it grows with N, towards the sign of its leading term."""
     results = []
     for argument, sign in zip(arguments, leading_signs, strict=True):
@@ -112,7 +115,7 @@ def activate_units(sigma: Activation, arguments: Units, leading_signs: Sequence[
     return results
 
 
-def activate_number(sigma: Activation, x: fmpq) -> fmpq:
+def activate_number(sigma: PiecewisePolynomial, x: fmpq) -> fmpq:
     place = bisect_left(sigma.breakpoints, x)
     if place < len(sigma.breakpoints) and sigma.breakpoints[place] == x:
         return sigma.values[place]
@@ -130,4 +133,8 @@ def layer(family: Family, step: Layer, cited: Sequence[Vector], signs: Signs) ->
     if step.total:
         parts.append(total(family, [matrix_product(step.total, entry) for entry in x]))
     argument = linear([fmpq(1)] * len(parts), parts)
-    return activate(family, step.activation, argument, signs) if step.activation else argument
+    return (
+        activate(family, piecewise(step.activation), argument, signs)
+        if step.activation
+        else argument
+    )

@@ -19,7 +19,19 @@ from .leading_signs import RecordingSigns
 from .leading_terms import Top, top_of, vector_of
 from .paper_family import PAPER, quotient_power
 from .ring import Poly
-from .steps import Activate, Aggregate, Feature, Layer, Linear, One, Step, Total, cited, tail_degree
+from .steps import (
+    Activate,
+    Aggregate,
+    Feature,
+    Layer,
+    Linear,
+    One,
+    Step,
+    Total,
+    cited,
+    piecewise,
+    tail_degree,
+)
 
 LONG_SUM = 8
 """A sum with more terms is a row of a matrix."""
@@ -116,11 +128,17 @@ class Vectors:
             case Total():
                 return leading_terms.total(tops[0])
             case Activate(sigma, arg):
-                return leading_activation.activate(sigma, tops[0], lambda _: self.whole(arg), signs)
+                return leading_activation.activate(
+                    piecewise(sigma), tops[0], lambda _: self.whole(arg), signs
+                )
             case Layer(activation=sigma):
                 top = leading_terms.argument(step, tops)
                 whole = partial(folding.argument, step, earlier=self, signs=signs)
-                return leading_activation.activate(sigma, top, whole, signs) if sigma else top
+                return (
+                    leading_activation.activate(piecewise(sigma), top, whole, signs)
+                    if sigma
+                    else top
+                )
             case _:
                 assert_never(step)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq_poly
 
+from .ball_refutation import BallRefutation
 from .bounds import plain_sign
 from .family import Family
 from .indistinguishable import Indistinguishable
@@ -49,7 +50,7 @@ def sign_claims(proof: Proof) -> SignClaims:
             positive = proof.signs.positive_in_box.values()
             lemmas = (_positive_in_box(p, proof.signs) for p in positive)
             return SignClaims(len(positive), lemmas, _plain(chain(*proof.signs.plain)))
-        case Indistinguishable() | Refutation() | SmallRefutation():
+        case Indistinguishable() | Refutation() | SmallRefutation() | BallRefutation():
             return SignClaims(0, iter(()), iter(()))
         case _:
             assert_never(proof)

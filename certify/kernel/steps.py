@@ -6,6 +6,8 @@ from typing import assert_never
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mat
 from msgspec import Struct
 
+from .errors import Rejected
+
 
 class PiecewisePolynomial(Struct, frozen=True, eq=False):
     """It is `values[i]` at `breakpoints[i]`, and `pieces[i]` on the open interval before that."""
@@ -15,7 +17,27 @@ class PiecewisePolynomial(Struct, frozen=True, eq=False):
     pieces: Sequence[fmpq_poly]
 
 
-Activation = PiecewisePolynomial
+class Smooth(Struct, frozen=True, eq=False):
+    """A function such as tanh, by its name in docs/format.md."""
+
+    name: str
+    arguments: Sequence[fmpq]
+
+
+class RealFactor(Struct, frozen=True, eq=False):
+    """x ↦ c·x, for a real constant c in postfix order."""
+
+    postfix: Sequence[fmpq | str]
+
+
+Activation = PiecewisePolynomial | Smooth | RealFactor
+
+
+def piecewise(sigma: Activation) -> PiecewisePolynomial:
+    """The one gate before all that is exact."""
+    if not isinstance(sigma, PiecewisePolynomial):
+        raise Rejected("inexact", "a smooth activation or a real factor has no exact values")
+    return sigma
 
 
 class Matrix(Struct, frozen=True, eq=False):
@@ -117,4 +139,5 @@ def activation_of(step: Step) -> Activation | None:
 
 def tail_degree(sigma: Activation) -> int:
     """It is 0 exactly if σ is eventually constant (Definition 2.2)."""
-    return max(sigma.pieces[0].degree(), sigma.pieces[-1].degree(), 0)
+    pieces = piecewise(sigma).pieces
+    return max(pieces[0].degree(), pieces[-1].degree(), 0)

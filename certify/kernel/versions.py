@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from .ball_refutation import BallRefutation
 from .claims import subjects
 from .indistinguishable import Indistinguishable
 from .kinds import Proof
@@ -25,7 +26,7 @@ def version_needed(proof: Proof) -> int:
             return 1 if proof.family is PAPER else 2
         case Separation():
             return 1 if proof.signs.family is PAPER else 2
-        case SmallRefutation():
+        case BallRefutation() | SmallRefutation():
             return 2
         case Indistinguishable():
             return 2

@@ -66,8 +66,18 @@ def test_no_assert_and_no_float():
     inexact = {"float", "complex", "round", "sqrt", "arb", "acb", "isclose", "__debug__"}
     for file, node in nodes(KERNEL):
         assert not isinstance(node, ast.Assert), file
-        assert not (isinstance(node, ast.Name) and node.id in inexact), file
+        allowed = {"arb"} if str(file).endswith("balls.py") else set()
+        assert not (isinstance(node, ast.Name) and node.id in inexact - allowed), file
         assert not (isinstance(node, ast.Constant) and isinstance(node.value, float)), file
+
+
+def test_one_file_names_arb():
+    naming = [
+        file.name
+        for file in KERNEL.glob("*.py")
+        if re.search(r"(?i)\barb", file.read_text("utf-8"))
+    ]
+    assert naming == ["balls.py"]
 
 
 def test_copied_out_it_verifies_the_gallery(alone):

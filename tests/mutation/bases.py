@@ -61,6 +61,8 @@ def bases():
             "1", target="not (P2 and agg(P) == 1 and total(1) == 3)"
         ),
         "one-layer": certify.decide(data=_paths(), layers=1).certificate,
+        "layers-by-balls": certify.refute(network("gelu", "tanh")),
+        "small-by-balls": certify.refute("relu(elu(pi/4*agg(1), 2) - 1)", target="agg(1)"),
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

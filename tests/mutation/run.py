@@ -46,7 +46,7 @@ def one_round(rng):
 
 @cache
 def _digest(base):
-    return read_expression(bases()[base]["expression"]).digest
+    return read_expression(bases()[base]["expression"], inexact=True).digest
 
 
 def judge(mutant, rng):
@@ -79,6 +79,8 @@ def examine(mutants, rng, checker=None):
         answers = ask_lean(checker, [m.data for m in batch]) if checker else [None] * len(batch)
         for mutant, lean in zip(batch, answers, strict=True):
             verdict, found = judge(mutant, rng)
+            if bases()[mutant.base]["kind"] == "ball-refutation":  # Lean has no real numbers.
+                lean = None
             counts[verdict, lean.verdict if lean else "not asked"] += 1
             if lean and "stopped with status" in lean.reason:
                 found.append(f"Lean crashed: {lean.reason}")

@@ -8,6 +8,7 @@ import networkx as nx
 from tests import plain
 from tests.refinement import refined
 from tests.samples import random_theta, telling_graphs
+from tests.smooth_reference import ERROR, is_between
 
 LARGE = 10**80
 """Beyond every threshold of the bases and their mutants, at the points that are sampled."""
@@ -120,6 +121,25 @@ def _refutation(c, rng):
             yield "the pair is wrong"
 
 
+def _ball_refutation(c, rng):
+    graph, hub = c["graph"], c.get("family")
+    queries = c["expression"], c["target"]
+    if "edges" in graph:
+        first, *others = graph["features"] or [[0] * graph["nodes"]]
+        value, target = (
+            plain.on_graph(q, first, graph["edges"], *others)[graph["node"]] for q in queries
+        )
+    else:
+        theta, n = graph["theta"], Fraction(graph["n"])
+        if not (_inside(theta, hub) and n > 0 and n % plain.period(theta) == 0):
+            yield "the family has no such graph"
+        value, target = (plain.on_judged(q, theta, n, hub) for q in queries)
+    if not is_between(graph["low"], value, graph["high"]) or target != Fraction(graph["target"]):
+        yield "a stated value is wrong"
+    if abs(value) > ERROR and (value > 0) == (target > 0):
+        yield "the graph is no counterexample"
+
+
 def _separation(c, rng):
     low, high = (list(map(Fraction, c[key])) for key in ("low", "high"))
     corners = list(product(*zip(low, high, strict=True)))
@@ -190,6 +210,7 @@ def falsehoods(certificate, rng):
     rules = {
         "locality": _locality,
         "refutation": _refutation,
+        "ball-refutation": _ball_refutation,
         "separation": _separation,
         "indistinguishable": _indistinguishable,
         "equivalence": _equivalence,

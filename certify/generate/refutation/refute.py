@@ -55,12 +55,20 @@ def refute(
     expression = as_expression(source)
     query = estar() if target is None else as_expression(target)
     query.require_threshold()
+    if not query.exact:
+        raise InputError(
+            "the target must have exact values: no smooth activation, no real constant"
+        )
     features = max([1, *expression.features, *query.features])
     wall: SeparatingWall | None
     if target is None and features == 1:
         family, wall = PAPER, ESTAR_WALL
     else:
         family, wall = family_of(query, features, progress)
+    if not expression.exact:
+        from certify.generate.refutation.ball_certificate import refute_by_balls
+
+        return refute_by_balls(family, expression, query, wall, progress)
     try:
         return refute_on(family, expression, query, wall, progress)
     except NotFound as failure:
@@ -85,13 +93,12 @@ def family_of(
 def _refute_on_small_graphs(
     expression: Expression, target: Expression, on_family: NotFound, progress: Progress
 ) -> Certificate:
-    from certify.generate.refutation.small_graphs import MOST_NODES, SmallSearch
+    from certify.generate.refutation.small_graphs import SmallSearch
 
     search = SmallSearch(expression, target, progress)
     found = search.run()
     if found is None:
-        small = f"searched at every node: {search.tried:,} graphs of up to {MOST_NODES} nodes"
-        raise NoClaim(f"{on_family}\n  {small}")
+        raise search.failure(on_family)
     witness = _NodeWitness(*found.graph, found.node, str(found.value), str(found.target))
     body = _Body(statement(target), witness, None)
     return Certificate.about("refutation", expression, body, version=2)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from certify.evaluate.quotient import Exact
+from certify.generate.refutation.search import NotFound
 from certify.language.expression import Expression, Layer, cited, width
 from certify.support.errors import InputError
 from certify.support.progress import Progress
@@ -80,6 +81,14 @@ class SmallSearch:
                 return self._shrunk(found)
         return None
 
+    def failure(self, on_family: NotFound) -> NotFound:
+        """What both searches have tried."""
+        small = f"searched at every node: {self.tried:,} graphs of up to {MOST_NODES} nodes"
+        return NotFound(f"{on_family}\n  {small}", f"{on_family.searched}; {small}")
+
+    def _values(self, graphs: list[SmallGraph], targets: list[fmpq]) -> list[fmpq]:
+        return _SideBySide(graphs).value(self.expression).entries()
+
     def _shrunk(self, found: Counterexample) -> Counterexample:
         """Take away nodes for as long as some node is misclassified."""
         while (graph := found.graph).nodes > 1:
@@ -93,9 +102,9 @@ class SmallSearch:
         graphs = [graph for graph in graphs if graph.edges or not self.needs_an_edge]
         if not graphs:
             return None
-        algebra = _SideBySide(graphs)
         try:
-            values, targets = (algebra.value(e).entries() for e in (self.expression, self.target))
+            targets = _SideBySide(graphs).value(self.target).entries()
+            values = self._values(graphs, targets)
         except InputError:  # A value is past the limit on digits.
             return None
         places = ((graph, node) for graph in graphs for node in range(graph.nodes))

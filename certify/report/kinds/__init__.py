@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from certify.checking.view import (
+    BallRefutationClaim,
     Claim,
     IndistinguishableClaim,
     LocalityClaim,
@@ -11,6 +12,7 @@ from certify.checking.view import (
     SmallRefutationClaim,
 )
 from certify.report.kinds.indistinguishable import IndistinguishableReport
+from certify.report.kinds.ball_refutation import BallRefutationReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
@@ -26,6 +28,8 @@ def report_on(claim: Claim) -> Report:
             return RefutationReport(claim)
         case SmallRefutationClaim():
             return SmallRefutationReport(claim)
+        case BallRefutationClaim():
+            return BallRefutationReport(claim)
         case SeparationClaim():
             return SeparationReport(claim)
         case IndistinguishableClaim():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from certify.checking.view import RefutationClaim, SmallRefutationClaim
+from certify.checking.view import BallRefutationClaim, RefutationClaim, SmallRefutationClaim
 from certify.families.paper import estar
 from certify.language.expression import Expression
 from certify.report.definitions import SECOND, Definitions
@@ -14,7 +14,7 @@ from certify.report.kinds.cases import uses_total
 from certify.report.math import Formula, Sentence, relation
 from certify.report.notation import ESTAR, number, rounded, say
 
-Refutes = RefutationClaim | SmallRefutationClaim
+Refutes = RefutationClaim | SmallRefutationClaim | BallRefutationClaim
 
 
 def verdict(value: fmpq) -> str:

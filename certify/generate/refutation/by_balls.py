@@ -1,0 +1,130 @@
+"""The two searches of `refute`, for an expression with smooth activations or real constants.
+
+They run as for exact values, on stand-ins: a rational with the sign of the enclosed value. Where
+a ball decides nothing, the target's value stands in, so that graph is never a counterexample.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from flint import arb, fmpq, fmpz
+
+from certify.algebra.balls import precision, sign
+from certify.algebra.enclosures import outward
+from certify.evaluate.balls import Classes, InBalls, Value, classes_of, is_sharp
+from certify.families.family import Family
+from certify.families.theta import Instance
+from certify.generate.refutation.search import Search, Values
+from certify.generate.refutation.small_graphs import SmallGraph, SmallSearch
+from certify.generate.separation.wall import SeparatingWall
+from certify.language.expression import Expression
+from certify.support.progress import Progress
+
+_DIGITS = 8
+"""Of a stated enclosure."""
+_WORK = 400_000
+"""In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
+
+
+class Decided(NamedTuple):
+    """The value lies in [low, high], and a checker finds that and its sign at `precision` bits."""
+
+    low: fmpq
+    high: fmpq
+    precision: int
+
+    @property
+    def stand_in(self) -> fmpq:
+        return (self.low + self.high) / 2
+
+
+def _decide(algebra: InBalls, classes: Classes, wanted: Sequence[int]) -> list[Decided | None]:
+    def enough(values: list[Value]) -> bool:
+        return all(is_sharp(values[x], _DIGITS) for x in wanted)
+
+    values = algebra.refined(classes, enough, _WORK)
+    return [_stated(values[x], algebra.bits) for x in wanted]
+
+
+def _stated(x: Value, bits: int) -> Decided | None:
+    """With room to spare in both the ends and the precision, as a checker rounds in its own way."""
+    with precision(bits):
+        if sign(x) is None or not is_sharp(x, _DIGITS):
+            return None
+        widened = x * arb(1, fmpq(1, 10**_DIGITS))
+        if sign(widened) is None:
+            return None
+        return Decided(*outward(widened, _DIGITS), precision=2 * bits)
+
+
+class _EnclosedValues(Values):
+    def __init__(self, expression: Expression, targets: Values) -> None:
+        super().__init__(expression, targets.family)
+        self.targets, self.algebra = targets, InBalls(expression)
+        self.decided: dict[Instance, Decided | None] = {}
+
+    def evaluate(self, graphs: Iterable[Instance]) -> None:
+        for graph in graphs:
+            if graph in self:
+                continue
+            try:
+                (found,) = _decide(
+                    self.algebra, classes_of(self.family, graph), [self.family.judged]
+                )
+            finally:
+                self.price, self.work = self.algebra.work - self.work + 1, self.algebra.work
+            self.decided[graph] = found
+            self[graph] = found.stand_in if found else self.targets[graph]
+
+
+class BallSearch(Search):
+    """Balls cannot show that two values are equal, so it looks for no pair."""
+
+    def __init__(
+        self,
+        family: Family,
+        expression: Expression,
+        target: Expression,
+        wall: SeparatingWall | None,
+        progress: Progress,
+    ) -> None:
+        super().__init__(family, expression, target, wall, progress)
+        enclosed = _EnclosedValues(expression, self.targets)
+        self.values, self.decided = enclosed, enclosed.decided
+
+    def _pair_at(self, n: fmpz) -> bool:
+        return False
+
+    def _level(self, digits: int) -> bool:
+        return bool(self.wrong) or super()._level(digits)
+
+
+class SmallBallSearch(SmallSearch):
+    def __init__(self, expression: Expression, target: Expression, progress: Progress) -> None:
+        super().__init__(expression, target, progress)
+        self.algebra = InBalls(expression)
+
+    def decided(self, graphs: Sequence[SmallGraph]) -> list[Decided | None]:
+        """At each node of each graph."""
+        classes = _side_by_side(graphs)
+        return _decide(self.algebra, classes, range(len(classes.sizes)))
+
+    def _values(self, graphs: list[SmallGraph], targets: list[fmpq]) -> list[fmpq]:
+        pairs = zip(self.decided(graphs), targets, strict=True)
+        return [found.stand_in if found else target for found, target in pairs]
+
+
+def _side_by_side(graphs: Sequence[SmallGraph]) -> Classes:
+    """Each node is a class of its own."""
+    owners = [number for number, graph in enumerate(graphs) for _ in range(graph.nodes)]
+    neighbours: list[list[tuple[int, int]]] = [[] for _ in owners]
+    for first, graph in zip(accumulate((g.nodes for g in graphs), initial=0), graphs, strict=False):
+        for a, b in graph.edges:
+            neighbours[first + a].append((1, first + b))
+            neighbours[first + b].append((1, first + a))
+
+    def feature(index: int) -> list[int]:
+        return [x for graph in graphs for x in graph.features[index - 1]]
+
+    return Classes([1] * len(owners), neighbours, feature, owners)
