@@ -7,8 +7,8 @@ from msgspec import UNSET, to_builtins
 from .ball_refutation import BallRefutation, BallRefutationRecord, NodeEnclosure
 from .expression import estar
 from .family import Family
-from .indistinguishable import Indistinguishable
 from .graph import GraphRecord
+from .indistinguishable import Indistinguishable
 from .kinds import Proof
 from .locality import Locality
 from .paper_family import PAPER

@@ -11,8 +11,8 @@ from certify.checking.view import (
     SeparationClaim,
     SmallRefutationClaim,
 )
-from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.ball_refutation import BallRefutationReport
+from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
