@@ -61,6 +61,7 @@ def gallery() -> None:
         "refutation": "refute",
         "ball-refutation": "refute",
         "separation": "separate",
+        "equivalence": "decide",
     }
     for certificate in sorted((ROOT / "certificates").glob("*.*.json")):
         name, kind, _ = certificate.name.split(".")

@@ -24,7 +24,7 @@ def in_a_clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/locality.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/locality.md", "docs/deciding.md"])
 def test_sessions_print_what_is_shown(page, cli, in_a_clone):
     for block in blocks(page, "console"):
         for session in block.split("$ certify ")[1:]:

@@ -8,6 +8,7 @@ MAKERS = {
     "refutation": "refute",
     "ball-refutation": "refute",
     "separation": "separate",
+    "equivalence": "decide",
 }
 PAIRS = sorted(GALLERY.glob("*.indistinguishable.json"))
 OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - set(PAIRS))

@@ -8,14 +8,16 @@ from flint import fmpq, fmpz
 
 from certify.checking import view
 from certify.checking.check import verified
+from certify.checking.derivation import decode_atom, decode_lemma
 from certify.checking.derived import OnOneCell
-from certify.checking.expression import recover
+from certify.checking.expression import recover, recover_activation
 from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Theta
 from certify.kernel import by_cell, steps
 from certify.kernel.ball_refutation import BallRefutation, NodeEnclosure
 from certify.kernel.claims import facts
+from certify.kernel.equivalence import Equivalence
 from certify.kernel.graph import GraphRecord
 from certify.kernel.indistinguishable import Indistinguishable, OddCycle, Pattern, SmallPart
 from certify.kernel.kinds import Proof
@@ -67,6 +69,8 @@ def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
             return _separation(proof, _named(proof.expression, remarks))
         case Indistinguishable():
             return _indistinguishable(proof)
+        case Equivalence():
+            return _equivalence(proof, _named(proof.expression, remarks))
         case _:
             assert_never(proof)
 
@@ -207,3 +211,14 @@ def _pattern(pattern: Pattern) -> view.PatternClaim:
             return view.PatternClaim(graph, pattern.copy, view.SmallPart(part))
         case _:
             assert_never(pattern.absence)
+
+
+def _equivalence(proof: Equivalence, expression: Expression) -> view.EquivalenceClaim:
+    listed = proof.atoms.activations
+    activations = {sigma: recover_activation(sigma, number) for number, sigma in enumerate(listed)}
+    return view.EquivalenceClaim(
+        expression=expression,
+        equivalent=recover(proof.equivalent),
+        atoms=[decode_atom(atom, activations.__getitem__) for atom in proof.atoms.atoms],
+        lemmas=list(map(decode_lemma, proof.body.lemmas, proof.claims)),
+    )

@@ -12,11 +12,11 @@ from certify.language.smooth import RealFactor, Smooth
 
 def recover(read: kernel.Expression, names: dict[int, str] | None = None) -> language.Expression:
     """The same steps with the same numbers. Activations are named by what they are."""
-    activations = {sigma: _activation(sigma, i) for i, sigma in enumerate(read.activations)}
+    activations = {sigma: recover_activation(sigma, i) for i, sigma in enumerate(read.activations)}
     return language.Expression(tuple(_step(step, activations) for step in read.steps), names or {})
 
 
-def _activation(sigma: kernel.Activation, number: int) -> Activation:
+def recover_activation(sigma: kernel.Activation, number: int) -> Activation:
     match sigma:
         case kernel.PiecewisePolynomial(breakpoints, values, pieces):
             own = Piecewise("", tuple(breakpoints), tuple(values), tuple(pieces))

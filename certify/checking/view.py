@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
 
+from certify.checking.derivation import Atom, Lemma
 from certify.families.family import Family
 from certify.families.theta import Theta
 from certify.language.expression import Expression
@@ -176,8 +177,18 @@ class IndistinguishableClaim(Struct, frozen=True):
     pattern: PatternClaim | None
 
 
+class EquivalenceClaim(Struct, frozen=True):
+    """The last two lemmas say that the two expressions accept the same nodes."""
+
+    expression: Expression
+    equivalent: Expression
+    atoms: Sequence[Atom]
+    lemmas: Sequence[Lemma]
+
+
 Claim = (
-    LocalityClaim
+    EquivalenceClaim
+    | LocalityClaim
     | RefutationClaim
     | SmallRefutationClaim
     | BallRefutationClaim

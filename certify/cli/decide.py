@@ -4,13 +4,23 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.checking.check import check
-from certify.cli.arguments import add_simplify, spare
+from certify.cli.arguments import add_input, add_simplify, read_input, spare
+from certify.cli.claims import separation_lines, separation_record
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.decide import Decision, decide
 from certify.support.errors import CertifyError, NoClaim, Status
 
+_SPOKEN = {
+    "needs-relu": "needs ReLU",
+    "expressible": "expressible",
+    "beyond-message-passing": "beyond message passing",
+    "unknown": "unknown",
+}
+_LONGEST_SHOWN = 4000
+
 
 def configure(parser: ArgumentParser) -> None:
+    add_input(parser)
     parser.add_argument("-o", "--output", metavar="CERT", help="the certificate to write")
     parser.add_argument(
         "--pattern",
@@ -36,10 +46,12 @@ def run(args: Namespace) -> Status:
     for source in filter(None, (args.pattern, args.data)):
         spare(source, args.output)
     options = ("pattern", "data", "layers", "labels", "features", "simplify")
+    query = None if args.input is None and args.text is None else read_input(args)
     with progress_bar() as progress:
-        decision = decide(**{name: getattr(args, name) for name in options}, progress=progress)
+        given = {name: getattr(args, name) for name in options}
+        decision = decide(query, **given, progress=progress)
         if decision.certificate is not None:
-            verdict = check(decision.certificate, signs="exact", progress=progress)
+            verdict = check(decision.certificate, against=query, signs="exact", progress=progress)
             if not verdict:
                 is_too_large = verdict.facts["code"] in ("budget", "limit")
                 error = NoClaim if is_too_large else CertifyError
@@ -54,7 +66,16 @@ def run(args: Namespace) -> Status:
 
 def _report(args: Namespace, decision: Decision, written: str | None) -> None:
     record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
-    lines = [f"{decision.verdict.replace('-', ' ')}: {decision.reason}"]
+    lines = [f"{_SPOKEN[decision.verdict]}: {decision.reason}"]
+    if decision.expression is not None:
+        record["expression"] = decision.expression
+        lines += _shown(decision.expression)
+    if decision.verdict == "needs-relu" and decision.certificate is not None:
+        record |= separation_record(decision.certificate.data)
+        lines += separation_lines(decision.certificate.data)
+    if decision.searched:
+        record["searched"] = decision.searched
+        lines += decision.searched
     if decision.ceiling is not None:
         record["ceiling"] = decision.ceiling
         lines.append(f"ceiling: {decision.ceiling} (computed exactly, but not certified)")
@@ -63,3 +84,9 @@ def _report(args: Namespace, decision: Decision, written: str | None) -> None:
         saved = f"wrote {one_line(written)}" if written else "-o CERT saves it"
         lines.append(f"the kernel has verified the certificate; {saved}")
     report(args, record | {"file": written, "notes": decision.notes}, "\n  ".join(lines))
+
+
+def _shown(expression: str) -> list[str]:
+    if len(expression) > _LONGEST_SHOWN:
+        return [f"  (it has {len(expression):,} characters; --json prints it)"]
+    return [f"  {line}" for line in expression.splitlines()]

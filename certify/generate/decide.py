@@ -1,4 +1,4 @@
-"""`certify.decide`: what it takes to compute a pattern's query, or a data set's labels."""
+"""`certify.decide`: what it takes to compute a query, to find a pattern, or to label a data set."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,6 +7,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from certify.generate.certificate import Certificate
+from certify.inputs import Source, as_expression
+from certify.language.expression import Expression, require_piecewise
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
 
@@ -14,15 +16,20 @@ from certify.support.progress import Progress, silent
 class Decision(Struct, frozen=True):
     """Each verdict but `unknown` has a certificate, which `certify.check` has yet to verify."""
 
-    verdict: Literal["beyond-message-passing", "unknown"]
+    verdict: Literal["needs-relu", "expressible", "beyond-message-passing", "unknown"]
     reason: str
     certificate: Certificate | None = None
     ceiling: Fraction | None = None
     """For a data set, the best accuracy. It is computed exactly, but no certificate covers it."""
     notes: tuple[str, ...] = ()
+    expression: str | None = None
+    """For an expressible query, its eventually constant equivalent, as an expression file."""
+    searched: tuple[str, ...] = ()
+    """For a query whose verdict is unknown, a line on each search."""
 
 
 def decide(
+    query: Source | None = None,
     *,
     pattern: Any = None,
     data: Any = None,
@@ -32,17 +39,46 @@ def decide(
     simplify: bool = False,
     progress: Progress = silent,
 ) -> Decision:
-    """Give a pattern or a data set (docs/beyond.md). The other options are for a data set.
+    """Give a query, a pattern or a data set (docs/deciding.md). The other options are for a data set.
 
     `labels` and `features` name attributes. `layers` is the networks' depth; by default it is any.
     """
-    if (pattern is None) == (data is None):
-        raise InputError("give one of --pattern and --data")
+    if sum(given is not None for given in (query, pattern, data)) != 1:
+        raise InputError("give one of a query, --pattern and --data")
     if data is not None:
         return _decide_data(data, layers, labels, features, simplify, progress)
     if simplify or (layers, labels, features) != (None, None, None):
         raise InputError("--layers, --labels, --features and --simplify go with --data")
+    if query is not None:
+        return _decide_query(as_expression(query), progress)
     return _decide_pattern(pattern)
+
+
+def _decide_query(query: Expression, progress: Progress) -> Decision:
+    """An equivalent without ReLU is sought first, since that search fails fast."""
+    from certify.generate.equivalence.express import express
+    from certify.generate.separation.separate import NotSeparated, separate
+    from certify.language.to_text import as_text
+
+    query.require_threshold()
+    if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
+        return Decision("unknown", "no search applies to an activation with a curved tail")
+    try:
+        equivalent, certificate = express(query)
+    except NoClaim as error:
+        searched = [f"for an equivalent: {error}"]
+    else:
+        reason = "this eventually constant expression accepts the same nodes of every graph"
+        text = as_text(equivalent)
+        return Decision("expressible", reason, certificate, notes=query.notes, expression=text)
+    try:
+        certificate = separate(query, progress=progress)
+    except NotSeparated as error:
+        searched += [f"for a separation, {line}" for line in error.searched]
+        reason = "no search found a certificate, which shows nothing about the query"
+        return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
+    reason = "no eventually constant expression, with any real coefficients, defines this query"
+    return Decision("needs-relu", reason, certificate, notes=query.notes)
 
 
 def _decide_pattern(pattern: Any) -> Decision:

@@ -5,6 +5,7 @@ from typing import Any, assert_never
 from msgspec import UNSET, to_builtins
 
 from .ball_refutation import BallRefutation, BallRefutationRecord, NodeEnclosure
+from .equivalence import Equivalence
 from .expression import estar
 from .family import Family
 from .graph import GraphRecord
@@ -30,6 +31,8 @@ def subjects(proof: Proof) -> dict[str, Expression]:
             return {"expression": proof.expression, "target": proof.target}
         case Indistinguishable():
             return {}
+        case Equivalence():
+            return {"expression": proof.expression, "equivalent": proof.equivalent}
         case _:
             assert_never(proof)
 
@@ -61,6 +64,8 @@ def facts(proof: Proof) -> dict[str, Any]:
             pair = proof.body
             pattern = pair.pattern and {"nodes": pair.pattern.nodes, "edges": pair.pattern.edges}
             return {"layers": pair.layers, "total": pair.total, "pattern": pattern}
+        case Equivalence():
+            return {"equivalent_digest": proof.equivalent.digest}
         case _:
             assert_never(proof)
 
@@ -87,6 +92,8 @@ def claim_lines(proof: Proof) -> list[str]:
             return _indistinguishable(proof)
         case BallRefutation():
             return _ball_refutation(proof)
+        case Equivalence():
+            return _equivalence(proof)
         case _:
             assert_never(proof)
 
@@ -208,3 +215,12 @@ def _indistinguishable(proof: Indistinguishable) -> list[str]:
         lines.append(f"the first lies in a copy of the pattern {edges}, and the second in none")
     sizes = (f"{graph.nodes} nodes and {len(graph.edges)} edges" for graph in pair.graphs)
     return [*lines, f"graphs: {'; '.join(sizes)}"]
+
+
+def _equivalence(proof: Equivalence) -> list[str]:
+    return [
+        *(f"in the equivalent, {line}" for line in expression_lines(proof.equivalent)),
+        "claim: this expression is Boolean equivalent to that one, on all graphs with Boolean "
+        "features, and each activation of that one is eventually constant",
+        f"atoms: {len(proof.atoms.atoms)}; lemmas: {len(proof.claims)}",
+    ]

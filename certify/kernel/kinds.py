@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import ball_refutation, indistinguishable, locality, refutation, separation
+from . import ball_refutation, equivalence, indistinguishable, locality, refutation, separation
 
 Proof = (
     locality.Locality
@@ -11,6 +11,7 @@ Proof = (
     | refutation.SmallRefutation
     | ball_refutation.BallRefutation
     | separation.Separation
+    | equivalence.Equivalence
     | indistinguishable.Indistinguishable
 )
 
@@ -22,5 +23,6 @@ KINDS: dict[str, Callable[[Any, Tick], Proof]] = {
     "refutation": refutation.verify,
     "ball-refutation": ball_refutation.verify,
     "separation": separation.verify,
+    "equivalence": equivalence.verify,
     "indistinguishable": indistinguishable.verify,
 }

@@ -8,6 +8,7 @@ from flint import fmpq_poly
 
 from .ball_refutation import BallRefutation
 from .bounds import plain_sign
+from .equivalence import Equivalence
 from .family import Family
 from .indistinguishable import Indistinguishable
 from .kinds import Proof
@@ -50,7 +51,13 @@ def sign_claims(proof: Proof) -> SignClaims:
             positive = proof.signs.positive_in_box.values()
             lemmas = (_positive_in_box(p, proof.signs) for p in positive)
             return SignClaims(len(positive), lemmas, _plain(chain(*proof.signs.plain)))
-        case Indistinguishable() | Refutation() | SmallRefutation() | BallRefutation():
+        case (
+            Indistinguishable()
+            | Refutation()
+            | SmallRefutation()
+            | Equivalence()
+            | BallRefutation()
+        ):
             return SignClaims(0, iter(()), iter(()))
         case _:
             assert_never(proof)

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from .ball_refutation import BallRefutation
 from .claims import subjects
+from .equivalence import Equivalence
 from .indistinguishable import Indistinguishable
 from .kinds import Proof
 from .locality import Locality
@@ -26,7 +27,7 @@ def version_needed(proof: Proof) -> int:
             return 1 if proof.family is PAPER else 2
         case Separation():
             return 1 if proof.signs.family is PAPER else 2
-        case BallRefutation() | SmallRefutation():
+        case BallRefutation() | SmallRefutation() | Equivalence():
             return 2
         case Indistinguishable():
             return 2

@@ -48,12 +48,16 @@ def activation_to_json(activation: Activation) -> dict[str, Any]:
             assert_never(activation)
 
 
+def feature_to_json(feature: Feature) -> dict[str, Any]:
+    return {"op": "P"} | ({"index": feature.index} if feature.index > 1 else {})
+
+
 def _step(step: Step, activation: int | None) -> dict[str, Any]:
     match step:
         case One():
             return {"op": "one"}
-        case Feature(index):
-            return {"op": "P"} | ({"index": index} if index > 1 else {})
+        case Feature():
+            return feature_to_json(step)
         case Linear(terms):
             return {"op": "linear", "terms": [[str(c), index] for c, index in terms]}
         case Aggregate(arg, times):

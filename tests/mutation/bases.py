@@ -63,6 +63,8 @@ def bases():
         "one-layer": certify.decide(data=_paths(), layers=1).certificate,
         "layers-by-balls": certify.refute(network("gelu", "tanh")),
         "small-by-balls": certify.refute("relu(elu(pi/4*agg(1), 2) - 1)", target="agg(1)"),
+        "integers-equivalence": certify.decide("agg(relu(2*agg(P2) - 1)) - total(P)").certificate,
+        "layers-equivalence": certify.decide(network()).certificate,
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

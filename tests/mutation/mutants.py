@@ -14,6 +14,8 @@ _WORDS = [
     ["one", "P", "linear", "agg", "total", "act", "layer"],
     ["locality", "refutation", "separation"],
     ["split", "product", "sum"],
+    [">", ">="],
+    ["lemma", "feature", "integer", "pieces", "combine"],
     ["u1", "u2", "alpha"],
 ]
 _BYTES = [*(bytes([b]) for b in b'01-+ ,:"\\[]{}e./*^\n\0\xff'), b"", b"\\ud800", "١".encode()]

@@ -56,7 +56,7 @@ def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[
                 return found, find_flip(query, region, silent, SWEEP_WORK)
             except NoFlip as failure:
                 work += failure.work
-    raise NoClaim(f"hub families tried: {tried:,}; classes of them swept: {swept:,}")
+    raise NoClaim(f"on hub families: tried {tried:,}, and swept {swept:,} of their classes")
 
 
 def _promising(family: Family, values: list[list[fmpz]]) -> Iterator[tuple[int, fmpq]]:

@@ -70,7 +70,7 @@ def find_separation(
         try:
             return PAPER, find_flip(query, PAPER, progress)
         except NoFlip as failure:
-            searched.append(f"the paper's family: {failure}")
+            searched.append(f"on the paper's family: {failure}")
     if query.features:  # Without a feature, nothing tells a track's two sides apart.
         from certify.generate.separation.hub_search import find_on_hubs
 

@@ -5,6 +5,7 @@ from typing import assert_never
 from certify.checking.view import (
     BallRefutationClaim,
     Claim,
+    EquivalenceClaim,
     IndistinguishableClaim,
     LocalityClaim,
     RefutationClaim,
@@ -12,6 +13,7 @@ from certify.checking.view import (
     SmallRefutationClaim,
 )
 from certify.report.kinds.ball_refutation import BallRefutationReport
+from certify.report.kinds.equivalence import EquivalenceReport
 from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
@@ -34,5 +36,7 @@ def report_on(claim: Claim) -> Report:
             return SeparationReport(claim)
         case IndistinguishableClaim():
             return IndistinguishableReport(claim)
+        case EquivalenceClaim():
+            return EquivalenceReport(claim)
         case _:
             assert_never(claim)

@@ -1,0 +1,133 @@
+"""The atoms of a derivation: an expression is a linear form in them, and back."""
+
+from collections.abc import Sequence
+from typing import Literal, assert_never
+
+from flint import fmpq
+from msgspec import Struct
+
+from certify.algebra.matrix import Matrix
+from certify.generate.equivalence.forms import Form, alone, combination, constant
+from certify.language.activations import Piecewise
+from certify.language.builder import Builder
+from certify.language.expression import Aggregate, Expression, Feature, One, Total
+from certify.language.walk import Algebra
+
+Over = Literal["agg", "total"]
+
+
+class Summed(Struct, frozen=True):
+    over: Over
+    atom: int
+
+
+class Applied(Struct, frozen=True):
+    activation: Piecewise
+    argument: Form
+
+
+Atom = One | Feature | Summed | Applied
+
+
+def made_of(atom: Atom) -> list[int]:
+    match atom:
+        case One() | Feature():
+            return []
+        case Summed():
+            return [atom.atom]
+        case Applied():
+            return atom.argument.atoms
+        case _:
+            assert_never(atom)
+
+
+class Atoms(Algebra[list[Form]]):
+    """Atoms are numbered as they are met. As an algebra, it gives the form of each unit."""
+
+    def __init__(self) -> None:
+        self.atoms: list[Atom] = []
+        self.saturating: list[bool] = []
+        """Whether every activation in the atom is eventually constant."""
+        self.whole: list[bool] = []
+        """Whether it holds no activation, so that it counts something."""
+        self._numbers: dict[Atom, int] = {}
+        self._activations: dict[str, Piecewise] = {}
+        self.add(One())
+        self.degree = self.summed("agg", constant(1))
+
+    def __getitem__(self, number: int) -> Atom:
+        return self.atoms[number]
+
+    def add(self, atom: Atom) -> int:
+        if atom not in self._numbers:
+            self._numbers[atom] = len(self.atoms)
+            self.atoms.append(atom)
+            parts, is_applied = made_of(atom), isinstance(atom, Applied)
+            grows = isinstance(atom, Applied) and not atom.activation.eventually_constant
+            self.saturating.append(not grows and all(self.saturating[part] for part in parts))
+            self.whole.append(not is_applied and all(self.whole[part] for part in parts))
+        return self._numbers[atom]
+
+    def applied(self, activation: Piecewise, argument: Form) -> int:
+        return self.add(Applied(self._activations.setdefault(activation.key, activation), argument))
+
+    def summed(self, over: Over, form: Form) -> Form:
+        return combination((c, alone(self.add(Summed(over, atom)))) for atom, c in form.terms)
+
+    def summand(self, over: Over, form: Form) -> Form:
+        """The g for which the form is that sum of g, plus terms of other kinds."""
+        terms = ((c, self[number]) for number, c in form.terms)
+        sums = ((c, atom) for c, atom in terms if isinstance(atom, Summed) and atom.over == over)
+        return combination((c, alone(atom.atom)) for c, atom in sums)
+
+    def growing(self, form: Form) -> list[int]:
+        """Its atoms that hold an activation which is not eventually constant."""
+        return [atom for atom in form.atoms if not self.saturating[atom]]
+
+    def constant(self, units: Sequence[fmpq]) -> list[Form]:
+        return [constant(c) for c in units]
+
+    def feature(self, index: int) -> list[Form]:
+        return [alone(self.add(Feature(index)))]
+
+    def linear(self, terms: Sequence[tuple[fmpq, list[Form]]]) -> list[Form]:
+        units = range(len(terms[0][1]))
+        return [combination((c, value[unit]) for c, value in terms) for unit in units]
+
+    def aggregate(self, value: list[Form]) -> list[Form]:
+        return [self.summed("agg", form) for form in value]
+
+    def total(self, value: list[Form]) -> list[Form]:
+        return [self.summed("total", form) for form in value]
+
+    def activate(self, activation: Piecewise, value: list[Form]) -> list[Form]:
+        return [alone(self.applied(activation, form)) for form in value]
+
+    def join(self, values: Sequence[list[Form]]) -> list[Form]:
+        return [form for value in values for form in value]
+
+    def multiply(self, matrix: Matrix, value: list[Form]) -> list[Form]:
+        return [combination(zip(row, value, strict=True)) for row in matrix.rows()]
+
+    def expression(self, form: Form) -> Expression:
+        """An expression with that form."""
+        builder, steps = Builder(), list[int]()
+        for atom in self.atoms:
+            match atom:
+                case One() | Feature():
+                    steps.append(builder.add(atom))
+                case Summed():
+                    step = Aggregate if atom.over == "agg" else Total
+                    steps.append(builder.add(step(steps[atom.atom])))
+                case Applied():
+                    argument = _linear_step(builder, atom.argument, steps)
+                    steps.append(builder.activate(atom.activation, argument))
+                case _:
+                    assert_never(atom)
+        return builder.finish(_linear_step(builder, form, steps))
+
+
+def _linear_step(builder: Builder, form: Form, steps: list[int]) -> int:
+    """People write the positive terms first, and the constant last."""
+    terms = sorted(form.terms, key=lambda term: (term[0] == 0, term[1] < 0, -term[0]))
+    return builder.linear((c, steps[atom]) for atom, c in terms)

@@ -1,0 +1,205 @@
+"""Lemmas about the atoms, and the search for their evidence by cases (docs/format.md)."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, assert_never
+
+from msgspec import Struct
+
+from certify.generate.equivalence.atoms import Applied, Atoms, Over
+from certify.generate.equivalence.forms import Form, Inequality, alone, constant
+from certify.generate.equivalence.simplex import Multipliers, Simplex
+from certify.support.errors import NoClaim
+
+WORK = 1_500_000
+"""The budget, in terms of linear forms that are handled. That is some seconds."""
+
+Claim = tuple[Inequality, ...]
+"""At every node, at least one of these holds."""
+
+
+class CiteLemma(Struct, frozen=True):
+    lemma: int
+
+
+class FeatureRange(Struct, frozen=True):
+    atom: int
+
+
+class IntegerGap(Struct, frozen=True):
+    form: Form
+
+
+class Pieces(Struct, frozen=True):
+    applied: Applied
+    atom: int
+
+
+Split = CiteLemma | FeatureRange | IntegerGap | Pieces
+Branching = tuple[Split, list[list[Inequality]]]
+"""A split, with the facts that each of its alternatives adds."""
+
+
+class Contradiction(NamedTuple):
+    multipliers: Multipliers
+
+
+class Cases(NamedTuple):
+    split: Split
+    proofs: "list[Evidence]"
+
+
+Evidence = Contradiction | Cases
+_Found = tuple[Evidence, set[Inequality]]
+"""Evidence that some facts clash, and those of them that it uses."""
+
+
+class ByArithmetic(NamedTuple):
+    claim: Claim
+    evidence: Evidence
+
+
+class BySum(NamedTuple):
+    claim: Claim
+    over: Over
+    lemma: int
+    window: int | None
+
+
+class Stuck(NoClaim):
+    """The rules do not reach an eventually constant expression."""
+
+
+class Spent(NoClaim):
+    """The budget is spent."""
+
+
+class Derivation:
+    """Each method that gives a lemma gives its number."""
+
+    def __init__(self, atoms: Atoms) -> None:
+        self.atoms = atoms
+        self.lemmas: list[ByArithmetic | BySum] = []
+        self.isolated = Inequality(-atoms.degree)
+        """A sum over neighbours may leave this case out."""
+        self._numbers: dict[Claim, int] = {}
+        self._work = 0
+
+    def spend(self, work: int) -> None:
+        self._work += work
+        if self._work > WORK:
+            raise Spent("the budget is spent")
+
+    def pieces(self, *numbers: int) -> list[Split]:
+        atoms = ((self.atoms[number], number) for number in numbers)
+        return [Pieces(atom, number) for atom, number in atoms if isinstance(atom, Applied)]
+
+    def prove(self, claim: Claim, splits: Iterable[Split]) -> int:
+        """A lemma by these splits, or by those of them that it needs."""
+        if claim in self._numbers:
+            return self._numbers[claim]
+        return self._add(self.argue(claim, splits))
+
+    def argue(self, claim: Claim, splits: Iterable[Split]) -> ByArithmetic:
+        denial = [inequality.negated() for inequality in claim]
+        found = _refute(denial, self.ordered(splits), Simplex(self.spend))
+        if found is None:
+            raise Stuck("linear arithmetic does not show a step")
+        return ByArithmetic(claim, found[0])
+
+    def equate(self, left: Form, right: Form, splits: Iterable[Split]) -> list[Split]:
+        """Lemmas that say left = right, to be cited."""
+        if left == right:
+            return []
+        splits = list(splits)
+        claims = (Inequality(left - right),), (Inequality(right - left),)
+        return [CiteLemma(self.prove(claim, splits)) for claim in claims]
+
+    def summed(self, over: Over, lemma: int) -> int:
+        """From h ≥ 0, that its sum is."""
+        claim = (Inequality(self.atoms.summed(over, self.lemmas[lemma].claim[-1].form)),)
+        return self._add(BySum(claim, over, lemma, None))
+
+    def windowed(self, over: Over, lemma: int, floor: int) -> int:
+        """From g ≥ 0, and g ≥ M or h ≥ 0: the sum of g is ≥ M, or that of h is ≥ 0."""
+        g, (full, h) = self.lemmas[floor].claim[-1].form, self.lemmas[lemma].claim
+        sum_is_full = Inequality(self.atoms.summed(over, g) - (g - full.form))
+        claim = sum_is_full, Inequality(self.atoms.summed(over, h.form))
+        return self._add(BySum(claim, over, lemma, floor))
+
+    def _add(self, lemma: ByArithmetic | BySum) -> int:
+        if lemma.claim not in self._numbers:
+            self._numbers[lemma.claim] = len(self.lemmas)
+            self.lemmas.append(lemma)
+        return self._numbers[lemma.claim]
+
+    def ordered(self, splits: Iterable[Split]) -> list[Branching]:
+        """Each with its alternatives. Those that do not branch come first."""
+        listed = [(split, self.alternatives(split)) for split in dict.fromkeys(splits)]
+        return sorted(listed, key=lambda pair: len(pair[1]) > 1)
+
+    def alternatives(self, split: Split) -> list[list[Inequality]]:
+        match split:
+            case CiteLemma():
+                return [[inequality] for inequality in self.lemmas[split.lemma].claim]
+            case FeatureRange():
+                feature = alone(split.atom)
+                return [[Inequality(feature), Inequality(constant(1) - feature)]]
+            case IntegerGap():
+                return [[Inequality(-split.form)], [Inequality(split.form - constant(1))]]
+            case Pieces():
+                return _pieces(split)
+            case _:
+                assert_never(split)
+
+
+def _refute(
+    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex
+) -> _Found | None:
+    """A split that does not branch is made at once, and kept only if it turns out to be used."""
+    straight = [(split, cases[0]) for split, cases in splits if len(cases) == 1]
+    known = facts + [fact for _, added in straight for fact in added]
+    found = _refute_by_cases(known, splits[len(straight) :], simplex)
+    if found is None:
+        return None
+    evidence, used = found
+    for split, added in reversed(straight):
+        if used.intersection(added):
+            evidence, used = Cases(split, [evidence]), used.difference(added)
+    return evidence, used
+
+
+def _refute_by_cases(
+    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex
+) -> _Found | None:
+    if multipliers := simplex.contradiction(facts):
+        return Contradiction(multipliers), set(multipliers)
+    if not splits:
+        return None
+    (split, alternatives), proofs, used = splits[0], [], set[Inequality]()
+    for added in alternatives:
+        found = _refute_by_cases(facts + added, splits[1:], simplex)
+        if found is None or found[1].isdisjoint(added):  # Then this split does not matter.
+            return found
+        proofs.append(found[0])
+        used |= found[1].difference(added)
+    return Cases(split, proofs), used
+
+
+def _pieces(split: Pieces) -> list[list[Inequality]]:
+    sigma, x, result = split.applied.activation, split.applied.argument, alone(split.atom)
+    past = [x - constant(point) for point in sigma.breakpoints]
+    alternatives = []
+    for place, piece in enumerate(sigma.pieces):
+        inside = [Inequality(form, strict=True) for form in past[max(place - 1, 0) : place]]
+        inside += [Inequality(-form, strict=True) for form in past[place : place + 1]]
+        if piece.degree() <= 1:
+            inside += _is_zero(result - x * piece[1] - constant(piece[0]))
+        alternatives.append(inside)
+        if place < len(past):
+            value = constant(sigma.values[place])
+            alternatives.append(_is_zero(past[place]) + _is_zero(result - value))
+    return alternatives
+
+
+def _is_zero(form: Form) -> list[Inequality]:
+    return [Inequality(form), Inequality(-form)]

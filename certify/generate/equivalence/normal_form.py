@@ -1,0 +1,131 @@
+"""Rewriting a form so that as few activations as possible grow, and each that does is a ReLU.
+
+An activation with affine tails is a line, plus a multiple of a ReLU, plus an eventually constant
+function. Arguments that differ by scale and shift share their ReLU, so ReLUs often cancel; and
+the ReLU of a bounded argument is a line.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple, assert_never
+
+from flint import fmpq
+
+from certify.generate.equivalence.atoms import Applied, Summed, made_of
+from certify.generate.equivalence.decomposition import decomposed
+from certify.generate.equivalence.derivation import CiteLemma, Split, Stuck
+from certify.generate.equivalence.forms import Form, alone, combination, constant, direction
+from certify.generate.equivalence.windows import Window, Windows
+from certify.language.activations import Piecewise, built_in
+from certify.language.expression import Feature, One
+
+_RELU = built_in("relu")
+
+
+class Rewritten(NamedTuple):
+    form: Form
+    equal: list[Split]
+    """Lemmas which say that it equals what it stands for."""
+
+
+class NormalForm:
+    """With `straighten`, the ReLU of a bounded argument becomes a line even if it holds ReLUs.
+
+    They may then cancel. Without it they stay inside, where a window may reach them.
+    """
+
+    def __init__(self, windows: Windows, straighten: bool) -> None:
+        self.straighten = straighten
+        self.windows, self.bounds = windows, windows.bounds
+        self.derivation, self.atoms = windows.derivation, windows.atoms
+        self._rewritten: dict[int, Rewritten] = {}
+        self._kinks: dict[Form, fmpq] = {}
+        """For each direction x, the k of the one ReLU(x − k) that stands for all."""
+
+    def of(self, form: Form) -> Rewritten:
+        needed = set(form.atoms)
+        for number in range(max(needed, default=0), 0, -1):
+            if number in needed:
+                needed.update(made_of(self.atoms[number]))
+        for number in sorted(needed - self._rewritten.keys()):
+            self._rewritten[number] = self._atom(number)
+        return self._substituted(form)
+
+    def _substituted(self, form: Form) -> Rewritten:
+        parts = [(c, self._rewritten[atom]) for atom, c in form.varying]
+        new = combination((c, part.form) for c, part in parts) + constant(form.offset)
+        equal = [lemma for _, part in parts for lemma in part.equal]
+        return Rewritten(new, self.derivation.equate(form, new, equal))
+
+    def _atom(self, number: int) -> Rewritten:
+        atom = self.atoms[number]
+        if self.atoms.saturating[number]:
+            return Rewritten(alone(number), [])
+        match atom:
+            case Summed():
+                inner = self._rewritten[atom.atom]
+                lemmas = (split.lemma for split in inner.equal if isinstance(split, CiteLemma))
+                equal: list[Split] = [
+                    CiteLemma(self.derivation.summed(atom.over, lemma)) for lemma in lemmas
+                ]
+                return Rewritten(self.atoms.summed(atom.over, inner.form), equal)
+            case Applied():
+                argument = self._substituted(atom.argument)
+                new, splits = self._activation(atom.activation, argument.form)
+                splits = [*argument.equal, *self.derivation.pieces(number), *splits]
+                return Rewritten(new, self.derivation.equate(alone(number), new, splits))
+            case One() | Feature():
+                return Rewritten(alone(number), [])
+            case _:
+                assert_never(atom)
+
+    def _activation(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
+        """σ(argument) in normal form, and what shows that, beside σ's own pieces."""
+        if not argument.varying:
+            return constant(sigma(argument.offset)), []
+        if sigma.eventually_constant:
+            return self._saturating(sigma, argument)
+        if sigma.tail_degree > 1:
+            raise Stuck(f"{sigma.name} has a tail of degree 2 or more")
+        x, scale = direction(argument)
+        own_kink = (
+            (sigma.breakpoints[0] - argument.offset) / scale if sigma.breakpoints else fmpq(0)
+        )
+        relu, kink, splits = self._relu(x, own_kink)
+        parts = decomposed(sigma, scale, argument.offset, kink)
+        form = constant(parts.offset) + x * parts.slope + relu * parts.bend
+        if parts.rest:
+            saturating, more = self._saturating(parts.rest, x)
+            form, splits = form + saturating * parts.factor, splits + more
+        return form, splits
+
+    def _relu(self, x: Form, own_kink: fmpq) -> tuple[Form, fmpq, list[Split]]:
+        """ReLU(x − k) as a form, for the k that suits this direction; k; and what shows that."""
+        if self.straighten or not self.atoms.growing(x):
+            if floor := self.bounds.floor(x):
+                return x - constant(floor.value), floor.value, [self.bounds.cite(x, floor)]
+            if opposite := self.bounds.floor(-x):
+                return Form(), -opposite.value, [self.bounds.cite(-x, opposite)]
+        kink = self._kinks.setdefault(x, own_kink)
+        number = self.atoms.applied(_RELU, x - constant(kink))
+        return alone(number), kink, self.derivation.pieces(number)
+
+    def _saturating(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
+        splits: list[Split] = []
+        if self.atoms.growing(argument) and sigma.breakpoints:
+            with suppress(Stuck):  # The atom may yet cancel, or be clamped with others.
+                alike = self.windows.alike(argument, _window(sigma))
+                argument, splits = alike.form, list(alike.splits(self.derivation))
+        if not argument.varying:
+            return constant(sigma(argument.offset)), splits
+        number = self.atoms.applied(sigma, argument)
+        return alone(number), splits + self.derivation.pieces(number)
+
+
+def _window(sigma: Piecewise) -> Window:
+    """σ has one value from each of its ends outwards."""
+    low, high = sigma.breakpoints[0], sigma.breakpoints[-1]
+    if sigma(low) != sigma(low - 1):
+        low -= 1
+    if sigma(high) != sigma(high + 1):
+        high += 1
+    return Window(low, high)

@@ -1,0 +1,110 @@
+"""`certify decide QUERY`: the verdicts, and that they are true of real graphs."""
+
+import json
+import random
+
+import pytest
+
+import certify
+from certify.generate.equivalence.express import express
+from certify.language.to_json import statement
+from tests import plain
+from tests.queries import COUNTS, KNOWN, random_query, random_sum_query
+from tests.samples import random_expression, telling_graphs, workload
+
+
+def verdicts(source, rows, edges):
+    written = statement(certify.parse(source))
+    return [value > 0 for value in plain.on_graph(written, rows[0], edges, *rows[1:])]
+
+
+def decided(query):
+    decision = certify.decide(query)
+    if decision.certificate is not None:
+        verdict = certify.check(decision.certificate, against=query, signs="exact")
+        assert verdict, str(verdict)
+    if decision.verdict == "expressible":
+        assert certify.parse(decision.expression).eventually_constant
+        for rows, edges in telling_graphs(random.Random(query), features=2, count=8):
+            assert verdicts(decision.expression, rows, edges) == verdicts(query, rows, edges)
+    return decision
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_a_natural_query_gets_its_answer(name):
+    due, query = KNOWN[name]
+    assert decided(COUNTS + query).verdict == due
+
+
+@pytest.mark.parametrize(
+    ("query", "expression"),
+    [
+        ("relu(d)", "2*agg(P) - agg(1)"),
+        ("agg(relu(d))", "agg(trrelu(2*agg(P) - agg(1)))"),
+        ("agg(relu(d)) - agg(relu(-d))", "2*agg(agg(P)) - agg(agg(1))"),
+        ("agg(relu(d)) - agg(R)", "0"),
+    ],
+)
+def test_the_expression_is_short(query, expression):
+    assert certify.decide(COUNTS + query).expression == expression + "\n"
+
+
+def test_nine_in_ten_random_sums_are_decided():
+    found = [decided(random_sum_query(seed)).verdict for seed in range(40)]
+    assert found.count("unknown") <= 4 and {"needs-relu", "expressible"} <= set(found)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_query_gets_both_verdicts(seed, monkeypatch):
+    monkeypatch.setattr("certify.generate.separation.hub_search.WORK", 100_000)
+    query = random_query(seed)
+    if decided(query).verdict == "expressible":
+        with pytest.raises(certify.NoClaim):
+            certify.separate(query)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_eventually_constant_query_is_separated_though_it_is_written_with_relu(
+    seed, monkeypatch
+):
+    monkeypatch.setattr("certify.generate.separation.hub_search.WORK", 100_000)
+    saturating = ["trrelu({})", "hardtanh({})", "relu6({})"]
+    in_relu = certify.translate(random_query(seed, saturating))
+    assert not in_relu.eventually_constant
+    with pytest.raises(certify.NoClaim):
+        certify.separate(in_relu)
+    assert certify.check(express(in_relu).certificate, against=in_relu)
+
+
+@pytest.mark.parametrize(
+    "source", [random_expression(3), workload("dense-6x2")], ids=["text", "net"]
+)
+def test_an_eventually_constant_query_is_its_own_equivalent(source):
+    data = decided(source).certificate.data
+    assert data["equivalent"] == data["expression"]
+
+
+def test_the_command(cli, tmp_path):
+    file = tmp_path / "c.json"
+    (record,) = cli("decide", "-e", COUNTS + "agg(relu(d)) > 3", "-o", file, "--json").records
+    assert (record["verdict"], record["file"]) == ("expressible", str(file))
+    assert (
+        statement(certify.parse(record["expression"]))
+        == json.loads(file.read_bytes())["equivalent"]
+    )
+    outcome = cli("decide", "-e", COUNTS + "agg(|d|) > agg(1)", "-o", file)
+    assert outcome.status == 0 and outcome.out.startswith("needs ReLU")
+    assert cli("check", file, "--kind", "separation").status == 0
+
+
+def test_unknown_says_what_was_searched_and_writes_nothing(cli, tmp_path):
+    outcome = cli("decide", "-e", KNOWN["friendship-paradox"][1], "-o", tmp_path / "c.json")
+    assert outcome.status == 3 and list(tmp_path.iterdir()) == []
+    assert "for an equivalent" in outcome.out and "the paper's family" in outcome.out
+
+
+@pytest.mark.parametrize(
+    "words", [["-e", "tanh(agg(P))"], ["-e", "P", "--pattern", "triangle"], []]
+)
+def test_what_cannot_be_decided_is_refused(words, cli):
+    assert cli("decide", *words).status == 2
