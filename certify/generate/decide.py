@@ -39,9 +39,10 @@ def decide(
     simplify: bool = False,
     progress: Progress = silent,
 ) -> Decision:
-    """Give a query, a pattern or a data set (docs/deciding.md). The other options are for a data set.
+    """Give a query, a pattern or a data set (docs/deciding.md).
 
-    `labels` and `features` name attributes. `layers` is the networks' depth; by default it is any.
+    The other options are for a data set: `labels` and `features` name attributes.
+    `layers` is the networks' depth; by default it is any.
     """
     if sum(given is not None for given in (query, pattern, data)) != 1:
         raise InputError("give one of a query, --pattern and --data")

@@ -1,11 +1,11 @@
 """`certify decide QUERY`: the verdicts, and that they are true of real graphs."""
 
-import json
 import random
 
 import pytest
 
 import certify
+from certify.checking.expected import digest_of
 from certify.generate.equivalence.express import express
 from certify.language.to_json import statement
 from tests import plain
@@ -88,10 +88,8 @@ def test_the_command(cli, tmp_path):
     file = tmp_path / "c.json"
     (record,) = cli("decide", "-e", COUNTS + "agg(relu(d)) > 3", "-o", file, "--json").records
     assert (record["verdict"], record["file"]) == ("expressible", str(file))
-    assert (
-        statement(certify.parse(record["expression"]))
-        == json.loads(file.read_bytes())["equivalent"]
-    )
+    printed = digest_of(certify.parse(record["expression"]))
+    assert printed == certify.check(file).facts["equivalent_digest"]
     outcome = cli("decide", "-e", COUNTS + "agg(|d|) > agg(1)", "-o", file)
     assert outcome.status == 0 and outcome.out.startswith("needs ReLU")
     assert cli("check", file, "--kind", "separation").status == 0

@@ -46,7 +46,7 @@ def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[
         progress("hub families", min(work, WORK), WORK)
         algebra, promising = OnInstances(family, _PROBES), list[tuple[int, fmpq]]()
         with suppress(InputError):  # A value at this N is past a limit.
-            promising = list(_promising(family, algebra.by_class(algebra.value(query))))
+            promising = list(_promising(query, algebra))
         work += algebra.work
         for judged, reach in promising:
             swept += 1
@@ -59,16 +59,26 @@ def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[
     raise NoClaim(f"on hub families: tried {tried:,}, and swept {swept:,} of their classes")
 
 
-def _promising(family: Family, values: list[list[fmpz]]) -> Iterator[tuple[int, fmpq]]:
-    """The hub-side classes that get both verdicts, with the reach in α within which they do."""
-    size = len(_TRACKS)
-    for judged in (0, *range(len(TRACK_CLASSES), len(family.classes))):
-        by_alpha = [values[judged][start : start + size] for start in range(0, len(_PROBES), size)]
-        # A value that hardly moves with u is like an eventually constant expression's.
-        if not any(abs(row[0] - x) ** 2 > _N for row in by_alpha for x in row):
-            continue
+def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, fmpq]]:
+    """The hub-side classes that get both verdicts, with the reach in α within which they do.
+
+    A class on which no step moves much with u behaves as under eventually constant activations.
+    """
+    hub_side = (0, *range(len(TRACK_CLASSES), algebra.classes))
+    moving: set[int] = set()
+    for value in algebra.walk(query):
+        by_class = algebra.by_class(value)
+        moving.update(x for x in hub_side if _moves_with_u(by_class[x], value.denominator))
+    for judged in sorted(moving):
         for reach in _REACHES:
-            within = (row for alpha, row in zip(_ALPHAS, by_alpha, strict=True) if alpha < reach)
-            if len({x > 0 for row in within for x in row}) == 2:
+            within = len(_TRACKS) * sum(alpha < reach for alpha in _ALPHAS)
+            if len({x > 0 for x in by_class[judged][:within]}) == 2:
                 yield judged, reach
                 break
+
+
+def _moves_with_u(numerators: list[fmpz], denominator: fmpz) -> bool:
+    """Each run of as many probes as there are in _TRACKS has one α."""
+    first, *others = (numerators[start :: len(_TRACKS)] for start in range(len(_TRACKS)))
+    far = denominator * _N.isqrt()
+    return any(abs(x - y) > far for other in others for x, y in zip(first, other, strict=True))
