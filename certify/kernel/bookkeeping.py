@@ -5,11 +5,13 @@ These checks can only refuse a certificate. The definition holds without them.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
+from operator import getitem
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from . import reader
-from .budget import size, spend
+from .budget import height, spend
 from .cells import Known
 from .errors import Rejected, require_equal
 from .paper_family import ALPHA_HIGH, ALPHA_LOW, PAPER, U_HIGH, U_LOW
@@ -27,41 +29,52 @@ def check_cell_count(cells: list[Cell], walls: Walls) -> None:
 
 def check_points(cells: list[Cell], walls: Walls) -> None:
     """Each point must be in its cell, and on no wall."""
-    tracks = _Tracks(walls)
-    signs_at = cache(tracks.signs_at)
+    members = list(enumerate(walls.members, 1))
+    # No member of 𝒫 mentions both u1 and u2, so the two tracks are looked at apart.
+    on_first = cache(_Track({k: p for k, p in members if p.degrees()[2] == 0}).signs_at)
+    on_second = cache(_Track({k: p for k, p in members if p.degrees()[2] > 0}).signs_at)
     for number, cell in enumerate(cells):
         if cell.point:
             u1, u2, alpha = cell.point
-            first, second = signs_at(1, u1, alpha), signs_at(2, u2, alpha)
+            first, second = on_first(u1, alpha), on_second(u2, alpha)
             if first is None or second is None or set(cell.signs) - first - second:
                 due = f"{U_LOW} < u < {U_HIGH}, {ALPHA_LOW} < α < {ALPHA_HIGH}, signs {cell.signs}"
                 problem = "the point is outside its cell, or on a wall"
                 raise Rejected("point", problem, cell=number, expected=due, found=cell.point)
 
 
-class _Tracks:
-    """No member of 𝒫 mentions both u1 and u2, so the two tracks are looked at apart."""
+class _Track:
+    """Members in α and one u. Their values at a point are one product of integer matrices."""
 
-    def __init__(self, walls: Walls) -> None:
-        self.members: dict[int, list[tuple[int, Poly]]] = {1: [], 2: []}
-        for k, p in enumerate(walls.members, 1):
-            self.members[2 if p.degrees()[2] > 0 else 1].append((k, p))
+    def __init__(self, members: dict[int, Poly]) -> None:
+        self.signs = [(k, -k) for k in members]
+        terms = [p.to_dict() for p in members.values()]
+        monomials = list(dict.fromkeys(chain(*terms)))
+        self.powers = [
+            (int(in_u1 + in_u2), int(in_alpha)) for _, in_u1, in_u2, in_alpha in monomials
+        ]
+        self.degree = sum(map(max, zip(*self.powers, strict=True)))
+        self.bits = max((height(p.coeffs()) for p in members.values()), default=0)
+        spend(len(terms) * len(monomials) + sum(map(len, terms)), self.bits)
+        rows = (fmpq_mat([[p.get(m, 0) for m in monomials]]).numer_denom()[0] for p in terms)
+        self.coefficients = fmpz_mat([row.entries() for row in rows])
         self.number = cache(reader.number)
-        self.operations = len(walls.members) + sum(map(len, walls.members)) // 4
-        _, self.bits = size(walls.members)
-        self.degree = max((p.total_degree() for p in walls.members), default=0)
 
-    def signs_at(self, track: int, u_text: str, alpha_text: str) -> frozenset[int] | None:
-        """The signs of the track's members, or None on a wall or outside Θ."""
+    def signs_at(self, u_text: str, alpha_text: str) -> frozenset[int] | None:
+        """The members' signs, or None on a wall or outside Θ."""
         u, alpha = self.number(u_text), self.number(alpha_text)
-        point = (fmpq(0), u, u, alpha)
-        if not PAPER.in_theta(point):
+        if not PAPER.in_theta((fmpq(0), u, u, alpha)):
             return None
-        spend(self.operations, self.bits + self.degree * (u.height_bits() + alpha.height_bits()))
-        values = [(k, p(*point).p) for k, p in self.members[track]]
-        if not all(value for _, value in values):
+        if not self.signs:
+            return frozenset()
+        operations = len(self.signs) * (1 + len(self.powers) // 16) + 4 * len(self.powers)
+        spend(operations, self.bits + self.degree * (u.height_bits() + alpha.height_bits()))
+        monomials = fmpq_mat(len(self.powers), 1, [u**j * alpha**k for j, k in self.powers])
+        values = (self.coefficients * monomials.numer_denom()[0]).entries()
+        if not all(values):
             return None
-        return frozenset(k if value > 0 else -k for k, value in values)
+        negative = map(fmpz(0).__gt__, values)
+        return frozenset(map(getitem, self.signs, negative))
 
 
 def check_adds(adds: list[int], signs: CellSigns, literal: bool) -> None:

@@ -5,6 +5,7 @@ from itertools import product
 
 import baseline
 import pytest
+import shapes
 import workloads
 
 import certify
@@ -330,4 +331,24 @@ def test_sorted_thresholds_give_a_shallow_tree():
     certificate = proved(MARKERS + f"agg({' + '.join(cuts)})")
     cells = certificate.data["cells"]
     assert (len(cells), max(len(cell["signs"]) for cell in cells) < 30) == (61**2, True)
+    assert_true_by_plain_evaluation(certificate, 0)
+
+
+@pytest.mark.parametrize("name", ["dense-16x3+relu+bool", "dense-12x4+abs+bool", "mixed-24x4"])
+@pytest.mark.parametrize("seed", range(2))
+def test_walls_in_u_alone_are_settled_by_their_roots(monkeypatch, name, seed):
+    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_IN_ALL", 0)
+    certificate = proved(shapes.build(name, seed))
+    assert all(cell["point"] for cell in certificate.data["cells"])
+    assert_true_by_plain_evaluation(certificate, seed)
+
+
+@pytest.mark.parametrize("other", ["0.0899", "0.09", "0.09 + 1e-30"])
+def test_walls_in_u_alone_that_nearly_or_exactly_meet(other):
+    # On W+ the leading coefficients are u² + u − 0.39 and u² − c, and the first is 0 at u = 0.3.
+    square, one = "agg(agg(side))", "agg(agg(w))"
+    first = f"bool(2*agg(relu(agg(side))) - 0.39*{one})"
+    certificate = proved(MARKERS + f"agg({first} + 2*bool({square} - ({other})*{one}))")
+    assert certificate.data["lemmas"]
+    assert certify.check(certificate, signs="z3")
     assert_true_by_plain_evaluation(certificate, 0)

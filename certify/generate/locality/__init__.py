@@ -16,8 +16,9 @@ The cells:
     cells           the tree that the walls split; `order` keeps it shallow
     walls           the polynomials, their mirror images, and the bounds that they put on u
     elimination     sign lemmas for separated walls, by removing u
+    one_variable    sign lemmas for walls in one variable, by their roots
     subdivision     sign lemmas for the others, by a search over boxes
-    evidence        what both hand to the writer
+    evidence        what these hand to the writer
     points          a rational point in each cell
 
 Shortcuts, each tested equal to the induction:

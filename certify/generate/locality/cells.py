@@ -8,6 +8,7 @@ from certify.algebra.polynomials import Poly, is_cylindrical
 from certify.algebra.roots import Intervals, meet
 from certify.generate.locality.elimination import Elimination
 from certify.generate.locality.evidence import Lemma
+from certify.generate.locality.one_variable import OneVariable
 from certify.generate.locality.subdivision import Subdivision
 from certify.generate.locality.walls import Walls
 from certify.support import limits
@@ -41,6 +42,7 @@ class Cells:
     def __init__(self, bits: int) -> None:
         self.walls = Walls()
         self.elimination = Elimination(self.walls, bits)
+        self.one_variable = OneVariable(self.walls, bits)
         self.subdivision = Subdivision()
         self.root = Node(None, (), self.elimination.line.whole, 0)
         self.origin = [0]
@@ -76,6 +78,8 @@ class Cells:
                 sign = 0 if plus and minus else 1 if plus else -1
                 if sign and (-sign * wall, node.last) not in self._clashes:
                     self._exclude(node, -sign * wall)
+            if not sign and not (node.separated and wall in self.walls.bound):
+                sign = self._by_roots(node, wall)
             if not sign and node.children:
                 stack += [(node.children[1], plus, minus), (node.children[0], plus, minus)]
             elif sign or (sign := self._search(node, wall)):
@@ -122,9 +126,22 @@ class Cells:
             if len(image) == 2:
                 self._clashes.update(permutations(image))
 
+    def _by_roots(self, node: Node, wall: int) -> int:
+        """The wall's sign on all of a node, if it has one variable and its roots tell; or else 0."""
+        for sign in (wall, -wall):
+            if not self.one_variable.leaves_room(node.path, sign):
+                if not self._is_excluded((*node.path, sign), (sign,)):
+                    if not (lemma := self.one_variable.lemma(node.path, sign)):
+                        return 0
+                    self._record(lemma)
+                return -sign // wall
+        return 0
+
     def _search(self, leaf: Node, wall: int) -> int:
         """The wall's sign on a cell whose shadows do not tell, or 0 if it must be split."""
         if leaf.separated and wall in self.walls.bound:
+            return 0
+        if self.one_variable.is_cut(leaf.path, wall):
             return 0
         for sign in (1, -1):
             if self._is_excluded((*leaf.path, -sign * wall), (-sign * wall,)):

@@ -11,6 +11,7 @@ from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import Poly, value_at
 from certify.families.theta import Theta
 from certify.generate.locality.cells import Cells, Node
+from certify.generate.locality.one_variable import only_axis
 from certify.generate.locality.subdivision import Subdivision
 from certify.generate.locality.walls import CEILING, FLOOR, Bound
 
@@ -48,13 +49,19 @@ class Points:
         self._bounds = dict.fromkeys(filter(None, map(self.walls.bound.get, signs)))
         self._others = [self.walls.oriented[s] for s in signs if s not in self.walls.bound]
         self._limits = cache(self._limits_at)
-        self._subdivision = Subdivision()
+        self._subdivision, self._one_variable = Subdivision(), cells.one_variable
+        self._by_axis: dict[int | None, list[Poly]] = defaultdict(list)
+        for p in self._members:
+            self._by_axis[only_axis(p)].append(p)
+        self._on_axis = cache(self._choose_on_axis)
         self._alpha = cache(self._choose_alpha)
         self._u = cache(self._choose_u)
 
     def point(self, leaf: Node) -> list[str] | None:
         """As the format writes it, or None if the cell is not known to be non-empty."""
         if not leaf.separated:
+            if theta := self._in_a_box(leaf):
+                return list(map(str, theta))
             conditions = {s: self.walls.oriented[s] for s in leaf.path}
             answer = self._subdivision.decide(conditions, self._off_walls)
             return list(map(str, answer)) if isinstance(answer, Theta) else None
@@ -67,6 +74,19 @@ class Points:
             if (u1 := self._u(first, alpha)) and (u2 := self._u(second, alpha)):
                 return [u1, u2, alpha]
             attempt += 1
+
+    def _in_a_box(self, leaf: Node) -> Theta | None:
+        """A point of a cell whose signs each have one variable."""
+        axes, exact = self._one_variable.extent(leaf.path)
+        if not (exact and all(axes)):
+            return None
+        theta = Theta(*(self._on_axis(axis, intervals[0]) for axis, intervals in enumerate(axes)))
+        return theta if all(value_at(p, theta) for p in self._by_axis[None]) else None
+
+    def _choose_on_axis(self, axis: int, interval: tuple[int, int]) -> fmpq:
+        line, walls = self._one_variable.lines[axis], self._by_axis[axis]
+        choices = _simple(line.above(interval[0]), line.below(interval[1]))
+        return next(x for x in choices if all(value_at(p, (x, x, x)) for p in walls))
 
     def _off_walls(self, theta: Theta) -> bool:
         return all(value_at(p, theta) for p in self._members)

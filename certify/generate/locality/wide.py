@@ -90,7 +90,7 @@ class WideDerivation(Derivation):
             return every
         reads = cited(self.steps[last]) if self.tops[last].degree else ()
         cheap = all(self.tops[i].degree == 0 for i in reads)
-        return [last] if cheap and sizes[last] <= room else []
+        return [last] if cheap and sum(sizes[i] for i in (last, *reads)) <= room else []
 
     def _derive(self, number: int, signs: Signs) -> None:
         self.tops.append(self._top(number, signs))
