@@ -1,4 +1,4 @@
-"""Timing a whole process."""
+"""Timing a whole process, by its CPU time, which other work on the machine disturbs least."""
 
 import os
 import subprocess
@@ -19,7 +19,7 @@ class Run(NamedTuple):
 
 
 def python(*arguments: object, limit: float = 3600) -> Run:
-    """Wall time and peak memory of a new interpreter. It must succeed, or reach the limit."""
+    """CPU time and peak memory of a new interpreter. It must succeed, or reach the limit."""
     start = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -30,11 +30,10 @@ def python(*arguments: object, limit: float = 3600) -> Run:
             _, status, usage = os.wait4(process.pid, 0)
         finally:
             timer.cancel()
-    seconds = time.perf_counter() - start
-    if status and seconds < limit:
+    if status and time.perf_counter() - start < limit:
         sys.exit(f"{' '.join(command)} failed:\n{output}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(min(seconds, limit), megabytes, output, stopped=bool(status))
+    return Run(usage.ru_utime + usage.ru_stime, megabytes, output, stopped=bool(status))
 
 
 def certify(*arguments: object) -> Run:
@@ -42,10 +41,17 @@ def certify(*arguments: object) -> Run:
 
 
 def write_workload(name: str, seed: int, folder: Path) -> Path:
+    """An input of workloads.py."""
     path = folder / f"{name}.{'json' if name.startswith('dense') else 'mpl'}"
-    with path.open("w") as file:
-        command = [sys.executable, str(HERE / "workloads.py"), name, "--seed", str(seed)]
-        subprocess.run(command, stdout=file, check=True)
+    path.write_text(python(HERE / "workloads.py", name, "--seed", seed).output)
+    return path
+
+
+def write_shape(name: str, seed: int, folder: Path) -> Path:
+    """An input of shapes.py."""
+    suffixes = {"res": "mpl", "jk": "mpl", "graph": "edges"}
+    path = folder / f"{name}.{suffixes.get(name.partition('-')[0], 'json')}"
+    path.write_text(python(HERE / "shapes.py", name, "--seed", seed).output)
     return path
 
 

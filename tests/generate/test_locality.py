@@ -24,6 +24,9 @@ from tests.samples import (
     workload,
 )
 
+CURVED = "bool(agg(relu(z)) - 1/3*total(agg(o)))"
+"""Its walls, 3u² + 3u = 2α, are neither separated nor in one variable."""
+
 
 def proved(source, **options):
     certificate = certify.prove(source, **options)
@@ -66,7 +69,8 @@ def assert_true_by_plain_evaluation(certificate, seed):
         first = -(-int(result.threshold) // period) * period
         for n in (first, first + period, first * 10**6):
             steps = plain.steps_on_family(data["expression"], theta, n)
-            assert plain.stated_steps(data, theta, n) == steps
+            for stated, true in zip(plain.stated_steps(data, theta, n), steps, strict=True):
+                assert stated in (true, None)
             rows = result.coefficients.values()
             at_n = [sum(plain.fraction(c) * n**k for k, c in enumerate(row)) for row in rows]
             assert at_n == steps[-1][0]
@@ -177,6 +181,7 @@ def test_random_relu_expressions_are_certified_rightly_or_not_at_all():
         ("trrelu(agg(relu(z)))", 1, []),
         ("trrelu(agg(relu(agg(side) - 3/10*agg(w))))", 4, ["5*u1 + 5*u2 - 3"]),
         ("bool(agg(relu(z)) - 19/100*agg(agg(w)))", 4, []),
+        (CURVED, 4, []),
     ],
 )
 def test_relu_with_walls_that_are_not_separated(text, cells, auxiliary):
@@ -299,7 +304,7 @@ def test_a_layer_with_pruned_units():
 def test_a_spent_budget_is_no_claim(monkeypatch):
     monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_IN_ALL", 1)
     with pytest.raises(NotLocal, match="budget of boxes was spent"):
-        certify.prove(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
+        certify.prove(MARKERS + CURVED)
 
 
 @pytest.mark.parametrize(
@@ -320,7 +325,7 @@ def test_evidence_is_about_the_unscaled_coefficients(source):
 
 def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
     monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_A_QUESTION", 2)
-    certificate = proved(MARKERS + "bool(agg(relu(z)) - 19/100*agg(agg(w)))")
+    certificate = proved(MARKERS + CURVED)
     assert None in [cell["point"] for cell in certificate.data["cells"]]
     assert "not known to be non-empty" in str(certify.check(certificate))
     assert_true_by_plain_evaluation(certificate, 0)

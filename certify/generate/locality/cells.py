@@ -127,7 +127,7 @@ class Cells:
                 self._clashes.update(permutations(image))
 
     def _by_roots(self, node: Node, wall: int) -> int:
-        """The wall's sign on all of a node, if it has one variable and its roots tell; or else 0."""
+        """The wall's sign on all of a node, if it has one variable and its roots tell; else 0."""
         for sign in (wall, -wall):
             if not self.one_variable.leaves_room(node.path, sign):
                 if not self._is_excluded((*node.path, sign), (sign,)):
