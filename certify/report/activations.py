@@ -37,8 +37,9 @@ class Activations:
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
         if isinstance(sigma, RealFactor):
+            factor = real_factor(sigma.constant, self.detail)
             operand = bracketed(argument) if isinstance(argument, Group) else argument
-            return group(real_factor(sigma.constant, self.detail), DOT, operand)
+            return factor if argument is ONE else group(factor, DOT, operand)
         if sigma not in self._known:
             self._known[sigma] = self._by_key[sigma.key]
         constants = (number(x, self.detail) for x in sigma.arguments)

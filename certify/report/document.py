@@ -107,6 +107,8 @@ class Document(Struct, frozen=True):
     digest: str
 
 
-def left_out(total: int, shown: int, noun: str) -> list[Row]:
+def left_out(total: int, shown: int, noun: str, plural: str | None = None) -> list[Row]:
     """The row that ends a list which is cut short."""
-    return [Row("…", f"and {count(total - shown, 'more ' + noun)}")] if total > shown else []
+    if total <= shown:
+        return []
+    return [Row("…", "and " + count(total - shown, f"more {noun}", plural and f"more {plural}"))]

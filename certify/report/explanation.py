@@ -72,8 +72,8 @@ class Explanation:
     def _checks(self) -> Paragraph:
         result = self._result
         sentences = [
-            f"The checker of certify {__version__} verified the certificate, in exact arithmetic, "
-            "before any of this was written.",
+            f"The checker of certify {__version__} verified the certificate, "
+            f"{self._report.arithmetic}, before any of this was written.",
             self._report.signs,
         ]
         if result.asked_of_z3:
@@ -81,7 +81,8 @@ class Explanation:
                 f"As a second opinion, z3 confirmed {result.confirmed_by_z3} of "
                 f"{count(result.asked_of_z3, 'sign claim')} put to it."
             )
-        sentences.append("Names of steps come from the file, and no claim depends on them.")
+        if self._report.has_steps:
+            sentences.append("Names of steps come from the file, and no claim depends on them.")
         sentences.append(f"Numbering follows {_PAPER}.")
         return Paragraph(" ".join(filter(None, sentences)))
 

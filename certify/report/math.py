@@ -32,7 +32,7 @@ class Function(Struct, frozen=True):
 
 
 class Numeral(Struct, frozen=True):
-    """A natural number. So many digits may be `skipped` between `digits` and `ending`."""
+    """A number without a sign. So many digits may be `skipped` between `digits` and `ending`."""
 
     digits: str
     skipped: int = 0

@@ -41,6 +41,7 @@ PARAMETERS = U1, U2, ALPHA = (
 _VARIABLES = {symbol.spelling or symbol.letter: symbol for symbol in (N, X, *PARAMETERS)}
 _IN_PROSE = {letter: Symbol(letter) for letter in "DGHLNOPgtθΘ𝒫◇"}
 _IN_PROSE |= {"u1": U1, "u2": U2, "α": ALPHA, "E⋆": ESTAR}
+_PLACES = 18
 _KEPT_DIGITS = 5
 """At each end of a numeral that is cut short."""
 
@@ -94,6 +95,16 @@ def _size(x: fmpq, digits: int, factor: bool = False) -> Numeral | Fraction:
 
 def number(x: fmpq | fmpz | int, detail: Detail = FULL) -> Formula:
     size = _size(fmpq(x), detail.digits)
+    return group(NEGATIVE, size) if x < 0 else size
+
+
+def decimal(x: fmpq, detail: Detail = FULL) -> Formula:
+    """With a point, if a few places hold it exactly; and else as a fraction."""
+    places = next((k for k in range(1, _PLACES + 1) if (x * 10**k).q == 1), None)
+    if x.q == 1 or places is None or abs(x) >= 10**_PLACES:
+        return number(x, detail)
+    digits = str(abs(x * 10**places)).zfill(places + 1)
+    size = Numeral(f"{digits[:-places]}.{digits[-places:]}")
     return group(NEGATIVE, size) if x < 0 else size
 
 

@@ -9,11 +9,14 @@ from xml.etree import ElementTree
 
 import networkx
 import pytest
+from flint import fmpq
 
 import certify
 from certify.checking.view import ListedGraph
 from certify.report.figures.graph import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
+from certify.report.notation import decimal
+from certify.report.typeset.text import as_typeset
 from tests import plain
 from tests.report import reading
 from tests.report.reading import STORED, stored
@@ -121,3 +124,18 @@ def test_of_a_large_graph_the_part_near_the_node_is_drawn():
     explanation = explained(data)
     labels = [text.text for text in ElementTree.fromstring(explanation.svg()).iter(f"{SVG}text")]
     assert {"83", "100", "117", "only 36 of its 200 nodes, near node 100"} <= set(labels)
+
+
+def test_a_ball_refutation_shows_its_bounds_exactly_and_is_not_called_exact():
+    data = reading.gallery("estar-tanh.ball-refutation")
+    text = " ".join(explained(data).text().replace("−", "-").split())
+    bounds = re.search(r"(\S+) ≤ h₁₂ ≤ (\S+)", text).groups()
+    assert list(map(Fraction, bounds)) == [Fraction(data["graph"][end]) for end in ("low", "high")]
+    assert "with the balls of the Arb library" in text
+
+
+@pytest.mark.parametrize(
+    ("x", "text"), [("-1/8", "−0.125"), ("101/100", "1.01"), ("1/3", "1/3"), ("-20", "−20")]
+)
+def test_a_decimal_is_exact_or_else_a_fraction(x, text):
+    assert as_typeset(decimal(fmpq(x))) == text

@@ -1,10 +1,11 @@
 """A listed graph as a picture, or the part of a large one that is nearest to a node."""
 
 from collections.abc import Callable, Collection, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from typing import Any
 
 from certify.checking.view import ListedGraph
+from certify.report.figures.features import feature_discs, with_feature_keys
 from certify.report.figures.scene import (
     INK,
     RED,
@@ -20,7 +21,8 @@ from certify.report.figures.scene import (
 )
 from certify.report.math import Sentence
 
-MOST_NODES = 36
+_MOST_NODES = 36
+_TRIES = 8
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
@@ -35,13 +37,11 @@ class Drawing:
         whole = networkx.empty_graph(graph.nodes)
         whole.add_edges_from(graph.edges)
         self.centre, self.nodes = centre, graph.nodes
-        shown = list(whole)
-        if graph.nodes > MOST_NODES:
-            layers = networkx.bfs_layers(whole, centre or 0)
-            shown = list(islice((node for layer in layers for node in layer), MOST_NODES))
-        kept = set(shown)
+        layers = networkx.bfs_layers(whole, centre or 0)
+        self.nearest_first = list(islice(chain.from_iterable(layers), _MOST_NODES))
+        kept = set(whole if graph.nodes <= _MOST_NODES else self.nearest_first)
         self.edges = [(a, b) for a, b in graph.edges if a in kept and b in kept]
-        part = networkx.empty_graph(sorted(shown))
+        part = networkx.empty_graph(sorted(kept))
         part.add_edges_from(self.edges)
         components = sorted(map(sorted, networkx.connected_components(part)))
         self.places: dict[int, Point] = {}
@@ -100,6 +100,41 @@ class Drawing:
         return Scene(WIDTH, self.bottom + 21 * len(below), title, {"graph": marks})
 
 
+def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -> Scene:
+    """With its features in colour, that node ringed, and `results` below it."""
+
+    def paint(node: int, place: Point) -> list[Mark]:
+        return feature_discs(place, RADIUS, [row[node] for row in graph.features])
+
+    scene = Drawing(graph, node).scene("The graph", paint, results)
+    return with_feature_keys(scene, len(graph.features))
+
+
+def _crossings(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
+    def parts(a: int, b: int, c: int, d: int) -> bool:
+        """Whether c and d are on opposite sides of the line through a and b."""
+        along = (places[b] - places[a]).conjugate()
+        return ((places[c] - places[a]) * along).imag * ((places[d] - places[a]) * along).imag < 0
+
+    pairs = (pair for pair in combinations(edges, 2) if len({*pair[0], *pair[1]}) == 4)
+    return sum(parts(*first, *second) and parts(*second, *first) for first, second in pairs)
+
+
+def _untangled(component: Any) -> dict[int, complex]:
+    """Springs pull the nodes from several starts, and the fewest crossings win."""
+    import networkx
+
+    edges, layouts = list(component.edges), []
+    sparse = len(edges) <= 1.5 * len(component)
+    for seed in range(_TRIES):
+        start = None if seed else networkx.circular_layout(component)
+        found = networkx.spring_layout(component, pos=start, iterations=200, seed=seed)
+        layouts.append({node: complex(*found[node]) for node in component})
+        if not sparse or _crossings(layouts[-1], edges) == 0:
+            return layouts[-1]
+    return min(layouts, key=lambda places: _crossings(places, edges))
+
+
 def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
     """Of one component, lying flat, in pixels from the corner (0, 0)."""
     import networkx
@@ -110,9 +145,7 @@ def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
     order = list(networkx.dfs_preorder_nodes(graph, nodes[0]))
     component = networkx.empty_graph(order)
     component.add_edges_from(graph.edges(order))
-    start = networkx.circular_layout(component)
-    found = networkx.spring_layout(component, pos=start, iterations=200, seed=0)
-    places = {node: complex(*found[node]) for node in nodes}
+    places = _untangled(component)
     gaps = [places[a] - places[b] for a, b in combinations(nodes, 2)]
     widest, nearest = max(gaps, key=abs), min(map(abs, gaps))
     scale = min(_APART / nearest, (WIDTH - 2 * _MARGIN) / abs(widest))

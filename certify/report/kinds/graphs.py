@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.checking.view import ListedGraph
-from certify.families.family import Family, scale
+from certify.families.family import Count, Family, scale
+from certify.families.theta import Instance
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
 from certify.report.figures.quotient import degree_symbol, quotient_graph
-from certify.report.math import Sentence, joined, relation
+from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
     ONE,
     ZERO,
@@ -17,6 +18,7 @@ from certify.report.notation import (
     count,
     feature_symbol,
     number,
+    point,
     polynomial,
     say,
 )
@@ -31,6 +33,7 @@ _QUOTIENT = (
     "Figure 2 of the paper. {arrows}Verdicts are read on the ringed class."
 )
 _ARROWS = "An arrow gives a node's number of children; each child has one parent. "
+RINGED_NODE = "The verdicts are those at the ringed node."
 _LISTED_FOR_A_ROW = 8
 """So many edges or nodes take the room of one row."""
 
@@ -39,13 +42,32 @@ def quotient_caption(family: Family) -> Sentence:
     return say(_QUOTIENT, arrows="" if family.branches is None else _ARROWS)
 
 
+def _named_degrees(family: Family) -> dict[Formula, Count]:
+    """t, rᵢ and bᵢ."""
+    degrees = (gadget.degree for gadget in family.gadgets)
+    return {name: degree for degree in degrees if (name := degree_symbol(degree))}
+
+
+def instance_rows(name: Formula, family: Family, instance: Instance, detail: Detail) -> list[Row]:
+    """One graph of a family, whose θ has that name."""
+    nodes, _ = family.graph_size(instance)
+    n = relation(notation.N, "=", number(instance.n, detail))
+    size = say("with {n}, so {nodes} nodes", n=n, nodes=number(nodes, detail))
+    degrees = (
+        relation(symbol, "=", number(degree.at(instance), detail))
+        for symbol, degree in _named_degrees(family).items()
+    )
+    theta = relation(name, "=", point(instance.theta, detail))
+    return [Row("graph", theta, size), Row("degrees", joined(degrees))]
+
+
 def family_section(family: Family) -> Iterator[Block]:
     """Nothing, for the paper's family."""
     if family.branches is None:
         return
     symbolic = scale(N, U1, U2, ALPHA)
-    named = {degree_symbol(gadget.degree): gadget.degree for gadget in family.gadgets}
-    degrees = [relation(x, "=", polynomial(d.at(symbolic))) for x, d in named.items() if x]
+    named = _named_degrees(family).items()
+    degrees = [relation(name, "=", polynomial(degree.at(symbolic))) for name, degree in named]
     box = [
         relation(x, ">", number(low))
         if high is None

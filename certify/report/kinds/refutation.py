@@ -17,20 +17,19 @@ from certify.report.document import (
     Listing,
     Map,
     Paragraph,
-    Row,
     Table,
     Tables,
 )
 from certify.report.figures.growth import Sample, growth
 from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
-from certify.report.figures.quotient import degree_symbol, quotient_graph
+from certify.report.figures.quotient import quotient_graph
 from certify.report.figures.scene import Scene
-from certify.report.kinds.graphs import family_section, quotient_caption
+from certify.report.kinds.graphs import family_section, instance_rows, quotient_caption
 from certify.report.kinds.report import Report
 from certify.report.kinds.rivals import Rivals, are_large, verdict
-from certify.report.math import Formula, Sentence, Symbol, joined, relation
-from certify.report.notation import THETA, N, class_symbol, number, point, rounded, say
+from certify.report.math import Formula, Sentence, Symbol
+from certify.report.notation import THETA, N, class_symbol, number, rounded, say
 from certify.support.errors import InputError
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
@@ -109,26 +108,12 @@ class RefutationReport(Report):
             yield from self._growth(named, rivals)
 
     def _graphs(self, named: Named, rivals: Rivals) -> Iterator[Block]:
-        scenes, detail, on_judged = [], rivals.detail, ("on ", self.judged)
-        degrees = {degree_symbol(gadget.degree): gadget.degree for gadget in self.family.gadgets}
+        scenes, on_judged = [], ("on ", self.judged)
         for symbol, witness in named:
             instance = admissible(witness.theta, witness.n)
-            nodes, _ = self.family.graph_size(instance)
-            n = relation(N, "=", number(witness.n, detail))
-            size = say("with {n}, so {nodes} nodes", n=n, nodes=number(nodes, detail))
-            equations = (
-                relation(name, "=", number(degree.at(instance), detail))
-                for name, degree in degrees.items()
-                if name
-            )
-            yield Listing(
-                [
-                    Row("graph", relation(symbol, "=", point(witness.theta, detail)), size),
-                    Row("degrees", joined(equations)),
-                    *rivals.values(on_judged, witness.value, witness.target),
-                ]
-            )
-            results = rivals.results(on_judged, witness.value, witness.target)
+            rows = instance_rows(symbol, self.family, instance, rivals.detail)
+            yield Listing(rows + rivals.values(on_judged, witness.value, witness.target))
+            results = rivals.results(on_judged, verdict(witness.value), verdict(witness.target))
             title = say("The graph at {θ}", θ=symbol)
             scenes.append(quotient_graph(title, self.family, instance, results))
         yield Figure(lambda: scenes, quotient_caption(self.family))

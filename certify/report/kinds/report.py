@@ -19,6 +19,9 @@ class Report(ABC):
     """Those that show more than a summary does."""
     large = False
     """Whether a summary is due, in place of the whole."""
+    arithmetic = "in exact arithmetic"
+    has_steps = True
+    """Whether it is about an expression, whose steps may have names."""
     signs = ""
     """What the certificate's signs rest on, if it has any."""
 

@@ -44,21 +44,18 @@ class Rivals:
             yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
             yield from self.theirs.listings(weights=True)
 
-    def values(self, where: Sentence, value: fmpq, target: fmpq) -> list[Row]:
-        """The two exact values, with their verdicts."""
-        rows = []
-        for label, name, x in ((where, self.name, value), ("", self.target_name, target)):
-            about = rounded(x)
-            note = (about, ", ", verdict(x)) if about else verdict(x)
-            rows.append(Row(label, relation(name, "=", number(x, self.detail)), note))
-        return rows
+    def value(self, label: Sentence, name: Formula, x: fmpq) -> Row:
+        about = rounded(x)
+        note = (about, ", ", verdict(x)) if about else verdict(x)
+        return Row(label, relation(name, "=", number(x, self.detail)), note)
 
-    def results(self, where: Sentence, value: fmpq, target: fmpq) -> list[Sentence]:
+    def values(self, where: Sentence, ours: fmpq, theirs: fmpq) -> list[Row]:
+        """The two exact values, with their verdicts."""
+        return [self.value(where, self.name, ours), self.value("", self.target_name, theirs)]
+
+    def results(self, where: Sentence, ours: str, theirs: str) -> list[Sentence]:
         """The two verdicts, to stand below a picture."""
-        return [
-            (where, ", the expression ", verdict(value)),
-            (where, ", ", self.spoken, " ", verdict(target)),
-        ]
+        return [(where, ", the expression ", ours), (where, ", ", self.spoken, " ", theirs)]
 
 
 def are_large(expression: Expression, target: Expression) -> bool:

@@ -11,10 +11,9 @@ from certify.language.expression import Expression, One
 from certify.report.definitions import Definitions
 from certify.report.detail import SUMMARY, Selection
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Table, Tables
-from certify.report.figures.features import feature_discs, with_feature_keys
-from certify.report.figures.graph import RADIUS, Drawing
-from certify.report.figures.scene import Mark, Point, Scene, arranged
-from certify.report.kinds.graphs import graph_data, graph_rows
+from certify.report.figures.graph import featured_graph
+from certify.report.figures.scene import Scene, arranged
+from certify.report.kinds.graphs import RINGED_NODE, graph_data, graph_rows
 from certify.report.kinds.report import Report
 from certify.report.kinds.rivals import Rivals, are_large, verdict
 from certify.report.math import Formula, Sentence
@@ -61,7 +60,7 @@ class SmallRefutationReport(Report):
         yield Paragraph(say(_DIFFER, node=str(claim.node), **names, **verdicts))
         values = rivals.values(f"at node {claim.node}", claim.value, claim.target_value)
         yield Listing([*graph_rows(claim.graph, detail), *values])
-        yield Figure(lambda: [self._scene(rivals)], "The verdicts are those at the ringed node.")
+        yield Figure(lambda: [self._scene(rivals)], RINGED_NODE)
         sides = (
             (claim.expression, rivals.ours, rivals.name),
             (claim.target, rivals.theirs, rivals.target_name),
@@ -89,14 +88,10 @@ class SmallRefutationReport(Report):
         return Table(rows, words=0) if len(rows) > 1 and sum(widths[1:]) <= _NUMBERS else None
 
     def _scene(self, rivals: Rivals) -> Scene:
-        claim, features = self.claim, self.claim.graph.features
-
-        def paint(node: int, place: Point) -> list[Mark]:
-            return feature_discs(place, RADIUS, [row[node] for row in features])
-
-        results = rivals.results(f"at node {claim.node}", claim.value, claim.target_value)
-        scene = Drawing(claim.graph, claim.node).scene("The graph", paint, results)
-        return with_feature_keys(scene, len(features))
+        claim = self.claim
+        verdicts = verdict(claim.value), verdict(claim.target_value)
+        results = rivals.results(f"at node {claim.node}", *verdicts)
+        return featured_graph(claim.graph, claim.node, results)
 
     def picture(self, alpha: fmpq | None) -> Scene:
         scene = self._scene(Rivals(self.claim, len(self.claim.graph.features), SUMMARY))

@@ -47,6 +47,8 @@ def _elements(leaf: Leaf) -> tuple[str, int]:
     markup = _BREAK.join(_leaf(leaf))
     if isinstance(leaf, Operator) and leaf.form != "tight":
         markup = markup + _BREAK if leaf.form == "comma" else _BREAK + markup
+    elif isinstance(leaf, Function):
+        markup = _BREAK + markup
     return markup, len(leaf_text(leaf))
 
 
