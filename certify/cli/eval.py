@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from certify.algebra.enclosures import Enclosure, interval_text
 from certify.cli.arguments import add_input, add_simplify, read_input
+from certify.cli.family_option import add_family, read_family
 from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval
 from certify.support.errors import InputError, Status
@@ -14,6 +15,7 @@ def configure(parser: ArgumentParser) -> None:
     add_input(parser)
     parser.add_argument("--theta", metavar="θ", help="u1,u2,alpha, such as 2/7,3/10,3/5")
     parser.add_argument("--n", metavar="N", help="a θ-admissible N")
+    add_family(parser)
     graph = "a graph file or a TUDataset folder, in place of θ and N"
     parser.add_argument("--graph", metavar="FILE", help=graph)
     parser.add_argument(
@@ -36,7 +38,7 @@ def run(args: Namespace) -> Status:
         graph = graph_for(expression, graph, features, args.simplify)
         notes = graph.notes
     options = {"graph": graph, "features": features, "simplify": args.simplify}
-    values = eval(expression, args.theta, args.n, **options)
+    values = eval(expression, args.theta, args.n, family=read_family(args), **options)
     texts = {str(where): _as_json(value) for where, value in values.items()}
     lines = (f"{one_line(where):4} {_as_line(text)}" for where, text in texts.items())
     for note in notes:

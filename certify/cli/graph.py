@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import spare
+from certify.cli.family_option import add_family, read_family
 from certify.cli.output import one_line, report
-from certify.families.paper import PAPER
 from certify.graphs.build import graph
 from certify.support.errors import Status
 
@@ -13,19 +12,13 @@ def configure(parser: ArgumentParser) -> None:
     point = "u1,u2,alpha, such as 2/7,3/10,3/5"
     parser.add_argument("--theta", required=True, metavar="θ", help=point)
     parser.add_argument("--n", required=True, metavar="N", help="a θ-admissible N")
-    family = "take the family from this separation or refutation (default: the paper's)"
-    parser.add_argument("--family", metavar="CERT", help=family)
+    add_family(parser)
     formats = "the file to write: .graphml, .edgelist or .npz"
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=formats)
 
 
 def run(args: Namespace) -> Status:
-    family = PAPER
-    if args.family is not None:
-        from certify.checking.decoding import family_of
-
-        spare(args.family, args.output)
-        family = family_of(args.family)
+    family = read_family(args)
     graph(args.theta, args.n, args.output, family=family)
     nodes, edges = map(int, family.graph_size(family.instance(args.theta, args.n)))
     text = f"wrote {one_line(args.output)} ({nodes:,} nodes, {edges:,} edges)"

@@ -152,9 +152,15 @@ def graph_for(
 ) -> Graph:
     """A user's graph with the features that the expression uses, if it has values there."""
     graph = read_graph(source, expression.features, features, simplify)
-    if expression.needs_an_edge and graph.edges.size == 0:
+    if expression.needs_an_edge and not _each_has_an_edge(graph):
         raise InputError("the graph has no edge, and an export says nothing of such a graph")
     return graph
+
+
+def _each_has_an_edge(graph: Graph) -> bool:
+    if graph.parts is None:
+        return graph.edges.size > 0
+    return bool(np.isin(graph.parts, graph.parts[graph.edges[0]]).all())
 
 
 def _has_total(step: Step) -> bool:

@@ -12,6 +12,7 @@ from certify.algebra.results import fraction
 from certify.evaluate.balls import classes_of
 from certify.evaluate.enclosed import enclosures
 from certify.evaluate.quotient import class_values
+from certify.families.family import Family
 from certify.families.paper import PAPER
 from certify.families.theta import ThetaLike
 from certify.inputs import Source, as_expression
@@ -26,6 +27,7 @@ def eval(
     theta: ThetaLike | None = None,
     n: Number | None = None,
     *,
+    family: Family = PAPER,
     graph: Any = None,
     features: Mapping[str, str] | None = None,
     simplify: bool = False,
@@ -38,16 +40,16 @@ def eval(
     """
     if graph is None and (features or simplify):
         raise InputError("--feature and --simplify are for a graph that is given with --graph")
-    if graph is not None and theta is None and n is None:
+    if graph is not None and theta is None and n is None and family == PAPER:
         return _on_graph(as_expression(source), graph, features, simplify)
     if graph is not None or theta is None or n is None:
-        raise InputError("give either θ and N, or a graph")
-    expression, instance = as_expression(source), PAPER.instance(theta, n)
+        raise InputError("give either θ and N in a family, or a graph")
+    expression, instance = as_expression(source), family.instance(theta, n)
     if expression.exact:
-        values = class_values(expression, PAPER, instance)
-        return dict(zip(PAPER.classes, map(fraction, values), strict=True))
-    enclosed = enclosures(expression, classes_of(PAPER, instance))
-    return dict(zip(PAPER.classes, enclosed, strict=True))
+        values = class_values(expression, family, instance)
+        return dict(zip(family.classes, map(fraction, values), strict=True))
+    enclosed = enclosures(expression, classes_of(family, instance))
+    return dict(zip(family.classes, enclosed, strict=True))
 
 
 def _on_graph(

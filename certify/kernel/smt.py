@@ -1,6 +1,7 @@
 """Sign claims' conditions as SMT-LIB text."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from flint import fmpq, fmpq_poly
 
@@ -40,18 +41,22 @@ def length(conditions: Conditions) -> int:
 
 
 def _number(c: fmpq) -> str:
-    text = f"(/ {abs(c.p)}.0 {c.q}.0)" if c.q != 1 else f"{abs(c.p)}.0"
-    return f"(- {text})" if c < 0 else text
+    numerator, bar, denominator = str(c).partition("/")
+    size = numerator.removeprefix("-")
+    text = f"(/ {size}.0 {denominator}.0)" if bar else f"{size}.0"
+    return text if size == numerator else f"(- {text})"
 
 
 def _apply(operator: str, operands: list[str]) -> str:
     return f"({operator} {' '.join(operands)})" if len(operands) > 1 else operands[0]
 
 
+@lru_cache(1024)
+def _factors(monomial: tuple[int, ...]) -> list[str]:
+    return [name for name, k in zip(RING.names(), monomial, strict=True) for _ in range(k)]
+
+
 def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
     terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
-    products = []
-    for monomial, c in terms:
-        powers = zip(RING.names(), monomial, strict=True)
-        products.append(_apply("*", [_number(c), *(v for v, k in powers for _ in range(k))]))
+    products = [_apply("*", [_number(c), *_factors(monomial)]) for monomial, c in terms]
     return f"({'>' if strict else '>='} {_apply('+', products or ['0.0'])} 0.0)"

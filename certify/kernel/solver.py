@@ -5,6 +5,7 @@ Nothing here can make a claim pass. z3 can only confirm, give up, or expose a bu
 
 from collections.abc import Sequence
 from contextlib import suppress
+from hashlib import sha256
 from itertools import islice
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -27,6 +28,7 @@ _STALLS_ABOVE = 6
 """Past this degree, z3 is asked the form without u at once."""
 _EASY_DEGREE, _BATCH = 2, 200
 """Claims up to this degree are asked so many at a time: a question costs more than its answer."""
+_REMEMBERED = 100_000
 _PATIENCE = 5
 """`auto` stops asking when z3 has given up on this many claims."""
 
@@ -60,6 +62,9 @@ class _Z3:
     spare_contexts: ClassVar[list[Any]] = []
     """Making a context takes longer than checking a small certificate. What it was asked before
     may change z3's effort, so only `auto` reuses one: there, giving up changes no verdict."""
+    refuted: ClassVar[set[bytes]] = set()
+    """The digests of the questions that it has answered `unsat` for `auto`. Related certificates
+    share lemmas, and the same text would get the same answer."""
 
     def __init__(self, mode: Mode) -> None:
         import z3
@@ -87,10 +92,14 @@ class _Z3:
         rlimit, timeout, longest = _EFFORT[self.mode]
         if self.running or not all(alternatives) or sum(map(length, alternatives)) > longest:
             return False
+        text = smt2(alternatives, family)
+        question = sha256(text.encode()).digest()
+        if self.mode == "auto" and question in self.refuted:
+            return True
         self.solver.set(rlimit=rlimit, timeout=timeout, ctrl_c=False)
         answers = SimpleQueue[Any]()
         self.running = True
-        Thread(target=self._ask, args=[smt2(alternatives, family), answers], daemon=True).start()
+        Thread(target=self._ask, args=[text, answers], daemon=True).start()
         try:
             answer = answers.get(timeout=2 * timeout / 1000)
             self.running = False
@@ -102,6 +111,8 @@ class _Z3:
         if answer == z3.sat:
             problem = "z3 contradicts accepted evidence; this is a bug in certify or in z3"
             raise KernelError("disagreement", problem, expected="unsat", found=self.solver.model())
+        if self.mode == "auto" and answer == z3.unsat and len(self.refuted) < _REMEMBERED:
+            self.refuted.add(question)
         return bool(answer == z3.unsat)
 
     def _ask(self, text: str, answers: Any) -> None:

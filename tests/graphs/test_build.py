@@ -127,3 +127,13 @@ def test_a_hub_family_has_the_graph_of_its_quotient(theta, n):
             assert [counts[name] for name in HUB.classes] == HUB.neighbours(instance)[k]
             features = {"P": HUB.features[0][k], "P2": HUB.features[1][k]}
             assert graph.nodes[v] == {"class": HUB.classes[k], **features}
+
+
+def test_eval_and_graph_take_the_family_of_a_certificate(cli, tmp_path):
+    where = ["--theta", "1/2,1/3,3/2", "--n", 6, "--family", GALLERY / "imbalance.separation.json"]
+    query = ["eval", "-e", "agg(agg(P)) + total(1)/7", "--json"]
+    assert cli("graph", *where, "-o", tmp_path / "g.graphml").status == 0
+    on_classes = cli(*query, *where).records[0]["values"]
+    on_nodes = cli(*query, "--graph", tmp_path / "g.graphml").records[0]["values"]
+    classes = nx.read_graphml(tmp_path / "g.graphml").nodes("class")
+    assert "T1" in on_classes and on_nodes == {v: on_classes[name] for v, name in classes}

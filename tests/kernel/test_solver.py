@@ -16,6 +16,11 @@ from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, sum_
 from tests.kernel.mistakes import U
 
 
+@pytest.fixture(autouse=True)
+def no_earlier_answers(monkeypatch):
+    monkeypatch.setattr(solver._Z3, "refuted", set())
+
+
 @pytest.fixture
 def check(cli, tmp_path):
     def run(certificate, signs):
@@ -133,3 +138,11 @@ def test_one_false_claim_among_many_is_exposed(wrong):
     claims[wrong] = SignClaim([[(10 * u1 - 3, False)]], [])
     with pytest.raises(KernelError, match="disagreement"):
         opinion()
+
+
+def test_only_auto_spares_z3_a_question_that_it_has_answered(check, monkeypatch):
+    first = check(ALL_RULES, "auto")
+    answer(monkeypatch, z3.unknown)
+    assert check(ALL_RULES, "auto") == first
+    assert check(with_lemmas(["u1 + alpha", U], []), "auto")[1]["signs"]["confirmed"] == 0
+    assert check(ALL_RULES, "z3")[1]["code"] == "solver"
