@@ -16,6 +16,7 @@ from certify.language.activations import clamp, named
 
 MOST_CASES = 6
 """Each ReLU under no sum doubles the size of the result."""
+_TOO_FAST = "a sum of ReLUs is compared with something that may grow as fast"
 
 
 class Window(NamedTuple):
@@ -85,6 +86,8 @@ class Windows:
                     constant(window.end(sign)), [self.bounds.cite(form * sign, floor)]
                 )
         relus = [(n, atom) for n in growing if isinstance(atom := self.atoms[n], Applied)]
+        if any(atom.activation.eventually_constant for _, atom in relus):
+            raise Stuck(_TOO_FAST)  # The normal form has found no window for its argument.
         for number, relu in reversed(relus):
             if rewritten := self._by_term(form, window, number, relu.argument):
                 return rewritten
@@ -137,7 +140,7 @@ class Windows:
                 capped, splits = self._capped(summand, least.splits, height, over)
                 splits.append(self.bounds.cite(rest, rest_floor))
                 return self._go_on((rest + self.atoms.summed(over, capped)) * sign, window, splits)
-        raise Stuck("a sum of ReLUs is compared with something that may grow as fast")
+        raise Stuck(_TOO_FAST)
 
     def _go_on(self, form: Form, window: Window, splits: list[Split]) -> _Rewritten:
         """From a form that has the same clamp as the old one, and may still have ReLUs."""
