@@ -11,6 +11,7 @@ from certify.checking.check import verified
 from certify.checking.derivation import decode_atom, decode_lemma
 from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover, recover_activation
+from certify.checking.verdict import quoted_notes
 from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Theta
@@ -44,7 +45,9 @@ def verified_claim(
     result = verified(certificate, signs, progress)
     claim = _claim(result.proof, result.remarks)
     asked, confirmed = result.signs.asked, result.signs.confirmed
-    return view.Verified(result.kind, result.digest, claim, asked, confirmed)
+    return view.Verified(
+        result.kind, result.digest, claim, asked, confirmed, quoted_notes(result.remarks)
+    )
 
 
 def family_of(certificate: "CertificateLike") -> Family:
@@ -220,5 +223,5 @@ def _equivalence(proof: Equivalence, expression: Expression) -> view.Equivalence
         expression=expression,
         equivalent=recover(proof.equivalent),
         atoms=[decode_atom(atom, activations.__getitem__) for atom in proof.atoms.atoms],
-        lemmas=list(map(decode_lemma, proof.body.lemmas, proof.claims)),
+        lemmas=[decode_lemma(proof, number) for number in range(len(proof.claims))],
     )

@@ -49,7 +49,7 @@ def acceptance(result: Verified, file: str | None, bound: list[str]) -> Verdict:
         **claims.facts(result.proof),
     }
     notes = [f"its {what} is the one that you gave" for what in bound]
-    if remarks := _notes(result.remarks):
+    if remarks := quoted_notes(result.remarks):
         notes += [f"unchecked remark: {remark}" for remark in remarks]
         facts["unchecked_remarks"] = remarks
     report = (*result.report(), *notes)
@@ -65,7 +65,7 @@ def with_line(verdict: Verdict, line: str, **facts: object) -> Verdict:
     return replace(verdict, report=(*verdict.report, line), facts=verdict.facts | facts)
 
 
-def _notes(remarks: dict[str, Any]) -> list[str]:
+def quoted_notes(remarks: dict[str, Any]) -> list[str]:
     """The file's notes on its model. They are a stranger's text: few, short and quoted."""
     notes = remarks.get("notes")
     texts = [note for note in notes if isinstance(note, str)] if isinstance(notes, list) else []

@@ -205,3 +205,5 @@ class Verified(Struct, frozen=True):
     claim: Claim
     asked_of_z3: int
     confirmed_by_z3: int
+    notes: Sequence[str]
+    """From the remarks too: a few, cut short and in quotes."""

@@ -158,13 +158,13 @@ def _check_arithmetic(
     for entry in evidence:
         _require(cases, "evidence is left over")
         facts = cases.pop()
-        for more in reversed(_alternatives(entry, facts, atoms, claims)):
+        for more in reversed(alternatives(entry, facts, atoms, claims)):
             spend(1 + len(facts) // 4)
             cases.append(facts + more)
     _require(not cases, "the evidence leaves a case open")
 
 
-def _alternatives(entry: Evidence, facts: Facts, atoms: Atoms, claims: list[Claim]) -> list[Facts]:
+def alternatives(entry: Evidence, facts: Facts, atoms: Atoms, claims: list[Claim]) -> list[Facts]:
     """Where the facts hold, so does one of these lists."""
     match entry:
         case CiteLemma():
@@ -193,7 +193,7 @@ def _alternatives(entry: Evidence, facts: Facts, atoms: Atoms, claims: list[Clai
 def _pieces(result: Form, applied: Applied) -> list[Facts]:
     """The argument is in one of the open intervals, or at one of the breakpoints."""
     sigma, x = applied.activation, applied.argument
-    alternatives = []
+    cases = []
     for place, piece in enumerate(sigma.pieces):
         has_end = place < len(sigma.breakpoints)
         inside: Facts = []
@@ -203,11 +203,11 @@ def _pieces(result: Form, applied: Applied) -> list[Facts]:
             inside.append(Inequality(_above(x, sigma.breakpoints[place])).negated())
         if piece.degree() <= 1:
             inside += _is_zero(combination((1, result), (-piece[0], UNIT), (-piece[1], x)))
-        alternatives.append(inside)
+        cases.append(inside)
         if has_end:
             at_end = _is_zero(_above(x, sigma.breakpoints[place]))
-            alternatives.append(at_end + _is_zero(_above(result, sigma.values[place])))
-    return alternatives
+            cases.append(at_end + _is_zero(_above(result, sigma.values[place])))
+    return cases
 
 
 def _above(form: Form, level: fmpq) -> Form:

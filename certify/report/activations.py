@@ -45,16 +45,19 @@ class Activations:
         constants = (number(x, self.detail) for x in sigma.arguments)
         return applied(self._known[sigma], argument, *constants)
 
-    def listings(self) -> Iterator[Listing]:
+    def listings(self, but: Sequence["Activations"] = ()) -> Iterator[Listing]:
+        """The definitions, `but` for those that others have given under the same names."""
         limit, rows = self.detail.rows, []
-        for sigma in self.distinct[:limit]:
+        given = [item for other in but for item in other._by_key.items()]
+        due = [s for s in self.distinct if (s.key, self._by_key[s.key]) not in given]
+        for sigma in due[:limit]:
             clauses = self._clauses(sigma)
             for i, (value, where) in enumerate(clauses[: 2 * limit]):
                 label = "" if i else self.applied(sigma, X)
                 rows.append(Row(label, relation("=", value), ("if ", where) if where else ""))
             rows += left_out(len(clauses), 2 * limit, "piece")
         if rows:
-            yield Listing(rows + left_out(len(self.distinct), limit, "activation"), equations=True)
+            yield Listing(rows + left_out(len(due), limit, "activation"), equations=True)
 
     def _clauses(self, sigma: Activation) -> Sequence[tuple[Formula, Formula | None]]:
         match sigma:

@@ -32,3 +32,5 @@ class Selection(NamedTuple):
     detail: Detail
     step: int | None = None
     cell: int | None = None
+    folds: bool = False
+    """Whether the format can fold a list away, so that it costs the reader nothing."""

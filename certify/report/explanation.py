@@ -11,7 +11,7 @@ from certify.algebra.numbers import Number, exact
 from certify.checking.decoding import Signs, verified_claim
 from certify.checking.view import Verified
 from certify.report.detail import CHOSEN, FULL, SMALL, SUMMARY, Selection
-from certify.report.document import Document, Heading, Paragraph
+from certify.report.document import Document, Heading, Listing, Paragraph, Row
 from certify.report.kinds import report_on
 from certify.report.notation import count
 from certify.support.errors import InputError
@@ -65,6 +65,9 @@ class Explanation:
     def _document(self, selection: Selection) -> Document:
         report = self._report
         blocks = [*report.blocks(selection), Heading("What was checked"), self._checks()]
+        if notes := self._result.notes:
+            blocks.append(Paragraph("The file also has these remarks, which nobody has checked:"))
+            blocks.append(Listing([Row("", note) for note in notes]))
         if report.large and not self._full:
             blocks.insert(0, Paragraph(_SUMMARY.format(report.options)))
         return Document(report.title, blocks, self.digest)
@@ -106,9 +109,8 @@ class Explanation:
             return as_page(self._document(Selection(FULL, FULL)), self._alpha, FULL)
         # What a page folds away costs its reader nothing, so it can hold more.
         overview = self._selection.overview
-        held = Selection(
-            overview._replace(members=_PAGE_MEMBERS), overview._replace(steps=_PAGE_STEPS)
-        )
+        steps = overview._replace(steps=_PAGE_STEPS)
+        held = Selection(overview._replace(members=_PAGE_MEMBERS), steps, folds=True)
         return as_page(self._document(held), self._alpha, SMALL._replace(steps=_PAGE_STEPS))
 
     def svg(self) -> str:

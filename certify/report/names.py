@@ -26,7 +26,7 @@ _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
 _WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "total", "alpha", "theta", "estar")
 _WORDS += ("have", "local", "by", "π", "pow", "sqrt", "exp", "log", "sin", "cos")
-_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgtαθ]|[rb][12]|[puFWTABCKLMcdστ][0-9]+|[στ]")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgtαθ]|[rb][12]|[puFWTABCKLMcdστφ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
 
 
@@ -48,10 +48,10 @@ def _numbered(letter: str, skeleton: str) -> bool:
     return skeleton[:1] == letter and skeleton[1:].isdigit()
 
 
-def free_letter(names: Mapping[int, str]) -> str:
-    """A letter for nameless steps: the paper's h, unless the user has an h1 or the like."""
+def free_letter(names: Mapping[int, str], letters: str = "hefk") -> str:
+    """A letter to number things by: the paper's h, say, unless the user has an h1 or the like."""
     skeletons = list(map(_skeleton, quotable(names).values()))
-    return next((c for c in "hefk" if not any(_numbered(c, s) for s in skeletons)), "h")
+    return next((c for c in letters if not any(_numbered(c, s) for s in skeletons)), letters[0])
 
 
 def usable(names: Mapping[int, str], letter: str) -> dict[int, str]:

@@ -39,6 +39,16 @@ def test_any_json_may_be_there(remarks):
     assert everything(remarks) == everything({})
 
 
+def test_notes_are_shown_as_unchecked_and_stay_text():
+    text, latex, page, notebook = everything({"notes": HOSTILE[:7]})
+    assert text.index("which nobody has checked") < text.index("'<script>alert(1)</script>'")
+    assert text.count("\n  have ") == 8
+    assert "\x1b" not in text
+    assert latex.isascii()
+    assert r"\input" not in latex
+    assert not any(tag in html for tag in ("<script>alert", "<img") for html in (page, notebook))
+
+
 @pytest.mark.parametrize("name", MISLEADING)
 def test_a_misleading_name_is_only_quoted(name):
     text, latex, page, _ = everything({"names": {"4": name}})

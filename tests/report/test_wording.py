@@ -44,6 +44,7 @@ CERTIFICATES = {
     "refutation.txt": lambda: RELEASE / "estar-truncated.refutation.json",
     "separation.txt": lambda: RELEASE / "estar.separation.json",
     "locality.tex": lambda: RELEASE / "estar-truncated.locality.json",
+    "equivalence.txt": lambda: GALLERY / "some-majority.equivalence.json",
     "triangle.txt": lambda: GALLERY / "triangle.indistinguishable.json",
     "square.txt": lambda: GALLERY / "square.indistinguishable.json",
     **{f"{path.stem}.txt": path.read_bytes for path in STORED.glob("*.json")},

@@ -1,64 +1,185 @@
 """An equivalence: the expression without ReLU, and the lemmas that lead to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, assert_never
 
 from flint import fmpq
 
-from certify.checking.derivation import Applied, Atom, Form, Lemma
+from certify.checking.derivation import Applied, Assumption, Contradiction, Lemma
 from certify.checking.view import EquivalenceClaim
-from certify.language.expression import Aggregate, Feature, One, Total
+from certify.language.expression import Feature
 from certify.report.activations import Activations
-from certify.report.definitions import DIAMOND, SECOND, TOTAL, Definitions
-from certify.report.detail import SMALL, Detail, Selection
-from certify.report.document import Block, Heading, Listing, Paragraph, Row, left_out
+from certify.report.definitions import SECOND, Definitions
+from certify.report.detail import FULL, SMALL, Detail, Selection
+from certify.report.document import Block, Heading, Listing, Paragraph, Row
 from certify.report.figures.scene import Scene
+from certify.report.kinds.forms import Forms, negated
 from certify.report.kinds.report import Report
-from certify.report.math import Formula, Sentence, applied, group, joined, relation
-from certify.report.notation import ONE, combination, indexed, number, say
+from certify.report.math import Sentence, joined, relation
+from certify.report.names import free_letter
+from certify.report.notation import ZERO, number, say
 from certify.support.errors import InputError
 
+_CASES_ON_A_PAGE = 1_000
 _CLAIM = (
-    "On every graph with Boolean features, {query} is Boolean equivalent to {equivalent} "
-    "(Definition 2.1), in which every activation is eventually constant."
+    "On every finite graph with Boolean features, {query} and {equivalent} accept the same nodes: "
+    "they are Boolean equivalent (Definition 2.1). Every activation of {equivalent} is eventually "
+    "constant (Definition 2.2), so the query needs no ReLU."
 )
-_METHOD = (
-    "Both are linear in the atoms below. Each lemma holds at every node of every graph, and the "
-    "last two say that the verdicts are equal."
+_ATOMS = (
+    "Since sums are linear, both expressions are linear in a few atoms: the features, the results "
+    "of activations, and sums of these. The derivation takes each atom as an unknown number."
 )
+_LEMMAS = (
+    "Each lemma holds at every node of every graph. It follows by linear arithmetic at one node, "
+    "or by summing earlier lemmas. In a sum over neighbours the alternative that a node has no "
+    "neighbour drops out, since a neighbour has one."
+)
+_WINDOW = (
+    "A sum with a window has two premises: that {g} is never negative, and that at each node "
+    "either {g} reaches some height or an inequality holds. If one summand reaches the height, so "
+    "does the sum of {g}; and otherwise the inequality can be summed."
+)
+_CONCLUSION = (
+    "As {query} and {equivalent}, the last two lemmas say that each of the two is positive "
+    "wherever the other is."
+)
+_CASES = (
+    "Suppose that the lemma fails at a node. Each case ends in a sum of its inequalities, with "
+    "positive factors, in which every atom cancels and what is left is false."
+)
+_NO_CASES = (
+    "The cases of the arithmetic are not shown. For those of lemma K, run certify explain with "
+    "--step K."
+)
+
+
+def _cited(numbers: Sequence[int]) -> str:
+    return ", ".join(f"({number})" for number in numbers)
 
 
 class EquivalenceReport(Report):
     title = "Equivalence"
+    options = "--step K or --full"
 
     def __init__(self, claim: EquivalenceClaim) -> None:
-        self.claim = claim
-        self.large = max(len(claim.atoms), len(claim.lemmas)) > SMALL.steps
+        self.claim, self.lemmas = claim, claim.lemmas
+        sizes = claim.atoms, claim.lemmas, claim.expression.steps, claim.equivalent.steps
+        self.large = max(map(len, sizes)) > SMALL.steps
+
+    def step_number(self, word: str) -> int:
+        known = {str(number): number for number in range(len(self.lemmas))}
+        if word not in known:
+            raise InputError(f"there is no such lemma; they are 0 to {len(known) - 1}")
+        return known[word]
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         claim, detail = self.claim, selection.overview
-        query = Definitions(claim.expression, detail)
-        equivalent = Definitions(claim.equivalent, detail, SECOND)
+        indices = [atom.index for atom in claim.atoms if isinstance(atom, Feature)]
+        features = max(indices, default=1)
+        query = Definitions(claim.expression, detail, features=features)
+        equivalent = Definitions(claim.equivalent, detail, SECOND, features)
         yield Heading("Claim")
         yield Paragraph(say(_CLAIM, query=query.result, equivalent=equivalent.result))
         yield from query.listings(weights=True)
         yield from equivalent.listings(weights=True)
 
+        used = (atom.activation for atom in claim.atoms if isinstance(atom, Applied))
+        distinct = list({sigma.key: sigma for sigma in used}.values())
+        # A chosen lemma may mention any atom.
+        of_atoms = detail if selection.step is None else selection.detail
+        letter = free_letter(claim.expression.names, "azyv")
+        forms = Forms(claim.atoms, letter, Activations(distinct, "φ", detail), features, of_atoms)
+        yield Heading("The atoms")
+        yield Paragraph(_ATOMS)
+        yield from forms.definitions()
+        yield from forms.activations.listings(but=[query.activations, equivalent.activations])
+
         yield Heading("Proof")
-        yield Paragraph(_METHOD)
-        used = {atom.activation: None for atom in claim.atoms if isinstance(atom, Applied)}
-        activations = Activations(list(used), "ρ", detail)
-        atoms = [
-            Row(indexed("a", place), relation("=", _atom(atom, activations, detail)))
-            for place, atom in enumerate(claim.atoms[: detail.steps])
-        ]
-        yield Listing(atoms + left_out(len(claim.atoms), detail.steps, "atom"), equations=True)
-        yield from activations.listings()
-        lemmas = [
-            Row(f"lemma {place}", _alternatives(lemma, detail), _reason(lemma))
-            for place, lemma in enumerate(claim.lemmas[: detail.steps])
-        ]
-        yield Listing(lemmas + left_out(len(claim.lemmas), detail.steps, "lemma"))
+        yield Paragraph(_LEMMAS)
+        if any(lemma.rule != "arithmetic" and len(lemma.cites) == 2 for lemma in self.lemmas):
+            yield Paragraph(say(_WINDOW))
+        yield Listing(self._lemma_rows(forms, selection.detail))
+        (accepted, _), (also_accepted, _) = self.lemmas[-1].claim[1], self.lemmas[-2].claim[1]
+        first = relation(query.result, "=", forms.form(accepted))
+        second = relation(equivalent.result, "=", forms.form(also_accepted))
+        yield Paragraph(say(_CONCLUSION, query=first, equivalent=second))
+        yield from self._cases(forms, selection)
+
+    def _lemma_rows(self, forms: Forms, detail: Detail) -> list[Row]:
+        """Two lemmas in a row that bound one form from both sides are shown as one equation."""
+        number = max(0, len(self.lemmas) - detail.steps)
+        rows = [Row("…", f"lemmas 0–{number - 1} are not shown")] if number else []
+        while number < len(self.lemmas):
+            lemma, *following = self.lemmas[number : number + 2]
+            if following and _are_opposite(lemma, following[0]):
+                text = forms.compared(lemma.claim[0][0], "=")
+                rows.append(
+                    Row(_cited([number, number + 1]), text, self._reason(forms, lemma, *following))
+                )
+                number += 2
+            else:
+                rows.append(
+                    Row(_cited([number]), forms.any_of(lemma.claim), self._reason(forms, lemma))
+                )
+                number += 1
+        return rows
+
+    def _reason(self, forms: Forms, *lemmas: Lemma) -> Sentence:
+        """Of one lemma, or of two that have the same rule."""
+        cites = sorted({number for lemma in lemmas for number in lemma.cites})
+        if lemmas[0].rule != "arithmetic":
+            over = "the neighbours" if lemmas[0].rule == "agg" else "all nodes"
+            if len(lemmas[0].cites) == 1:
+                return f"by summing {_cited(cites)} over {over}"
+            window, premise = lemmas[0].cites
+            return f"by summing ({premise}) over {over}, with the window of ({window})"
+        grounds: list[Sentence] = [_cited(cites)] if cites else []
+        splits = sorted({atom for lemma in lemmas for atom in lemma.splits})
+        features = [atom for atom in splits if isinstance(self.claim.atoms[atom], Feature)]
+        applied = [atom for atom in splits if atom not in features]
+        for words, atoms in (("the range of ", features), ("the pieces of ", applied)):
+            if atoms:
+                grounds.append((words, joined(forms.names[atom] for atom in atoms)))
+        if any(lemma.integers for lemma in lemmas):
+            grounds.append("counts being integers")
+        return ("from ", joined(grounds, "; ")) if grounds else "by arithmetic alone"
+
+    def _cases(self, forms: Forms, selection: Selection) -> Iterator[Block]:
+        numbers = [k for k, lemma in enumerate(self.lemmas) if lemma.rule == "arithmetic"]
+        few = sum(lemma.evidence for lemma in self.lemmas) <= _CASES_ON_A_PAGE
+        if selection.step is not None:
+            numbers = [k for k in numbers if k == selection.step]
+        elif not (selection.detail == FULL or (selection.folds and few)):
+            yield Paragraph(_NO_CASES)
+            return
+        if numbers:
+            yield Heading("The cases of the arithmetic")
+            yield Paragraph(_CASES)
+        for k in numbers:
+            lemma = self.lemmas[k]
+            rows = [Row(_cited([k]), forms.any_of(lemma.claim))]
+            rows += (self._case(case, forms) for case in lemma.cases())
+            yield Listing(rows, f"The cases of ({k})")
+
+    def _case(self, case: Assumption | Contradiction, forms: Forms) -> Row:
+        match case:
+            case Assumption(path, facts, rule, cited):
+                label = f"case {'.'.join(map(str, path))}" if path else ""
+                if rule == "negation":
+                    return Row("suppose", forms.all_of(facts))
+                if rule == "lemma":
+                    return Row(label, forms.all_of(facts), f"by ({cited})")
+                if rule == "integer":
+                    return Row(label, forms.all_of(facts), "a count is an integer")
+                source = "a piece of " if rule == "pieces" else "the range of "
+                return Row(label, forms.all_of(facts), (source, forms.names[cited]))
+            case Contradiction(terms, total):
+                strict = any(is_strict for _, (_, is_strict) in terms)
+                false = relation(number(total, forms.detail), ">" if strict else "≥", ZERO)
+                return Row("", (forms.weighted(terms), " gives ", false))
+            case _:
+                assert_never(case)
 
     def picture(self, alpha: fmpq | None) -> Scene:
         raise InputError("an equivalence is about all graphs, so it has no picture")
@@ -67,37 +188,9 @@ class EquivalenceReport(Report):
         return {"equivalent": self.claim.equivalent.to_sympy()}
 
 
-def _form(form: Form, detail: Detail) -> Formula:
-    terms = ((c, indexed("a", atom) if atom else None) for atom, c in reversed(form))
-    return combination(terms, len(form), detail)
-
-
-def _atom(atom: Atom, activations: Activations, detail: Detail) -> Formula:
-    match atom:
-        case One():
-            return ONE
-        case Feature():
-            return indexed("P", atom.index)
-        case Aggregate():
-            return group(DIAMOND, indexed("a", atom.arg))
-        case Total():
-            return applied(TOTAL, indexed("a", atom.arg))
-        case Applied():
-            return activations.applied(atom.activation, _form(atom.argument, detail))
-        case _:
-            assert_never(atom)
-
-
-def _alternatives(lemma: Lemma, detail: Detail) -> Sentence:
-    inequalities = (
-        relation(_form(form, detail), ">" if strict else "≥", number(0))
-        for form, strict in lemma.claim
-    )
-    return joined(inequalities, " or ")
-
-
-def _reason(lemma: Lemma) -> str:
-    cited = ", ".join(map(str, lemma.cites))
-    if lemma.rule == "arithmetic":
-        return f"by linear arithmetic from {cited}" if cited else "by linear arithmetic"
-    return f"by summing {cited} over {'the neighbours' if lemma.rule == 'agg' else 'all nodes'}"
+def _are_opposite(first: Lemma, second: Lemma) -> bool:
+    """Whether they claim f ≥ 0 and −f ≥ 0, by one rule."""
+    if first.rule != second.rule or len(first.claim) != 1:
+        return False
+    form, strict = first.claim[0]
+    return not strict and list(second.claim) == [(negated(form), False)]
