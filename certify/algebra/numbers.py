@@ -53,6 +53,8 @@ def _least_too_long() -> fmpz:
 
 def decimal(text: str) -> fmpq:
     """The value of text that matches DECIMAL."""
+    if len(text) < 100 and text.isdigit():
+        return fmpq(int(text))
     mantissa, _, exponent = text.lower().replace("−", "-").partition("e")
     whole, _, fraction = mantissa.partition(".")
     digits = (whole + fraction).rstrip("0")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from operator import add
 from typing import NamedTuple, assert_never
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz
@@ -22,6 +23,7 @@ Units = list[list[Value]]
 """For each unit, a value on each class."""
 
 FIRST_PRECISION = 128
+_WIDE = 4
 
 
 class Classes(NamedTuple):
@@ -74,18 +76,26 @@ class InBalls(Algebra[Units]):
         return [list(map(fmpq, self.classes.feature(index)))]
 
     def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
-        factors = [c for c, _ in terms]
-        by_unit = list(zip(*(value for _, value in terms), strict=True))
-        self._count(len(terms) * len(by_unit) * len(self.classes.sizes))
-        return [
-            [_dot(zip(factors, column, strict=True)) for column in zip(*unit, strict=True)]
-            for unit in by_unit
-        ]
+        self._count(len(terms) * len(terms[0][1]) * len(self.classes.sizes))
+        total, *rest = (v if c == 1 else [[x * c for x in unit] for unit in v] for c, v in terms)
+        for value in rest:
+            total = [list(map(add, *units)) for units in zip(total, value, strict=True)]
+        return total
 
     def aggregate(self, value: Units) -> Units:
         rows = self.classes.neighbours
         self._count(len(value) * sum(map(len, rows)))
-        return [[_dot((d, unit[y]) for d, y in row) for row in rows] for unit in value]
+        if len(value) < _WIDE or all(isinstance(x, fmpq) for unit in value for x in unit):
+            return [[_dot((d, unit[y]) for d, y in row) for row in rows] for unit in value]
+        # A layer's matrix is about to make balls of all these, so Arb may add whole columns.
+        columns, zero = (
+            [arb_mat([column]) for column in zip(*value, strict=True)],
+            arb_mat(1, len(value)),
+        )
+        sums = (
+            sum((columns[y] if d == 1 else columns[y] * d for d, y in row), zero) for row in rows
+        )
+        return [list(unit) for unit in zip(*(column.entries() for column in sums), strict=True)]
 
     def total(self, value: Units) -> Units:
         sizes, graphs = self.classes.sizes, self.classes.graphs

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +16,7 @@ from certify.support.errors import InputError
 X = fmpq_poly([0, 1])
 
 
-class Piecewise(Struct, frozen=True, eq=False):
+class Piecewise(Struct, frozen=True, eq=False, dict=True):
     """σ is `values[i]` at `breakpoints[i]`, and `pieces[i]` on the open interval before it."""
 
     name: str
@@ -49,7 +50,7 @@ class Piecewise(Struct, frozen=True, eq=False):
         """Definition 2.2."""
         return self.tail_degree == 0
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for equal definitions, whatever they are called."""
         return str((self.breakpoints, self.values, self.pieces))
@@ -154,7 +155,12 @@ def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise:
     parameters, make = _BUILT_IN[name]
     if len(arguments) != len(parameters):
         raise InputError(f"wrong number of arguments for {name}({', '.join(('e', *parameters))})")
-    return make(*arguments)
+    return make(*arguments) if arguments else _without_arguments(name)
+
+
+@cache
+def _without_arguments(name: str) -> Piecewise:
+    return _BUILT_IN[name][1]()
 
 
 def activation_named(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise | Smooth:
