@@ -14,11 +14,13 @@ from certify.support.errors import Status, worst
 _HEADINGS = {
     "statements": 'The statements of "The Boolean Power of ReLU" (arXiv 2608.12617)',
     "findings": "Findings, none of which affects a numbered result",
+    "beyond": "Our own results, which are not the paper's",
     "controls": "Negative controls: the same checks must refute these",
 }
 _STATUSES = {
     "proved": "proved for all cases",
     "in Lean": "proved for all cases by Lean",
+    "has Lean": "has a Lean proof for all cases, not run now",
     "tested": "tested",
     "argued": "argued in prose only",
     "definition": "definition",
@@ -26,6 +28,10 @@ _STATUSES = {
     "failed": "FAILED",
     "undecided": "UNDECIDED",
 }
+_HOW_TO_RUN = (
+    "Each row with a line `Lean`, such as Theorem 3.2, has a machine-checked proof for all cases.\n"
+    "To run those proofs, put Lean on the PATH and run `certify audit --lean`."
+)
 _WIDTH = 100
 
 
@@ -37,6 +43,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         rows = audit(args.lean, progress=progress)
+    if not args.json and any(row.lean_status == "not run" for row in rows):
+        print(f"{_HOW_TO_RUN}\n")
     part = None
     for row in rows:
         heading = "" if row.part == part else f"== {_HEADINGS[row.part]}\n\n"
@@ -48,14 +56,17 @@ def run(args: Namespace) -> Status:
 
 
 def _standing(row: Row) -> str:
-    """What Lean has just proved is not argued in prose only."""
-    return "in Lean" if (row.status, row.lean_status) == ("argued", "proved") else row.status
+    """What has a Lean proof is not merely tested, nor argued in prose only."""
+    if row.status not in ("argued", "tested") or row.lean_status in (None, "failed"):
+        return row.status
+    return "in Lean" if row.lean_status == "proved" else "has Lean"
 
 
 def _text(row: Row) -> str:
-    result = _STATUSES[_standing(row)] + (
-        f" on {row.instances:,} instances" if row.instances else ""
-    )
+    result = _STATUSES[_standing(row)]
+    if row.instances:
+        lead = "" if _standing(row) == "tested" else "; also tested"
+        result += f"{lead} on {row.instances:,} instances"
     fields = {
         "says": row.says,
         "how": None if row.status == "definition" else row.method,
@@ -81,10 +92,12 @@ def _lean(row: Row) -> str:
 
 def _summary(rows: Sequence[Row]) -> str:
     counts = Counter(map(_standing, rows))
-    own = ", ".join(f"{words}: {counts[key]}" for key, words in _STATUSES.items() if counts[key])
+    own = "; ".join(f"{words}: {counts[key]}" for key, words in _STATUSES.items() if counts[key])
     lean = Counter(row.lean_status for row in rows)
     if lean["not run"]:
-        last = "Lean was not run; --lean builds the proofs and reads their axioms."
+        last = (
+            f"Lean was not run. `certify audit --lean` runs the proofs of {lean['not run']} rows."
+        )
     else:
         last = (
             f"Lean ran just now. Rows that it proved: {lean['proved']}, failed: {lean['failed']}."

@@ -6,10 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from certify.paper.beyond import BEYOND
 from certify.paper.claims import Claim, Counterexample, Inconclusive, Kind
 from certify.paper.controls import CONTROLS
 from certify.paper.findings import FINDINGS
-from certify.paper.formal import STANDARD_AXIOMS, axioms
+from certify.paper.formal import OURS, PAPER, STANDARD_AXIOMS, axioms
 from certify.paper.statements import STATEMENTS
 from certify.support.errors import Status
 from certify.support.files import StrPath
@@ -20,7 +21,7 @@ Outcome = Kind | Literal["failed", "undecided"]
 LeanStatus = Literal["not run", "proved", "failed"]
 Axioms = Mapping[str, tuple[str, ...]]
 
-PARTS = {"statements": STATEMENTS, "findings": FINDINGS, "controls": CONTROLS}
+PARTS = {"statements": STATEMENTS, "findings": FINDINGS, "beyond": BEYOND, "controls": CONTROLS}
 
 _ONE_AT_A_TIME = Lock()
 """Audits share a z3 context and the folder that Lean builds in. Neither takes two threads."""
@@ -51,7 +52,7 @@ class Row(Struct, frozen=True):
 
 
 def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[Row]:
-    """A row for each statement, finding and negative control.
+    """A row for each statement of the paper, finding, result of ours and negative control.
 
     With `lean`, which is true or the path of the proofs, they are built and their axioms read.
     """
@@ -59,7 +60,7 @@ def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[
     known = None
     if lean:
         project = find_project(None if lean is True else lean)
-        names = dict.fromkeys(name for _, claim in claims for name in _theorems(claim))
+        names = dict.fromkeys(name for part, claim in claims for name in _theorems(part, claim))
         with _ONE_AT_A_TIME:
             known = axioms(project, names)
     rows = []
@@ -67,13 +68,15 @@ def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[
         progress("checks", done, len(claims))
         with _ONE_AT_A_TIME:
             status, instances, detail = _run(claim)
-        outcome = status, claim.method, instances, detail, _theorems(claim)
-        rows.append(Row(part, claim.statement, claim.says, *outcome, *_in_lean(claim, known)))
+        theorems = _theorems(part, claim)
+        outcome = status, claim.method, instances, detail, theorems
+        rows.append(Row(part, claim.statement, claim.says, *outcome, *_in_lean(theorems, known)))
     return rows
 
 
-def _theorems(claim: Claim) -> tuple[str, ...]:
-    return tuple(f"Paper.{name}" for name in claim.lean)
+def _theorems(part: str, claim: Claim) -> tuple[str, ...]:
+    library = PAPER if part == "statements" else OURS
+    return tuple(f"{library}.{name}" for name in claim.lean)
 
 
 def _run(claim: Claim) -> tuple[Outcome, int | None, str | None]:
@@ -93,13 +96,13 @@ def _run(claim: Claim) -> tuple[Outcome, int | None, str | None]:
 
 
 def _in_lean(
-    claim: Claim, known: Axioms | None
+    theorems: tuple[str, ...], known: Axioms | None
 ) -> tuple[LeanStatus | None, tuple[str, ...] | None]:
-    if not claim.lean:
+    if not theorems:
         return None, None
     if known is None:
         return "not run", None
-    if not known.keys() >= set(_theorems(claim)):
+    if not known.keys() >= set(theorems):
         return "failed", None
-    used = {axiom for name in _theorems(claim) for axiom in known[name]}
+    used = {axiom for name in theorems for axiom in known[name]}
     return "proved" if used <= STANDARD_AXIOMS else "failed", tuple(sorted(used))

@@ -25,7 +25,7 @@ class Claim(Struct, frozen=True):
     check: Callable[[], int | None] | None = None
     """It raises unless the claim holds. A test returns its number of instances."""
     lean: tuple[str, ...] = ()
-    """The theorems, in the namespace `Paper`, that prove what it says."""
+    """The theorems that prove what it says: in `Paper` if it is the paper's, else in `Beyond`."""
 
 
 def compare(instances: Iterable[tuple[str, object, object]]) -> int:

@@ -36,7 +36,7 @@ FINDINGS = (
         " of {φ^(−4k) : k ≥ 1}, no ReLU expression is Boolean equivalent to σ(◇1 − φ◇P).",
         "argued",
         f"on Fibonacci stars its verdict alternates, and every ReLU verdict settles; {_PROSE}",
-        lean=("containment_fails",),
+        lean=("containment_fails", "golden_field_exists"),
     ),
     Claim(
         "Finding 1, identity",
@@ -58,6 +58,7 @@ FINDINGS = (
         " coefficients with σ(ℚ) ⊆ ℚ.",
         "argued",
         _PROSE,
+        lean=("piecewise_affine_contained", "rational_contained"),
     ),
     Claim(
         "Finding 1, built-in activations",
@@ -93,6 +94,13 @@ FINDINGS = (
         evidence.unequal_slopes,
     ),
     Claim(
+        "Finding 3, one unit",
+        "One unit of abs, or of leaky ReLU with any slope but 1, defines E⋆.",
+        "argued",
+        "ReLU is a linear combination of that function and the identity",
+        lean=("leaky_relu_defines_estar",),
+    ),
+    Claim(
         "Note: walls",
         "TrReLU(z − (3/10)◇1 + 4/5) on W1+ is eventually 0, 1/2 or 1, for u1 below, at or above"
         " 3/10.",
@@ -122,14 +130,6 @@ FINDINGS = (
         "every N ≤ 12 in turn; from 13 on, z3 shows that the ranges of Nuᵢ and t are longer than 1",
         evidence.family_sizes,
         ("family_sizes",),
-    ),
-    Claim(
-        "Reach: the sum over all nodes",
-        "The sum over all nodes keeps a vector local, so Lemma 8.1 extends to it.",
-        "proved",
-        "sympy, on a generic local vector",
-        generic.total,
-        ("lemma_8_1_total", "theorem_3_2_total"),
     ),
     Claim(
         "Reach: ReLU under the sum over all nodes",

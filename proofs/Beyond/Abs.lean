@@ -68,7 +68,8 @@ theorem horner_nearly_zero {coeffs : List K} (neg : horner coeffs 0 < 0) (pos : 
     | zero => rwa [Semiring.natCast_zero, Semiring.zero_mul]
     | succ k ih =>
       have start : 0 ≤ k * h := mul_nonneg OrderedRing.natCast_nonneg (Std.le_of_lt h_pos)
-      have inside := whole ▸ OrderedRing.mul_le_mul_of_nonneg_right (cast_le le) (Std.le_of_lt h_pos)
+      have inside := whole ▸ OrderedRing.mul_le_mul_of_nonneg_right (cast_le le)
+        (Std.le_of_lt h_pos)
       rw [show ((k + 1 : Nat) : K) * h = k * h + h by grind] at inside ⊢
       have step := (bounds (k * h + h) (by grind) inside).2 (k * h) start (by grind)
       have far : ¬ abs (horner coeffs (k * h + h)) < ε := fun near =>

@@ -1,4 +1,5 @@
 import Beyond.Criterion.Pair
+import Beyond.PiecewiseAffine
 import Beyond.Screening.Induction
 
 /-! # Lemma 8.1 on hub families, the separation criterion, and the two verdicts of `screen` -/
@@ -23,9 +24,19 @@ theorem screened_of_saturating {S : (K → K) → Prop} (sub : ∀ σ, S σ → 
   | total _ ih => exact (ih h).total
   | act σ _ ih => exact .linear (.saturate (sub σ h.1) (ih h.2).piecewise)
 
-theorem saturating_of_eventuallyConstant : ∀ σ : K → K, EventuallyConstant σ → Saturating σ .exact
-  | _, ⟨xLow, xHigh, cLow, cHigh, _, low, high⟩ =>
-    ⟨cLow, cHigh, ⟨-xLow, fun x _ => low x (by grind)⟩, xHigh, fun x _ => high x (by grind)⟩
+theorem equal_slopes_screened : Equal_Slopes_Screened K := by
+  intro d p x σ a saturating screened
+  have split (y : K) : a * y + (σ y - a * y) = σ y := by grind
+  simpa only [split] using (screened.scale a).add (screened.piecewise.saturate saturating).linear
+
+theorem Separated.congr {T T' : Expr K d} (same : NumericallyEquivalent T T') :
+    Separated T → Separated T'
+  | ⟨F, judged, g, low, high, h⟩ =>
+    have eq (θ P) : F.Eventually T judged θ P ↔ F.Eventually T' judged θ P := by
+      simp only [HubFamily.Eventually, HubGraph.value, same _ _ _]
+    ⟨F, judged, g, low, high, { h with
+      accepts := by simpa only [eq] using h.accepts
+      rejects := by simpa only [eq] using h.rejects }⟩
 
 theorem eventually_forall_mem {I : Type} {l : List I} {P : I → Nat → Prop}
     (h : ∀ i ∈ l, Eventually (P i)) : Eventually fun N => ∀ i ∈ l, P i N := by
@@ -39,11 +50,12 @@ theorem lemma_8_1_hub : Lemma_8_1_Hub K := by
   intro d F h ec
   obtain ⟨x, gives, Ps, walls, known⟩ :=
     (screened_of_saturating saturating_of_eventuallyConstant ec).known F
-  refine ⟨Ps, walls, fun s => (known s _ fun _ => id).imp fun q => .imp_right fun close θ cell => ?_⟩
+  refine ⟨Ps, walls, fun s =>
+    (known s _ fun _ => id).imp fun q => .imp_right fun close θ cell => ?_⟩
   exact (eventually_forall_mem fun X mem => close_exact.mp (close θ cell X mem)).mono
     fun N eq G v => (congrFun (gives N θ G) v).trans (eq _ (G.class_mem v))
 
-/-- If the judged class is not one of the family's, no graph has a node in it. -/
+/-- The pair of graphs, on whose judged class the values `x` are close. -/
 theorem Criterion.close {T : Expr K d} {F judged g low high} (h : Criterion T F judged g low high)
     {x : Values K} (known : Cellwise (F.Knows p x · .final)) {R : Point K → Point K → Nat → Prop}
     (imp : ∀ θ θ', Close p (x judged θ) (x judged θ') → Eventually (R θ θ')) :
@@ -70,8 +82,8 @@ theorem separation_criterion : Separation_Criterion K := fun d T separated _ ec 
     (screened_of_saturating saturating_of_eventuallyConstant ec).piecewise.final
 
 /-- The number of nodes is a polynomial in N, so its powers keep an error negligible. -/
-theorem Close.mul_nodes {x y : Nat → K} (h : Close p x y) (F : HubFamily d) (θ : Point K) (k : Nat) :
-    Close p (fun N => F.total (N : K) θ (fun _ => 1) ^ k * x N)
+theorem Close.mul_nodes {x y : Nat → K} (h : Close p x y) (F : HubFamily d) (θ : Point K)
+    (k : Nat) : Close p (fun N => F.total (N : K) θ (fun _ => 1) ^ k * x N)
       fun N => F.total (N : K) θ (fun _ => 1) ^ k * y N := by
   induction k with
   | zero => simpa only [Semiring.pow_zero, Semiring.one_mul] using h

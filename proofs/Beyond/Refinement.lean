@@ -37,7 +37,8 @@ theorem Refines.earlier (h : Refines γ L colour) {k : Nat} (le : k ≤ l) (last
     Determines (colour l) (colour k) := by
   induction le with
   | refl => exact fun _ _ _ _ => id
-  | step _ ih => exact fun g g' v v' same => ih (by omega) g g' v v' (h.round _ last g g' v v' same).1
+  | step _ ih =>
+    exact fun g g' v v' same => ih (by omega) g g' v v' (h.round _ last g g' v v' same).1
 
 theorem Refines.determines (h : Refines γ L colour) {readout : Bool}
     (sizes : readout → ∀ g g', (G g).nodes.map (colour L g) ~ (G g').nodes.map (colour L g'))
@@ -75,7 +76,8 @@ theorem perm_sum {a b : List K} (perm : a ~ b) : a.sum = b.sum :=
 
 theorem expressions_pass_messages : Expressions_Pass_Messages K := by
   intro d e
-  have symmetric (_ : Fin 1 → K) (a b : List (Fin 1 → K)) (perm : a ~ b) := perm_sum (perm.map (· 0))
+  have symmetric (_ : Fin 1 → K) (a b : List (Fin 1 → K)) (perm : a ~ b) :=
+    perm_sum (perm.map (· 0))
   induction e with
   | one => exact ⟨0, .apply (n := 0) (x := Fin.elim0) (fun _ => 1) (·.elim0)⟩
   | feature i => exact ⟨0, .feature i⟩

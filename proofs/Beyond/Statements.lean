@@ -9,9 +9,16 @@ the same name in lower case: `Beyond/Axioms.lean` checks that, and pins the axio
 
 namespace Beyond
 
-open Paper
+open Paper Classical
 
 variable {K : Type} [ArchimedeanField K] {d : Nat}
+
+/-- Every activation of the expression lies in `S`. Unlike `MPLang`, this allows `total`. -/
+def _root_.Paper.Expr.ActivationsIn (S : (K → K) → Prop) : Expr K d → Prop
+  | .one | .feature _ => True
+  | .scale _ e | .agg e | .total e => e.ActivationsIn S
+  | .add e₁ e₂ => e₁.ActivationsIn S ∧ e₂.ActivationsIn S
+  | .act σ e => S σ ∧ e.ActivationsIn S
 
 /-- No expression with eventually constant activations, whatever its coefficients, and with or
 without `total`, is Boolean equivalent to `T`. -/
@@ -124,7 +131,6 @@ def Separated (T : Expr K d) : Prop := ∃ F judged g low high, Criterion T F ju
 /-- A value at each node of each graph with features: a unit of a network, with its weights. -/
 abbrev Query (K : Type) (d : Nat) := (G : Graph) → (G.V → Fin d → K) → G.V → K
 
-open Classical in
 noncomputable def abs (x : K) : K := if x < 0 then -x else x
 
 def Lipschitz {I : Type} (f : (I → K) → K) : Prop :=
@@ -212,6 +218,10 @@ inductive NeverCounts : Query K d → Prop
     (∀ a, 0 < a → a * c a a = 1) → (∀ i, NeverCounts (x i)) →
     NeverCounts fun G γ v => ((s.nodes G v).map fun u =>
       c (s.nodes G v).length (s.nodes G u).length * message m x G γ v u).sum
+  /-- Any readout over all nodes, their sum among them. -/
+  | pool {n} (f : (Fin n → K) → List (Fin n → K) → K) {x : Fin n → Query K d} :
+    (∀ i, NeverCounts (x i)) →
+    NeverCounts fun G γ v => f (x · G γ v) (G.nodes.map fun u => (x · G γ u))
 
 def Regular (G : Graph) : Prop := ∃ degree, 0 < degree ∧ ∀ v, G.degree v = degree
 
@@ -241,9 +251,44 @@ def Undetectable (K : Type) [ArchimedeanField K] (F : Graph) : Prop :=
   ∃ (G H : Graph) (v : G.V) (w : H.V), InCopy true F G v ∧ ¬ InCopy false F H w ∧
     ∀ d l (f : Query K d), MessagePassing true l f → f G (fun _ _ => 0) v = f H (fun _ _ => 0) w
 
+/-! ## For the findings on the paper's informal sentences -/
+
+/-- z − (3/10)◇1, where z = 2◇P − ◇1 + 1. -/
+def tilted : Expr K 1 :=
+  .sub (.add (.sub (.scale 2 (.agg (.feature 0))) (.agg .one)) .one) (.scale (3 / 10) (.agg .one))
+
+/-- For all large N, `h` has the value `c` on class `X` of G_N(θ). -/
+def EventuallyEquals (h : Expr K 1) (θ : Point K) (X : Class) (c : K) : Prop :=
+  ∃ N₀, ∀ N, N₀ ≤ N → ∀ (G : FamilyGraph N θ) v, G.classOf v = X → G.value h v = c
+
+/-- σ is a linear function plus an eventually constant one. -/
+def EqualTailSlopes (σ : K → K) : Prop := ∃ a, EventuallyConstant fun x => σ x - a * x
+
+noncomputable def softshrink (x : K) : K := if 1 < x then x - 1 else if x < -1 then x + 1 else 0
+
+noncomputable def leakyRelu (slope x : K) : K := if x ≤ 0 then slope * x else x
+
+/-- Continuous, with finitely many affine pieces. -/
+inductive PiecewiseAffine : (K → K) → Prop
+  | affine (a b : K) : PiecewiseAffine fun x => a * x + b
+  | glue {σ τ} (b : K) : PiecewiseAffine σ → PiecewiseAffine τ → σ b = τ b →
+    PiecewiseAffine fun x => if x ≤ b then σ x else τ x
+
+def RationalCoefficients : Expr K d → Prop
+  | .one | .feature _ => True
+  | .scale a e => IsRational a ∧ RationalCoefficients e
+  | .add e₁ e₂ => RationalCoefficients e₁ ∧ RationalCoefficients e₂
+  | .agg e | .act _ e | .total e => RationalCoefficients e
+
 /-! ## The statements -/
 
 variable (K)
+
+def Lemma_8_1_Total : Prop :=
+  ∀ h : Expr K 1, h.ActivationsIn EventuallyConstant → AsymptoticallyLocal h
+
+def Theorem_3_2_Total : Prop :=
+  ∀ f : Expr K 1, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f eStar
 
 def Hub_Family_Exists : Prop :=
   ∀ d (F : HubFamily d) (θ : Point K) N, F.Consistent → F.InTheta θ → Admissible θ N →
@@ -270,7 +315,12 @@ def No_Weights : Prop :=
 def No_Margin : Prop :=
   ∀ d (T : Expr K d) f k, Separated T → Screened .margin .final f → ¬ ComputesWithMargin f T k
 
-/-- So an expression whose activations are rapidly saturating has no margin. -/
+/-- An activation whose two tails have one slope keeps a value of the kind `linear`. -/
+def Equal_Slopes_Screened : Prop :=
+  ∀ d p (x : Query K d) (σ : K → K) a, Saturating (fun x => σ x - a * x) p → Screened p .linear x →
+    Screened p .linear fun G γ v => σ (x G γ v)
+
+/-- In particular, an expression whose activations are rapidly saturating has no margin. -/
 def Saturating_No_Margin : Prop :=
   ∀ d (T f : Expr K d) k, Separated T → f.ActivationsIn (Saturating · .margin) →
     ¬ ComputesWithMargin (fun G γ => f.eval G γ) T k
@@ -279,10 +329,16 @@ def Sigmoid_Tanh_Saturate : Prop :=
   ∀ E : K → K, IsExp E → Saturating (fun x => 1 / (1 + E (-x))) .margin ∧
     Saturating (fun x => (E x - E (-x)) / (E x + E (-x))) .margin
 
-/-- Such a network has one value on all regular graphs whose nodes have the features `a`. -/
+/-- ReLU, hardtanh and their kin may stand beside them. -/
+def Piecewise_Affine_Tails : Prop :=
+  ∀ σ : K → K, PiecewiseAffine σ → (EventuallyConstant σ → Saturating σ .margin) ∧
+    ∃ low high, Poly [id] low ∧ Poly [id] high ∧ Tail σ low (-1) .margin ∧ Tail σ high 1 .margin
+
+/-- A network that never counts has one value on all regular graphs of one size whose nodes have
+the features `a`. -/
 def Regular_Graphs_Agree : Prop :=
   ∀ d (f : Query K d) (a : Fin d → K) G G', NeverCounts f → Regular G → Regular G' →
-    ∀ v v', f G (fun _ => a) v = f G' (fun _ => a) v'
+    G.nodes.length = G'.nodes.length → ∀ v v', f G (fun _ => a) v = f G' (fun _ => a) v'
 
 /-- So C₆ and K₆ keep it from computing E⋆. -/
 def Never_Counts_Misses_EStar : Prop :=
@@ -292,5 +348,63 @@ def Never_Counts_Misses_EStar : Prop :=
 /-- Every expression is such a network, whatever its activations. -/
 def Expressions_Pass_Messages : Prop :=
   ∀ d (e : Expr K d), ∃ l, MessagePassing true l fun G γ => e.eval G γ
+
+/-! ### Findings, none of which affects a numbered result -/
+
+/-- The abstract's "subclass" fails for some eventually constant σ. The hypothesis says that `K`
+holds the golden ratio, as the reals do. -/
+def Containment_Fails : Prop :=
+  ∀ φ : K, φ * φ = φ + 1 → 1 < φ →
+    ∃ σ : K → K, EventuallyConstant σ ∧
+      ∃ e : Expr K 1, MPLang (· = σ) e ∧ ∀ f, MPLang (· = relu) f → ¬ BooleanEquivalent e f
+
+/-- ℚ(√5) is such a field. -/
+def Golden_Field_Exists : Prop :=
+  ∃ (F : Type) (_ : ArchimedeanField F) (φ : F), φ * φ = φ + 1 ∧ 1 < φ
+
+/-- Containment does hold for continuous piecewise-affine activations. -/
+def Piecewise_Affine_Contained : Prop :=
+  ∀ d (e : Expr K d), MPLang PiecewiseAffine e →
+    ∃ f, MPLang (· = relu) f ∧ NumericallyEquivalent e f
+
+/-- And, on Boolean features, whenever all values are rational. -/
+def Rational_Contained : Prop :=
+  ∀ d (e : Expr K d), RationalCoefficients e →
+    MPLang (fun σ => EventuallyConstant σ ∧ ∀ x, IsRational x → IsRational (σ x)) e →
+    ∃ f, MPLang (· = relu) f ∧ BooleanEquivalent e f
+
+/-- Section 3's "depends only on N and α" holds only within a cell: on O, ◇TrReLU(z − (3/10)◇1)
+is eventually the number of uᵢ above 3/10. -/
+def Value_Depends_On_Cell : Prop :=
+  ∀ θ : Point K, θ.InTheta →
+    EventuallyEquals (.agg (.act trRelu tilted)) θ .O (bool (θ.u₁ - 3 / 10) + bool (θ.u₂ - 3 / 10))
+
+/-- On a wall, the values of both neighbouring cells can be wrong. -/
+def Wall_Value_Differs : Prop :=
+  ∀ θ : Point K, EventuallyEquals (.act trRelu (.add tilted (.scale (4 / 5) .one))) θ .W₁p
+    (if θ.u₁ < 3 / 10 then 0 else if θ.u₁ = 3 / 10 then 1 / 2 else 1)
+
+/-- Lemma 8.1 and Theorem 3.2 hold for every activation whose two tails have one slope. -/
+def Equal_Slopes_Local : Prop :=
+  ∀ f : Expr K 1, f.ActivationsIn EqualTailSlopes →
+    AsymptoticallyLocal f ∧ ¬ BooleanEquivalent f eStar
+
+/-- So unboundedness is not the dividing line. -/
+def Softshrink_Unbounded : Prop :=
+  EqualTailSlopes (softshrink : K → K) ∧ ∀ B : K, ∃ x, B < softshrink x
+
+/-- With the slope −1, this is the absolute value. -/
+def Leaky_ReLU_Defines_EStar : Prop :=
+  ∀ slope : K, slope ≠ 1 → ∃ e, MPLang (· = leakyRelu slope) e ∧ NumericallyEquivalent e eStar
+
+/-- In Definition 2.2, x₋ = x₊ forces σ to be constant, and `bool` has no least x₊. -/
+def Bool_No_Least_Threshold : Prop :=
+  (∀ (σ : K → K) x₀ cLow cHigh, (∀ x, x ≤ x₀ → σ x = cLow) → (∀ x, x₀ ≤ x → σ x = cHigh) →
+    ∀ x y, σ x = σ y) ∧
+  ∀ xHigh : K, (∃ c, ∀ x, xHigh ≤ x → bool x = c) ↔ 0 < xHigh
+
+/-- The N that are admissible for some θ ∈ Θ. -/
+def Family_Sizes : Prop :=
+  ∀ N, (∃ θ : Point K, θ.InTheta ∧ Admissible θ N) ↔ N = 7 ∨ N = 10 ∨ N = 11 ∨ 13 ≤ N
 
 end Beyond

@@ -32,6 +32,14 @@ theorem le_sum_map (h : ∀ v ∈ l, 0 ≤ f v) {v : V} (mem : v ∈ l) : f v �
     simp only [List.map_cons, List.sum_cons]
     grind
 
+theorem isInteger_sum (h : ∀ i ∈ l, IsInteger (f i)) :
+    IsInteger (l.map f).sum := by
+  induction l with
+  | nil => exact ⟨0, Ring.intCast_zero.symm⟩
+  | cons _ _ ih =>
+    have ⟨head, tail⟩ := List.forall_mem_cons.mp h
+    exact head.add (ih tail)
+
 theorem sum_map_single [DecidableEq V] (nodup : l.Nodup) {v : V} (mem : v ∈ l) :
     (l.map fun u => if v = u then f u else 0).sum = f v := by
   induction l with

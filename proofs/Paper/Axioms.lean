@@ -1,5 +1,3 @@
-import Paper.Findings.Containment
-import Paper.Findings.Remarks
 import Paper.Main
 
 /-! # Each statement is proved, for every Archimedean ordered field, from the standard axioms
@@ -63,14 +61,6 @@ example : Lemma_8_1 K := lemma_8_1
 /-- info: 'Paper.lemma_8_1' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms lemma_8_1
 
-example : Lemma_8_1_Total K := lemma_8_1_total
-/-- info: 'Paper.lemma_8_1_total' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms lemma_8_1_total
-
-example : Theorem_3_2_Total K := theorem_3_2_total
-/-- info: 'Paper.theorem_3_2_total' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms theorem_3_2_total
-
 example : Rat_Is_Archimedean := rat_is_archimedean
 /-- info: 'Paper.rat_is_archimedean' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms rat_is_archimedean
@@ -94,34 +84,6 @@ example : Cells_Partition K := cells_partition
 example : EStar_Not_Local K := estar_not_local
 /-- info: 'Paper.estar_not_local' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms estar_not_local
-
-example : Containment_Fails K := containment_fails
-/-- info: 'Paper.containment_fails' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms containment_fails
-
-example : Value_Depends_On_Cell K := value_depends_on_cell
-/-- info: 'Paper.value_depends_on_cell' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms value_depends_on_cell
-
-example : Wall_Value_Differs K := wall_value_differs
-/-- info: 'Paper.wall_value_differs' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms wall_value_differs
-
-example : Equal_Slopes_Local K := equal_slopes_local
-/-- info: 'Paper.equal_slopes_local' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms equal_slopes_local
-
-example : Softshrink_Unbounded K := softshrink_unbounded
-/-- info: 'Paper.softshrink_unbounded' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms softshrink_unbounded
-
-example : Bool_No_Least_Threshold K := bool_no_least_threshold
-/-- info: 'Paper.bool_no_least_threshold' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms bool_no_least_threshold
-
-example : Family_Sizes K := family_sizes
-/-- info: 'Paper.family_sizes' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms family_sizes
 
 -- The rationals are such a field.
 example : Theorem_3_2 Rat := theorem_3_2

@@ -12,9 +12,6 @@ variable {K : Type} [ArchimedeanField K]
 theorem theorem_3_2 : Theorem_3_2 K := fun S ec =>
   ⟨eStar_mpLang, fun f inLanguage => (lemma_8_1 S ec f inLanguage).not_booleanEquivalent⟩
 
-theorem theorem_3_2_total : Theorem_3_2_Total K := fun f ec =>
-  (lemma_8_1_total f ec).not_booleanEquivalent
-
 /-- Read feature `ρ i` wherever the expression reads feature `i`. -/
 def Expr.rename {d d' : Nat} (ρ : Fin d → Fin d') : Expr K d → Expr K d'
   | one => one

@@ -6,11 +6,6 @@ namespace Paper
 
 variable {K : Type} [ArchimedeanField K] {d : Nat}
 
-omit [ArchimedeanField K] in
-theorem MPLang.activationsIn {S T : (K → K) → Prop} {e : Expr K d} (h : MPLang S e)
-    (sub : ∀ σ, S σ → T σ) : e.ActivationsIn T := by
-  induction h <;> grind [Expr.ActivationsIn]
-
 theorem MPLang.sub {S : (K → K) → Prop} {e₁ e₂ : Expr K d} (h₁ : MPLang S e₁) (h₂ : MPLang S e₂) :
     MPLang S (e₁.sub e₂) := h₁.add (h₂.scale _)
 

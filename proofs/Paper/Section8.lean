@@ -50,16 +50,6 @@ theorem IsLocal.agg (h : IsLocal q) : IsLocal q.agg := by
     simp only [ClassVector.agg, Class.sum, quotientMatrix]
     grind
 
-/-- The sum over all nodes, 2N(q_O + w₁(q) + w₂(q)) on every class. -/
-def ClassVector.total (q : ClassVector K) : ClassVector K :=
-  fun _ N θ => Class.sum fun Y => 2 * N * q Y N θ
-
-theorem IsLocal.total (h : IsLocal q) : IsLocal q.total :=
-  have sum : A₀ (q.total .O) :=
-    (((h.O.add h.w₁).add h.w₂).mul_N (.const 2)).congr (by grind [ClassVector.total, Class.sum])
-  ⟨sum, sum.add sum, sum.add sum,
-    sum.mono (by simp), sum.mono (by simp), sum.mono (by simp), sum.mono (by simp)⟩
-
 /-! ## An eventually constant activation turns each entry into a constant of the cell -/
 
 /-- On `U`, σ(entry) is one real constant, beyond a threshold that depends on the point. -/
@@ -116,10 +106,6 @@ theorem agg : LocalOn h U → LocalOn (.agg h) U
   | ⟨_, isLocal, describes⟩ => ⟨_, isLocal.agg, fun θ mem =>
     (describes θ mem).mono fun _ eq _ => by simp only [Expr.classValue, ClassVector.agg, eq]⟩
 
-theorem total : LocalOn h U → LocalOn (.total h) U
-  | ⟨_, isLocal, describes⟩ => ⟨_, isLocal.total, fun θ mem =>
-    (describes θ mem).mono fun _ eq _ => by simp only [Expr.classValue, ClassVector.total, eq]⟩
-
 /-- The one step that cuts the region into smaller cells. -/
 theorem act {σ : K → K} (hσ : EventuallyConstant σ) (hU : LocalOn h U) :
     Cellwise fun V => (∀ θ, V θ → U θ) → LocalOn (.act σ h) V := by
@@ -134,24 +120,20 @@ theorem act {σ : K → K} (hσ : EventuallyConstant σ) (hU : LocalOn h U) :
 
 end LocalOn
 
-theorem cellwise_localOn {h : Expr K 1} (ec : h.ActivationsIn EventuallyConstant) :
-    Cellwise (LocalOn h) := by
-  induction h with
+theorem cellwise_localOn {S : (K → K) → Prop} (ec : ∀ σ, S σ → EventuallyConstant σ) {h : Expr K 1}
+    (inLanguage : MPLang S h) : Cellwise (LocalOn h) := by
+  induction inLanguage with
   | one => exact .of_forall fun _ => .one
   | feature i => exact .of_forall fun _ => .feature i
-  | scale a _ ih => exact (ih ec).mono fun _ => .scale a
-  | add _ _ ih₁ ih₂ => exact ((ih₁ ec.1).and (ih₂ ec.2)).mono fun _ ⟨h₁, h₂⟩ => h₁.add h₂
-  | agg _ ih => exact (ih ec).mono fun _ => .agg
-  | act _ _ ih => exact (ih ec.2).refine fun _ => LocalOn.act ec.1
-  | total _ ih => exact (ih ec).mono fun _ => .total
+  | scale a _ ih => exact ih.mono fun _ => .scale a
+  | add _ _ ih₁ ih₂ => exact (ih₁.and ih₂).mono fun _ ⟨h₁, h₂⟩ => h₁.add h₂
+  | agg _ ih => exact ih.mono fun _ => .agg
+  | act member _ ih => exact ih.refine fun _ => LocalOn.act (ec _ member)
 
-theorem lemma_8_1_total : Lemma_8_1_Total K := by
-  intro h ec
-  obtain ⟨Ps, cylindrical, localOn⟩ := cellwise_localOn ec
+theorem lemma_8_1 : Lemma_8_1 K := by
+  intro S ec h inLanguage
+  obtain ⟨Ps, cylindrical, localOn⟩ := cellwise_localOn ec inLanguage
   obtain ⟨Φ, hΦ⟩ := Classical.axiomOfChoice fun s => localOn s (Cell Ps s) fun _ => And.right
   exact ⟨Ps, Φ, cylindrical, fun s _ => (hΦ s).1, fun s θ cell _ => ((hΦ s).2 θ cell).on_graphs⟩
-
-theorem lemma_8_1 : Lemma_8_1 K := fun _ ec h inLanguage =>
-  lemma_8_1_total h (inLanguage.activationsIn ec)
 
 end Paper

@@ -2,6 +2,7 @@
 # "The Boolean Power of ReLU" (arXiv 2608.12617): definitions and statements
 
 This is the one file to hold against the paper. It imports nothing and proves nothing.
+What goes beyond the paper is stated in `Beyond/Statements.lean`.
 Each statement below is proved by the theorem of the same name in lower case:
 `Paper/Axioms.lean` checks that, and pins the axioms.
 
@@ -39,7 +40,8 @@ def Graph.neighbours (G : Graph) (v : G.V) : List G.V := G.nodes.filter (G.adj v
 
 def Graph.degree (G : Graph) (v : G.V) : Nat := (G.neighbours v).length
 
-/-- Expressions over `d` features. `agg` is ◇. `total`, the sum over all nodes, is our own. -/
+/-- Expressions over `d` features. `agg` is ◇. `total`, the sum over all nodes, is for
+`Beyond/`: the paper's grammar, `MPLang`, has no rule for it. -/
 inductive Expr (K : Type) (d : Nat) where
   | one
   | feature (i : Fin d)
@@ -49,7 +51,7 @@ inductive Expr (K : Type) (d : Nat) where
   | act (σ : K → K) (e : Expr K d)
   | total (e : Expr K d)
 
-/-- The paper's grammar of Σ-MPLang, which has no rule for `total`. -/
+/-- The paper's grammar of Σ-MPLang. -/
 inductive MPLang (S : (K → K) → Prop) : Expr K d → Prop
   | one : MPLang S .one
   | feature (i) : MPLang S (.feature i)
@@ -212,13 +214,6 @@ structure AsymptoticallyLocalWith (h : Expr K 1) (Ps : List (Point K → K))
 /-- Definition 6.3. -/
 def AsymptoticallyLocal (h : Expr K 1) : Prop := ∃ Ps Φ, AsymptoticallyLocalWith h Ps Φ
 
-/-- Every activation of the expression lies in `S`. Unlike `MPLang`, this allows `total`. -/
-def Expr.ActivationsIn (S : (K → K) → Prop) : Expr K d → Prop
-  | one | feature _ => True
-  | scale _ e | agg e | total e => e.ActivationsIn S
-  | add e₁ e₂ => e₁.ActivationsIn S ∧ e₂.ActivationsIn S
-  | act σ e => S σ ∧ e.ActivationsIn S
-
 /-! ## The paper's statements -/
 
 variable (K)
@@ -290,14 +285,6 @@ def Fact_7_1 : Prop :=
 def Lemma_8_1 : Prop :=
   ∀ S : (K → K) → Prop, (∀ σ, S σ → EventuallyConstant σ) →
     ∀ h, MPLang S h → AsymptoticallyLocal h
-
-/-! ## Beyond the paper: the sum over all nodes -/
-
-def Lemma_8_1_Total : Prop :=
-  ∀ h : Expr K 1, h.ActivationsIn EventuallyConstant → AsymptoticallyLocal h
-
-def Theorem_3_2_Total : Prop :=
-  ∀ f : Expr K 1, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f eStar
 
 /-! ## The statements are not vacuous -/
 

@@ -11,7 +11,10 @@ from certify.support import lake as lean
 from tests.samples import ROOT
 
 PROOFS = ROOT / "proofs"
-NAMED = sorted({name for part in audit.PARTS.values() for claim in part for name in claim.lean})
+
+
+def named(*parts):
+    return sorted({name for part in parts for claim in audit.PARTS[part] for name in claim.lean})
 
 
 def sources(folder):
@@ -37,8 +40,19 @@ def gaps(folder):
 
 
 def test_every_named_theorem_exists():
-    assert "lemma_8_1" in NAMED
-    assert missing(NAMED, PROOFS / "Paper") == []
+    assert "lemma_8_1" in named("statements")
+    assert missing(named("statements"), PROOFS / "Paper") == []
+    assert missing(named("findings", "beyond", "controls"), PROOFS / "Beyond") == []
+
+
+def test_each_of_our_statements_is_pinned_and_has_a_row():
+    statements = code((PROOFS / "Beyond/Statements.lean").read_text("utf-8"))
+    stated = re.findall(r"^def (\w+_\w+) : Prop", statements, re.MULTILINE)
+    assert sorted(name.lower() for name in stated) == named("findings", "beyond")
+
+
+def test_the_paper_does_not_rest_on_our_results():
+    assert not any("import Beyond" in text for text in sources(PROOFS / "Paper").values())
 
 
 def test_no_proof_has_a_gap():
@@ -48,7 +62,7 @@ def test_no_proof_has_a_gap():
 
 def test_those_two_tests_can_fail(tmp_path):
     copy = shutil.copytree(PROOFS / "Paper", tmp_path / "Paper")
-    (copy / "Findings/New.lean").write_text("/-\ntheorem gone\n-/\ntheorem new : False := sorry")
+    (copy / "New.lean").write_text("/-\ntheorem gone\n-/\ntheorem new : False := sorry")
     assert missing(["lemma_8_1", "lemma_8", "gone", "new"], copy) == ["gone", "lemma_8", "new"]
     assert gaps(copy) == ["New.lean"]
 
@@ -84,7 +98,7 @@ def fake_lake(no_lean, tmp_path):
 
 def test_reading_axioms(cli, fake_lake):
     fake_lake(
-        'test "$*" = "build --wfail Paper"',
+        'test "$*" = "build --wfail Paper Beyond"',
         "'Paper.lemma_8_1' depends on axioms: [propext,\n Quot.sound]\n"
         "'Paper.lemma_5_1' does not depend on any axioms\n"
         "'Paper.theorem_3_2' depends on axioms: [propext, sorryAx]\n"
@@ -100,12 +114,30 @@ def test_reading_axioms(cli, fake_lake):
     assert found["Lemma 8.1, base"] == (None, None)
 
 
+PROVED = "\n".join(
+    f"'{name}' does not depend on any axioms"
+    for name in ("Paper.corollary_3_3", "Paper.theorem_3_2")
+)
+
+
+def test_a_plain_audit_says_what_has_a_lean_proof(cli, no_lean):
+    text = " ".join(cli("audit").out.split())
+    assert "run `certify audit --lean`" in text.partition("==")[0]
+    assert "Theorem 3.2: has a Lean proof for all cases, not run now; also tested on 10" in text
+    assert "Beyond.separation_criterion, Beyond.estar_separated: not run" in text
+    assert "Equation (3): tested on" in text
+    assert "Margin: other activations: argued in prose only" in text
+    assert "by Lean" not in text
+
+
 def test_what_lean_has_proved_is_not_called_prose(cli, fake_lake):
-    fake_lake("true", "'Paper.corollary_3_3' does not depend on any axioms")
+    fake_lake("true", PROVED)
     text = " ".join(cli("audit", "--lean", PROOFS).out.split())
     assert "Corollary 3.3: proved for all cases by Lean" in text
     assert "Fact 7.1: argued in prose only" in text
-    assert "proved for all cases by Lean: 1," in text
+    assert "Theorem 3.2: proved for all cases by Lean; also tested on 10 instances" in text
+    assert "Lemma 8.1: tested on" in text
+    assert "proved for all cases by Lean: 2;" in text
 
 
 def test_a_failed_build_claims_nothing(cli, fake_lake):
@@ -132,10 +164,14 @@ def test_lean_proves_every_row_that_names_a_theorem(real_lake):
 
 @pytest.mark.lean
 def test_lean_shows_an_axiom_and_a_gap(real_lake, tmp_path):
-    (tmp_path / "Paper").mkdir()
+    for name in formal.LIBRARIES:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "Axioms.lean").touch()
     shutil.copy(PROOFS / "lean-toolchain", tmp_path)
-    library = 'name = "p"\n[[lean_lib]]\nname = "Paper"\nglobs = ["Paper.+"]\n'
-    (tmp_path / "lakefile.toml").write_text(library)
+    libraries = (
+        f'[[lean_lib]]\nname = "{name}"\nglobs = ["{name}.+"]\n' for name in formal.LIBRARIES
+    )
+    (tmp_path / "lakefile.toml").write_text('name = "p"\n' + "".join(libraries))
     source = tmp_path / "Paper/Axioms.lean"
     source.write_text("axiom wish : False\ntheorem t : 1 = 2 := wish.elim\n")
     assert formal.axioms(tmp_path, ["absent", "t"]) == {"t": ("wish",)}

@@ -63,7 +63,8 @@ theorem raise_within {ε h : K} (x : Fin n → K) (small : -ε < h ∧ h < ε) (
   simp only [Within, raise]; grind
 
 /-- With the same room δ in direction `i`, there are points at which g is as near to 0 as wanted. -/
-theorem Straddles.nearly_zero (straddles : Straddles g U) (poly : Poly (coordinates n) g) (i : Fin n) :
+theorem Straddles.nearly_zero (straddles : Straddles g U) (poly : Poly (coordinates n) g)
+    (i : Fin n) :
     ∃ δ, 0 < δ ∧ ∀ ε, 0 < ε → ∃ z, abs (g z) < ε ∧ U z ∧ U (raise i z δ) ∧ U (raise i z (-δ)) := by
   have room {ε₁ ε₂ : K} (pos₁ : 0 < ε₁) (pos₂ : 0 < ε₂) :
       ∃ δ, 0 < δ ∧ ∀ h, h = δ ∨ h = -δ → (-ε₁ < h ∧ h < ε₁) ∧ -ε₂ < h ∧ h < ε₂ := by
@@ -83,7 +84,8 @@ theorem Straddles.nearly_zero (straddles : Straddles g U) (poly : Poly (coordina
   have moved (h : K) (step : h = δ ∨ h = -δ) : U (raise i (mix t x y) h) :=
     raise_mix t h x y ▸ straddles.convex _ _ t (near₁ _ (raise_within x (room h step).1))
       (near₂ _ (raise_within y (room h step).2)) t₀ t₁
-  exact ⟨_, onLine t ▸ small, straddles.convex x y t hx hy t₀ t₁, moved _ (.inl rfl), moved _ (.inr rfl)⟩
+  exact ⟨_, onLine t ▸ small, straddles.convex x y t hx hy t₀ t₁, moved _ (.inl rfl),
+    moved _ (.inr rfl)⟩
 
 /-- If the middle of three values is small beside the two steps, the outer two differ in sign. -/
 theorem signs_differ {c δ before middle after : K} (small : abs middle * (abs c + 1) < δ)

@@ -40,7 +40,8 @@ def graph : Graph where
 variable [DecidableEq C]
 
 theorem countP_nodes {Y : C} (mem : Y ∈ A.classes) (p : C → Nat → Bool) :
-    A.graph.nodes.countP (fun v => v.1.1 = Y && p v.1.1 v.1.2) = (range (A.size Y)).countP (p Y) := by
+    A.graph.nodes.countP (fun v => v.1.1 = Y && p v.1.1 v.1.2) =
+    (range (A.size Y)).countP (p Y) := by
   refine (countP_attach (l := A.pairs) (p := fun v => v.1 = Y && p v.1 v.2)).trans ?_
   have nodup := A.nodup
   unfold pairs
@@ -57,7 +58,8 @@ theorem countP_nodes {Y : C} (mem : Y ∈ A.classes) (p : C → Nat → Bool) :
       simp [same]
 
 theorem countP_neighbours {Y : C} (mem : Y ∈ A.classes) (v : A.graph.V) :
-    (A.graph.neighbours v).countP (·.1.1 = Y) = (range (A.size Y)).countP (A.edge v.1.1 Y v.1.2) := by
+    (A.graph.neighbours v).countP (·.1.1 = Y) =
+    (range (A.size Y)).countP (A.edge v.1.1 Y v.1.2) := by
   rw [Graph.neighbours, countP_filter]
   exact A.countP_nodes mem fun Y b => A.edge v.1.1 Y v.1.2 b
 

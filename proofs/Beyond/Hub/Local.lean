@@ -36,7 +36,8 @@ theorem A₀_sum {I : Type} {l : List I} {q : I → K → Point K → K} (h : �
 
 /-- A sum over the classes, as that over the paper's five and that over the tree's. -/
 theorem HubFamily.sum_classes (F : HubFamily d) (f : HubClass → K) : (F.classes.map f).sum =
-    Class.sum (fun X => f (.core X)) + ((List.range F.treeClasses).map fun i => f (.tree i)).sum := by
+    Class.sum (fun X => f (.core X)) +
+      ((List.range F.treeClasses).map fun i => f (.tree i)).sum := by
   simp only [classes, List.cons_append, List.nil_append, List.map_cons, List.sum_cons, List.map_map,
     Class.sum, Function.comp_def]
   grind

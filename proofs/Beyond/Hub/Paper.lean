@@ -27,7 +27,8 @@ def toHubGraph (G : FamilyGraph N θ) : HubGraph paperFamily N θ where
 
 theorem toHubGraph_value (G : FamilyGraph N θ) (h : Expr K 1) (v : G.V) :
     (toHubGraph G).value h v = G.value h v := by
-  have same (X : Class) (i) : (if paperFamily.feature (.core X) i then 1 else 0) = (X.feature : K) := by
+  have same (X : Class) (i) :
+      (if paperFamily.feature (.core X) i then 1 else 0) = (X.feature : K) := by
     cases X <;> rfl
   exact congrArg (h.eval G.toGraph · v) (funext fun u => funext (same (G.classOf u)))
 

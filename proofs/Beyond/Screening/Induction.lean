@@ -39,7 +39,8 @@ theorem Close.agg {x y : HubClass → Nat → K} (h : ∀ X ∈ F.classes, Close
     cases X <;> cases Y <;> simp only [HubFamily.matrix, horner]
     case core.core => unfold quotientMatrix; (repeat' split) <;> grind
     all_goals grind
-  simpa only [affine] using (h Y mem).mul_horner [F.matrix 0 θ X Y, F.matrix 1 θ X Y - F.matrix 0 θ X Y]
+  simpa only [affine] using (h Y mem).mul_horner [F.matrix 0 θ X Y,
+    F.matrix 1 θ X Y - F.matrix 0 θ X Y]
 
 theorem Close.total {x y : HubClass → Nat → K} (h : ∀ X ∈ F.classes, Close p (x X) (y X)) (θ) :
     Close p (fun N => F.total (N : K) θ (x · N)) fun N => F.total (N : K) θ (y · N) := by

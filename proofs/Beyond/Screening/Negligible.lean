@@ -85,7 +85,8 @@ theorem mul_horner (coeffs : List K) (h : Close p x y) :
     Close p (fun N => horner coeffs N * x N) fun N => horner coeffs N * y N := by
   induction coeffs with
   | nil => exact of_eq (by grind [horner])
-  | cons a _ ih => exact (Negligible.add (h.scale a) (Negligible.mul_N ih)).congr (by grind [horner])
+  | cons a _ ih =>
+    exact (Negligible.add (h.scale a) (Negligible.mul_N ih)).congr (by grind [horner])
 
 theorem sum {I : Type} {l : List I} {x y : I → Nat → K} (h : ∀ i ∈ l, Close p (x i) (y i)) :
     Close p (fun N => (l.map (x · N)).sum) fun N => (l.map (y · N)).sum := by
@@ -110,7 +111,8 @@ theorem apply {I : Type} {all : List I} (complete : ∀ i, i ∈ all) {f : (I �
     grind [abs]
   · refine (error.scale L).of_le fun N => ?_
     have le_abs (a : K) : a ≤ abs a := by grind [abs]
-    exact Std.le_trans (lipschitz _ _ _ (sum_map_nonneg fun _ _ => abs_nonneg _) (bound N)) (le_abs _)
+    exact Std.le_trans (lipschitz _ _ _ (sum_map_nonneg fun _ _ => abs_nonneg _) (bound N))
+      (le_abs _)
 
 end Close
 

@@ -20,7 +20,8 @@ def Grows (s : K) (y : Nat → K) : Prop := ∃ δ, 0 < δ ∧ Eventually fun N 
 theorem grows_of_leading {coeffs : List K} (pos : 0 < s * leading coeffs) (c : K) :
     Grows s fun N => c + N * horner coeffs N := by
   have half : 0 < s * leading coeffs / 2 := by grind
-  refine ⟨_, half, ((eventually_leading_le (x := fun N => (N : K)) (fun _ => Std.le_refl _) s pos).and
+  refine ⟨_, half,
+    ((eventually_leading_le (x := fun N => (N : K)) (fun _ => Std.le_refl _) s pos).and
     (eventually_lt_mul (-(s * c)) half)).mono fun N ⟨above, _⟩ => ?_⟩
   have := OrderedRing.mul_le_mul_of_nonneg_left above (OrderedRing.natCast_nonneg (a := N))
   grind

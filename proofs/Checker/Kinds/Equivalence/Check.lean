@@ -24,7 +24,8 @@ def onPiece (result x : Form) (p : List Rat) : Inequalities :=
   else []
 
 /-- The pieces and the breakpoints, from left to right. `after` places x past the last one seen. -/
-def Activation.alternatives (result x : Form) (after : Inequalities) : Activation → List Inequalities
+def Activation.alternatives (result x : Form) (after : Inequalities) :
+    Activation → List Inequalities
   | tail p => [after ++ onPiece result x p]
   | cut p b v rest =>
     let above := x.sub (.const b)
@@ -114,7 +115,8 @@ def constantTails : Domain Unit where
   add _ _ := ()
   agg _ := return
   total _ := return
-  act σ _ := ensure (σ.first.length ≤ 1 && σ.last.length ≤ 1) "an activation is not eventually constant"
+  act σ _ := ensure (σ.first.length ≤ 1 && σ.last.length ≤ 1)
+    "an activation is not eventually constant"
   watch _ := return
 
 def checkEquivalence (c : Equivalence) : Check Unit := do

@@ -58,7 +58,8 @@ def claimWithRule (atoms : Nat) (json : Json) : Check (List Inequality × Deriva
     json.only ["rule", "claim", "over", "lemma", "window"]
     let over ← json.get "over" toText
     expect (over == "agg" || over == "total") "a sum is over `agg` or `total`"
-    return (claim, .sum (over == "total") (← json.get "lemma" toNat) (← json.get "window" (orNull toNat)))
+    return (claim, .sum (over == "total") (← json.get "lemma" toNat)
+      (← json.get "window" (orNull toNat)))
   | _ => refuse "unknown rule"
 
 def equivalence (version : Nat) (json : Json) : Check Equivalence := do
@@ -69,7 +70,8 @@ def equivalence (version : Nat) (json : Json) : Check Equivalence := do
   afford (count ^ 2 / 16) 0
   let atoms ← json.get "atoms" (toList (atom activations count))
   expect atoms.Nodup "an atom is listed twice"
-  return ⟨← json.get "expression" (expression version), ← json.get "equivalent" (expression version),
+  return ⟨← json.get "expression" (expression version),
+    ← json.get "equivalent" (expression version),
     atoms, ← json.get "lemmas" (toList (claimWithRule count))⟩
 
 end Checker.Read

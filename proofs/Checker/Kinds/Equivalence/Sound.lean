@@ -9,7 +9,8 @@ namespace Checker
 open Paper Lean.Grind
 
 variable {K : Type} [ArchimedeanField K] {d : Nat} {G : Graph} {γ : G.V → Fin d → K}
-  {value : Nat → G.V → K} {v : G.V} {atoms : Atoms} {claims : List Inequalities} {facts : Inequalities}
+  {value : Nat → G.V → K} {v : G.V} {atoms : Atoms} {claims : List Inequalities}
+    {facts : Inequalities}
 
 def Inequality.At (value : Nat → G.V → K) (v : G.V) (h : Inequality) : Prop :=
   if h.strict then 0 < h.form.eval value v else 0 ≤ h.form.eval value v
@@ -22,10 +23,12 @@ theorem Inequality.at_negated {h : Inequality} : h.negated.At value v ↔ ¬ h.A
   obtain ⟨_ | _, _⟩ := h <;> simp [negated] <;> grind
 
 /-- All the facts hold at `v`. -/
-def AllAt (value : Nat → G.V → K) (v : G.V) (facts : Inequalities) : Prop := ∀ h ∈ facts, h.At value v
+def AllAt (value : Nat → G.V → K) (v : G.V) (facts : Inequalities) : Prop :=
+  ∀ h ∈ facts, h.At value v
 
 /-- At each node, one inequality of the claim holds. -/
-def Everywhere (value : Nat → G.V → K) (claim : Inequalities) : Prop := ∀ v, ∃ h ∈ claim, h.At value v
+def Everywhere (value : Nat → G.V → K) (claim : Inequalities) : Prop :=
+  ∀ v, ∃ h ∈ claim, h.At value v
 
 theorem AllAt.append {more} (h : AllAt value v facts) (h' : AllAt value v more) :
     AllAt value v (facts ++ more) := List.forall_mem_append.mpr ⟨h, h'⟩
@@ -39,8 +42,8 @@ theorem earlierClaim_mem {number claim} (ok : earlierClaim claims number = .ok c
   split at ok <;> cases ok
   exact List.mem_of_getElem? ‹_›
 
-theorem combine_sound {terms sum} (holds : AllAt value v facts) (ok : combine facts terms = .ok sum) :
-    sum.At value v := by
+theorem combine_sound {terms sum} (holds : AllAt value v facts)
+    (ok : combine facts terms = .ok sum) : sum.At value v := by
   induction terms generalizing sum with
   | nil => cases ok; exact Std.le_refl _
   | cons t terms ih =>
@@ -91,8 +94,10 @@ theorem pieces {σ : Activation} {result x : Form} {after} (placed : AllAt value
 
 theorem alternatives (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, Everywhere value c)
     (holds : AllAt value v facts) {argument : Argument} {cases}
-    (ok : argument.alternatives atoms claims facts = .ok cases) : ∃ more ∈ cases, AllAt value v more := by
-  cases argument <;> simp only [Argument.alternatives, bind_ok, pure_ok, ensure_ok, exists_unit] at ok
+    (ok : argument.alternatives atoms claims facts = .ok cases) :
+    ∃ more ∈ cases, AllAt value v more := by
+  cases argument <;> simp only [Argument.alternatives, bind_ok, pure_ok, ensure_ok,
+    exists_unit] at ok
   case lemma =>
     obtain ⟨claim, found, rfl⟩ := ok
     obtain ⟨h, mem, holds⟩ := known claim (earlierClaim_mem found) v
@@ -107,7 +112,7 @@ theorem alternatives (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, E
   case integer form =>
     obtain ⟨whole, rfl⟩ := ok
     simp only [List.all_eq_true, Bool.and_eq_true, beq_iff_eq] at whole
-    obtain ⟨m, eq⟩ : IsInteger (form.eval value v) := isInteger_sum fun t mem =>
+    obtain ⟨m, eq⟩ : IsInteger (form.eval value v) := Beyond.isInteger_sum fun t mem =>
       (isInteger_ofRat (whole t mem).1).mul (valued.whole boolean (whole t mem).2 v)
     have low := OrderedRing.nonpos_intCast_of_nonpos (R := K) m
     have high := OrderedRing.nonneg_intCast_of_nonneg (R := K) (m - 1)
@@ -185,7 +190,8 @@ theorem summedClaim (known : ∀ c ∈ claims, Everywhere value c) {total premis
     simp only [bind_ok, pure_ok] at ok
     obtain ⟨_, sumG, _, sumH, rfl⟩ := ok
     simp only [List.mem_cons, List.not_mem_nil, or_false, exists_eq_or_imp, exists_eq_left,
-      Inequality.at_weak, Form.eval_sub, valued.const, valued.sum sumG, valued.sum sumH] at premise floor ⊢
+      Inequality.at_weak, Form.eval_sub, valued.const, valued.sum sumG,
+        valued.sum sumH] at premise floor ⊢
     by_cases filled : ∃ u ∈ summands total v, 0 ≤ Form.eval value full u
     · obtain ⟨u, mem, nonneg⟩ := filled
       have below := Beyond.le_sum_map floor mem
@@ -195,8 +201,10 @@ theorem summedClaim (known : ∀ c ∈ claims, Everywhere value c) {total premis
     · exact .inr (Beyond.sum_map_nonneg fun u mem =>
         (premise u mem).resolve_left fun h => filled ⟨u, mem, h⟩)
 
-theorem checkClaims (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, Everywhere value c) {lemmas}
-    (ok : checkClaims atoms claims lemmas = .ok ()) : ∀ c ∈ lemmas.map (·.1), Everywhere value c := by
+theorem checkClaims (boolean : BooleanFeatures γ)
+    (known : ∀ c ∈ claims, Everywhere value c) {lemmas}
+    (ok : checkClaims atoms claims lemmas = .ok ()) :
+    ∀ c ∈ lemmas.map (·.1), Everywhere value c := by
   induction lemmas generalizing claims with
   | nil => nofun
   | cons first lemmas ih =>
@@ -235,7 +243,8 @@ theorem constantTails_sound :
   agg h _ := h
   total h _ := h
   swap {_ cs op es} sum h := by
-    have same (e) : (op e).ActivationsIn EventuallyConstant ↔ e.ActivationsIn EventuallyConstant := by
+    have same (e) :
+        (op e).ActivationsIn EventuallyConstant ↔ e.ActivationsIn EventuallyConstant := by
       rcases sum with rfl | rfl <;> rfl
     rw [same] at h
     induction cs generalizing es <;> cases es <;> try exact h

@@ -12,11 +12,13 @@ variable {K : Type} [ArchimedeanField K] {d : Nat} {G : Graph} {γ : G.V → Fin
 
 namespace Form
 
-def eval (value : Nat → G.V → K) (p : Form) (v : G.V) : K := (p.map fun t => ofRat t.1 * value t.2 v).sum
+def eval (value : Nat → G.V → K) (p : Form) (v : G.V) : K :=
+  (p.map fun t => ofRat t.1 * value t.2 v).sum
 
 @[simp] theorem eval_nil : eval value [] v = 0 := rfl
 
-@[simp] theorem eval_cons {t} : eval value (t :: p) v = ofRat t.1 * value t.2 v + p.eval value v := rfl
+@[simp] theorem eval_cons {t} : eval value (t :: p) v = ofRat t.1 * value t.2 v + p.eval value v :=
+  rfl
 
 @[simp] theorem eval_insert {atom} :
     (insert c atom p).eval value v = ofRat c * value atom v + p.eval value v := by
@@ -25,7 +27,8 @@ def eval (value : Nat → G.V → K) (p : Form) (v : G.V) : K := (p.map fun t =>
   | cons t p ih =>
     have zero := ofRat_inj (K := K) (a := c + t.1) (b := 0)
     simp only [ofRat_add, ofRat_zero] at zero
-    simp only [insert, Bool.cond_eq_ite, Rat.num_eq_zero, plus_eq, Bool.not_eq_eq_eq_not, Bool.not_true,
+    simp only [insert, Bool.cond_eq_ite, Rat.num_eq_zero, plus_eq, Bool.not_eq_eq_eq_not,
+      Bool.not_true,
       ← Bool.not_eq_true, Nat.beq_eq]
     (repeat' split) <;> simp only [eval_cons, ih, ofRat_add] <;> grind
 
@@ -46,7 +49,8 @@ def eval (value : Nat → G.V → K) (p : Form) (v : G.V) : K := (p.map fun t =>
 @[simp] theorem eval_sub : (p.sub q).eval value v = p.eval value v - q.eval value v := by
   simp [sub]; grind
 
-@[simp] theorem eval_alone {atom} : (alone atom).eval value v = value atom v := by simp [alone]; grind
+@[simp] theorem eval_alone {atom} : (alone atom).eval value v = value atom v := by
+  simp [alone]; grind
 
 end Form
 
@@ -106,7 +110,8 @@ theorem constant (h : p.constant? = some c) (v : G.V) : p.eval value v = ofRat c
   unfold Form.constant? at h
   split at h <;> cases h <;> simp [valued.first, Semiring.mul_one, Semiring.add_zero]
 
-theorem find {atom i} (ok : atoms.find atom = .ok i) (v : G.V) : value i v = atom.eval γ value v := by
+theorem find {atom i} (ok : atoms.find atom = .ok i) (v : G.V) :
+    value i v = atom.eval γ value v := by
   unfold Atoms.find at ok
   split at ok <;> cases ok
   obtain ⟨lt, eq, _⟩ := List.findIdx?_eq_some_iff_getElem.mp ‹_›
@@ -119,7 +124,8 @@ theorem sum {total} (ok : atoms.sum total p = .ok q) (v : G.V) :
   | cons t p ih =>
     simp only [Atoms.sum, bind_ok, pure_ok] at ok
     obtain ⟨_, found, _, rest, rfl⟩ := ok
-    refine .trans ?_ (Beyond.sum_map_add (f := fun u => ofRat t.1 * value t.2 u) (g := Form.eval value p)).symm
+    refine .trans ?_ (Beyond.sum_map_add (f := fun u => ofRat t.1 * value t.2 u)
+      (g := Form.eval value p)).symm
     rw [Form.eval_insert, ih rest, valued.find found, Beyond.sum_map_scale]
     cases total <;> rfl
 
@@ -136,15 +142,6 @@ theorem domain : atoms.domain.Sound fun p (e : Expr K d) => p.eval value = e.eva
   act eq ok := funext fun v => by
     obtain ⟨_, found, rfl⟩ := map_ok.mp ok
     simp [valued.find found, Atom.eval, Expr.eval, eq]
-
-omit valued in
-theorem isInteger_sum {I : Type} {l : List I} {f : I → K} (h : ∀ i ∈ l, IsInteger (f i)) :
-    IsInteger (l.map f).sum := by
-  induction l with
-  | nil => exact ⟨0, Ring.intCast_zero.symm⟩
-  | cons _ _ ih =>
-    have ⟨head, tail⟩ := List.forall_mem_cons.mp h
-    exact head.add (ih tail)
 
 omit valued in
 theorem feature_boolean (boolean : BooleanFeatures γ) (i : Nat) :
@@ -164,8 +161,8 @@ theorem whole (boolean : BooleanFeatures γ) {fuel i} (h : atoms.whole fuel i) (
     · exact ⟨1, Ring.intCast_one.symm⟩
     · exact (feature_boolean boolean _).elim (⟨0, ·.trans Ring.intCast_zero.symm⟩)
         (⟨1, ·.trans Ring.intCast_one.symm⟩)
-    · exact isInteger_sum fun u _ => ih h u
-    · exact isInteger_sum fun u _ => ih h u
+    · exact Beyond.isInteger_sum fun u _ => ih h u
+    · exact Beyond.isInteger_sum fun u _ => ih h u
     · cases h
 
 end Atoms.Valued

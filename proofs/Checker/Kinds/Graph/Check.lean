@@ -11,7 +11,8 @@ def neighbours (g : ListedGraph) (v : Nat) : List Nat :=
 /-- Check that the graph is simple, and give the neighbours of each node. -/
 def adjacency (g : ListedGraph) : Check (List (List Nat)) := do
   expect (0 < g.nodes) "a graph has no node"
-  expect (g.edges.all fun (a, b) => a < b && b < g.nodes) "an edge is not two nodes, the smaller first"
+  expect (g.edges.all fun (a, b) => a < b && b < g.nodes)
+    "an edge is not two nodes, the smaller first"
   afford (g.nodes * (g.nodes + g.edges.length) / 64) 0
   let all := (List.range g.nodes).map g.neighbours
   expect (all.all (·.Nodup)) "an edge is listed twice"

@@ -29,6 +29,7 @@ def Family.inTheta (f : Family) (θ : Point Rat) : Bool :=
 /-- A feature's value on each class. -/
 def Family.feature (f : Family) (i : Nat) : Check (List Rat) := do
   ensure (i < f.features.length) s!"the family has no feature P{i + 1}"
-  return f.shape.classes.map fun X => if (f.features.getD i []).getD (position X) false then 1 else 0
+  return f.shape.classes.map fun X =>
+    if (f.features.getD i []).getD (position X) false then 1 else 0
 
 end Checker

@@ -25,7 +25,8 @@ def family (json : Json) : Check Family := do
   json.only ["branches", "features", "judged"]
   let branches ← json.get "branches" (toList branch)
   expect (branches.length ≤ 15) "there are more than 15 branches"
-  expect (branches.zipIdx.all fun (b, i) => b.parent ≤ i) "a branch's parent is not an earlier class"
+  expect (branches.zipIdx.all fun (b, i) => b.parent ≤ i)
+    "a branch's parent is not an earlier class"
   let features ← json.get "features" (toList (toList bit))
   expect (!features.isEmpty && features.all (·.length == branches.length + 6))
     "`features` needs a row for each feature, with an entry for each class"

@@ -55,7 +55,8 @@ def Pattern.checkCopy (p : Pattern) (G : ListedGraph) (v : Nat) : Check Unit := 
   ensure (p.copy.length == p.graph.nodes && p.copy.all (· < G.nodes) && p.copy.Nodup)
     "the copy does not give distinct nodes for those of the pattern"
   ensure (p.copy.contains v) "the node is not in the copy"
-  ensure (p.copy.zipIdx.all fun (x, a) => p.copy.zipIdx.all fun (y, b) => G.joins x y == p.graph.joins a b)
+  ensure (p.copy.zipIdx.all fun (x, a) => p.copy.zipIdx.all fun (y, b) =>
+    G.joins x y == p.graph.joins a b)
     "the copy's edges are not those of the pattern"
 
 def Absence.check (F H : ListedGraph) (w : Nat) : Absence → Check Unit
@@ -71,7 +72,8 @@ def Absence.check (F H : ListedGraph) (w : Nat) : Absence → Check Unit
 
 def Pattern.check (p : Pattern) (c : Pair) (v w : Nat) : Check Unit := do
   let _ ← p.graph.adjacency
-  ensure (c.first.features.isEmpty && c.second.features.isEmpty) "with a pattern there are no features"
+  ensure (c.first.features.isEmpty && c.second.features.isEmpty)
+    "with a pattern there are no features"
   ensure ((List.range p.graph.nodes).all fun b => b == 0 || p.graph.edges.any (·.2 == b))
     "a node of the pattern has no smaller neighbour"
   p.checkCopy c.first v
@@ -80,7 +82,8 @@ def Pattern.check (p : Pattern) (c : Pair) (v w : Nat) : Check Unit := do
 def checkIndistinguishable (c : Pair) : Check Unit := do
   c.checkPartitions
   match c.nodes with
-  | none => ensure (c.total && c.pattern.isNone) "two whole graphs need `total`, and have no pattern"
+  | none =>
+    ensure (c.total && c.pattern.isNone) "two whole graphs need `total`, and have no pattern"
   | some (v, w) =>
     ensure (v < c.first.nodes && w < c.second.nodes) "a graph has no such node"
     ensure (c.colour (c.layers.getD 0) false v == c.colour (c.layers.getD 0) true w)

@@ -35,7 +35,8 @@ variable (K) in
 structure Pair.Holds (c : Pair) : Prop where
   nodes : ∀ a b, c.nodes = some (a, b) → ∃ (v : Fin c.first.nodes) (w : Fin c.second.nodes),
     v.val = a ∧ w.val = b ∧
-    (∀ d (f : Query K d), c.Covers f → f c.first.graph c.first.γ v = f c.second.graph c.second.γ w) ∧
+    (∀ d (f : Query K d), c.Covers f →
+      f c.first.graph c.first.γ v = f c.second.graph c.second.γ w) ∧
     ∀ p, c.pattern = some p →
       InCopy true p.graph.graph c.first.graph v ∧ ¬ InCopy false p.graph.graph c.second.graph w
   /-- The two graphs have one multiset of values. -/

@@ -27,7 +27,8 @@ def indistinguishable (version : Nat) (json : Json) : Check Pair := do
   json.only (commonKeys.erase "expression" ++
     ["graphs", "nodes", "layers", "total", "partitions", "pattern"])
   let (first, second) ← json.get "graphs" (toPair (listedGraph []) (listedGraph []))
-  expect (first.features.length == second.features.length) "the graphs differ in their number of features"
+  expect (first.features.length == second.features.length)
+    "the graphs differ in their number of features"
   let layers ← json.get "layers" (orNull toNat)
   let partitions ← json.get "partitions" (toList (toPair (toList toNat) (toList toNat)))
   expect (partitions.length == layers.getD 0 + 1) "the number of partitions does not fit `layers`"

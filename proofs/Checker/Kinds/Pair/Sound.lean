@@ -45,14 +45,16 @@ theorem Pair.refines {L : Nat} (ok : c.checkPartitions = .ok ())
     simp [this]
   refine ⟨fun g g' v v' same => funext fun i => ?_, fun l lt g g' v v' same => ?_⟩
   · obtain ⟨_, eq, eq'⟩ := c.agree features same
-    have row (G : ListedGraph) (v) : G.feature i v = (G.features.map (·.getD v false)).getD i false := by
+    have row (G : ListedGraph) (v) :
+      G.feature i v = (G.features.map (·.getD v false)).getD i false := by
       simp only [ListedGraph.feature, getD_eq_getElem?_getD, getElem?_map]
       cases G.features[i.val]? <;> rfl
     simp only [ListedGraph.γ, row, eq_of_beq eq, eq_of_beq eq']
   · obtain ⟨k, before, after, round⟩ : ∃ k, c.colour l = c.colour k ∧
         c.colour (l + 1) = c.colour (k + 1) ∧ k < c.layers.getD 1 := by
       rcases covers with unbounded | bounded
-      · exact ⟨0, c.colour_stable unbounded l, by simp [c.colour_stable unbounded (_ + 1)], by simp [unbounded]⟩
+      · exact ⟨0, c.colour_stable unbounded l, by simp [c.colour_stable unbounded (_ + 1)],
+          by simp [unbounded]⟩
       · exact ⟨l, rfl, rfl, by simpa [bounded]⟩
     rw [after] at same
     obtain ⟨_, agrees, agrees'⟩ := c.agree (ensure_ok.mp (rounds k round)) same
@@ -75,7 +77,8 @@ theorem Pair.determines {f : Query K d} (ok : c.checkPartitions = .ok ()) (cover
   simp only [checkPartitions, bind_ok, exists_unit, ensure_ok, when_ok, isPerm_iff,
     ListedGraph.map_range, last] at ok ⊢
   obtain ⟨_, _, _, _, _, _, _, sizes⟩ := ok
-  have sizes (total : c.total) : ∀ g g', ((finRange (c.graph g).nodes).map fun v => c.colour L g v.val) ~
+  have sizes (total : c.total) :
+    ∀ g g', ((finRange (c.graph g).nodes).map fun v => c.colour L g v.val) ~
       (finRange (c.graph g').nodes).map fun v => c.colour L g' v.val
     | false, false | true, true => .refl _
     | false, true => sizes total
@@ -90,21 +93,26 @@ theorem Pattern.check_sound {p : Pattern} {v : Fin c.first.nodes} {w : Fin c.sec
   obtain ⟨_, adjacency, plain, connected, copy, absence⟩ := ok
   have pattern := (ListedGraph.adjacency_ok adjacency).1
   exact ⟨⟨checkCopy_sound pattern (simple false) copy,
-    Absence.check_sound pattern (simple true) (by simpa using connected) absence⟩, by simpa using plain⟩
+    Absence.check_sound pattern (simple true) (by simpa using connected) absence⟩,
+    by simpa using plain⟩
 
 theorem indistinguishable_holds (ok : checkIndistinguishable c = .ok ()) : c.Holds K := by
   obtain ⟨_, partitions, ok⟩ := bind_ok.mp ok
-  have nodes (a b) (found : c.nodes = some (a, b)) : ∃ (v : Fin c.first.nodes) (w : Fin c.second.nodes),
+  have nodes (a b) (found : c.nodes = some (a, b)) :
+    ∃ (v : Fin c.first.nodes) (w : Fin c.second.nodes),
       v.val = a ∧ w.val = b ∧
-      (∀ d (f : Query K d), c.Covers f → f c.first.graph c.first.γ v = f c.second.graph c.second.γ w) ∧
+      (∀ d (f : Query K d), c.Covers f →
+        f c.first.graph c.first.γ v = f c.second.graph c.second.γ w) ∧
       ∀ p, c.pattern = some p → p.check c v w = .ok () := by
-    simp only [found, bind_ok, exists_unit, ensure_ok, Bool.and_eq_true, decide_eq_true_eq, beq_iff_eq,
+    simp only [found, bind_ok, exists_unit, ensure_ok, Bool.and_eq_true, decide_eq_true_eq,
+      beq_iff_eq,
       each_ok, within_ok, Option.mem_toList] at ok
     exact ⟨⟨a, ok.1.1⟩, ⟨b, ok.1.2⟩, rfl, rfl, fun _ _ covers =>
       (c.determines partitions covers).1 false true ⟨a, _⟩ ⟨b, _⟩ ok.2.1, ok.2.2⟩
   refine ⟨fun a b found => ?_, fun total d f covers => ?_, fun p found unbounded total => ?_⟩
   · obtain ⟨v, w, hv, hw, agree, pattern⟩ := nodes a b found
-    exact ⟨v, w, hv, hw, agree, fun p found => (p.check_sound (c.simple partitions) (pattern p found)).1⟩
+    exact ⟨v, w, hv, hw, agree, fun p found =>
+      (p.check_sound (c.simple partitions) (pattern p found)).1⟩
   · have ⟨determines, sizes⟩ := c.determines partitions covers
     exact determines.perm (g := false) (g' := true) (sizes total false true)
   · obtain _ | ⟨⟨a, b⟩, named⟩ := c.nodes.eq_none_or_eq_some
@@ -112,7 +120,8 @@ theorem indistinguishable_holds (ok : checkIndistinguishable c = .ok ()) : c.Hol
     obtain ⟨v, w, _, _, agree, pattern⟩ := nodes a b named
     obtain ⟨copies, plain₁, plain₂⟩ := p.check_sound (c.simple partitions) (pattern p found)
     refine ⟨c.first.graph, c.second.graph, v, w, copies.1, copies.2, fun d l f network => ?_⟩
-    have zero {G : ListedGraph} (plain : G.features = []) : G.γ (K := K) (d := d) = fun _ _ => 0 := by
+    have zero {G : ListedGraph} (plain : G.features = []) :
+      G.γ (K := K) (d := d) = fun _ _ => 0 := by
       funext v i
       simp [ListedGraph.γ, ListedGraph.feature, plain]
     exact zero plain₁ ▸ zero plain₂ ▸ agree d f ⟨l, .inl unbounded, total ▸ network⟩

@@ -15,11 +15,13 @@ theorem Pattern.checkCopy_sound {p : Pattern} {v : Fin H.nodes} (simple : p.grap
     decide_eq_true_eq, contains_iff_mem, Prod.forall, mk_mem_zipIdx_iff_getElem?] at ok
   obtain ⟨⟨⟨length, inside⟩, nodup⟩, mem, edges⟩ := ok
   have lt (a : Fin p.graph.nodes) : a.val < p.copy.length := Nat.lt_of_lt_of_eq a.isLt length.symm
-  refine ⟨fun a => ⟨p.copy[a.val]'(lt a), inside _ (getElem_mem _)⟩, fun a b same => ?_, ?_, fun a b => ?_⟩
+  refine ⟨fun a => ⟨p.copy[a.val]'(lt a), inside _ (getElem_mem _)⟩,
+    fun a b same => ?_, ?_, fun a b => ?_⟩
   · exact Fin.ext ((getElem_inj nodup).mp (congrArg Fin.val same))
   · obtain ⟨a, lt, eq⟩ := getElem_of_mem mem
     exact ⟨⟨a, length ▸ lt⟩, Fin.ext eq⟩
-  · rw [simple.adj, simpleH.adj, edges _ _ (getElem?_eq_getElem (lt a)) _ _ (getElem?_eq_getElem (lt b))]
+  · rw [simple.adj, simpleH.adj,
+      edges _ _ (getElem?_eq_getElem (lt a)) _ _ (getElem?_eq_getElem (lt b))]
     exact ⟨id, fun _ => id⟩
 
 theorem ListedGraph.of_edges {R : Nat → Nat → Prop} (symm : ∀ {a b}, R a b → R b a)
@@ -37,7 +39,8 @@ theorem ListedGraph.walk_parity {side : Nat → Bool} (flips : ∀ a b, F.joins 
     rw [length_cons, show (rest.length + 1) % 2 = 1 ↔ ¬ rest.length % 2 = 1 by omega,
       ← ih walk.2, Bool.eq_not_of_ne (flips _ _ walk.1), Bool.not_eq]
 
-theorem Absence.check_sound {absence : Absence} {w : Fin H.nodes} (simple : F.Simple) (simpleH : H.Simple)
+theorem Absence.check_sound {absence : Absence} {w : Fin H.nodes} (simple : F.Simple)
+    (simpleH : H.Simple)
     (connected : ∀ b < F.nodes, b = 0 ∨ ∃ a, (a, b) ∈ F.edges) (ok : absence.check F H w = .ok ()) :
     ¬ InCopy false F.graph H.graph w := by
   intro ⟨φ, injective, ⟨root, eq⟩, keeps⟩
@@ -47,7 +50,8 @@ theorem Absence.check_sound {absence : Absence} {w : Fin H.nodes} (simple : F.Si
     have ⟨_, ha, hb⟩ := simple.of_joins h
     rw [extends' ⟨a, ha⟩, extends' ⟨b, hb⟩, ← simpleH.adj]
     exact (keeps _ _).1 ((simple.adj ..).trans h)
-  cases absence <;> simp only [check, bind_ok, ensure_ok, exists_unit, all_eq_true, Prod.forall] at ok
+  cases absence <;> simp only [check, bind_ok, ensure_ok, exists_unit, all_eq_true,
+    Prod.forall] at ok
   case odd sides cycle =>
     obtain ⟨bipartite, ok⟩ := ok
     split at ok
@@ -69,7 +73,8 @@ theorem Absence.check_sound {absence : Absence} {w : Fin H.nodes} (simple : F.Si
     have nodup : ((finRange F.nodes).map fun a => (φ a).val).Nodup :=
       (nodup_finRange _).map _ fun a b ne same => ne (injective a b (Fin.ext same))
     have := nodup.length_le_of_subset (l₂ := part) <| forall_mem_map.mpr fun a _ => by
-      rw [← contains_iff_mem, ← extends', together _ a.isLt, ← together _ root.isLt, extends', eq, inside]
+      rw [← contains_iff_mem, ← extends', together _ a.isLt, ← together _ root.isLt, extends', eq,
+        inside]
     rw [length_map, length_finRange] at this
     omega
 

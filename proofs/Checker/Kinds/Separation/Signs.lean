@@ -56,7 +56,8 @@ structure Side where
 def Side.sign (S : Side) (h : Polynomial) : Nat → Check Bool
   | 0 => reject "a leading coefficient is zero"
   | fuel + 1 => do
-    when (4 < h.degree) (afford (S.g.length * (h.degree + 1) ^ 3) (h.height + h.degree * S.g.height))
+    when (4 < h.degree) <|
+      afford (S.g.length * (h.degree + 1) ^ 3) (h.height + h.degree * S.g.height)
     let quotient := S.g.quotient plenty h
     if S.g.mul quotient == h then return (← S.sign quotient fuel) == S.positive
     else S.box.clearSign (← S.box.expand h) "a leading coefficient, with the wall divided out,"

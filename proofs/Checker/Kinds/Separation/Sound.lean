@@ -76,7 +76,8 @@ theorem Side.activateAll_sound {σ} {x y : List Polynomial} (has : S.Has (f.hub 
   | cons q x ih =>
     simp only [mapEach, bind_ok, pure_ok] at ok
     obtain ⟨_, first, _, rest, rfl⟩ := ok
-    exact ((activate_sound has first).and (ih rest)).mono fun _ eq => by simp only [List.map_cons, eq]
+    exact ((activate_sound has first).and (ih rest)).mono fun _ eq => by
+      simp only [List.map_cons, eq]
 
 theorem Side.domain_sound (has : S.Has (f.hub d) θ) : (S.domain f).Sound fun x (e : Expr K d) =>
     Eventually fun N =>
@@ -112,7 +113,8 @@ theorem Separation.checkSide_sound {c : Separation} {positive stated}
     (has : Side.Has ⟨c.wall, c.box, positive⟩ (c.family.hub d) θ)
     (ok : c.checkSide positive stated = .ok ()) :
     Eventually fun N =>
-      (c.family.hub d).value (N : K) θ c.expression.meaning c.family.judged = stated.eval (N : K) θ ∧
+      (c.family.hub d).value (N : K) θ c.expression.meaning c.family.judged =
+        stated.eval (N : K) θ ∧
       (0 < stated.eval (N : K) θ ↔ positive) := by
   simp only [checkSide, bind_ok, ensure_ok, exists_unit, beq_iff_eq] at ok
   obtain ⟨x, runs, value, verdict⟩ := ok
@@ -143,7 +145,8 @@ theorem separation_holds {c : Separation} (ok : checkSeparation c = .ok ()) : c.
   intro d features
   simp only [checkSeparation, bind_ok, ensure_ok, exists_unit, within_ok, Bool.and_eq_true,
     decide_eq_true_eq, List.any_eq_true, and_assoc] at ok
-  obtain ⟨family, low, high, h₁, h₂, hα, _, steep₁, steep₂, ⟨minus, corner, neg⟩, ⟨plus, corner', pos⟩,
+  obtain ⟨family, low, high, h₁, h₂, hα, _, steep₁, steep₂, ⟨minus, corner, neg⟩,
+    ⟨plus, corner', pos⟩,
     positive, negative⟩ := ok
   have ⟨hubSide, judged⟩ := Family.judged_ok (d := d) family
   have inTheta {θ : Point K} (inBox : c.box.Has θ) : (c.family.hub d).InTheta θ :=
@@ -169,7 +172,8 @@ theorem separation_holds {c : Separation} (ok : checkSeparation c = .ok ()) : c.
     steep₁ := Box.steep steep₁
     steep₂ := Box.steep_exchanged steep₂
     accepts := fun _ inBox _ sign => verdict (s := true) inBox sign positive (by simp)
-    rejects := fun _ inBox _ sign => verdict (s := false) inBox sign negative (by simp [Std.not_lt]) }
+    rejects := fun _ inBox _ sign =>
+      verdict (s := false) inBox sign negative (by simp [Std.not_lt]) }
   refine ⟨Beyond.separation_criterion d _ ⟨_, _, _, _, _, criterion⟩, criterion, ?_⟩
   rintro θ inBox _ (⟨sign, rfl⟩ | ⟨sign, rfl⟩)
   case' inl => refine (side (s := true) inBox sign positive).mono ?_

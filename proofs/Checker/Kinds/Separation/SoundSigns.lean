@@ -49,7 +49,8 @@ theorem Box.clearSign_sound {what} (ok : box.clearSign p what = .ok s) (h : box.
   have pos := Std.lt_of_lt_of_le (ofRat_pos (K := K) (clearSign_ok ok)) (lower_le h _)
   cases s <;> simp [HasSign] at pos ⊢ <;> grind
 
-theorem Side.sign_sound {S : Side} {fuel} (inBox : S.box.Has θ) (side : HasSign S.positive (S.g.at θ))
+theorem Side.sign_sound {S : Side} {fuel} (inBox : S.box.Has θ)
+    (side : HasSign S.positive (S.g.at θ))
     (ok : S.sign p fuel = .ok s) : HasSign s (p.at θ) := by
   induction fuel generalizing p s with
   | zero => cases ok
@@ -69,7 +70,8 @@ theorem HasSign.eventually (h : HasSign s (p.leading.at θ)) :
   by_cases constant : p.degreeN = 0
   · refine .of_forall fun N => ?_
     rw [Polynomial.leading, constant] at h
-    simpa [Polynomial.eval_eq_horner (p := p) (l := 1) (by omega), Polynomial.coefficientsAt, horner,
+    simpa [Polynomial.eval_eq_horner (p := p) (l := 1) (by omega), Polynomial.coefficientsAt,
+      horner,
       Semiring.mul_zero, Semiring.add_zero, Polynomial.at] using h
   · cases s <;> simp only [HasSign, if_true, Bool.false_eq_true, if_false] at h ⊢
     · exact ((p.diverges constant (-1)).2 h).mono (by grind)
@@ -80,7 +82,8 @@ theorem HasSign.eventually (h : HasSign s (p.leading.at θ)) :
 theorem pow_difference {x h : K} (hx : 0 ≤ x) (hh : 0 ≤ h) : ∀ k : Nat,
     h * (k * x ^ (k - 1)) ≤ (x + h) ^ k - x ^ k ∧ (x + h) ^ k - x ^ k ≤ h * (k * (x + h) ^ (k - 1))
   | 0 => by simp only [Semiring.pow_zero, Semiring.natCast_zero]; grind
-  | 1 => by simp only [Nat.sub_self, Semiring.pow_zero, Semiring.pow_one, Semiring.natCast_one]; grind
+  | 1 => by
+    simp only [Nat.sub_self, Semiring.pow_zero, Semiring.pow_one, Semiring.natCast_one]; grind
   | k + 2 => by
     have ⟨low, high⟩ := pow_difference hx hh (k + 1)
     have sum : 0 ≤ x + h := by grind
@@ -108,7 +111,8 @@ theorem Polynomial.rises {h : K} (nonneg : 0 ≤ h) (start : box.atOrigin.Has θ
     have split : (derivative (t :: p)).lower box.atOrigin =
         (derivative [t]).lower box.atOrigin + (derivative p).lower box.atOrigin := by
       simp [derivative, lower, Rat.add_zero]
-    have atStart := OrderedRing.mul_le_mul_of_nonneg_left (Box.lower_le start (derivative [t])) nonneg
+    have atStart := OrderedRing.mul_le_mul_of_nonneg_left
+      (Box.lower_le start (derivative [t])) nonneg
     have atFinish :=
       OrderedRing.mul_le_mul_of_nonneg_left (Box.lower_le finish (derivative [t])) nonneg
     rw [split, ofRat_add]

@@ -74,7 +74,8 @@ theorem dot_swap {C : Type} (value : Expr K d → C → K) {op : Expr K d → Ex
     (scale : ∀ a e, value (.scale a e) = fun X => a * value e X)
     (opAdd : ∀ e e', value (op (.add e e')) = fun X => value (op e) X + value (op e') X)
     (opScale : ∀ a e, value (op (.scale a e)) = fun X => a * value (op e) X)
-    (cs : List Rat) (es : List (Expr K d)) : value (dot cs (es.map op)) = value (op (dot cs es)) := by
+    (cs : List Rat) (es : List (Expr K d)) :
+    value (dot cs (es.map op)) = value (op (dot cs es)) := by
   induction cs generalizing es <;> cases es <;>
     simp only [dot, List.map_nil, List.map_cons, Lean.Grind.Semiring.zero_mul, *]
 
@@ -181,7 +182,8 @@ theorem steps {earlier result : Array (List V)} {remaining} (features : e.featur
 theorem run {v : V} (features : e.features ≤ d) (ok : D.run e = .ok v) : R v e.meaning := by
   simp only [Domain.run, bind_ok, pure_ok] at ok
   obtain ⟨result, ok, rfl⟩ := ok
-  have related := sound.steps features (fun _ h => absurd h (Nat.not_lt_zero _)) ok e.last (by omega)
+  have related := sound.steps features (fun _ h =>
+    absurd h (Nat.not_lt_zero _)) ok e.last (by omega)
   unfold Expression.meaning
   generalize result.getD e.last [] = x, e.units (K := K) (d := d) e.last = es at related
   cases related with

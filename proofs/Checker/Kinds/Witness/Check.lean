@@ -37,8 +37,8 @@ def ListedGraph.numbers (g : ListedGraph) (adjacency : List (List Nat)) : Domain
     (fun x => let values := x.toArray; adjacency.map fun near => (near.map (values.getD · 0)).sum)
     List.sum
 
-def checkValues (D : Domain (List Rat)) (place : Nat) (e target : Expression) (value targetValue : Rat) :
-    Check Unit := do
+def checkValues (D : Domain (List Rat)) (place : Nat) (e target : Expression)
+    (value targetValue : Rat) : Check Unit := do
   within "expression" do ensure ((← D.run e).getD place 0 == value) "the stated value is wrong"
   within "target" do
     ensure ((← D.run target).getD place 0 == targetValue) "the stated value is wrong"

@@ -8,7 +8,8 @@ namespace Checker.Read
 
 open Json (toNat toRat orNull)
 
-def hasKey (json : Json) (key : String) : Check Bool := json.get key (fun _ => return true) (some false)
+def hasKey (json : Json) (key : String) : Check Bool :=
+  json.get key (fun _ => return true) (some false)
 
 /-- For a refutation with the key `family`. -/
 def hubRefutation (version : Nat) (json : Json) : Check HubRefutation := do

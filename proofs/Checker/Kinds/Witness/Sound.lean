@@ -32,12 +32,14 @@ theorem Domain.numbers_sound {feature agg total} (value : Expr K d → C → K)
     (act : ∀ σ e, value (.act σ e) = fun X => σ (value e X))
     (swap : ∀ {op : Expr K d → Expr K d}, op = .agg ∨ op = .total →
       ∀ cs (es : List _), value (Checker.dot cs (es.map op)) = value (op (Checker.dot cs es)))
-    (features : ∀ {x} (i : Fin d), feature i.val = .ok x → x.map ofRat = places.map (value (.feature i)))
+    (features : ∀ {x} (i : Fin d), feature i.val = .ok x →
+    x.map ofRat = places.map (value (.feature i)))
     (aggs : ∀ {x e}, x.map ofRat = places.map (value e) →
       (agg x).map ofRat = places.map (value (.agg e)))
     (totals : ∀ {x e}, x.map ofRat = places.map (value e) →
       value (.total e) = fun _ => ofRat (total x)) :
-    (numbers places.length feature agg total).Sound fun x e => x.map ofRat = places.map (value e) where
+    (numbers places.length feature agg total).Sound fun x e =>
+    x.map ofRat = places.map (value e) where
   one := by simp [numbers, one, List.map_const']
   feature := features
   scale c eq := by
@@ -60,8 +62,10 @@ theorem not_booleanEquivalent {e e' : Expr K d} {G γ v} {a b : Rat} (boolean : 
 
 theorem checkValues_sound {D : Domain (List Rat)} {value : Expr K d → C → K} {X place e target a b}
     (sound : D.Sound fun x e => x.map ofRat = places.map (value e))
-    (entry : ∀ {x : List Rat} {g : C → K}, x.map ofRat = places.map g → ofRat (x.getD place 0) = g X)
-    (features : e.features ≤ d ∧ target.features ≤ d) (ok : checkValues D place e target a b = .ok ()) :
+    (entry : ∀ {x : List Rat} {g : C → K}, x.map ofRat = places.map g →
+    ofRat (x.getD place 0) = g X)
+    (features : e.features ≤ d ∧ target.features ≤ d)
+    (ok : checkValues D place e target a b = .ok ()) :
     value e.meaning X = ofRat a ∧ value target.meaning X = ofRat b := by
   simp only [checkValues, bind_ok, within_ok, ensure_ok, exists_unit, beq_iff_eq] at ok
   obtain ⟨⟨_, first, rfl⟩, _, second, rfl⟩ := ok
@@ -69,7 +73,8 @@ theorem checkValues_sound {D : Domain (List Rat)} {value : Expr K d → C → K}
 
 /-! ## On a hub family -/
 
-theorem ofRat_innerProduct {x : List Rat} {g : C → K} (eq : x.map ofRat = places.map g) (w : C → Rat) :
+theorem ofRat_innerProduct {x : List Rat} {g : C → K} (eq : x.map ofRat = places.map g)
+    (w : C → Rat) :
     ofRat (innerProduct (places.map w) x) = (places.map fun Y => ofRat (w Y) * g Y).sum := by
   simp only [innerProduct, ofRat_sum, List.map_zipWith, times_eq, ofRat_mul]
   rw [← List.zipWith_map (f := (· * ·)), eq, List.map_map, List.zipWith_map, List.zipWith_self]
@@ -78,7 +83,8 @@ theorem ofRat_innerProduct {x : List Rat} {g : C → K} (eq : x.map ofRat = plac
 theorem Family.numbers_sound (f : Family) (N : Rat) (θ : Point Rat) :
     (f.numbers N θ).Sound fun x (e : Expr K d) =>
       x.map ofRat = f.shape.classes.map ((f.hub d).value (ofRat N) (ofPoint θ) e) := by
-  have matrix (X Y) : (ofRat (f.shape.matrix N θ X Y) : K) = f.shape.matrix (ofRat N) (ofPoint θ) X Y := by
+  have matrix (X Y) :
+      (ofRat (f.shape.matrix N θ X Y) : K) = f.shape.matrix (ofRat N) (ofPoint θ) X Y := by
     rcases X with (_ | _ | _ | _ | _) | _ <;> rcases Y with (_ | _ | _ | _ | _) | _ <;>
       simp [HubFamily.matrix, quotientMatrix, apply_ite ofRat, ofPoint]
   have size (X) : (ofRat (f.shape.size N θ X) : K) = f.shape.size (ofRat N) (ofPoint θ) X := by
@@ -89,8 +95,8 @@ theorem Family.numbers_sound (f : Family) (N : Rat) (θ : Point Rat) :
   · simp only [ofRat_innerProduct eq, size]; rfl
 
 theorem HubRefutation.checkWitness_sound {c : HubRefutation} {w} (family : c.family.check = .ok ())
-    (features : c.expression.features ≤ d ∧ c.target.features ≤ d) (ok : c.checkWitness w = .ok ()) :
-    c.Shows K d w := by
+    (features : c.expression.features ≤ d ∧ c.target.features ≤ d)
+    (ok : c.checkWitness w = .ok ()) : c.Shows K d w := by
   simp only [checkWitness, bind_ok, exists_unit, ensure_ok, Bool.and_eq_true, decide_eq_true_eq,
     List.all_cons, beq_iff_eq] at ok
   obtain ⟨inside, ⟨pos, u₁, u₂, α, _⟩, values⟩ := ok
@@ -104,14 +110,16 @@ theorem HubRefutation.checkWitness_sound {c : HubRefutation} {w} (family : c.fam
     Family.exists_node family (Family.inTheta_sound inside) admissible,
     fun G v inClass => by simpa only [G.value_eq, inClass, ofRat_natCast] using values⟩
 
-theorem hubRefutation_holds {c : HubRefutation} (ok : checkHubRefutation c = .ok ()) : c.Holds K := by
+theorem hubRefutation_holds {c : HubRefutation} (ok : checkHubRefutation c = .ok ()) :
+    c.Holds K := by
   intro d own target
   simp only [checkHubRefutation, bind_ok, exists_unit, within_ok, each_ok, Option.mem_toList] at ok
   obtain ⟨family, graph, differ, pair⟩ := ok
   have shows {w} := c.checkWitness_sound (K := K) (w := w) family ⟨own, target⟩
   obtain ⟨G, v, inClass⟩ := (shows graph).graph
   refine ⟨not_booleanEquivalent G.booleanFeatures ((shows graph).values G v inClass)
-    (checkVerdicts_sound differ), ⟨shows graph, checkVerdicts_sound differ⟩, fun minus plus found => ?_⟩
+    (checkVerdicts_sound differ), ⟨shows graph, checkVerdicts_sound differ⟩,
+    fun minus plus found => ?_⟩
   have pair := pair _ found
   simp only [ensure_ok, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq, and_assoc] at pair
   exact ⟨shows pair.1, shows pair.2.1, pair.2.2⟩

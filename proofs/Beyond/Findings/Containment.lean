@@ -1,5 +1,5 @@
-import Paper.Findings.Laurent
-import Paper.Findings.Statements
+import Beyond.Findings.Laurent
+import Beyond.Statements
 import Paper.Section2
 
 /-! # An eventually constant activation that defines a query beyond ReLU
@@ -9,9 +9,9 @@ with F(2j + 1) leaves, F(2j) of them with P = 1. At its centre the argument of �
 verdict of e alternates with j. Each ReLU expression is eventually a Laurent polynomial in φ²ʲ
 there, so its verdict is eventually constant. -/
 
-namespace Paper
+namespace Beyond
 
-open Classical Lean.Grind List
+open Paper Classical Lean.Grind List
 
 variable {K : Type} [ArchimedeanField K]
 
@@ -42,32 +42,32 @@ def Role.feature : Role → K
   | centre | plain => 0
 
 /-- The value on the star, by role. -/
-def Expr.starValue (a b : K) : Expr K 1 → Role → K
-  | one, _ => 1
-  | feature _, r => r.feature
-  | scale c e, r => c * e.starValue a b r
-  | add e₁ e₂, r => e₁.starValue a b r + e₂.starValue a b r
-  | agg e, .centre => a * e.starValue a b .marked + b * e.starValue a b .plain
-  | agg e, .marked | agg e, .plain => e.starValue a b .centre
-  | act σ e, r => σ (e.starValue a b r)
-  | total e, _ =>
-    e.starValue a b .centre + (a * e.starValue a b .marked + b * e.starValue a b .plain)
+def starValue (a b : K) : Expr K 1 → Role → K
+  | .one, _ => 1
+  | .feature _, r => r.feature
+  | .scale c e, r => c * starValue a b e r
+  | .add e₁ e₂, r => starValue a b e₁ r + starValue a b e₂ r
+  | .agg e, .centre => a * starValue a b e .marked + b * starValue a b e .plain
+  | .agg e, .marked | .agg e, .plain => starValue a b e .centre
+  | .act σ e, r => σ (starValue a b e r)
+  | .total e, _ =>
+    starValue a b e .centre + (a * starValue a b e .marked + b * starValue a b e .plain)
 
 theorem sum_append (l l' : List K) : (l ++ l').sum = l.sum + l'.sum := by
   induction l <;> simp only [nil_append, cons_append, sum_nil, sum_cons] <;> grind
 
 theorem eval_star (a b : Nat) (e : Expr K 1) :
-    e.eval (star a b) (fun v _ => (role v).feature) = fun v => e.starValue (a : K) b (role v) := by
+    e.eval (star a b) (fun v _ => (role v).feature) = fun v => starValue (a : K) b e (role v) := by
   induction e with funext v
   | agg e ih =>
     simp only [Expr.eval, ih]
     rcases v with _ | _ | _ <;>
-      simp [Graph.neighbours, Function.comp_def, role, Expr.starValue, sum_append,
+      simp [Graph.neighbours, Function.comp_def, role, starValue, sum_append,
         sum_map_const, filter_eq_self.mpr, filter_eq_nil_iff.mpr, Semiring.add_zero]
   | total e ih =>
     simp only [Expr.eval, ih]
-    simp [Function.comp_def, role, Expr.starValue, sum_append, sum_map_const]
-  | _ => simp only [Expr.eval, Expr.starValue, *]
+    simp [Function.comp_def, role, starValue, sum_append, sum_map_const]
+  | _ => simp only [Expr.eval, starValue, *]
 
 theorem star_booleanFeatures (a b : Nat) :
     BooleanFeatures (G := star a b) (d := 1) fun v _ => ((role v).feature : K) := by
@@ -76,7 +76,7 @@ theorem star_booleanFeatures (a b : Nat) :
 /-- If the numbers of leaves are Laurent polynomials, so is every value of a ReLU expression. -/
 theorem laurent_starValue {x a b : Nat → K} (grows : ∀ j : Nat, j < x j) (ha : Laurent x a)
     (hb : Laurent x b) {f : Expr K 1} (h : MPLang (· = relu) f) (r : Role) :
-    Laurent x fun j => f.starValue (a j) (b j) r := by
+    Laurent x fun j => starValue (a j) (b j) f r := by
   induction h generalizing r with
   | one => exact .const 1
   | feature => exact .const r.feature
@@ -172,12 +172,12 @@ theorem containment_fails : Containment_Fails K := by
     .act (evenPowers (2 - φ)) (.sub (.agg .one) (.scale φ (.agg (.feature 0)))),
     .act rfl (.sub (.agg .one) (.scale φ (.agg (.feature 0)))), fun f isRelu equivalent => ?_⟩
   have verdict (j : Nat) : 0 < evenPowers (2 - φ) ((2 - φ) ^ j) ↔
-      0 < f.starValue ((leaves j).1 : K) (leaves j).2 .centre := by
+      0 < starValue ((leaves j).1 : K) (leaves j).2 f .centre := by
     have argument := leaves_eq (ρ := 1 - φ) (by grind) j
     rw [show 1 - φ + 1 = 2 - φ by grind] at argument
     have agree := equivalent _ _ (star_booleanFeatures (leaves j).1 (leaves j).2) none
     rw [eval_star, eval_star] at agree
-    simp only [role, Expr.sub, Expr.starValue, Role.feature] at agree
+    simp only [role, Expr.sub, starValue, Role.feature] at agree
     rw [← agree, ← argument]
     exact iff_of_eq (congrArg (0 < evenPowers (2 - φ) ·) (by clear agree argument; grind))
   have grows (j : Nat) : j < (φ + 1) ^ j := by grind [pow_grows (show 2 ≤ φ + 1 by grind) j]
@@ -189,4 +189,4 @@ theorem containment_fails : Containment_Fails K := by
   · refine Std.not_lt.mpr (rejects (2 * j + 2) (by omega)) ((verdict _).mp ?_)
     exact evenPowers_even (2 - φ) j ▸ OrderedRing.zero_lt_one
 
-end Paper
+end Beyond

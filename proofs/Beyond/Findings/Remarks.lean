@@ -1,11 +1,11 @@
-import Paper.Findings.Statements
-import Paper.Main
+import Beyond.Hub.Paper
+import Paper.Section3
 
 /-! # The smaller findings -/
 
-namespace Paper
+namespace Beyond
 
-open Classical Lean.Grind
+open Paper Classical Lean.Grind
 
 variable {K : Type} [ArchimedeanField K]
 
@@ -41,7 +41,8 @@ theorem value_depends_on_cell : Value_Depends_On_Cell K := by
     | .W₂p => bool (θ.u₂ - 3 / 10)
     | _ => 0
   have step (a : K) : Eventually fun N => trRelu (-(3 / 10) + N * (2 * a)) = bool a :=
-    (eventually_trRelu_linear _ _).mono fun _ eq => eq.trans (by clear eq; grind [trRelu, bool])
+    (eventually_trRelu_linear _ _).mono fun _ eq =>
+      eq.trans (by clear eq; grind [trRelu, Paper.bool])
   have inner (X) : Eventually fun N => trRelu (tilted.classValue (N : K) θ X) = limit X := by
     cases X <;> simp only [tilted_classValue, limit]
     case W₁p | W₂p => exact step _
@@ -100,6 +101,19 @@ theorem softshrink_unbounded : Softshrink_Unbounded K :=
 
 /-! ## Definition 2.2 -/
 
+theorem leaky_relu_defines_estar : Leaky_ReLU_Defines_EStar K := by
+  intro slope unequal
+  have relu_eq (x : K) : (1 - slope)⁻¹ * (leakyRelu slope x + -slope * x) = relu x := by
+    have : 1 - slope ≠ 0 := by grind
+    unfold leakyRelu relu
+    split <;> grind
+  let unit : Expr K 1 := .scale (1 - slope)⁻¹ (.add (.act (leakyRelu slope) z) (.scale (-slope) z))
+  have hz : MPLang (· = leakyRelu slope) (z : Expr K 1) :=
+    .add (.sub (.scale 2 (.agg (.feature 0))) (.agg .one)) .one
+  exact ⟨.add (.sub (.agg unit) (.agg .one)) (.scale 4 .one),
+    .add (.sub (.agg (.scale _ (.add (.act rfl hz) (.scale _ hz)))) (.agg .one)) (.scale 4 .one),
+    fun G γ v => by simp only [unit, eStar, z, Expr.sub, Expr.eval, relu_eq]⟩
+
 theorem bool_no_least_threshold : Bool_No_Least_Threshold K := by
   refine ⟨fun σ x₀ _ _ low high x y => ?_, fun xHigh => ⟨fun ⟨c, high⟩ => ?_, fun pos => ?_⟩⟩
   · have constant (x : K) : σ x = σ x₀ := by
@@ -109,8 +123,8 @@ theorem bool_no_least_threshold : Bool_No_Least_Threshold K := by
     rw [constant x, constant y]
   · have atZero := high 0
     have atOne := high 1
-    grind [bool]
-  · exact ⟨1, by grind [bool]⟩
+    grind [Paper.bool]
+  · exact ⟨1, by grind [Paper.bool]⟩
 
 /-! ## The sizes of the family's graphs -/
 
@@ -142,4 +156,4 @@ theorem exists_admissible_iff (N : Nat) :
 theorem family_sizes : Family_Sizes K := fun N =>
   (exists_admissible_iff N).trans ⟨fun ⟨_, _⟩ => by omega, fun _ => ⟨N / 4 + 1, by omega⟩⟩
 
-end Paper
+end Beyond

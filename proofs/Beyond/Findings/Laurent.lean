@@ -4,9 +4,9 @@ import Paper.Polynomial
 
 They are closed under sums, products and ReLU, because their sign is eventually constant. -/
 
-namespace Paper
+namespace Beyond
 
-open Lean.Grind
+open Paper Lean.Grind
 
 variable {K : Type} [ArchimedeanField K] {x f g : Nat → K}
 
@@ -74,4 +74,4 @@ theorem relu (grows : ∀ j : Nat, j < x j) (h : Laurent x f) : Laurent x fun j 
 
 end Laurent
 
-end Paper
+end Beyond
