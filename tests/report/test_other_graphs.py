@@ -19,7 +19,7 @@ from certify.report.notation import decimal
 from certify.report.typeset.text import as_typeset
 from tests import plain
 from tests.report import reading
-from tests.report.reading import STORED, stored
+from tests.report.reading import stored
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -86,11 +86,11 @@ def test_a_small_refutation_tables_the_true_values_at_every_node():
         assert list(map(Fraction, shown)) == exact
 
 
-def test_a_small_refutation_converts_as_it_is_stored():
-    claim = certify.explain(STORED / "small.refutation.json").to_sympy()
-    assert (
-        json.loads(json.dumps(claim["graph"], default=str)) == stored("small.refutation")["graph"]
-    )
+@pytest.mark.parametrize("name", ["hub.refutation", "small.refutation", "small.ball-refutation"])
+def test_a_refutation_converts_as_it_is_stored(name):
+    data, claim = stored(name), explained(stored(name)).to_sympy()
+    stated = {key: data[key] for key in ("graph", "pair", "family") if key in data}
+    assert json.loads(json.dumps(claim, default=str)) == stated
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from certify.report.figures.quotient import quotient_graph
 from certify.report.figures.scene import Scene, arranged
 from certify.report.kinds.graphs import (
     RINGED_NODE,
+    family_data,
     family_section,
     graph_data,
     graph_rows,
@@ -115,4 +116,6 @@ class BallRefutationReport(Report):
                 where = graph_data(graph) | {"node": node}
             case _:
                 assert_never(place)
-        return {"graph": where | {"low": low, "high": high, "target": target}, "pair": None}
+        witness = where | {"low": low, "high": high, "target": target}
+        family = family_data(place.family) if isinstance(place, OnClass) else {}
+        return {"graph": witness, "pair": None, **family}

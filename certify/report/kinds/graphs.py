@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.checking.view import ListedGraph
 from certify.families.family import Count, Family, scale
+from certify.families.hub import family_to_json
 from certify.families.theta import Instance
 from certify.report import notation
 from certify.report.detail import Detail
@@ -120,6 +121,12 @@ def graph_rows(graph: ListedGraph, detail: Detail, features: bool = True) -> lis
     if features and len(shown) < len(graph.features):
         rows.append(Row("…", f"and {count(len(graph.features) - len(shown), 'more feature')}"))
     return rows
+
+
+def family_data(family: Family) -> dict[str, object]:
+    """As in the certificate, which does not name the paper's family."""
+    description = family_to_json(family)
+    return {"family": description} if description else {}
 
 
 def graph_data(graph: ListedGraph) -> dict[str, object]:

@@ -25,7 +25,7 @@ from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
 from certify.report.figures.quotient import quotient_graph
 from certify.report.figures.scene import Scene
-from certify.report.kinds.graphs import family_section, instance_rows, quotient_caption
+from certify.report.kinds.graphs import family_data, family_section, instance_rows, quotient_caption
 from certify.report.kinds.report import Report
 from certify.report.kinds.rivals import Rivals, are_large, verdict
 from certify.report.math import Formula, Sentence, Symbol
@@ -167,4 +167,4 @@ class RefutationReport(Report):
 
         pair = self.claim.pair
         sides = pair and {"minus": converted(pair[0]), "plus": converted(pair[1])}
-        return {"graph": converted(self.claim.graph), "pair": sides}
+        return {"graph": converted(self.claim.graph), "pair": sides, **family_data(self.family)}

@@ -15,7 +15,7 @@ from certify.report.figures.overlays import WallMap
 from certify.report.figures.panels import Window
 from certify.report.figures.scene import Scene
 from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, operation
-from certify.report.kinds.graphs import family_section
+from certify.report.kinds.graphs import family_data, family_section
 from certify.report.kinds.induction import InductionReport
 from certify.report.kinds.vectors import VectorRows, has_many_terms
 from certify.report.math import (
@@ -176,4 +176,5 @@ class SeparationReport(InductionReport):
             "high": symbolic.point(self.claim.high),
             "positive": positive,
             "negative": negative,
+            **family_data(self.family),
         }
