@@ -256,6 +256,7 @@ SUPPORTED = {
     "stored index": lambda: Net(
         lambda m, x, e: m.a(agg(x, e)).relu()[:, m.g], a=nn.Linear(1, 4), g=torch.tensor([3, 1])
     ),
+    "SumAggregation": lambda: Net(lambda m, x, e: x + m.pool(x), pool=gnn.SumAggregation()),
     "counts in int64": lambda: Net(counted),
 }
 PROBABILITIES = ("sigmoid", "softmax column")
@@ -364,7 +365,7 @@ REFUSED = {
     "state": (counting, "forward", "changes its own"),
     "result per edge": (lambda: inside(lambda m, x, e: x[e[0]]), "forward", "each node"),
     "three classes": (lambda: ending(lambda z: z, 3), "the output", "3 numbers"),
-    "two results": (lambda: ending(lambda z: (z, -z)), "forward", "one tensor"),
+    "two results": (lambda: ending(lambda z: (z, -z)), "the model", "output=0"),
     "wide input": (lambda: stack(gnn.GraphConv(5, 4)), "the input", "5 features"),
     "half precision": (lambda: stack(gnn.GraphConv(1, 4)).bfloat16(), "forward", "model.float()"),
     "int32 sum": (lambda: whole(lambda x, e: agg(x.int(), e)), "inner", "wrap around"),
@@ -384,7 +385,11 @@ REFUSED = {
         "truth values",
     ),
     "summed truth values": (lambda: whole(lambda x, e: agg(x.bool(), e)), "inner", "truth values"),
-    "item": (lambda: by_hand(lambda m, x, e: x * m.out.bias.item()), "Net.forward", ".item()"),
+    "item": (
+        lambda: by_hand(lambda m, x, e: m.out(m.a(x)) * m.out.bias.item()),
+        "Net.forward",
+        ".item()",
+    ),
     "position among four": (
         lambda: ending(lambda z: z.max(1)[1], 4),
         "Net.forward",
@@ -396,11 +401,6 @@ REFUSED = {
         "x.size(0) for len(x)",
     ),
     "fill_diagonal_": (lambda: inside(filled_diagonal), "inner", "torch.eye"),
-    "SumAggregation": (
-        lambda: Net(lambda m, x, e: x + m.pool(x), pool=gnn.SumAggregation()),
-        "Net.forward",
-        "dim_size=1",
-    ),
     "to_dense_adj": (
         lambda: inside(lambda m, x, e: utils.to_dense_adj(e, max_num_nodes=x.size(0))[0] @ x),
         "inner",
@@ -416,7 +416,6 @@ BEYOND = (
     "product",
     "F.dropout",
     "divided by the count",
-    "first node",
 )
 """Some refusals that put a model outside the theory."""
 UNREAD = (
@@ -444,7 +443,7 @@ def features(model, feature):
 
 def inputs(model):
     """The columns of x, where the model would run on others too."""
-    return ["P"] if not list(model.parameters()) or getattr(model, "any_width", False) else None
+    return ["P"] if not list(model.parameters()) else None
 
 
 def export(model, sizes=SIZES):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from certify.algebra.numbers import exact
 from certify.cli.arguments import read_option
-from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, progress_bar, report
+from certify.cli.usage import add_usage
 from certify.datasets.dataset import dataset
 from certify.support.errors import InputError, Status
-from certify.torch.model import is_export
+from certify.torch.read import is_export
 
 _COUNTS = {
     "seed": "the same seed gives the same files",
@@ -35,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
         )
     parser.add_argument("--target", metavar="INPUT", help="the query that labels (default: E⋆)")
     parser.add_argument("--model", metavar="INPUT", help="add instances on which this one fails")
-    add_inputs(parser)
+    add_usage(parser)
 
 
 def _range(text: str) -> tuple[int, int]:
@@ -55,14 +55,17 @@ def run(args: Namespace) -> Status:
             target=read_option(args.target),
             model=Path(args.model) if exported else read_option(args.model),
             inputs=args.columns,
+            output=args.part,
             progress=progress,
             **{name: getattr(args, name) for name in _COUNTS},
         )
     model = manifest.get("model", {"wrong": {}, "notes": ()})
+    how = " in floating point" if model.get("observed") else ""
     lines = [f"wrote {one_line(args.output)}"]
     for name, count in manifest["splits"].items():
-        wrong = f", {model['wrong'][name]} of them misclassified" if name in model["wrong"] else ""
-        lines.append(f"  {name}: {count} instances{wrong}")
+        lines.append(f"  {name}: {count} instances")
+        if name in model["wrong"]:
+            lines[-1] += f", {model['wrong'][name]} of them misclassified{how}"
     lines += [f"  note: {one_line(note)}" for note in model["notes"]]
     report(args, {"folder": args.output, **manifest}, "\n".join(lines))
     return Status.OK

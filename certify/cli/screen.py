@@ -5,16 +5,19 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import asdict
-
 from certify.cli.arguments import read_option
-from certify.cli.columns import add_inputs
 from certify.cli.output import one_line, report
+from certify.cli.usage import add_usage
 from certify.datasets.folders import empty_folder
+from certify.generate.indistinguishable.patterns import is_pattern_name
 from certify.screening.architecture import architecture
+from certify.screening.goals import goal_of
+from certify.screening.one_model import Options
 from certify.screening.screen import screenings
 from certify.support.errors import InputError, Status, worst
 from certify.support.files import atomic
+from certify.support.workers import Workers
+from certify.torch.interface import Usage
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,10 +35,18 @@ def configure(parser: ArgumentParser) -> None:
         help="an activation for each layer, such as hardtanh,relu,id; may be repeated",
     )
     parser.add_argument("--target", metavar="INPUT", help="the query to compute (default: E⋆)")
-    add_inputs(parser)
+    parser.add_argument(
+        "--pattern",
+        metavar="PATTERN",
+        help="as the target: lying in a copy of triangle, a file, ...",
+    )
+    add_usage(parser)
     parser.add_argument("--no-weights", action="store_true", help="test the architecture only")
     parser.add_argument("--no-replay", action="store_true", help="do not run models in torch")
-    parser.add_argument("-o", "--output", metavar="FOLDER", help="a new one, for the refutations")
+    parser.add_argument(
+        "--observe", action="store_true", help="count torch models' errors on the hard pairs too"
+    )
+    parser.add_argument("-o", "--output", metavar="FOLDER", help="a new one, for the certificates")
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="models to screen at once")
 
 
@@ -47,14 +58,15 @@ def run(args: Namespace) -> Status:
     ]
     if not models:
         raise InputError("give INPUT files or folders, -e 'EXPRESSION' or -a LAYERS")
-    results = screenings(
-        models,
-        read_option(args.target),
-        inputs=args.columns,
+    names_a_pattern = is_pattern_name(args.target or "") and not os.path.exists(args.target)
+    options = Options(
+        goal_of(args.target if names_a_pattern else read_option(args.target), args.pattern),
+        Usage(args.columns, args.part),
         weights=not args.no_weights,
         replay=not args.no_replay,
-        jobs=args.jobs,
+        observe=args.observe,
     )
+    results = screenings(models, options, Workers(args.jobs))
     if args.output:
         empty_folder(args.output)
     statuses = []
@@ -62,11 +74,11 @@ def run(args: Namespace) -> Status:
         text, written = str(result), None
         if args.output and result.certificate:
             stem = Path(result.name).stem[:100]
-            written = os.path.join(args.output, f"{number}-{stem}.refutation.json")
+            kind = "indistinguishable" if result.pair else "refutation"
+            written = os.path.join(args.output, f"{number}-{stem}.{kind}.json")
             with atomic(written) as file:
                 file.write(result.certificate)
             text += f"\n  wrote {one_line(written)}"
-        replays = [replay.record() for replay in result.replays]
-        report(args, asdict(result) | {"certificate": written, "replays": replays}, text)
+        report(args, result.record() | {"certificate": written}, text)
         statuses.append(result.status)
     return worst(statuses)

@@ -7,16 +7,18 @@ from typing import Any
 
 from flint import fmpz
 
-from certify.datasets.failures import expression_of, misclassified, witnesses
+from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.folders import require_empty
 from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import separated
-from certify.datasets.write import Split, manifest_of, write_dataset
+from certify.datasets.write import Split, manifest_of, require_buildable, write_dataset
+from certify.families.theta import Instance
 from certify.inputs import Source
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.progress import Progress, silent
+from certify.torch.interface import Part, Usage
 
 INSTANCES = 1_000_000
 N_DIGITS = 1_000
@@ -36,6 +38,7 @@ def dataset(
     target: Source | None = None,
     model: Any = None,
     inputs: Sequence[str] | None = None,
+    output: Part | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write the splits `train`, `test` and `hard` to a new folder, and give its manifest.
@@ -46,7 +49,8 @@ def dataset(
     _check_options(train, test, pairs, train_n, test_n)
     require_empty(folder)
     labelling = separated(target, progress)
-    candidate = None if model is None else expression_of(model, inputs)
+    usage = Usage(inputs, output, len(labelling.family.features))
+    judge = None if model is None else judge_of(model, usage, labelling, progress)
     sampler = Sampler(labelling)
     splits: dict[str, Split] = {
         "train": {graph: {} for graph in sampler.split("train", seed, train // 2, train_n)},
@@ -57,21 +61,39 @@ def dataset(
         },
     }
     manifest = manifest_of(labelling, seed)
-    if candidate:
-        wrong = {
-            name: len(misclassified(candidate, labelling, list(splits[name]))) for name in splits
-        }
-        manifest["model"] = {"wrong": wrong, "notes": candidate.notes}
-        fresh = [
-            *witnesses(candidate, labelling),
+    if judge:
+        graphs = {name: list(split) for name, split in splits.items()}
+        graphs["failures"] = [
             *sampler.at_most(test // 2, Random(f"{seed} failures"), test_n, hard=False),
             *sampler.at_most(pairs, Random(f"{seed} failures"), test_n, hard=True),
         ]
-        failures = misclassified(candidate, labelling, fresh)
+        manifest["model"], failures = _errors(judge, graphs, graphs_up_to)
         splits["failures"] = {graph: {"model": value} for graph, value in failures.items()}
     manifest["splits"] = {name: len(split) for name, split in splits.items()}
     write_dataset(os.fspath(folder), manifest, labelling, splits, graphs_up_to, progress)
     return manifest
+
+
+def _errors(
+    judge: Exact | Observed, graphs: dict[str, list[Instance]], graphs_up_to: int
+) -> tuple[dict[str, Any], Failures]:
+    """What the manifest says of the model, and its failures among the fresh graphs."""
+    summary: dict[str, Any] = {}
+    if isinstance(judge, Exact):
+        graphs["failures"][:0] = judge.witnesses()
+    else:
+        every = [graph for split in graphs.values() for graph in split]
+        if any(graph.n > graphs_up_to for graph in every):
+            raise InputError(
+                "this model has no exact translation, so it must be run on real graphs; "
+                "raise the N up to which graphs are built, or lower the range of N"
+            )
+        require_buildable(judge.target.family, every, "; lower the range of N")
+        summary = {"observed": True}
+    failures = {name: judge.failures(split) for name, split in graphs.items()}
+    fresh = failures.pop("failures")
+    wrong = {name: len(found) for name, found in failures.items()}
+    return {"wrong": wrong, "notes": judge.notes, **summary}, fresh
 
 
 def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:

@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from flint import fmpq, fmpz
+from msgspec.structs import replace
 
 from certify.datasets.target import Target
 from certify.evaluate.instances import judged_values
@@ -30,6 +31,7 @@ class Sampler:
 
     def __init__(self, target: Target) -> None:
         self.target = target
+        self.region = _near_the_wall(target)
         self.seen: set[tuple[fmpz, ...]] = set()
 
     def split(self, name: str, seed: int, pairs: int, sizes: Sizes) -> list[Instance]:
@@ -61,20 +63,26 @@ class Sampler:
                 yield pair
 
     def _anywhere(self, rng: Random, n: fmpz) -> Pair | None:
-        drawn = scattered(self.target.family, n, 8, rng)
+        drawn = scattered(self.region, n, 8, rng)
         graphs = [graph for graph in drawn if _key(graph) not in self.seen]
         by_label = dict(zip(self.labels(graphs), graphs, strict=True))
         return (by_label[False], by_label[True]) if len(by_label) == 2 else None
 
     def _next_to_wall(self, rng: Random, n: fmpz) -> Pair | None:
         """The nearest two graphs about the wall that differ in u1 alone, and in their label."""
-        for line in crossings(self.target.family, self.target.wall, n, 1, rng):
+        for line in crossings(self.region, self.target.wall, n, 1, rng):
             for ends in line.straddles():
                 low, high = self.labels(ends)
                 if low != high:
                     new = self.seen.isdisjoint(map(_key, ends))
                     return (ends if high else ends[::-1]) if new else None
         return None
+
+
+def _near_the_wall(target: Target) -> Family:
+    """A hub family's α has no upper end. Graphs are drawn up to twice the α of the wall."""
+    *tracks, (low, high) = target.family.box
+    return replace(target.family, box=(*tracks, (low, high or 2 * target.wall.alpha)))
 
 
 def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]) -> list[fmpq]:

@@ -1,4 +1,4 @@
-"""The files of a data set. docs/screening.md describes them."""
+"""The files of a data set. docs/datasets.md describes them."""
 
 import json
 import os

@@ -10,7 +10,9 @@ from certify.language.expression import Expression
 from certify.pt2.refusals import Outside
 from certify.support.files import decode
 from certify.support.workers import File
-from certify.torch.model import TorchModel, is_export, read_models
+from certify.torch.interface import Usage
+from certify.torch.model import TorchModel
+from certify.torch.read import is_export, read_models
 
 Candidate = Expression | TorchModel
 
@@ -20,10 +22,13 @@ def name_of(model: Any) -> str:
         return model.path if isinstance(model, File) else str(os.fspath(model))
     if isinstance(model, str | Expression):
         return "expression"
-    return type(model).__name__
+    inner = getattr(model, "_orig_mod", None)  # That of torch.compile.
+    if type(model).__name__.endswith("DataParallel"):
+        inner = getattr(model, "module", None)
+    return type(model).__name__ if inner is None else name_of(inner)
 
 
-def candidates(model: Any, inputs: Sequence[str] | None) -> Sequence[Candidate]:
+def candidates(model: Any, usage: Usage) -> Sequence[Candidate]:
     """Each function that the model may be. A module is taken as after eval()."""
     if isinstance(model, os.PathLike):
         model = File(name_of(model))
@@ -34,11 +39,11 @@ def candidates(model: Any, inputs: Sequence[str] | None) -> Sequence[Candidate]:
         return [_parse(model, "expression")]
     if isinstance(model, Expression):
         return [model]
-    return read_models(model, inputs, evaluate=True)
+    return read_models(model, usage, evaluate=True)
 
 
 def _parse(text: str, origin: str) -> Expression:
-    """A file that names tanh or mean is not malformed: it is outside the theory."""
+    """A file that names a mean is not malformed: it is outside the theory."""
     try:
         return parse(text, origin)
     except Refused as error:

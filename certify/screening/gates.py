@@ -5,8 +5,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import assert_never
 
+from flint import fmpq
+
 from certify.algebra.numbers import exact
-from certify.language.activations import Activation, Piecewise, built_in
+from certify.language.activations import (
+    Activation,
+    Piecewise,
+    X,
+    activation_named,
+    leaky_relu,
+    piecewise,
+)
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -19,18 +28,32 @@ from certify.language.expression import (
     Total,
     activation_of,
     cited,
+    width,
 )
 from certify.language.smooth import RealFactor, Smooth
 from certify.pt2.circuit import Gate
 from certify.pt2.operators.activations import FIXED
-from certify.pt2.operators.smooth import NOT_PIECEWISE, SMOOTH
-from certify.pt2.refusals import MAX, MEAN, Outside
+from certify.pt2.operators.smooth import SMOOTH
+from certify.pt2.refusals import ATTENTION, GCN, MAX, MEAN, Outside
 from certify.support.errors import InputError
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")
 _LINEAR = ("id", "identity", "linear", "none")
-_LIKE = {"leaky_relu": "leaky_relu(0.01)", "leakyrelu": "leaky_relu(0.01)", "prelu": "relu"}
-"""Stand-ins that the test cannot tell from the activation that is meant."""
+_SUMS = ("sum", "add")
+_NOT_SUMS = {
+    **dict.fromkeys(("mean", "sage"), MEAN),
+    **dict.fromkeys(("max", "min"), MAX),
+    **dict.fromkeys(("attention", "gat"), ATTENTION),
+    "gcn": GCN,
+}
+"""The aggregations that never count, each with why it may not stand beside a sum."""
+_STAND_INS = {
+    **FIXED,
+    **dict.fromkeys(("leaky_relu", "leakyrelu", "prelu"), leaky_relu(fmpq(0))),
+    "softshrink": piecewise("softshrink", [-1, 1], [X + 1, 0, X - 1]),
+    "hardshrink": piecewise("hardshrink", [-1, 1], [X, 0, X]),
+}
+"""Torch's activations by name, each with numbers that the test cannot tell from any others."""
 
 
 def split_at_commas(text: str) -> list[str]:
@@ -45,40 +68,53 @@ def split_at_commas(text: str) -> list[str]:
     return items
 
 
+def never_counts(layers: Sequence[str]) -> bool:
+    """Whether each layer names aggregations that do not count, and no sum beside them."""
+    words = [{word.strip().lower() for word in layer.split("+")} for layer in layers]
+    return all(each & _NOT_SUMS.keys() and not each & set(_SUMS) for each in words)
+
+
 def gates_of_layers(layers: Sequence[str]) -> list[Gate]:
-    """Each layer sums, and then applies its activations, which `+` separates, in turn."""
+    """Each layer sums, and then applies its activations, which `+` separates, in turn.
+
+    Once every word is known to be spelt right, another aggregation raises `Outside`.
+    """
     gates = [Gate("P", "")]
+    others = []
     for number, layer in enumerate(layers, 1):
         gates.append(Gate("agg", "", (len(gates) - 1,)))
-        for word in layer.split("+"):
+        for word in map(str.strip, layer.split("+")):
+            if word.lower() in _NOT_SUMS:
+                others.append(Outside(f"layer {number}", _NOT_SUMS[word.lower()]))
+                continue
             try:
-                gate = _named(word.strip().lower())
-            except Outside as error:
-                raise Outside(f"layer {number}", error.reason) from None
+                gate = _named(word.lower())
             except InputError as error:
                 raise InputError(f"layer {number}: {error}") from None
-            place = f"{word.strip()} in layer {number}"
-            gates.append(gate._replace(place=place, inputs=(len(gates) - 1,)))
+            gates.append(gate._replace(place=f"{word} in layer {number}", inputs=(len(gates) - 1,)))
+    if others:
+        raise others[0]
     return gates
 
 
 @lru_cache(maxsize=256)
 def _named(word: str) -> Gate:
-    if word in ("mean", "max", "min"):
-        raise Outside("", MEAN if word == "mean" else MAX)
-    if word in _LINEAR:
+    if word in _LINEAR or word in _SUMS:
         return Gate("mix", "")
+    if word in _STAND_INS:
+        return _activation_gate(_STAND_INS[word])
     if word in SMOOTH:
-        return Gate("opaque", "", reason=f"{word} {NOT_PIECEWISE}")
-    if word in FIXED:
-        return Gate("act", "", activation=FIXED[word])
-    if word in ("softshrink", "hardshrink"):  # Their tails are parallel, as a line's are.
-        return Gate("mix", "")
-    match = _WORD.fullmatch(_LIKE.get(word, word))
+        return _smooth_gate(word)
+    match = _WORD.fullmatch(word)
     if match is None:
         raise InputError(f"{word!r:.60} is not an activation, such as relu or clamp(0, 6)")
     arguments = list(map(exact, match[2].split(","))) if match[2] else []
-    return _activation_gate(built_in(match[1], arguments))
+    return _activation_gate(activation_named(match[1], arguments))
+
+
+def _smooth_gate(name: str) -> Gate:
+    reason = f"{name} does not near two lines faster than any power, as the argument needs"
+    return Gate("opaque", "", reason=reason, smooth=name, lipschitz=name == "softsign")
 
 
 def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int, ...] = ()) -> Gate:
@@ -87,7 +123,7 @@ def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int,
         case Piecewise():
             return Gate("act", place, inputs, activation, kinked=activation.name == "leaky_relu")
         case Smooth():
-            return Gate("opaque", place, inputs, reason=f"{activation.name} {NOT_PIECEWISE}")
+            return _smooth_gate(activation.name)._replace(place=place, inputs=inputs)
         case RealFactor():
             return Gate("mix", place, inputs)
         case _:
@@ -108,9 +144,10 @@ def gates_of_expression(expression: Expression) -> tuple[list[Gate], dict[int, i
         if activation:
             where = expression.names.get(number, f"step {number}")
             steps[len(gates)], place = number, f"{activation.name} in {where}"
-        gates.append(
+        gate = (
             _activation_gate(activation, place, inputs) if activation else Gate("mix", "", inputs)
         )
+        gates.append(gate._replace(units=width(step)))
         last.append(len(gates) - 1)
     return gates, steps
 

@@ -8,6 +8,19 @@ from typing import NamedTuple, assert_never
 
 from certify.pt2.circuit import Gate, needed
 from certify.pt2.refusals import Outside
+from certify.screening.tails import Function, function_of, is_threshold
+
+_MAGNIFIES = (
+    "it follows a smooth activation, and is not known to be Lipschitz, so it may magnify the "
+    "exponentially small differences that the argument neglects"
+)
+
+
+class Growth(NamedTuple):
+    suspects: dict[int, str]
+    """The gates of the activations that matter, with their names."""
+    smooth: str | None
+    """The first activation that a sum takes only up to an exponentially small error."""
 
 
 class _Values(NamedTuple):
@@ -18,15 +31,20 @@ class _Values(NamedTuple):
     bent: frozenset[int] = frozenset()
     """The activations with unequal tails on which their growth depends."""
     opaque: frozenset[int] = frozenset()
-    """The functions that are not piecewise polynomial, of unbounded values, that they depend on."""
+    """The functions without known tails that they depend on."""
+    smooth: frozenset[int] = frozenset()
+    """The activations through which all this holds only up to exponentially small errors."""
+    summed_errors: frozenset[int] = frozenset()
+    """Those among them whose errors went through a sum, and so differ on the pair of Section 7."""
     last_sum: int = 0
 
 
-def activations_that_matter(gates: Sequence[Gate]) -> dict[int, str]:
-    """The gates that keep a sum from being local, with their names. It may raise `Outside`."""
+def growth_of(gates: Sequence[Gate]) -> Growth:
+    """It raises `Outside` at a gate that the argument does not cover."""
     known: dict[int, _Values] = {}
     matter: set[int] = set()
-    for number in needed(gates):
+    score = _score(gates)
+    for number in needed(gates[: score + 1]):
         gate = gates[number]
         argument = _combined([known[source] for source in gate.inputs])
         match gate.kind:
@@ -35,16 +53,30 @@ def activations_that_matter(gates: Sequence[Gate]) -> dict[int, str]:
             case "agg" | "total":
                 if argument.opaque:
                     culprit = gates[min(argument.opaque)]
-                    raise Outside(culprit.place, culprit.reason)
+                    raise Outside(culprit.place, culprit.reason or _MAGNIFIES)
                 matter |= argument.bent
-                known[number] = _Values(bounded=False, last_sum=number)
-            case "act":
-                known[number] = _activated(number, gate, argument)
-            case "opaque":
-                known[number] = _obscured(number, argument)
+                smooth = argument.smooth
+                known[number] = _Values(False, smooth=smooth, summed_errors=smooth, last_sum=number)
+            case "act" | "opaque":
+                function = function_of(gate)
+                if argument.summed_errors and not matter and not function.lipschitz:
+                    raise Outside(gate.place, _MAGNIFIES)
+                known[number] = _applied(number, function, argument)
             case _:
                 assert_never(gate.kind)
-    return {n: _label(gates[n], gates[known[n].last_sum]) for n in sorted(matter)}
+    errors = known[score].summed_errors
+    suspects = {n: _label(gates[n], gates[known[n].last_sum]) for n in sorted(matter)}
+    return Growth(suspects, gates[min(errors)].place if errors else None)
+
+
+def _score(gates: Sequence[Gate]) -> int:
+    """The last gate, or what a final threshold reads: a margin is one of that."""
+    last = len(gates) - 1
+    while gates[last].kind == "mix" and len(gates[last].inputs) == 1:
+        (last,) = gates[last].inputs
+    if not is_threshold(gates[last]) or (gates[last].units, len(gates[last].inputs)) != (1, 1):
+        return len(gates) - 1
+    return gates[last].inputs[0]
 
 
 def _combined(terms: list[_Values]) -> _Values:
@@ -52,22 +84,30 @@ def _combined(terms: list[_Values]) -> _Values:
         all(term.bounded for term in terms),
         frozenset().union(*(term.bent for term in terms)),
         frozenset().union(*(term.opaque for term in terms)),
+        frozenset().union(*(term.smooth for term in terms)),
+        frozenset().union(*(term.summed_errors for term in terms)),
         max((term.last_sum for term in terms), default=0),
     )
 
 
-def _activated(number: int, gate: Gate, argument: _Values) -> _Values:
+def _applied(number: int, function: Function, argument: _Values) -> _Values:
+    obscured = argument._replace(bounded=False, opaque=argument.opaque | {number})
+    if argument.smooth and not function.lipschitz:
+        return obscured
     if argument.bounded:
         return argument
-    if gate.slope is None:
-        return argument._replace(bent=argument.bent | {number})
-    if gate.slope == 0:
-        return argument._replace(bounded=not argument.opaque, bent=frozenset())
-    return argument  # A line plus an eventually constant function.
-
-
-def _obscured(number: int, argument: _Values) -> _Values:
-    return argument if argument.bounded else argument._replace(opaque=argument.opaque | {number})
+    values = argument if function.exact else argument._replace(smooth=argument.smooth | {number})
+    match function.tails:
+        case "constant":
+            return values._replace(bounded=not values.opaque, bent=frozenset())
+        case "parallel":  # A line plus an eventually constant function.
+            return values
+        case "unequal":
+            return values._replace(bent=values.bent | {number})
+        case "unknown":
+            return obscured
+        case _:
+            assert_never(function.tails)
 
 
 def _label(gate: Gate, after: Gate) -> str:

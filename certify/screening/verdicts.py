@@ -1,4 +1,4 @@
-"""What screening can say of a model, and what is known for each class of architecture."""
+"""What screening can say of a model, and the one table of what is known for each architecture."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,6 +12,7 @@ class Verdict(StrEnum):
     OUTSIDE = "outside the theory"
     NOT_RULED_OUT = "not ruled out"
     NOT_THESE = "these weights do not"
+    NO_MARGIN = "no weights can compute it with a margin"
     NO_WEIGHTS = "no weights can compute it"
 
     @property
@@ -26,27 +27,71 @@ class Kind(StrEnum):
     """The classes of architecture."""
 
     LOCAL = "local"
+    NEVER_COUNTS = "never counts"
+    SATURATING = "saturating"
     RELU = "like ReLU"
     OTHER = "other"
     UNREAD = "unread"
+    MESSAGE_PASSING = "message passing"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
 
 class Known(NamedTuple):
+    members: str
     verdict: Verdict
     reason: str
+    rests_on: str
 
 
 KNOWN = {
     Kind.LOCAL: Known(
+        "Sums, and no activation that matters: hardtanh, ReLU6, clamps",
         Verdict.NO_WEIGHTS,
         "no activation with unequal tail slopes lies under a sum with an unbounded argument, so "
-        "for any weights two graphs give it one value where the target flips "
-        "(the argument of Theorem 3.2)",
+        "for any weights two graphs give it one value where the target flips",
+        "the argument of Theorem 3.2, proved in Lean as `no_weights`",
+    ),
+    Kind.NEVER_COUNTS: Known(
+        "Only mean, max, min, softmax attention or degree normalisation: GCN, GAT, GraphSAGE",
+        Verdict.NO_WEIGHTS,
+        "it never counts neighbours, so for any weights it gives one value on two regular graphs "
+        "where the target flips",
+        "two regular graphs, proved in Lean as `regular_graphs_agree`",
+    ),
+    Kind.SATURATING: Known(
+        "Sums, with tanh, sigmoid or erf under them, and no activation that matters",
+        Verdict.NO_MARGIN,
+        "for any weights, its outputs on two graphs where the target flips differ by less than any "
+        "power of 1/|V|, so it cannot accept with an output of at least 1/|V|^k, for any k; "
+        "whether exponentially small outputs can carry the verdict is open",
+        "Lemma 8.1 up to exponentially small errors, proved in Lean as `no_margin`",
     ),
     Kind.RELU: Known(
+        "Sums, with ReLU, leaky ReLU, GELU, SiLU, ELU or softplus under them",
         Verdict.NOT_RULED_OUT,
         "an activation with unequal tail slopes lies under a sum, so Theorem 3.2 does not apply",
+        "nothing: it never means that some weights can",
     ),
-    Kind.OTHER: Known(Verdict.OUTSIDE, "a layer is beyond the paper's argument"),
-    Kind.UNREAD: Known(Verdict.UNREADABLE, "a layer cannot be read"),
+    Kind.OTHER: Known(
+        "Sums beside means or maxima, as in PNA; products, LayerNorm or softsign under a sum",
+        Verdict.OUTSIDE,
+        "a layer is beyond the paper's argument",
+        "nothing; its errors can be observed in floating point",
+    ),
+    Kind.UNREAD: Known(
+        "A model that was not run, or has a layer that cannot be read",
+        Verdict.UNREADABLE,
+        "a layer cannot be read",
+        "nothing; if it runs, its errors can be observed in floating point",
+    ),
+    Kind.MESSAGE_PASSING: Known(
+        "Any message passing, if the target is a pattern",
+        Verdict.NO_WEIGHTS,
+        "it passes messages, so for any weights it gives one value to a node in a copy of the "
+        "pattern and to a node in none",
+        "two graphs that the kernel has verified to be indistinguishable",
+    ),
 }
+"""The verdicts are on a query that needs ReLU, such as E⋆, but for the last."""

@@ -1,6 +1,5 @@
 """The test that every translation of a live model must pass: the same outputs on fresh graphs."""
 
-import copy
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,21 +12,18 @@ from certify.graphs.build import family_graph
 from certify.graphs.simple import Graph
 from certify.language.expression import Expression
 from certify.pt2.circuit import Circuit
-from certify.pt2.program import Array, Program, place_of
+from certify.pt2.program import Array
 from certify.pt2.refusals import Unsupported
-from certify.torch.run import outputs, to_float, torch
+from certify.torch.calling import Called
+from certify.torch.copying import private_copy
+from certify.torch.interface import Interface
+from certify.torch.run import Forward, random_graph, rows, scores, to_float
 
 _SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
 """Nodes and density. torch.export assumes two nodes and two edges, so smaller graphs are tried."""
 
 _SINGLE, _DOUBLE = 1e-4, 1e-6
 """Relative tolerances. In double precision the code's constants still have single precision."""
-
-
-def random_graph(nodes: int, density: float, seed: int) -> Graph:
-    rng = np.random.default_rng([seed, nodes])
-    edges = np.array(np.nonzero(np.triu(rng.random((nodes, nodes)) < density, 1)))
-    return Graph(range(nodes), {1: rng.permutation(np.arange(1, nodes + 1) % 2)}, edges)
 
 
 def _graphs() -> Iterator[Graph]:
@@ -37,7 +33,7 @@ def _graphs() -> Iterator[Graph]:
 
 
 def compare(
-    model: torch.nn.Module, program: Program, circuit: Circuit, expression: Expression
+    model: Called, interface: Interface, circuit: Circuit, expression: Expression
 ) -> Expression:
     """Raise unless the model gives what the expression does, up to floating-point error.
 
@@ -47,9 +43,9 @@ def compare(
     for graph in _graphs():
         nodes, edges = len(graph.feature), graph.edges.shape[1]
         where = f"a graph with {nodes} nodes and {edges} edges"
-        layer = place_of([("", type(model).__name__)])
+        layer = model.place
         try:
-            found = outputs(model, program, circuit, graph)
+            found = scores(model, interface, graph)
         except Exception as error:
             if edges == 0:  # Such as a squeeze() that drops the axis of one node.
                 expression = replace(expression, needs_an_edge=True)
@@ -60,7 +56,7 @@ def compare(
             continue
         # Cancellation can ruin single precision. Code that insists on it cannot run in double.
         with suppress(RuntimeError):
-            found = outputs(copy.deepcopy(model).double(), program, circuit, graph, double=True)
+            found = scores(private_copy(model).double(), interface, graph, double=True)
         if not _close(found, expected, _DOUBLE, 1e-12):
             node = int(np.argmax(np.nan_to_num(np.abs(found - expected), nan=np.inf)))
             raise Unsupported(
@@ -70,6 +66,15 @@ def compare(
                 "record, such as a branch on the node count, or rounding errors decide its result",
             )
     return expression
+
+
+def runs_alike(model: Forward, exported: Forward, interface: Interface) -> bool:
+    """Whether the export gives what the module does, on graphs other than the one it traced."""
+    for graph in (random_graph(9, 0.4, 2), random_graph(16, 0.6, 2)):
+        live, recorded = (rows(forward, interface, graph) for forward in (model, exported))
+        if not np.allclose(live, recorded, _SINGLE, _SINGLE * np.abs(live).max(), equal_nan=True):
+            return False
+    return True
 
 
 def linked(circuit: Circuit, values: list[fmpq]) -> Array:

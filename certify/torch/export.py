@@ -11,10 +11,11 @@ from functools import partial
 from typing import Any
 
 from certify.pt2.archive import read_program
-from certify.pt2.program import Program, place_of
+from certify.pt2.program import Node, Program, place_of
 from certify.pt2.refusals import Unsupported
-from certify.torch.readings import Example, failing_layer
-from certify.torch.run import torch
+from certify.torch.calling import Called
+from certify.torch.readings import failing_layer
+from certify.torch.run import Arguments, torch
 
 _EXPORTING = threading.Lock()
 """torch.export keeps global state."""
@@ -50,7 +51,7 @@ def exporting() -> Iterator[None]:
             logging.disable(level)
 
 
-def export(model: torch.nn.Module, example: Example) -> torch.export.ExportedProgram:
+def export(called: Called, example: Arguments) -> torch.export.ExportedProgram:
     # Named sizes make a branch on one an error; Dim.DYNAMIC would take the branch in silence.
     from torch._dynamo.exc import UserError, UserErrorType
     from torch.fx.experimental import symbolic_shapes
@@ -58,10 +59,10 @@ def export(model: torch.nn.Module, example: Example) -> torch.export.ExportedPro
     sizes = ({0: torch.export.Dim("nodes")}, {1: torch.export.Dim("edges")})
     curious: list[str] = []
     try:
-        with _watching_sizes(model, curious):
-            return torch.export.export(model, example, dynamic_shapes=sizes)
+        with _watching_sizes(called, curious):
+            return torch.export.export(called, example, dynamic_shapes=sizes)
     except Exception as error:
-        layer = failing_layer(model, error)
+        layer = failing_layer(called.model, error)
         if isinstance(error, UserError) and error.error_type == UserErrorType.CONSTRAINT_VIOLATION:
             raise Unsupported(curious[0] if curious else layer, _FIXES_A_SIZE) from error
         if isinstance(error, symbolic_shapes.GuardOnDataDependentSymNode):
@@ -79,23 +80,25 @@ def _reads_values(error: Exception) -> str:
 
 
 @contextmanager
-def _watching_sizes(model: torch.nn.Module, curious: list[str]) -> Iterator[None]:
+def _watching_sizes(called: Called, curious: list[str]) -> Iterator[None]:
     """List the layers in which torch comes to assume something of a size, innermost first."""
     guards: list[Any] = []
     before: dict[str, int] = {}
+    outermost = "", type(called.model).__name__
 
-    def enter(name: str, _: torch.nn.Module, arguments: tuple[Any, ...]) -> None:
+    def start(_: torch.nn.Module, arguments: tuple[Any, ...]) -> None:
         nonlocal guards
-        if not name:
-            guards = arguments[0].fake_mode.shape_env.guards
+        guards = arguments[0].fake_mode.shape_env.guards
+
+    def enter(name: str, *_: Any) -> None:
         before[name] = len(guards)
 
     def leave(name: str, module: torch.nn.Module, *_: Any) -> None:
         if len(guards) > before[name]:
-            curious.append(place_of([("", type(model).__name__), (name, type(module).__name__)]))
+            curious.append(place_of([outermost, (name, type(module).__name__)]))
 
-    hooks = []
-    for name, module in model.named_modules():
+    hooks = [called.register_forward_pre_hook(start)]
+    for name, module in called.model.named_modules():
         hooks.append(module.register_forward_pre_hook(partial(enter, name)))
         hooks.append(module.register_forward_hook(partial(leave, name)))
     try:
@@ -109,4 +112,11 @@ def as_data(exported: torch.export.ExportedProgram) -> Program:
     """By way of a `.pt2` file, so that models and files have one reader."""
     file = io.BytesIO()
     torch.export.save(exported, file)
-    return read_program(file.getvalue(), "the export")
+    program = read_program(file.getvalue(), "the export")
+    return program._replace(nodes=tuple(map(_as_written, program.nodes)))
+
+
+def _as_written(node: Node) -> Node:
+    """With its layers named from the user's model, and not from the `Called` around it."""
+    inner = [(path.partition(".")[2], kind) for path, kind in node.layers if path]
+    return node._replace(layers=tuple(inner))

@@ -1,30 +1,43 @@
 """A live module or a `.pt2` file, once it has been read. A file needs torch only to be run."""
 
-import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
-from certify.pt2.archive import read_program
 from certify.pt2.circuit import Circuit
 from certify.pt2.fusion import Fused, fuse
+from certify.pt2.interpreter import interpret
 from certify.pt2.program import Program
-from certify.support.files import StrPath
-from certify.support.workers import File
-from certify.torch.encodings import circuit_of, two_readings
+from certify.pt2.refusals import Unsupported
+from certify.torch.interface import Interface
 
 if TYPE_CHECKING:
-    import torch
-
+    from certify.torch.calling import Called
     from certify.torch.run import Forward
-
-ModelLike: TypeAlias = "torch.nn.Module | StrPath | File"
 
 
 class TorchModel(NamedTuple):
-    program: Program
-    circuit: Circuit
-    module: "torch.nn.Module | None" = None
+    """One that has no program may still be run, and one that has no circuit still analysed."""
+
+    interface: Interface
+    program: Program | None
+    translation: Circuit | Unsupported
+    rewired: Unsupported | None = None
+    """Where and why other weights might give another program."""
+    module: "Called | None" = None
     """A copy of the live module, so that the user's own is left as it was."""
+
+    @property
+    def circuit(self) -> Circuit:
+        if isinstance(self.translation, Unsupported):
+            raise self.translation
+        return self.translation
+
+    @property
+    def precision(self) -> str:
+        """The narrowest floating-point type in which it computes."""
+        metas = self.program.tensors.values() if self.program else ()
+        return min(
+            (m.dtype.name for m in metas if m.dtype.kind == "f"), default=self.interface.dtype
+        )
 
     def fused(self) -> Fused:
         """The expression with these weights. A live module is compared with it first."""
@@ -33,38 +46,21 @@ class TorchModel(NamedTuple):
             return fused
         from certify.torch.comparison import compare
 
-        compared = compare(self.module, self.program, self.circuit, fused.expression)
+        compared = compare(self.module, self.interface, self.circuit, fused.expression)
         return fused._replace(expression=compared)
 
     def forward(self) -> "Forward":
-        from certify.torch.run import interpreted
+        if self.module is not None:
+            return self.module
+        from certify.torch.run_program import forward_of
 
-        return interpreted(self.program) if self.module is None else self.module
-
-
-def is_export(path: StrPath) -> bool:
-    return os.fspath(path).lower().endswith(".pt2")
-
-
-def read_models(
-    model: ModelLike, inputs: Sequence[str] | None, evaluate: bool = False
-) -> list[TorchModel]:
-    """One for each function that it may be. With `evaluate`, a module is as after eval()."""
-    if isinstance(model, str | os.PathLike):
-        model = File(os.fspath(model))
-    if isinstance(model, File):
-        program = read_program(model.read(), model.path)
-        return [TorchModel(program, circuit_of(program, inputs))]
-    from certify.torch.capture import capture
-
-    return [TorchModel(*parts) for parts in capture(model, inputs, evaluate)]
+        assert self.program
+        return forward_of(self.program)
 
 
-def read_model(
-    model: ModelLike, inputs: Sequence[str] | None, evaluate: bool = False
-) -> TorchModel:
-    """The same, if it is clear what its input is."""
-    first, *others = read_models(model, inputs, evaluate)
-    if others:
-        raise two_readings()
-    return first
+def translated(program: Program, interface: Interface) -> TorchModel:
+    try:
+        circuit = interpret(program, interface.encoding)
+    except Unsupported as refusal:
+        return TorchModel(interface, program, refusal)
+    return TorchModel(interface, program, circuit, circuit.rewired)

@@ -1,18 +1,24 @@
 """An expression as a torch module: the shared walk adds one small module for each operation."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from typing import assert_never
 
 from flint import fmpq
 
+from certify.algebra.balls import precision
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Piecewise, built_in, clamp
+from certify.language.activations import Piecewise
 from certify.language.expression import Expression
+from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 from certify.support.errors import InputError
-from certify.torch.run import to_float, torch
+from certify.torch.activations import piecewise_module, rounded, smooth_module
+from certify.torch.run import torch
 
 Tensor = torch.Tensor
+
+_BITS = 128
+"""The precision from which a real constant is rounded."""
 
 _FEATURE, _EDGES = -1, -2
 """The numbers under which operations cite the network's two arguments."""
@@ -26,14 +32,13 @@ class Network(torch.nn.Module):
         assembly = _Assembly(dtype or torch.get_default_dtype())
         self.result = assembly.value(expression)
         self.operations = torch.nn.ModuleList(assembly.operations)
+        self.features = max(expression.features, default=1)
         self.operands = assembly.operands
         self.last_use = {i: number for number, cited in enumerate(self.operands) for i in cited}
         self.register_buffer("like", torch.zeros((), dtype=assembly.dtype), persistent=False)
 
     def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
-        if x.dim() > 2 or (x.dim() == 2 and x.size(1) > 2):
-            raise InputError("x is P, as [nodes] or [nodes, 1], or its one-hot code [1 - P, P]")
-        feature = (x[:, None] if x.dim() == 1 else x[:, -1:]).to(self.get_buffer("like").dtype)
+        feature = self._features(x).to(self.get_buffer("like").dtype)
         values = {_FEATURE: feature, _EDGES: edge_index}
         for number, (operation, cited) in enumerate(
             zip(self.operations, self.operands, strict=True)
@@ -43,6 +48,17 @@ class Network(torch.nn.Module):
                 if self.last_use[i] == number:
                     del values[i]
         return values[self.result]
+
+    def _features(self, x: Tensor) -> Tensor:
+        """A column for each of P1, P2, ..."""
+        x = x[:, None] if x.dim() == 1 else x
+        if self.features == 1 and x.dim() == 2 and x.size(1) <= 2:
+            return x[:, -1:]
+        if self.features == 1:
+            raise InputError("x is P, as [nodes] or [nodes, 1], or its one-hot code [1 - P, P]")
+        if x.dim() != 2 or x.size(1) != self.features:
+            raise InputError(f"x has a column for each feature from P1 to P{self.features}")
+        return x
 
 
 class _Assembly(Algebra[int]):
@@ -59,18 +75,16 @@ class _Assembly(Algebra[int]):
         return len(self.operations) - 1
 
     def constant(self, units: Sequence[fmpq]) -> int:
-        return self._add(_Constant(_tensor([units], self.dtype)), _FEATURE)
+        return self._add(_Constant(rounded([units], self.dtype)), _FEATURE)
 
     def feature(self, index: int) -> int:
-        if index > 1:
-            raise InputError(f"the expression uses P{index}, but a module takes one feature, P")
-        return _FEATURE
+        return self._add(_Column(index - 1), _FEATURE)
 
     def linear(self, terms: Sequence[tuple[fmpq, int]]) -> int:
         coefficients, values = zip(*terms, strict=True)
         if all(coefficient == 1 for coefficient in coefficients):
             return self._add(_Add(), *values)
-        return self._add(_Combine(_tensor([coefficients], self.dtype)[0]), *values)
+        return self._add(_Combine(rounded([coefficients], self.dtype)[0]), *values)
 
     def aggregate(self, value: int) -> int:
         return self._add(_Aggregate(), value, _EDGES)
@@ -79,13 +93,24 @@ class _Assembly(Algebra[int]):
         return self._add(_Total(), value)
 
     def activate(self, activation: Piecewise, value: int) -> int:
-        return self._add(_activation(activation, self.dtype), value)
+        return self._add(piecewise_module(activation, self.dtype), value)
+
+    def activate_inexact(self, activation: Smooth | RealFactor, value: int) -> int:
+        match activation:
+            case Smooth():
+                return self._add(smooth_module(activation), value)
+            case RealFactor():
+                with precision(_BITS):
+                    factor = float(activation.constant.ball())
+                return self._add(_Scale(torch.tensor(factor, dtype=self.dtype)), value)
+            case _:
+                assert_never(activation)
 
     def join(self, values: Sequence[int]) -> int:
         return values[0] if len(values) == 1 else self._add(_Join(), *values)
 
     def multiply(self, matrix: Matrix, value: int) -> int:
-        return self._add(_Multiply(_tensor(matrix.rows(), self.dtype)), value)
+        return self._add(_Multiply(rounded(matrix.rows(), self.dtype)), value)
 
 
 class _Weighted(torch.nn.Module):
@@ -96,7 +121,21 @@ class _Weighted(torch.nn.Module):
 
 class _Constant(_Weighted):
     def forward(self, feature: Tensor) -> Tensor:
-        return torch.ones_like(feature) * self.weight
+        return torch.ones_like(feature[:, :1]) * self.weight
+
+
+class _Scale(_Weighted):
+    def forward(self, x: Tensor) -> Tensor:
+        return x * self.weight
+
+
+class _Column(torch.nn.Module):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features[:, self.number : self.number + 1]
 
 
 class _Combine(_Weighted):
@@ -127,44 +166,3 @@ class _Aggregate(torch.nn.Module):
 class _Total(torch.nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return x.sum(0, keepdim=True).expand_as(x)
-
-
-def _tensor(rows: Sequence[Sequence[fmpq]], dtype: torch.dtype) -> Tensor:
-    tensor = torch.tensor([list(map(to_float, row)) for row in rows], dtype=torch.float64).to(dtype)
-    nonzero = sum(x != 0 for row in rows for x in row)
-    if not tensor.isfinite().all() or tensor.count_nonzero() != nonzero:
-        raise InputError(f"a coefficient is too large or too small for {dtype}")
-    return tensor
-
-
-def _activation(activation: Piecewise, dtype: torch.dtype) -> torch.nn.Module:
-    def floats(numbers: Sequence[fmpq]) -> list[float]:
-        return list(_tensor([numbers], dtype)[0].tolist())
-
-    points = floats(activation.breakpoints)
-    if any(a == b for a, b in pairwise(points)):
-        raise InputError(f"two breakpoints of {activation.name} are the same number in {dtype}")
-    if activation.key == built_in("relu").key:
-        return torch.nn.ReLU()
-    if len(points) == 2 and activation.key == clamp(*activation.breakpoints).key:
-        return torch.nn.Hardtanh(points[0], points[1])
-    pieces = [floats(piece.coeffs()) or [0.0] for piece in activation.pieces]
-    return _Piecewise(points, floats(activation.values), pieces)
-
-
-class _Piecewise(torch.nn.Module):
-    def __init__(self, points: list[float], values: list[float], pieces: list[list[float]]) -> None:
-        super().__init__()
-        self.points, self.values, self.pieces = points, values, pieces
-
-    def forward(self, x: Tensor) -> Tensor:
-        def horner(coefficients: list[float]) -> Tensor:
-            y = torch.full_like(x, coefficients[-1])
-            for c in reversed(coefficients[:-1]):
-                y = y * x + c
-            return y
-
-        y = horner(self.pieces[0])
-        for point, value, piece in zip(self.points, self.values, self.pieces[1:], strict=True):
-            y = torch.where(x > point, horner(piece), torch.where(x == point, value, y))
-        return y

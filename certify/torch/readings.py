@@ -1,86 +1,98 @@
-"""The inputs on which a live module runs. A module does not declare the width of x."""
+"""The ways in which a live module runs. A module does not declare the width of x."""
 
 import traceback
-from typing import NamedTuple
-
-import numpy as np
 
 from certify.pt2.interpreter import DEFAULT_ENCODINGS, Encoding
-from certify.pt2.program import Array, place_of
-from certify.torch.comparison import random_graph
-from certify.torch.encodings import NAME_THE_INPUTS, NotRun, unnamed_features
-from certify.torch.run import features, table_of, torch
+from certify.pt2.program import place_of
+from certify.torch.calling import Called, tensors_of
+from certify.torch.interface import (
+    NAME_THE_INPUTS,
+    Interface,
+    NotRun,
+    Part,
+    Usage,
+    read_encoding,
+    unnamed_features,
+)
+from certify.torch.run import Arguments, example, torch
 
 _NODES = (7, 11)
 """Two sizes, so that no width of the model can pass for the node count."""
 
-
-class Reading(NamedTuple):
-    """One way to feed a model, with an example."""
-
-    encoding: Encoding
-    x: torch.Tensor
-    edge_index: torch.Tensor
+_Shape = tuple[int, ...]
 
 
-def readings(model: torch.nn.Module, encoding: Encoding | None) -> list[Reading]:
-    """The named input, or else each of P and its one-hot code that the model takes."""
+def readings(model: torch.nn.Module, usage: Usage) -> list[Interface]:
+    """Each input that the model takes, of P and its one-hot code, with each part of its result.
+
+    What the user has named is the only one tried.
+    """
     trial = _Trial(model)
-    found = []
-    for candidate in [encoding] if encoding else DEFAULT_ENCODINGS.values():
-        if example := trial.example(table_of(candidate)):
-            found.append(Reading(candidate, *example))
-    errors = list(trial.errors)
+    named = usage.inputs is not None
+    encodings = (
+        DEFAULT_ENCODINGS.values() if usage.inputs is None else [read_encoding(usage.inputs)]
+    )
+    found = [interface for encoding in encodings for interface in trial.interfaces(encoding)]
+    errors, misshapen = list(trial.errors), list(trial.misshapen)
     # One column broadcasts to any width, so that a model may run on P and be meant for more.
-    if not encoding and (width := trial.greater_width(only_pinned=bool(found))):
+    if not named and (width := trial.greater_width(only_pinned=bool(found))):
         raise unnamed_features(width)
-    if found:
-        return found
-    if trial.misshapen:  # The translation says best what is wrong with such a result.
-        return [Reading(encoding or DEFAULT_ENCODINGS[trial.misshapen[0]], *trial.misshapen[1])]
+    if found or misshapen:  # The translation says best what is wrong with a result's shape.
+        return _of_part(found or misshapen, usage.output)
+    if not errors:
+        raise NotRun(trial.called.place, "its result holds no tensor")
     # The attempt that got furthest is the likeliest to have had the right input.
     error = max(errors, key=lambda error: _progress(model, error))
-    tried = "the given inputs" if encoding else "x = P and x = [1 - P, P]"
+    tried = "the given inputs" if named else "x = P and x = [1 - P, P]"
     raise NotRun(
         failing_layer(model, error),
-        f"model(x, edge_index) fails on {tried} ({type(error).__name__}: {error!s:.200}); "
+        f"it fails on {tried} ({type(error).__name__}: {error!s:.200}); "
         f"{NAME_THE_INPUTS}, or supply other arguments in a wrapper",
     ) from error
 
 
-Example = tuple[torch.Tensor, torch.Tensor]
+def _of_part(interfaces: list[Interface], part: Part | None) -> list[Interface]:
+    parts = dict.fromkeys(interface.part for interface in interfaces)
+    if part is None or None in parts:  # One tensor needs no choice.
+        return interfaces
+    if part not in parts:
+        there = ", ".join(map(repr, parts))
+        raise NotRun("the output", f"it has no tensor {part!r:.60}; there are {there:.200}")
+    return [interface for interface in interfaces if interface.part == part]
 
 
 class _Trial:
     def __init__(self, model: torch.nn.Module) -> None:
-        self.model = model
+        self.called = Called(model)
         self.held = [*model.parameters(), *model.buffers()]
         floats = (tensor.dtype for tensor in self.held if tensor.is_floating_point())
-        self.dtype = next(floats, torch.get_default_dtype())
+        self.dtype = str(next(floats, torch.get_default_dtype())).removeprefix("torch.")
         self.errors: list[Exception] = []
-        self.misshapen: tuple[int, Example] | None = None
-        """The first width, and input, on which it ran without giving a row for each node."""
+        self.misshapen: list[Interface] = []
+        """The first input on which it ran without giving a row for each node."""
 
-    def example(self, table: Array) -> Example | None:
-        """x in the first layout in which the model takes these columns."""
+    def interfaces(self, encoding: Encoding) -> list[Interface]:
+        """One for each part of the result, with the first layout of x that the model takes."""
         layouts = [(False, self.dtype)]
-        if table.shape[1] == 1:
+        if len(encoding) == 1:
             layouts.append((True, self.dtype))
-            if (table == table.round()).all():
-                layouts += [(True, torch.int64), (False, torch.int64)]
+            if all(value.q == 1 for value in encoding[0]):
+                layouts += [(True, "int64"), (False, "int64")]
         for flat, dtype in layouts:
-            examples = [self._input(nodes, table, flat, dtype) for nodes in _NODES]
-            shapes = [self._shape_of_result(example) for example in examples]
-            if _has_rows(*shapes):
-                return examples[0]
-            if shapes[0] is not None and table.shape[1] in DEFAULT_ENCODINGS:
-                self.misshapen = self.misshapen or (table.shape[1], examples[0])
-        return None
+            fed = Interface(encoding, flat, dtype, None, True)
+            small = self._shapes(example(fed, _NODES[0]))
+            large = self._shapes(example(fed, _NODES[1])) if small else {}
+            parts = [part for part in small if part in large]
+            found = [fed._replace(part=part, per_node=small[part] != large[part]) for part in parts]
+            if any(_has_rows(small[part], large[part]) for part in parts):
+                return found
+            self.misshapen = self.misshapen or found
+        return []
 
     def greater_width(self, only_pinned: bool) -> int | None:
         """A width above two that it takes; if `only_pinned`, one that it is built for."""
         keys = ("in_channels", "in_features")
-        stated = (getattr(module, key, 0) for module in self.model.modules() for key in keys)
+        stated = (getattr(module, key, 0) for module in self.called.modules() for key in keys)
         sizes = (size for tensor in self.held for size in tensor.shape)
         for width in dict.fromkeys([*stated, *sizes, *range(3, 9)]):
             if not isinstance(width, int) or width < 3 or not self._takes(width):
@@ -90,26 +102,20 @@ class _Trial:
         return None
 
     def _takes(self, width: int) -> bool:
-        return self.example(np.zeros((2, width))) is not None
+        return bool(self.interfaces(list(DEFAULT_ENCODINGS[1]) * width))
 
-    def _input(self, nodes: int, table: Array, flat: bool, dtype: torch.dtype) -> Example:
-        graph = random_graph(nodes, 0.5, 0)
-        return features(graph, table, flat, dtype), torch.from_numpy(graph.edge_index())
-
-    def _shape_of_result(self, example: Example) -> tuple[int, ...] | None:
-        """None if it fails."""
+    def _shapes(self, given: Arguments) -> dict[Part | None, _Shape]:
+        """Those of the result's parts; none if the model fails."""
         try:
-            result = self.model(*(tensor.clone() for tensor in example))
+            result = self.called(*given)
         except Exception as error:
             self.errors.append(error)
-            return None
-        return tuple(getattr(result, "shape", ()))
+            return {}
+        return {part: tuple(tensor.shape) for part, tensor in tensors_of(result).items()}
 
 
-def _has_rows(small: tuple[int, ...] | None, large: tuple[int, ...] | None) -> bool:
+def _has_rows(small: _Shape, large: _Shape) -> bool:
     """Whether results of these shapes have a row for each node, or one for the graph."""
-    if small is None or large is None:
-        return False
     return small == large or ((*small[:1], *large[:1]) == _NODES and small[1:] == large[1:])
 
 

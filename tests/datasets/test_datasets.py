@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import certify
+from certify.datasets.read import read_split
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY
@@ -148,3 +149,34 @@ def test_pyg_gives_the_same_on_graphs_and_on_quotients(tmp_path):
     ):
         with pytest.raises(certify.InputError, match=message):
             certify.load_split(tmp_path, split, quotient=quotient)
+
+
+@pytest.mark.parametrize("name", ["estar-swapped.mpl", "imbalance.mpl", "two-features.mpl"])
+def test_a_query_gets_real_graphs_of_its_own_family(tmp_path, name):
+    sizes = {"train_n": (3, 6), "test_n": (7, 9)}
+    certify.dataset(tmp_path, train=4, test=2, pairs=1, target=GALLERY / name, model="-1", **sizes)
+    query = statement(certify.load(GALLERY / name))
+    family, examples = read_split(tmp_path, "train")
+    assert [example.labels[family.judged] for example in examples] == [0, 1] * 2
+    assert records(tmp_path, "failures")
+    for example in examples[:2]:
+        with np.load(example.file) as arrays:
+            x, edge_index, y, mask = (arrays[k] for k in ("x", "edge_index", "y", "mask"))
+        first, *more = x.T.astype(int).tolist()
+        edges = [(a, b) for a, b in edge_index.T.tolist() if a < b]
+        assert y.tolist() == [value > 0 for value in plain.on_graph(query, first, edges, *more)]
+        assert set(y[mask]) == {example.labels[family.judged]}
+
+
+def test_a_smooth_model_s_errors_are_enclosed(tmp_path):
+    options = {"train": 8, "test": 4, "pairs": 2, "graphs_up_to": 0}
+    always = certify.dataset(tmp_path, model="agg(sigmoid(agg(P)))", **options)
+    assert always["model"]["wrong"] == {"train": 4, "test": 2, "hard": 2}
+    assert {row["label"] for row in records(tmp_path, "failures")} == {0}
+
+
+def test_a_damaged_record_is_named(tmp_path):
+    certify.dataset(tmp_path, train=2, test=0, pairs=0, graphs_up_to=0)
+    (tmp_path / "train.jsonl").write_text('{"n": 7}')
+    with pytest.raises(certify.InputError, match="damaged"):
+        read_split(tmp_path, "train")

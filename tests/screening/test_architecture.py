@@ -6,6 +6,7 @@ import pytest
 
 import certify
 from certify.language.to_json import statement
+from certify.screening.verdicts import KNOWN, Kind
 from tests import plain, samples
 
 
@@ -35,17 +36,56 @@ def test_the_activations_that_matter(layers, matter):
 @pytest.mark.parametrize(
     ("layers", "place"),
     [
-        (["hardtanh", "tanh", "id"], "tanh in layer 2"),
-        (["relu", "gelu+hardtanh", "id"], "gelu in layer 2"),
-        (["mean+relu"], "layer 1"),
+        (["hardtanh", "softsign", "id"], "softsign in layer 2"),
+        (["relu", "exp+hardtanh", "id"], "exp in layer 2"),
+        (["mean+relu", "id"], "layer 1"),
+        (["gcn", "sum+max+relu"], "layer 1"),
+        (["tanh+sign", "id"], "sign in layer 1"),
+        (["tanh", "hardshrink", "id"], "hardshrink in layer 2"),
+        (["sigmoid", "square"], "square in layer 2"),
     ],
 )
 def test_outside_the_theory_is_not_ruled_out(layers, place):
     found = certify.architecture(layers)
-    assert (found.layer, found.ruled_out) == (place, False)
+    assert (found.layer, found.ruled_out, found.outside) == (place, False, True)
 
 
-@pytest.mark.parametrize("layers", ["", [], "relu,,id", "rleu", "clamp(1)", [3], "relu id"])
+@pytest.mark.parametrize(
+    ("layers", "kind"),
+    [
+        ("tanh, id", Kind.SATURATING),
+        ("sign, sigmoid, erf, gelu", Kind.SATURATING),
+        ("gelu+hardtanh, relu+tanh, id", Kind.SATURATING),
+        ("tanh, bool", Kind.SATURATING),
+        ("hardtanh+tanh, sigmoid", Kind.LOCAL),
+        ("tanh, relu, id", Kind.RELU),
+        *((f"{name}, id", Kind.RELU) for name in ("gelu", "silu", "elu(2)", "softplus", "selu")),
+        ("mean+relu, max+tanh, gcn, attention+elu", Kind.NEVER_COUNTS),
+    ],
+)
+def test_the_class_of_a_list(layers, kind):
+    found = certify.architecture(layers)
+    assert (found.kind, found.verdict) == (kind, KNOWN[kind].verdict)
+    assert certify.screen(found)[0].verdict == found.verdict
+
+
+def test_a_margin_is_that_of_one_final_threshold_and_not_of_several():
+    layers = [{"neigh": [[1]], "act": "tanh"}, {"neigh": [[1], [2]], "act": "bool"}]
+    network = certify.parse(json.dumps({"layers": [*layers, {"self": [[1, 1]], "act": "id"}]}))
+    assert certify.architecture(network).outside
+    one = certify.parse("bool(sqrt(2) * agg(tanh(agg(P))))")
+    assert certify.architecture(one).kind is Kind.SATURATING
+
+
+def test_the_manual_has_the_table_of_what_is_known():
+    page = (samples.ROOT / "docs" / "screening.md").read_text("utf-8")
+    for kind, known in KNOWN.items():
+        assert f"| {kind} | {known.members} | {known.verdict} | {known.rests_on} |" in page
+
+
+@pytest.mark.parametrize(
+    "layers", ["", [], "relu,,id", "rleu", "clamp(1)", [3], "relu id", "mean+rleu"]
+)
 def test_a_misspelt_architecture_is_an_error(layers):
     with pytest.raises(certify.InputError):
         certify.architecture(layers)

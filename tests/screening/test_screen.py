@@ -8,7 +8,8 @@ from multiprocessing import get_context
 import pytest
 
 import certify
-from certify.screening import weights
+from certify.datasets import target
+from certify.generate.refutation.refute import refute_near
 from certify.screening.verdicts import Verdict
 from tests import plain
 from tests.samples import GALLERY
@@ -27,7 +28,7 @@ def test_the_four_verdicts(cli, tmp_path):
         Verdict.NO_WEIGHTS,
         Verdict.NOT_THESE,
         Verdict.NOT_RULED_OUT,
-        Verdict.OUTSIDE,
+        Verdict.NO_MARGIN,
         Verdict.OUTSIDE,
         Verdict.NO_WEIGHTS,
     ]
@@ -56,11 +57,11 @@ def test_the_graph_of_a_verdict_is_misclassified_by_plain_evaluation(cli, tmp_pa
 
 def test_no_verdict_rests_on_a_refutation_that_the_kernel_rejects(monkeypatch):
     def forged(*arguments, **options):
-        certificate = certify.refute(*arguments, **options)
+        certificate = refute_near(*arguments, **options)
         certificate.data["graph"]["value"] = "12345"
         return certificate
 
-    monkeypatch.setattr(weights, "refute", forged)
+    monkeypatch.setattr(target, "refute_near", forged)
     (result,) = certify.screen(GALLERY / "relu-but-local.mpl")
     assert (result.verdict, result.status, result.graph) == ("undecided", 70, None)
 

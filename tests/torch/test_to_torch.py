@@ -1,9 +1,11 @@
 import pickle
 
+import networkx as nx
 import pytest
 
 import certify
 from certify.graphs.build import family_graph
+from certify.language.smooth import SMOOTH_NAMES
 from certify.language.to_json import statement
 from tests import plain, samples, zoo
 from tests.zoo import assert_agrees, nn, torch
@@ -49,3 +51,14 @@ def test_a_module_computes_its_expression_and_translates_back(text):
 def test_a_number_that_the_type_cannot_hold_is_refused(text):
     with pytest.raises(certify.InputError, match="float32"):
         certify.to_torch(text)
+
+
+@pytest.mark.parametrize("name", [*SMOOTH_NAMES, "pi * relu"])
+def test_smooth_activations_and_several_features(name):
+    text = f"agg({name}(agg(P1) - 2*agg(P3) + 1/2))"
+    graph = nx.path_graph(5)
+    nx.set_node_attributes(graph, {v: {"P": v % 2, "P3": v // 3} for v in graph})
+    x = torch.tensor([[v % 2, 0, v // 3] for v in graph])
+    edge_index = torch.tensor(list(graph.to_directed().edges)).T
+    found = certify.to_torch(text, torch.float64)(x, edge_index)[:, 0].tolist()
+    assert found == pytest.approx(list(map(float, certify.eval(text, graph=graph).values())))

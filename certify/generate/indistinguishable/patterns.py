@@ -80,6 +80,10 @@ def read_pattern(source: Any) -> Pattern:
     return _searched(len(graph.names), graph.edges.T.tolist())
 
 
+def is_pattern_name(name: str) -> bool:
+    return name in _NAMED or name.rstrip("0123456789").rstrip("-_") in _SHAPES
+
+
 def _by_name(name: str) -> list[Edge]:
     if name in _NAMED:
         return _NAMED[name]

@@ -65,6 +65,17 @@ def refute(
         family, wall = PAPER, ESTAR_WALL
     else:
         family, wall = family_of(query, features, progress)
+    return refute_near(family, expression, query, wall, progress)
+
+
+def refute_near(
+    family: Family,
+    expression: Expression,
+    query: Expression,
+    wall: SeparatingWall | None,
+    progress: Progress = silent,
+) -> Certificate:
+    """The same, once the target's family and wall are known."""
     if not expression.exact:
         from certify.generate.refutation.ball_certificate import refute_by_balls
 

@@ -1,0 +1,70 @@
+"""What models are screened against: a query that needs ReLU, or a pattern."""
+
+import os
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certify.checking.decoding import verified_claim
+from certify.checking.view import IndistinguishableClaim, ListedGraph
+from certify.datasets.target import Target, separated
+from certify.generate.indistinguishable.patterns import is_pattern_name, pattern_certificate
+from certify.graphs.simple import Graph
+from certify.inputs import Source
+from certify.language.to_text import as_text
+from certify.screening.pairs import Pair, Side, regular_pair
+from certify.support.errors import InputError
+
+_ESTAR = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
+
+
+class QueryGoal(NamedTuple):
+    name: str
+    target: Target
+    pair: Pair | None
+    """Two regular graphs on which it flips, if there are small ones."""
+
+
+class PatternGoal(NamedTuple):
+    name: str
+    pair: Pair
+    certificate: bytes
+
+
+Goal = QueryGoal | PatternGoal
+
+
+def goal_of(target: Source | None, pattern: Any = None) -> Goal:
+    """`pattern` is a name, a graph file or a graph. A name may stand as the target too."""
+    if pattern is None and isinstance(target, str) and is_pattern_name(target):
+        return _pattern_goal(target)
+    if pattern is None:
+        return _query_goal(target)
+    if target is not None:
+        raise InputError("give a target or a pattern, not both")
+    return _pattern_goal(pattern)
+
+
+def _query_goal(source: Source | None) -> QueryGoal:
+    target = separated(source)
+    text = shorten(as_text(target.query).strip().replace("\n", "; "), 200)
+    return QueryGoal(_ESTAR if source is None else text, target, regular_pair(target.query))
+
+
+def _pattern_goal(pattern: Any) -> PatternGoal:
+    certificate = bytes(pattern_certificate(pattern))
+    claim = verified_claim(certificate).claim
+    assert isinstance(claim, IndistinguishableClaim)
+    assert claim.nodes
+    first, second = map(_without_p, claim.graphs)
+    pair = Pair(
+        Side("the graph with a copy", first, claim.nodes[0], "1"),
+        Side("the graph without one", second, claim.nodes[1], "0"),
+    )
+    what = os.fspath(pattern) if isinstance(pattern, str | os.PathLike) else "the given graph"
+    return PatternGoal(f"the node lies in a copy of {what}", pair, certificate)
+
+
+def _without_p(graph: ListedGraph) -> Graph:
+    return Graph(range(graph.nodes), {1: np.zeros(graph.nodes, int)}, np.array(graph.edges).T)
