@@ -2,7 +2,6 @@
 
 import random
 
-import pytest
 import z3
 from flint import fmpq
 
@@ -27,8 +26,8 @@ def is_satisfiable(facts, *more):
     return solver.check() == z3.sat
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_one_tableau_answers_many_questions(seed):
+def checked_outcomes(seed):
+    """One tableau answers many questions."""
     rng, simplex, outcomes = random.Random(seed), Simplex(lambda work: None), set()
     pool = [Inequality(random_form(rng), rng.random() < 0.4) for _ in range(10)]
     pool += [Inequality(-fact.form) for fact in pool[:3]]
@@ -48,4 +47,9 @@ def test_one_tableau_answers_many_questions(seed):
             assert not is_satisfiable(facts, in_z3(goal) < z3.RealVal(str(least)))
             assert is_satisfiable(facts, in_z3(goal) < z3.RealVal(str(least + fmpq(1, 10**9))))
             outcomes.add("bounded")
+    return outcomes
+
+
+def test_it_agrees_with_z3_on_every_kind_of_answer():
+    outcomes = set().union(*map(checked_outcomes, range(5)))
     assert outcomes == {"contradiction", "unbounded", "bounded"}

@@ -67,16 +67,15 @@ class Simplex:
 
     def infimum(self, form: Form, facts: list[Inequality]) -> fmpq | None:
         """Of consistent facts. Each proof that the form is above a level gives a better level."""
+        closure = [Inequality(fact.form) for fact in facts]  # It has the same infimum.
         level = _FAR_BELOW
         while True:
             probe = Inequality(constant(level) - form)
-            multipliers = self.contradiction([*facts, probe])
+            multipliers = self.contradiction([*closure, probe])
             if multipliers is None:
                 return None if level == _FAR_BELOW else level
             shortfall = sum((c * fact.form.offset for fact, c in multipliers.items()), fmpq(0))
             level -= shortfall / multipliers[probe]
-            if shortfall == 0:  # Only a strict fact keeps the form off that level.
-                return level
 
     def _repair(self, bounds: dict[tuple[int, int], _Bound]) -> Multipliers | None:
         """Bring the basic variables within their bounds. Taking the least first, it must end."""
