@@ -24,7 +24,8 @@ from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression
 _WORDS = r"""( ) (( )) , + - * / ^ = == < <= > >= <> ◇ ◇+ − · × # . e E _ ; : [ ] { } " \ ' x P p
 agg total relu clamp leaky_relu mean if otherwise f(x) 0 1 -0 00 1/0 0/0 1e 1e9 1e-9 1e400
 1e999999999 .5 5. ² ٣ ½ 𝟏 ∞ NaN Infinity null true [] {} [[]] "1/0" "1e999999999"
-\ud800 ^0 ^99 ^-1"""
+\ud800 ^0 ^99 ^-1 | || != ¬ not and or max min id P2 ◇² √ pi sqrt exp tanh elu $ \frac \tfrac12
+\Diamond \left \{ \} \lvert \rvert \mathrm{relu} \sqrt _{1}"""
 WORDS = [word.encode() for word in [*_WORDS.split(), *" \n\r\t\0\x1b\xa0\u200b\u2028\ufeff"]]
 WORDS += [b"9" * 5000, b"(" * 3000, b"[" * 3000, b"-" * 3000, "◇".encode() * 600, b"\xff", b"\xe2"]
 _THETA, _N = (Fraction(2, 7), Fraction(2, 7), Fraction(4, 7)), 7
@@ -45,8 +46,10 @@ def read_source(data):
     expression = certify.parse(decode(data, "input"))
     stated = statement(expression)
     values = certify.eval(expression, theta=_THETA, n=_N)
-    read_expression(stated)
-    found = [Fraction(int(x.p), int(x.q)) for x in values.values()]
+    read_expression(stated, inexact=True)
+    if not expression.exact:  # mpmath may not finish on damaged numbers; test_enclosures compares.
+        return "read"
+    found = list(values.values())
     limit = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)
     try:
