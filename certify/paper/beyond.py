@@ -59,8 +59,8 @@ BEYOND = (
     ),
     Claim(
         "Margin: other activations",
-        "erf is rapidly saturating. GELU, SiLU, ELU, softplus and hardswish are ReLU plus a rapidly"
-        " saturating function.",
+        "erf is rapidly saturating. GELU, SiLU, ELU, SELU, Mish, softplus and hardswish are each a"
+        " leaky ReLU plus a rapidly saturating function.",
         "argued",
         "each has a bounded slope, and nears its two asymptotes at least exponentially",
     ),
