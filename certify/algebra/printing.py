@@ -1,6 +1,6 @@
 """The one spelling of a polynomial: that of certificates, as in `-2*N*alpha + 2`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
@@ -31,15 +31,3 @@ def _with_names(p: fmpq_mpoly | fmpq_poly, variable: str) -> fmpq_mpoly:
         return p
     ring = fmpq_mpoly_ctx.get((variable,), "lex")
     return ring.from_dict({(k,): c for k, c in enumerate(p.coeffs()) if c})
-
-
-def terms_text(terms: Iterable[Term]) -> str:
-    """The same spelling for some of a polynomial's terms, where the whole is too long to show."""
-    text = ""
-    for coefficient, powers in terms:
-        factors = [name if k == 1 else f"{name}^{k}" for name, k in powers]
-        if abs(coefficient) != 1 or not factors:
-            factors.insert(0, str(abs(coefficient)))
-        plus, minus = (" + ", " - ") if text else ("", "-")
-        text += (minus if coefficient < 0 else plus) + "*".join(factors)
-    return text or "0"

@@ -2,7 +2,7 @@ import pytest
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
-from certify.algebra.printing import polynomial_terms, polynomial_text, terms_text
+from certify.algebra.printing import polynomial_terms, polynomial_text
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,8 @@ from certify.algebra.printing import polynomial_terms, polynomial_text, terms_te
     ],
 )
 def test_the_text_and_the_terms_agree(polynomial, text):
-    assert polynomial_text(polynomial) == terms_text(polynomial_terms(polynomial)) == text
+    assert polynomial_text(polynomial) == text
+    words = [word for word in text.lstrip("-").split()[::2] if word != "0"]
+    for word, (coefficient, powers) in zip(words, polynomial_terms(polynomial), strict=True):
+        factors = [f"{name}^{k}".removesuffix("^1") for name, k in powers]
+        assert word == "*".join([str(abs(coefficient)), *factors]).removeprefix("1*")

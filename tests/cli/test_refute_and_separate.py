@@ -26,11 +26,13 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", ["refutation.md", "separation.md"])
 def test_the_example_prints_what_the_page_shows(page, cli):
-    (example,) = blocks(page, "console")
-    command, shown = example.split("\n", 1)
-    words = [ROOT / word if "/" in word else word for word in shlex.split(command)[2:]]
-    assert cli(*words) == (0, shown, "")
-    assert cli("check", words[-1]).status == 0
+    examples = blocks(page, "console")
+    assert examples
+    for example in examples:
+        command, shown = example.split("\n", 1)
+        words = [ROOT / word if "/" in word else word for word in shlex.split(command)[2:]]
+        assert cli(*words) == (0, shown, "")
+        assert cli("check", words[-1]).status == 0
 
 
 def test_refute_as_json(cli):
