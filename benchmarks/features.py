@@ -15,7 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from timing import HERE, markdown, write_workload
+from timing import HERE, markdown, python, write_shape, write_workload
 from timing import certify as command
 
 import certify
@@ -75,6 +75,37 @@ class Features:
             )
             words = ["eval", ESTAR, "--graph", path]
             yield f"E⋆, {count:,} edges", words, lambda p=path: certify.eval(ESTAR, graph=p)
+
+    def eval_wide(self) -> Iterator[Job]:
+        model = write_shape("dense-256x3", 0, self.folder)
+        for count in (10_000, 100_000):
+            path = self.folder / "graph.edges"
+            path.write_text(python(HERE / "shapes.py", f"graph-{count}").output)
+            words = ["eval", model, "--graph", path]
+            yield (
+                f"dense-256x3, {count:,} edges",
+                words,
+                lambda p=path: certify.eval(model, graph=p),
+            )
+
+    def ceiling(self) -> Iterator[Job]:
+        """The second half of the graphs repeats the first, with random labels."""
+        for count in (400, 4_000):
+            rng, folder = np.random.default_rng(0), self.folder / f"data{count}"
+            folder.mkdir()
+            possible = np.stack(np.triu_indices(30, 1), axis=1)
+            half = rng.random((count // 2, len(possible))) < 0.1
+            graphs, chosen = np.nonzero(np.vstack([half, half]))
+            edges = possible[chosen] + 30 * graphs[:, None] + 1
+            tables = {
+                "A": np.vstack([edges, edges[:, ::-1]]),
+                "graph_indicator": np.arange(1, count + 1).repeat(30),
+                "graph_labels": rng.integers(2, size=count),
+            }
+            for name, table in tables.items():
+                np.savetxt(folder / f"D_{name}.txt", table, "%d", ", ")
+            words = ["decide", "--data", folder]
+            yield f"{count:,} graphs of 30 nodes", words, lambda f=folder: certify.decide(data=f)
 
     def separate(self) -> Iterator[Job]:
         for path in (ESTAR, GALLERY / "small-cell.mpl"):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_poly
+from threadpoolctl import threadpool_limits
 
 from certify.algebra import limbs
 from certify.algebra.limbs import Limbs, limbs_for
@@ -74,8 +75,10 @@ def wide_layer(
     what = "bytes in one step's values on a graph"
     limits.within(8 * int(np.prod(shape)), limits.NODE_VALUE_BYTES, what)
     result = np.empty(shape, np.int64)
-    for block, argument in _arguments(terms, constants, size, limbs_for(bound.bit_length())):
-        result[block] = lines.at(argument)
+    # On products as small as a block's, BLAS threads mostly wait for each other.
+    with threadpool_limits(1, "blas"):
+        for block, argument in _arguments(terms, constants, size, limbs_for(bound.bit_length())):
+            result[block] = lines.at(argument)
     return LimbValues(result, lines.denominator, round, lines.bound.bit_length())
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import BinaryIO
 
 from certify.graphs.features import boolean
-from certify.graphs.raw import Listing, RawGraph, columns, content, numbered
+from certify.graphs.raw import Listing, RawGraph, columns, content, places
 from certify.graphs.simple import Graph, feature_name
 from certify.graphs.tables import Row, edge_table
 from certify.support.errors import InputError
@@ -52,10 +52,12 @@ class _Lines:
     def rows(self, text: str) -> Iterator[Row]:
         in_preamble = True
         for number, line in enumerate(StringIO(text, newline=None), 1):
+            if "#" in line and (declaration := _FEATURE.match(line.lstrip())):
+                self._read_features(number, *declaration.groups())
+                continue
             if in_preamble and self._is_banner(line.lstrip()):
                 continue
             if "#" in line:
-                self._read_features(number, line)
                 _refuse_hash(_HASH_IN_EDGE.match(line), number)
                 line = line.partition("#")[0]
             words = line.split()
@@ -73,17 +75,14 @@ class _Lines:
             self.listing = "both ways"
         return line.startswith("%") and line.split()[0] not in self.features
 
-    def _read_features(self, number: int, line: str) -> None:
-        if match := _FEATURE.match(line.lstrip()):
-            index, value, nodes = match.groups()
+    def _read_features(self, number: int, index: str | None, value: str, nodes: str) -> None:
+        if "#" in nodes:
             _refuse_hash(_HASH_IN_LIST.match(nodes), number)
-            name = feature_name(int(index or 1))
-            for node in nodes.partition("#")[0].split():
-                bit = boolean(name, node, value)
-                if self.features.setdefault(node, {}).setdefault(name, bit) != bit:
-                    raise InputError(
-                        f"line {number}: node {node!r:.60} has both {name}=0 and {name}=1"
-                    )
+        name = feature_name(int(index or 1))
+        for node in nodes.partition("#")[0].split():
+            bit = boolean(name, node, value)
+            if self.features.setdefault(node, {}).setdefault(name, bit) != bit:
+                raise InputError(f"line {number}: node {node!r:.60} has both {name}=0 and {name}=1")
 
 
 def _refuse_hash(found: re.Match[str] | None, number: int) -> None:
@@ -98,10 +97,10 @@ def read(path: StrPath) -> RawGraph:
     lines = _Lines()
     text = decode(content(path), str(path)).translate(_SEPARATORS)
     table = edge_table(lines.rows(text), lines.features, may_have_header=False)
-    names = list(lines.features or dict.fromkeys(table.ends))
+    names = list(lines.features or table.names)
     return RawGraph(
         names,
-        numbered(names, table.ends, _HINT),
+        places(names, table.names, _HINT)[table.pairs],
         "both ways" if table.directed else lines.listing,
         columns(list(lines.features.values())),
         lists_nodes=bool(lines.features),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Mapping
 from decimal import Decimal
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -124,33 +124,34 @@ def _how_to_give(feature: str) -> str:
 def _bits(
     feature: str, graph: RawGraph, column: Column, source: str, value: str | None
 ) -> Integers:
-    entries = column.tolist() if isinstance(column, np.ndarray) else column
-    nodes = list(zip(graph.names, entries, strict=True))
-    for node, entry in nodes:
-        if entry is None:
+    entries = column.tolist() if isinstance(column, np.ndarray) else list(column)
+    texts = [None if entry is None else str(entry) for entry in entries]
+    meanings = {}
+    for text in dict.fromkeys(texts):
+        if text is None:
+            node = graph.names[texts.index(None)]
             raise InputError(f"missing feature: node {node!r:.60} has no {source}")
-    meaning = cache(_meaning)
-    meanings = [meaning(str(entry)) for entry in entries]
-    if value is None:
-        for (node, entry), meant in zip(nodes, meanings, strict=True):
-            if meant not in (0, 1):
-                raise _not_boolean(feature, node, entry, f". {_how_to_give(feature)}")
+        meanings[text] = _meaning(text)
+        if value is None and meanings[text] not in (0, 1):
+            at = texts.index(text)
+            raise _not_boolean(feature, graph.names[at], entries[at], f". {_how_to_give(feature)}")
     wanted = 1 if value is None else _meaning(value)
-    bits = np.array([meant == wanted for meant in meanings], np.uint8)
-    if value is not None and not bits.any():
-        seen = ", ".join(dict.fromkeys(map(str, entries)))
+    ones = {text for text, meant in meanings.items() if meant == wanted}
+    if value is not None and not ones:
+        seen = ", ".join(meanings)
         raise InputError(f"no node has {value!r:.60} as its {source}; the values are {seen:.300}")
     if isinstance(wanted, str):
-        for other in set(meanings) - {wanted}:
+        for other in set(meanings.values()) - {wanted}:
             if _loosely(str(other)) == _loosely(wanted):
                 raise InputError(f"{other!r:.60} and {wanted!r:.60} could be one value or two")
-    return bits
+    return np.fromiter(map(ones.__contains__, texts), np.uint8)
 
 
 def _loosely(text: str) -> str:
     return normalize("NFKC", text).casefold().rstrip(".")
 
 
+@lru_cache(64)
 def _meaning(text: str) -> Decimal | str:
     """`1`, `1.000000` and `True` mean the same. Other text means itself."""
     text = text.strip()

@@ -53,16 +53,20 @@ def content(path: StrPath) -> bytes:
     return data
 
 
-def numbered(names: Iterable[Hashable], ends: Sequence[Hashable], hint: str = "") -> Integers:
+def numbered(names: Iterable[Hashable], ends: Sequence[Hashable]) -> Integers:
     """`pairs`, from the names of the edges' ends, one after another."""
+    return places(names, ends).reshape(-1, 2).T
+
+
+def places(names: Iterable[Hashable], ends: Sequence[Hashable], hint: str = "") -> Integers:
+    """Where each end of an edge stands among the names of the nodes."""
     numbers = {name: number for number, name in enumerate(names)}
     try:
-        pairs = np.fromiter(map(numbers.__getitem__, ends), np.int64, len(ends))
+        return np.fromiter(map(numbers.__getitem__, ends), np.int64, len(ends))
     except KeyError as error:
         raise InputError(
             f"an edge ends at {error.args[0]!r:.60}, which is not declared as a node{hint}"
         ) from None
-    return pairs.reshape(-1, 2).T
 
 
 def columns(records: Sequence[Mapping[Any, Any]]) -> dict[str, Column]:

@@ -4,7 +4,7 @@ from itertools import dropwhile
 
 import numpy as np
 
-from certify.graphs.raw import RawGraph, content, numbered
+from certify.graphs.raw import RawGraph, content
 from certify.graphs.tables import Row, delimited_rows, edge_table, heading
 from certify.support.errors import InputError
 from certify.support.files import StrPath, decode
@@ -19,13 +19,12 @@ def _is_preamble(row: Row) -> bool:
 def read(path: StrPath) -> RawGraph:
     rows = dropwhile(_is_preamble, delimited_rows(decode(content(path), str(path))))
     table = edge_table(rows, (), may_have_header=True)
-    names = dict.fromkeys(table.ends)
+    names, pairs = dict.fromkeys(table.names), table.pairs
     if not names:
         raise InputError("no edge was found: cells are separated by commas, semicolons or tabs")
     for name in names:
         if name.endswith(".0") and name[:-2] in names:
             raise InputError(f"{name[:-2]!r:.60} and {name!r:.60} could be one node or two")
-    pairs = numbered(names, table.ends)
     if table.directed is None:
         return RawGraph(list(names), pairs, "either", lists_nodes=False, notes=table.notes)
     both_ways = np.hstack([pairs, pairs[::-1, ~np.array(table.directed)]])

@@ -2,14 +2,17 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from io import StringIO
-from itertools import chain
-from sys import intern
+from itertools import chain, count
 from typing import NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
 from certify.graphs.raw import WEIGHTS_IGNORED
+from certify.graphs.simple import Integers
 from certify.support.errors import InputError
 
 Row = tuple[int, list[str]]
@@ -26,11 +29,24 @@ _MOST_UNNAMED_COLUMNS = 4
 
 
 class EdgeTable(NamedTuple):
-    ends: list[str]
-    """The names of each edge's ends, one after another."""
+    names: list[str]
+    pairs: Integers
+    """A column for each edge, with the places of its ends in `names`."""
     directed: list[bool] | None = None
     """For each edge, what Gephi's column Type says."""
     notes: tuple[str, ...] = ()
+
+
+class _Edges:
+    """Numbers the nodes as they come."""
+
+    def __init__(self) -> None:
+        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self.ends: list[int] = []
+
+    def table(self, directed: list[bool] | None = None, notes: tuple[str, ...] = ()) -> EdgeTable:
+        pairs = np.array(self.ends, np.int64).reshape(-1, 2).T
+        return EdgeTable(list(self.numbers), pairs, directed, notes)
 
 
 def heading(cell: str) -> str:
@@ -60,7 +76,7 @@ def edge_table(rows: Iterator[Row], nodes: Container[str], may_have_header: bool
     """`nodes` are known to be names. With `may_have_header`, a first row of words is in doubt."""
     first = next(rows, None)
     if first is None:
-        return EdgeTable([])
+        return _Edges().table()
     headings = [heading(cell) for cell in first[1] if first[1][0] not in nodes]
     ends = [_column(headings, names) for names in (_SOURCES, _TARGETS)]
     if ends[0] is not None and ends[1] is not None:
@@ -70,11 +86,13 @@ def edge_table(rows: Iterator[Row], nodes: Container[str], may_have_header: bool
         return _with_header(first, rows, 0, 1)
     table = _without_header(chain([first], rows), len(first[1]), nodes)
     line, cells = first
-    others = table.ends[2:]
-    if any(cell in nodes or NUMBER.fullmatch(cell) or cell in others for cell in cells[:2]):
+    recurs = np.count_nonzero(table.pairs < 2) > 2 or cells[0] == cells[1]
+    if recurs or any(cell in nodes or NUMBER.fullmatch(cell) for cell in cells[:2]):
         return table
+    others = table.names[2:]
     if others and all(map(NUMBER.fullmatch, others)):
-        return EdgeTable(others, notes=(*table.notes, f"line {line} is read as a header"))
+        notes = (*table.notes, f"line {line} is read as a header")
+        return EdgeTable(others, table.pairs[:, 1:] - 2, notes=notes)
     if may_have_header:
         raise InputError(f"{_shown(first)} could be a header or an edge; {_NAME_THE_COLUMNS}")
     return table
@@ -94,7 +112,7 @@ def _with_header(header: Row, rows: Iterator[Row], source: int, target: int) -> 
         if headings.count(headings[column]) > 1:
             raise InputError(f"line {header[0]}: two columns are called {header[1][column]!r:.60}")
     kind = _column(headings, ["type"])
-    ends: list[str] = []
+    edges = _Edges()
     directed = []
     for row in rows:
         cells = row[1]
@@ -105,32 +123,37 @@ def _with_header(header: Row, rows: Iterator[Row], source: int, target: int) -> 
         cells += [""] * (len(headings) - len(cells))
         if not (cells[source] and cells[target]):
             raise InputError(f"{_shown(row)} lacks a source or a target")
-        ends += intern(cells[source]), intern(cells[target])  # It keeps one copy of each name.
+        edges.ends += edges.numbers[cells[source]], edges.numbers[cells[target]]
         directed.append(kind is not None and cells[kind].lower() == "directed")
     notes = () if _column(headings, _WEIGHTS) is None else (WEIGHTS_IGNORED,)
-    return EdgeTable(ends, directed if any(directed) else None, notes)
+    return edges.table(directed if any(directed) else None, notes)
 
 
 def _without_header(rows: Iterator[Row], width: int, nodes: Container[str]) -> EdgeTable:
     """Each row is two nodes, and perhaps numbers. It must not be a list of neighbours."""
-    ends: list[str] = []
-    could_be_neighbours = True
+    edges = _Edges()
+    numbers, could_be_neighbours = edges.numbers, True
     for row in rows:
         cells = row[1]
-        fits = 2 <= len(cells) == width <= _MOST_UNNAMED_COLUMNS and cells[0] and cells[1]
-        if not fits or (width > 2 and not all(map(NUMBER.fullmatch, cells[2:]))):
+        if not (len(cells) == width == 2 and cells[0]) and not _is_weighted_edge(cells, width):
             raise InputError(
                 f"{_shown(row)} is no edge: an edge is two nodes, with a weight on every line"
                 f" or on none. For other columns, {_NAME_THE_COLUMNS}"
             )
-        ends += intern(cells[0]), intern(cells[1])
+        edges.ends += numbers[cells[0]], numbers[cells[1]]
         if width > 2 and not (cells[2] in nodes or (cells[2] + cells[1]).isdigit()):
             could_be_neighbours = False
     if width == 2:
-        return EdgeTable(ends)
-    sources = ends[::2]
-    if len(sources) == width and all(map(NUMBER.fullmatch, ends)):
+        return edges.table()
+    table = edges.table(notes=(WEIGHTS_IGNORED,))
+    sources = table.pairs[0].tolist()
+    if len(sources) == width and all(map(NUMBER.fullmatch, table.names)):
         raise InputError(f"this could be a matrix or weighted edges; {_NAME_THE_COLUMNS}")
     if could_be_neighbours and len(set(sources)) == len(sources):
         raise InputError(f"the third column could hold neighbours or weights; {_NAME_THE_COLUMNS}")
-    return EdgeTable(ends, notes=(WEIGHTS_IGNORED,))
+    return table
+
+
+def _is_weighted_edge(cells: list[str], width: int) -> bool:
+    fits = 2 < len(cells) == width <= _MOST_UNNAMED_COLUMNS
+    return fits and all(cells[:2]) and all(map(NUMBER.fullmatch, cells[2:]))

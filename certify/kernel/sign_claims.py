@@ -86,6 +86,9 @@ def _plain(polynomials: Iterable[Poly]) -> Iterator[SignClaim]:
             continue
         seen.add(text)
         wrong = p * -plain_sign(p)
+        if wrong.total_degree() == 1:  # No solver needs help with that.
+            yield SignClaim([[(wrong, False)]], [])
+            continue
         with_u = [c for monomial, c in wrong.terms() if monomial[1] or monomial[2]]
         without_u: Conditions = []
         if len(with_u) == 1:  # Then the polynomial is greatest with u at one of its edges.
