@@ -15,14 +15,13 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from . import rules
 from .arithmetic import common_denominator, integer_product
 from .budget import size, spend
 from .by_cell import ByCell, Units, Vector, distinct, everywhere, on_each_cell
 from .paper_family import PAPER
 from .partitions import Partition
 from .ring import RING, N, Poly
-from .steps import Layer, Matrix
+from .steps import Matrix
 
 Row = tuple[int, ...]
 """One integer for each unit."""
@@ -119,11 +118,9 @@ def total(top: Top) -> Top:
     return Top(top.degree + 1, top.units, classes, top.denominator, top.bits + 4)
 
 
-def join(tops: Sequence[Top], degree: int) -> Top:
-    """The units of several tops, one after another. Those of another degree stand as zeros."""
-    if len(tops) == 1:
-        return tops[0]
-    weighted = [(fmpq(int(top.degree == degree)), top) for top in tops]
+def join(tops: Sequence[Top]) -> Top:
+    """The units of several tops of one degree, with one term for each monomial."""
+    weighted = [(fmpq(1), top) for top in tops]
     denominator, factors, bits = _over_one_denominator(weighted)
     classes = []
     for pieces in zip(*(top.classes for top in tops), strict=True):
@@ -139,11 +136,14 @@ def join(tops: Sequence[Top], degree: int) -> Top:
             )
             joined.append(Term(monomial, on_each_cell(_joined, *rows)))
         classes.append(joined)
-    return Top(degree, sum(top.units for top in tops), classes, denominator, bits)
+    return Top(tops[0].degree, sum(top.units for top in tops), classes, denominator, bits)
 
 
 def multiply(matrix: Matrix, top: Top) -> Top:
     """One product, with a column for each distinct row."""
+    square = len(matrix.denominators) == top.units
+    if square and matrix.numerators.is_one() and all(d == 1 for d in matrix.denominators):
+        return top
     reciprocals = [fmpq(1, denominator) for denominator in matrix.denominators]
     common = common_denominator(reciprocals)
     spend(len(reciprocals), common.bit_length())
@@ -164,31 +164,6 @@ def multiply(matrix: Matrix, top: Top) -> Top:
     ]
     spend(1, top.denominator.bit_length() + common.bit_length())
     return Top(top.degree, len(to_common), classes, top.denominator * common, bits)
-
-
-def argument(layer: Layer, inputs: Sequence[Top]) -> Top:
-    """What a layer hands to its activation. Only the summands of the highest degree count."""
-    own, neigh, every = (_degree_read(m, inputs) for m in (layer.own, layer.neigh, layer.total))
-    degree = max(0, own, *(read + 1 for read in (neigh, every) if read >= 0))
-    summands = [] if degree else [top_of(rules.constant(PAPER, layer.bias))]
-    if layer.own and own == degree:
-        summands.append(multiply(layer.own, join(inputs, own)))
-    if layer.neigh and neigh == degree - 1 >= 0:
-        summands.append(aggregate(multiply(layer.neigh, join(inputs, neigh))))
-    if layer.total and every == degree - 1 >= 0:
-        summands.append(total(multiply(layer.total, join(inputs, every))))
-    return summands[0] if len(summands) == 1 else linear([fmpq(1)] * len(summands), summands)
-
-
-def _degree_read(matrix: Matrix | None, inputs: Sequence[Top]) -> int:
-    """The highest degree of an input for which the matrix has a weight, or −1 if it has none."""
-    if matrix is None or matrix.numerators.is_zero():
-        return -1
-    degrees = [top.degree for top in inputs for _ in range(top.units)]
-    if len(set(degrees)) == 1:
-        return degrees[0]
-    columns = matrix.numerators.transpose().tolist()
-    return max(degree for degree, column in zip(degrees, columns, strict=True) if any(column))
 
 
 def unit_of(top: Top, unit: int) -> Top:

@@ -5,13 +5,12 @@ layer. One that is left to be derived goes by its leading term, which consults t
 whole vector is formed only if it is needed. All of this rests on the paper's D.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import assert_never
 
-from . import folding, leading_activation, leading_terms, rules
-from .arithmetic import matrix_of, weighted_sums
+from . import folding, leading_activation, leading_layers, leading_terms, rules
+from .arithmetic import weighted_sums
 from .budget import spend
 from .by_cell import Vector, distinct
 from .family import Family
@@ -33,9 +32,6 @@ from .steps import (
     tail_degree,
 )
 
-LONG_SUM = 8
-"""A sum with more terms is a row of a matrix."""
-
 
 def derive(step: Step, cited: Sequence[Vector], family: Family, signs: rules.Signs) -> Vector:
     """The same as `rules.derive`, with a run of ◇ at once."""
@@ -52,12 +48,8 @@ class Vectors:
         self.steps, self.new_signs = steps, new_signs
         self._wholes: dict[int, Vector] = {}
         self._tops: dict[int, Top] = {}
-        self._sums: dict[tuple[int, ...], dict[int, Linear]] = defaultdict(dict)
-        """The long sums over the same steps, by their numbers."""
-        for number, step in enumerate(steps):
-            if isinstance(step, Linear) and len(step.args) > LONG_SUM:
-                self._sums[tuple(step.args)][number] = step
         self._sum_tops: dict[int, tuple[Top, int]] = {}
+        """For long sums that are still to come: the product that has each, and its unit there."""
 
     def derive(self, number: int, signs: RecordingSigns, by_rule: bool) -> Vector:
         """The same as `rules.derive`, which `by_rule` asks for."""
@@ -116,8 +108,8 @@ class Vectors:
         match step:
             case One() | Feature():
                 return self._in_full(step, signs)
-            case Linear() if len(tops) > LONG_SUM:
-                return self._long_sum(number, step, tops)
+            case Linear() if len(tops) > leading_layers.LONG_SUM:
+                return self._long_sum(number)
             case Linear():
                 return leading_terms.linear(step.coefficients, tops)
             case Aggregate():
@@ -132,7 +124,7 @@ class Vectors:
                     piecewise(sigma), tops[0], lambda _: self.whole(arg), signs
                 )
             case Layer(activation=sigma):
-                top = leading_terms.argument(step, tops)
+                top = leading_layers.argument(step, tops)
                 whole = partial(folding.argument, step, earlier=self, signs=signs)
                 return (
                     leading_activation.activate(piecewise(sigma), top, whole, signs)
@@ -142,17 +134,11 @@ class Vectors:
             case _:
                 assert_never(step)
 
-    def _long_sum(self, number: int, step: Linear, tops: Sequence[Top]) -> Top:
-        """All sums over the same steps are one product, on the steps of the highest degree."""
+    def _long_sum(self, number: int) -> Top:
         if number not in self._sum_tops:
-            sums = self._sums[tuple(step.args)]
-            degree = max(top.degree for top in tops)
-            columns = [k for k, top in enumerate(tops) if top.degree == degree]
-            matrix = matrix_of([[row.coefficients[k] for k in columns] for row in sums.values()])
-            joined = leading_terms.join([tops[k] for k in columns], degree)
-            product = leading_terms.multiply(matrix, joined)
-            self._sum_tops |= {sibling: (product, unit) for unit, sibling in enumerate(sums)}
-        return leading_terms.unit_of(*self._sum_tops[number])
+            numbers, product = leading_layers.long_sums(self.steps, number, self.top)
+            self._sum_tops |= {each: (product, unit) for unit, each in enumerate(numbers)}
+        return leading_terms.unit_of(*self._sum_tops.pop(number))
 
 
 def is_constant(q: Vector) -> bool:

@@ -133,15 +133,10 @@ def total(top: Top) -> Top:
     return Top(_raised(top.degree), top.units, top.denominator, [hub, track, track])
 
 
-def join(tops: Sequence[Top], degree: int) -> Top:
-    """The units of several tops, one after another. Those of another degree stand as zeros."""
-    if len(tops) == 1:
-        return tops[0]
-    denominator = _common([top.denominator for top in tops if top.degree == degree])
-    scaled: list[list[list[Term]]] = [
-        _scaled(top, denominator // top.denominator) if top.degree == degree else [[], [], []]
-        for top in tops
-    ]
+def join(tops: Sequence[Top]) -> Top:
+    """The units of several tops of one degree, with one term for each monomial."""
+    denominator = _common([top.denominator for top in tops])
+    scaled = [_scaled(top, denominator // top.denominator) for top in tops]
     parts = []
     for classes, pieces in zip(CLASSES_IN_PART, zip(*scaled, strict=True), strict=True):
         joined = []
@@ -152,11 +147,13 @@ def join(tops: Sequence[Top], degree: int) -> Top:
             )
             joined.append(Term(monomial, across(lambda *rows: tuple(chain(*rows)), *rows)))
         parts.append(joined)
-    return Top(degree, sum(top.units for top in tops), denominator, parts)
+    return Top(tops[0].degree, sum(top.units for top in tops), denominator, parts)
 
 
 def multiply(matrix: Matrix, top: Top) -> Top:
     """One product, with a column for each distinct value that a class has in some case."""
+    if _is_identity(matrix):
+        return top
     common = _common(list(map(int, matrix.denominators)))
     to_common = [common // int(denominator) for denominator in matrix.denominators]
     columns = dict.fromkeys(
@@ -181,6 +178,11 @@ def multiply(matrix: Matrix, top: Top) -> Top:
         for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
     ]
     return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
+
+
+def _is_identity(matrix: Matrix) -> bool:
+    square = matrix.numerators.nrows() == matrix.numerators.ncols()
+    return square and matrix.numerators.is_one() and all(d == 1 for d in matrix.denominators)
 
 
 def unit_of(top: Top, unit: int) -> Top:

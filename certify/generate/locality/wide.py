@@ -4,12 +4,12 @@ It consults the same signs as `Derivation`. Whole vectors are derived only when 
 for, or for the few units whose leading term vanishes somewhere.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from typing import assert_never
+from itertools import chain, islice
+from typing import NamedTuple, assert_never
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
@@ -41,7 +41,10 @@ from certify.language.expression import (
 
 LONG_SUM = 8
 """A sum with more terms is a row of a matrix."""
+SPARSEST = 16
+"""Such a matrix has at most so many entries for each that is not zero."""
 MANY_TERMS = 5_000
+_NOUGHT = fmpq(0)
 
 
 def derivation_of(expression: Expression, cells: Cells) -> Derivation:
@@ -56,13 +59,8 @@ class WideDerivation(Derivation):
     def __init__(self, expression: Expression, cells: Cells) -> None:
         super().__init__(expression, cells)
         self.tops: list[Top] = []
-        self._sums: dict[tuple[int, ...], dict[Linear, int]] = defaultdict(dict)
-        """The long sums over the same steps, each with its row in their matrix."""
-        for step in self.steps:
-            if isinstance(step, Linear) and len(step.terms) > LONG_SUM:
-                rows = self._sums[tuple(cited(step))]
-                rows.setdefault(step, len(rows))
-        self._products: dict[tuple[int, ...], Top] = {}
+        self._sum_tops: dict[int, tuple[Top, int]] = {}
+        """For long sums that are still to come: the product that has each, and its unit there."""
 
     def written(self, number: int) -> Written:
         missing, waiting = set(), [number]
@@ -100,7 +98,7 @@ class WideDerivation(Derivation):
             case One() | Feature():
                 return top_of(self._by_the_cases(number, signs))
             case Linear(terms) if len(terms) > LONG_SUM:
-                return self._long_sum(step)
+                return self._long_sum(number)
             case Linear(terms):
                 return leading_terms.linear([(factor, self.tops[i]) for factor, i in terms])
             case Aggregate(arg, times):
@@ -122,34 +120,50 @@ class WideDerivation(Derivation):
             case _:
                 assert_never(step)
 
-    def _long_sum(self, step: Linear) -> Top:
-        """All sums over the same steps are one product, on the steps of the highest degree."""
-        inputs = tuple(cited(step))
-        sums = self._sums[inputs]
-        if inputs not in self._products:
-            degree = max(self.tops[i].degree for i in inputs)
-            columns = [k for k, i in enumerate(inputs) if self.tops[i].degree == degree]
-            matrix = Matrix.from_rows([row.terms[k][0] for k in columns] for row in sums)
-            joined = leading_terms.join([self.tops[inputs[k]] for k in columns], degree)
-            self._products[inputs] = leading_terms.multiply(matrix, joined)
-        return leading_terms.unit_of(self._products[inputs], sums[step])
+    def _long_sum(self, number: int) -> Top:
+        """This sum and those after it that can go with it are one product."""
+        if number not in self._sum_tops:
+            rows = self._sums_from(number)
+            inputs = list(dict.fromkeys(chain(*rows.values())))
+            matrix = Matrix.from_rows(
+                [row.get(i, _NOUGHT) for i in inputs] for row in rows.values()
+            )
+            product = leading_terms.multiply(
+                matrix, leading_terms.join([self.tops[i] for i in inputs])
+            )
+            self._sum_tops |= {sibling: (product, unit) for unit, sibling in enumerate(rows)}
+        return leading_terms.unit_of(*self._sum_tops.pop(number))
+
+    def _sums_from(self, first: int) -> dict[int, dict[int, fmpq]]:
+        """The next long sums that are ready and of one degree, by their terms of that degree."""
+        rows: dict[int, dict[int, fmpq]] = {}
+        inputs: set[int] = set()
+        degree, weights = max(self.tops[i].degree for i in cited(self.steps[first])), 0
+        for number in range(first, len(self.steps)):
+            if not isinstance(step := self.steps[number], Linear) or len(step.terms) <= LONG_SUM:
+                continue
+            if max(cited(step)) >= first or max(self.tops[i].degree for i in cited(step)) != degree:
+                break
+            row = {i: factor for factor, i in step.terms if self.tops[i].degree == degree}
+            inputs.update(row)
+            weights += len(row)
+            if len(inputs) * (len(rows) + 1) > SPARSEST * weights:
+                break
+            rows[number] = row
+        return rows
 
     def _argument(self, layer: Layer, induction: Induction) -> Top:
         """Only the summands of the highest degree are computed."""
         inputs = [self.tops[i] for i in layer.inputs]
-        own, neigh, total = (_degree_read(m, inputs) for m in (layer.own, layer.neigh, layer.total))
-        degree = max(0, own, *(read + 1 for read in (neigh, total) if read >= 0))
-
-        def product(matrix: Matrix, read: int) -> Top:
-            return leading_terms.multiply(matrix, leading_terms.join(inputs, read))
-
+        own, neigh, total = (_block(m, inputs) for m in (layer.own, layer.neigh, layer.total))
+        degree = max(own.degree if own else 0, *(b.degree + 1 for b in (neigh, total) if b), 0)
         summands = [] if degree else [top_of(induction.constant(layer.bias))]
-        if layer.own and own == degree:
-            summands.append(product(layer.own, own))
-        if layer.neigh and degree and neigh + 1 == degree:
-            summands.append(leading_terms.aggregate(product(layer.neigh, neigh)))
-        if layer.total and degree and total + 1 == degree:
-            summands.append(leading_terms.total(product(layer.total, total)))
+        if own and own.degree == degree:
+            summands.append(own.product())
+        if neigh and neigh.degree + 1 == degree:
+            summands.append(leading_terms.aggregate(neigh.product()))
+        if total and total.degree + 1 == degree:
+            summands.append(leading_terms.total(total.product()))
         if len(summands) == 1:
             return summands[0]
         return leading_terms.linear([(fmpq(1), top) for top in summands])
@@ -215,15 +229,34 @@ class WideDerivation(Derivation):
         return step if isinstance(step, Layer) and not step.activation else None
 
 
-def _degree_read(matrix: Matrix | None, inputs: Sequence[Top]) -> int:
-    """The highest degree of an input for which the matrix has a weight, or −1 if it has none."""
+class _Block(NamedTuple):
+    """The part of a layer's matrix that reads its inputs of the highest degree."""
+
+    degree: int
+    matrix: Matrix
+    inputs: list[Top]
+    is_whole: bool
+    """Whether the layer has just this one input."""
+
+    def product(self) -> Top:
+        x = self.inputs[0] if self.is_whole else leading_terms.join(self.inputs)
+        return leading_terms.multiply(self.matrix, x)
+
+
+def _block(matrix: Matrix | None, inputs: list[Top]) -> _Block | None:
+    """None if the matrix is zero. An input for which it has no weight does not count."""
     if matrix is None or matrix.numerators.is_zero():
-        return -1
-    degrees = [top.degree for top in inputs for _ in range(top.units)]
-    if len(set(degrees)) == 1:
-        return degrees[0]
-    columns = matrix.numerators.transpose().tolist()
-    return max(degree for degree, column in zip(degrees, columns, strict=True) if any(column))
+        return None
+    if len(inputs) == 1:
+        return _Block(inputs[0].degree, matrix, inputs, is_whole=True)
+    columns = iter(matrix.numerators.transpose().tolist())
+    shares = [(top, list(islice(columns, top.units))) for top in inputs]
+    read = [(top, share) for top, share in shares if any(map(any, share))]
+    degree = max(top.degree for top, _ in read)
+    highest = [(top, share) for top, share in read if top.degree == degree]
+    numerators = fmpz_mat([column for _, share in highest for column in share]).transpose()
+    block = Matrix(numerators, matrix.denominators)
+    return _Block(degree, block, [top for top, _ in highest], is_whole=False)
 
 
 def _flat_units(sides: Sequence[Cases[Row]]) -> list[int]:
