@@ -41,6 +41,8 @@ def meet(first: Intervals, second: Intervals) -> Intervals:
     """The intersection."""
     if first is second:
         return first
+    if not (first and second):
+        return ()
     return tuple(
         [
             (a if a > c else c, b if b < d else d)

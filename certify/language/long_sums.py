@@ -1,4 +1,4 @@
-"""A shortcut for networks that are written out: many terms `+ (p/q)*name` as one token."""
+"""A shortcut for networks that are written out: many terms `+ number*name` as one token."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,9 @@ from flint import fmpq
 
 from certify.language.tokens import Token
 
+_DECIMAL = r"[0-9]{1,99}(?:\.[0-9]{1,99})?"
 _TERM = re.compile(
-    r"([-+]) (?:\((-?[0-9]{1,99})/([1-9][0-9]{0,99})\)|([0-9]{1,99}))"
+    rf"([-+]) (?:\((-?{_DECIMAL})(?:/([1-9][0-9]{{0,99}}))?\)|({_DECIMAL}))"
     r"\*(?!(?i:and|or|not) )([A-Za-z_][A-Za-z0-9_]*) "
 )
 # Only a term that another sign follows is taken, so nothing can bind tighter to its name.
@@ -24,6 +25,7 @@ def run_of_terms(text: str, offset: int) -> Token | None:
 def terms_of(run: Token) -> Iterator[tuple[fmpq, Token]]:
     """Each signed coefficient, with the name that it scales."""
     for match in _TERM.finditer(run.text):
-        sign, top, bottom, whole, name = match.groups()
-        c = fmpq(int(top), int(bottom)) if top else fmpq(int(whole))
+        sign, in_brackets, divisor, bare, name = match.groups()
+        whole, _, decimals = (in_brackets or bare).partition(".")
+        c = fmpq(int(whole + decimals), int(divisor or 1) * 10 ** len(decimals))
         yield (c if sign == "+" else -c), Token("name", name, run.offset + match.start(5))

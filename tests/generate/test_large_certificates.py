@@ -20,7 +20,7 @@ def stated(certificate):
 def no_room(monkeypatch):
     monkeypatch.setattr(sizes, "ROOM", 0)
     monkeypatch.setattr(sizes, "ROOM_FOR_A_WEIGHT", 0)
-    monkeypatch.setattr("certify.generate.locality.wide.MANY_TERMS", 0)
+    monkeypatch.setattr("certify.generate.locality.choice.MANY_TERMS", 0)
 
 
 @pytest.mark.parametrize("name", ["idmid-8x3", "total-8x3", "linear-4x5", "dense-64x4"])

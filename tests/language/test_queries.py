@@ -180,6 +180,7 @@ def test_the_papers_family_has_one_feature(command):
 def test_a_long_sum_reads_as_it_does_term_by_term(seed, monkeypatch):
     rng = random.Random(seed)
     terms = ["2*a", "(-4/2)*a", "(1/3)*b", "(-1/3)*b", "0*b", "3*c", "1*P", "7*P2"] * 4
+    terms += ["(3)*a", "(-2)*b", "0.25*a", "(-1.50)*b", "(0.5/3)*a", "007*b"] * 3
     terms += ["2*a/3", "2*c^2", "2*agg(a)", "◇ + 2*c", "(a > b)", "2*not b"]
     body = "".join(f" {rng.choice('+-')} {rng.choice(terms)}" for _ in range(60))
     text = f"a = agg(P)\nb = agg(a)\nc = 5\nf(x) = x{' + 2*x' * 9}\nf(b{body}) > a{body}"

@@ -27,5 +27,6 @@ Shortcuts, each tested equal to the induction:
     leading_terms   a step's highest power of N alone, as integer matrices
     leading_signs   the signs of such a term, for many cases and units at once
     wide            the derivation by leading terms, for networks and long sums
+    choice          which expressions take it
     sizes           whether its certificate states the vectors, or leaves them to be derived
 """

@@ -66,6 +66,7 @@ class Cells:
     def settle(self, wall: int, wanted: Callable[[Sequence[int]], bool] | None = None) -> list[int]:
         """Each cell's sign for the wall, ±1, splitting as needed. It may be 0 where not wanted."""
         signs = [0] * len(self.origin)
+        separated = wall in self.walls.bound
         stack = [(self.root, self.elimination.alone(wall), self.elimination.alone(-wall))]
         while stack:
             node, plus, minus = stack.pop()
@@ -78,7 +79,7 @@ class Cells:
                 sign = 0 if plus and minus else 1 if plus else -1
                 if sign and (-sign * wall, node.last) not in self._clashes:
                     self._exclude(node, -sign * wall)
-            if not sign and not (node.separated and wall in self.walls.bound):
+            if not sign and not (separated and node.separated):
                 sign = self._by_roots(node, wall)
             if not sign and node.children:
                 stack += [(node.children[1], plus, minus), (node.children[0], plus, minus)]
@@ -97,10 +98,11 @@ class Cells:
         """The shadows of the wall's two sides within a node, from those within its parent."""
         if node.shadow is not self.root.shadow:
             plus, minus = meet(plus, node.shadow), meet(minus, node.shadow)
-        track, bound = self.walls.track, self.walls.bound
-        if not track.get(wall) or track[wall] != track.get(node.last):
+        track = self.walls.track.get(wall)
+        if not track or track != self.walls.track.get(node.last):
             return plus, minus
         # One side of the wall bounds u from the side opposite to the node's sign.
+        bound = self.walls.bound
         own = bound[node.last]
         opposed = wall if bound[wall].lower != own.lower else -wall
         pair = (own, bound[opposed]) if own.lower else (bound[opposed], own)

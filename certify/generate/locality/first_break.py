@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from certify.algebra.roots import on_a_fine_enough_grid
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.wide import derivation_of
+from certify.generate.locality.choice import derivation_of
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 

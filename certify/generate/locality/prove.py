@@ -6,11 +6,11 @@ from certify.families.paper import PAPER
 from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
 from certify.generate.locality.cells import Cells, Obstructed
+from certify.generate.locality.choice import derivation_of
 from certify.generate.locality.derivation import Derivation
 from certify.generate.locality.not_local import not_local, violation_at_one_point
 from certify.generate.locality.order import reordered, walking_order
 from certify.generate.locality.signs import LiteralSigns
-from certify.generate.locality.wide import derivation_of
 from certify.generate.locality.writer import body_of
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression

@@ -43,16 +43,7 @@ LONG_SUM = 8
 """A sum with more terms is a row of a matrix."""
 SPARSEST = 16
 """Such a matrix has at most so many entries for each that is not zero."""
-MANY_TERMS = 5_000
 _NOUGHT = fmpq(0)
-
-
-def derivation_of(expression: Expression, cells: Cells) -> Derivation:
-    """By leading terms for a network, also for one that is written out as long sums."""
-    sums = (len(step.terms) for step in expression.steps if isinstance(step, Linear))
-    terms = sum(length for length in sums if length > LONG_SUM)
-    wide = terms > MANY_TERMS or any(isinstance(step, Layer) for step in expression.steps)
-    return WideDerivation(expression, cells) if wide else Derivation(expression, cells)
 
 
 class WideDerivation(Derivation):
