@@ -69,6 +69,11 @@ def test_a_hub_familys_picture_has_each_class_once_and_no_two_overlap():
     assert min(math.dist(a, b) for a, b in combinations(centres, 2)) > 42
 
 
+@pytest.mark.parametrize("name", ["hub.separation", "hub.refutation"])
+def test_the_picture_for_an_appendix_has_the_family(name):
+    assert "T₂" in re.sub("<.*?>", "", explained(stored(name)).svg())
+
+
 def test_alpha_may_be_anywhere_on_a_hub_familys_map():
     assert "α\xa0=\xa01" in re.sub("<.*?>", "", explained(stored("hub.separation"), alpha=1).svg())
     with pytest.raises(certify.InputError, match="no map"):

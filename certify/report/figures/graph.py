@@ -22,7 +22,9 @@ from certify.report.figures.scene import (
 from certify.report.math import Sentence
 
 _MOST_NODES = 36
-_TRIES = 8
+_TRIES, _UNTANGLED_EDGES = 8, 60
+_NEAR = 0.12
+"""Of a node to an edge, in a layout that reaches from −1 to 1."""
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
@@ -110,29 +112,38 @@ def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -
     return with_feature_keys(scene, len(graph.features))
 
 
-def _crossings(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
+def _tangles(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
+    """Crossings, and edges that run over a node, which mislead far more."""
+
+    def seen_from(a: int, b: int, node: int) -> complex:
+        """Where the node is, if a is at 0 and b at 1."""
+        return (places[node] - places[a]) / (places[b] - places[a])
+
     def parts(a: int, b: int, c: int, d: int) -> bool:
-        """Whether c and d are on opposite sides of the line through a and b."""
-        along = (places[b] - places[a]).conjugate()
-        return ((places[c] - places[a]) * along).imag * ((places[d] - places[a]) * along).imag < 0
+        return seen_from(a, b, c).imag * seen_from(a, b, d).imag < 0
+
+    def runs_over(a: int, b: int, node: int) -> bool:
+        z = seen_from(a, b, node)
+        return 0 < z.real < 1 and abs(z.imag * (places[b] - places[a])) < _NEAR
 
     pairs = (pair for pair in combinations(edges, 2) if len({*pair[0], *pair[1]}) == 4)
-    return sum(parts(*first, *second) and parts(*second, *first) for first, second in pairs)
+    crossings = sum(parts(*first, *second) and parts(*second, *first) for first, second in pairs)
+    over = sum(runs_over(*edge, node) for edge in edges for node in places if node not in edge)
+    return crossings + 10 * over
 
 
 def _untangled(component: Any) -> dict[int, complex]:
-    """Springs pull the nodes from several starts, and the fewest crossings win."""
+    """Springs pull the nodes from several starts, and the least tangled result wins."""
     import networkx
 
     edges, layouts = list(component.edges), []
-    sparse = len(edges) <= 1.5 * len(component)
     for seed in range(_TRIES):
         start = None if seed else networkx.circular_layout(component)
         found = networkx.spring_layout(component, pos=start, iterations=200, seed=seed)
         layouts.append({node: complex(*found[node]) for node in component})
-        if not sparse or _crossings(layouts[-1], edges) == 0:
+        if len(edges) > _UNTANGLED_EDGES or _tangles(layouts[-1], edges) == 0:
             return layouts[-1]
-    return min(layouts, key=lambda places: _crossings(places, edges))
+    return min(layouts, key=lambda places: _tangles(places, edges))
 
 
 def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:

@@ -25,7 +25,13 @@ from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
 from certify.report.figures.quotient import quotient_graph
 from certify.report.figures.scene import Scene
-from certify.report.kinds.graphs import family_data, family_section, instance_rows, quotient_caption
+from certify.report.kinds.graphs import (
+    family_data,
+    family_section,
+    instance_rows,
+    quotient_caption,
+    with_family,
+)
 from certify.report.kinds.report import Report
 from certify.report.kinds.rivals import Rivals, are_large, verdict
 from certify.report.math import Formula, Sentence, Symbol
@@ -80,7 +86,7 @@ class RefutationReport(Report):
         return self.map.window
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        return self.map.scene(alpha or self.map.marked[0])
+        return with_family(self.family, self.map.scene(alpha or self.map.marked[0]))
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         claim = self.claim

@@ -15,7 +15,7 @@ from certify.report.figures.overlays import WallMap
 from certify.report.figures.panels import Window
 from certify.report.figures.scene import Scene
 from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, operation
-from certify.report.kinds.graphs import family_data, family_section
+from certify.report.kinds.graphs import family_data, family_section, with_family
 from certify.report.kinds.induction import InductionReport
 from certify.report.kinds.vectors import VectorRows, has_many_terms
 from certify.report.math import (
@@ -88,7 +88,7 @@ class SeparationReport(InductionReport):
         return self.map.window
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        return self.map.scene(alpha or self.map.marked[0])
+        return with_family(self.family, self.map.scene(alpha or self.map.marked[0]))
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         definitions = self.definitions(selection.overview)
