@@ -9,9 +9,8 @@ from certify.cli.arguments import read_option
 from certify.cli.output import one_line, report
 from certify.cli.usage import add_usage
 from certify.datasets.folders import empty_folder
-from certify.generate.indistinguishable.patterns import is_pattern_name
 from certify.screening.architecture import architecture
-from certify.screening.goals import goal_of
+from certify.screening.goals import goal_of, names_a_pattern
 from certify.screening.one_model import Options
 from certify.screening.screen import screenings
 from certify.support.errors import InputError, Status, worst
@@ -58,9 +57,9 @@ def run(args: Namespace) -> Status:
     ]
     if not models:
         raise InputError("give INPUT files or folders, -e 'EXPRESSION' or -a LAYERS")
-    names_a_pattern = is_pattern_name(args.target or "") and not os.path.exists(args.target)
+    by_name = names_a_pattern(args.target) and not os.path.exists(args.target)
     options = Options(
-        goal_of(args.target if names_a_pattern else read_option(args.target), args.pattern),
+        goal_of(args.target if by_name else read_option(args.target), args.pattern),
         Usage(args.columns, args.part),
         weights=not args.no_weights,
         replay=not args.no_replay,

@@ -10,7 +10,7 @@ from flint import fmpz
 from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.folders import require_empty
 from certify.datasets.sample import Sampler, Sizes
-from certify.datasets.target import separated
+from certify.datasets.target import Target, separated
 from certify.datasets.write import Split, manifest_of, require_buildable, write_dataset
 from certify.families.theta import Instance
 from certify.inputs import Source
@@ -24,6 +24,8 @@ INSTANCES = 1_000_000
 N_DIGITS = 1_000
 """The limits on one data set."""
 
+_TRAIN_N = (10, 40)
+
 
 def dataset(
     folder: StrPath,
@@ -32,7 +34,7 @@ def dataset(
     train: int = 200,
     test: int = 40,
     pairs: int = 20,
-    train_n: Sizes = (10, 40),
+    train_n: Sizes = _TRAIN_N,
     test_n: Sizes = (60, 120),
     graphs_up_to: int = 200,
     target: Source | None = None,
@@ -51,9 +53,11 @@ def dataset(
     labelling = separated(target, progress)
     usage = Usage(inputs, output, len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)
-    sampler = Sampler(labelling)
+    # A target may accept few of the small graphs, and the default range is cut to fit E⋆.
+    widens = target is not None and train_n == _TRAIN_N
+    sampler, training = _training(labelling, seed, train // 2, train_n, 3 if widens else 0)
     splits: dict[str, Split] = {
-        "train": {graph: {} for graph in sampler.split("train", seed, train // 2, train_n)},
+        "train": {graph: {} for graph in training},
         "test": {graph: {} for graph in sampler.split("test", seed, test // 2, test_n)},
         "hard": {
             graph: {"pair": k // 2}
@@ -72,6 +76,19 @@ def dataset(
     manifest["splits"] = {name: len(split) for name, split in splits.items()}
     write_dataset(os.fspath(folder), manifest, labelling, splits, graphs_up_to, progress)
     return manifest
+
+
+def _training(
+    target: Target, seed: int, pairs: int, sizes: Sizes, doublings: int
+) -> tuple[Sampler, list[Instance]]:
+    """If the range of N has too few graphs, its upper end is doubled, at most so often."""
+    sampler = Sampler(target)
+    try:
+        return sampler, sampler.split("train", seed, pairs, sizes)
+    except InputError:
+        if not doublings:
+            raise
+    return _training(target, seed, pairs, (sizes[0], 2 * sizes[1]), doublings - 1)
 
 
 def _errors(

@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certify.checking.decoding import verified_claim
-from certify.checking.view import IndistinguishableClaim, ListedGraph
 from certify.datasets.target import Target, separated
-from certify.generate.indistinguishable.patterns import is_pattern_name, pattern_certificate
 from certify.graphs.simple import Graph
 from certify.inputs import Source
 from certify.language.to_text import as_text
@@ -37,13 +34,21 @@ Goal = QueryGoal | PatternGoal
 
 def goal_of(target: Source | None, pattern: Any = None) -> Goal:
     """`pattern` is a name, a graph file or a graph. A name may stand as the target too."""
-    if pattern is None and isinstance(target, str) and is_pattern_name(target):
+    if pattern is None and names_a_pattern(target):
         return _pattern_goal(target)
     if pattern is None:
         return _query_goal(target)
     if target is not None:
         raise InputError("give a target or a pattern, not both")
     return _pattern_goal(pattern)
+
+
+def names_a_pattern(target: object) -> bool:
+    if not isinstance(target, str):
+        return False
+    from certify.generate.indistinguishable.patterns import is_pattern_name
+
+    return is_pattern_name(target)
 
 
 def _query_goal(source: Source | None) -> QueryGoal:
@@ -53,18 +58,21 @@ def _query_goal(source: Source | None) -> QueryGoal:
 
 
 def _pattern_goal(pattern: Any) -> PatternGoal:
+    from certify.checking.decoding import verified_claim
+    from certify.checking.view import IndistinguishableClaim
+    from certify.generate.indistinguishable.patterns import pattern_certificate
+
     certificate = bytes(pattern_certificate(pattern))
     claim = verified_claim(certificate).claim
     assert isinstance(claim, IndistinguishableClaim)
     assert claim.nodes
-    first, second = map(_without_p, claim.graphs)
+    first, second = (
+        Graph(range(graph.nodes), {1: np.zeros(graph.nodes, int)}, np.array(graph.edges).T)
+        for graph in claim.graphs
+    )
     pair = Pair(
         Side("the graph with a copy", first, claim.nodes[0], "1"),
         Side("the graph without one", second, claim.nodes[1], "0"),
     )
     what = os.fspath(pattern) if isinstance(pattern, str | os.PathLike) else "the given graph"
     return PatternGoal(f"the node lies in a copy of {what}", pair, certificate)
-
-
-def _without_p(graph: ListedGraph) -> Graph:
-    return Graph(range(graph.nodes), {1: np.zeros(graph.nodes, int)}, np.array(graph.edges).T)

@@ -11,7 +11,6 @@ from certify.families.paper import estar
 from certify.graphs.build import regular_gadget
 from certify.graphs.simple import Graph, feature_name
 from certify.language.expression import Expression
-from certify.pt2.symbolic.run import results_on
 from certify.support.errors import InputError
 from certify.torch.model import TorchModel
 
@@ -85,6 +84,8 @@ def is_blind(model: TorchModel, pair: Pair) -> bool:
     """Whether its program, with unknowns for its weights, gives the two nodes the same terms."""
     if model.program is None or model.rewired:
         return False
+    from certify.pt2.symbolic.run import results_on
+
     nodes = len(pair.accepted.graph.names)
     try:
         results = results_on(model.program, nodes, [side.graph.edge_index() for side in pair])

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from certify.checking.check import check
 from certify.datasets.target import Target
 from certify.families.paper import PAPER
-from certify.generate.locality.first_break import first_break
 from certify.generate.refutation.search import NotFound
 from certify.language.expression import Expression
 from certify.pt2.circuit import obstacle
@@ -41,7 +40,11 @@ def with_weights(
             return result if result.verdict is Verdict.OUTSIDE else replace(result, notes=(note,))
     expression, steps = _fused(candidate)
     named = {steps[gate]: name for gate, name in suspects.items()}
-    breaks = first_break(expression, named) if target.family == PAPER and expression.exact else None
+    breaks = None
+    if named and target.family == PAPER and expression.exact:
+        from certify.generate.locality.first_break import first_break
+
+        breaks = first_break(expression, named)
     result = replace(result, breaks=breaks, notes=expression.notes)
     try:
         certificate = bytes(target.refute(expression))

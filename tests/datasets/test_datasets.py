@@ -180,3 +180,10 @@ def test_a_damaged_record_is_named(tmp_path):
     (tmp_path / "train.jsonl").write_text('{"n": 7}')
     with pytest.raises(certify.InputError, match="damaged"):
         read_split(tmp_path, "train")
+
+
+def test_the_default_range_grows_for_a_target_that_accepts_few_small_graphs(tmp_path):
+    target = "agg(relu(agg(P) - agg(1 - P))) - agg(1)"
+    certify.dataset(tmp_path, test=0, pairs=0, graphs_up_to=0, target=target)
+    sizes = [int(row["n"]) for row in records(tmp_path, "train")]
+    assert (len(sizes), 40 < max(sizes) <= 80) == (200, True)
