@@ -11,6 +11,7 @@ from flint import fmpq
 
 from certify.language.activations import Piecewise
 from certify.language.expression import common_slope
+from certify.language.smooth import Smooth
 from certify.pt2.program import NODES, Array, Meta
 from certify.pt2.refusals import Unsupported
 from certify.support import limits
@@ -45,6 +46,8 @@ class Gate(NamedTuple):
     """Whether other numbers in the code could give the activation unequal tails."""
     smooth: str = ""
     """Torch's name of the smooth activation that it applies, if it applies one."""
+    exact_smooth: Smooth | None = None
+    """That activation as the expression has it. Without one, the gate is opaque."""
     lipschitz: bool = False
     """Whether an opaque gate is known to be so, uniformly in the graph."""
 

@@ -13,6 +13,8 @@ from certify.pt2.circuit import UNIT_BITS, Decision, Gate, scaled
 from certify.pt2.program import NODES
 from certify.pt2.tensors import Constant, Features, Operand
 
+_SMOOTH_RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1), "erf": (-1, 1)}
+
 _DEPTH = 4
 """How far averages and complements of probabilities are followed back."""
 
@@ -69,6 +71,8 @@ def _range(gates: list[Gate], wire: int, depth: int) -> tuple[float, float]:
     gate, unit = gates[wire >> UNIT_BITS], wire % (1 << UNIT_BITS)
     if gate.activation:
         return _heights(gate.activation)
+    if gate.smooth in _SMOOTH_RANGES:
+        return _SMOOTH_RANGES[gate.smooth]
     if gate.kind != "mix" or not depth or any(weights.ndim == 2 for weights, _ in gate.terms):
         return -inf, inf
     low = high = 0.0 if gate.bias is None else float(gate.bias[unit])

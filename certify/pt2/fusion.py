@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.language.activations import Piecewise
+from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder, P
 from certify.language.expression import Expression, Layer, width
 from certify.pt2.circuit import UNIT_BITS, Circuit, Gate, needed, obstacle
@@ -114,7 +114,8 @@ class _Layers:
     def _add(self, gate: Gate, form: Form) -> int:
         self._entries += gate.units * sum(width(self.builder.steps[step]) for step, _ in form)
         limits.within(self._entries, WEIGHTS, "weights in a translated model")
-        step = self.builder.add(_layer(self.builder, form, gate.units, gate.activation))
+        activation = gate.activation or gate.exact_smooth
+        step = self.builder.add(_layer(self.builder, form, gate.units, activation))
         self.builder.name(step, gate.place)
         return step
 
@@ -181,7 +182,7 @@ def _sum(first: Block, second: Block, units: int) -> Block:
     return _dense(first, units) + _dense(second, units)
 
 
-def _layer(builder: Builder, form: Form, units: int, activation: Piecewise | None) -> Layer:
+def _layer(builder: Builder, form: Form, units: int, activation: Activation | None) -> Layer:
     blocks = {key: _dense(block, units) for key, block in form.items()}
     bias = blocks.pop((ONE, "own"), fmpq_mat(units, 1))
     inputs = sorted({step for step, _ in blocks}) or [ONE]

@@ -3,42 +3,93 @@
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
+from certify.language.smooth import Smooth
 from certify.pt2.call import Call
+from certify.pt2.circuit import scaled
 from certify.pt2.operators.reductions import axes_of
-from certify.pt2.operators.table import Table
+from certify.pt2.operators.table import Table, by_name
 from certify.pt2.refusals import ATTENTION, LAYER_NORM
 from certify.pt2.sizes import Count
-from certify.pt2.tensors import Constant, Operand, Tensor, varies
+from certify.pt2.tensors import Constant, Features, Operand, Tensor, varies
 
-SMOOTH = (
-    *("sigmoid", "tanh", "erf", "exp", "log_sigmoid"),
-    *("gelu", "elu", "selu", "celu", "silu", "mish", "softplus"),
-)
+_1 = fmpq(1)
 
-NOT_PIECEWISE = (
-    "is not piecewise polynomial and not eventually constant; whether such activations can "
-    "define E⋆ is open"
-)
+_SELU = {"alpha": 1.6732632423543772, "scale": 1.0507009873554805}
+
+_SOFTPLUS_THRESHOLD = 20
+"""Torch's default. Above it torch returns the argument, which is off by less than 3·10⁻⁹."""
 
 
-def smooth(call: Call, input: Tensor, **options: Any) -> Tensor:
-    name = call.name
-    if counts := [option for option in options.values() if isinstance(option, Count)]:
-        call.refuse_operands(*counts)
-    final = " (as the last operator it is a decision rule)" if name == "sigmoid" else ""
-    result = call.opaque([input], f"{name} {NOT_PIECEWISE}{final}", smooth=name)
-    if name == "sigmoid":
-        pairs = zip(result.data.ravel().tolist(), call.wires(input).ravel().tolist(), strict=True)
-        call.logits |= {wire: (name, logit, None) for wire, logit in pairs}
+def _applied(
+    call: Call, function: Smooth, input: Operand, inner: fmpq = _1, outer: fmpq = _1
+) -> Features:
+    """outer · function(inner · input)."""
+    wires = call.wires(input)
+    terms = [scaled(inner, wires)]
+    made = call.circuit.add(
+        "act", call.label, wires.size, terms, smooth=call.name, exact_smooth=function
+    )
+    result = Features(data=made.reshape(wires.shape), at=call.common_nodes([input]))
+    return result if outer == 1 else call.weighted_sum([(outer, result)])
+
+
+def plain(call: Call, input: Tensor) -> Tensor:
+    return _applied(call, Smooth(call.name), input)
+
+
+def sigmoid(call: Call, input: Tensor) -> Tensor:
+    result = _applied(call, Smooth("sigmoid"), input)
+    pairs = zip(result.data.ravel().tolist(), call.wires(input).ravel().tolist(), strict=True)
+    call.logits |= {wire: ("sigmoid", logit, None) for wire, logit in pairs}
     return result
+
+
+def gelu(call: Call, input: Tensor, approximate: str = "none") -> Tensor:
+    return _applied(call, Smooth({"none": "gelu", "tanh": "gelu_tanh"}[approximate]), input)
+
+
+def elu(
+    call: Call, input: Tensor, alpha: Operand = 1, scale: Operand = 1, input_scale: Operand = 1
+) -> Tensor:
+    """scale · x for x > 0, and scale · alpha · (exp(input_scale · x) − 1) otherwise."""
+    return _elu(call, input, call.scalar(alpha), call.scalar(scale), call.scalar(input_scale))
+
+
+def _elu(call: Call, input: Tensor, alpha: fmpq, scale: fmpq, rate: fmpq) -> Tensor:
+    if rate <= 0:
+        call.refuse_operands()
+    return _applied(call, Smooth("elu", (alpha * rate,)), input, rate, scale / rate)
+
+
+def selu(call: Call, input: Tensor) -> Tensor:
+    return elu(call, input, **_SELU)
+
+
+def celu(call: Call, input: Tensor, alpha: Operand = 1) -> Tensor:
+    return _elu(call, input, call.scalar(alpha), _1, 1 / call.scalar(alpha))
+
+
+def softplus(
+    call: Call, input: Tensor, beta: Operand = 1, threshold: Operand = _SOFTPLUS_THRESHOLD
+) -> Tensor:
+    sharpness = call.scalar(beta)
+    if call.scalar(threshold) < _SOFTPLUS_THRESHOLD:
+        return call.opaque([input], "softplus jumps at a threshold below torch's default")
+    call.note_rounding("softplus to the smooth function, also above torch's threshold")
+    return _applied(call, Smooth("softplus"), input, sharpness, 1 / sharpness)
+
+
+def unnamed(call: Call, input: Tensor) -> Tensor:
+    return call.opaque([input], f"{call.name} is no activation of the language", smooth=call.name)
 
 
 def softmax(call: Call, input: Tensor, dim: int, **_: Any) -> Tensor:
     axis, name = dim % input.data.ndim, call.name.lstrip("_")
     if axis in input.meta.growing:
         call.beyond(f"it takes a softmax over nodes or edges; {ATTENTION}")
-    reason = f"{name} {NOT_PIECEWISE} (last, over two logits, it is a decision rule)"
+    reason = f"{name} mixes features, and is no activation (last, over two logits, it is a decision rule)"
     result = call.opaque([input], reason, lipschitz=True)
     if input.data.shape[axis] == 2:
         logits = call.wires(input)
@@ -79,8 +130,20 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
     return call.opaque([input, hx], "a GRU multiplies features by gates, which MPLang cannot do")
 
 
+_ACTIVATIONS: Table = {
+    plain: ("tanh", "erf", "silu", "mish"),
+    sigmoid: ("sigmoid",),
+    gelu: ("gelu",),
+    elu: ("elu",),
+    selu: ("selu",),
+    celu: ("celu",),
+    softplus: ("softplus",),
+    unnamed: ("exp", "log_sigmoid"),
+}
+SMOOTH = tuple(by_name(_ACTIVATIONS))
+
 TABLE: Table = {
-    smooth: (*SMOOTH,),
+    **_ACTIVATIONS,
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
     deviation: ("std", "var", "linalg_vector_norm", "norm"),
