@@ -75,7 +75,8 @@ class _Interpreter(Machine):
     def checked(self, name: str, value: Tensor) -> Tensor:
         meta = self.meta(name)
         if isinstance(value, Adjacency):
-            fits = meta.shape == (NODES, NODES) and meta.dtype.kind != "b"
+            batch = (1,) * (len(meta.shape) - 2)
+            fits = meta.shape == (*batch, NODES, NODES) and meta.dtype.kind != "b"
         else:
             per_row = isinstance(value, Index | Mask) or bool(getattr(value, "at", ""))
             fits = len(meta.growing) == 1 or not (meta.growing or per_row)

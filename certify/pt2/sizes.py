@@ -7,11 +7,19 @@ so every assertion has to follow from what torch assumes anyway: that the graph 
 import ast
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import floordiv, mod
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 _LONGEST_FORMULA = 200
+_ON_FIXED_SIZES: dict[str, Callable[[int, int], int]] = {
+    "Mod": mod,
+    "PythonMod": mod,
+    "FloorDiv": floordiv,
+    "Max": max,
+    "Min": min,
+}
 
 
 class Size(NamedTuple):
@@ -76,6 +84,10 @@ def _value(formula: ast.expr | None, symbols: Mapping[str, Size]) -> Size | None
                     return None
                 result = result.plus(other) if name == "Add" else result.times(other)
             return result
+        case ast.Call(ast.Name(name), [first, second]) if name in _ON_FIXED_SIZES:
+            a, b = _value(first, symbols), _value(second, symbols)
+            if a and b and a.is_fixed and b.is_fixed:
+                return Size(_ON_FIXED_SIZES[name](a.constant, b.constant))
     return None
 
 

@@ -21,6 +21,12 @@ def degree(x, e):
     return agg(torch.ones_like(x).long(), e)
 
 
+def dense(x, e):
+    a = x.new_zeros(x.size(0), x.size(0))
+    a[e[0], e[1]] = 1
+    return a
+
+
 def estar(x, e, act=torch.relu):
     k = agg(torch.ones_like(x), e)
     return agg(act(2 * agg(x, e) - k + 1), e) - k + 4

@@ -11,7 +11,7 @@ from certify.pt2.refusals import Unsupported
 from certify.pt2.symbolic.run import results_on
 from certify.pt2.symbolic.terms import Terms
 from tests import zoo
-from tests.pt2.exports import saved
+from tests.pt2.exports import dense, saved
 from tests.zoo import F, Net, agg, by_hand, gnn, nn, stack, torch, utils
 
 pytestmark = pytest.mark.torch
@@ -44,12 +44,6 @@ def degree(x, e):
 
 def mean(h, e):
     return agg(h, e) / degree(h, e).clamp(min=1)
-
-
-def dense(x, e):
-    a = x.new_zeros(x.size(0), x.size(0))
-    a[e[0], e[1]] = 1
-    return a
 
 
 def kipf(h, x, e):
@@ -106,6 +100,16 @@ NEVER_COUNT = {
     "linear map before the division": lambda: by_hand(
         lambda m, x, e: F.linear(agg(m.a(x), e), m.out.weight) / degree(x, e)
     ),
+    "an assertion about sizes": conv(gnn.FeaStConv, nn.GroupNorm(2, 4)),
+    "GCNII": lambda: Net(
+        lambda m, x, e: m.conv(m.a(x), m.a(x), e),
+        a=nn.Linear(1, 4),
+        conv=gnn.GCN2Conv(4, 0.1, 0.5, 1),
+    ),
+    "PyG's dense GAT": lambda: Net(
+        lambda m, x, e: m.conv(x, dense(x, e))[0], conv=gnn.DenseGATConv(1, 2)
+    ),
+    "einsum": around(lambda h, x, e: torch.einsum("ji,jk->ik", dense(x, e), h) / degree(x, e)),
     "dense GCN": around(kipf),
     "dense attention": around(dense_attention),
     "attention": around(attention),

@@ -10,7 +10,7 @@ from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import interpret
 from certify.pt2.refusals import Unsupported
 from tests import zoo
-from tests.pt2.exports import assert_same_values, estar, saved
+from tests.pt2.exports import assert_same_values, dense, estar, saved
 from tests.zoo import F, agg, assert_agrees, by_hand, gnn, nn, torch, utils
 
 pytestmark = pytest.mark.torch
@@ -47,6 +47,28 @@ def wrapped(wrap):
 
 EXACT = {
     "a pool of batch.max() + 1 graphs": lambda: by_hand(read_out),
+    "a repeated readout": lambda: by_hand(
+        lambda m, x, e: m.out(
+            m.a(x).sum(0, True).repeat_interleave(x.size(0), 0)
+            + torch.hstack([x, agg(x, e)]).repeat_interleave(2, 1)
+        )
+    ),
+    "einsum": lambda: by_hand(
+        lambda m, x, e: torch.einsum(
+            "oi,in->no", m.out.weight, torch.einsum("ji,jk->ik", dense(x, e), m.a(x)).movedim(0, 1)
+        )
+    ),
+    "a dense batch of one": lambda: Net(
+        lambda m, x, e: (
+            m.conv(x, dense(x, e))[0]
+            + torch.bmm(dense(x, e)[None], x[None])[0]
+            - dense(x, e)[None].sum(2).T
+        ),
+        conv=gnn.DenseGINConv(nn.Linear(1, 1)),
+    ),
+    "connectives": lambda: Net(
+        lambda m, x, e: (agg(x, e) > 1).logical_and(x > 0).logical_or(agg(x, e) == 0)
+    ),
     "padding": lambda: by_hand(lambda m, x, e: m.out(agg(F.pad(x, (1, 2), value=0.5), e))),
     "cutting": lambda: by_hand(lambda m, x, e: m.out(F.pad(agg(m.a(x), e).relu(), (-1, 1, 0, 0)))),
     "weight norm": wrapped(parametrizations.weight_norm),
@@ -138,3 +160,34 @@ def test_a_residual_stream_is_linear_in_the_depth(skip, file):
     expression = certify.load(saved(model, file))
     assert_agrees(model, expression)
     assert max(len(getattr(step, "inputs", ())) for step in expression.steps[-12:]) == 2
+
+
+SMOOTH = {
+    "tanh": torch.tanh,
+    "sigmoid": lambda z: z.clone().sigmoid_(),
+    "erf": torch.erf,
+    "GELU": lambda z: F.gelu(z) + 2 * F.gelu(z, approximate="tanh"),
+    "SiLU and Mish": lambda z: F.silu(z) + 2 * F.mish(z),
+    "ELU": lambda z: F.elu(z, 0.3) + 2 * F.selu(z) + 4 * F.celu(z, 1.7),
+    "softplus": lambda z: F.softplus(z) + 2 * F.softplus(z, 0.7),
+}
+
+
+@pytest.mark.parametrize("name", SMOOTH)
+def test_a_smooth_activation_is_translated_exactly(name, file):
+    def code(x, e):
+        return agg(SMOOTH[name](agg(x, e) / 2 - 3), e)
+
+    assert_same_values(code, certify.load(saved(code, file)))
+
+
+@pytest.mark.parametrize("last", [F.logsigmoid, lambda z: F.softplus(z, 1, 2)])
+def test_a_logarithm_of_a_probability_and_a_softplus_with_a_jump_are_refused(last, file):
+    with pytest.raises(Unsupported):
+        certify.load(saved(lambda x, e: last(agg(x, e)), file))
+
+
+@pytest.mark.parametrize("last", [lambda z: (z.tanh() + 1) / 2, lambda z: 1 - (-z).sigmoid()])
+def test_no_threshold_is_guessed_for_a_smooth_output_between_0_and_1(last, file):
+    saved(lambda x, e: last(estar(x, e)), file)
+    assert certify.screen(file, replay=False)[0].verdict == "not ruled out"

@@ -52,7 +52,7 @@ def alike(call: Call, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
 
 
 def cat(call: Call, tensors: list[Tensor], dim: int = 0) -> Tensor:
-    axis = dim % len(call.result.shape)
+    axis = (1 if call.name == "hstack" else dim) % len(call.result.shape)
     if axis not in call.result.growing:
         model, entries = alike(call, tensors)
         return replace(model, data=np.concatenate(entries, axis))
@@ -124,7 +124,7 @@ TABLE: Table = {
     pad: ("pad", "constant_pad_nd"),
     convert: ("to", "type_as", "_to_copy"),
     copy: ("copy",),
-    cat: ("cat", "concat", "concatenate"),
+    cat: ("cat", "concat", "concatenate", "hstack"),
     stack: ("stack",),
     select_scatter: ("select_scatter",),
     slice_scatter: ("slice_scatter",),

@@ -10,8 +10,9 @@ from certify.pt2.circuit import rationals
 from certify.pt2.operators.arithmetic import computed
 from certify.pt2.operators.messages import over_pairs, take
 from certify.pt2.operators.table import Table
-from certify.pt2.program import Array
+from certify.pt2.program import Array, Meta
 from certify.pt2.refusals import TRAINING
+from certify.pt2.site import Site
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 
@@ -118,9 +119,37 @@ def batch_norm(
     return call.weighted_sum([(scale.reshape(shape), input), (shift.reshape(shape), one)])
 
 
+def as_matrix_product(call: Site, equation: str, tensors: list[Tensor]) -> list[Tensor]:
+    """The factors of an einsum that is a product of two matrices, transposed as needed."""
+    given, _, result = equation.replace(" ", "").partition("->")
+    factors = dict(zip(given.split(","), tensors, strict=True))
+    inner = "".join(set(given) - set(result) - {","})
+    wanted = [result[:1] + inner, inner + result[1:]]
+    three_letters = len(inner) == 1 and len(result) == len(set(result)) == 2
+    same_axes = sorted(map(sorted, given.split(","))) == sorted(map(sorted, wanted))
+    if not (three_letters and same_axes):
+        call.refuse("of einsum, only a product of two matrices has a translation")
+    left, right = (factors.get(axes) or _transposed(factors[axes[::-1]]) for axes in wanted)
+    if left.meta.shape[1] != right.meta.shape[0]:  # It would broadcast an axis of length 1.
+        call.refuse_operands()
+    return [left, right]
+
+
+def _transposed(matrix: Tensor) -> Tensor:
+    return replace(
+        matrix, data=matrix.data.T, meta=Meta(matrix.meta.shape[::-1], matrix.meta.dtype)
+    )
+
+
+def einsum(call: Call, equation: str, tensors: list[Tensor], path: Any = None) -> Tensor:
+    left, right = as_matrix_product(call, equation, tensors)
+    return matmul(call, left, other=right)
+
+
 TABLE: Table = {
+    einsum: ("einsum",),
     linear: ("linear",),
-    matmul: ("matmul", "mm", "mv"),
+    matmul: ("matmul", "mm", "mv", "bmm"),
     addmm: ("addmm",),
     embedding: ("embedding",),
     one_hot: ("one_hot",),

@@ -47,6 +47,8 @@ def _log_odds(call: Call, features: Features) -> Features | None:
 
 
 def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
+    if any(x.meta.dtype.kind != "b" for x in (input, other) if isinstance(x, Tensor)):
+        call.refuse("it takes numbers for truth values; compare them with 0 first")
     if call.result.dtype.kind != "b":
         call.refuse_operands()
     if other is None:
@@ -74,7 +76,15 @@ def masked_fill(call: Call, input: Operand, mask: Operand, value: Operand) -> Te
 
 TABLE: Table = {
     compare: (*COMPARISONS,),
-    logic: ("__and__", "bitwise_and", "__or__", "bitwise_or", "bitwise_not"),
+    logic: (
+        "__and__",
+        "bitwise_and",
+        "__or__",
+        "bitwise_or",
+        "bitwise_not",
+        "logical_and",
+        "logical_or",
+    ),
     where: ("where",),
     masked_fill: ("masked_fill",),
 }

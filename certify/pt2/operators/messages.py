@@ -220,7 +220,7 @@ def _mark_pairs(
 ) -> Tensor:
     # The value may be a weight: whatever it is, the matrix gives a sum over neighbours.
     uniform = isinstance(values, Constant) and values.data.size == 1
-    if not uniform or any(index.data.ndim != 1 for index in indices):
+    if not uniform or matrix.data.ndim != 2 or any(index.data.ndim != 1 for index in indices):
         call.refuse("a dense matrix has a translation only with one number for all its edges")
     rows, columns = (_word(call, index) for index in indices)
     entries, value = {"edges": matrix.edges, "loops": matrix.loops}, call.scalar(values)

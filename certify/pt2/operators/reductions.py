@@ -43,7 +43,7 @@ def add_up(
         call.beyond(f"it takes a mean over edges; {MEAN}")
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
-    if isinstance(input, Adjacency) and len(axes) == 1:
+    if isinstance(input, Adjacency) and len(axes) == len(across) == 1:
         degree = call.weighted_sum([(1, Constant(data=np.ones(call.result.row)))])
         return over_pairs(call, input, degree, None)
     parts = _slices(call, total(call, input) if across else input, axes)

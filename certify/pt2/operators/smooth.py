@@ -124,6 +124,12 @@ def normalised(call: Call, input: Tensor, **_: Any) -> Tensor:
     call.beyond(LAYER_NORM, input)
 
 
+def group_norm(call: Call, input: Tensor, **options: Any) -> Tensor:
+    if any(input.meta.growing) or varies(*options.values()):  # Its first axis is left alone.
+        call.beyond(LAYER_NORM, input)
+    return call.opaque([input], LAYER_NORM)
+
+
 def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
     if varies(*weights.values()):
         call.refuse_operands()
@@ -147,6 +153,7 @@ TABLE: Table = {
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
     deviation: ("std", "var", "linalg_vector_norm", "norm"),
-    normalised: ("var_mean", "group_norm", "instance_norm"),
+    normalised: ("var_mean", "instance_norm"),
+    group_norm: ("group_norm",),
     gru_cell: ("gru_cell",),
 }

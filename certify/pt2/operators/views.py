@@ -61,6 +61,19 @@ def transpose(call: Site, input: Tensor, dim0: int = -2, dim1: int = -1) -> Tens
     return replace(input, data=input.data.swapaxes(dim0, dim1))
 
 
+def movedim(call: Site, input: Tensor, source: Any, destination: Any) -> Tensor:
+    return replace(input, data=np.moveaxis(input.data, source, destination))
+
+
+def repeat_each(call: Site, input: Tensor, repeats: Any, dim: int, **_: Any) -> Tensor:
+    axis = call.fixed_axis(input, dim)
+    if isinstance(repeats, Count) and input.data.shape[axis] == 1:  # One row for all nodes.
+        return input
+    if not isinstance(repeats, int):
+        call.refuse_operands(repeats)
+    return replace(input, data=np.repeat(input.data, repeats, axis))
+
+
 def flip(call: Site, input: Tensor, dims: list[int]) -> Tensor:
     return replace(input, data=np.flip(input.data, tuple(call.fixed_axis(input, d) for d in dims)))
 
@@ -132,6 +145,8 @@ TABLE: Table = {
     repeat: ("repeat",),
     permute: ("t", "numpy_T", "permute"),
     transpose: ("transpose", "mT"),
+    movedim: ("movedim", "moveaxis"),
+    repeat_each: ("repeat_interleave",),
     flip: ("flip",),
     select: ("select",),
     cut: ("slice",),
@@ -149,6 +164,6 @@ MAY_COPY = ("reshape", "reshape_as", "flatten", "contiguous")
 VIEWS = {
     name: handler
     for name, handler in by_name(TABLE).items()
-    if name not in ("clone", "flip", "repeat", *MAY_COPY)
+    if name not in ("clone", "flip", "repeat", "repeat_interleave", *MAY_COPY)
 }
 """The operators whose results share memory with their input."""

@@ -38,7 +38,7 @@ class TermCall(Site):
         entries = self.read(operand)
         if isinstance(operand, Tensor) or (entries != ZERO and self.all_numbers(of)):
             return entries
-        return np.asarray(self.terms.atom("factor", self.node.outputs[0]))
+        return np.asarray(self.terms.atom("factor", self.node.outputs[0], operand))
 
     def all_numbers(self, entries: Array) -> bool:
         return all(self.terms.rank(term) is not None for term in entries.ravel().tolist())

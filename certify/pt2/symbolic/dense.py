@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from certify.pt2.operators.linear import as_matrix_product
 from certify.pt2.operators.reductions import axes_of
 from certify.pt2.operators.table import Table
 from certify.pt2.program import Array
 from certify.pt2.symbolic.call import TermCall, entrywise, fibrewise, key_of
-from certify.pt2.symbolic.pointwise import added, extreme
+from certify.pt2.symbolic.pointwise import added, extreme, scaled
 from certify.pt2.symbolic.terms import INFINITY, MINUS_INFINITY, ONE, ZERO
 from certify.pt2.tensors import Tensor
 
@@ -52,8 +53,16 @@ def linear(call: TermCall, input: Tensor, weight: Tensor, bias: Tensor | None = 
     return Tensor(data=product if bias is None else added(call, product, bias.data))
 
 
-def addmm(call: TermCall, input: Tensor, mat1: Tensor, mat2: Tensor) -> Tensor:
-    return Tensor(data=added(call, input.data, _product(call, mat1.data, mat2.data)))
+def addmm(
+    call: TermCall, input: Tensor, mat1: Tensor, mat2: Tensor, beta: Any = None, alpha: Any = None
+) -> Tensor:
+    product = _product(call, mat1.data, mat2.data)
+    return Tensor(data=added(call, scaled(call, input.data, beta), scaled(call, product, alpha)))
+
+
+def einsum(call: TermCall, equation: str, tensors: list[Tensor], path: Any = None) -> Tensor:
+    left, right = as_matrix_product(call, equation, tensors)
+    return matmul(call, left, other=right)
 
 
 def reducer(call: TermCall, name: str) -> Callable[[Any], int]:
@@ -103,6 +112,10 @@ def layer_norm(
     return Tensor(data=_unknowns(call, input, axes, count, **options).reshape(input.data.shape))
 
 
+def group_norm(call: TermCall, input: Tensor, **options: Any) -> Tensor:
+    return layer_norm(call, input, list(input.data.shape[1:]), **options)
+
+
 def gru_cell(call: TermCall, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
     both = Tensor(data=np.concatenate([input.data, hx.data], -1))
     return Tensor(data=_unknowns(call, both, [-1], hx.data.shape[-1], **weights))
@@ -146,6 +159,8 @@ TABLE: Table = {
     reduce: ("sum", "mean", "amax", "amin", "max", "min"),
     statistic: ("linalg_vector_norm", "norm", "var", "std", "logsumexp", "argmax", "argmin"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
+    group_norm: ("group_norm",),
+    einsum: ("einsum",),
     gru_cell: ("gru_cell",),
     look_up: ("embedding", "one_hot"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),

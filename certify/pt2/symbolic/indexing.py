@@ -50,6 +50,7 @@ def diagonal_matrix(call: TermCall, input: Tensor) -> Tensor:
 
 def cat(call: TermCall, tensors: list[Tensor], dim: int = 0) -> Tensor:
     join: Any = np.stack if call.name == "stack" else np.concatenate
+    dim = 1 % len(call.result.shape) if call.name == "hstack" else dim
     return Tensor(data=join([tensor.data for tensor in tensors], dim))
 
 
@@ -176,7 +177,7 @@ TABLE: Table = {
     eye: ("eye",),
     arange: ("arange",),
     diagonal_matrix: ("diag", "diag_embed"),
-    cat: ("cat", "concat", "concatenate", "stack"),
+    cat: ("cat", "concat", "concatenate", "hstack", "stack"),
     pad: ("pad", "constant_pad_nd"),
     replace_part: ("select_scatter", "slice_scatter"),
     index_select: ("index_select",),

@@ -178,6 +178,6 @@ TABLE: Table = {
             if name not in ("neg", "square", "logical_not", "exp")
         ),
         *("hardtanh", "leaky_relu", "_prelu_kernel", "threshold", "softshrink", "hardshrink"),
-        *("log", "log1p", "expm1", "sin", "cos"),
+        *("log", "log1p", "expm1", "sin", "cos", "nan_to_num"),
     ),
 }
