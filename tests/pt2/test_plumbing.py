@@ -1,7 +1,6 @@
 """Pooling, padding, operators on weights, several results, and deep residual streams."""
 
 import pytest
-from torch.nn.utils import parametrizations, prune
 
 import certify
 from certify.pt2.archive import load_program
@@ -11,9 +10,10 @@ from certify.pt2.interpreter import interpret
 from certify.pt2.refusals import Unsupported
 from tests import zoo
 from tests.pt2.exports import assert_same_values, dense, estar, saved
-from tests.zoo import F, agg, assert_agrees, by_hand, gnn, nn, torch, utils
+from tests.zoo import F, Net, agg, assert_agrees, by_hand, gnn, nn, torch, utils
 
 pytestmark = pytest.mark.torch
+parametrizations, prune = nn.utils.parametrizations, pytest.importorskip("torch.nn.utils.prune")
 
 
 @pytest.fixture

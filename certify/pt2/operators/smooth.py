@@ -89,7 +89,7 @@ def softmax(call: Call, input: Tensor, dim: int, **_: Any) -> Tensor:
     axis, name = dim % input.data.ndim, call.name.lstrip("_")
     if axis in input.meta.growing:
         call.beyond(f"it takes a softmax over nodes or edges; {ATTENTION}")
-    reason = f"{name} mixes features, and is no activation (last, over two logits, it is a decision rule)"
+    reason = f"{name} is no activation (last, over two logits, it is a decision rule)"
     result = call.opaque([input], reason, lipschitz=True)
     if input.data.shape[axis] == 2:
         logits = call.wires(input)
