@@ -147,7 +147,7 @@ def _factors(weights: Array, wires: Array, gates: list[Gate]) -> Iterator[tuple[
             if not whole:
                 matrix *= _sparse(len(places), columns, np.arange(len(places)), units[places], 1)
             yield source, matrix
-        elif whole and len(wires) == columns and len(set(weights)) == 1:
+        elif whole and len(wires) == columns and (weights == weights[0]).all():
             yield source, weights[0]
         else:
             yield source, _sparse(len(wires), columns, places, units[places], weights[places])
