@@ -319,9 +319,7 @@ REFUSED = {
     "PyG's LayerNorm": (lambda: stack(gnn.GraphConv(1, 4), gnn.LayerNorm(4)), "act (", "LayerNorm"),
     "LEConv": (lambda: stack(gnn.LEConv(1, 4)), "first (LEConv)", "target"),
     "own value summed": (lambda: summing(lambda x, e: x[e[1]]), "inner", "target"),
-    "tanh": (lambda: stack(gnn.GraphConv(1, 4), nn.Tanh()), "act (Tanh)", "not piecewise"),
-    "inner sigmoid": (lambda: around(torch.sigmoid), "sigmoid in Net", "not piecewise"),
-    "scaled sigmoid": (lambda: ending(lambda z: z.sigmoid() - 0.9), "sigmoid in", "not piecewise"),
+    "exp": (lambda: around(torch.exp), "exp in Net", "no activation"),
     "product": (lambda: around(lambda h: h * h.flip(1)), "Net.forward", "multiplies two features"),
     "F.dropout": (lambda: around(F.dropout), "Net.forward", "training mode"),
     "batch statistics": (

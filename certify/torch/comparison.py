@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-from flint import fmpq
 from msgspec.structs import replace
 
 from certify.evaluate.on_graph import node_values
+from certify.evaluate.values import eval
 from certify.graphs.build import family_graph
 from certify.graphs.simple import Graph
 from certify.language.expression import Expression
@@ -51,7 +51,7 @@ def compare(
                 expression = replace(expression, needs_an_edge=True)
                 continue
             raise Unsupported(layer, f"it fails on {where} ({error!s:.200})") from error
-        expected = linked(circuit, list(node_values(everywhere, graph).values()))
+        expected = linked(circuit, _values(everywhere, graph))
         if _close(found, expected, _SINGLE, 0):
             continue
         # Cancellation can ruin single precision. Code that insists on it cannot run in double.
@@ -77,9 +77,14 @@ def runs_alike(model: Forward, exported: Forward, interface: Interface) -> bool:
     return True
 
 
-def linked(circuit: Circuit, values: list[fmpq]) -> Array:
+def _values(expression: Expression, graph: Graph) -> Array:
+    if expression.exact:
+        return np.array(list(map(to_float, node_values(expression, graph).values())))
+    return np.array(list(map(float, eval(expression, graph=graph).values())))
+
+
+def linked(circuit: Circuit, z: Array) -> Array:
     """The model's outputs for these values of the expression."""
-    z = np.array(list(map(to_float, values)))
     link = circuit.decision.link
     if link == "centred":
         return np.asarray(z + 0.5)

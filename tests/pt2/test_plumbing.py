@@ -191,3 +191,11 @@ def test_a_logarithm_of_a_probability_and_a_softplus_with_a_jump_are_refused(las
 def test_no_threshold_is_guessed_for_a_smooth_output_between_0_and_1(last, file):
     saved(lambda x, e: last(estar(x, e)), file)
     assert certify.screen(file, replay=False)[0].verdict == "not ruled out"
+
+
+def test_a_live_smooth_model_is_compared_refuted_and_not_proved():
+    model = zoo.build(lambda: zoo.stack(gnn.GraphConv(1, 4), nn.Tanh()))
+    expression = certify.from_torch(model)
+    assert certify.check(certify.refute(expression), against=expression)
+    with pytest.raises(certify.InputError, match="tanh has irrational values"):
+        certify.prove(expression)
