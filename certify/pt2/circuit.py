@@ -76,8 +76,6 @@ class Circuit:
 
     def __init__(self) -> None:
         self.gates = [Gate("P", "P")]
-        self.encoding: Sequence[tuple[fmpq, fmpq]] = ()
-        """Each input feature where P is 0 and where it is 1."""
         self.decision = Decision("identity", "")
         self.output = Meta((NODES,), np.dtype("float64"))
         """The shape and the type of the model's result."""

@@ -120,7 +120,6 @@ def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:
     wires = call.gate("mix", (units,), [scaled(on - off, feature)], off)
     pairs = zip(wires.tolist(), encoding, strict=True)
     call.binary.update(wire for wire, values in pairs if {_0, _1}.issuperset(values))
-    circuit.encoding = encoding
     words = {(_0, _1): "P", (_1, _0): "1 - P"}
     texts = [words.get((a, b), str(a) if a == b else f"{b} if P else {a}") for a, b in encoding]
     circuit.notes.append(f"the model's input is x = [{', '.join(texts)}]")

@@ -75,10 +75,11 @@ def test_the_four_verdicts_on_modules():
 
 
 def test_weights_without_a_translation_are_said_to_be_untested():
-    (result,) = certify.screen(zoo.build(lambda: with_head(zoo.mlp(4, 4, 1))))
+    head = zoo.mlp(4, 4, 1, act=zoo.nn.LogSigmoid)
+    (result,) = certify.screen(zoo.build(lambda: with_head(head)))
     assert (result.verdict, result.graph) == (Verdict.NO_WEIGHTS, None)
     assert "not tested" in result.notes[0]
-    assert "GELU" in result.notes[0]
+    assert "LogSigmoid" in result.notes[0]
 
 
 @pytest.mark.parametrize("name", ["remaining self loops", "sigmoid", "log_softmax", "embedding"])
