@@ -36,21 +36,20 @@ class Features:
         self._source = functools.cache(lambda name: write_workload(name, 5, folder))
 
     def _certificates(self) -> Iterator[tuple[str, Path]]:
-        for name in ("dense-80x6", "dense-256x6", "stairs-32", "stairs-100"):
+        for name in ("dense-80x6", "dense-256x6", "idalt-256x6", "stairs-32", "stairs-100"):
             path = self.folder / f"{name}.locality.json"
             if not path.exists():
-                certify.prove(self._source(name)).write(path)
+                derived = name.startswith("idalt")
+                source = write_shape(name, 5, self.folder) if derived else self._source(name)
+                certify.prove(source).write(path)
             yield name, path
 
     def _models(self) -> Iterator[tuple[str, Path]]:
-        import torch
+        from exports import export
 
         for name in ("dense-80x6", "dense-256x6"):
             path, model = self.folder / f"{name}.pt2", certify.to_torch(self._source(name))
-            sizes = ({0: torch.export.Dim("nodes")}, {1: torch.export.Dim("edges")})
-            example = torch.ones(5, 1), torch.randint(5, (2, 8))
-            with torch.no_grad():
-                torch.export.save(torch.export.export(model, example, dynamic_shapes=sizes), path)
+            export(model, path)
             yield name, path
 
     def parse(self) -> Iterator[Job]:
@@ -106,6 +105,21 @@ class Features:
                 np.savetxt(folder / f"D_{name}.txt", table, "%d", ", ")
             words = ["decide", "--data", folder]
             yield f"{count:,} graphs of 30 nodes", words, lambda f=folder: certify.decide(data=f)
+
+    def decide(self) -> Iterator[Job]:
+        for terms in (3, 30):
+            path = self.folder / "query.mpl"
+            summands = (f"agg(relu(agg(P) - {k}*agg(1 - P)))" for k in range(1, terms + 1))
+            path.write_text(" + ".join(summands))
+            yield (
+                f"{terms} ReLUs that can be clamped",
+                ["decide", path],
+                lambda p=path: certify.decide(p),
+            )
+        path = GALLERY / "imbalance.mpl"
+        yield path.name, ["decide", path], lambda: certify.decide(path)
+        for name in ("triangle", "clique6"):
+            yield name, ["decide", "--pattern", name], lambda n=name: certify.decide(pattern=n)
 
     def separate(self) -> Iterator[Job]:
         for path in (ESTAR, GALLERY / "small-cell.mpl"):
@@ -172,12 +186,12 @@ def main() -> None:
         features = Features(Path(folder))
         for name in chosen:
             for what, words, call in getattr(features, name)():
-                run, start = launcher.submit(command, *words).result(), time.perf_counter()
+                run, start = launcher.submit(command, *words).result(), time.process_time()
                 call()
                 figures = (
                     f"{run.seconds:.2f}",
                     f"{run.megabytes:.0f}",
-                    f"{time.perf_counter() - start:.2f}",
+                    f"{time.process_time() - start:.2f}",
                 )
                 print(markdown([name, what, *figures]), flush=True)
 
