@@ -5,17 +5,22 @@ import Checker.Reader.Certificate
 
 open Checker
 
+def refuted (target : Expression) : String :=
+  if target.isEStar then "refutation; the target is E⋆"
+  else "refutation; the target is not E⋆ as the paper writes it"
+
 /-- The whole verdict on a file's bytes. What is returned says which claim was verified. -/
 def judge (bytes : ByteArray) : Check String := do
   match ← Read.certificate bytes with
   | .locality c =>
     checkLocality c
     return s!"locality; polynomials: {c.polynomials.length}, cells: {c.cells.length}"
-  | .refutation c =>
-    checkRefutation c
-    return if c.target.isEStar then "refutation; the target is E⋆"
-      else "refutation; the target is not E⋆ as the paper writes it"
-  | .separation => throw ⟨.undecided, "this checker does not cover separation certificates"⟩
+  | .refutation c => checkRefutation c; return refuted c.target
+  | .hubRefutation c => checkHubRefutation c; return refuted c.target
+  | .smallRefutation c => checkSmallRefutation c; return refuted c.target
+  | .separation c => checkSeparation c; return "separation"
+  | .equivalence c => checkEquivalence c; return "equivalence"
+  | .pair c => checkIndistinguishable c; return "indistinguishable"
 
 /-- Read a file, but no further than is needed to see that it is too large. -/
 def readBounded (path : System.FilePath) : IO ByteArray := do

@@ -1,25 +1,58 @@
 import Checker.Bookkeeping
+import Checker.Kinds.Equivalence.Sound
+import Checker.Kinds.Pair.Sound
+import Checker.Kinds.Separation.Sound
+import Checker.Kinds.Witness.Sound
 import Checker.Sound.EStar
 import Checker.Sound.Locality
 import Checker.Sound.Refutation
 
 /-! # The checker is sound
 
-`Checker/Statements.lean` says what these statements mean. The executable imports this file, so it
-cannot be built if a proof is unfinished or comes to rest on a further axiom. -/
+`Checker/Statements.lean` and each `Checker/Kinds/*/Claim.lean` say what `Holds` means. The
+executable imports this file, so it cannot be built if a proof is unfinished or comes to rest on a
+further axiom. -/
 
 namespace Checker
 
-theorem locality_sound : Locality_Sound checkLocality := fun _ ok =>
-  (bind_ok.mp ok).imp fun _ ok _ _ => (bind_ok.mp ok.2).elim fun _ ok => locality_holds ok.1
+theorem locality_sound : Sound checkLocality (fun c K _ => ∃ cases, (c.fill cases).Holds K) :=
+  fun _ ok _ _ =>
+    (bind_ok.mp ok).imp fun _ ok => (bind_ok.mp ok.2).elim fun _ ok => locality_holds ok.1
 /-- info: 'Checker.locality_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms locality_sound
 
-theorem refutation_sound : Refutation_Sound checkRefutation := fun _ ok _ _ => refutation_holds ok
+theorem refutation_sound : Sound checkRefutation (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => refutation_holds ok
 /-- info: 'Checker.refutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms refutation_sound
 
-theorem threshold_sound : Threshold_Sound checkThreshold := fun _ ok _ _ => threshold_holds ok
+theorem hubRefutation_sound : Sound checkHubRefutation (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => hubRefutation_holds ok
+/-- info: 'Checker.hubRefutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms hubRefutation_sound
+
+theorem smallRefutation_sound : Sound checkSmallRefutation (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => smallRefutation_holds ok
+/-- info: 'Checker.smallRefutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms smallRefutation_sound
+
+theorem separation_sound : Sound checkSeparation (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => separation_holds ok
+/-- info: 'Checker.separation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms separation_sound
+
+theorem equivalence_sound : Sound checkEquivalence (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => equivalence_holds ok
+/-- info: 'Checker.equivalence_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms equivalence_sound
+
+theorem pair_sound : Sound checkIndistinguishable (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => indistinguishable_holds ok
+/-- info: 'Checker.pair_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms pair_sound
+
+theorem threshold_sound : Sound checkThreshold (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => threshold_holds ok
 /-- info: 'Checker.threshold_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms threshold_sound
 

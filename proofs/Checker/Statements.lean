@@ -271,14 +271,10 @@ def Threshold.Holds (c : Threshold) : Prop :=
 
 /-! ## The statements -/
 
-def Locality_Sound {Fault : Type} (check : Locality → Except Fault Unit) : Prop :=
-  ∀ c, check c = .ok () → ∃ cases, ∀ (K : Type) [ArchimedeanField K], (c.fill cases).Holds K
-
-def Refutation_Sound {Fault : Type} (check : Refutation → Except Fault Unit) : Prop :=
-  ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K
-
-def Threshold_Sound {Fault : Type} (check : Threshold → Except Fault Unit) : Prop :=
-  ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], c.Holds K
+/-- Whatever `check` accepts holds, over every Archimedean ordered field. -/
+def Sound {Data Fault : Type} (check : Data → Except Fault Unit)
+    (holds : Data → (K : Type) → [ArchimedeanField K] → Prop) : Prop :=
+  ∀ c, check c = .ok () → ∀ (K : Type) [ArchimedeanField K], holds c K
 
 /-- The verdict on a refutation says whether its target is E⋆. -/
 def EStar_Sound (isEStar : Expression → Bool) : Prop :=

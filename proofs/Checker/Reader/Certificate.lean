@@ -1,16 +1,30 @@
+import Checker.Kinds.Equivalence.Read
+import Checker.Kinds.Pair.Read
+import Checker.Kinds.Separation.Read
+import Checker.Kinds.Witness.Read
 import Checker.Reader.Locality
-import Checker.Reader.Refutation
 
-/-! # From JSON to the data of `Checker/Statements.lean` -/
+/-! # From a file's bytes to the data of its kind -/
 
-namespace Checker.Read
-
-open Json (toNat toText)
+namespace Checker
 
 inductive Certificate where
   | locality (c : Locality)
   | refutation (c : Refutation)
-  | separation
+  | hubRefutation (c : HubRefutation)
+  | smallRefutation (c : SmallRefutation)
+  | separation (c : Separation)
+  | equivalence (c : Equivalence)
+  | pair (c : Pair)
+
+namespace Read
+
+open Json (toNat toText)
+
+def anyRefutation (version : Nat) (json : Json) : Check Certificate := do
+  if ← hasKey json "family" then .hubRefutation <$> hubRefutation version json
+  else if ← json.get "graph" (hasKey · "edges") then .smallRefutation <$> smallRefutation version json
+  else .refutation <$> refutation version json
 
 def certificate (bytes : ByteArray) : Check Certificate := do
   expect (bytes.size ≤ Limit.bytes) s!"the file has more than {Limit.bytes} bytes"
@@ -21,8 +35,12 @@ def certificate (bytes : ByteArray) : Check Certificate := do
   let _ ← json.get "remarks" Json.fields (some #[])
   match ← json.get "kind" toText with
   | "locality" => .locality <$> locality version json
-  | "refutation" => .refutation <$> refutation version json
-  | "separation" => return .separation
+  | "refutation" => anyRefutation version json
+  | "separation" => .separation <$> separation version json
+  | "equivalence" => .equivalence <$> equivalence version json
+  | "indistinguishable" => .pair <$> indistinguishable version json
+  | "ball-refutation" =>
+    throw ⟨.undecided, "a refutation by balls needs real numbers, which this checker lacks"⟩
   | _ => refuse "unknown kind"
 
 end Checker.Read

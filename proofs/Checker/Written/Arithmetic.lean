@@ -110,6 +110,11 @@ def Polynomial.written (N : K) (θ : Point K) (p : Polynomial) : K :=
   · simp [writtenProduct_eq, foldl_factors, Monomial.eval, Semiring.one_mul]
   · induction p <;> simp_all
 
+def writtenWall (p : Polynomial) (θ : Point K) : K := p.written 1 θ
+
+theorem writtenWall_eq (p : Polynomial) : (writtenWall p : Point K → K) = p.at :=
+  funext fun θ => p.written_eq 1 θ
+
 /-! ## Activations -/
 
 def writtenPiece (x : K) (p : List Rat) : K :=

@@ -69,8 +69,9 @@ noncomputable def Expression.written (e : Expression) : Expr K d :=
   ((e.writtenSteps (e.last + 1)).headD []).headD .one
 
 /-- A target that is E⋆ is called so. -/
-noncomputable def Expression.named (e : Expression) : Expr K 1 :=
-  bif e.isEStar then eStar else e.written
+noncomputable def Expression.named (e : Expression) : {d : Nat} → Expr K d
+  | 1 => bif e.isEStar then eStar else e.written
+  | _ => e.written
 
 /-! ## They have the same values -/
 
@@ -183,10 +184,17 @@ theorem Expression.written_eq (e : Expression) :
   cases x <;> cases y <;> simp_all [Alike]
 
 theorem Expression.named_eq (e : Expression) :
-    NumericallyEquivalent (e.named : Expr K 1) e.meaning := by
-  rw [named]
-  cases h : e.isEStar
+    NumericallyEquivalent (e.named : Expr K d) e.meaning := by
+  unfold named
+  split
+  · cases h : e.isEStar
+    · exact e.written_eq
+    · exact fun G γ v => (isEStar_sound h G γ v).symm
   · exact e.written_eq
-  · exact fun G γ v => (isEStar_sound h G γ v).symm
+
+theorem Expression.differ {e target : Expression}
+    (h : ¬ BooleanEquivalent (e.meaning : Expr K d) target.meaning) :
+    ¬ BooleanEquivalent (e.written : Expr K d) target.named := by
+  simpa only [BooleanEquivalent, e.written_eq _ _ _, target.named_eq _ _ _] using h
 
 end Checker

@@ -1,7 +1,6 @@
 import Checker.Completion
 import Checker.Sound.Locality
 import Checker.Written.Expression
-import Checker.Written.Tactic
 
 /-! # The claim of a locality certificate, as a reader writes it -/
 
@@ -10,8 +9,6 @@ namespace Checker.Locality
 open Paper
 
 variable {K : Type} [ArchimedeanField K] {c : Locality}
-
-def writtenWall (p : Polynomial) (θ : Point K) : K := p.written 1 θ
 
 def writtenVector (c : Locality) (cell : Nat) : ClassVector K := fun X N θ =>
   let on (X : Class) := ((c.stated c.expression.last cell X).getD 0 []).written N θ
@@ -37,9 +34,6 @@ def writtenCases (c : Locality) (s : SignAssignment K) (cell : Nat) : List Leaf 
 def claim (c : Locality) (withVectors : Bool) (K : Type) [ArchimedeanField K] : Prop :=
   let holds := AsymptoticallyLocalWith (K := K) c.expression.written (c.polynomials.map writtenWall)
   bif withVectors then holds fun s => c.writtenCases s 0 c.cells else ∃ Φ, holds Φ
-
-theorem writtenWall_eq (p : Polynomial) : (writtenWall p : Point K → K) = p.at :=
-  funext fun θ => p.written_eq 1 θ
 
 theorem writtenVector_eq (cell : Nat) :
     (c.writtenVector cell : ClassVector K) = c.vector c.expression.last 0 cell := by

@@ -12,10 +12,6 @@ open Paper
 /-- Σ coefficient·atom. -/
 abbrev Form := List (Rat × Nat)
 
-namespace Atom
-deriving instance DecidableEq for Activation
-end Atom
-
 inductive Atom where
   | one
   | feature (index : Nat)

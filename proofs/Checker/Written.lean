@@ -1,0 +1,41 @@
+import Checker.Written.Equivalence
+import Checker.Written.Locality
+import Checker.Written.Pair
+import Checker.Written.Refutation
+import Checker.Written.Separation
+import Checker.Written.Syntax
+
+/-! # What the files of `certify explain CERT -o Proof.lean` import
+
+Such a file states its claim in the paper's terms. Lean's kernel sees that this is the certificate's
+`claim`, runs the checker on the certificate, and applies `proves`. -/
+
+namespace Checker.Certificate
+
+open Paper
+
+/-- `vectors` says whether a locality certificate's claim spells out its local vectors. -/
+def claim (vectors : Bool) : Certificate → (K : Type) → [ArchimedeanField K] → Prop
+  | locality c => c.completed.claim vectors
+  | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
+    c.claim
+
+def accepted : Certificate → Bool
+  | locality c => (checkProof c.completed).isOk
+  | refutation c => (checkRefutation c).isOk
+  | hubRefutation c => (checkHubRefutation c).isOk
+  | smallRefutation c => (checkSmallRefutation c).isOk
+  | separation c => (checkSeparation c).isOk
+  | equivalence c => c.accepted
+  | pair c => (checkIndistinguishable c).isOk
+
+theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanField K] → Prop}
+    (stated : Claim = c.claim vectors) (ok : c.accepted = true) (K : Type) [ArchimedeanField K] :
+    Claim K := by
+  subst stated
+  cases c with
+  | locality c => exact Locality.claim_holds ok vectors
+  | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
+    exact c.claim_holds ok
+
+end Checker.Certificate

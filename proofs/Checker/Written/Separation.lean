@@ -1,0 +1,30 @@
+import Checker.Kinds.Separation.Sound
+import Checker.Written.Expression
+
+/-! # The claim of a separation, as a reader writes it -/
+
+namespace Checker.Separation
+
+open Paper Beyond
+
+def claim (c : Separation) (K : Type) [ArchimedeanField K] : Prop :=
+  let T : Expr K c.expression.features := c.expression.written
+  NeedsReLU T ∧ Separated T ∧
+  ∃ F X, Criterion T F X (writtenWall c.wall) (Point.written c.low) (Point.written c.high)
+
+theorem claim_holds {K : Type} [ArchimedeanField K] {c : Separation}
+    (ok : (checkSeparation c).isOk) : c.claim K := by
+  obtain ⟨_, ok⟩ := ok_of_isOk ok
+  have holds := separation_holds (K := K) ok _ (Nat.le_refl _)
+  have same {F : HubFamily c.expression.features} :
+      F.Eventually (K := K) c.expression.written = F.Eventually c.expression.meaning := by
+    funext X θ P
+    simp only [HubFamily.Eventually, HubGraph.value, c.expression.written_eq _ _ _]
+  have criterion : Criterion (c.expression.written : Expr K c.expression.features) _ _ _ _ _ :=
+    { holds.criterion with
+      accepts := same ▸ holds.criterion.accepts, rejects := same ▸ holds.criterion.rejects }
+  simp only [claim, writtenWall_eq, Point.written_eq]
+  refine ⟨?_, ⟨_, _, _, _, _, criterion⟩, _, _, criterion⟩
+  simpa only [NeedsReLU, BooleanEquivalent, c.expression.written_eq _ _ _] using holds.needsReLU
+
+end Checker.Separation
