@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, assert_never
 from flint import fmpq, fmpz
 
 from certify.checking import view
-from certify.checking.check import verified
+from certify.checking.check import content, verified
 from certify.checking.derivation import decode_atom, decode_lemma
 from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover, recover_activation
@@ -42,12 +42,12 @@ def verified_claim(
     certificate: "CertificateLike", signs: Signs = "auto", progress: Progress = silent
 ) -> view.Verified:
     """What a certificate claims, once the kernel has verified it; or else an error."""
-    result = verified(certificate, signs, progress)
+    data = content(certificate)
+    result = verified(data, signs, progress)
     claim = _claim(result.proof, result.remarks)
     asked, confirmed = result.signs.asked, result.signs.confirmed
-    return view.Verified(
-        result.kind, result.digest, claim, asked, confirmed, quoted_notes(result.remarks)
-    )
+    notes = quoted_notes(result.remarks)
+    return view.Verified(result.kind, result.digest, claim, asked, confirmed, notes, data)
 
 
 def family_of(certificate: "CertificateLike") -> Family:

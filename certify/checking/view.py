@@ -207,3 +207,5 @@ class Verified(Struct, frozen=True):
     confirmed_by_z3: int
     notes: Sequence[str]
     """From the remarks too: a few, cut short and in quotes."""
+    data: bytes
+    """The file itself."""

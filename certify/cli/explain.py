@@ -10,7 +10,10 @@ from certify.support.errors import Status
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERT")
-    files = "a page (.html), an appendix (.tex), the trace (.txt) or the cell map (.svg, .pdf)"
+    files = (
+        "a page (.html), an appendix (.tex), the trace (.txt), the cell map (.svg, .pdf) "
+        "or a theorem (.lean)"
+    )
     parser.add_argument(
         "-o",
         "--output",

@@ -125,6 +125,12 @@ class Explanation:
 
         return as_pdf(self._report.picture(self._alpha))
 
+    def lean(self) -> str:
+        """A theorem of Lean with its proof (docs/lean-checker.md)."""
+        from certify.report.lean.file import lean_file
+
+        return lean_file(self._result)
+
     def write(self, path: StrPath) -> None:
         """Write what the suffix asks for. A failure leaves an existing file as it was."""
         content = format_of(path).content(self)
@@ -160,6 +166,7 @@ FORMATS = {
     ".txt": Format(Explanation.text, narrows=True),
     ".svg": Format(Explanation.svg),
     ".pdf": Format(Explanation.pdf),
+    ".lean": Format(Explanation.lean),
 }
 
 

@@ -22,7 +22,7 @@ def test_both_checkers_on_the_gallery(cli, lean_checker):
     result = cli("check", GALLERY, "--lean", "--json")
     assert result.status == 3 and len(result.records) == len(list(GALLERY.glob("*.json")))
     for record in result.records:
-        due = "undecided" if record["kind"] == "separation" else "verified"
+        due = "undecided" if record["kind"] == "ball-refutation" else "verified"
         assert record["verdict"] == record["lean"]["verdict"] == due, record
         if record["kind"] == "refutation":
             assert record["target_is_estar"] == record["lean"]["reason"].endswith("is E⋆")
@@ -30,7 +30,7 @@ def test_both_checkers_on_the_gallery(cli, lean_checker):
 
 @pytest.mark.lean
 def test_lean_verifies_the_bases_and_none_of_the_mistakes(lean_checker):
-    covered = [encoded(c) for c in bases().values() if c["kind"] != "separation"]
+    covered = [encoded(c) for c in bases().values() if c["kind"] != "ball-refutation"]
     assert {answer.verdict for answer in crosscheck.ask_lean(lean_checker, covered)} == {"verified"}
     wrong = {name: encoded(c) for name, (c, due) in MISTAKES.items() if due["code"] != "limit"}
     answers = zip(wrong, crosscheck.ask_lean(lean_checker, list(wrong.values())), strict=True)

@@ -1,0 +1,56 @@
+"""How much work a certificate is for Lean's kernel, which is far slower than compiled code."""
+
+from typing import assert_never
+
+from certify.checking import view
+from certify.language.expression import Aggregate, Expression, Layer, Step
+
+LIMIT = 200_000
+"""A unit is about a byte of a locality certificate (docs/lean-checker.md)."""
+
+
+def size_of(claim: view.Claim, file_bytes: int) -> int:
+    """Its bytes, and more for what few bytes ask: weights, runs of sums and listed graphs."""
+    match claim:
+        case view.LocalityClaim():
+            passes = 2 if any(step.vector is None for step in claim.steps) else 1
+            cells = min(len(claim.cells), 25)
+            return passes * (file_bytes + _work(claim.expression, 4 + 2 * cells, symbolic=True))
+        case view.RefutationClaim():
+            classes = len(claim.family.classes) * (3 if claim.pair else 1)
+            return file_bytes + sum(_work(e, 2 * classes) for e in (claim.expression, claim.target))
+        case view.SmallRefutationClaim():
+            nodes = claim.graph.nodes
+            work = sum(_work(e, 3 * nodes) for e in (claim.expression, claim.target))
+            return file_bytes + _listed(claim.graph) + work
+        case view.SeparationClaim():
+            return file_bytes + _work(claim.expression, 16 * len(claim.family.classes), True)
+        case view.EquivalenceClaim():
+            atoms = len(claim.atoms)
+            return 2 * file_bytes + sum(
+                _work(e, atoms) for e in (claim.expression, claim.equivalent)
+            )
+        case view.IndistinguishableClaim():
+            return file_bytes + len(claim.partitions) * sum(map(_listed, claim.graphs))
+        case view.BallRefutationClaim():
+            return 0  # It is refused for its kind.
+        case _:
+            assert_never(claim)
+
+
+def _work(expression: Expression, per_operation: int, symbolic: bool = False) -> int:
+    return per_operation * sum(_operations(step, symbolic) for step in expression.steps)
+
+
+def _operations(step: Step, symbolic: bool) -> int:
+    """k sums of polynomials make about k² terms, in k rounds."""
+    if isinstance(step, Aggregate):
+        return step.times + (step.times**3 if symbolic else 0)
+    if isinstance(step, Layer):
+        matrices = [m.numerators for m in (step.own, step.neigh, step.total) if m]
+        return sum(m.nrows() * m.ncols() for m in matrices)
+    return 1
+
+
+def _listed(graph: view.ListedGraph) -> int:
+    return graph.nodes * (graph.nodes + len(graph.edges)) // 2

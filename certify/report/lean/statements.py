@@ -1,0 +1,189 @@
+"""The statement of each kind of certificate, as its `claim` in Checker/Written/."""
+
+from typing import NamedTuple, assert_never
+
+from flint import fmpq_mpoly
+
+from certify.checking import view
+from certify.language.expression import Expression
+from certify.report.lean import terms
+from certify.report.lean.definitions import Definitions
+from certify.support.errors import NoClaim
+
+_CLASSES = (".O", ".W₁p", ".W₁m", ".W₂p", ".W₂m")
+_SPELLED_CELLS, _SPELLED_TERMS = 16, 400
+"""Past these, local vectors would make a statement too long to read."""
+
+
+class Statement(NamedTuple):
+    says: str
+    definitions: list[str]
+    lines: list[str]
+    vectors: bool = False
+    """Whether it spells out the local vectors of a locality certificate."""
+
+
+def statement_of(claim: view.Claim) -> Statement:
+    match claim:
+        case view.LocalityClaim():
+            return _locality(claim)
+        case view.RefutationClaim():
+            return _refutation(claim)
+        case view.SmallRefutationClaim():
+            return _small_refutation(claim)
+        case view.SeparationClaim():
+            return _separation(claim)
+        case view.EquivalenceClaim():
+            return _equivalence(claim)
+        case view.IndistinguishableClaim():
+            return _pair(claim)
+        case view.BallRefutationClaim():
+            raise NoClaim(
+                "a refutation by balls has no theorem in Lean: it is about real numbers and "
+                "functions such as tanh, which the proofs do not have"
+            )
+        case _:
+            assert_never(claim)
+
+
+def _features(*expressions: Expression) -> int:
+    return max([1, *(index for expression in expressions for index in expression.features)])
+
+
+def _conjunction(*parts: str) -> list[str]:
+    return " ∧\n".join(parts).split("\n")
+
+
+def _locality(claim: view.LocalityClaim) -> Statement:
+    top = Definitions(1)
+    top.expression("expression", claim.expression)
+    walls = [top.identifiers.fresh(f"p{k}") for k in range(1, len(claim.members) + 1)]
+    for name, member in zip(walls, claim.members, strict=True):
+        top.define(name, "Point K → K", terms.function_of_theta(member))
+    top.define("walls", "List (Point K → K)", f"[{', '.join(walls)}]")
+    says = "The expression is asymptotically local (Definition 6.3), with `walls` as 𝒫."
+    holds = "AsymptoticallyLocalWith (K := K) expression walls"
+    cases = _cases(claim, walls)
+    if cases is None:
+        return Statement(says, top.blocks, [f"∃ Φ, {holds} Φ"])
+    top.define("vector (s : SignAssignment K)", "ClassVector K", *cases)
+    return Statement(says, top.blocks, [f"{holds} vector"], vectors=True)
+
+
+def _cases(claim: view.LocalityClaim, walls: list[str]) -> list[str] | None:
+    """The last step's vector on each cell, unless that is long."""
+    if len(claim.cells) > _SPELLED_CELLS:
+        return None
+    last = len(claim.steps) - 1
+    vectors = [[units[0] for units in claim.vector(last, i)] for i in range(len(claim.cells))]
+    if sum(len(p) for vector in vectors for p in vector) > _SPELLED_TERMS:
+        return None
+    lines = []
+    for cell, vector in zip(claim.cells[:-1], vectors, strict=False):
+        tests = (f"{'' if k > 0 else '!'}s {walls[abs(k) - 1]}" for k in cell.signs)
+        first, *rest = _vector(vector)
+        lines += [f"if {' && '.join(tests)} then {first}", *rest, "else"]
+    return lines + _vector(vectors[-1])
+
+
+def _vector(vector: list[fmpq_mpoly]) -> list[str]:
+    entries = (f"  | {x} => {terms.polynomial(p)}" for x, p in zip(_CLASSES, vector, strict=True))
+    return ["fun X N θ => match X with", *entries]
+
+
+_DIFFER = "The expression and the target are not Boolean equivalent, as these values show."
+
+
+def _against(claim: view.RefutationClaim | view.SmallRefutationClaim) -> tuple[Definitions, str]:
+    """The definitions, and the name of the target."""
+    features = _features(claim.expression, claim.target)
+    top = Definitions(features)
+    top.expression("expression", claim.expression)
+    if claim.target_is_estar and features == 1:
+        return top, "eStar"
+    top.expression("target", claim.target)
+    return top, "target"
+
+
+def _refutation(claim: view.RefutationClaim) -> Statement:
+    top, target = _against(claim)
+    on_hub = claim.family.branches is not None
+    graph, judged = ("HubGraph F", "X") if on_hub else ("FamilyGraph", ".O")
+    witnesses = [
+        f"(∃ (G : {graph} {w.n} {terms.point(w.theta)}) (v : G.V), G.classOf v = {judged} ∧\n"
+        f"  G.value expression v = {terms.numeral(w.value)} ∧ "
+        f"G.value {target} v = {terms.numeral(w.target)})"
+        for w in (claim.graph, *(claim.pair or ()))
+    ]
+    if on_hub:
+        features = _features(claim.expression, claim.target)
+        witnesses[0] = f"∃ (F : HubFamily {features}) (X : HubClass),\n{witnesses[0]}"
+    differ = f"¬ BooleanEquivalent (K := K) expression {target}"
+    return Statement(_DIFFER, top.blocks, _conjunction(differ, *witnesses))
+
+
+def _small_refutation(claim: view.SmallRefutationClaim) -> Statement:
+    top, target = _against(claim)
+    lines = _conjunction(
+        f"¬ BooleanEquivalent (K := K) expression {target}",
+        f"∃ v : Fin graph.nodes, v.val = {claim.node}",
+        *(
+            f"  Expr.eval (K := K) graph.graph graph.γ {name} v = {terms.numeral(value)}"
+            for name, value in (("expression", claim.value), (target, claim.target_value))
+        ),
+    )
+    return Statement(_DIFFER, [*top.blocks, _graph("graph", claim.graph)], lines)
+
+
+def _graph(name: str, graph: view.ListedGraph) -> str:
+    return "\n  ".join([f"def {name} : Checker.ListedGraph where", *terms.listed_graph(graph)])
+
+
+def _separation(claim: view.SeparationClaim) -> Statement:
+    top = Definitions(_features(claim.expression))
+    top.expression("expression", claim.expression)
+    lines = _conjunction(
+        "NeedsReLU (K := K) expression",
+        "Separated (K := K) expression",
+        f"∃ F X, Criterion (K := K) expression F X ({terms.function_of_theta(claim.wall)})\n"
+        f"  {terms.point(claim.low)}\n  {terms.point(claim.high)}",
+    )
+    says = "No expression with eventually constant activations is Boolean equivalent to this one."
+    return Statement(says, top.blocks, lines)
+
+
+def _equivalence(claim: view.EquivalenceClaim) -> Statement:
+    top = Definitions(_features(claim.expression, claim.equivalent))
+    top.expression("expression", claim.expression)
+    top.expression("equivalent", claim.equivalent)
+    lines = _conjunction(
+        "Expr.ActivationsIn (K := K) EventuallyConstant equivalent",
+        "BooleanEquivalent (K := K) equivalent expression",
+    )
+    says = "The expression is Boolean equivalent to one with eventually constant activations."
+    return Statement(says, top.blocks, lines)
+
+
+def _pair(claim: view.IndistinguishableClaim) -> Statement:
+    if claim.pattern and claim.layers is None and claim.total:
+        says = "No message passing computes whether a node lies in a copy of the pattern."
+        return Statement(
+            says, [_graph("pattern", claim.pattern.graph)], ["Undetectable K pattern.graph"]
+        )
+    graphs = [_graph("first", claim.graphs[0]), _graph("second", claim.graphs[1])]
+    bound, layers = ("d l", "l") if claim.layers is None else ("d", claim.layers)
+    network = f"∀ {bound} (f : Query K d), MessagePassing {str(claim.total).lower()} {layers} f →"
+    if claim.nodes is None:
+        lines = [
+            network,
+            "  (first.graph.nodes.map (f first.graph first.γ)).Perm",
+            "    (second.graph.nodes.map (f second.graph second.γ))",
+        ]
+        return Statement("No such network tells the two graphs apart.", graphs, lines)
+    v, w = claim.nodes
+    lines = [
+        f"∃ (v : Fin first.nodes) (w : Fin second.nodes), v.val = {v} ∧ w.val = {w} ∧",
+        f"  {network}",
+        "    f first.graph first.γ v = f second.graph second.γ w",
+    ]
+    return Statement("No such network tells the two nodes apart.", graphs, lines)
