@@ -22,10 +22,11 @@ def run(*command, where):
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_the_main_job_and_the_audit(way, tmp_path):
     source = tmp_path / "source"
-    shutil.copytree(
-        ROOT / "certify", source / "certify", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("certify", "proofs"):
+        shutil.copytree(
+            ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", ".lake")
+        )
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, source)
     if way == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, ".", where=source)

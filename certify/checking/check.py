@@ -41,14 +41,16 @@ class Means(Struct, frozen=True):
     smt2: str | None
 
     @classmethod
-    def of(cls, signs: Mode, lean: "bool | StrPath", smt2: StrPath | None) -> "Means":
+    def of(
+        cls, signs: Mode, lean: "bool | StrPath", smt2: StrPath | None, progress: Progress
+    ) -> "Means":
         if signs not in ("auto", "z3", "exact"):
             raise InputError("signs is one of auto, z3 and exact")
         checker = None
         if lean is not False:
             from certify.checking.lean_checker import build_checker
 
-            checker = build_checker(None if lean is True else lean)
+            checker = build_checker(None if lean is True else lean, progress)
         return cls(signs, checker, None if smt2 is None else os.fspath(smt2))
 
 
@@ -108,7 +110,7 @@ def check(
     """
     file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
     expected = Expected.of(against, kind, target)
-    return _judge(certificate, file, expected, Means.of(signs, lean, smt2), progress)
+    return _judge(certificate, file, expected, Means.of(signs, lean, smt2, progress), progress)
 
 
 def check_all(
@@ -127,7 +129,7 @@ def check_all(
     """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
     files = files_in(paths, [".json"])
     workers = Workers(jobs, executor)
-    expected, means = Expected.of(against, kind, target), Means.of(signs, lean, smt2)
+    expected, means = Expected.of(against, kind, target), Means.of(signs, lean, smt2, progress)
     job = partial(_judge_file, expected, means, progress if workers.here else silent)
     for done, verdict in enumerate(workers.map(job, map(File, files), _unfinished), 1):
         progress("files", done, len(files))

@@ -11,7 +11,8 @@ from certify.checking.verdict import Verdict, refusal, with_line
 from certify.kernel import errors as kernel
 from certify.support.errors import InputError
 from certify.support.files import StrPath
-from certify.support.lake import find_project, run_lake
+from certify.support.lake import build, find_project
+from certify.support.progress import Progress, silent
 
 VERDICTS = ("verified", "rejected", "malformed", "undecided")
 
@@ -26,13 +27,10 @@ class LeanVerdict(NamedTuple):
         return (its_kind, "the target is E⋆" in details) == (kind, target_is_estar)
 
 
-def build_checker(proofs: StrPath | None = None) -> str:
+def build_checker(proofs: StrPath | None = None, progress: Progress = silent) -> str:
     """The path of the Lean checker, up to date. Building it checks its soundness proofs."""
     project = find_project(proofs, option="--proofs")
-    built = run_lake(project, "build", "--wfail", "check")
-    if built.returncode:
-        output = (built.stdout + built.stderr).strip()[-2000:]
-        raise InputError(f"the Lean checker in {project} does not build:\n{output}")
+    build(project, "check", progress=progress)
     return str(project / ".lake" / "build" / "bin" / "check")
 
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_mpoly, fmpz
 
 from certify.algebra.results import LongInt, fraction
 from certify.checking.check import verified
@@ -12,8 +12,10 @@ from certify.checking.expression import recover
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
 from certify.families.theta import Theta, ThetaLike
+from certify.kernel.errors import KernelError
 from certify.kernel.locality import Locality
 from certify.kernel.solver import Mode
+from certify.kernel.threshold import values_from
 from certify.language.expression import Expression
 from certify.support.errors import CertifyError, Rejected
 from certify.support.progress import Progress, silent
@@ -94,13 +96,26 @@ def _read(vectors: OnOneCell, expression: Expression, theta: Theta) -> LocalVect
             return Wall(point, str(p))
         signs.add(k if value > 0 else -k)
     cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
-    # The certificate holds no N0: it comes from a second walk at θ, which must end in its vector.
-    eventual = Eventual(PAPER, theta)
-    (walked,) = eventual.value(expression)
-    for (entry,), q in zip(vectors.vector(len(expression.steps) - 1, cell), walked, strict=True):
-        stated = entry.subs(dict(zip(Theta._fields, theta, strict=True)))
-        if fmpq_poly([stated[k, 0, 0, 0] for k in range(stated.degrees()[0] + 1)]) != q:
-            raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
-    rows = (list(map(fraction, q.coeffs() or [fmpq(0)])) for q in walked)
+    stated = [
+        entry.subs(dict(zip(Theta._fields, theta, strict=True)))
+        for (entry,) in vectors.vector(len(expression.steps) - 1, cell)
+    ]
+    threshold = _threshold(proof, expression, theta, stated)
+    rows = ([fraction(q[k, 0, 0, 0]) for k in range(max(q.degrees()[0], 0) + 1)] for q in stated)
     coefficients = dict(zip(PAPER.classes, rows, strict=True))
-    return LocalVector(point, cell, LongInt(eventual.threshold), coefficients)
+    return LocalVector(point, cell, LongInt(threshold), coefficients)
+
+
+def _threshold(
+    proof: Locality, expression: Expression, theta: Theta, stated: list[fmpq_mpoly]
+) -> fmpz:
+    """A certificate holds no N0. A walk at θ proposes one, and the kernel verifies it."""
+    eventual = Eventual(PAPER, theta)
+    eventual.value(expression)
+    try:
+        verified_values = values_from(proof.expression, theta, eventual.threshold)
+    except KernelError as error:
+        raise CertifyError(f"a bug in certify: the kernel rejects N0 at {theta}: {error}") from None
+    if verified_values != stated:
+        raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
+    return eventual.threshold

@@ -30,6 +30,7 @@ COMMANDS = {
     "graph": "build the graph G_N(θ)",
     "translate": "rewrite piecewise-affine activations into ReLU",
     "explain": "verify, then show the proof",
+    "lean": "compile a theorem that explain has written",
     "audit": "check the paper, statement by statement",
     "screen": "say which networks cannot compute a query",
     "dataset": "write exactly labelled graphs of the family",

@@ -62,7 +62,7 @@ def audit(lean: bool | StrPath = False, *, progress: Progress = silent) -> list[
         project = find_project(None if lean is True else lean)
         names = dict.fromkeys(name for part, claim in claims for name in _theorems(part, claim))
         with _ONE_AT_A_TIME:
-            known = axioms(project, names)
+            known = axioms(project, names, progress)
     rows = []
     for done, (part, claim) in enumerate(claims):
         progress("checks", done, len(claims))

@@ -74,7 +74,7 @@ def test_a_kernel_with_another_estar_is_exposed(monkeypatch, lean_checker, base)
 def test_only_two_verdicts_of_verified_make_one(monkeypatch, tmp_path, certificate, script, status):
     (checker := tmp_path / "check").write_text(f"#!/bin/sh\n{script}\n")
     checker.chmod(0o755)
-    monkeypatch.setattr(crosscheck, "build_checker", lambda proofs: str(checker))
+    monkeypatch.setattr(crosscheck, "build_checker", lambda *_: str(checker))
     verdict = certify.check(encoded(certificate), lean=True, signs="exact")
     assert (verdict.status, bool(verdict)) == (status, status == 0)
 
