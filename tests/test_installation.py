@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from pathlib import Path
 
 import pytest
 
@@ -19,8 +20,13 @@ def run(*command, where):
     return done.stdout
 
 
+def sources(folder):
+    files = (file for file in folder.rglob("*") if file.is_file() and ".lake" not in file.parts)
+    return {file.relative_to(folder): file.read_bytes() for file in files}
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
-def test_the_main_job_and_the_audit(way, tmp_path):
+def test_the_main_job_and_the_audit(way, tmp_path, monkeypatch):
     source = tmp_path / "source"
     for name in ("certify", "proofs"):
         shutil.copytree(
@@ -48,3 +54,7 @@ def test_the_main_job_and_the_audit(way, tmp_path):
     if way == "wheel":
         run(certify, "explain", "c.json", "-o", "c.html", where=tmp_path)
         assert "Lemma 8.1" in run(certify, "audit", where=tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    find = "from certify.support.lake import find_project; print(find_project())"
+    copy = Path(run(scripts / "python", "-c", find, where=tmp_path).strip())
+    assert copy.is_relative_to(tmp_path / "cache") and sources(copy) == sources(ROOT / "proofs")

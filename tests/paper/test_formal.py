@@ -80,7 +80,7 @@ def test_without_lean(cli, no_lean):
 
 
 def test_without_the_proofs(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr(lean, "__file__", str(tmp_path / "certify/lean.py"))
+    monkeypatch.setattr(lean, "_PACKAGE", tmp_path / "certify")
     assert "the installed package has no proofs" in cli("audit", "--lean").err
     assert cli("audit", "--lean", tmp_path).status == 2
     assert lean.find_project(ROOT) == lean.find_project(PROOFS) == PROOFS.resolve()
