@@ -54,7 +54,7 @@ class _PastBreakpoints:
 
 def _at(theta: tuple[fmpq, fmpq, fmpq]) -> Family:
     """The paper's family with N as the only variable."""
-    values = dict(zip(("u1", "u2", "alpha"), theta, strict=True))
+    values: dict[str | int, fmpq] = dict(zip(("u1", "u2", "alpha"), theta, strict=True))
     return replace(
         PAPER, quotient=[[count.subs(values) for count in row] for row in PAPER.quotient]
     )
