@@ -73,15 +73,16 @@ def judge(mutant, rng):
 
 
 def examine(mutants, rng, checker=None):
-    """Counts of (the kernel's verdict, Lean's), and the faults. Past a limit, none is decided."""
+    """Counts of (kind, the kernel's verdict, Lean's), and faults. Past a limit, none is decided."""
     counts, faults = Counter(), []
     while batch := list(islice(mutants, _BATCH)):
         answers = ask_lean(checker, [m.data for m in batch]) if checker else [None] * len(batch)
         for mutant, lean in zip(batch, answers, strict=True):
             verdict, found = judge(mutant, rng)
-            if bases()[mutant.base]["kind"] == "ball-refutation":  # Lean has no real numbers.
+            kind = bases()[mutant.base]["kind"]
+            if kind == "ball-refutation":  # Lean has no real numbers.
                 lean = None
-            counts[verdict, lean.verdict if lean else "not asked"] += 1
+            counts[kind, verdict, lean.verdict if lean else "not asked"] += 1
             if lean and "stopped with status" in lean.reason:
                 found.append(f"Lean crashed: {lean.reason}")
             both = {verdict, lean.verdict} if lean else set()
@@ -102,8 +103,8 @@ def main():
     counts, faults = examine(mutants, random.Random(0), build_checker() if args.lean else None)
     for fault, mutant in faults:
         print(f"{mutant.base} at {mutant.path}: {fault}\n  {mutant.data!r}")
-    for (kernel, lean), count in sorted(counts.items()):
-        print(f"kernel {kernel:9}  Lean {lean:9} {count:7,}")
+    for (kind, kernel, lean), count in sorted(counts.items()):
+        print(f"{kind:17}  kernel {kernel:9}  Lean {lean:9} {count:7,}")
     print(f"{counts.total():,} mutants of {len(bases())} certificates; faults: {len(faults)}")
     return bool(faults)
 

@@ -10,6 +10,7 @@ import pytest
 
 from certify.kernel import lemmas, refutation, stated
 from certify.kernel.family import Family
+from certify.kernel.kinds import KINDS
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator
@@ -30,7 +31,8 @@ def test_accepted_mutants_are_true():
     rng = random.Random(1)
     counts, faults = examine(at_random(rng, 3000), rng)
     assert faults == []
-    assert all(counts[v, "not asked"] > 100 for v in ("verified", "rejected", "malformed"))
+    for verdict in ("verified", "rejected", "malformed"):
+        assert sum(counts[kind, verdict, "not asked"] for kind in KINDS) > 100
 
 
 @pytest.mark.lean
@@ -38,7 +40,9 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
     rng = random.Random(2)
     counts, faults = examine(at_random(rng, 3000), rng, lean_checker)
     assert faults == []
-    assert all(counts[v, v] > 100 for v in ("verified", "rejected", "malformed"))
+    for kind in KINDS.keys() - {"ball-refutation"}:
+        assert all(counts[kind, v, v] for v in ("verified", "rejected", "malformed")), kind
+        assert not counts[kind, "verified", "undecided"], kind
 
 
 @pytest.mark.parametrize(
