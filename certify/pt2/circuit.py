@@ -72,7 +72,7 @@ class Decision(NamedTuple):
 
 
 class Circuit:
-    """Gate 0 is P, and the last gate is the result."""
+    """Gate 0 has a unit for each of P1, P2, ..., and the last gate is the result."""
 
     def __init__(self) -> None:
         self.gates = [Gate("P", "P")]

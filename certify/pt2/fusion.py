@@ -12,7 +12,7 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder, P
-from certify.language.expression import Expression, Layer, width
+from certify.language.expression import Expression, Feature, Layer, width
 from certify.pt2.circuit import UNIT_BITS, Circuit, Gate, needed, obstacle
 from certify.pt2.program import Array
 from certify.pt2.refusals import Unsupported
@@ -87,7 +87,7 @@ class _Layers:
     def form_of(self, number: int, gate: Gate, argument: Form) -> Form:
         match gate.kind:
             case "P":
-                return _step(P)
+                return _step(P) if gate.units == 1 else self._features(gate.units)
             case "mix":
                 return argument
             case "agg" | "total":
@@ -102,6 +102,13 @@ class _Layers:
                 raise Unsupported(gate.place, gate.reason)
             case _:
                 assert_never(gate.kind)
+
+    def _features(self, count: int) -> Form:
+        form: Form = {}
+        for unit in range(count):
+            column = fmpq_mat([[int(row == unit)] for row in range(count)])
+            form[self.builder.add(Feature(unit + 1)), "own"] = column
+        return form
 
     def shared(self, gate: Gate, form: Form) -> Form:
         """A residual stream becomes a layer of its own, or each later one would repeat it all."""

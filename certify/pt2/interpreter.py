@@ -25,8 +25,8 @@ from certify.pt2.refusals import Unsupported
 from certify.pt2.sizes import Size
 from certify.pt2.tensors import Adjacency, Constant, Features, Index, Mask, Tensor, is_plain_number
 
-Encoding = Sequence[tuple[fmpq, fmpq]]
-"""Each input feature where P is 0 and where it is 1."""
+Encoding = Sequence[tuple[fmpq, ...]]
+"""Each column of x, which is affine in P1, P2, ...: where all are 0, and where each alone is 1."""
 
 _0, _1 = fmpq(0), fmpq(1)
 DEFAULT_ENCODINGS: dict[int, Encoding] = {1: [(_0, _1)], 2: [(_1, _0), (_0, _1)]}
@@ -108,7 +108,6 @@ def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:
     if meta.growing != [0] or len(meta.shape) > 2:
         call.refuse("x must have the shape [nodes] or [nodes, features]")
     circuit, units = call.circuit, meta.row[-1]
-    feature = np.zeros(units, dtype=np.int64)
     encoding = encoding or DEFAULT_ENCODINGS.get(units)
     if encoding is None:
         raise Unsupported(
@@ -116,11 +115,25 @@ def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:
             f"x has {units} features, and only one (P) or two (1 - P, P) are understood by "
             "themselves; say with `inputs` what they are, or wrap the model so that it takes P",
         )
-    off, on = np.array(encoding, dtype=object).T
-    wires = call.gate("mix", (units,), [scaled(on - off, feature)], off)
+    off, *alone = np.array(encoding, dtype=object).T
+    circuit.gates[0] = circuit.gates[0]._replace(units=len(alone))
+    terms = [scaled(on - off, np.full(units, unit, np.int64)) for unit, on in enumerate(alone)]
+    wires = call.gate("mix", (units,), terms, off)
     pairs = zip(wires.tolist(), encoding, strict=True)
-    call.binary.update(wire for wire, values in pairs if {_0, _1}.issuperset(values))
-    words = {(_0, _1): "P", (_1, _0): "1 - P"}
-    texts = [words.get((a, b), str(a) if a == b else f"{b} if P else {a}") for a, b in encoding]
+    call.binary.update(wire for wire, column in pairs if _is_binary(*column))
+    texts = [_column_text(*column) for column in encoding]
     circuit.notes.append(f"the model's input is x = [{', '.join(texts)}]")
     return Features(data=wires.reshape(meta.row), at="v")
+
+
+def _is_binary(off: fmpq, *alone: fmpq) -> bool:
+    return {_0, _1}.issuperset([off, *alone]) and sum(on != off for on in alone) <= 1
+
+
+def _column_text(off: fmpq, *alone: fmpq) -> str:
+    names = ["P"] if len(alone) == 1 else [f"P{k}" for k in range(1, len(alone) + 1)]
+    used = [(name, on) for name, on in zip(names, alone, strict=True) if on != off]
+    if len(used) != 1:
+        return " + ".join([str(off), *(f"{on - off}*{name}" for name, on in used)])
+    ((name, on),) = used
+    return {(_0, _1): name, (_1, _0): f"1 - {name}"}.get((off, on), f"{on} if {name} else {off}")

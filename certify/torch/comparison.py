@@ -1,6 +1,6 @@
 """The test that every translation of a live model must pass: the same outputs on fresh graphs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -32,6 +32,12 @@ def _graphs() -> Iterator[Graph]:
     yield family_graph("3/10,3/10,11/20", 10)
 
 
+def _with_features(graph: Graph, indices: Iterable[int]) -> Graph:
+    """With random values for those that it lacks."""
+    drawn = {k: np.random.default_rng(k).integers(2, size=len(graph.names)) for k in indices}
+    return replace(graph, features={**drawn, **graph.features})
+
+
 def compare(
     model: Called, interface: Interface, circuit: Circuit, expression: Expression
 ) -> Expression:
@@ -40,7 +46,7 @@ def compare(
     The result is that expression, for graphs without an edge too if the model runs on them.
     """
     everywhere = expression = replace(expression, needs_an_edge=False)
-    for graph in _graphs():
+    for graph in (_with_features(graph, expression.features) for graph in _graphs()):
         nodes, edges = len(graph.feature), graph.edges.shape[1]
         where = f"a graph with {nodes} nodes and {edges} edges"
         layer = model.place

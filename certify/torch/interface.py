@@ -6,10 +6,13 @@ Nothing here needs torch.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from certify.evaluate.quotient import class_values
-from certify.families.paper import PAPER
+import numpy as np
+from flint import fmpq
+
+from certify.evaluate.on_graph import node_values
+from certify.graphs.simple import Graph
 from certify.inputs import parse
-from certify.language.expression import Aggregate, Layer, Total
+from certify.language.expression import Aggregate, Expression, Layer, Total
 from certify.pt2.interpreter import DEFAULT_ENCODINGS, Encoding
 from certify.pt2.program import NODES, Program
 from certify.pt2.refusals import Unsupported
@@ -77,20 +80,27 @@ def ambiguous(interfaces: Sequence[Interface]) -> NotRun:
 def read_encoding(inputs: Sequence[str]) -> Encoding:
     if isinstance(inputs, str) or not inputs or not all(isinstance(text, str) for text in inputs):
         raise InputError('inputs is a list of expressions in P, such as ["P", "1 - P"]')
-    pairs = {}
+    parsed: dict[str, Expression] = {}
     for number, text in enumerate(inputs, 1):
-        if text in pairs:
-            continue
-        expression = parse(text, f"input {number}")
-        if any(isinstance(step, Aggregate | Total | Layer) for step in expression.steps):
-            raise InputError(
-                f"input {number} aggregates, but an input is a function of P alone; "
-                "compute it from P and edge_index inside the model"
-            )
-        # On any graph of the family, P is 0 on the first class and 1 on the second.
-        off, on, *_ = class_values(expression, PAPER, PAPER.instance("2/7,2/7,4/7", 7))
-        pairs[text] = (off, on)
-    return [pairs[text] for text in inputs]
+        if text not in parsed:
+            parsed[text] = parse(text, f"input {number}")
+    count = max(index for expression in parsed.values() for index in (1, *expression.features))
+    columns = {text: _column(text, expression, count) for text, expression in parsed.items()}
+    return [columns[text] for text in inputs]
+
+
+def _column(text: str, expression: Expression, count: int) -> tuple[fmpq, ...]:
+    """Its values at a node without features, and at nodes with one each."""
+    if any(isinstance(step, Aggregate | Total | Layer) for step in expression.steps):
+        raise InputError(
+            f"the input {text!r:.60} aggregates, but an input is a function of the node's own "
+            "features; compute it from those and edge_index inside the model"
+        )
+    if len(expression.features) > 1 and expression.activations:
+        raise InputError(f"the input {text!r:.60} has several features, so it must be linear")
+    features = {k: (np.arange(count + 1) == k).astype(int) for k in range(1, count + 1)}
+    lone_nodes = Graph(range(count + 1), features, np.zeros((2, 0), int))
+    return tuple(node_values(expression, lone_nodes).values())
 
 
 def interface_of(program: Program, usage: Usage) -> Interface:

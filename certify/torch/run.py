@@ -30,10 +30,14 @@ def to_float(value: fmpq) -> float:
 
 
 def arguments(interface: Interface, graph: Graph, double: bool = False) -> Arguments:
-    """x and edge_index. With `double`, floats have double precision."""
-    table = np.array([list(map(float, values)) for values in interface.encoding]).T
+    """x and edge_index. A feature that the graph lacks is 0. `double` widens floats."""
+    off, *alone = np.array([list(map(float, column)) for column in interface.encoding]).T
+    columns = np.tile(off, (len(graph.names), 1))
+    for index, on in enumerate(alone, 1):
+        if index in graph.features:
+            columns += np.outer(graph.features[index], on - off)
     dtype = getattr(torch, interface.dtype)
-    x = torch.from_numpy(table[graph.feature])
+    x = torch.from_numpy(columns)
     x = x if double and dtype.is_floating_point else x.to(dtype)
     return x[:, 0] if interface.flat else x, torch.from_numpy(graph.edge_index())
 

@@ -106,3 +106,20 @@ def test_a_module_is_replayed_and_observed_on_a_hub_family(name):
     assert result.replays[0].reproduced
     assert result.observation.graphs == 40
     assert result.observation.wrong > 10
+
+
+@pytest.mark.torch
+def test_a_module_of_two_features_is_screened_once_they_are_named():
+    from tests import zoo
+
+    target, inputs = GALLERY / "two-features.mpl", ["P1", "P2"]
+    model = zoo.build(zoo.SUPPORTED["one-hot"])
+    assert certify.screen(model, target=target)[0].verdict == Verdict.UNREADABLE
+    wrong, right = certify.screen(model, certify.to_torch(target), target=target, inputs=inputs)
+    assert (wrong.verdict, right.verdict) == (Verdict.NOT_THESE, Verdict.NOT_RULED_OUT)
+    assert wrong.replays[0].reproduced
+    assert "the model's input is x = [P1, P2]" in wrong.notes
+    mixed = certify.from_torch(zoo.Net(lambda m, x, e: x[:, :1]).eval(), ["2*P3 - P + 1", "P2"])
+    assert plain.on_graph(statement(mixed), [0, 1, 1], [], [1, 1, 0], [1, 0, 1]) == [3, 0, 2]
+    with pytest.raises(certify.InputError, match="must be linear"):
+        certify.from_torch(model, ["P1 and P2", "P"])
