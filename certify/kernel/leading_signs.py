@@ -33,7 +33,7 @@ def leading_signs(
     """On each cell, the sign of each unit's sum of terms, which is 0 if they cancel."""
     if not terms:
         return everywhere((0,) * units)
-    signs.plain.append(PlainCoefficients(terms, units))
+    signs.plain.append(PlainCoefficients(terms, units, bits))
     bounds = _Bounds(monomials_in(terms), bits)
     shared = _signs_in_all_cases(terms, units, bounds)
     rest = [unit for unit, sign in enumerate(shared) if not sign]
@@ -136,15 +136,13 @@ class PlainCoefficients(Struct, frozen=True):
 
     terms: Sequence[Term]
     units: int
+    bits: int
 
     def __iter__(self) -> Iterator[Poly]:
-        bounds = _Bounds(monomials_in(self.terms), 0)
-        partitioned = on_each_cell(lambda *rows: rows, *(term.rows for term in self.terms))
-        for summands in partitioned.values.values():
-            case = [
-                Term(m, everywhere(row)) for (m, _), row in zip(self.terms, summands, strict=True)
-            ]
-            rows = [coefficient(case, m, self.units, 0).on(0) for m in bounds.monomials]
+        bounds = _Bounds(monomials_in(self.terms), self.bits)
+        sums = [coefficient(self.terms, m, self.units, self.bits) for m in bounds.monomials]
+        for rows in on_each_cell(lambda *rows: rows, *sums).values.values():
             for unit, (low, high) in enumerate(zip(*bounds.between(rows, rows), strict=True)):
                 if (low >= 0) != (high <= 0):
+                    spend(32 * len(rows), self.bits)
                     yield _polynomial(bounds, rows, unit)

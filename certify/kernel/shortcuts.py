@@ -120,19 +120,19 @@ class Vectors:
             case Total():
                 return leading_terms.total(tops[0])
             case Activate(sigma, arg):
-                return leading_activation.activate(
-                    piecewise(sigma), tops[0], lambda _: self.whole(arg), signs
-                )
+                whole = partial(self._whole_of_one_unit, arg)
+                return leading_activation.activate(piecewise(sigma), tops[0], whole, signs)
             case Layer(activation=sigma):
                 top = leading_layers.argument(step, tops)
+                if sigma is None:
+                    return top
                 whole = partial(folding.argument, step, earlier=self, signs=signs)
-                return (
-                    leading_activation.activate(piecewise(sigma), top, whole, signs)
-                    if sigma
-                    else top
-                )
+                return leading_activation.activate(piecewise(sigma), top, whole, signs)
             case _:
                 assert_never(step)
+
+    def _whole_of_one_unit(self, number: int, units: list[int]) -> Vector:
+        return self.whole(number)
 
     def _long_sum(self, number: int) -> Top:
         if number not in self._sum_tops:

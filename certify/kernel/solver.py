@@ -9,6 +9,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from .budget import budget
 from .errors import KernelError, Undecided
 from .family import Family
 from .kinds import Tick
@@ -130,8 +131,8 @@ def _chosen(every: SignClaims, mode: Mode) -> tuple[list[SignClaim], bool]:
     """The claims to ask, and whether they are all that there are."""
     if mode == "z3":
         return [*every.lemmas, *every.plain], True
-    plain = list(islice(every.plain, max(SMALL + 1 - every.lemma_count, 0)))
-    if every.lemma_count + len(plain) <= SMALL:
+    plain = _plain_if_few(every)
+    if plain is not None:
         return [*every.lemmas, *plain], True
     chosen, spent = [], 0
     for claim in every.lemmas:
@@ -140,6 +141,15 @@ def _chosen(every: SignClaims, mode: Mode) -> tuple[list[SignClaim], bool]:
             break
         chosen.append(claim)
     return chosen, False
+
+
+def _plain_if_few(every: SignClaims) -> list[SignClaim] | None:
+    """A few distinct claims may hide among more entries than the check has looked at singly."""
+    with budget(0), suppress(Undecided):
+        plain = list(islice(every.plain, max(SMALL + 1 - every.lemma_count, 0)))
+        if every.lemma_count + len(plain) <= SMALL:
+            return plain
+    return None
 
 
 def second_opinion(every: SignClaims, mode: Mode, tick: Tick) -> Settled:
