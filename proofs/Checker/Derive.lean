@@ -56,40 +56,42 @@ def aggregate (P : Parameters) (x : PerClass Units) : Class → Units
   | .W₂p => track P.N P.Nu₂ x.O x.W₂p x.W₂m
   | .W₂m => track P.N P.Nu₂ x.O x.W₂m x.W₂p
 
-/-- Coordinates in which D is nearly diagonal: only `O` and the `sum` of the four W classes mix.
+/-- Coordinates in which D is nearly diagonal: only `O` and `half` the sum of the W classes mix.
 `gap` is the first track less the second, and `d₁` and `d₂` are W⁺ less W⁻. -/
 structure Modes where
-  (O sum gap d₁ d₂ : Units)
+  (O half gap d₁ d₂ : Units)
 
 def Modes.of (x : PerClass Units) : Modes :=
-  ⟨x.O, sumOfW x, (x.W₁p.add x.W₁m).sub (x.W₂p.add x.W₂m), x.W₁p.sub x.W₁m, x.W₂p.sub x.W₂m⟩
+  ⟨x.O, (sumOfW x).mul (.const (1 / 2)), (x.W₁p.add x.W₁m).sub (x.W₂p.add x.W₂m),
+    x.W₁p.sub x.W₁m, x.W₂p.sub x.W₂m⟩
 
-def Modes.aggregate (P : Parameters) (x : Modes) : Modes :=
-  ⟨(x.O.mul P.t).add x.sum, (x.O.mul (.const 4)).add (x.sum.mul (P.N.scale 2)),
-    x.gap.mul (P.N.scale 2), x.d₁.mul (P.Nu₁.scale 2), x.d₂.mul (P.Nu₂.scale 2)⟩
+/-- D/2, which multiplies no coefficient. -/
+def Modes.next (P : Parameters) (x : Modes) : Modes :=
+  ⟨(x.O.mul (P.t.scale (1 / 2))).add x.half, x.O.add (x.half.mul P.N),
+    x.gap.mul P.N, x.d₁.mul P.Nu₁, x.d₂.mul P.Nu₂⟩
 
 /-- Four times the value on a class. -/
 def Modes.quadruple (x : Modes) : Class → Units
   | .O => x.O.mul (.const 4)
-  | .W₁p => x.sum.add (x.gap.add (x.d₁.mul (.const 2)))
-  | .W₁m => x.sum.add (x.gap.sub (x.d₁.mul (.const 2)))
-  | .W₂p => x.sum.sub (x.gap.sub (x.d₂.mul (.const 2)))
-  | .W₂m => x.sum.sub (x.gap.add (x.d₂.mul (.const 2)))
+  | .W₁p => ((x.half.add x.d₁).mul (.const 2)).add x.gap
+  | .W₁m => ((x.half.sub x.d₁).mul (.const 2)).add x.gap
+  | .W₂p => ((x.half.add x.d₂).mul (.const 2)).sub x.gap
+  | .W₂m => ((x.half.sub x.d₂).mul (.const 2)).sub x.gap
 
-/-- Dᵏ·x, stopping as soon as `watch` objects to the polynomials on the way. -/
+/-- (D/2)ᵏ·x, stopping soon after `watch` objects to the polynomials on the way. -/
 def iterate (P : Parameters) (watch : Units → Check Unit) (x : Modes) : Nat → Check Modes
   | 0 => return x
   | k + 1 => do
     let y ← iterate P watch x k
-    watch (y.O ++ y.sum ++ y.gap ++ y.d₁ ++ y.d₂)
-    return y.aggregate P
+    when (k % 8 == 0) (watch (y.O ++ y.half ++ y.gap ++ y.d₁ ++ y.d₂))
+    return y.next P
 
 /-- Dᵏ·x. Clearing the denominators first spares each round its greatest common divisors. -/
 def iterateCleared (P : Parameters) (watch : Units → Check Unit) (x : PerClass Units)
     (k : Nat) : Check (PerClass Units) := do
-  let d : Rat := denominator (x.all.flatMap (·.map (·.1)))
+  let d : Rat := (2 * denominator (x.all.flatMap (·.map (·.1))) : Nat)
   let y ← iterate P watch (.of (.of fun X => (x.get X).mul (.const d))) k
-  return .of fun X => (y.quadruple X).mul (.const (4 * d)⁻¹)
+  return .of fun X => (y.quadruple X).mul (.const (4 * (1 / 2) ^ k * d)⁻¹)
 
 def total (P : Parameters) (x : PerClass Units) : Units := (x.O.add (sumOfW x)).mul (P.N.scale 2)
 

@@ -112,7 +112,7 @@ theorem aggregate_gives (hP : P.Match N θ) (h : ∀ Y ∈ adjacent X, GivesOn N
 structure Modes.Give (x : Modes) (N : K) (θ : Point K) (es : List (Expr K 1))
     (f : Expr K 1 → Class → K) : Prop where
   O : Gives N θ x.O es (f · .O)
-  sum : Gives N θ x.sum es fun e => (f e .W₁p + f e .W₁m) + (f e .W₂p + f e .W₂m)
+  half : Gives N θ x.half es fun e => 1 / 2 * ((f e .W₁p + f e .W₁m) + (f e .W₂p + f e .W₂m))
   gap : Gives N θ x.gap es fun e => (f e .W₁p + f e .W₁m) - (f e .W₂p + f e .W₂m)
   d₁ : Gives N θ x.d₁ es fun e => f e .W₁p - f e .W₁m
   d₂ : Gives N θ x.d₂ es fun e => f e .W₂p - f e .W₂m
@@ -121,33 +121,36 @@ theorem Modes.Give.quadruple {x : Modes} {f} (h : x.Give N θ es f) (X) :
     Gives N θ (x.quadruple X) es (4 * f · X) := by
   cases X
   case' O => apply (h.O.mul _).congr
-  case' W₁p => apply (h.sum.add (h.gap.add (h.d₁.mul _))).congr
-  case' W₁m => apply (h.sum.add (h.gap.sub (h.d₁.mul _))).congr
-  case' W₂p => apply (h.sum.sub (h.gap.sub (h.d₂.mul _))).congr
-  case' W₂m => apply (h.sum.sub (h.gap.add (h.d₂.mul _))).congr
+  case' W₁p => apply (((h.half.add h.d₁).mul _).add h.gap).congr
+  case' W₁m => apply (((h.half.sub h.d₁).mul _).add h.gap).congr
+  case' W₂p => apply (((h.half.add h.d₂).mul _).sub h.gap).congr
+  case' W₂m => apply (((h.half.sub h.d₂).mul _).sub h.gap).congr
   all_goals
     simp only [Polynomial.eval_const, ofRat_two, ofRat_four]
     grind
 
 theorem iterate_gives {watch k result} (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y)
     (ok : iterate P watch (.of v) k = .ok result) :
-    result.Give N θ es fun e => (k.repeat .agg e : Expr K 1).classValue N θ := by
+    result.Give N θ es fun e X => (1 / 2) ^ k * (k.repeat .agg e : Expr K 1).classValue N θ X := by
   induction k generalizing result with
   | zero =>
     cases ok
-    exact ⟨h .O, sumOfW_gives h, ((h .W₁p).add (h .W₁m)).sub ((h .W₂p).add (h .W₂m)),
+    simp only [Semiring.pow_zero, Semiring.one_mul]
+    exact ⟨h .O, ((sumOfW_gives h).mul _).congr fun _ => by simp [Nat.repeat],
+      ((h .W₁p).add (h .W₁m)).sub ((h .W₂p).add (h .W₂m)),
       (h .W₁p).sub (h .W₁m), (h .W₂p).sub (h .W₂m)⟩
   | succ k ih =>
     simp only [iterate, bind_ok, pure_ok] at ok
     obtain ⟨y, ok, _, _, rfl⟩ := ok
     have y := ih ok
     obtain ⟨hN, hu₁, hu₂, ht⟩ := hP
-    refine ⟨((y.O.mul _).add y.sum).congr ?_, ((y.O.mul _).add (y.sum.mul _)).congr ?_,
+    refine ⟨((y.O.mul _).add y.half).congr ?_, (y.O.add (y.half.mul _)).congr ?_,
       (y.gap.mul _).congr ?_, (y.d₁.mul _).congr ?_, (y.d₂.mul _).congr ?_⟩
     all_goals
       clear ih h y
       simp only [Nat.repeat, Expr.classValue, Class.sum, quotientMatrix, hN, hu₁, hu₂, ht,
-        Polynomial.eval_scale, Polynomial.eval_const, ofRat_two, ofRat_four]
+        Polynomial.eval_scale, ofRat_div, ofRat_one, ofRat_two, Semiring.pow_succ]
+      generalize (1 / 2 : K) ^ k = scale
       grind
 
 theorem classValue_repeat_scale (a : K) (e : Expr K 1) (k : Nat) (X : Class) :
@@ -162,8 +165,8 @@ theorem iterateCleared_gives {watch k result} (hP : P.Match N θ)
     GivesOn N θ (result.get X) (es.map (k.repeat .agg)) X := by
   simp only [iterateCleared, bind_ok, pure_ok] at ok
   obtain ⟨y, ok, rfl⟩ := ok
-  have pos := denominator_pos (v.all.flatMap (·.map (·.1)))
-  generalize denominator _ = d at *
+  have pos := Nat.mul_pos Nat.two_pos (denominator_pos (v.all.flatMap (·.map (·.1))))
+  generalize 2 * denominator _ = d at *
   have scaled := iterate_gives (es := es.map (.scale (d : K))) hP
     (fun Y => by
       rw [PerClass.get_of]
@@ -173,10 +176,12 @@ theorem iterateCleared_gives {watch k result} (hP : P.Match N θ)
   rw [Gives, List.map_map] at scaled
   rw [PerClass.get_of]
   refine (Gives.mul _ scaled).map fun e => ?_
-  have nonzero : (d : K) ≠ 0 := Field.natCast_ne_zero (by omega)
+  have nonzero : (0 : K) < 4 * (1 / 2) ^ k * d :=
+    mul_pos (mul_pos (by clear h; grind) (pow_pos (by clear h; grind) k)) (cast_pos pos)
   simp only [Function.comp, classValue_repeat_scale, Polynomial.eval_const, ofRat_inv, ofRat_mul,
-    ofRat_four, ofRat_natCast, ← Semiring.mul_assoc]
-  rw [Semiring.mul_assoc _ 4, Field.inv_mul_cancel (by clear h; grind), Semiring.one_mul]
+    ofRat_pow, ofRat_div, ofRat_one, ofRat_two, ofRat_four, ofRat_natCast]
+  rw [← Semiring.mul_assoc 4, ← Semiring.mul_assoc (4 * _), ← Semiring.mul_assoc,
+    Field.inv_mul_cancel (Std.ne_of_lt nonzero).symm, Semiring.one_mul]
 
 theorem total_gives (hP : P.Match N θ) (h : ∀ Y, GivesOn N θ (v.get Y) es Y) :
     GivesOn N θ (total P v) (es.map .total) X :=
