@@ -31,5 +31,7 @@ from certify.support.errors import Rejected as Rejected
 from certify.torch.from_torch import from_torch as from_torch
 from certify.torch.replay import replay as replay
 from certify.torch.to_torch import to_torch as to_torch
+from certify.training.train import train as train
+from certify.training.trained import Trained as Trained
 
 __version__: str

@@ -34,6 +34,7 @@ COMMANDS = {
     "audit": "check the paper, statement by statement",
     "screen": "say which networks cannot compute a query",
     "dataset": "write exactly labelled graphs of the family",
+    "train": "fit a network with exact weights to labelled graphs",
 }
 
 _BUG = "This is a bug in certify. No claim is made."

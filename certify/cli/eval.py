@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 from fractions import Fraction
 
 from certify.algebra.enclosures import Enclosure, interval_text
-from certify.cli.arguments import add_input, add_simplify, read_input
+from certify.cli.arguments import add_features, add_input, add_simplify, read_features, read_input
 from certify.cli.family_option import add_family, read_family
 from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval
-from certify.support.errors import InputError, Status
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,19 +18,12 @@ def configure(parser: ArgumentParser) -> None:
     add_family(parser)
     graph = "a graph file or a TUDataset folder, in place of θ and N"
     parser.add_argument("--graph", metavar="FILE", help=graph)
-    parser.add_argument(
-        "--feature",
-        action="append",
-        default=[],
-        metavar="P=SOURCE",
-        help="where the graph has a feature: P=ATTRIBUTE, P=@LABEL_FILE or P=@FILE:COLUMN, each"
-        " with =VALUE after it unless the values are 0 and 1; may be repeated for P2, P3, ...",
-    )
+    add_features(parser)
     add_simplify(parser)
 
 
 def run(args: Namespace) -> Status:
-    expression, graph, features = read_input(args), args.graph, _features(args.feature)
+    expression, graph, features = read_input(args), args.graph, read_features(args)
     notes: tuple[str, ...] = ()
     if graph is not None:
         from certify.evaluate.on_graph import graph_for
@@ -53,13 +46,3 @@ def _as_json(value: Fraction | Enclosure) -> str | dict[str, str]:
 
 def _as_line(value: str | dict[str, str]) -> str:
     return value if isinstance(value, str) else interval_text(**value)
-
-
-def _features(words: list[str]) -> dict[str, str]:
-    features = {}
-    for word in words:
-        name, equals, source = word.partition("=")
-        if not equals or name in features:
-            raise InputError(f"give each feature once, as in --feature P={word:.60}")
-        features[name] = source
-    return features

@@ -131,11 +131,11 @@ def _bits(
         if text is None:
             node = graph.names[texts.index(None)]
             raise InputError(f"missing feature: node {node!r:.60} has no {source}")
-        meanings[text] = _meaning(text)
+        meanings[text] = meaning(text)
         if value is None and meanings[text] not in (0, 1):
             at = texts.index(text)
             raise _not_boolean(feature, graph.names[at], entries[at], f". {_how_to_give(feature)}")
-    wanted = 1 if value is None else _meaning(value)
+    wanted = 1 if value is None else meaning(value)
     ones = {text for text, meant in meanings.items() if meant == wanted}
     if value is not None and not ones:
         seen = ", ".join(meanings)
@@ -152,7 +152,7 @@ def _loosely(text: str) -> str:
 
 
 @lru_cache(64)
-def _meaning(text: str) -> Decimal | str:
+def meaning(text: str) -> Decimal | str:
     """`1`, `1.000000` and `True` mean the same. Other text means itself."""
     text = text.strip()
     if NUMBER.fullmatch(text) and "," not in text:
@@ -161,7 +161,7 @@ def _meaning(text: str) -> Decimal | str:
 
 
 def boolean(feature: str, node: Hashable, text: str) -> int:
-    if (meant := _meaning(text)) not in (0, 1):
+    if (meant := meaning(text)) not in (0, 1):
         raise _not_boolean(feature, node, text)
     return int(meant)
 

@@ -44,9 +44,9 @@ def read_data_set(
 ) -> DataSet:
     """From a folder, a file, one graph or many. By default all other attributes are features."""
     with naming(source):
-        raw = _read(source)
+        raw = read_graphs(source)
         edges, changes = simple_edges(raw, simplify)
-        label_name, of_graphs = _find_labels(raw, labels)
+        label_name, of_graphs = find_labels(raw, labels)
         column = (raw.graph_attributes if of_graphs else raw.attributes)[label_name]
         if features is None:
             features = [name for name in raw.attributes if not name.endswith("_mask")]
@@ -59,19 +59,19 @@ def read_data_set(
             feature_names=tuple(features),
             of_graphs=of_graphs,
             label_name=label_name,
-            labels=_discrete(label_name, column, "graph" if of_graphs else "node"),
+            labels=discrete(label_name, column, "graph" if of_graphs else "node"),
             first_number=int(isinstance(source, str | os.PathLike)),
         )
 
 
-def _read(source: Any) -> RawGraph:
+def read_graphs(source: Any) -> RawGraph:
     is_one = isinstance(source, str | os.PathLike) or hasattr(source, "is_directed")
     if is_one or not (isinstance(source, Iterable) or hasattr(source, "__getitem__")):
         return read_raw(source)
     return side_by_side([read_raw(graph) for graph in source])
 
 
-def _find_labels(raw: RawGraph, given: str | None) -> tuple[str, bool]:
+def find_labels(raw: RawGraph, given: str | None) -> tuple[str, bool]:
     """The attribute's name, and whether it is the graphs' rather than the nodes'."""
     for of_graphs, attributes in ((True, raw.graph_attributes), (False, raw.attributes)):
         for name in _LABELS if given is None else (given,):
@@ -91,12 +91,12 @@ def _colours(raw: RawGraph, features: Sequence[str]) -> Integers:
             raise InputError(f"no node has the attribute {name:.60}; they have: {known:.300}")
     if not features:
         return np.zeros(len(raw.names), np.int64)
-    rows = zip(*(_discrete(name, raw.attributes[name], "node") for name in features), strict=True)
+    rows = zip(*(discrete(name, raw.attributes[name], "node") for name in features), strict=True)
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(row, len(numbers)) for row in rows])
 
 
-def _discrete(name: str, column: Column, owner: str) -> list[Hashable]:
+def discrete(name: str, column: Column, owner: str) -> list[Hashable]:
     """Values that are equal exactly if the attribute's are."""
     if isinstance(column, np.ndarray) and column.dtype != object and (column == column).all():
         matrix = column.reshape(len(column), -1)

@@ -38,7 +38,7 @@ from certify.pt2.refusals import ATTENTION, GCN, MAX, MEAN, Outside
 from certify.support.errors import InputError
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")
-_LINEAR = ("id", "identity", "linear", "none")
+LINEAR = ("id", "identity", "linear", "none")
 _SUMS = ("sum", "add")
 _NOT_SUMS = {
     **dict.fromkeys(("mean", "sage"), MEAN),
@@ -99,17 +99,22 @@ def gates_of_layers(layers: Sequence[str]) -> list[Gate]:
 
 @lru_cache(maxsize=256)
 def _named(word: str) -> Gate:
-    if word in _LINEAR or word in _SUMS:
+    if word in LINEAR or word in _SUMS:
         return Gate("mix", "")
     if word in _STAND_INS:
         return _activation_gate(_STAND_INS[word])
     if word in SMOOTH:
         return _smooth_gate(word)
+    return _activation_gate(activation_in(word))
+
+
+def activation_in(word: str) -> Piecewise | Smooth:
+    """The built-in activation in a word such as `relu` or `clamp(0, 6)`."""
     match = _WORD.fullmatch(word)
     if match is None:
         raise InputError(f"{word!r:.60} is not an activation, such as relu or clamp(0, 6)")
     arguments = list(map(exact, match[2].split(","))) if match[2] else []
-    return _activation_gate(activation_named(match[1], arguments))
+    return activation_named(match[1], arguments)
 
 
 def _smooth_gate(name: str) -> Gate:

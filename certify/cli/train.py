@@ -1,0 +1,108 @@
+"""`certify train`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from certify.cli.arguments import add_features, add_simplify, read_features, read_option, spare
+from certify.cli.output import one_line, progress_bar, report
+from certify.support.errors import Status
+from certify.support.files import atomic
+from certify.training.data import Accuracy
+from certify.training.train import train
+from certify.training.trained import Trained
+
+_NUMBERS = {
+    "seed": "the same seed gives the same network on one machine",
+    "width": "units in a hidden layer at the start",
+    "restarts": "the most attempts, of which the best on the training graphs is kept",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    defaults = train.__kwdefaults__ or {}
+    data = "a folder of `certify dataset`, a TUDataset folder, or graph files with labels"
+    parser.add_argument("data", nargs="+", metavar="DATA", help=data)
+    layers = "an activation for each layer, or auto (default: relu,id)"
+    parser.add_argument("-a", dest="layers", default="relu,id", metavar="LAYERS", help=layers)
+    parser.add_argument("-o", "--output", required=True, metavar="NET", help="the file to write")
+    for name, text in _NUMBERS.items():
+        text += f" (default: {defaults[name]})"
+        parser.add_argument(f"--{name}", type=int, default=defaults[name], metavar="K", help=text)
+    no_skip = "let auto try architectures that cannot compute the target too"
+    parser.add_argument("--no-skip", action="store_true", help=no_skip)
+    test = "larger graphs (default: the largest fifth of DATA is held out); may be repeated"
+    parser.add_argument("--test", action="append", default=[], metavar="DATA", help=test)
+    labels = "the attribute to predict, with =VALUE unless it is Boolean (default: as for decide)"
+    parser.add_argument("--labels", metavar="NAME", help=labels)
+    add_features(parser)
+    add_simplify(parser)
+    target = "the query behind your labels, which tells auto what to skip; no fit sees it"
+    parser.add_argument("--target", metavar="INPUT", help=target)
+
+
+def run(args: Namespace) -> Status:
+    for source in filter(None, (*args.data, *args.test, args.target)):
+        spare(source, args.output)
+    for folder in filter(os.path.isdir, (*args.data, *args.test)):
+        for name in os.listdir(folder):
+            if name == "dataset.json" or name.endswith((".jsonl", ".txt")):
+                spare(os.path.join(folder, name), args.output)
+    with atomic(args.output) as file, progress_bar() as progress:  # A bad path shows at once.
+        result = train(
+            _one_or_many(args.data),
+            args.layers,
+            test=_one_or_many(args.test),
+            labels=args.labels,
+            features=read_features(args),
+            simplify=args.simplify,
+            target=read_option(args.target),
+            skip=not args.no_skip,
+            progress=progress,
+            **{name: getattr(args, name) for name in _NUMBERS},
+        )
+        file.write(result.text.encode())
+    report(args, {"file": args.output, **_record(result)}, _text(args.output, result))
+    return Status.OK
+
+
+def _one_or_many(paths: list[str]) -> str | list[str] | None:
+    return paths[0] if len(paths) == 1 else paths or None
+
+
+def _record(result: Trained) -> dict[str, Any]:
+    record = {
+        "layers": result.layers,
+        "units": result.units,
+        "accuracy": {name: accuracy._asdict() for name, accuracy in result.accuracy.items()},
+        "notes": result.notes,
+    }
+    if result.reason is None:
+        return record
+    candidates = [
+        {"layers": layers, "accuracy": accuracy and accuracy._asdict()}
+        for layers, accuracy in result.candidates
+    ]
+    return record | {"candidates": candidates, "reason": result.reason}
+
+
+def _text(output: str, result: Trained) -> str:
+    units = ", ".join(map(str, result.units))
+    lines = [f"wrote {one_line(output)} (layers: {result.layers}; units: {units})"]
+    lines += [f"{name}: {_described(accuracy)}" for name, accuracy in result.accuracy.items()]
+    for layers, accuracy in result.candidates:
+        if accuracy is None:
+            lines.append(f"skipped {layers}: no weights can compute the target")
+        else:
+            lines.append(f"tried {layers}: {accuracy} on the split test")
+    if result.reason is not None:
+        lines.append(f"chose {result.layers}: {result.reason}")
+    lines += [f"note: {one_line(note)}" for note in result.notes]
+    return "\n  ".join(lines)
+
+
+def _described(accuracy: Accuracy) -> str:
+    text = f"{accuracy} ({accuracy.what})"
+    if 2 * accuracy.majority > accuracy.total:
+        text += f"; the more common label gets {accuracy.majority:,}"
+    return text

@@ -1,0 +1,90 @@
+"""Labelled graphs in floating point, laid out so that each label has a gradient of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from certify.graphs.simple import Integers
+from certify.support import limits
+from certify.training.curves import Floats
+
+_REACHED = 20_000_000
+
+
+class Quotients(NamedTuple):
+    """The classes of many graphs side by side (Lemma 5.1). An item is a class with a label."""
+
+    features: Floats
+    """A row for each class."""
+    counts: sparse.csr_array
+    """How many neighbours a node of each class has in each other."""
+    items: Integers
+    labels: Floats
+    """1 or −1 for each item."""
+    growing: Integers
+    """Rows of unlabelled classes: each is one class of G_N(θ), at evenly spaced N."""
+    of_graphs: bool = False
+    """Whether an item stands for a whole graph, and has all of its nodes as neighbours."""
+
+
+class Level(NamedTuple):
+    """What one layer computes: a row for each item and each class on which its output depends."""
+
+    gather: sparse.csr_array
+    """For each row in turn, picks its own value in the level below, and sums its neighbours'."""
+    scatter: sparse.csr_array
+    """The transpose."""
+    by_item: sparse.csr_array
+    """Sums the rows of each item."""
+
+    def inputs(self, below: Floats) -> Floats:
+        """For each row: its own values, the sums of its neighbours', and 1."""
+        gathered = (self.gather @ below).reshape(-1, 2 * below.shape[1])
+        return np.concatenate([gathered, np.ones((len(gathered), 1))], axis=1)
+
+
+class Batch(NamedTuple):
+    """The labelled items come first, and then those that grow."""
+
+    first_inputs: Floats
+    levels: Sequence[Level]
+    labels: Floats
+    growing: int
+    """The number of rows in `Quotients.growing`."""
+    degree: float
+    """The mean number of neighbours, by which a neighbour weight outweighs another."""
+    of_graphs: bool
+
+
+def unfold(quotients: Quotients, depth: int) -> Batch:
+    """Each item gets its own copy of the classes within `depth` steps of it."""
+    classes = np.concatenate([quotients.items, quotients.growing.T.ravel()]).astype(np.int64)
+    items, size = len(classes), len(quotients.features)
+    owners = np.arange(items)
+    levels: list[Level] = []
+    for _ in range(depth):
+        rows = np.arange(len(classes))
+        reached = int(np.diff(quotients.counts.indptr)[classes].sum())
+        limits.within(reached, _REACHED, "neighbours that the labels depend on")
+        edges = quotients.counts[classes].tocoo()
+        own = rows[:0] if quotients.of_graphs and not levels else rows
+        keys = np.concatenate(
+            [(owners * size + classes)[own], owners[edges.row] * size + edges.col]
+        )
+        below, columns = np.unique(keys, return_inverse=True)
+        weights = np.concatenate([np.ones(len(own)), edges.data])
+        gather = sparse.csr_array(
+            (weights, (np.concatenate([2 * own, 2 * edges.row + 1]), columns)),
+            shape=(2 * len(rows), len(below)),
+        )
+        by_item = sparse.csr_array((np.ones(len(rows)), (owners, rows)), shape=(items, len(rows)))
+        levels.insert(0, Level(gather, gather.T.tocsr(), by_item))
+        owners, classes = np.divmod(below, size)
+    inputs = levels[0].inputs(np.column_stack([quotients.features[classes], np.ones(len(classes))]))
+    labelled = levels[0].by_item.indptr[len(quotients.items)]
+    degree = max(float(inputs[:labelled, -2].mean()), 1)
+    return Batch(
+        inputs, levels, quotients.labels, len(quotients.growing), degree, quotients.of_graphs
+    )

@@ -1,0 +1,141 @@
+"""The penalised logistic loss, with a Gauss–Newton Hessian for SciPy's trust-region method."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.optimize import OptimizeResult, minimize
+from scipy.special import expit
+
+from certify.training.batch import Batch
+from certify.training.curves import Floats
+from certify.training.network import Network
+
+_KNEE = 0.1
+"""The penalty log(1 + |w|/_KNEE) is steep below this size, and nearly flat above it."""
+
+MULTIPLES = (1, 4, 7)
+"""Of N, at which the growth of an output is measured."""
+
+
+class Stage(NamedTuple):
+    """The settings of one fit."""
+
+    steps: int
+    rounding: float = 0
+    growth: float = 0
+    """The factor of the second differences in N, whose squares are penalised."""
+    penalty: Literal["square", "absolute", "logarithm"] = "square"
+    strength: float = 1e-3
+    free_gain: bool = False
+    tolerance: float = 3e-5
+    """The fit ends once three steps together lower the loss by less than this share."""
+
+
+def fit(network: Network, batch: Batch, stage: Stage) -> float:
+    """Improve the network's free weights in place, and give the loss."""
+    loss = Loss(network, batch, stage)
+    point = loss.point()
+    losses = [np.inf] * 3
+
+    def stop_when_flat(intermediate_result: OptimizeResult) -> None:
+        now = intermediate_result.fun
+        if now < losses[-1]:
+            losses.append(now)
+            if losses[-4] - now < stage.tolerance * (now + 0.1):
+                raise StopIteration
+
+    if len(point):
+        point = minimize(
+            loss.value,
+            point,
+            method="dogleg",
+            jac=loss.gradient,
+            hess=loss.hessian,
+            callback=stop_when_flat,
+            options={"maxiter": stage.steps, "gtol": 1e-6},
+        ).x
+    return loss.value(point)
+
+
+class Loss:
+    """A function of the free weights, and of the logarithm of the gain if that is free.
+
+    A point holds each weight times its reach, so that the trust region is about round in the
+    logits. Evaluating at a point moves the network there.
+    """
+
+    def __init__(self, network: Network, batch: Batch, stage: Stage) -> None:
+        self.network, self.batch, self.stage = network, batch, stage
+        self.reach = network.reach(batch.degree)
+        self.scale = np.append(1 / self.reach, [1] * stage.free_gain)
+        self._at: bytes | None = None
+        self._found: tuple[Floats, Floats] | None = None
+
+    def point(self) -> Floats:
+        gain = [np.log(self.network.gain)] * self.stage.free_gain
+        return np.append(self.network.free_weights(), gain) / self.scale
+
+    def value(self, point: Floats) -> float:
+        self._move_to(point)
+        misfit = np.logaddexp(0, -self.margins).sum()
+        return float(misfit + self.excess @ self.excess / 2 + self.penalty)
+
+    def gradient(self, point: Floats) -> Floats:
+        of_margins, of_excess = self._derivatives(point)
+        gradient: Floats = self.excess @ of_excess - expit(-self.margins) @ of_margins
+        gradient[: len(self.weights)] += self.stiffness * self.weights
+        return gradient * self.scale
+
+    def hessian(self, point: Floats) -> Floats:
+        of_margins, of_excess = self._derivatives(point)
+        wrong = expit(-self.margins)
+        # The loss is flat far on the wrong side, where Newton's step would be without bound.
+        curvature = wrong * np.maximum(1 - wrong, wrong / 4)
+        rows = np.concatenate([of_margins * np.sqrt(curvature)[:, None], of_excess])
+        diagonal = np.append(self.stiffness, [1e-6] * self.stage.free_gain)
+        hessian: Floats = rows.T @ rows
+        # Rounding must not cost it its definiteness.
+        np.fill_diagonal(hessian, (1 + 1e-12) * hessian.diagonal() + diagonal)
+        hessian *= np.outer(self.scale, self.scale)
+        return hessian
+
+    def _move_to(self, point: Floats) -> None:
+        if point.tobytes() == self._at:
+            return
+        self._at, self._found = point.tobytes(), None
+        point = point * self.scale
+        self.weights = point[: len(self.reach)]
+        self.network.set_free_weights(self.weights)
+        if self.stage.free_gain:
+            self.network.gain = float(np.exp(min(point[-1], 20)))
+        self.done = self.network.run(self.batch, self.stage.rounding)
+        self.margins, self.excess = self._parts(self.done.outputs * self.network.gain)
+        self.penalty, self.stiffness = _penalty(self.weights, self.reach, self.stage)
+
+    def _derivatives(self, point: Floats) -> tuple[Floats, Floats]:
+        self._move_to(point)
+        if self._found is None:
+            columns = self.network.derivatives(self.batch, self.done)
+            if self.stage.free_gain:
+                columns = np.column_stack([columns, self.done.outputs])
+            self._found = self._parts(columns * self.network.gain)
+        return self._found
+
+    def _parts(self, logits: Floats) -> tuple[Floats, Floats]:
+        """The margins and the second differences. Both are linear, so derivatives pass too."""
+        labels, growing = self.batch.labels, self.batch.growing
+        small, middle, large = logits[len(labels) :].reshape(3, growing, *logits.shape[1:])
+        return (logits[: len(labels)].T * labels).T, self.stage.growth * (
+            small - 2 * middle + large
+        )
+
+
+def _penalty(weights: Floats, reach: Floats, stage: Stage) -> tuple[float, Floats]:
+    """Its value, and the curvatures of the parabolas about 0 that touch it from above."""
+    if stage.penalty == "square":
+        return stage.strength * float(weights @ weights) / 2, np.full(len(weights), stage.strength)
+    sizes = np.hypot(weights * reach, 1e-6)
+    stiffness = stage.strength * reach**2 / sizes
+    if stage.penalty == "absolute":
+        return stage.strength * float(sizes.sum()), stiffness
+    return stage.strength * float(np.log1p(sizes / _KNEE).sum()), stiffness / (sizes + _KNEE)

@@ -1,0 +1,97 @@
+"""One attempt at a network, from its first weights to its last, and the best of several."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from certify.support import limits
+from certify.training.batch import Batch
+from certify.training.curves import Curve
+from certify.training.fit import Stage, fit
+from certify.training.network import Network
+from certify.training.snapping import bits, snapped
+from certify.training.sparsity import prune, thinned
+from certify.training.start import start
+
+
+class Method(NamedTuple):
+    """Its sizes and its parts. The benchmark leaves out each part in turn."""
+
+    width: int = 16
+    restarts: int = 8
+    centred: bool = True
+    growth: bool = True
+    sparsity: bool = True
+    deletion: bool = True
+    snapping: bool = True
+
+
+_GROWTH = 0.025
+_PLAIN = (Stage(60, rounding=0.5),)
+_SPARSE = (
+    Stage(100, 0.5, penalty="absolute", strength=0.03),
+    Stage(60, 0.5, penalty="logarithm", strength=0.1),
+    Stage(60, 0.3, penalty="logarithm", strength=0.3),
+    Stage(30, 0.1, penalty="logarithm", strength=0.1),
+)
+_DELETING = Stage(25, penalty="logarithm", strength=0.3, tolerance=3e-3)
+_POLISHING = Stage(30, penalty="logarithm", strength=0.01)
+_SNAPPING = Stage(25, strength=1e-4, free_gain=True, tolerance=3e-3)
+
+_WEIGHTS = 3_000
+_PRODUCTS = 200_000_000
+
+
+def best_attempt(
+    curves: Sequence[Curve],
+    batch: Batch,
+    method: Method,
+    seed: int,
+    progress: Callable[[int, int], None],
+) -> Network:
+    """The fewest training errors, and then the shortest weights. No larger graph has a say."""
+    _check_size(batch, method.width)
+    networks, scores = [], []
+    # Threads gain nothing on matrices this small, and their number would change the rounding.
+    with threadpool_limits(1, "blas"), np.errstate(all="ignore"):
+        for number in range(method.restarts):
+            progress(number, method.restarts)
+            networks.append(attempt(curves, batch, np.random.default_rng([seed, number]), method))
+            scores.append((networks[-1].errors(batch), round(bits(networks[-1]), 6)))
+            if min(scores)[0] == 0 and scores.count(min(scores)) > 1:
+                break  # Two attempts have found the same, and it fits.
+    return networks[scores.index(min(scores))]
+
+
+def _check_size(batch: Batch, width: int) -> None:
+    hidden = len(batch.levels) - 1
+    inputs = [batch.first_inputs.shape[1], *[2 * width + 1] * hidden]
+    weights = np.multiply(inputs, [*[width] * hidden, 1])
+    limits.within(int(weights.sum()), _WEIGHTS, "weights to train; lower the width or the depth")
+    rows = [level.by_item.shape[1] for level in batch.levels]
+    what = "derivatives in a step of training; lower the width or the depth"
+    limits.within(int(weights @ rows), _PRODUCTS, what)
+
+
+def attempt(
+    curves: Sequence[Curve], batch: Batch, rng: np.random.Generator, method: Method
+) -> Network:
+    growth = _GROWTH * method.growth
+    network = start(curves, method.width, batch, rng, method.centred)
+    for stage in _PLAIN:
+        fit(network, batch, stage)
+    if method.sparsity:
+        for stage in _SPARSE:
+            fit(network, batch, stage._replace(growth=growth))
+            prune(network, batch)
+        if method.deletion:
+            network = thinned(network, batch, _DELETING._replace(growth=growth))
+        fit(network, batch, _POLISHING._replace(growth=growth))
+        prune(network, batch)
+    else:
+        fit(network, batch, Stage(100, growth=growth))
+    if method.snapping:
+        network = snapped(network, batch, _SNAPPING._replace(growth=growth))
+    return network

@@ -1,0 +1,93 @@
+"""A network in floating point: its outputs on a batch, and their derivatives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certify.training.batch import Batch
+from certify.training.curves import Curve, Floats
+
+Mask = NDArray[np.bool_]
+
+_TIE = 1e-9
+"""An output this small may be 0 in exact arithmetic, and is right for neither label."""
+
+
+class Pass(NamedTuple):
+    outputs: Floats
+    inputs: list[Floats]
+    slopes: list[Floats]
+
+
+def neighbour_rows(matrix: Floats) -> slice:
+    return slice(len(matrix) // 2, -1)
+
+
+@dataclass
+class Network:
+    """A layer's matrix has a column for each unit. Its rows are self, neighbour and bias weights.
+
+    The inputs are the features and 1. The last layer is linear, and has one unit.
+    """
+
+    curves: Sequence[Curve]
+    matrices: list[Floats]
+    free: list[Mask]
+    """The weights that a fit may change."""
+    gain: float = 1.0
+    """The logit is this multiple of the output."""
+
+    def copy(self) -> "Network":
+        matrices, free = [m.copy() for m in self.matrices], [f.copy() for f in self.free]
+        return replace(self, matrices=matrices, free=free)
+
+    def run(self, batch: Batch, rounding: float = 0) -> Pass:
+        inputs, slopes = [batch.first_inputs], []
+        for curve, matrix, level in zip(self.curves, self.matrices, batch.levels[1:], strict=False):
+            values, slope = curve.at(inputs[-1] @ matrix, rounding)
+            inputs.append(level.inputs(values))
+            slopes.append(slope)
+        return Pass(inputs[-1] @ self.matrices[-1][:, 0], inputs, slopes)
+
+    def derivatives(self, batch: Batch, done: Pass) -> Floats:
+        """Of each item's output by each free weight, in the order of `free_weights`."""
+        columns = [done.inputs[-1][:, self.free[-1][:, 0]]]
+        by_argument = np.ones((len(done.outputs), 1))
+        for layer in reversed(range(len(self.curves))):
+            units = self.matrices[layer].shape[1]
+            by_input = (by_argument @ self.matrices[layer + 1][:-1].T).reshape(-1, units)
+            by_argument = (batch.levels[layer + 1].scatter @ by_input) * done.slopes[layer]
+            sources, targets = self.free[layer].nonzero()
+            products = done.inputs[layer].take(sources, 1) * by_argument.take(targets, 1)
+            columns.insert(0, batch.levels[layer].by_item @ products)
+        return np.concatenate(columns, axis=1)
+
+    def errors(self, batch: Batch) -> int:
+        outputs = self.run(batch).outputs[: len(batch.labels)]
+        return len(outputs) - int((outputs * batch.labels > _TIE).sum())
+
+    def free_weights(self) -> Floats:
+        return np.concatenate([m[free] for m, free in zip(self.matrices, self.free, strict=True)])
+
+    def set_free_weights(self, weights: Floats) -> None:
+        start = 0
+        for matrix, free in zip(self.matrices, self.free, strict=True):
+            end = start + int(np.count_nonzero(free))
+            matrix[free] = weights[start:end]
+            start = end
+
+    def reach(self, degree: float) -> Floats:
+        """For each free weight, how many values it multiplies: 1, or the degree."""
+        parts = []
+        for matrix, free in zip(self.matrices, self.free, strict=True):
+            counts = np.ones(matrix.shape)
+            counts[neighbour_rows(matrix)] = degree
+            parts.append(counts[free])
+        return np.concatenate(parts)
+
+    def fix(self, layer: int, place: tuple[int | slice, int], value: float) -> None:
+        self.matrices[layer][place] = value
+        self.free[layer][place] = False

@@ -1,0 +1,22 @@
+"""Random graphs whose labels are counted plainly, with no part of the product."""
+
+from random import Random
+
+import networkx
+
+
+def red_neighbours(graph, node):
+    return sum(graph.nodes[other]["P"] for other in graph[node])
+
+
+def has_two_red_neighbours(graph, node):
+    return red_neighbours(graph, node) >= 2
+
+
+def labelled(seed, sizes, rule=has_two_red_neighbours, degree=4):
+    rng = Random(seed)
+    graphs = [networkx.gnp_random_graph(size, degree / size, rng) for size in sizes]
+    for graph in graphs:
+        networkx.set_node_attributes(graph, {v: int(rng.random() < 0.4) for v in graph}, "P")
+        networkx.set_node_attributes(graph, {v: int(rule(graph, v)) for v in graph}, "y")
+    return graphs

@@ -1,0 +1,159 @@
+"""`certify train` on data sets and on a user's graphs."""
+
+import json
+import shutil
+
+import networkx
+import pytest
+
+import certify
+from tests.samples import GALLERY
+from tests.training.graphs import labelled, red_neighbours
+
+
+@pytest.fixture(scope="module")
+def estar(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("estar")
+    certify.dataset(folder, seed=100, test_n=(10**3, 10**9), graphs_up_to=0)
+    return folder
+
+
+def test_relu_learns_estar_without_seeing_it(estar, tmp_path, cli):
+    shutil.copytree(estar, tmp_path / "data")
+    manifest = json.loads((estar / "dataset.json").read_text())
+    del manifest["target"]
+    (tmp_path / "data" / "dataset.json").write_text(json.dumps(manifest))
+    [record] = cli("train", tmp_path / "data", "-o", tmp_path / "net.json", "--json").records
+    assert [a["right"] for a in record["accuracy"].values()] == [200, 40, 40]
+    network = certify.load(tmp_path / "net.json")
+    decision = certify.decide(network)
+    assert decision.verdict == "needs-relu"
+    assert certify.check(decision.certificate, against=network)
+    n, u = 10**12, 3 * 10**11
+    for t in range(4 * u - 2, 4 * u + 3):
+        theta = f"{u}/{n},{u}/{n},{t}/{2 * n}"
+        assert (certify.eval(network, theta, n)["O"] > 0) == (t < 4 * u)
+
+
+@pytest.mark.parametrize("layers", ["hardtanh,id", "tanh,id"])
+def test_the_reported_accuracy_is_that_of_the_file(estar, layers):
+    result = certify.train(estar, layers, restarts=1, width=4)
+    for split in ("test", "hard"):
+        records = map(json.loads, (estar / f"{split}.jsonl").read_text().splitlines())
+        right = [
+            (certify.eval(result.text, r["theta"], r["n"])["O"] > 0) == r["label"] for r in records
+        ]
+        assert result.accuracy[split][:2] == (sum(right), 40)
+    assert result.accuracy["hard"].right < 30
+
+
+def test_a_seed_fixes_the_network_and_progress_is_told():
+    calls, graphs = [], labelled(0, [20] * 3, lambda graph, node: node % 2)
+    options = {"restarts": 2, "width": 2, "progress": lambda *call: calls.append(call)}
+    texts = [certify.train(graphs, "hardtanh,id", seed=s, **options).text for s in (1, 1, 2)]
+    assert texts[0] == texts[1] != texts[2]
+    assert calls[:2] == [("hardtanh,id", 0, 2), ("hardtanh,id", 1, 2)]
+
+
+def test_auto_skips_what_cannot_compute_the_target(estar, tmp_path, cli):
+    out = cli("train", estar, "-a", "auto", "-o", tmp_path / "net.json").out
+    assert "skipped trrelu,id: no weights" in out
+    assert "tried relu,id: 40 of 40 right" in out
+    assert "chose relu,id: it is the simplest" in out
+
+
+def test_auto_prefers_saturation_for_a_graded_modal_query():
+    def rule(graph, node):
+        return any(red_neighbours(graph, other) >= 3 for other in graph[node])
+
+    result = certify.train(labelled(0, [20] * 10, rule), "auto", test=labelled(1, [150], rule))
+    assert [candidate.layers for candidate in result.candidates] == ["id", "trrelu,id"]
+    assert result.layers == "trrelu,id"
+    assert result.accuracy["test"][:2] == (150, 150)
+
+
+def test_the_largest_graphs_are_held_out_and_have_no_say():
+    graphs = labelled(0, [20, 30, 20, 20, 20])
+    first = certify.train(graphs, "id")
+    for node in graphs[1]:
+        graphs[1].nodes[node]["y"] ^= 1
+    second = certify.train(graphs, "id")
+    assert first.text == second.text
+    assert first.accuracy["train"][:2] == (80, 80)
+    assert (first.accuracy["test"][:2], second.accuracy["test"][:2]) == ((30, 30), (0, 30))
+
+
+def test_masks_choose_the_nodes():
+    [graph] = labelled(0, [60])
+    for node, attributes in graph.nodes(data=True):
+        attributes.update(mask=node < 50, train_mask=node < 40)
+        if node >= 50:
+            attributes["y"] = 7
+    assert [a.total for a in certify.train(graph, "id").accuracy.values()] == [40, 10]
+
+
+def test_labels_of_graphs_get_a_sum_over_all_nodes():
+    graphs = labelled(0, [5, 6, 7, 8] * 20)
+    for graph in graphs:
+        graph.graph["label"] = "many" if sum(p for _, p in graph.nodes(data="P")) > 2 else "few"
+    result = certify.train(graphs, "id", labels="label=many")
+    assert [a.share for a in result.accuracy.values()] == [1, 1]
+    assert '"total"' in result.text
+
+
+def test_a_file_with_named_features(tmp_path, cli):
+    graph = networkx.karate_club_graph()
+    for node in graph:
+        graph.nodes[node]["loyal"] = any(graph.nodes[v]["club"] == "Officer" for v in graph[node])
+    networkx.write_graphml(graph, tmp_path / "club.graphml")
+    words = ["train", tmp_path / "club.graphml", "-a", "id", "--feature", "P=club=Officer"]
+    out = cli(*words, "--labels", "loyal", "-o", tmp_path / "net.json").out
+    assert "test: 6 of 6 right (nodes of greatest degree, held out)" in out
+    assert "is an input" in cli(*words, "-o", tmp_path / "club.graphml").err
+    assert "club is not Boolean" in cli(*words, "--labels", "club", "-o", tmp_path / "x").err
+    assert "no club is 'Cook'" in cli(*words, "--labels", "club=Cook", "-o", tmp_path / "x").err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["club.graphml", "net.json"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["-a", "bool,id"], "bool cannot be trained"),
+        (["-a", "gelu,id"], "gelu cannot be trained"),
+        (["-a", "relu,sigmoid"], "end with a linear layer"),
+        (["-a", "rleu,id"], "unknown activation"),
+        (["-a", "relu,relu,id", "--width", "200"], "weights to train"),
+        (["--width", "0"], "width is a whole number"),
+        (["--seed", "-1"], "seed is a whole number"),
+        (["--no-skip"], "go with -a auto"),
+        (["--labels", "y"], "for your own graphs"),
+        (["--target", GALLERY / "estar.mpl", "-a", "auto"], "for your own graphs"),
+    ],
+)
+def test_bad_options(estar, tmp_path, cli, words, message):
+    outcome = cli("train", estar, "-o", tmp_path / "net.json", *words)
+    assert (outcome.status, list(tmp_path.iterdir())) == (2, [])
+    assert message in outcome.err
+
+
+def test_the_data_set_is_not_written_over(estar, cli):
+    assert "is an input" in cli("train", estar, "-o", estar / "dataset.json").err
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"train": 0}, "no training graph"),
+        ({"train_n": (10**400, 10**401)}, "for N in training"),
+        ({"test": 0}, "which is empty"),
+    ],
+)
+def test_data_sets_that_do_not_serve(tmp_path, options, message):
+    certify.dataset(tmp_path, **{"train": 2, "test": 2, "pairs": 0, "graphs_up_to": 0} | options)
+    with pytest.raises(certify.InputError, match=message):
+        certify.train(tmp_path, "auto")
+
+
+def test_labels_that_are_all_the_same():
+    with pytest.raises(certify.InputError, match="nothing to learn"):
+        certify.train(labelled(0, [9, 9], lambda graph, node: True))
