@@ -1,0 +1,156 @@
+"""What `certify train` learns, over many seeds. docs/training.md has the results.
+
+    python benchmarks/training.py TABLE [--seeds FIRST:END] [--only WORD]
+
+Each seed has its own training graphs. The settings were chosen on seeds from 100 to 119.
+"""
+
+import argparse
+import tempfile
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from statistics import mean
+
+import networkx
+
+import certify
+from certify.support.progress import silent
+from certify.training.family_data import family_data
+from certify.training.layers import layers_of
+from certify.training.method import Method
+from certify.training.trained import trained
+
+GALLERY = Path(__file__).resolve().parent.parent / "certificates"
+SURPLUS = "d = 2*agg(P) - agg(1)\n"
+TARGETS = {
+    "E⋆": GALLERY / "estar.mpl",
+    "weighted": GALLERY / "weighted.mpl",
+    "imbalance": SURPLUS + "agg(abs(d)) - agg(1)",
+    "twice the degree": SURPLUS + "agg(relu(d)) - 2*agg(1)",
+    "minority": SURPLUS + "agg(agg(P) - relu(d)) - agg(1)",
+    "two features": "agg(relu(agg(P1) - agg(P2))) - agg(1)",
+    "nested": SURPLUS + "agg(relu(agg(relu(d)) - agg(1))) - agg(1)",
+    "irrational wall": GALLERY / "irrational-wall.mpl",
+}
+DEEP = ("nested", "irrational wall")
+PARTS = [name for name, value in Method._field_defaults.items() if value is True]
+
+
+@contextmanager
+def data_set(target, seed):
+    """200 training graphs with N from 10 to 40, and 300 others with N from 100 to 10⁹."""
+    with tempfile.TemporaryDirectory() as folder:
+        sizes = {"test": 100, "pairs": 100, "test_n": (100, 10**9), "graphs_up_to": 0}
+        certify.dataset(folder, seed=seed, target=TARGETS[target], **sizes)
+        yield folder
+
+
+def timed(function, *arguments, **options):
+    start = time.process_time()
+    return function(*arguments, **options), time.process_time() - start
+
+
+def is_flawless(result):
+    return all(accuracy.share == 1 for accuracy in result.accuracy.values())
+
+
+def needs_relu(network):
+    decision = certify.decide(network)
+    return decision.verdict == "needs-relu" and certify.check(decision.certificate, against=network)
+
+
+def row(name, runs, *more):
+    results, seconds = zip(*runs, strict=True)
+    shares = [
+        mean(float(r.accuracy[split].share) for r in results) for split in results[0].accuracy
+    ]
+    flawless = f"{sum(map(is_flawless, results))} of {len(results)} without error"
+    times = f"{mean(seconds):.1f} s, at most {max(seconds):.1f}"
+    print(
+        name, *(f"{share:.1%}" for share in shares), flawless, *more, times, sep=" | ", flush=True
+    )
+
+
+def on_data_sets(target, seeds, layers, **options):
+    for seed in seeds:
+        with data_set(target, seed) as folder:
+            yield timed(certify.train, folder, layers, seed=seed, **options)
+
+
+def learning(cases, seeds, only):
+    for target, layers in cases:
+        if only in f"{target} {layers}":
+            runs = list(on_data_sets(target, seeds, layers))
+            certified = sum(bool(is_flawless(r) and needs_relu(r.network)) for r, _ in runs)
+            row(f"{target} | {layers}", runs, f"{certified} of those certified")
+
+
+def two_layers(seeds, only):
+    cases = [(target, "relu,id") for target in TARGETS if target not in DEEP]
+    learning([*cases, ("E⋆", "hardtanh,id"), ("E⋆", "tanh,id")], seeds, only)
+
+
+def three_layers(seeds, only):
+    learning([(target, "relu,relu,id") for target in ("E⋆", *DEEP)], seeds, only)
+
+
+def ablation(seeds, only):
+    """One attempt for each seed, since restarts would hide a part's effect."""
+    for target in (name for name in ("E⋆", "weighted") if only in name):
+        runs = {part: [] for part in ("nothing", *PARTS)}
+        for seed in seeds:
+            with data_set(target, seed) as folder:
+                data = family_data(folder, seed)
+            for part, found in runs.items():
+                method = Method(restarts=1, **({part: False} if part in PARTS else {}))
+                found.append(timed(trained, data, layers_of("relu,id"), method, seed, silent))
+        for part, found in runs.items():
+            row(f"{target} | leaving out {part}", found)
+
+
+def graded_modal(rng, sizes, degrees):
+    """Random graphs. A node's label: two of its neighbours have three neighbours with P each."""
+    graphs = [networkx.gnp_random_graph(n, d / n, rng) for n in sizes for d in degrees]
+    for graph in graphs:
+        red = {node: int(rng.random() < 0.4) for node in graph}
+        rich = {node: sum(red[other] for other in graph[node]) >= 3 for node in graph}
+        labels = {node: int(sum(rich[other] for other in graph[node]) >= 2) for node in graph}
+        networkx.set_node_attributes(graph, red, "P")
+        networkx.set_node_attributes(graph, labels, "y")
+    return graphs
+
+
+def on_graded_modal(seeds):
+    for seed in seeds:
+        rng = Random(seed)
+        small, large = (
+            graded_modal(rng, range(12, 32, 2), (3, 5)),
+            graded_modal(rng, [200], (5, 10)),
+        )
+        yield timed(certify.train, small, "auto", test=large, seed=seed)
+
+
+def auto(seeds, only):
+    cases = {
+        "E⋆, skipping": on_data_sets("E⋆", seeds, "auto"),
+        "E⋆, trying all": on_data_sets("E⋆", seeds, "auto", skip=False),
+        "graded modal": on_graded_modal(seeds),
+    }
+    for name, lazy in cases.items():
+        if only in name:
+            runs = list(lazy)
+            row(name, runs, dict(Counter(result.layers for result, _ in runs)))
+
+
+TABLES = {"two": two_layers, "three": three_layers, "ablation": ablation, "auto": auto}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=TABLES)
+    parser.add_argument("--seeds", default="0:20", metavar="FIRST:END")
+    parser.add_argument("--only", default="", metavar="WORD", help="the rows that hold it")
+    args = parser.parse_args()
+    TABLES[args.table](range(*map(int, args.seeds.split(":"))), args.only)
