@@ -48,7 +48,7 @@ def certify(*arguments: object) -> None:
 
 
 def demo(source: str | None = None) -> None:
-    source = source or os.path.relpath(ROOT / "certificates" / "estar-truncated.mpl")
+    source = source or os.path.relpath(ROOT / "certificates" / "counting.mpl")
     (ROOT / "build").mkdir(exist_ok=True)
     certificate = os.path.relpath(ROOT / "build" / f"{Path(source).stem}.locality.json")
     certify("prove", source, "-o", certificate)

@@ -1,4 +1,4 @@
-"""`python -m kernel CERT...`: the kernel alone, with the exit statuses of `certify check`."""
+"""`python -m kernel CERT...`: the kernel alone, as `certify check --signs exact` runs it."""
 
 import sys
 import traceback
@@ -13,7 +13,8 @@ def main(paths: list[str]) -> int:
     for path in paths:
         try:
             with open(path, "rb") as file:
-                status, lines = 0, ["verified", *verify(file.read(FILE_BYTES + 1)).report()]
+                data = file.read(FILE_BYTES + 1)
+            status, lines = 0, ["verified", *verify(data, "exact").report()]
         except KernelError as error:
             status, lines = error.status, [f"{error.verdict} {error}"]
         except OSError as error:

@@ -39,9 +39,10 @@ def python(*words, **options):
 
 @pytest.fixture
 def alone(tmp_path):
-    """Runs a copy of the kernel where importing certify fails."""
+    """Runs a copy of the kernel where importing certify or z3 fails."""
     shutil.copytree(KERNEL, tmp_path / "kernel")
-    (tmp_path / "certify.py").write_text("raise SystemExit('certify was imported')")
+    for name in ("certify", "z3"):
+        (tmp_path / f"{name}.py").write_text(f"raise SystemExit('{name} was imported')")
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     return lambda *files: python("-O", "-m", "kernel", *files, cwd=tmp_path, env=environment)
 
