@@ -11,7 +11,7 @@ from certify.support.errors import Status
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERT")
     files = (
-        "a page (.html), an appendix (.tex), the trace (.txt), the cell map (.svg, .pdf) "
+        "a page (.html), an appendix (.tex), the trace (.txt), a picture (.svg, .pdf) "
         "or a theorem (.lean)"
     )
     parser.add_argument(
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
         help=f"{files}; may be repeated",
     )
     parser.add_argument("--full", action="store_true", help="leave nothing out, however large")
-    parser.add_argument("--step", metavar="K", help="show one step whole, by number or name")
+    parser.add_argument("--step", metavar="K", help="show one step or lemma whole")
     parser.add_argument("--cell", type=int, metavar="K", help="show the vectors on one cell whole")
     parser.add_argument("--alpha", metavar="α", help="where the map is cut, such as 3/5")
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")

@@ -133,9 +133,7 @@ class Explanation:
 
     def write(self, path: StrPath) -> None:
         """Write what the suffix asks for. A failure leaves an existing file as it was."""
-        content = format_of(path).content(self)
-        with atomic(path) as file:
-            file.write(content if isinstance(content, bytes) else content.encode())
+        _write(path, format_of(path).content(self))
 
     def to_sympy(self) -> dict[str, Any]:
         """What is claimed, in sympy's terms (docs/explain.md)."""
@@ -181,6 +179,11 @@ def format_of(path: StrPath) -> Format:
     return FORMATS[suffix]
 
 
+def _write(path: StrPath, content: str | bytes) -> None:
+    with atomic(path) as file:
+        file.write(content if isinstance(content, bytes) else content.encode())
+
+
 def explain(
     certificate: "CertificateLike",
     *outputs: StrPath,
@@ -201,6 +204,8 @@ def explain(
         raise InputError("a step or a cell can be chosen only for the terminal, .txt and .tex")
     level = None if alpha is None else exact(alpha)
     explanation = Explanation(verified_claim(certificate, signs, progress), full, step, cell, level)
-    for path in outputs:
-        explanation.write(path)
+    # All are made first, so that a format that this kind lacks leaves no file behind.
+    contents = [each.content(explanation) for each in formats]
+    for path, content in zip(outputs, contents, strict=True):
+        _write(path, content)
     return explanation

@@ -65,6 +65,7 @@ def test_a_wrong_certificate_is_not_shown(cli, tmp_path, name, suffix):
         ([SLIVER, "--alpha", "half"], "half"),
         ([GALLERY / "late.refutation.json", "--step", "1"], "no steps or cells"),
         ([GALLERY / "estar.separation.json", "--cell", "0"], "no cells"),
+        ([GALLERY / "some-majority.equivalence.json", "-o", "a.tex", "-o", "a.svg"], "no picture"),
         ([GALLERY / "sliver.mpl"], "malformed"),
         (["absent.json"], "cannot read"),
     ],
