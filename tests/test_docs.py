@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +25,9 @@ def in_a_clone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/locality.md", "docs/deciding.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/referee.md", "docs/locality.md", "docs/deciding.md"]
+)
 def test_sessions_print_what_is_shown(page, cli, in_a_clone):
     for block in blocks(page, "console"):
         for session in block.split("$ certify ")[1:]:
@@ -35,9 +38,23 @@ def test_sessions_print_what_is_shown(page, cli, in_a_clone):
 
 
 def test_the_commands_in_the_readme_s_table(cli, in_a_clone):
-    shutil.copy(GALLERY / "sliver.locality.json", "proof.json")
+    shutil.copy(GALLERY / "counting.locality.json", "proof.json")
     commands = re.findall(r"\| `certify (.*)` \|", (ROOT / "README.md").read_text("utf-8"))
-    assert [cli(*shlex.split(command)).status for command in commands] == [0] * 5
+    assert [cli(*shlex.split(command)).status for command in commands] == [0] * 7
+
+
+def test_each_edit_in_the_referee_s_tutorial_is_rejected_as_it_says(cli, in_a_clone):
+    page = (ROOT / "docs" / "referee.md").read_text("utf-8")
+    edits = re.findall(r"(?m)^\| `(.*?)` \| `(.*?)` \| `(\[[\w-]+\])`", page)
+    assert len(edits) == 4
+    cli("prove", "certificates/counting.mpl", "-o", "proof.json")
+    proof = Path("proof.json").read_text("utf-8")
+    for old, new, code in edits:
+        assert proof.count(old) == 1
+        Path("copy.json").write_text(proof.replace(old, new), "utf-8")
+        outcome = cli("check", "copy.json")
+        assert outcome.status == 1
+        assert code in outcome.out + outcome.err
 
 
 def test_the_language_s_examples_parse():
