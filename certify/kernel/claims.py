@@ -134,11 +134,17 @@ def _family(family: Family) -> list[str]:
         for parent in range(child)
         if (count := family.quotient[parent][child])
     ]
-    lines = [f"family: the paper's tracks, no edges inside O, and children: {'; '.join(trees)}"]
+    features = []
     for index, row in enumerate(family.features, 1):
         where = [name for name, value in zip(family.classes, row, strict=True) if value]
-        lines.append(f"  P{index} is 1 on {', '.join(where) or 'no class'}")
-    return lines
+        features.append(f"P{index} is 1 on {', '.join(where) or 'no class'}")
+    shape = f"family: the paper's tracks, no edges inside O, and children: {'; '.join(trees)}"
+    return [shape, *_on_one_line(features)]
+
+
+def _on_one_line(features: list[str]) -> list[str]:
+    """A long report is shown by its two ends, so no file may put many lines after its claim."""
+    return [f"  {'; '.join(features)}"] if features else []
 
 
 def _refutation(proof: Refutation) -> list[str]:
@@ -158,8 +164,8 @@ def _witness(witness: Witness) -> str:
 
 def _listed(graph: GraphRecord) -> list[str]:
     edges = ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"
-    features = (f"  P{index}: {row}" for index, row in enumerate(graph.features, 1))
-    return [f"graph: nodes: {graph.nodes}; edges: {edges}", *features]
+    features = [f"P{index}: {row}" for index, row in enumerate(graph.features, 1)]
+    return [f"graph: nodes: {graph.nodes}; edges: {edges}", *_on_one_line(features)]
 
 
 def _small_refutation(proof: SmallRefutation) -> list[str]:
