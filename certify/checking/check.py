@@ -80,6 +80,9 @@ def _judge(
         except kernel.Rejected as error:
             return replace(refusal(error, file), kind=result.kind, digest=result.digest)
         verdict = acceptance(result, file, list(expected.digests))
+        if expected.covers_less(result):
+            line = "for the export, the claim covers only graphs with an edge"
+            verdict = with_line(verdict, line, needs_an_edge=True)
     if files and (verdict or files.count):
         line = f"sign claims written as SMT-LIB: {files.claims}"
         line += f", in {files.prefix}-*.smt2".replace("\n", "\\n") if files.count else ""

@@ -1,14 +1,19 @@
 """`--against`, `--kind` and `--target`: what the user asked a certificate to be about."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from msgspec import Struct
 
+from certify.kernel.ball_refutation import BallRefutation, NodeEnclosure
 from certify.kernel.claims import subjects
+from certify.kernel.equivalence import Equivalence
 from certify.kernel.errors import Malformed, Rejected
 from certify.kernel.expression import read_expression
-from certify.kernel.kinds import KINDS
-from certify.kernel.refutation import SmallRefutation
+from certify.kernel.indistinguishable import Indistinguishable
+from certify.kernel.kinds import KINDS, Proof
+from certify.kernel.locality import Locality
+from certify.kernel.refutation import Refutation, SmallRefutation
+from certify.kernel.separation import Separation
 from certify.kernel.verdict import Verified
 from certify.support.errors import InputError
 
@@ -42,10 +47,25 @@ class Expected(Struct, frozen=True):
         for key, digest in self.digests.items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             _require_same(key, digest, found)
-        proof = result.proof
-        if self.needs_an_edge and isinstance(proof, SmallRefutation) and not proof.graph.edges:
+        if self.needs_an_edge and _rests_on_a_graph_without_edges(result.proof):
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
+
+    def covers_less(self, result: Verified) -> bool:
+        """Whether the claim is about all graphs, and what was given only about those with edges."""
+        return self.needs_an_edge and isinstance(result.proof, Equivalence)
+
+
+def _rests_on_a_graph_without_edges(proof: Proof) -> bool:
+    match proof:
+        case SmallRefutation():
+            return not proof.graph.edges
+        case BallRefutation():
+            return isinstance(proof.graph, NodeEnclosure) and not proof.graph.edges
+        case Locality() | Refutation() | Separation() | Equivalence() | Indistinguishable():
+            return False  # Each graph of a family has edges, and the last two have no witness.
+        case _:
+            assert_never(proof)
 
 
 def _require_same(what: str, expected: str, found: str) -> None:

@@ -4,8 +4,10 @@ import json
 from hashlib import sha256
 
 import pytest
+from msgspec.structs import replace
 
 import certify
+from certify.language.to_json import statement
 from tests.kernel.forge import WALL, changed, encoded
 from tests.mutation.bases import network
 from tests.samples import GALLERY
@@ -101,3 +103,49 @@ def test_a_target_that_equals_estar_by_algebra_is_not_said_to_differ():
 def test_a_literal_certificate_with_relu_is_not_ascribed_to_the_paper():
     verdict = certify.check(certify.prove(GALLERY / "relu-but-local.mpl", literal=True))
     assert "every nonzero coefficient" in str(verdict) and "paper" not in str(verdict)
+
+
+def refutation(kind, expression, target, graph, **fields):
+    expressions = {"expression": expression, "target": target}
+    stated = {key: statement(certify.parse(text)) for key, text in expressions.items()}
+    head = {"format": "certify", "version": 2, "kind": kind}
+    return json.dumps(head | stated | {"graph": graph, "pair": None} | fields).encode()
+
+
+def as_export(text):
+    return replace(certify.parse(text), needs_an_edge=True)
+
+
+@pytest.mark.parametrize("option", ["against", "target"])
+@pytest.mark.parametrize("edges", [[], [[1, 2]]])
+def test_balls_do_not_refute_an_export_on_a_graph_without_edges(option, edges):
+    texts = {"against": "tanh(1)", "target": "agg(1)"}
+    graph = {"nodes": 3, "edges": edges, "features": []}
+    graph |= {"node": 0, "low": "0", "high": "1", "target": "0"}
+    data = refutation("ball-refutation", *texts.values(), graph, precision=64)
+    assert certify.check(data, **texts)
+    verdict = certify.check(data, **{option: as_export(texts[option])})
+    assert verdict.facts.get("code") == (None if edges else "other-expression")
+
+
+def test_an_equivalence_claims_nothing_of_an_export_without_edges():
+    file, text = GALLERY / "excess-degree.equivalence.json", "agg(relu(agg(1) - 3)) - agg(1)"
+    of_the_text = certify.check(file, against=text)
+    assert of_the_text and "needs_an_edge" not in of_the_text.facts
+    of_an_export = certify.check(file, against=as_export(text))
+    assert of_an_export and of_an_export.facts["needs_an_edge"]
+    assert of_an_export.report[-1] == "for the export, the claim covers only graphs with an edge"
+
+
+ON_A_NODE = {"nodes": 1, "edges": [], "features": [[0]] * 99, "node": 0}
+ON_A_CLASS = {"n": "2", "theta": ["1/2", "1/2", "1/4"]}
+HUB = {"branches": [], "features": [[0] * 6] * 99, "judged": "O"}
+
+
+@pytest.mark.parametrize(("place", "fields"), [(ON_A_NODE, {}), (ON_A_CLASS, {"family": HUB})])
+def test_many_features_do_not_push_the_claim_out_of_a_long_report(place, fields):
+    long = "relu(1 + " * 25 + "P" + ")" * 25
+    data = refutation("refutation", long, "P", place | {"value": "25", "target": "0"}, **fields)
+    shown = str(certify.check(data))
+    assert "claim: this expression is not Boolean equivalent to the target" in shown
+    assert "the target is not E⋆" in shown and "P99" in shown
