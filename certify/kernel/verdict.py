@@ -35,7 +35,10 @@ class Verified(NamedTuple):
     def report(self) -> list[str]:
         expression = subjects(self.proof).get("expression")
         lines = expression_lines(expression) if expression else []
-        return [*lines, *claim_lines(self.proof), str(self.signs), f"digest: {self.digest}"]
+        lines += claim_lines(self.proof)
+        if self.kind in ("locality", "separation"):  # The others make no sign claims.
+            lines.append(str(self.signs))
+        return [*lines, f"digest: {self.digest}"]
 
 
 def verify(

@@ -149,3 +149,16 @@ def test_many_features_do_not_push_the_claim_out_of_a_long_report(place, fields)
     shown = str(certify.check(data))
     assert "claim: this expression is not Boolean equivalent to the target" in shown
     assert "the target is not E⋆" in shown and "P99" in shown
+
+
+@pytest.mark.parametrize(
+    ("name", "has_sign_claims"),
+    [
+        ("counting.locality", True),
+        ("estar.separation", True),
+        ("estar-tanh.ball-refutation", False),
+    ],
+)
+def test_only_kinds_with_sign_claims_say_that_exact_bounds_proved_them(name, has_sign_claims):
+    report = certify.check(GALLERY / f"{name}.json", signs="exact").report
+    assert any("proved by exact bounds" in line for line in report) == has_sign_claims
