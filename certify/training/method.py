@@ -20,8 +20,9 @@ class Method(NamedTuple):
     """Its sizes and its parts. The benchmark leaves out each part in turn."""
 
     width: int = 16
-    restarts: int = 8
+    restarts: int = 6
     centred: bool = True
+    rounding: bool = True
     growth: bool = True
     sparsity: bool = True
     deletion: bool = True
@@ -29,7 +30,7 @@ class Method(NamedTuple):
 
 
 _GROWTH = 0.025
-_PLAIN = (Stage(60, rounding=0.5),)
+_PLAIN = Stage(60, rounding=0.5)
 _SPARSE = (
     Stage(100, 0.5, penalty="absolute", strength=0.03),
     Stage(60, 0.5, penalty="logarithm", strength=0.1),
@@ -80,11 +81,14 @@ def attempt(
 ) -> Network:
     growth = _GROWTH * method.growth
     network = start(curves, method.width, batch, rng, method.centred)
-    for stage in _PLAIN:
-        fit(network, batch, stage)
+    fit(network, batch, _PLAIN._replace(rounding=_PLAIN.rounding * method.rounding))
     if method.sparsity:
         for stage in _SPARSE:
-            fit(network, batch, stage._replace(growth=growth))
+            fit(
+                network,
+                batch,
+                stage._replace(growth=growth, rounding=stage.rounding * method.rounding),
+            )
             prune(network, batch)
         if method.deletion:
             network = thinned(network, batch, _DELETING._replace(growth=growth))

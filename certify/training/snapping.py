@@ -37,7 +37,10 @@ def bits(network: Network) -> float:
 
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
     """Fix one weight after another at the simplest fraction that costs no training item."""
-    network = _normalised(network)
+    network = network.copy()
+    # Without this bias, a neighbour weight would have to leave its fraction to move the threshold.
+    network.free[-1][-1] = True
+    _normalise(network)
     errors, loss = network.errors(batch), fit(network.copy(), batch, stage)
     tried: set[tuple[bool, Rounding]] = set()
     for neighbours_only in (True, False):
@@ -55,9 +58,8 @@ def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
     return network
 
 
-def _normalised(network: Network) -> Network:
-    """The same logits, with ±1 as the largest neighbour weight of each unit that scales."""
-    network = network.copy()
+def _normalise(network: Network) -> None:
+    """Keep the logits, and fix at ±1 the largest neighbour weight of each unit that scales."""
     for layer, matrix in enumerate(network.matrices):
         is_last = layer == len(network.curves)
         if not (is_last or network.curves[layer].scales):
@@ -72,7 +74,6 @@ def _normalised(network: Network) -> Network:
                 network.gain *= float(sizes[row])
             else:
                 network.matrices[layer + 1][[unit, units + unit]] *= sizes[row]
-    return network
 
 
 def _roundings(network: Network, neighbours_only: bool) -> Iterator[Rounding]:

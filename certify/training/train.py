@@ -29,7 +29,7 @@ def train(
     *,
     seed: int = 0,
     width: int = 16,
-    restarts: int = 8,
+    restarts: int = 6,
     test: Any = None,
     labels: str | None = None,
     features: Mapping[str, str] | None = None,
