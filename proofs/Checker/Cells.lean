@@ -78,10 +78,19 @@ def Known.add (known : Known) (s : Sign) (cells : Nat) : Known :=
   let more := known.cells s ||| cells
   known.insert s more
 
+/-- As `push`, where each path comes with its cells. A sign is entered once, when its subtree is
+done, and not once for each cell. -/
+def Known.push (known : Known) (cells : Nat) :
+    List Sign → List (List Sign × Nat) → Known × List (List Sign × Nat)
+  | s :: path, (t :: sibling, others) :: stack =>
+    if 0 < t && s = -t && path = sibling then
+      ((known.add s cells).add t others).push (cells ||| others) path stack
+    else (known, (s :: path, cells) :: (t :: sibling, others) :: stack)
+  | path, stack => (known, (path, cells) :: stack)
+
 def Known.ofCells (cells : List Leaf) : Known :=
-  cells.zipIdx.foldl (init := ∅) fun known (cell, i) =>
-    let bit := 2 ^ i
-    cell.signs.foldl (·.add · bit) known
+  Prod.fst <| cells.zipIdx.foldl (init := ((∅ : Known), [])) fun (known, stack) (cell, i) =>
+    known.push (2 ^ i) cell.signs.reverse stack
 
 /-- Apply each rule once, and say whether anything changed. -/
 def Known.sweep (everywhere : Nat) (known : Known) (changed : Bool) : List Rule → Known × Bool

@@ -9,7 +9,7 @@ import certify
 from certify.report.lean.identifiers import KEYWORDS
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
-from tests.samples import GALLERY, workload
+from tests.samples import GALLERY, random_expression, workload
 
 AXIOMS = re.compile(r"'\S+\.claim' depends on axioms: \[propext, Classical.choice, Quot.sound\]\n")
 
@@ -86,6 +86,15 @@ def test_any_names_are_safe(run_lean):
     assert {"at_", "at__", "eStar_", "«größe»", "«λ»"} < set(defined) and "#exit" not in text
     compiled, output = run_lean(text)
     assert compiled and "depends on axioms" in output, output
+
+
+@pytest.mark.lean
+def test_random_expressions_are_stated_as_lean_computes_them(run_lean):
+    """Only the statements, in one run: the checker has tests of its own."""
+    texts = [certify.explain(certify.prove(random_expression(seed))).lean() for seed in range(4)]
+    parts = (text.partition("\n")[2].partition("theorem accepted")[0] for text in set(texts))
+    whole = "".join(f"{part}end {re.search('namespace (.*)', part)[1]}\nend\n" for part in parts)
+    assert run_lean(f"import Checker.Written\n{whole}") == (True, "")
 
 
 @pytest.mark.lean

@@ -60,7 +60,8 @@ theorem claim (K : Type) [ArchimedeanField K] : Claim K := certificate.proves st
 
 def lean_file(result: Verified) -> str:
     """The text of a file that proves what the certificate claims."""
-    size = size_of(result.claim, len(result.data))
+    certificate = bytes(Certificate(_needed(json.loads(result.data))))
+    size = size_of(result.claim, len(certificate))
     if size > LIMIT:
         raise InputError(
             f"this certificate is too large for Lean's kernel: it has {len(result.data):,} bytes "
@@ -76,7 +77,7 @@ def lean_file(result: Verified) -> str:
         definitions="\n\n".join(statement.definitions),
         says=statement.says,
         claim="\n  ".join(statement.lines),
-        certificate=bytes(Certificate(_needed(json.loads(result.data)))).decode(),
+        certificate=certificate.decode(),
         vectors=str(statement.vectors).lower(),
     )
 

@@ -158,16 +158,35 @@ theorem Known.Sound.add {cells : Nat} (h : known.Sound L cell θ)
   simp only [Known.cells, Known.add, TreeMap.getD_insert, compare_eq_iff_eq] at this ⊢
   split <;> grind
 
+/-- Where a path on the stack has the cell, its signs hold at θ. -/
+def PathsHold (stack : List (List Sign × Nat)) (L : Listed) (cell : Nat) (θ : Point K) : Prop :=
+  ∀ entry ∈ stack, entry.2.testBit cell → ∀ s ∈ entry.1, 0 < L.value θ s
+
+theorem Known.Sound.push {cells path stack} (h : known.Sound L cell θ)
+    (paths : PathsHold ((path, cells) :: stack) L cell θ) :
+    (known.push cells path stack).1.Sound L cell θ ∧
+      PathsHold (known.push cells path stack).2 L cell θ := by
+  fun_induction Known.push known cells path stack with
+  | case1 known cells s path t sibling others stack joins ih =>
+    simp only [Bool.and_eq_true, decide_eq_true_eq] at joins
+    obtain ⟨_, rfl⟩ := joins
+    have ⟨top, rest⟩ := List.forall_mem_cons.mp paths
+    have ⟨below, rest⟩ := List.forall_mem_cons.mp rest
+    refine ih ((h.add fun bit => top bit _ (.head _)).add fun bit => below bit _ (.head _))
+      (List.forall_mem_cons.mpr ⟨fun bit k mem => ?_, rest⟩)
+    rw [Nat.testBit_or, Bool.or_eq_true] at bit
+    exact bit.elim (top · k (.tail _ mem)) (below · k (.tail _ mem))
+  | _ => exact ⟨h, paths⟩
+
 theorem Known.ofCells_sound {cells : List Leaf} {leaf} (h : cells[cell]? = some leaf)
     (holds : ∀ s ∈ leaf.signs, 0 < L.value θ s) : (ofCells cells).Sound L cell θ := by
-  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ (by simp [Sound, Known.cells]) fun _ ih
-    (other, i) mem => ?_
-  refine List.foldlRecOn (motive := (Known.Sound · L cell θ)) _ _ ih fun _ ih s sign =>
-    ih.add fun bit => ?_
+  refine And.left <| List.foldlRecOn (motive := fun state : Known × _ =>
+    state.1.Sound L cell θ ∧ PathsHold state.2 L cell θ) _ _ ⟨by simp [Sound, Known.cells], nofun⟩
+    fun _ ih (other, i) mem => ih.1.push (List.forall_mem_cons.mpr ⟨fun bit s sign => ?_, ih.2⟩)
   rw [Nat.testBit_two_pow, decide_eq_true_eq] at bit
   rw [List.mk_mem_zipIdx_iff_getElem?, bit, h] at mem
   cases mem
-  exact holds s sign
+  exact holds s (List.mem_reverse.mp sign)
 
 theorem Known.Sound.sweep {rules : List Rule} {everywhere changed} (h : known.Sound L cell θ)
     (valid : ∀ rule ∈ rules, rule.Valid L θ) :
