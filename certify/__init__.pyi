@@ -22,6 +22,7 @@ from certify.inputs import parse as parse
 from certify.language.expression import Expression as Expression
 from certify.paper.audit import audit as audit
 from certify.report.explanation import explain as explain
+from certify.report.lean.compiling import lean as lean
 from certify.screening.architecture import architecture as architecture
 from certify.screening.screen import screen as screen
 from certify.support.errors import CertifyError as CertifyError

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.output import one_line, progress_bar, report
+from certify.report.lean.compiling import built_proofs, lean
 from certify.support.errors import Status, worst
-from certify.support.lake import build, compile_file, find_project
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,14 +14,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    project = find_project(args.proofs, option="--proofs")
-    with progress_bar() as progress:
-        build(project, "Checker.Written", progress=progress)
     if not args.files:
-        report(args, {"proofs": str(project)}, str(project))
+        with progress_bar() as progress:
+            folder = str(built_proofs(args.proofs, progress))
+        report(args, {"proofs": folder}, folder)
     statuses = []
     for file in args.files:
-        compiled, output = compile_file(project, file)
+        with progress_bar() as progress:
+            compiled, output = lean(file, proofs=args.proofs, progress=progress)
         verdict = "compiles" if compiled else "does not compile"
         record = {"file": file, "compiles": compiled, "output": output}
         report(args, record, f"{one_line(file)}: {verdict}\n{output}".rstrip())

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from certify.support.errors import InputError
-from certify.support.files import StrPath, read_bytes
+from certify.support.files import StrPath
 from certify.support.progress import Progress, silent
 
 _PACKAGE = Path(__file__).parents[1]
@@ -126,9 +126,3 @@ def run_lean(project: Path, text: str, *options: str) -> tuple[bool, str]:
         finally:
             lean.kill()
     return lean.returncode == 0, output
-
-
-def compile_file(project: Path, file: StrPath) -> tuple[bool, str]:
-    """As `run_lean`. An unfinished proof is only a warning to Lean, so warnings fail too."""
-    text = read_bytes(file).decode("utf-8-sig", errors="replace")
-    return run_lean(project, text, "-DwarningAsError=true")
