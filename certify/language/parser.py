@@ -16,6 +16,7 @@ from certify.language.formula import Meaning
 from certify.language.long_sums import terms_of
 from certify.language.postfix import COMPARISONS
 from certify.language.smooth import SMOOTH_NAMES
+from certify.language.spellings import HINTS
 from certify.language.statements import Statement, statements
 from certify.language.sums import Sum, Sums, Value, only
 from certify.language.tokens import Misread, Token
@@ -170,8 +171,13 @@ def _unknown(token: Token, what: str, known: list[str]) -> Misread:
         return Misread(token, f"{word} is refused: {reason}", hint, reason)
     spelling = {name.lower(): name for name in known[:1000]}
     close = get_close_matches(word.lower(), spelling, 1)
-    hint = f"did you mean {spelling[close[0]]}?" if close else "define it on an earlier line"
-    return Misread(token, f"unknown {what} {word!r}", hint)
+    if close:
+        hint = f"did you mean {spelling[close[0]]}?"
+    elif what == "name":
+        hint = "define it on an earlier line; the features are P1, P2, ..."
+    else:
+        hint = "define it on an earlier line"
+    return Misread(token, f"unknown {what} {word!r}", HINTS.get(word.lower(), hint))
 
 
 def _read_file(text: str, builder: Builder) -> int:

@@ -39,7 +39,24 @@ LATEX_LAYOUT = (
 )
 """A pattern for the LaTeX that changes only how a formula looks."""
 
-STRAY_HINTS = {
+_IMPLIES = "for `a implies b` write (not a) or b"
+_OTHER_NOTATION = {
+    r"-> --> ==> → ⇒ ⟹ \to \rightarrow \Rightarrow \implies implies": _IMPLIES,
+    "=>": f"for ≥ write >=; {_IMPLIES}",
+    r"<-> <=> ↔ ⇔ ⟺ \leftrightarrow \Leftrightarrow \iff iff": (
+        "for `a if and only if b` write bool(a) == bool(b)"
+    ),
+    r"⊕ ⊻ \oplus xor": "for `a xor b` write bool(a) != bool(b)",
+    r"□ ◻ \Box \square": "for `all neighbours satisfy a` write not ◇(not a)",
+    r"⊤ ⊥ \top \bot true false": "write 1 for true, and 0 for false",
+    r"∑ \sum sum": "write agg(e) for the sum over neighbours, and total(e) for that over all nodes",
+    r"\deg deg degree": "a node's degree is agg(1)",
+    r"\mathbb \mathbbm if": "a condition in brackets, such as (agg(P) > 2), is 1 or 0 already",
+    "p0 p_0": "the features count from 1: P1, P2, ...",
+}
+HINTS = {text: hint for texts, hint in _OTHER_NOTATION.items() for text in texts.split()}
+"""What to write in place of a symbol or a word, in lower case, that the language lacks."""
+HINTS |= {
     ";": "put each definition on a line of its own",
     "~": r"for `not` write ¬ or not; for a space write \,",
     "\\": "a formula may wrap inside brackets or after an operator",

@@ -19,6 +19,7 @@ _EXPONENT = re.compile(
     rf"(?P<raised>[{_SUPERSCRIPTS}]+)|\^\{{ *(?P<braced>[0-9]+) *\}}|\^(?P<bare>[0-9]+)"
     r"|[_^](?:\+|\{\+\})"
 )
+_GRADE = re.compile(r"(?:[_^]\{?)? *(?:[≥⩾≤⩽>=]|<(?!>)|\\[gl](?:t|e|eq|eqslant)(?![A-Za-z]))")
 _FACTOR = re.compile(r"[\w(◇]|\\Diamond")
 _TWO_DIGITS = re.compile(r" *([0-9]|\{[0-9]+\}) *([0-9]|\{[0-9]+\})")
 
@@ -132,9 +133,14 @@ class _Statements:
 
     def _exponent(self, diamond: Token) -> int:
         """The k of ◇², ◇^2 or ◇^{2}. ◇^+ is ◇, as the sum is sometimes marked."""
-        match = _EXPONENT.match(self.text, self.position)
         word = NAME.match(self.text, self.position)
-        if match is None or (word and word[0].lower() in self.own_names):
+        if word and word[0].lower() in self.own_names:
+            return 1
+        if _GRADE.match(self.text, self.position):
+            hint = "◇ counts, so for `at least 2 neighbours satisfy a` write (◇bool(a) >= 2)"
+            raise Misread(diamond, "◇ takes no grade", hint)
+        match = _EXPONENT.match(self.text, self.position)
+        if match is None:
             return 1
         self.position = match.end()
         if len(match["bare"] or "") > 1:

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 from certify.algebra.numbers import DECIMAL
 from certify.language.activations import Refused
-from certify.language.spellings import (
-    LATEX_FONTS,
-    LATEX_LAYOUT,
-    LATEX_NAMES,
-    STRAY_HINTS,
-    SYMBOLS,
-)
+from certify.language.spellings import HINTS, LATEX_FONTS, LATEX_LAYOUT, LATEX_NAMES, SYMBOLS
 from certify.support.errors import InputError
 
 NAME = re.compile(r"[^\W\d]\w*")
 _BREAK = r"\r\n?|[\n\x85\u2028\u2029]"
-_SIGNS = sorted((text for text in SYMBOLS if text[0] != "\\"), key=len, reverse=True)
+_SIGNS = sorted(
+    (text for text in (*SYMBOLS, *HINTS) if text[0] != "\\" and not NAME.match(text)),
+    key=len,
+    reverse=True,
+)
 _TOKEN = re.compile(
     rf" ?(?:(?P<newline>{_BREAK})"
     rf"|(?P<number>{DECIMAL})"
@@ -83,7 +81,8 @@ def token_at(text: str, position: int) -> tuple[Token, int]:
 def _stray(token: Token) -> Misread:
     word = token.text[:60]
     if word[1:].isalpha():
-        hint = "docs/language.md lists the LaTeX that is read"
+        hint = HINTS.get(word, "docs/language.md lists the LaTeX that is read")
         return Misread(token, f"the LaTeX command {word} cannot be read here", hint)
-    hint = STRAY_HINTS.get(word, "remove it, or start a comment with #")
-    return Misread(token, f"unexpected character {word!r}", hint)
+    hint = HINTS.get(word, "remove it, or start a comment with #")
+    what = "character" if len(word) == 1 else "symbol"
+    return Misread(token, f"unexpected {what} {word!r}", hint)

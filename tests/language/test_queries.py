@@ -151,7 +151,8 @@ def test_a_files_own_definition_wins(text, python):
         ("min(R)", "Lemma 8.1 is false"),
         ("x = P2\nP2 = P\nx", "built-in meaning"),
         ("P2 = P2 + 1\nP2", "built-in meaning"),
-        ("P0", "unknown name"),
+        ("P0", "count from 1"),
+        ("agg(Q)", "the features are P1, P2"),
         ("P1001", "limit of 1,000 features"),
         ("◇^{501}P", "limit of 500"),
     ],
@@ -160,6 +161,30 @@ def test_what_could_be_read_in_two_ways_or_in_none(text, words):
     with pytest.raises(certify.InputError) as error:
         values(text)
     assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("texts", "advice", "python"),
+    [
+        (["P -> R", "P => R", "P → R", r"P \to R", "P implies R"], "(not a) or b", "P <= (R > 60)"),
+        (["P <-> R", "P ⇔ R", r"P \iff R"], "bool(a) == bool(b)", "P == (R > 60)"),
+        (["P XOR R", "P ⊕ R"], "bool(a) != bool(b)", "P != (R > 60)"),
+        (["□P", r"\Box P"], "not ◇(not a)", "R == D"),
+        (["◇≥2 P", r"\Diamond^{\geq 2} P", r"\Diamond_{\ge 2} P"], "(◇bool(a) >= 2)", "R >= 2"),
+        (["deg > 3", r"\deg > 3"], "agg(1)", "D"),
+    ],
+)
+def test_other_notation_gets_advice_that_has_its_meaning(texts, advice, python):
+    for text in texts:
+        with pytest.raises(certify.InputError) as error:
+            values(text)
+        assert advice in str(error.value)
+    assert values(f"a = 3P\nb = R - 60\n{advice}") == in_python(python)
+
+
+@pytest.mark.parametrize("text", ["◇<>P", r"\Diamond\left(◇P\right)", "x=<>P\n◇x", "◇ <> P"])
+def test_what_only_starts_like_other_notation(text):
+    assert values(text) == values("agg(agg(P))")
 
 
 def test_several_features():
