@@ -49,6 +49,13 @@ def _digest(base):
     return read_expression(bases()[base]["expression"], inexact=True).digest
 
 
+def _with_enough_features(expression, rng):
+    """A hub family for an expression with several features, or None for the paper's."""
+    features = max(step.get("index", 1) for step in expression["steps"])
+    rows = [[rng.randrange(2) for _ in range(6)] for _ in range(features)]
+    return {"branches": [], "features": rows} if features > 1 else None
+
+
 def judge(mutant, rng):
     """The kernel's verdict, and what is wrong with it."""
     about_signs = mutant.path[0] in ("polynomials", "auxiliary", "lemmas")
@@ -66,7 +73,7 @@ def judge(mutant, rng):
         return "verified", [f"plain evaluation cannot read it: {error!r}"]
     if "expression" in base and result.proof.expression.digest == _digest(mutant.base):
         theta = random_theta(rng)
-        hub = base.get("family")
+        hub = base.get("family") or _with_enough_features(base["expression"], rng)
         values = [plain.on_family(c["expression"], theta, 5, hub) for c in (certificate, base)]
         faults += ["another expression has the same digest"] * (values[0] != values[1])
     return "verified", faults

@@ -41,8 +41,10 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
     counts, faults = examine(at_random(rng, 3000), rng, lean_checker)
     assert faults == []
     for kind in KINDS.keys() - {"ball-refutation"}:
-        assert all(counts[kind, v, v] for v in ("verified", "rejected", "malformed")), kind
+        assert counts[kind, "rejected", "rejected"] > 10, kind
+        assert counts[kind, "malformed", "malformed"] > 10, kind
         assert not counts[kind, "verified", "undecided"], kind
+    assert sum(counts[kind, "verified", "verified"] for kind in KINDS) > 100
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ abbrev Claim (K : Type) [ArchimedeanField K] : Prop :=
 
 /-! ## The proof -/
 
-def certificate : Checker.Certificate := certificate% r#"{certificate}"#
+noncomputable def certificate : Checker.Certificate := certificate% r#"{certificate}"#
 
 theorem stated : Claim = certificate.claim {vectors} := by kernel_rfl
 

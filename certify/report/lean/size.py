@@ -5,7 +5,7 @@ from typing import assert_never
 from certify.checking import view
 from certify.language.expression import Aggregate, Expression, Layer, Step
 
-LIMIT = 200_000
+LIMIT = 130_000
 """A unit is about a byte of a locality certificate (docs/lean-checker.md)."""
 
 
