@@ -126,6 +126,9 @@ def _decide_data(
         reason = f"a network {networks} can tell apart all {items} that have different labels"
         return Decision("unknown", reason, None, accuracy, notes)
     right = int(accuracy * count)
-    reason = f"a network {networks} labels at most {right:,} of the {count:,} {items} rightly"
+    reason = (
+        f"a network {networks} labels at most {right:,} of the {count:,} {items} rightly,"
+        " unless it reads labels or weights of edges"
+    )
     notes += tuple(certificate.data["remarks"]["notes"])
     return Decision("beyond-message-passing", reason, certificate, accuracy, notes)

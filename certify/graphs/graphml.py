@@ -4,7 +4,7 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.raw import RawGraph, content, numbered
+from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Listing, RawGraph, content, numbered
 from certify.graphs.simple import Graph, feature_name
 from certify.support.errors import InputError
 from certify.support.files import StrPath
@@ -57,6 +57,7 @@ class _Elements:
         self.directed: bool | None = None
         self.edges: list[str] = []
         self.arcs: list[str] = []
+        self.notes: tuple[str, ...] = ()
 
     def entity(self, *_: object) -> None:
         raise InputError("XML entity declarations are refused")
@@ -73,6 +74,8 @@ class _Elements:
                     is_arc = _choice(attributes, "directed", _TRUTH)
                 ends = self.arcs if is_arc else self.edges
                 ends += attributes["source"], attributes["target"]
+            case "edge", "data":
+                self.notes = (EDGE_ATTRIBUTES_IGNORED,)
             case "graph", "node":
                 self.node = attributes["id"]
                 if self.node in self.nodes:
@@ -137,4 +140,5 @@ def read(path: StrPath) -> RawGraph:
         raise InputError(f"not XML: {error}") from None
     names, edges, arcs = list(elements.nodes), elements.edges, elements.arcs
     pairs = numbered(names, arcs + edges + edges[::-1] if arcs else edges)
-    return RawGraph(names, pairs, "both ways" if arcs else "once", elements.attributes())
+    listing: Listing = "both ways" if arcs else "once"
+    return RawGraph(names, pairs, listing, elements.attributes(), notes=elements.notes)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.graphs.raw import WEIGHTS_IGNORED, Column, Listing, RawGraph, columns, numbered
+from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Column, Listing, RawGraph, columns, numbered
 from certify.support import limits
 from certify.support.errors import InputError
 
@@ -28,12 +28,14 @@ def from_object(graph: Any) -> RawGraph:
 def from_networkx(graph: Any) -> RawGraph:
     names = list(graph)
     listing: Listing = "both ways" if graph.is_directed() else "once"
+    on_edges = any(attributes for _, _, attributes in graph.edges(data=True))
     return RawGraph(
         names,
         numbered(names, list(chain.from_iterable(graph.edges()))),
         listing,
         columns([attributes for _, attributes in graph.nodes(data=True)]),
         graph_attributes=columns([graph.graph]),
+        notes=(EDGE_ATTRIBUTES_IGNORED,) if on_edges else (),
     )
 
 
@@ -85,6 +87,7 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> 
         if parts.shape != (size,):
             raise InputError("batch must give the number of each node's graph")
         parts = np.unique(parts, return_inverse=True)[1]
+    on_edges = any(name.startswith("edge_") and name != "edge_index" for name in arrays)
     graphs = 1 if parts is None else int(parts.max(initial=0)) + 1
     return RawGraph(
         range(size),
@@ -93,7 +96,7 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> 
         attributes,
         parts=parts,
         graph_attributes={name: array for name, array in rows.items() if len(array) == graphs},
-        notes=(WEIGHTS_IGNORED,) if {"edge_weight", "edge_attr"} & arrays.keys() else (),
+        notes=(EDGE_ATTRIBUTES_IGNORED,) if on_edges else (),
     )
 
 

@@ -24,6 +24,7 @@ Column = Sequence[Any] | NDArray[Any]
 """An attribute's value at each node or graph, or None where it has none. A value may be a row."""
 
 WEIGHTS_IGNORED = "edge weights are ignored"
+EDGE_ATTRIBUTES_IGNORED = "attributes of edges are ignored"
 
 
 class RawGraph(Struct, frozen=True, eq=False):

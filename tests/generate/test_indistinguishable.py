@@ -164,3 +164,17 @@ def test_pyg_graphs_as_a_list_and_as_a_batch(of_graphs):
     listed = list(map(converted, graphs))
     for data in (listed, geometric.Batch.from_data_list(listed)):
         assert certify.decide(data=data, layers=1).ceiling == plain_ceiling(graphs, 1, of_graphs)
+
+
+@pytest.mark.parametrize("suffix", [None, "graphml", "gml"])
+def test_a_ceiling_makes_no_claim_on_networks_that_read_edge_labels(suffix, tmp_path):
+    source = nx.Graph([(0, 1, {"bond": 1}), (2, 3, {"bond": 2})])
+    nx.set_node_attributes(source, {0: 0, 1: 0, 2: 1, 3: 1}, "y")
+    if suffix:
+        getattr(nx, f"write_{suffix}")(source, tmp_path / f"bonds.{suffix}")
+        source = tmp_path / f"bonds.{suffix}"
+    decision = certify.decide(data=source, features=[])
+    assert decision.reason.endswith(
+        "2 of the 4 nodes rightly, unless it reads labels or weights of edges"
+    )
+    assert "attributes of edges are ignored" in decision.notes
