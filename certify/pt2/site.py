@@ -25,7 +25,8 @@ class Site:
     @property
     def label(self) -> str:
         """Names this call among the several that one layer or one forward may hold."""
-        return f"{self.node.outputs[0]} in {self.node.place}"
+        # Torch names each result of a call with several, such as `max`, `getitem` and a number.
+        return f"{self.node.outputs[0].replace('getitem', self.name)} in {self.node.place}"
 
     @property
     def known_layer(self) -> str | None:

@@ -29,11 +29,17 @@ def readings(model: torch.nn.Module, usage: Usage) -> list[Interface]:
     """
     trial = _Trial(model)
     named = usage.inputs is not None
-    encodings = (
-        DEFAULT_ENCODINGS.values() if usage.inputs is None else [read_encoding(usage.inputs)]
-    )
-    found = [interface for encoding in encodings for interface in trial.interfaces(encoding)]
-    errors, misshapen = list(trial.errors), list(trial.misshapen)
+    encodings = {"x = P": DEFAULT_ENCODINGS[1], "x = [1 - P, P]": DEFAULT_ENCODINGS[2]}
+    if usage.inputs is not None:
+        encodings = {"the given inputs": read_encoding(usage.inputs)}
+    found: list[Interface] = []
+    errors: dict[str, Exception] = {}
+    for tried, encoding in encodings.items():
+        trial.errors = []
+        found += trial.interfaces(encoding)
+        if trial.errors:  # The attempt that got furthest is the likeliest to have x's layout right.
+            errors[tried] = max(trial.errors, key=lambda error: _progress(model, error))
+    misshapen = list(trial.misshapen)
     # One column broadcasts to any width, so that a model may run on P and be meant for more.
     if not named and (width := trial.greater_width(only_pinned=bool(found))):
         raise unnamed_features(width)
@@ -41,14 +47,20 @@ def readings(model: torch.nn.Module, usage: Usage) -> list[Interface]:
         return _of_part(found or misshapen, usage.output)
     if not errors:
         raise NotRun(trial.called.place, "its result holds no tensor")
-    # The attempt that got furthest is the likeliest to have had the right input.
-    error = max(errors, key=lambda error: _progress(model, error))
-    tried = "the given inputs" if named else "x = P and x = [1 - P, P]"
-    raise NotRun(
-        failing_layer(model, error),
-        f"it fails on {tried} ({type(error).__name__}: {error!s:.200}); "
-        f"{NAME_THE_INPUTS}, or supply other arguments in a wrapper",
-    ) from error
+    furthest = max(errors.values(), key=lambda error: _progress(model, error))
+    layer = failing_layer(model, furthest)
+    # A wrong width fails too, so one error alone could hide the model's real fault.
+    failures = " and ".join(
+        f"on {tried} ({_failure(model, error, layer)})" for tried, error in errors.items()
+    )
+    remedy = f"{NAME_THE_INPUTS}, or supply other arguments in a wrapper"
+    raise NotRun(layer, f"it fails {failures}; {remedy}") from furthest
+
+
+def _failure(model: torch.nn.Module, error: Exception, named_layer: str) -> str:
+    layer = failing_layer(model, error)
+    place = "" if layer == named_layer else f" in {layer}"
+    return f"{type(error).__name__}{place}: {error!s:.200}"
 
 
 def _of_part(interfaces: list[Interface], part: Part | None) -> list[Interface]:

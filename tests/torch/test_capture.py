@@ -89,6 +89,20 @@ def test_inputs_give_the_columns_of_x():
             certify.from_torch(model, inputs=bad)
 
 
+def test_the_error_of_a_wrong_width_does_not_hide_a_fault_of_the_model():
+    model = zoo.Net(lambda m, x, e: m.body(x) + m.misspelt(x))
+    model.body = nn.Linear(2, 1)
+    with pytest.raises(certify.InputError, match=r"on x = \[1 - P, P\] \(AttributeError.*misspelt"):
+        certify.from_torch(model.eval())
+
+
+def test_an_activation_with_several_results_is_named_by_its_operator():
+    model = zoo.Net(lambda m, x, e: m.last(m.first(x, e).max(1, keepdim=True).values, e))
+    model.first, model.last = gnn.GraphConv(1, 2), gnn.GraphConv(1, 1)
+    (activation,) = certify.architecture(model).activations
+    assert activation.startswith("max in ")
+
+
 def test_a_scalar_is_rounded_as_torch_rounds_it():
     model = zoo.Net(lambda m, x, e: x * 0.1).eval()
     expression = certify.from_torch(model, ["P"])
