@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from certify.inputs import load, parse
 from certify.language.expression import Expression
-from certify.support.errors import InputError
+from certify.support.errors import InputError, UnreadableFile
 
 
 def add_input(parser: ArgumentParser) -> None:
@@ -47,14 +47,23 @@ def read_input(args: Namespace) -> Expression:
     if args.input is None:
         return parse(args.text)
     spare(args.input, getattr(args, "output", None))
-    return load(args.input)
+    return _load(args.input)
 
 
 def read_option(word: str | None) -> Expression | None:
     """The INPUT after `--against` or `--target`, if there is one."""
     if word is None:
         return None
-    return parse(word[3:]) if word.startswith("-e=") else load(word)
+    return parse(word[3:]) if word.startswith("-e=") else _load(word)
+
+
+def _load(word: str) -> Expression:
+    try:
+        return load(word)
+    except UnreadableFile as error:
+        if word == "-" or os.path.exists(word) or word.lower().endswith((".mpl", ".json", ".pt2")):
+            raise
+        raise UnreadableFile(f"{error}; if that is an expression, put -e before it") from None
 
 
 def spare(source: str, output: str | None) -> None:

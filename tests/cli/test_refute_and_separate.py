@@ -133,3 +133,12 @@ def test_the_plain_script_confirms_a_refutation_and_catches_a_false_one(source, 
     assert recheck(data, tmp_path).stdout.startswith("right: ")
     data["graph"]["value"] = str(Fraction(data["graph"]["value"]) * 2 - Fraction(1, 10**9))
     assert recheck(data, tmp_path).stderr == "wrong: the expression has another value\n"
+
+
+def test_an_expression_in_place_of_a_file_gets_a_hint(cli, tmp_path):
+    output = ("-o", tmp_path / "out.json")
+    for words in (["agg(P) > 1/2"], ["-e", "P", "--target", "agg(P) > 1"]):
+        outcome = cli("refute", *words, *output)
+        assert outcome.status == 2
+        assert "put -e before it" in outcome.err
+    assert "put -e" not in cli("refute", tmp_path / "absent.mpl", *output).err
