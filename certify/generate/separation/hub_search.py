@@ -56,7 +56,10 @@ def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[
                 return found, find_flip(query, region, silent, SWEEP_WORK)
             except NoFlip as failure:
                 work += failure.work
-    raise NoClaim(f"on hub families: tried {tried:,}, and swept {swept:,} of their classes")
+    raise NoClaim(
+        f"on hub families: tried {tried:,}; of their classes, {swept:,} had both verdicts and a"
+        " step that grows with u1 or u2, and were searched for a wall"
+    )
 
 
 def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, fmpq]]:
