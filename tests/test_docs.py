@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import pkgutil
 import re
 import shlex
 import shutil
@@ -76,3 +77,9 @@ def test_links(page):
         if anchor:
             headings = re.findall("^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_python_names_exist(page):
+    for name in re.findall(r"`(certify(?:\.\w+)+)", page.read_text("utf-8")):
+        assert pkgutil.resolve_name(name)

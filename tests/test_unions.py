@@ -17,8 +17,8 @@ from certify.kernel.kinds import KINDS
 from certify.kernel.paper_family import PAPER
 from certify.kernel.reader import point
 from certify.language import expression as language
+from certify.language.printing import as_text
 from certify.language.to_json import statement
-from certify.language.to_text import as_text
 from tests import plain
 from tests.samples import GALLERY, ROOT
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, report
 from certify.generate.translation import translate
-from certify.language.to_text import as_text
+from certify.language.printing import as_text
 from certify.support import limits
 from certify.support.errors import Status
 from certify.support.files import atomic

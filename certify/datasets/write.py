@@ -15,7 +15,7 @@ from certify.families.family import Family
 from certify.families.hub import family_to_json
 from certify.families.theta import Instance
 from certify.graphs.build import family_graph
-from certify.language.to_text import as_text
+from certify.language.printing import as_text
 from certify.support import limits
 from certify.support.files import atomic
 from certify.support.progress import Progress

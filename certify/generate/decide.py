@@ -59,7 +59,7 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     """An equivalent without ReLU is sought first, since that search fails fast."""
     from certify.generate.equivalence.express import express
     from certify.generate.separation.separate import NotSeparated, separate
-    from certify.language.to_text import as_text
+    from certify.language.printing import as_text
 
     query.require_threshold()
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):

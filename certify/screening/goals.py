@@ -9,7 +9,7 @@ import numpy as np
 from certify.datasets.target import Target, separated
 from certify.graphs.simple import Graph
 from certify.inputs import Source
-from certify.language.to_text import as_text
+from certify.language.printing import as_text
 from certify.screening.pairs import Pair, Side, regular_pair
 from certify.support.errors import InputError
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 import certify
+from certify.language.printing import as_text
 from certify.language.to_json import statement
-from certify.language.to_text import as_text
 from certify.support import limits
 from tests import plain
 from tests.samples import GALLERY, RELU_LIKE, random_expression, workload

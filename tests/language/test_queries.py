@@ -7,8 +7,8 @@ import pytest
 
 import certify
 from certify.language import statements
+from certify.language.printing import as_text
 from certify.language.to_json import statement
-from certify.language.to_text import as_text
 from tests.samples import GALLERY
 
 THETA, N = "2/7,3/10,3/5", 70

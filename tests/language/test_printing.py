@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 import certify
 from certify.language.expression import Activate, Expression
+from certify.language.printing import as_text
 from certify.language.to_json import statement
-from certify.language.to_text import as_text
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
 from tests.small_graph import values
 
