@@ -40,10 +40,12 @@ PARTS = [name for name, value in Method._field_defaults.items() if value is True
 
 
 @contextmanager
-def data_set(target, seed):
-    """200 training graphs with N from 10 to 40, and 300 others with N from 100 to 10⁹."""
+def data_set(target, seed, test_n=(100, 10**9)):
+    """200 training graphs with N from 10 to 40, and 300 larger ones."""
     with tempfile.TemporaryDirectory() as folder:
-        sizes = {"test": 100, "pairs": 100, "test_n": (100, 10**9), "graphs_up_to": 0}
+        sizes = {"test": 100, "pairs": 100, "test_n": test_n, "graphs_up_to": 0}
+        if target == "irrational wall":  # Few small graphs lie on one of its sides.
+            sizes["train_n"] = (20, 80)
         certify.dataset(folder, seed=seed, target=TARGETS[target], **sizes)
         yield folder
 
@@ -80,10 +82,10 @@ def on_data_sets(target, seeds, layers, **options):
             yield timed(certify.train, folder, layers, seed=seed, **options)
 
 
-def learning(cases, seeds, only):
+def learning(cases, seeds, only, **options):
     for target, layers in cases:
         if only in f"{target} {layers}":
-            runs = list(on_data_sets(target, seeds, layers))
+            runs = list(on_data_sets(target, seeds, layers, **options))
             certified = sum(bool(is_flawless(r) and needs_relu(r.network)) for r, _ in runs)
             row(f"{target} | {layers}", runs, f"{certified} of those certified")
 
@@ -94,7 +96,7 @@ def two_layers(seeds, only):
 
 
 def three_layers(seeds, only):
-    learning([(target, "relu,relu,id") for target in ("E⋆", *DEEP)], seeds, only)
+    learning([(target, "relu,relu,id") for target in ("E⋆", *DEEP)], seeds, only, width=8)
 
 
 def ablation(seeds, only):

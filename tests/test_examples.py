@@ -1,4 +1,4 @@
-"""The examples run, and say what is provable. What training gives is reported, not required."""
+"""The examples run, and show what the manual says of them."""
 
 import runpy
 
@@ -17,13 +17,11 @@ def test_the_tutorial(tmp_path, capsys):
     out = capsys.readouterr().out
     for kind in ("locality", "refutation"):
         assert certify.check(tmp_path / f"hardtanh.{kind}.json", kind=kind)
-    assert "hardtanh: no weights can compute it" in out
-    assert "ReLU: no weights" not in out
     assert "float32: output" in out
-    assert "E⋆: 100.0% right on the real training graphs" in out
-    rows = {tuple(words[:2]): words[2:] for words in map(str.split, out.splitlines()[-6:])}
-    assert rows["test", "E⋆"] == rows["hard", "E⋆"] == ["100%"] * 9
-    assert len(rows["hard", "hardtanh"]) == len(rows["hard", "ReLU"]) == 9
+    assert certify.check(tmp_path / "relu.separation.json", against=tmp_path / "relu.json")
+    rows = {tuple(words[:2]): words[2:] for words in map(str.split, out.splitlines()[-4:])}
+    assert rows["test", "relu"] == rows["hard", "relu"] == ["100%"] * 9
+    assert rows["hard", "hardtanh"][-1] == "50%"
     assert (tmp_path / "accuracy.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -66,11 +66,11 @@ def items_of(family: Family, examples: list[Example], kind: str) -> Items:
     return Items(
         f"{kind}, N from {abridged(min(sizes))} to {abridged(max(sizes))}",
         [bool(example.labels[family.judged]) for example in examples],
-        partial(_values, family, graphs),
+        partial(judged_values, family, graphs),
     )
 
 
-def _values(family: Family, graphs: list[Instance], network: Expression) -> list[Value]:
+def judged_values(family: Family, graphs: list[Instance], network: Expression) -> list[Value]:
     if network.exact:
         return list(values_on(network, family, graphs))
     return [enclosures(network, classes_of(family, graph))[family.judged] for graph in graphs]

@@ -10,8 +10,8 @@ from certify.training.batch import Batch
 from certify.training.curves import Floats
 from certify.training.network import Network
 
-_KNEE = 0.1
-"""The penalty log(1 + |w|/_KNEE) is steep below this size, and nearly flat above it."""
+KNEE = 0.1
+"""The penalty log(1 + |w|/KNEE) is steep below this size, and nearly flat above it."""
 
 MULTIPLES = (1, 4, 7)
 """Of N, at which the growth of an output is measured."""
@@ -138,4 +138,4 @@ def _penalty(weights: Floats, reach: Floats, stage: Stage) -> tuple[float, Float
     stiffness = stage.strength * reach**2 / sizes
     if stage.penalty == "absolute":
         return stage.strength * float(sizes.sum()), stiffness
-    return stage.strength * float(np.log1p(sizes / _KNEE).sum()), stiffness / (sizes + _KNEE)
+    return stage.strength * float(np.log1p(sizes / KNEE).sum()), stiffness / (sizes + KNEE)

@@ -29,7 +29,7 @@ class Method(NamedTuple):
     snapping: bool = True
 
 
-_GROWTH = 0.025
+GROWTH = 0.025
 _PLAIN = Stage(60, rounding=0.5)
 _SPARSE = (
     Stage(100, 0.5, penalty="absolute", strength=0.03),
@@ -79,7 +79,7 @@ def _check_size(batch: Batch, width: int) -> None:
 def attempt(
     curves: Sequence[Curve], batch: Batch, rng: np.random.Generator, method: Method
 ) -> Network:
-    growth = _GROWTH * method.growth
+    growth = GROWTH * method.growth
     network = start(curves, method.width, batch, rng, method.centred)
     fit(network, batch, _PLAIN._replace(rounding=_PLAIN.rounding * method.rounding))
     if method.sparsity:
