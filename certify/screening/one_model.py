@@ -78,7 +78,9 @@ def _common(results: Sequence[Screening], interfaces: Sequence[Interface]) -> Sc
     notes = (f"{fact}, and this holds for each; for more, {ask}" for fact, ask in questions)
     if weakest.pair is None:
         weakest = replace(weakest, graph=None, certificate=None)
-    return replace(weakest, breaks=None, replays=(), observation=None, notes=tuple(notes))
+    if any(result.breaks != weakest.breaks for result in results):
+        weakest = replace(weakest, breaks=None)
+    return replace(weakest, replays=(), observation=None, notes=tuple(notes))
 
 
 def _implies(result: Screening, weaker: Verdict) -> bool:
