@@ -6,9 +6,11 @@ from typing import Any
 
 from certify.cli.arguments import add_features, add_simplify, read_features, read_option, spare
 from certify.cli.output import one_line, progress_bar, report
+from certify.datasets.folders import MANIFEST
 from certify.support.errors import Status
 from certify.support.files import atomic
 from certify.training.data import Accuracy
+from certify.training.own_graphs import Reading
 from certify.training.train import train
 from certify.training.trained import Trained
 
@@ -33,7 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-skip", action="store_true", help=no_skip)
     test = "larger graphs (default: the largest fifth of DATA is held out); may be repeated"
     parser.add_argument("--test", action="append", default=[], metavar="DATA", help=test)
-    labels = "the attribute to predict, with =VALUE unless it is Boolean (default: as for decide)"
+    labels = "what to predict: ATTRIBUTE or @FILE:COLUMN, with =VALUE unless it is Boolean"
     parser.add_argument("--labels", metavar="NAME", help=labels)
     add_features(parser)
     add_simplify(parser)
@@ -42,12 +44,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    for source in filter(None, (*args.data, *args.test, args.target)):
-        spare(source, args.output)
-    for folder in filter(os.path.isdir, (*args.data, *args.test)):
-        for name in os.listdir(folder):
-            if name == "dataset.json" or name.endswith((".jsonl", ".txt")):
-                spare(os.path.join(folder, name), args.output)
+    _spare_inputs(args)
     with atomic(args.output) as file, progress_bar() as progress:  # A bad path shows at once.
         result = train(
             _one_or_many(args.data),
@@ -64,6 +61,16 @@ def run(args: Namespace) -> Status:
         file.write(result.text.encode())
     report(args, {"file": args.output, **_record(result)}, _text(args.output, result))
     return Status.OK
+
+
+def _spare_inputs(args: Namespace) -> None:
+    label_files = Reading(args.labels, read_features(args), args.simplify).files()
+    for source in filter(None, (*args.data, *args.test, *label_files, args.target)):
+        spare(source, args.output)
+    for folder in filter(os.path.isdir, (*args.data, *args.test)):
+        for name in os.listdir(folder):
+            if name == MANIFEST or name.endswith((".jsonl", ".txt")):
+                spare(os.path.join(folder, name), args.output)
 
 
 def _one_or_many(paths: list[str]) -> str | list[str] | None:

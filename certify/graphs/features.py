@@ -41,11 +41,15 @@ def origins(features: Mapping[str, str]) -> dict[int, Origin]:
             raise InputError(f"{feature_name(index)} is given twice")
         if not isinstance(text, str) or not text.strip():
             raise InputError(f"{name} needs a text: ATTRIBUTE or @FILE, and perhaps =VALUE")
-        place, equals, value = map(str.strip, text.partition("="))
-        in_file = _FILE_AND_COLUMN.fullmatch(place)
-        file, attribute = in_file.groups() if in_file else (None, place)
-        found[index] = Origin(file, attribute, value if equals else None)
+        found[index] = origin_of(text)
     return found
+
+
+def origin_of(text: str) -> Origin:
+    place, equals, value = map(str.strip, text.partition("="))
+    in_file = _FILE_AND_COLUMN.fullmatch(place)
+    file, attribute = in_file.groups() if in_file else (None, place)
+    return Origin(file, attribute, value if equals else None)
 
 
 def choose_features(

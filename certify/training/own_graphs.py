@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from certify.evaluate.values import eval as evaluate
-from certify.graphs.features import Origin, choose_features, meaning, origins
+from certify.graphs.features import Origin, choose_features, meaning, origin_of, origins
 from certify.graphs.labelled import discrete, find_labels, read_graphs
+from certify.graphs.labels import as_column, read_labels, with_labelled_nodes
 from certify.graphs.raw import RawGraph
 from certify.graphs.read import naming
 from certify.graphs.refinement import Refinement, feature_colours
@@ -17,7 +18,7 @@ from certify.graphs.simple import Graph, Integers, feature_name
 from certify.graphs.simplify import simple_edges
 from certify.language.expression import Expression
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, about
 from certify.training.batch import Quotients
 from certify.training.data import Data, Items, Value, sample
 from certify.training.network import Mask
@@ -29,6 +30,11 @@ class Reading(NamedTuple):
     labels: str | None
     features: Mapping[str, str] | None
     simplify: bool
+
+    def files(self) -> list[str]:
+        """The label files that they name."""
+        texts = [self.labels or "", *(self.features or {}).values()]
+        return [file for text in texts if (file := origin_of(str(text)).file)]
 
 
 class Labelled(NamedTuple):
@@ -42,6 +48,8 @@ class Labelled(NamedTuple):
 
 
 def own_data(source: Any, test: Any, reading: Reading, seed: int) -> Data:
+    if test is not None and reading.files():
+        raise InputError("a label file describes one graph, so it does not go with --test")
     labelled = _read(source, reading)
     if test is None:
         training, how = _training_items(labelled)
@@ -49,10 +57,8 @@ def own_data(source: Any, test: Any, reading: Reading, seed: int) -> Data:
     else:
         training = _marked_for_training(labelled)
         other = _read(test, reading)
-        if (other.of_graphs, *other.graph.features) != (
-            labelled.of_graphs,
-            *labelled.graph.features,
-        ):
+        same_features = other.graph.features.keys() == labelled.graph.features.keys()
+        if not same_features or other.of_graphs != labelled.of_graphs:
             raise InputError("the test graphs need the same features and the same kind of labels")
         larger = _items(other, other.judged, "of the test data")
     if len(set(labelled.labels[training].tolist())) < 2:
@@ -69,22 +75,29 @@ def own_data(source: Any, test: Any, reading: Reading, seed: int) -> Data:
 
 def _read(source: Any, reading: Reading) -> Labelled:
     given = origins(reading.features or {})
-    attribute, equals, positive = map(str.strip, (reading.labels or "").partition("="))
+    wanted = origin_of(reading.labels) if reading.labels else Origin()
     with naming(source):
         raw = read_graphs(source)
-        name, of_graphs = find_labels(raw, attribute or None)
+        if wanted.file is None:
+            name, of_graphs = find_labels(raw, wanted.attribute)
+        else:
+            name, of_graphs = f"@{wanted.file}", False
+            with about(wanted.file):
+                listed = read_labels(wanted.file, raw, wanted.attribute, "label")
+                raw = with_labelled_nodes(raw, listed)
         readable = [each for each in raw.attributes if of_graphs or each != name]
         raw, features = choose_features(raw, _needed(readable, given), given)
         edges, changes = simple_edges(raw, reading.simplify)
-        column = (raw.graph_attributes if of_graphs else raw.attributes)[name]
+        if wanted.file is None:
+            column = (raw.graph_attributes if of_graphs else raw.attributes)[name]
+        else:
+            column = as_column(listed, raw)
         values = discrete(name, column, "graph" if of_graphs else "node")
-        if len(values) < len(raw.names) and not of_graphs:
-            raise InputError(f"a feature file names a node that has no value of {name:.60}")
         judged = None if of_graphs else _mask(raw, "mask")
         judged = np.ones(len(values), bool) if judged is None else judged
         labels = np.zeros(len(values), bool)
         texts = [str(values[item]) for item in np.flatnonzero(judged)]
-        labels[judged] = _booleans(name, texts, positive if equals else None)
+        labels[judged] = _booleans(name, texts, wanted.value)
         for_training = None if of_graphs else _mask(raw, "train_mask")
     read = ", ".join(map(feature_name, features)) or "none; --feature names them"
     notes = f"labels: {name}, of the {'graphs' if of_graphs else 'nodes'}", f"features: {read}"
@@ -107,7 +120,7 @@ def _mask(raw: RawGraph, name: str) -> Mask | None:
     meant = [meaning(str(value)) for value in discrete(name, raw.attributes[name], "node")]
     if not set(meant) <= {0, 1}:
         raise InputError(f"{name} must be true or false at each node")
-    return np.array(meant) == 1  # type: ignore[no-any-return]
+    return np.array([each == 1 for each in meant])
 
 
 def _booleans(name: str, texts: list[str], positive: str | None) -> list[bool]:
@@ -116,7 +129,7 @@ def _booleans(name: str, texts: list[str], positive: str | None) -> list[bool]:
     if positive is None and not (set(meant) <= {0, 1} or set(meant) <= {-1, 1}):
         raise InputError(
             f"{name:.60} is not Boolean: its values are {seen:.200}. Say which one to accept, with"
-            f" --labels {name:.60}=VALUE (in Python, labels=)"
+            " --labels NAME=VALUE (in Python, labels=)"
         )
     accepted = 1 if positive is None else meaning(positive)
     if positive is not None and accepted not in meant:

@@ -13,9 +13,9 @@ def has_two_red_neighbours(graph, node):
     return red_neighbours(graph, node) >= 2
 
 
-def labelled(seed, sizes, rule=has_two_red_neighbours, degree=4):
+def labelled(seed, sizes, rule=has_two_red_neighbours):
     rng = Random(seed)
-    graphs = [networkx.gnp_random_graph(size, degree / size, rng) for size in sizes]
+    graphs = [networkx.gnp_random_graph(size, 4 / size, rng) for size in sizes]
     for graph in graphs:
         networkx.set_node_attributes(graph, {v: int(rng.random() < 0.4) for v in graph}, "P")
         networkx.set_node_attributes(graph, {v: int(rule(graph, v)) for v in graph}, "y")

@@ -115,6 +115,30 @@ def test_a_file_with_named_features(tmp_path, cli):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["club.graphml", "net.json"]
 
 
+def test_an_edge_list_with_a_table_of_nodes(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    [graph] = labelled(0, [60])
+    graph.add_node(60, P=1, y=0)
+    networkx.write_edgelist(graph, "edges.csv", delimiter=",", data=False)
+    rows = [f"{v},{a['P']},{'hub' if a['y'] else 'other'}" for v, a in graph.nodes(data=True)]
+    (tmp_path / "nodes.csv").write_text("\n".join(["id,red,kind", *rows]))
+    words = [
+        "train",
+        "edges.csv",
+        "-a",
+        "id",
+        "--feature",
+        "P=@nodes.csv:red",
+        "--labels",
+        "@nodes.csv:kind=hub",
+    ]
+    assert cli(*words, "-o", "net.json").status == 0
+    values = certify.eval(tmp_path / "net.json", graph=graph)
+    assert {v: int(value > 0) for v, value in values.items()} == dict(graph.nodes(data="y"))
+    assert "is an input" in cli(*words, "-o", "nodes.csv").err
+    assert "does not go with --test" in cli(*words, "--test", "edges.csv", "-o", "net.json").err
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
