@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
@@ -41,16 +40,15 @@ class Exact:
             rows = zip(graphs, found, truths, strict=True)
             return {graph: str(value) for graph, value, truth in rows if _is_wrong(value, truth)}
         values = values_on(self.model, family, graphs)
-        if any(0 < value <= fmpq(1, 2) for value in values):
-            self.model.require_threshold()
+        for value in values:
+            self.model.thresholds.require_clear(value, value)
         exact = zip(graphs, values, truths, strict=True)
         return {graph: str(value) for graph, value, truth in exact if (value > 0) != (truth > 0)}
 
     def _enclosed(self, graph: Instance) -> Enclosure:
         family = self.target.family
         value = enclosures(self.model, classes_of(family, graph))[family.judged]
-        if value.high > 0 and value.low <= Fraction(1, 2):
-            self.model.require_threshold()
+        self.model.thresholds.require_clear(value.low, value.high)
         return value
 
     def witnesses(self) -> list[Instance]:

@@ -61,7 +61,7 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     from certify.generate.separation.separate import NotSeparated, separate
     from certify.language.printing import as_text
 
-    query.require_threshold()
+    query.thresholds.require_one()
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
     try:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation, Piecewise, as_piecewise
-from certify.support.errors import InputError
+from certify.language.thresholds import Thresholds
 
 
 class One(Struct, frozen=True):
@@ -104,8 +104,8 @@ class Expression(Struct, frozen=True, eq=False):
     """If the steps lack a term that is zero or cancels: the activations with unequal tails."""
     needs_an_edge: bool = False
     """Whether it stands for its model only on graphs with an edge, as that of an export does."""
-    may_be_probability: bool = False
-    """Whether its model's output lies in [0, 1], so that the threshold may be 1/2 and not 0."""
+    thresholds: Thresholds = Thresholds()
+    """Those that its model may mean, such as 0 to 1/2 for an output in [0, 1]."""
 
     @property
     def features(self) -> list[int]:
@@ -129,14 +129,6 @@ class Expression(Struct, frozen=True, eq=False):
     def exact(self) -> bool:
         """Whether it has no smooth activation and no real constant, so that values are rational."""
         return all(isinstance(activation, Piecewise) for activation in self.activations)
-
-    def require_threshold(self) -> None:
-        """Refuse to read `> 0` as the verdict of a model that may mean `> 1/2`."""
-        if self.may_be_probability:
-            raise InputError(
-                "the model's output lies in [0, 1], and its verdicts depend on its threshold; "
-                "end the model with `> 0` or `> 0.5`"
-            )
 
     def to_sympy(self) -> Any:
         from certify.report.notebook import expression_sympy

@@ -12,6 +12,7 @@ from flint import fmpq
 from certify.language.activations import Piecewise
 from certify.language.expression import common_slope
 from certify.language.smooth import Smooth
+from certify.language.thresholds import Thresholds
 from certify.pt2.program import NODES, Array, Meta
 from certify.pt2.refusals import Unsupported
 from certify.support import limits
@@ -63,7 +64,7 @@ class Decision(NamedTuple):
     link: Literal["identity", "sigmoid", "softmax", "centred"]
     """The output, or the second less the first of two, is z, σ(z), σ(z) − σ(−z) or z + 1/2."""
     text: str
-    may_be_probability: bool = False
+    thresholds: Thresholds = Thresholds()
 
     @property
     def threshold(self) -> float:

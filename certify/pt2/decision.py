@@ -8,12 +8,19 @@ import numpy as np
 from flint import fmpq
 
 from certify.language.activations import Piecewise
+from certify.language.thresholds import Thresholds
 from certify.pt2.call import Call
 from certify.pt2.circuit import UNIT_BITS, Decision, Gate, scaled
 from certify.pt2.program import NODES
 from certify.pt2.tensors import Constant, Features, Operand
 
-_SMOOTH_RANGES = {"sigmoid": (0, 1), "tanh": (-1, 1), "erf": (-1, 1)}
+_SMOOTH_RANGES = {
+    "sigmoid": (0, 1),
+    "tanh": (-1, 1),
+    "erf": (-1, 1),
+    "softsign": (-1, 1),
+    "softplus": (0, inf),
+}
 
 _DEPTH = 4
 """How far averages and complements of probabilities are followed back."""
@@ -60,10 +67,18 @@ def _of_one_output(call: Call, wire: int) -> Decision:
     if curve and curve.key in call.hardsigmoids:
         return Decision("centred", "its hardsigmoid output is above 1/2")
     low, high = _range(gates, wire, _DEPTH)
-    if wire not in call.binary and 0 <= low < high <= 1:
-        text = "its output is positive, though it lies in [0, 1] as a probability does"
-        return Decision("identity", text, may_be_probability=True)
-    return Decision("identity", "its output is positive")
+    if wire in call.binary or low < 0 < high or low == high:
+        return Decision("identity", "its output is positive")
+    text = f"its output is positive, though it lies between {low:g} and {high:g}"
+    return Decision("identity", text, _likely_thresholds(low, high))
+
+
+def _likely_thresholds(low: float, high: float) -> Thresholds:
+    """For an output on one side of 0: from 0 to the middle of its range, or of [0, 1]."""
+    if low >= 0 and high <= 1:
+        return Thresholds(0.0, max(0.5, (low + high) / 2))
+    middle = (low + high) / 2
+    return Thresholds(min(0.0, middle), max(0.0, middle))
 
 
 def _range(gates: list[Gate], wire: int, depth: int) -> tuple[float, float]:
@@ -73,6 +88,12 @@ def _range(gates: list[Gate], wire: int, depth: int) -> tuple[float, float]:
         return _heights(gate.activation)
     if gate.smooth in _SMOOTH_RANGES:
         return _SMOOTH_RANGES[gate.smooth]
+    if (
+        gate.exact_smooth
+        and gate.exact_smooth.name == "elu"
+        and gate.exact_smooth.arguments[0] >= 0
+    ):
+        return -float(gate.exact_smooth.arguments[0]), inf
     if gate.kind != "mix" or not depth or any(weights.ndim == 2 for weights, _ in gate.terms):
         return -inf, inf
     low = high = 0.0 if gate.bias is None else float(gate.bias[unit])

@@ -63,7 +63,7 @@ def fuse(circuit: Circuit) -> Fused:
         builder.finish(root),
         notes=tuple(circuit.notes),
         needs_an_edge=True,
-        may_be_probability=circuit.decision.may_be_probability,
+        thresholds=circuit.decision.thresholds,
     )
     # Every layer is needed, so only the base steps can have been dropped.
     dropped = root + 1 - len(expression.steps)

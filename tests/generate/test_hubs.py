@@ -11,6 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 import certify
+from certify.language.thresholds import Thresholds
 from certify.language.to_json import statement
 from tests import plain
 from tests.mutation.truth import falsehoods
@@ -104,6 +105,6 @@ def test_an_export_is_not_refuted_on_a_graph_without_edges():
 
 
 def test_a_probability_is_not_separated_at_a_guessed_threshold():
-    query = replace(certify.parse(QUERIES["a total"]), may_be_probability=True)
+    query = replace(certify.parse(QUERIES["a total"]), thresholds=Thresholds(0, 0.5))
     with pytest.raises(certify.InputError, match="threshold"):
         certify.separate(query)

@@ -197,10 +197,17 @@ def test_a_live_hardsigmoid_is_compared_and_replayed_as_a_probability():
         lambda z: F.hardsigmoid(torch.cat([z, 2 * z], 1)).mean(1),
         lambda z: F.hardsigmoid(z).clamp(1e-6, 1 - 1e-6),
         lambda z: (z / 8).clamp(0, 1),
+        lambda z: 100 * z.sigmoid(),
+        lambda z: F.relu6(z + 3),
+        lambda z: F.softplus(z),
+        lambda z: F.softplus(z, beta=2),
+        lambda z: -F.softplus(-z),
+        lambda z: F.elu(z) + 1,
+        lambda z: F.hardtanh(z) - 1,
     ],
 )
 def test_no_threshold_is_guessed_for_what_may_be_a_probability(probability, file):
-    """Each is E⋆ at one of the thresholds 0 and 1/2."""
+    """Each keeps to one side of 0, and is E⋆ at some threshold."""
     saved(lambda x, e: probability(estar(x, e)), file)
     assert certify.screen(file, replay=False)[0].verdict == "not ruled out"
     with pytest.raises((certify.InputError, certify.NoClaim), match=r"> 0\.5|no counterexample"):

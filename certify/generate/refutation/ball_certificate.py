@@ -43,8 +43,7 @@ def refute_by_balls(
         if not isinstance(failure, NotFound):
             raise failure
         return _on_small_graphs(expression, target, failure, progress)
-    if found.high > 0 and found.low <= fmpq(1, 2):
-        expression.require_threshold()
+    expression.thresholds.require_clear(found.low, found.high)
     place = {"n": str(graph.n), "theta": list(map(str, graph.theta))}
     remarks: dict[str, object] = {}
     if is_bounded(family):
@@ -62,6 +61,7 @@ def _on_small_graphs(
     error = search.run()
     if error is None or (found := search.decided([error.graph])[error.node]) is None:
         raise search.failure(on_family)
+    expression.thresholds.require_clear(found.low, found.high)
     body = _body(target, error.graph._asdict() | {"node": error.node}, found, error.target)
     return Certificate.about(_KIND, expression, body, version=2)
 

@@ -1,6 +1,5 @@
 """`certify.refute`: a graph on which an expression misses its target."""
 
-from flint import fmpq
 from msgspec import Struct
 
 from certify.families.family import Family
@@ -54,7 +53,7 @@ def refute(
     """
     expression = as_expression(source)
     query = estar() if target is None else as_expression(target)
-    query.require_threshold()
+    query.thresholds.require_one()
     if not query.exact:
         raise InputError(
             "the target must have exact values: no smooth activation, no real constant"
@@ -131,8 +130,8 @@ def refute_on(
     if graph is None:
         raise search.failure()
     # A pair with equal values refutes the model at every threshold.
-    if not pair and 0 < search.values[graph] <= fmpq(1, 2):
-        expression.require_threshold()
+    if not pair:
+        expression.thresholds.require_clear(search.values[graph], search.values[graph])
 
     def witness(graph: Instance) -> _Witness:
         value, due = search.values[graph], search.targets[graph]

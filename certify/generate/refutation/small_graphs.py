@@ -109,7 +109,7 @@ class SmallSearch:
             return None
         places = ((graph, node) for graph in graphs for node in range(graph.nodes))
         for (graph, node), value, target in zip(places, values, targets, strict=True):
-            unclear = self.expression.may_be_probability and 0 < value <= fmpq(1, 2)
+            unclear = self.expression.thresholds.matter_to(value, value)
             if (value > 0) != (target > 0) and not unclear:
                 return Counterexample(graph, node, value, target)
         return None
