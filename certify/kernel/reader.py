@@ -53,7 +53,8 @@ def document(data: bytes) -> dict[str, Any]:
         text = data.decode("utf-8-sig")
         value = json.loads(text, object_pairs_hook=_object, parse_constant=_no_constant)
     except (json.JSONDecodeError, UnicodeError) as error:
-        raise Malformed("json", f"not JSON in UTF-8: {error}") from None
+        problem = "not JSON in UTF-8, so not a certificate such as `certify prove` writes"
+        raise Malformed("json", f"{problem}: {error}") from None
     except (ValueError, RecursionError):
         raise Malformed("limit", "the JSON is nested too deep, or an integer is too long") from None
     if not isinstance(value, dict) or value.get("format") != "certify":

@@ -88,12 +88,8 @@ def _range(gates: list[Gate], wire: int, depth: int) -> tuple[float, float]:
         return _heights(gate.activation)
     if gate.smooth in _SMOOTH_RANGES:
         return _SMOOTH_RANGES[gate.smooth]
-    if (
-        gate.exact_smooth
-        and gate.exact_smooth.name == "elu"
-        and gate.exact_smooth.arguments[0] >= 0
-    ):
-        return -float(gate.exact_smooth.arguments[0]), inf
+    if (smooth := gate.exact_smooth) and smooth.name == "elu" and smooth.arguments[0] >= 0:
+        return -float(smooth.arguments[0]), inf
     if gate.kind != "mix" or not depth or any(weights.ndim == 2 for weights, _ in gate.terms):
         return -inf, inf
     low = high = 0.0 if gate.bias is None else float(gate.bias[unit])
