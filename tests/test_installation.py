@@ -27,6 +27,7 @@ def sources(folder):
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_the_main_job_and_the_audit(way, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     source = tmp_path / "source"
     for name in ("certify", "proofs"):
         shutil.copytree(
