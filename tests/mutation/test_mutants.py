@@ -81,4 +81,5 @@ def test_a_check_that_no_test_needs_is_named():
     # This test is stopped by one half of a condition, and never by the other.
     run = teeth("tests/kernel/test_lemmas.py::test_wrong_evidence[two lower bounds]")
     assert run.returncode == 1
-    assert ": is_lower  ->  True" in run.stdout and ": not is_also  ->  True" not in run.stdout
+    assert ": lower.is_lower  ->  True" in run.stdout
+    assert ": not upper.is_lower  ->  True" not in run.stdout
