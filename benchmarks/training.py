@@ -101,7 +101,7 @@ def three_layers(seeds, only):
 
 def ablation(seeds, only):
     """One attempt for each seed, since restarts would hide a part's effect."""
-    for target in (name for name in ("E⋆", "weighted") if only in name):
+    for target in (name for name in ("E⋆", "weighted", "twice the degree") if only in name):
         runs = {part: [] for part in ("nothing", *PARTS)}
         for seed in seeds:
             with data_set(target, seed) as folder:
