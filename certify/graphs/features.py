@@ -144,11 +144,16 @@ def _bits(
     if value is not None and not ones:
         seen = ", ".join(meanings)
         raise InputError(f"no node has {value!r:.60} as its {source}; the values are {seen:.300}")
+    require_distinct(wanted, meanings.values())
+    return np.fromiter(map(ones.__contains__, texts), np.uint8)
+
+
+def require_distinct(wanted: object, values: Collection[Decimal | str]) -> None:
+    """Refuse a value that may be the wanted one in another spelling."""
     if isinstance(wanted, str):
-        for other in set(meanings.values()) - {wanted}:
+        for other in set(values) - {wanted}:
             if _loosely(str(other)) == _loosely(wanted):
                 raise InputError(f"{other!r:.60} and {wanted!r:.60} could be one value or two")
-    return np.fromiter(map(ones.__contains__, texts), np.uint8)
 
 
 def _loosely(text: str) -> str:

@@ -8,7 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from certify.evaluate.values import eval as evaluate
-from certify.graphs.features import Origin, choose_features, meaning, origin_of, origins
+from certify.graphs.features import (
+    Origin,
+    choose_features,
+    meaning,
+    origin_of,
+    origins,
+    require_distinct,
+)
 from certify.graphs.labelled import discrete, find_labels, read_graphs
 from certify.graphs.labels import as_column, read_labels, with_labelled_nodes
 from certify.graphs.raw import RawGraph
@@ -134,6 +141,7 @@ def _booleans(name: str, texts: list[str], positive: str | None) -> list[bool]:
     accepted = 1 if positive is None else meaning(positive)
     if positive is not None and accepted not in meant:
         raise InputError(f"no {name:.60} is {positive!r:.60}; the values are {seen:.200}")
+    require_distinct(accepted, meant)
     return [each == accepted for each in meant]
 
 

@@ -181,3 +181,11 @@ def test_data_sets_that_do_not_serve(tmp_path, options, message):
 def test_labels_that_are_all_the_same():
     with pytest.raises(certify.InputError, match="nothing to learn"):
         certify.train(labelled(0, [9, 9], lambda graph, node: True))
+
+
+def test_a_label_in_two_spellings():
+    graphs = labelled(0, [9, 9])
+    networkx.set_node_attributes(graphs[0], "hub", "y")
+    networkx.set_node_attributes(graphs[1], "Hub", "y")
+    with pytest.raises(certify.InputError, match="one value or two"):
+        certify.train(graphs, labels="y=hub")
