@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -126,7 +127,9 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     command = [*COMMAND, "prove", tmp_path / "e.mpl", "-o", tmp_path / "c.json"]
-    with subprocess.Popen(command, stderr=terminal) as process:
+    # A shell starts its background jobs with Ctrl-C ignored, and their children inherit that.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=terminal, preexec_fn=heed_ctrl_c) as process:
         os.close(terminal)
         shown = b""
         while b"steps" not in shown:
