@@ -21,7 +21,6 @@ class Method(NamedTuple):
 
     width: int = 16
     restarts: int = 6
-    centred: bool = True
     rounding: bool = True
     growth: bool = True
     sparsity: bool = True
@@ -80,7 +79,7 @@ def attempt(
     curves: Sequence[Curve], batch: Batch, rng: np.random.Generator, method: Method
 ) -> Network:
     growth = GROWTH * method.growth
-    network = start(curves, method.width, batch, rng, method.centred)
+    network = start(curves, method.width, batch, rng)
     fit(network, batch, _PLAIN._replace(rounding=_PLAIN.rounding * method.rounding))
     if method.sparsity:
         for stage in _SPARSE:

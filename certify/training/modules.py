@@ -12,10 +12,10 @@ from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 from certify.torch.from_torch import from_torch
+from certify.training.centring import centred_weights
 from certify.training.family_data import judged_values
 from certify.training.fit import KNEE, MULTIPLES
 from certify.training.method import GROWTH
-from certify.training.start import centred_weights
 
 if TYPE_CHECKING:
     from torch import Tensor

@@ -24,7 +24,7 @@ NESTED = "d = 2*agg(P) - agg(1)\nagg(relu(agg(relu(d)) - agg(1))) - agg(1)"
 def untrained(data, words):
     layers = layers_of(words)
     batch = unfold(data.quotients(len(layers.words)), len(layers.words))
-    network = start(layers.curves, 4, batch, np.random.default_rng(0), centred=True)
+    network = start(layers.curves, 4, batch, np.random.default_rng(0))
     text = network_text(network, layers, data.features, batch.of_graphs)
     return network, batch, certify.parse(text)
 
