@@ -13,7 +13,7 @@ from certify.training.fit import Stage, fit
 from certify.training.network import Network
 from certify.training.snapping import bits, snapped
 from certify.training.sparsity import prune, thinned
-from certify.training.start import start
+from certify.training.start import inputs_of_layers, start
 
 
 class Method(NamedTuple):
@@ -67,8 +67,7 @@ def best_attempt(
 
 def _check_size(batch: Batch, width: int) -> None:
     hidden = len(batch.levels) - 1
-    inputs = [batch.first_inputs.shape[1], *[2 * width + 1] * hidden]
-    weights = np.multiply(inputs, [*[width] * hidden, 1])
+    weights = np.multiply(inputs_of_layers(batch, width), [*[width] * hidden, 1])
     limits.within(int(weights.sum()), _WEIGHTS, "weights to train; lower the width or the depth")
     rows = [level.by_item.shape[1] for level in batch.levels]
     what = "derivatives in a step of training; lower the width or the depth"
