@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
+from certify.language.caveats import caveats
 from certify.language.expression import Expression, require_piecewise
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
@@ -71,7 +72,7 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     else:
         reason = "this eventually constant expression accepts the same nodes of every graph"
         text = as_text(equivalent)
-        return Decision("expressible", reason, certificate, notes=query.notes, expression=text)
+        return Decision("expressible", reason, certificate, notes=caveats(query), expression=text)
     try:
         certificate = separate(query, progress=progress)
     except NotSeparated as error:

@@ -11,6 +11,7 @@ from flint import fmpq
 from certify.algebra.printing import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
 from certify.language.activations import Activation, Piecewise, built_in
+from certify.language.caveats import as_comments
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -57,7 +58,12 @@ class _Names:
 
 
 def as_text(expression: Expression) -> str:
-    """The text, in a size linear in the expression's. A layer takes a line for each unit."""
+    """The file. That of a torch model begins with comments on how the two are related."""
+    return as_comments(expression) + "".join(f"{line}\n" for line in as_lines(expression))
+
+
+def as_lines(expression: Expression) -> list[str]:
+    """Their size is linear in the expression's. A layer takes a line for each unit."""
     expression = Unfolding().copy(expression)
     names, lines = _Names(), []
     chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
@@ -87,7 +93,7 @@ def as_text(expression: Expression) -> str:
         depths.append(depth)
     # A last line that starts with a sign could be taken for the rest of the line before.
     last = f"({text})" if lines and text.startswith("-") else text
-    return "\n".join([*lines, last, ""])
+    return [*lines, last]
 
 
 def _call(activation: Activation) -> str:

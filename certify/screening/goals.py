@@ -9,7 +9,7 @@ import numpy as np
 from certify.datasets.target import Target, separated
 from certify.graphs.simple import Graph
 from certify.inputs import Source
-from certify.language.printing import as_text
+from certify.language.printing import as_lines
 from certify.screening.pairs import Pair, Side, regular_pair
 from certify.support.errors import InputError
 
@@ -53,7 +53,7 @@ def names_a_pattern(target: object) -> bool:
 
 def _query_goal(source: Source | None) -> QueryGoal:
     target = separated(source)
-    text = shorten(as_text(target.query).strip().replace("\n", "; "), 200)
+    text = shorten("; ".join(as_lines(target.query)), 200)
     return QueryGoal(_ESTAR if source is None else text, target, regular_pair(target.query))
 
 

@@ -4,6 +4,7 @@ import json
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 import certify
 from certify.language.printing import as_text
@@ -69,3 +70,9 @@ def test_command(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", 20)
     assert "the result is longer" in cli("translate", "-e", "relu6(agg(P))", "-o", output).err
     assert output.read_text() == expected
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r", "\x85", "\u2028", "\u2029"])
+def test_the_name_of_a_layer_stays_in_its_comment(line_break):
+    model = replace(certify.parse("agg(P)"), notes=(f"rounded, in a{line_break}P1 = 5",))
+    assert as_text(certify.translate(model)) == "# rounded, in a P1 = 5\nagg(P)\n"

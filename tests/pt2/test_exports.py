@@ -63,6 +63,22 @@ def test_a_file_says_nothing_of_a_graph_without_an_edge(file):
                 certify.eval(source, graph=coloured(nx.empty_graph(nodes)))
 
 
+def test_what_is_printed_of_a_file_says_which_graphs_it_covers(file, cli):
+    saved(lambda x, e: agg(x, e).relu() if e.size(1) else x + 5, file)
+    covered = "the expression stands for the model only on graphs with an edge"
+    text = cli("translate", file).out
+    assert {"# the model's input is x = [P]", f"# {covered}"} <= set(text.splitlines())
+    assert "threshold" not in text
+    [decision] = cli("decide", file, "--json").records
+    assert decision["verdict"] == "expressible"
+    assert covered in decision["notes"]
+
+
+def test_a_translation_says_that_the_threshold_is_open(file, cli):
+    saved(lambda x, e: (agg(x, e) / 4).clamp(0, 1), file)
+    assert "the model's threshold may be another\n" in cli("translate", file).out
+
+
 def test_a_live_model_keeps_the_graphs_without_an_edge_on_which_it_runs():
     def fails(m, x, e):
         return agg(x, e) + 1 / bool(e.size(1))
