@@ -2,7 +2,8 @@
 
     python benchmarks/training.py TABLE [--seeds FIRST:END] [--only WORD]
 
-Each seed has its own training graphs. The settings were chosen on seeds from 100 to 119.
+Each seed has its own training graphs. The settings were chosen on the targets in TUNED,
+with seeds below 1000.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from random import Random
 from statistics import mean
 
 import networkx
+from scipy.stats import binomtest
 
 import certify
 from certify.support.progress import silent
@@ -25,17 +27,27 @@ from certify.training.trained import trained
 
 GALLERY = Path(__file__).resolve().parent.parent / "certificates"
 SURPLUS = "d = 2*agg(P) - agg(1)\n"
-TARGETS = {
+TUNED = {
     "E⋆": GALLERY / "estar.mpl",
     "weighted": GALLERY / "weighted.mpl",
-    "imbalance": SURPLUS + "agg(abs(d)) - agg(1)",
     "twice the degree": SURPLUS + "agg(relu(d)) - 2*agg(1)",
-    "minority": SURPLUS + "agg(agg(P) - relu(d)) - agg(1)",
     "two features": "agg(relu(agg(P1) - agg(P2))) - agg(1)",
+    "imbalance": SURPLUS + "agg(abs(d)) - agg(1)",
+    "minority": SURPLUS + "agg(agg(P) - relu(d)) - agg(1)",
     "nested": SURPLUS + "agg(relu(agg(relu(d)) - agg(1))) - agg(1)",
-    "irrational wall": GALLERY / "irrational-wall.mpl",
 }
+UNTUNED = {
+    "colours exchanged": SURPLUS + "agg(relu(1 - d)) - agg(1) + 4",
+    "the degree": SURPLUS + "agg(relu(d)) - agg(1)",
+    "red neighbours": SURPLUS + "agg(relu(d)) - agg(P)",
+    "own surplus": SURPLUS + "agg(relu(d)) - relu(d)",
+    "twice the deficit": SURPLUS + "agg(relu(d)) - 2*agg(relu(-d))",
+    "whole graph": SURPLUS + "total(relu(d)) - total(1)",
+    "majority": SURPLUS + "agg(agg(1 - P) + relu(d)) - 2*agg(agg(P) - relu(d))",
+}
+TARGETS = TUNED | UNTUNED | {"irrational wall": GALLERY / "irrational-wall.mpl"}
 DEEP = ("nested", "irrational wall")
+DEEP_WIDTH = 8
 PARTS = [name for name, value in Method._field_defaults.items() if value is True]
 
 
@@ -96,21 +108,38 @@ def two_layers(seeds, only):
 
 
 def three_layers(seeds, only):
-    learning([(target, "relu,relu,id") for target in ("E⋆", *DEEP)], seeds, only, width=8)
+    cases = [(target, "relu,relu,id") for target in ("E⋆", *DEEP)]
+    learning(cases, seeds, only, width=DEEP_WIDTH)
+
+
+def single_attempts(target, seed):
+    """Whether one attempt is flawless, by the part that it leaves out."""
+    with data_set(target, seed) as folder:
+        data = family_data(folder, seed)
+    layers, whole = layers_of("relu,id"), Method(restarts=1)
+    if target in DEEP:
+        layers, whole = layers_of("relu,relu,id"), whole._replace(width=DEEP_WIDTH)
+    methods = {"nothing": whole} | {part: whole._replace(**{part: False}) for part in PARTS}
+    return {
+        part: is_flawless(trained(data, layers, method, seed, silent))
+        for part, method in methods.items()
+    }
 
 
 def ablation(seeds, only):
     """One attempt for each seed, since restarts would hide a part's effect."""
-    for target in (name for name in ("E⋆", "weighted", "twice the degree") if only in name):
-        runs = {part: [] for part in ("nothing", *PARTS)}
-        for seed in seeds:
-            with data_set(target, seed) as folder:
-                data = family_data(folder, seed)
-            for part, found in runs.items():
-                method = Method(restarts=1, **({part: False} if part in PARTS else {}))
-                found.append(timed(trained, data, layers_of("relu,id"), method, seed, silent))
-        for part, found in runs.items():
-            row(f"{target} | leaving out {part}", found)
+    columns, trials = ["nothing", *PARTS], []
+    print("leaving out", *columns, sep=" | ")
+    for target in (name for name in TUNED if only in name):
+        found = [single_attempts(target, seed) for seed in seeds]
+        print(target, *(sum(t[part] for t in found) for part in columns), sep=" | ", flush=True)
+        trials += found
+    print(f"all {len(trials)}", *(sum(t[part] for t in trials) for part in columns), sep=" | ")
+    for part in PARTS:
+        helped = sum(t["nothing"] and not t[part] for t in trials)
+        harmed = sum(t[part] and not t["nothing"] for t in trials)
+        chance = binomtest(helped, helped + harmed).pvalue if helped + harmed else 1
+        print(f"{part}: flawless only with it {helped}, only without it {harmed}, p = {chance:.1g}")
 
 
 def graded_modal(rng, sizes, degrees):
@@ -152,7 +181,7 @@ TABLES = {"two": two_layers, "three": three_layers, "ablation": ablation, "auto"
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=TABLES)
-    parser.add_argument("--seeds", default="0:20", metavar="FIRST:END")
+    parser.add_argument("--seeds", default="1000:1020", metavar="FIRST:END")
     parser.add_argument("--only", default="", metavar="WORD", help="the rows that hold it")
     args = parser.parse_args()
     TABLES[args.table](range(*map(int, args.seeds.split(":"))), args.only)

@@ -1,6 +1,7 @@
 """Rounding weights to small fractions, so that large terms cancel exactly at every N."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from fractions import Fraction
 from math import log2
 
@@ -18,6 +19,14 @@ _BITS_OF_A_FLOAT = 30
 
 Rounding = tuple[int, int, int, float]
 """A weight's layer, row and unit, and the value to try for it."""
+
+
+class Turn(Enum):
+    """Which weights are rounded, in this order."""
+
+    NEIGHBOUR_WEIGHTS = auto()
+    ALL_BUT_THE_BIAS = auto()
+    BIAS_OF_THE_OUTPUT = auto()
 
 
 def as_fraction(weight: float) -> Fraction | None:
@@ -38,18 +47,18 @@ def bits(network: Network) -> float:
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
     """Fix one weight after another at the simplest fraction that costs no training item."""
     network = network.copy()
-    # Without this bias, a neighbour weight would have to leave its fraction to move the threshold.
+    # The output's bias is free until last, or another weight would have to leave its fraction to
+    # move the threshold.
     network.free[-1][-1] = True
     _normalise(network)
     errors, loss = network.errors(batch), fit(network.copy(), batch, stage)
-    tried: set[tuple[bool, Rounding]] = set()
-    for neighbours_only in (True, False):
+    tried: set[tuple[Turn, Rounding]] = set()
+    for turn in Turn:
         while len(tried) < _TRIALS:
-            roundings = _roundings(network, neighbours_only)
-            rounding = next((r for r in roundings if (neighbours_only, r) not in tried), None)
+            rounding = next((r for r in _roundings(network, turn) if (turn, r) not in tried), None)
             if rounding is None:
                 break
-            tried.add((neighbours_only, rounding))
+            tried.add((turn, rounding))
             layer, row, unit, value = rounding
             trial = network.copy()
             trial.fix(layer, (row, unit), value)
@@ -76,18 +85,27 @@ def _normalise(network: Network) -> None:
                 network.matrices[layer + 1][[unit, units + unit]] *= sizes[row]
 
 
-def _roundings(network: Network, neighbours_only: bool) -> Iterator[Rounding]:
+def _roundings(network: Network, turn: Turn) -> Iterator[Rounding]:
     """By denominator, and then by how far the weight moves."""
     weights = [
         (layer, row, unit, float(matrix[row, unit]))
         for layer, matrix in enumerate(network.matrices)
         for row, unit in np.argwhere(network.free[layer]).tolist()
-        if not neighbours_only or row in range(len(matrix))[neighbour_rows(matrix)]
+        if turn in _turns(network, layer, row)
     ]
     for denominator in range(1, _DENOMINATOR + 1):
         moves = []
         for layer, row, unit, weight in weights:
             value = round(weight * denominator) / denominator
-            if not neighbours_only or abs(value - weight) < _NEAR * abs(weight):
+            if turn is not Turn.NEIGHBOUR_WEIGHTS or abs(value - weight) < _NEAR * abs(weight):
                 moves.append((abs(value - weight), (layer, row, unit, value)))
         yield from (rounding for _, rounding in sorted(moves))
+
+
+def _turns(network: Network, layer: int, row: int) -> tuple[Turn, ...]:
+    matrix = network.matrices[layer]
+    if layer == len(network.curves) and row == len(matrix) - 1:
+        return (Turn.BIAS_OF_THE_OUTPUT,)
+    if row in range(len(matrix))[neighbour_rows(matrix)]:
+        return (Turn.NEIGHBOUR_WEIGHTS, Turn.ALL_BUT_THE_BIAS)
+    return (Turn.ALL_BUT_THE_BIAS,)

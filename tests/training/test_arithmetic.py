@@ -13,7 +13,6 @@ from certify.training.fit import Loss, Stage
 from certify.training.layers import layers_of
 from certify.training.network_file import network_text
 from certify.training.own_graphs import Reading, own_data
-from certify.training.snapping import as_fraction
 from certify.training.start import start
 from tests.training.graphs import labelled
 
@@ -70,8 +69,3 @@ def test_the_gradient(hub, words, penalty):
     steps = 1e-6 * np.eye(len(point))
     differences = [(loss.value(point + step) - loss.value(point - step)) / 2e-6 for step in steps]
     assert loss.gradient(point) == pytest.approx(differences, rel=1e-3, abs=1e-3)
-
-
-def test_only_a_rounded_weight_becomes_a_fraction():
-    assert str(as_fraction(-7 / 12)) == "-7/12"
-    assert as_fraction(0.3333) is None

@@ -1,0 +1,34 @@
+"""Rounding the weights of a network that is nearly right."""
+
+import numpy as np
+import pytest
+
+import certify
+from certify.training.batch import unfold
+from certify.training.family_data import family_data
+from certify.training.fit import Stage
+from certify.training.layers import layers_of
+from certify.training.network import Network
+from certify.training.network_file import network_text
+from certify.training.snapping import as_fraction, snapped
+from tests.samples import GALLERY
+
+
+def test_only_a_rounded_weight_becomes_a_fraction():
+    assert str(as_fraction(-7 / 12)) == "-7/12"
+    assert as_fraction(0.3333) is None
+
+
+@pytest.mark.parametrize("seed", [202, 204, 207])
+def test_the_bias_and_no_other_weight_breaks_the_ties(tmp_path, seed):
+    """The target is 0 on some training graphs, which a weight just off −1/2 would reject too."""
+    options = {"test_n": (10**6, 10**9), "graphs_up_to": 0}
+    certify.dataset(tmp_path, target=GALLERY / "imbalance.mpl", seed=seed, **options)
+    data, layers = family_data(tmp_path, seed), layers_of("relu,id")
+    deficit, output = np.array([[0, 0, -1, 0.5, 0]]).T, np.array([[-0.5005, 1, -0.1]]).T
+    network = Network(layers.curves, [deficit, output], [deficit != 0, output != 0], gain=10)
+    stage = Stage(25, strength=1e-4, free_gain=True)
+    rounded = snapped(network, unfold(data.quotients(2), 2), stage)
+    assert rounded.matrices[1][:2, 0].tolist() == [-0.5, 1]
+    expression = certify.parse(network_text(rounded, layers, data.features, of_graphs=False))
+    assert data.splits["hard"].accuracy(expression).share == 1
