@@ -23,6 +23,8 @@ class Quotients(NamedTuple):
     items: Integers
     labels: Floats
     """1 or −1 for each item."""
+    growing: Integers
+    """Rows of unlabelled classes: each is one class of G_N(θ), at evenly spaced N."""
     of_graphs: bool = False
     """Whether an item stands for a whole graph, and has all of its nodes as neighbours."""
 
@@ -44,9 +46,13 @@ class Level(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """The labelled items come first, and then those that grow."""
+
     first_inputs: Floats
     levels: Sequence[Level]
     labels: Floats
+    growing: int
+    """The number of rows in `Quotients.growing`."""
     degree: float
     """The mean number of neighbours, by which a neighbour weight outweighs another."""
     of_graphs: bool
@@ -54,7 +60,7 @@ class Batch(NamedTuple):
 
 def unfold(quotients: Quotients, depth: int) -> Batch:
     """Each item gets its own copy of the classes within `depth` steps of it."""
-    classes = quotients.items.astype(np.int64)
+    classes = np.concatenate([quotients.items, quotients.growing.T.ravel()]).astype(np.int64)
     items, size = len(classes), len(quotients.features)
     owners = np.arange(items)
     levels: list[Level] = []
@@ -77,5 +83,8 @@ def unfold(quotients: Quotients, depth: int) -> Batch:
         levels.insert(0, Level(gather, gather.T.tocsr(), by_item))
         owners, classes = np.divmod(below, size)
     inputs = levels[0].inputs(np.column_stack([quotients.features[classes], np.ones(len(classes))]))
-    degree = max(float(inputs[:, -2].mean()), 1)
-    return Batch(inputs, levels, quotients.labels, degree, quotients.of_graphs)
+    labelled = levels[0].by_item.indptr[len(quotients.items)]
+    degree = max(float(inputs[:labelled, -2].mean()), 1)
+    return Batch(
+        inputs, levels, quotients.labels, len(quotients.growing), degree, quotients.of_graphs
+    )

@@ -19,8 +19,10 @@ from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.training.batch import Quotients
 from certify.training.data import Data, Items, Value, sample
+from certify.training.fit import MULTIPLES
 
 _LARGEST_N = 10_000
+_GROWING = 16
 _KINDS = {"train": "graphs", "test": "graphs", "hard": "graphs next to the wall"}
 
 
@@ -42,14 +44,19 @@ def family_data(folder: StrPath, seed: int) -> Data:
 
 
 def quotients_of(family: Family, examples: list[Example]) -> Quotients:
-    blocks = [np.array(family.neighbours(example.instance), float) for example in examples]
+    """With a few of the graphs again, at the same θ and multiples of N."""
+    graphs = [example.instance for example in examples]
+    grown = [[k * count for count in graph] for graph in graphs[:_GROWING] for k in MULTIPLES]
+    blocks = [np.array(family.neighbours(scale), float) for scale in [*graphs, *grown]]
     counts = sparse.csr_array(sparse.block_diag(blocks))
     counts.eliminate_zeros()
+    judged = np.arange(len(blocks)) * len(family.classes) + family.judged
     return Quotients(
         features=np.tile(np.array(family.features, float).T, (len(blocks), 1)),
         counts=counts,
-        items=np.arange(len(blocks)) * len(family.classes) + family.judged,
+        items=judged[: len(graphs)],
         labels=np.array([1.0 if e.labels[family.judged] else -1.0 for e in examples]),
+        growing=judged[len(graphs) :].reshape(-1, len(MULTIPLES)),
     )
 
 

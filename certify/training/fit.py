@@ -13,12 +13,17 @@ from certify.training.network import Network
 KNEE = 0.1
 """The penalty log(1 + |w|/KNEE) is steep below this size, and nearly flat above it."""
 
+MULTIPLES = (1, 4, 7)
+"""Of N, at which the growth of an output is measured."""
+
 
 class Stage(NamedTuple):
     """The settings of one fit."""
 
     steps: int
     rounding: float = 0
+    growth: float = 0
+    """The factor of the second differences in N, whose squares are penalised."""
     penalty: Literal["square", "absolute", "logarithm"] = "square"
     strength: float = 1e-3
     free_gain: bool = False
@@ -64,7 +69,7 @@ class Loss:
         self.reach = network.reach(batch.degree)
         self.scale = np.append(1 / self.reach, [1] * stage.free_gain)
         self._at: bytes | None = None
-        self._found: Floats | None = None
+        self._found: tuple[Floats, Floats] | None = None
 
     def point(self) -> Floats:
         gain = [np.log(self.network.gain)] * self.stage.free_gain
@@ -73,20 +78,20 @@ class Loss:
     def value(self, point: Floats) -> float:
         self._move_to(point)
         misfit = np.logaddexp(0, -self.margins).sum()
-        return float(misfit + self.penalty)
+        return float(misfit + self.excess @ self.excess / 2 + self.penalty)
 
     def gradient(self, point: Floats) -> Floats:
-        of_margins = self._derivatives(point)
-        gradient: Floats = -expit(-self.margins) @ of_margins
+        of_margins, of_excess = self._derivatives(point)
+        gradient: Floats = self.excess @ of_excess - expit(-self.margins) @ of_margins
         gradient[: len(self.weights)] += self.stiffness * self.weights
         return gradient * self.scale
 
     def hessian(self, point: Floats) -> Floats:
-        of_margins = self._derivatives(point)
+        of_margins, of_excess = self._derivatives(point)
         wrong = expit(-self.margins)
         # The loss is flat far on the wrong side, where Newton's step would be without bound.
         curvature = wrong * np.maximum(1 - wrong, wrong / 4)
-        rows = of_margins * np.sqrt(curvature)[:, None]
+        rows = np.concatenate([of_margins * np.sqrt(curvature)[:, None], of_excess])
         diagonal = np.append(self.stiffness, [1e-6] * self.stage.free_gain)
         hessian: Floats = rows.T @ rows
         # Rounding must not cost it its definiteness.
@@ -104,18 +109,25 @@ class Loss:
         if self.stage.free_gain:
             self.network.gain = float(np.exp(min(point[-1], 20)))
         self.done = self.network.run(self.batch, self.stage.rounding)
-        self.margins = self.done.outputs * self.network.gain * self.batch.labels
+        self.margins, self.excess = self._parts(self.done.outputs * self.network.gain)
         self.penalty, self.stiffness = _penalty(self.weights, self.reach, self.stage)
 
-    def _derivatives(self, point: Floats) -> Floats:
-        """Of each margin."""
+    def _derivatives(self, point: Floats) -> tuple[Floats, Floats]:
         self._move_to(point)
         if self._found is None:
             columns = self.network.derivatives(self.batch, self.done)
             if self.stage.free_gain:
                 columns = np.column_stack([columns, self.done.outputs])
-            self._found = columns * self.network.gain * self.batch.labels[:, None]
+            self._found = self._parts(columns * self.network.gain)
         return self._found
+
+    def _parts(self, logits: Floats) -> tuple[Floats, Floats]:
+        """The margins and the second differences. Both are linear, so derivatives pass too."""
+        labels, growing = self.batch.labels, self.batch.growing
+        small, middle, large = logits[len(labels) :].reshape(3, growing, *logits.shape[1:])
+        return (logits[: len(labels)].T * labels).T, self.stage.growth * (
+            small - 2 * middle + large
+        )
 
 
 def _penalty(weights: Floats, reach: Floats, stage: Stage) -> tuple[float, Floats]:

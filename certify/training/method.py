@@ -22,11 +22,13 @@ class Method(NamedTuple):
     width: int = 16
     restarts: int = 6
     rounding: bool = True
+    growth: bool = True
     sparsity: bool = True
     deletion: bool = True
     snapping: bool = True
 
 
+GROWTH = 0.025
 _PLAIN = Stage(60, rounding=0.5)
 _SPARSE = (
     Stage(100, 0.5, penalty="absolute", strength=0.03),
@@ -75,18 +77,23 @@ def _check_size(batch: Batch, width: int) -> None:
 def attempt(
     curves: Sequence[Curve], batch: Batch, rng: np.random.Generator, method: Method
 ) -> Network:
+    growth = GROWTH * method.growth
     network = start(curves, method.width, batch, rng)
     fit(network, batch, _PLAIN._replace(rounding=_PLAIN.rounding * method.rounding))
     if method.sparsity:
         for stage in _SPARSE:
-            fit(network, batch, stage._replace(rounding=stage.rounding * method.rounding))
+            fit(
+                network,
+                batch,
+                stage._replace(growth=growth, rounding=stage.rounding * method.rounding),
+            )
             prune(network, batch)
         if method.deletion:
-            network = thinned(network, batch, _DELETING)
-        fit(network, batch, _POLISHING)
+            network = thinned(network, batch, _DELETING._replace(growth=growth))
+        fit(network, batch, _POLISHING._replace(growth=growth))
         prune(network, batch)
     else:
-        fit(network, batch, Stage(100))
+        fit(network, batch, Stage(100, growth=growth))
     if method.snapping:
-        network = snapped(network, batch, _SNAPPING)
+        network = snapped(network, batch, _SNAPPING._replace(growth=growth))
     return network

@@ -1,4 +1,4 @@
-"""An initialisation, two penalties and a test, for a user's own training loop in torch."""
+"""Parts of the method, for a user's own training loop in torch."""
 
 from collections.abc import Callable, Iterable, Sequence
 from statistics import median
@@ -14,17 +14,14 @@ from certify.support.errors import InputError
 from certify.torch.from_torch import from_torch
 from certify.training.centring import centred_weights
 from certify.training.family_data import judged_values
-from certify.training.fit import KNEE
+from certify.training.fit import KNEE, MULTIPLES
+from certify.training.method import GROWTH
 
 if TYPE_CHECKING:
     from torch import Tensor
     from torch.nn import Module
 
 _FIXED_COUNT = 2
-_MULTIPLES = (1, 4, 7)
-"""Of N, at which the growth of an output is measured."""
-_GROWTH = 0.025
-"""The factor of the second differences in N, whose squares are penalised."""
 _PAIRS, _SIZES = 25, (1_000, 1_500)
 _FLAT = 1e-3
 
@@ -68,10 +65,8 @@ def growth_penalty(logits: "Callable[[Tensor], Tensor]", edge_weight: "Tensor") 
     Weights above 2 are taken to grow with N.
     """
     grows = edge_weight > _FIXED_COUNT
-    small, middle, large = (
-        logits(edge_weight.mul(k).where(grows, edge_weight)) for k in _MULTIPLES
-    )
-    return (_GROWTH * (small - 2 * middle + large)).square().sum() / 2
+    small, middle, large = (logits(edge_weight.mul(k).where(grows, edge_weight)) for k in MULTIPLES)
+    return (GROWTH * (small - 2 * middle + large)).square().sum() / 2
 
 
 def sparsity_penalty(model: "Module", layers: "Iterable[Module]", degree: float) -> "Tensor":

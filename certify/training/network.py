@@ -66,7 +66,7 @@ class Network:
         return np.concatenate(columns, axis=1)
 
     def errors(self, batch: Batch) -> int:
-        outputs = self.run(batch).outputs
+        outputs = self.run(batch).outputs[: len(batch.labels)]
         return len(outputs) - int((outputs * batch.labels > _TIE).sum())
 
     def free_weights(self) -> Floats:

@@ -207,4 +207,4 @@ def _quotients(labelled: Labelled, chosen: Integers, depth: int) -> Quotients:
         features = np.pad(features, ((0, members.shape[0]), (0, 0)))
     items = size + chosen if of_graphs else colours[chosen]
     labels = np.where(labelled.labels[chosen], 1.0, -1.0)
-    return Quotients(features, counts, items, labels, of_graphs)
+    return Quotients(features, counts, items, labels, np.zeros((0, 3), np.int64), of_graphs)

@@ -18,7 +18,7 @@ def prune(network: Network, batch: Batch) -> None:
     done = network.run(batch)
     # With the true slopes, the weights of a saturated unit would seem to do nothing.
     steep = done._replace(slopes=list(map(np.ones_like, done.slopes)))
-    derivatives = network.derivatives(batch, steep)
+    derivatives = network.derivatives(batch, steep)[: len(batch.labels)]
     effects = np.abs(derivatives * weights).max(axis=0) * network.gain
     network.set_free_weights(np.where(effects < _NEGLIGIBLE, 0, weights))
     matrices, free = network.matrices, network.free

@@ -37,10 +37,11 @@ def hub(tmp_path_factory):
 
 
 @pytest.mark.parametrize("words", ARCHITECTURES)
-def test_outputs_on_a_family(hub, words):
+def test_outputs_on_a_family_and_at_multiples_of_n(hub, words):
     network, batch, expression = untrained(family_data(hub, 0), words)
     family, examples = read_split(hub, "train")
     graphs = [example.instance for example in examples]
+    graphs += [family.instance(g.theta, k * g.n) for k in (1, 4, 7) for g in graphs[:16]]
     exact = list(map(float, values_on(expression, family, graphs)))
     assert network.run(batch).outputs == pytest.approx(exact)
 
@@ -64,7 +65,7 @@ def test_outputs_on_real_graphs(words, of_graphs):
 @pytest.mark.parametrize("words", [*ARCHITECTURES, "tanh,sigmoid,id"])
 def test_the_gradient(hub, words, penalty):
     network, batch, _ = untrained(family_data(hub, 0), words)
-    loss = Loss(network, batch, Stage(1, 0.3, penalty, 0.1, free_gain=True))
+    loss = Loss(network, batch, Stage(1, 0.3, 0.025, penalty, 0.1, free_gain=True))
     point = loss.point() + 0.01
     steps = 1e-6 * np.eye(len(point))
     differences = [(loss.value(point + step) - loss.value(point - step)) / 2e-6 for step in steps]
