@@ -3,7 +3,7 @@
     python benchmarks/training.py TABLE [--seeds FIRST:END] [--only WORD]
 
 Each seed has its own training graphs. The settings were chosen on the targets in TUNED,
-with seeds below 1000.
+with seeds below 2000.
 """
 
 import argparse
@@ -47,7 +47,7 @@ UNTUNED = {
 }
 TARGETS = TUNED | UNTUNED | {"irrational wall": GALLERY / "irrational-wall.mpl"}
 DEEP = ("nested", "irrational wall")
-DEEP_WIDTH = 8
+WIDTHS = {"relu,id": 16, "relu,relu,id": 8}
 PARTS = [name for name, value in Method._field_defaults.items() if value is True]
 
 
@@ -109,29 +109,27 @@ def two_layers(seeds, only):
 
 def three_layers(seeds, only):
     cases = [(target, "relu,relu,id") for target in ("E⋆", *DEEP)]
-    learning(cases, seeds, only, width=DEEP_WIDTH)
+    learning(cases, seeds, only, width=WIDTHS["relu,relu,id"])
 
 
-def single_attempts(target, seed):
+def single_attempts(target, layers, seed):
     """Whether one attempt is flawless, by the part that it leaves out."""
     with data_set(target, seed) as folder:
         data = family_data(folder, seed)
-    layers, whole = layers_of("relu,id"), Method(restarts=1)
-    if target in DEEP:
-        layers, whole = layers_of("relu,relu,id"), whole._replace(width=DEEP_WIDTH)
+    whole = Method(WIDTHS[layers], restarts=1)
     methods = {"nothing": whole} | {part: whole._replace(**{part: False}) for part in PARTS}
     return {
-        part: is_flawless(trained(data, layers, method, seed, silent))
+        part: is_flawless(trained(data, layers_of(layers), method, seed, silent))
         for part, method in methods.items()
     }
 
 
-def ablation(seeds, only):
+def ablation(targets, layers, seeds, only):
     """One attempt for each seed, since restarts would hide a part's effect."""
     columns, trials = ["nothing", *PARTS], []
     print("leaving out", *columns, sep=" | ")
-    for target in (name for name in TUNED if only in name):
-        found = [single_attempts(target, seed) for seed in seeds]
+    for target in (name for name in targets if only in name):
+        found = [single_attempts(target, layers, seed) for seed in seeds]
         print(target, *(sum(t[part] for t in found) for part in columns), sep=" | ", flush=True)
         trials += found
     print(f"all {len(trials)}", *(sum(t[part] for t in trials) for part in columns), sep=" | ")
@@ -140,6 +138,14 @@ def ablation(seeds, only):
         harmed = sum(t[part] and not t["nothing"] for t in trials)
         chance = binomtest(helped, helped + harmed).pvalue if helped + harmed else 1
         print(f"{part}: flawless only with it {helped}, only without it {harmed}, p = {chance:.1g}")
+
+
+def parts_of_two_layers(seeds, only):
+    ablation([target for target in TUNED if target not in DEEP], "relu,id", seeds, only)
+
+
+def parts_of_three_layers(seeds, only):
+    ablation(["E⋆", "weighted", "twice the degree", "nested"], "relu,relu,id", seeds, only)
 
 
 def graded_modal(rng, sizes, degrees):
@@ -176,12 +182,18 @@ def auto(seeds, only):
             row(name, runs, dict(Counter(result.layers for result, _ in runs)))
 
 
-TABLES = {"two": two_layers, "three": three_layers, "ablation": ablation, "auto": auto}
+TABLES = {
+    "two": two_layers,
+    "three": three_layers,
+    "ablation-two": parts_of_two_layers,
+    "ablation-three": parts_of_three_layers,
+    "auto": auto,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=TABLES)
-    parser.add_argument("--seeds", default="1000:1020", metavar="FIRST:END")
+    parser.add_argument("--seeds", default="2000:2020", metavar="FIRST:END")
     parser.add_argument("--only", default="", metavar="WORD", help="the rows that hold it")
     args = parser.parse_args()
     TABLES[args.table](range(*map(int, args.seeds.split(":"))), args.only)
