@@ -5,6 +5,7 @@ from os import PathLike
 
 from certify.language.expression import Expression
 from certify.language.parser import parse_expression
+from certify.support.errors import InputError
 from certify.support.files import StrPath, decode, read_bytes
 
 Source = Expression | str | PathLike[str]
@@ -33,4 +34,14 @@ def load(path: StrPath) -> Expression:
 def as_expression(source: Source) -> Expression:
     if isinstance(source, Expression):
         return source
-    return parse(source) if isinstance(source, str) else load(source)
+    if not isinstance(source, str):
+        return load(source)
+    try:
+        return parse(source)
+    except InputError:
+        if "\n" not in source and source.lower().endswith((".mpl", ".json", ".pt2")):
+            raise InputError(
+                f"{source!r:.200} is a str, and so the text of an expression;"
+                " pass a file as a pathlib.Path"
+            ) from None
+        raise
