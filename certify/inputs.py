@@ -11,6 +11,9 @@ from certify.support.files import StrPath, decode, read_bytes
 Source = Expression | str | PathLike[str]
 """An expression, the text of one as a `str`, or a file as a `Path`."""
 
+SUFFIXES = (".pt2", ".json", ".mpl")
+"""Of the files that hold an expression."""
+
 
 def parse(text: str, origin: str = "expression") -> Expression:
     """The expression in the text of an expression file or of a network file."""
@@ -39,7 +42,7 @@ def as_expression(source: Source) -> Expression:
     try:
         return parse(source)
     except InputError:
-        if "\n" not in source and source.lower().endswith((".mpl", ".json", ".pt2")):
+        if "\n" not in source and source.lower().endswith(SUFFIXES):
             raise InputError(
                 f"{source!r:.200} is a str, and so the text of an expression;"
                 " pass a file as a pathlib.Path"

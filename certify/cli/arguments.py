@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from certify.inputs import load, parse
+from certify.inputs import SUFFIXES, load, parse
 from certify.language.expression import Expression
 from certify.support.errors import InputError, UnreadableFile
 
@@ -61,7 +61,7 @@ def _load(word: str) -> Expression:
     try:
         return load(word)
     except UnreadableFile as error:
-        if word == "-" or os.path.exists(word) or word.lower().endswith((".mpl", ".json", ".pt2")):
+        if word == "-" or os.path.exists(word) or word.lower().endswith(SUFFIXES):
             raise
         raise UnreadableFile(f"{error}; if that is an expression, put -e before it") from None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from certify.inputs import Source
+from certify.inputs import SUFFIXES, Source
 from certify.screening.goals import goal_of
 from certify.screening.one_model import Options, failed, screen_one
 from certify.screening.result import Screening
@@ -15,8 +15,6 @@ from certify.torch.interface import Part, Usage
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-SUFFIXES = (".pt2", ".json", ".mpl")
 
 
 def screen(
