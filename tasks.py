@@ -1,8 +1,9 @@
 """Set up a private environment in .venv, then run a task. It needs only Python 3.11 or later.
 
-python3 tasks.py demo [INPUT]    generate a certificate, then verify it
-python3 tasks.py test [ARGS]     run the tests; ARGS go to pytest
-python3 tasks.py gallery         write the gallery's certificates again
+python3 tasks.py demo [INPUT]        generate a certificate, then verify it
+python3 tasks.py test [ARGS]         run the quick tests; ARGS go to pytest
+python3 tasks.py test --all [ARGS]   run every test for which this machine has the tools
+python3 tasks.py gallery             write the gallery's certificates again
 """
 
 import os
@@ -80,7 +81,10 @@ def main(arguments: list[str]) -> None:
     task, rest = "".join(arguments[:1]), arguments[1:]
     if task == "test":
         set_up("[test]")
-        python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *rest, where=ROOT)
+        options = [word for word in rest if word != "--all"]
+        if "--all" not in rest:
+            options.append("--quick")
+        python("-m", "pytest", "-n", "auto", "--maxprocesses", "8", *options, where=ROOT)
     elif task == "demo" and len(rest) <= 1:
         set_up("")
         demo(*rest)
