@@ -37,7 +37,8 @@ def imported_by(module):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
             continue
-        package = name_of(FILES[module].parent / "__init__.py") if node.level else None
+        folder = FILES[module].parents[max(node.level, 1) - 1]
+        package = name_of(folder / "__init__.py") if node.level else None
         source = ".".join(filter(None, [package, node.module]))
         for alias in node.names:
             found.add(f"{source}.{alias.name}" if f"{source}.{alias.name}" in FILES else source)

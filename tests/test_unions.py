@@ -10,12 +10,14 @@ from msgspec import UNSET, Struct, UnsetType
 
 import certify
 from certify.checking.expression import recover
-from certify.kernel import evaluate, printing, records, rules, steps
-from certify.kernel.digest import step_digest
-from certify.kernel.expression import read_expression
+from certify.kernel.core import printing, records, steps
+from certify.kernel.core.digest import step_digest
+from certify.kernel.core.expression import read_expression
+from certify.kernel.core.family import PAPER
+from certify.kernel.core.reader import point
+from certify.kernel.induction import rules
 from certify.kernel.kinds import KINDS
-from certify.kernel.paper_family import PAPER
-from certify.kernel.reader import point
+from certify.kernel.refutation import evaluate
 from certify.language import expression as language
 from certify.language.printing import as_text
 from certify.language.to_json import statement

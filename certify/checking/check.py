@@ -9,9 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.checking.expected import Expected
+from certify.checking.sign_claims import sign_claims
+from certify.checking.solver import Mode, Settled, second_opinion
 from certify.checking.verdict import Verdict, acceptance, refusal, with_line
-from certify.kernel import errors as kernel
-from certify.kernel.solver import Mode
+from certify.kernel.core import errors as kernel
+from certify.kernel.core.budget import budget
 from certify.kernel.verdict import Verified, verify
 from certify.support.errors import CertifyError, InputError, NoClaim, Rejected, Status
 from certify.support.files import StrPath, files_in, read_bytes
@@ -71,7 +73,13 @@ def _judge(
 
         files = ClaimFiles(means.smt2, file, data)
     try:
-        result = verify(data, means.signs, progress, files.write if files else None)
+        result = verify(data, progress)
+        if files:
+            every = sign_claims(result.proof)
+            claims = [*every.lemmas, *every.plain]
+            with budget(len(data)):
+                files.write(claims)
+        settled = second_opinion(sign_claims(result.proof), means.signs, progress)
     except kernel.KernelError as error:
         verdict = refusal(error, file)
     else:
@@ -79,7 +87,7 @@ def _judge(
             expected.enforce(result)
         except kernel.Rejected as error:
             return replace(refusal(error, file), kind=result.kind, digest=result.digest)
-        verdict = acceptance(result, file, list(expected.digests))
+        verdict = acceptance(result, settled, file, list(expected.digests))
         if expected.covers_less(result):
             line = "for the export, the claim covers only graphs with an edge"
             verdict = with_line(verdict, line, needs_an_edge=True)
@@ -152,10 +160,11 @@ def _unfinished(file: File, failure: Failure) -> Verdict:
 
 def verified(
     certificate: "CertificateLike", signs: Mode = "auto", progress: Progress = silent
-) -> Verified:
+) -> tuple[Verified, Settled]:
     """All that the kernel has verified, for commands that go on from there; or else an error."""
     try:
-        return verify(content(certificate), signs, progress)
+        result = verify(content(certificate), progress)
+        return result, second_opinion(sign_claims(result.proof), signs, progress)
     except kernel.KernelError as error:
         kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
         raise kinds[Status(error.status)](f"{error.verdict}: {error}") from error

@@ -11,23 +11,24 @@ from certify.checking.check import content, verified
 from certify.checking.derivation import decode_atom, decode_lemma
 from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover, recover_activation
+from certify.checking.solver import Mode
 from certify.checking.verdict import quoted_notes
 from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Theta
-from certify.kernel import by_cell, steps
-from certify.kernel.ball_refutation import BallRefutation, NodeEnclosure
 from certify.kernel.claims import facts
-from certify.kernel.equivalence import Equivalence
-from certify.kernel.graph import GraphRecord
+from certify.kernel.core import steps
+from certify.kernel.core.graphs import GraphRecord
+from certify.kernel.equivalence.verify import Equivalence
 from certify.kernel.indistinguishable import Indistinguishable, OddCycle, Pattern, SmallPart
+from certify.kernel.induction import by_cell
+from certify.kernel.induction.partitions import Partition
 from certify.kernel.kinds import Proof
-from certify.kernel.locality import Locality
-from certify.kernel.partitions import Partition
-from certify.kernel.records import StepClaim
-from certify.kernel.refutation import Refutation, SmallRefutation, Witness
+from certify.kernel.locality.records import StepClaim
+from certify.kernel.locality.verify import Locality
+from certify.kernel.refutation.ball_refutation import BallRefutation, NodeEnclosure
+from certify.kernel.refutation.verify import Refutation, SmallRefutation, Witness
 from certify.kernel.separation import Separation
-from certify.kernel.solver import Mode
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 from certify.support.progress import Progress, silent
@@ -43,9 +44,9 @@ def verified_claim(
 ) -> view.Verified:
     """What a certificate claims, once the kernel has verified it; or else an error."""
     data = content(certificate)
-    result = verified(data, signs, progress)
+    result, settled = verified(data, signs, progress)
     claim = _claim(result.proof, result.remarks)
-    asked, confirmed = result.signs.asked, result.signs.confirmed
+    asked, confirmed = settled.asked, settled.confirmed
     notes = quoted_notes(result.remarks)
     return view.Verified(result.kind, result.digest, claim, asked, confirmed, notes, data)
 

@@ -7,7 +7,9 @@ from typing import Literal, assert_never
 from flint import fmpq
 from msgspec import Struct
 
-from certify.kernel import atoms, equivalence, steps
+from certify.kernel.core import steps
+from certify.kernel.equivalence import atoms
+from certify.kernel.equivalence import verify as equivalence
 from certify.language.activations import Activation
 from certify.language.expression import Aggregate, Feature, One, Total
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from flint import fmpq_mpoly
 
-from certify.kernel.budget import budget
-from certify.kernel.by_cell import everywhere
-from certify.kernel.errors import Undecided
-from certify.kernel.locality import Locality
-from certify.kernel.shortcuts import Vectors
-from certify.kernel.signs import CellSigns
+from certify.kernel.core.budget import budget
+from certify.kernel.core.errors import Undecided
+from certify.kernel.fast.shortcuts import Vectors
+from certify.kernel.induction.by_cell import everywhere
+from certify.kernel.locality.signs import CellSigns
+from certify.kernel.locality.verify import Locality
 from certify.support.errors import NoClaim
 
 _AS_FOR_A_FILE_OF = 2**23

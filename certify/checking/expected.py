@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING, assert_never
 
 from msgspec import Struct
 
-from certify.kernel.ball_refutation import BallRefutation, NodeEnclosure
 from certify.kernel.claims import subjects
-from certify.kernel.equivalence import Equivalence
-from certify.kernel.errors import Malformed, Rejected
-from certify.kernel.expression import read_expression
+from certify.kernel.core.errors import Malformed, Rejected
+from certify.kernel.core.expression import read_expression
+from certify.kernel.equivalence.verify import Equivalence
 from certify.kernel.indistinguishable import Indistinguishable
 from certify.kernel.kinds import KINDS, Proof
-from certify.kernel.locality import Locality
-from certify.kernel.refutation import Refutation, SmallRefutation
+from certify.kernel.locality.verify import Locality
+from certify.kernel.refutation.ball_refutation import BallRefutation, NodeEnclosure
+from certify.kernel.refutation.verify import Refutation, SmallRefutation
 from certify.kernel.separation import Separation
 from certify.kernel.verdict import Verified
 from certify.support.errors import InputError

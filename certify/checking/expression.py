@@ -4,7 +4,7 @@ from typing import assert_never
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import Real
-from certify.kernel import steps as kernel
+from certify.kernel.core import steps as kernel
 from certify.language import expression as language
 from certify.language.activations import Activation, Piecewise, named
 from certify.language.smooth import RealFactor, Smooth

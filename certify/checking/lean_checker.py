@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from certify.checking.verdict import Verdict, refusal, with_line
-from certify.kernel import errors as kernel
+from certify.kernel.core import errors as kernel
 from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.lake import build, find_project

@@ -4,8 +4,8 @@ import os
 from hashlib import sha256
 from pathlib import Path
 
-from certify.kernel.sign_claims import SignClaim
-from certify.kernel.smt import smt2
+from certify.checking.sign_claims import SignClaim
+from certify.checking.smt import smt2
 from certify.support.errors import InputError
 from certify.support.files import atomic
 

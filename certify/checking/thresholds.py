@@ -9,13 +9,13 @@ from certify.algebra.results import LongInt, fraction
 from certify.checking.check import verified
 from certify.checking.derived import OnOneCell
 from certify.checking.expression import recover
+from certify.checking.solver import Mode
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
 from certify.families.theta import Theta, ThetaLike
-from certify.kernel.errors import KernelError
-from certify.kernel.locality import Locality
-from certify.kernel.solver import Mode
-from certify.kernel.threshold import values_from
+from certify.kernel.core.errors import KernelError
+from certify.kernel.induction.threshold import values_from
+from certify.kernel.locality.verify import Locality
 from certify.language.expression import Expression
 from certify.support.errors import CertifyError, Rejected
 from certify.support.progress import Progress, silent
@@ -80,7 +80,7 @@ def at(
 ) -> list[LocalVector | Wall]:
     """Verify a locality certificate once, then read it at each θ."""
     points = list(map(PAPER.theta, thetas))
-    result = verified(certificate, signs, progress)
+    result, _ = verified(certificate, signs, progress)
     if not isinstance(result.proof, Locality):
         raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
     expression = recover(result.proof.expression)

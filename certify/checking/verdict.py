@@ -5,8 +5,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from certify.checking.solver import Settled
 from certify.kernel import claims
-from certify.kernel.errors import KernelError, Outcome
+from certify.kernel.core.errors import KernelError, Outcome
 from certify.kernel.verdict import Verified
 
 _LINES = 80
@@ -39,12 +40,12 @@ class Verdict(Struct, frozen=True):
         return "\n  ".join([f"{file}{self.verdict}{kind}", *lines])
 
 
-def acceptance(result: Verified, file: str | None, bound: list[str]) -> Verdict:
+def acceptance(result: Verified, settled: Settled, file: str | None, bound: list[str]) -> Verdict:
     """`bound` names what the user gave, and the certificate was seen to be about."""
     expression = claims.subjects(result.proof).get("expression")
     facts: dict[str, Any] = {
         "expression_digest": expression.digest if expression else None,
-        "signs": result.signs._asdict(),
+        "signs": settled._asdict(),
         "claim": claims.claim_lines(result.proof),
         **claims.facts(result.proof),
     }
@@ -52,7 +53,8 @@ def acceptance(result: Verified, file: str | None, bound: list[str]) -> Verdict:
     if remarks := quoted_notes(result.remarks):
         notes += [f"unchecked remark: {remark}" for remark in remarks]
         facts["unchecked_remarks"] = remarks
-    report = (*result.report(), *notes)
+    signs = [str(settled)] if result.kind in ("locality", "separation") else []
+    report = (*result.report(), *signs, f"digest: {result.digest}", *notes)
     return Verdict("verified", 0, file, result.kind, result.digest, report, facts)
 
 

@@ -3,8 +3,8 @@
 import sys
 import traceback
 
-from .errors import KernelError
-from .reader import FILE_BYTES
+from .core.errors import KernelError
+from .core.reader import FILE_BYTES
 from .verdict import verify
 
 
@@ -14,7 +14,7 @@ def main(paths: list[str]) -> int:
         try:
             with open(path, "rb") as file:
                 data = file.read(FILE_BYTES + 1)
-            status, lines = 0, ["verified", *verify(data, "exact").report()]
+            status, lines = 0, ["verified", *verify(data).report()]
         except KernelError as error:
             status, lines = error.status, [f"{error.verdict} {error}"]
         except OSError as error:

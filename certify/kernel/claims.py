@@ -4,19 +4,18 @@ from typing import Any, assert_never
 
 from msgspec import UNSET, to_builtins
 
-from .ball_refutation import BallRefutation, BallRefutationRecord, NodeEnclosure
-from .equivalence import Equivalence
-from .expression import estar
-from .family import Family
-from .graph import GraphRecord
+from .core.expression import estar
+from .core.family import PAPER, Family
+from .core.graphs import GraphRecord
+from .core.printing import expression_lines
+from .core.steps import Expression
+from .equivalence.verify import Equivalence
 from .indistinguishable import Indistinguishable
 from .kinds import Proof
-from .locality import Locality
-from .paper_family import PAPER
-from .printing import expression_lines
-from .refutation import Refutation, RefutationRecord, SmallRefutation, Witness
+from .locality.verify import Locality
+from .refutation.ball_refutation import BallRefutation, BallRefutationRecord, NodeEnclosure
+from .refutation.verify import Refutation, RefutationRecord, SmallRefutation, Witness
 from .separation import Separation, SeparationRecord
-from .steps import Expression
 
 _MOST_TERMS = 9
 """Of a local vector's entry that is printed."""

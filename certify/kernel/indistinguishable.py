@@ -10,10 +10,10 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, assert_never
 
-from .budget import spend
-from .errors import Malformed, Rejected, at
-from .graph import Graph, GraphRecord, read_graph
-from .reader import Record, shaped
+from .core.budget import spend
+from .core.errors import Malformed, Rejected, at
+from .core.graphs import Graph, GraphRecord, read_graph
+from .core.reader import Record, shaped
 
 Partition = tuple[list[int], list[int]]
 """The class of each node of the first graph, and of the second."""

@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import ball_refutation, equivalence, indistinguishable, locality, refutation, separation
+from . import indistinguishable, separation
+from .equivalence import verify as equivalence
+from .locality import verify as locality
+from .refutation import ball_refutation
+from .refutation import verify as refutation
 
 Proof = (
     locality.Locality

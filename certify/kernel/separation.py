@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 from msgspec import UNSET, UnsetType
 
-from . import reader, shortcuts
-from .arithmetic import divides, values_at
-from .bounds import enclosure, plain_sign
-from .by_cell import ByCell, Entry, Units, Vector, on_each_cell
-from .errors import Rejected, at
-from .expression import read_expression
-from .family import Family
-from .hub_family import HubRecord, read_family
-from .paper_family import PAPER
-from .partitions import from_runs
-from .ring import PARAMETERS, Point, Poly, leading, mentions_n
-from .steps import Expression, cited
+from .core import reader
+from .core.errors import Rejected, at
+from .core.expression import read_expression
+from .core.family import PAPER, Family
+from .core.graphs import HubRecord, read_family
+from .core.ring import PARAMETERS, Point, Poly, leading, mentions_n
+from .core.steps import Expression, cited
+from .fast import shortcuts
+from .induction.arithmetic import divides, values_at
+from .induction.bounds import enclosure, plain_sign
+from .induction.by_cell import ByCell, Entry, Units, Vector, on_each_cell
+from .induction.partitions import from_runs
 
 
 class SeparationRecord(reader.Record, frozen=True):
@@ -52,7 +52,7 @@ class BothSides:
             if argument.is_constant():
                 signs.append(1)  # An activation does not use this one.
             elif self.family is PAPER and (plain := plain_sign(top := leading(argument))):
-                self.plain.append([top])
+                self.plain.append([top * plain])
                 signs.append(plain)
             else:
                 signs.append(self.eventually(argument, side))

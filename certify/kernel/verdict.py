@@ -1,18 +1,14 @@
 """The kernel's one entry: from a certificate's bytes to a verified claim, or to an error."""
 
-from collections.abc import Callable
-from itertools import chain
 from typing import Any, NamedTuple
 
-from . import reader
-from .budget import budget
 from .claims import claim_lines, subjects
-from .digest import json_digest
-from .errors import Malformed
+from .core import reader
+from .core.budget import budget
+from .core.digest import json_digest
+from .core.errors import Malformed
+from .core.printing import expression_lines
 from .kinds import KINDS, Proof, Tick
-from .printing import expression_lines
-from .sign_claims import SignClaim, sign_claims
-from .solver import Mode, Settled, second_opinion
 from .versions import VERSIONS, version_needed
 
 
@@ -29,25 +25,20 @@ class Verified(NamedTuple):
     kind: str
     digest: str
     proof: Proof
-    signs: Settled
     remarks: dict[str, Any]
 
     def report(self) -> list[str]:
         expression = subjects(self.proof).get("expression")
         lines = expression_lines(expression) if expression else []
         lines += claim_lines(self.proof)
-        if self.kind in ("locality", "separation"):  # The others make no sign claims.
-            lines.append(str(self.signs))
-        return [*lines, f"digest: {self.digest}"]
+        return lines
 
 
 def verify(
     data: bytes,
-    signs: Mode = "auto",
     tick: Tick = lambda what, done, total: None,
-    all_claims: Callable[[list[SignClaim]], None] | None = None,
 ) -> Verified:
-    """Raises a KernelError unless the claim holds. `all_claims` is shown every sign claim."""
+    """Raises a KernelError unless the claim holds."""
     document = reader.document(data)
     if isinstance(version := document.get("version"), int) and version not in VERSIONS:
         raise Malformed("version", "unknown format version", expected="1 or 2", found=version)
@@ -61,11 +52,5 @@ def verify(
     if head.version < (needed := version_needed(proof)):
         problem = "the file uses more than its format version has"
         raise Malformed("version", problem, expected=needed, found=head.version)
-    if all_claims:
-        every = sign_claims(proof)
-        claims = list(chain(every.lemmas, every.plain))
-        with budget(len(data)):
-            all_claims(claims)
-    settled = second_opinion(sign_claims(proof), signs, tick)
     document.pop("remarks", None)
-    return Verified(head.kind, json_digest(document), proof, settled, head.remarks)
+    return Verified(head.kind, json_digest(document), proof, head.remarks)

@@ -2,16 +2,16 @@
 
 from typing import assert_never
 
-from .ball_refutation import BallRefutation
 from .claims import subjects
-from .equivalence import Equivalence
+from .core.family import PAPER
+from .core.steps import Feature
+from .equivalence.verify import Equivalence
 from .indistinguishable import Indistinguishable
 from .kinds import Proof
-from .locality import Locality
-from .paper_family import PAPER
-from .refutation import Refutation, SmallRefutation
+from .locality.verify import Locality
+from .refutation.ball_refutation import BallRefutation
+from .refutation.verify import Refutation, SmallRefutation
 from .separation import Separation
-from .steps import Feature
 
 VERSIONS = (1, 2)
 

@@ -2,8 +2,11 @@
 
 import json
 
-from certify.kernel.errors import KernelError
+from certify.checking.sign_claims import sign_claims
+from certify.checking.solver import second_opinion
+from certify.kernel.core.errors import KernelError
 from certify.kernel.verdict import verify
+from certify.support.progress import silent
 from tests.plain import CLASSES
 
 GONE = object()
@@ -34,7 +37,7 @@ def encoded(certificate):
 def outcome(certificate, signs="exact"):
     """The verdict, with the error's code and details if there is one."""
     try:
-        verify(encoded(certificate), signs)
+        second_opinion(sign_claims(verify(encoded(certificate)).proof), signs, silent)
     except KernelError as error:
         return {"verdict": error.verdict, "code": error.code, **error.details}
     return {"verdict": "verified"}

@@ -1,6 +1,6 @@
 """Files that a reader might take in two ways, and files of awkward sizes."""
 
-from certify.kernel import reader
+from certify.kernel.core import reader
 from tests.kernel.forge import (
     LAYERS,
     ONE,

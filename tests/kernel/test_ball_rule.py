@@ -11,8 +11,9 @@ import flint
 import pytest
 
 import certify
-from certify.kernel import budget, inexact
-from certify.kernel.errors import KernelError
+from certify.kernel.core import budget
+from certify.kernel.core import expression as inexact
+from certify.kernel.core.errors import KernelError
 from certify.kernel.verdict import verify
 from certify.language.smooth import SMOOTH_NAMES
 from certify.language.to_json import statement
@@ -42,7 +43,7 @@ def claim(text, low, high, target="0", place=None, precision=128):
 
 def outcome(certificate):
     try:
-        verify(encoded(certificate), "exact")
+        verify(encoded(certificate))
     except KernelError as error:
         return error.code
     return "verified"

@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import certify
-from certify.kernel import budget
-from certify.kernel.partitions import Partition
-from certify.kernel.verdict import verify
+from certify.kernel.core import budget
+from certify.kernel.induction.partitions import Partition
 from tests.kernel.forge import WALL, outcome
 from tests.kernel.hostile import HOSTILE
 from tests.samples import workload
@@ -61,6 +60,6 @@ def test_the_search_for_plain_claims_to_ask_z3_is_bounded(monkeypatch):
         {"self": [[1] * 300], "act": "id"},
     ]
     data = bytes(certify.prove(json.dumps({"layers": layers})))
-    assert verify(data).signs.complete
+    assert certify.check(data).facts["signs"]["complete"]
     monkeypatch.setattr(budget, "BASE", 10**6)
-    assert not verify(data).signs.complete
+    assert not certify.check(data).facts["signs"]["complete"]

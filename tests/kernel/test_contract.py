@@ -7,12 +7,23 @@ import sys
 
 import pytest
 
-from certify.kernel import errors
+from certify.kernel.core import errors
 from tests.samples import GALLERY, ROOT
 
 KERNEL = ROOT / "certify" / "kernel"
 PAGE = (ROOT / "docs" / "trust.md").read_text("utf-8")
-READING_PATH = [KERNEL / name for name in re.findall(r"(?m)^\| \d+ \| `(\w+\.py)` \|", PAGE)]
+READING_PATH = [
+    KERNEL / f"{name}.py"
+    for name in (
+        "core/family",
+        "induction/rules",
+        "locality/cells",
+        "induction/bounds",
+        "locality/lemmas",
+        "locality/signs",
+        "locality/verify",
+    )
+]
 
 
 def test_the_mathematics_of_locality_takes_at_most_700_lines():
@@ -64,7 +75,7 @@ def test_every_error_code_is_documented():
     page = (ROOT / "docs" / "format.md").read_text("utf-8").partition("## Error codes")[2]
     documented = set(re.findall(r"`([\w-]+)`", "".join(re.findall(r"(?m)^\|[^|]*", page))))
     used = set()
-    for file in [*KERNEL.glob("*.py"), *(ROOT / "certify" / "checking").rglob("*.py")]:
+    for file in [*KERNEL.rglob("*.py"), *(ROOT / "certify" / "checking").rglob("*.py")]:
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             name = ast.unparse(node.func).split(".")[-1] if isinstance(node, ast.Call) else ""
             if name != "at" and hasattr(errors, name) and isinstance(node.args[0], ast.Constant):

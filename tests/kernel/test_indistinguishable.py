@@ -2,7 +2,7 @@
 
 import pytest
 
-from certify.kernel.errors import KernelError
+from certify.kernel.core.errors import KernelError
 from certify.kernel.verdict import verify
 from tests.kernel.forge import changed, encoded
 

@@ -49,9 +49,9 @@ def alone(tmp_path):
 
 def test_the_kernel_imports_only_itself_and_three_libraries():
     outside = {name.split(".")[0] for name in imports(KERNEL)} - sys.stdlib_module_names
-    assert outside == {"", "flint", "msgspec", "z3"}
+    assert outside == {"", "flint", "msgspec"}
     levels = {node.level for _, node in nodes(KERNEL) if isinstance(node, ast.ImportFrom)}
-    assert levels == {0, 1}
+    assert levels == {0, 1, 2}
 
 
 @pytest.mark.parametrize("package", ["generate", "language"])
@@ -75,7 +75,7 @@ def test_no_assert_and_no_float():
 def test_one_file_names_arb():
     naming = [
         file.name
-        for file in KERNEL.glob("*.py")
+        for file in KERNEL.rglob("*.py")
         if re.search(r"(?i)\barb", file.read_text("utf-8"))
     ]
     assert naming == ["balls.py"]

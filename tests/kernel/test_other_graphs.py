@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 from flint import fmpq
 
-from certify.kernel.hub_family import HubRecord, read_family
-from certify.kernel.reader import shaped
+from certify.kernel.core.graphs import HubRecord, read_family
+from certify.kernel.core.reader import shaped
 from tests.kernel.forge import GONE, ONE, RELU, edit, malformed, outcome, rejected
 from tests.mutation.truth import falsehoods
 

@@ -7,8 +7,8 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.ring import ALPHA as A
-from certify.kernel.ring import U1, U2
+from certify.kernel.core.ring import ALPHA as A
+from certify.kernel.core.ring import U1, U2
 from certify.kernel.verdict import verify
 from tests import plain
 from tests.kernel.forge import changed, encoded, outcome, product, split, sum_of, with_lemmas
@@ -34,7 +34,7 @@ def _real_graph(n, u1, u2, alpha):
 def test_verified_vectors_are_the_values_on_a_real_graph(name):
     certificate, n = bases()[name], 19
     theta = Fraction(6, 19), Fraction(5, 19), Fraction(10, 19)
-    proof = verify(encoded(certificate), "exact").proof
+    proof = verify(encoded(certificate)).proof
     cells = certificate["cells"]
     signs = {k for k, p in proof.walls.oriented.items() if p(0, *map(fmpq, map(str, theta))) > 0}
     (cell,) = (i for i, c in enumerate(cells) if signs.issuperset(c["signs"]))

@@ -3,7 +3,7 @@
 import pytest
 
 import certify
-from certify.kernel import budget, reader
+from certify.kernel.core import budget, reader
 from tests.kernel import forge
 from tests.kernel.forge import edit, encoded, nested, outcome
 from tests.kernel.misreadings import LONG

@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.kernel import reader
-from certify.kernel.errors import Rejected
-from certify.kernel.paper_family import PAPER
-from certify.kernel.ring import ALPHA, U1, U2, N
+from certify.kernel.core import reader
+from certify.kernel.core.errors import Rejected
+from certify.kernel.core.family import PAPER
+from certify.kernel.core.ring import ALPHA, U1, U2, N
 from certify.kernel.separation import BothSides
 from certify.kernel.verdict import verify
 from tests.samples import MARKERS, random_expression, random_theta
@@ -39,7 +39,7 @@ def best_forgery(text, **changes):
     """The code that is left once the stated values have been made the derived ones."""
     while True:
         try:
-            verify(bytes(about(text, **changes)), "exact")
+            verify(bytes(about(text, **changes)))
         except Rejected as error:
             if error.code != "vector":
                 return error.code

@@ -10,13 +10,21 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel import partitions, rules, shortcuts
-from certify.kernel.arithmetic import up_to_scale
-from certify.kernel.by_cell import ByCell, everywhere, known_sign, look_up, merged, on_each_cell
-from certify.kernel.paper_family import HIGH, LOW, PAPER, mirrored
-from certify.kernel.ring import ALPHA, RING, U1, U2, ZERO, N
-from certify.kernel.signs import CellSigns
-from certify.kernel.steps import Aggregate, cited
+from certify.kernel.core.family import HIGH, LOW, PAPER, mirrored
+from certify.kernel.core.ring import ALPHA, RING, U1, U2, ZERO, N
+from certify.kernel.core.steps import Aggregate, cited
+from certify.kernel.fast import shortcuts
+from certify.kernel.induction import partitions, rules
+from certify.kernel.induction.by_cell import (
+    ByCell,
+    everywhere,
+    known_sign,
+    look_up,
+    merged,
+    on_each_cell,
+)
+from certify.kernel.locality.signs import CellSigns
+from certify.kernel.locality.verify import ByRules
 from certify.kernel.verdict import verify
 from tests.kernel.forge import changed, encoded, left_to_derive, outcome
 from tests.mutation.bases import network
@@ -58,10 +66,14 @@ def on_cells(vector, cells):
     return [[list(entry.on(cell)) for entry in vector] for cell in cells]
 
 
+def taken_as_positive(signs):
+    return {str(p / abs(p.leading_coefficient())) for p in chain(*signs.plain)}
+
+
 def assert_leading_terms_agree(source):
     """With every step left to be derived: the same vectors, tops and signs as by the rules."""
     certificate = left_to_derive(certify.prove(source).data)
-    proof = verify(encoded(certificate), "exact").proof
+    proof = verify(encoded(certificate)).proof
     steps, count = proof.expression.steps, len(proof.body.cells)
     cells = range(0, count, 1 + count // 30)
     new_signs = partial(CellSigns, proof.walls, proof.truth_of)
@@ -71,7 +83,10 @@ def assert_leading_terms_agree(source):
         quick.postpone(number, quick_signs)
         plain.append(rules.derive(step, [plain[i] for i in cited(step)], PAPER, plain_signs))
         assert quick_signs.consulted == plain_signs.consulted
-        settled = [set(map(up_to_scale, chain(*s.plain))) for s in (quick_signs, plain_signs)]
+        settled = [
+            {str(p / abs(p.leading_coefficient())) for p in chain(*s.plain)}
+            for s in (quick_signs, plain_signs)
+        ]
         assert settled[0] == settled[1]
     for number, vector in enumerate(plain):
         top = quick.top(number)
@@ -105,7 +120,7 @@ def test_leading_terms_on_other_shapes(make, seed):
 def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
     assert_leading_terms_agree(flat_above_linear_layers())
     certificate = left_to_derive(certify.prove(flat_above_linear_layers()).data)
-    proof = verify(encoded(certificate), "exact").proof
+    proof = verify(encoded(certificate)).proof
     assert proof.vectors.foldable([len(proof.body.steps) - 2])
 
 
@@ -120,8 +135,7 @@ def test_a_stated_layer_is_rejected_as_by_the_rule(monkeypatch, text):
         certificate | {"lemmas": []},
     ]
     fast = list(map(outcome, variants))
-    derive = shortcuts.Vectors.derive
-    monkeypatch.setattr(shortcuts.Vectors, "derive", lambda *args, by_rule: derive(*args, True))
+    monkeypatch.setattr(shortcuts, "Vectors", lambda steps, _: ByRules(steps))
     slow = list(map(outcome, variants))
     for found in fast + slow:  # The shortcut names a coefficient only up to a factor.
         found.pop("expected" if found.get("code") == "sign" else "", None)

@@ -8,10 +8,11 @@ import threading
 import pytest
 import z3
 
-from certify.kernel import lemmas, solver
-from certify.kernel.errors import KernelError
-from certify.kernel.ring import RING
-from certify.kernel.sign_claims import SignClaim, SignClaims
+from certify.checking import solver
+from certify.checking.sign_claims import SignClaim, SignClaims
+from certify.kernel.core.errors import KernelError
+from certify.kernel.core.ring import RING
+from certify.kernel.locality import lemmas
 from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, sum_of, with_lemmas
 from tests.kernel.mistakes import U
 

@@ -8,10 +8,10 @@ from flint import fmpq, fmpz
 
 import certify
 from certify.evaluate import eventual
-from certify.kernel.errors import Rejected
-from certify.kernel.expression import read_expression
-from certify.kernel.ring import N
-from certify.kernel.threshold import positive_from, values_from
+from certify.kernel.core.errors import Rejected
+from certify.kernel.core.expression import read_expression
+from certify.kernel.core.ring import N
+from certify.kernel.induction.threshold import positive_from, values_from
 from tests import plain
 from tests.mutation.bases import bases
 from tests.samples import GALLERY, random_theta

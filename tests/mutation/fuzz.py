@@ -12,7 +12,7 @@ from collections import Counter
 from fractions import Fraction
 
 import certify
-from certify.kernel.expression import read_expression
+from certify.kernel.core.expression import read_expression
 from certify.language.to_json import statement
 from certify.support.files import decode
 from tests import plain

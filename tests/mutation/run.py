@@ -14,9 +14,12 @@ from functools import cache
 from itertools import islice
 
 from certify.checking.lean_checker import ask_lean, build_checker
-from certify.kernel.errors import KernelError
-from certify.kernel.expression import read_expression
+from certify.checking.sign_claims import sign_claims
+from certify.checking.solver import second_opinion
+from certify.kernel.core.errors import KernelError
+from certify.kernel.core.expression import read_expression
 from certify.kernel.verdict import verify
+from certify.support.progress import silent
 from tests import plain
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator
@@ -60,7 +63,8 @@ def judge(mutant, rng):
     """The kernel's verdict, and what is wrong with it."""
     about_signs = mutant.path[0] in ("polynomials", "auxiliary", "lemmas")
     try:
-        result = verify(mutant.data, "auto" if about_signs else "exact")
+        result = verify(mutant.data)
+        second_opinion(sign_claims(result.proof), "auto" if about_signs else "exact", silent)
     except KernelError as error:
         verdict = "undecided" if error.code == "limit" else error.verdict
         return verdict, [str(error)] if error.status == 70 else []

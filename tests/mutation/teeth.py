@@ -20,9 +20,9 @@ from typing import NamedTuple
 import pytest
 from _pytest.runner import runtestprotocol
 
-from certify.kernel import errors
+from certify.kernel.core import errors
 
-KERNEL = Path(errors.__file__).parent
+KERNEL = Path(errors.__file__).parents[1]
 TESTS = Path(__file__).parents[1] / "kernel"
 _SLOW = ("test_budget.py", "test_isolation.py", "test_properties.py")
 _SECONDS = 15
@@ -38,7 +38,7 @@ class Check(NamedTuple):
 
     def __str__(self):
         change = f"{ast.unparse(self.node)[:70]}  ->  {ast.unparse(self.replacement)}"
-        return f"{self.file.name}:{self.line}: {change}"
+        return f"{self.file.relative_to(KERNEL)}:{self.line}: {change}"
 
 
 def _is_raise(node):
@@ -72,7 +72,7 @@ def _parts(test, passing):
 
 
 def checks():
-    trees = {file: ast.parse(file.read_text("utf-8")) for file in sorted(KERNEL.glob("*.py"))}
+    trees = {file: ast.parse(file.read_text("utf-8")) for file in sorted(KERNEL.rglob("*.py"))}
     guards = {node.name for tree in trees.values() for node in ast.walk(tree) if _is_guard(node)}
     for file, tree in trees.items():
         for node in ast.walk(tree):

@@ -8,7 +8,7 @@ import pytest
 import certify
 from certify.checking import lean_checker as crosscheck
 from certify.kernel import claims
-from certify.kernel.expression import read_expression
+from certify.kernel.core.expression import read_expression
 from tests.kernel.forge import ALL_RULES, WALL, encoded, wall
 from tests.kernel.mistakes import MISTAKES
 from tests.mutation.bases import bases

@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
-from certify.kernel import lemmas, refutation, stated
-from certify.kernel.family import Family
+from certify.kernel.core.family import Family
 from certify.kernel.kinds import KINDS
+from certify.kernel.locality import lemmas, stated
+from certify.kernel.refutation import verify as refutation
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator

@@ -1,0 +1,1 @@
+"""What every kind needs: strict reading, expressions, families of graphs and the budget."""

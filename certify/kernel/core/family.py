@@ -1,0 +1,86 @@
+"""A family of graphs G_N(θ), by all that an expression can see of it (Lemma 5.1).
+
+`PAPER` is that of Sections 4 and 5. None of it is from the file.
+"""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+from msgspec import Struct
+
+from .errors import Rejected
+from .ring import ALPHA, ONE, U1, U2, ZERO, N, Point, Poly
+
+
+class Family(Struct, frozen=True, eq=False):
+    """The kernel builds each one itself, so that its graphs are known to exist."""
+
+    classes: Sequence[str]
+    sizes: Sequence[Poly]
+    """The number of nodes in each class."""
+    features: Sequence[Sequence[int]]
+    """For each feature, its value on each class."""
+    quotient: Sequence[Sequence[Poly]]
+    """D: a node of class x has `quotient[x][y]` neighbours in class y."""
+    judged: int
+    """The class on which a query's verdict is read."""
+    ranges: Sequence[tuple[fmpq, fmpq | None]]
+    """Θ: the open ranges of u1, u2 and α. One may have no upper end."""
+
+    def in_theta(self, point: Point) -> bool:
+        sides = zip(self.ranges, point[1:], strict=True)
+        return all(low < x and (high is None or x < high) for (low, high), x in sides)
+
+    def has_graph(self, point: Point) -> bool:
+        """Whether θ is in Θ and N is θ-admissible (Section 4)."""
+        n, u1, u2, alpha = point
+        whole = all(x.q == 1 for x in (n, n * u1, n * u2, 2 * n * alpha))
+        return self.in_theta(point) and n > 0 and whole
+
+
+def feature_values(features: Sequence[Sequence[int]], index: int) -> Sequence[int]:
+    if index > len(features):
+        raise Rejected("feature", f"P{index} is used, but the graphs have no such feature")
+    return features[index - 1]
+
+
+# The two tracks share one range. `mirrored`, and the removal of u from a lemma, rest on that.
+U_LOW, U_HIGH = fmpq(1, 4), fmpq(1, 3)
+ALPHA_LOW, ALPHA_HIGH = fmpq(1, 2), fmpq(2, 3)
+
+LOW: Point = (fmpq(0), U_LOW, U_LOW, ALPHA_LOW)
+HIGH: Point = (fmpq(0), U_HIGH, U_HIGH, ALPHA_HIGH)
+"""The corners of the open box Θ."""
+
+PAPER = Family(
+    classes=("O", "W1+", "W1-", "W2+", "W2-"),
+    sizes=[2 * N] * 5,
+    features=[(0, 1, 0, 1, 0)],
+    quotient=(
+        (2 * N * ALPHA, ONE, ONE, ONE, ONE),
+        (ONE, N * (1 + U1), N * (1 - U1), ZERO, ZERO),
+        (ONE, N * (1 - U1), N * (1 + U1), ZERO, ZERO),
+        (ONE, ZERO, ZERO, N * (1 + U2), N * (1 - U2)),
+        (ONE, ZERO, ZERO, N * (1 - U2), N * (1 + U2)),
+    ),
+    judged=0,
+    ranges=((U_LOW, U_HIGH), (U_LOW, U_HIGH), (ALPHA_LOW, ALPHA_HIGH)),
+)
+
+
+def mirrored(p: Poly) -> Poly:
+    """p with u1 and u2 exchanged. That exchange maps Θ onto itself."""
+    return p.compose(N, U2, U1, ALPHA)
+
+
+def is_cylindrical(p: Poly) -> bool:
+    _, in_u1, in_u2, _ = p.degrees()
+    return in_u1 <= 0 or in_u2 <= 0
+
+
+def in_a(i: int, q: Poly) -> bool:
+    """Membership of A_0 = ℝ + Nℝ[N, α] or A_i = ℝ + Nℝ[N, u_i, α]."""
+    if q.is_constant():
+        return True
+    _, in_u1, in_u2, _ = q.degrees()
+    return (i == 1 or in_u1 == 0) and (i == 2 or in_u2 == 0) and (q % N).is_constant()

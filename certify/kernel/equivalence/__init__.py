@@ -1,0 +1,1 @@
+"""Equivalence certificates. `verify.py` is the entry."""

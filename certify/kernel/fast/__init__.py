@@ -1,0 +1,1 @@
+"""Shortcuts to the vectors that `induction/rules.py` gives. `--plain` never imports them."""

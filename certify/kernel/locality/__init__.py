@@ -1,0 +1,1 @@
+"""Locality certificates. `verify.py` is the entry."""

@@ -1,0 +1,1 @@
+"""Refutations, exact or by balls. `verify.py` is the entry."""
