@@ -10,7 +10,6 @@ from certify.kernel.core.family import PAPER, U_HIGH, U_LOW, Family
 from certify.kernel.core.ring import PARAMETERS, RING, Poly
 from certify.kernel.equivalence.verify import Equivalence
 from certify.kernel.indistinguishable import Indistinguishable
-from certify.kernel.induction.bounds import plain_sign
 from certify.kernel.kinds import Proof
 from certify.kernel.locality.lemmas import LemmaChecker
 from certify.kernel.locality.records import Lemma, Product, Sum
@@ -44,11 +43,6 @@ def sign_claims(proof: Proof) -> SignClaims:
         case Locality():
             checker = LemmaChecker(proof.walls)
             lemmas = (_of_lemma(lemma, checker) for lemma in proof.body.lemmas)
-            listed = (
-                p * plain_sign(p)
-                for sign, p in proof.walls.oriented.items()
-                if sign > 0 and plain_sign(p)
-            )
             return SignClaims(len(proof.body.lemmas), lemmas, _plain(chain(*proof.plain)))
         case Separation():
             positive = proof.signs.positive_in_box.values()
