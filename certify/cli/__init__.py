@@ -11,12 +11,12 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import takewhile
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from certify import __version__
 from certify.cli.output import fail, take_over_streams
 from certify.support.errors import CertifyError, InputError, Status
-from certify.support.files import discard_drafts
+from certify.support.outputs import all_or_nothing, undo_unfinished
 from certify.support.stopping import Terminated, on_abort, unwind_on_termination
 
 COMMANDS = {
@@ -41,7 +41,23 @@ _BUG = "This is a bug in certify. No claim is made."
 _OUT_OF_MEMORY = "out of memory; no claim is made"
 
 
+class _StoreOnce(argparse.Action):
+    """argparse's own action keeps the last of several values, and drops the others unseen."""
+
+    def __call__(self, parser: Any, args: Any, value: Any, option: str | None = None) -> None:
+        if option:
+            if self in parser.given:
+                raise InputError(f"{option} is given twice, and takes one value")
+            parser.given.add(self)
+        setattr(args, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.given: set[argparse.Action] = set()
+        self.register("action", None, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\n{self.format_usage().rstrip()}")
 
@@ -93,7 +109,9 @@ def main(argv: Sequence[str] | None = None) -> Status:
     try:
         args = _parse(argv)
         as_json = args.json
-        status: Status = args.run(args)
+        outputs = getattr(args, "output", None) or []
+        with all_or_nothing([outputs] if isinstance(outputs, str) else outputs):
+            status: Status = args.run(args)
         sys.stdout.flush()
         return status
     except CertifyError as error:
@@ -130,7 +148,7 @@ def program() -> NoReturn:
     def aborted(out_of_memory: bool) -> None:
         ending = Status.NO_CLAIM if out_of_memory else Status.BUG
         try:
-            discard_drafts()
+            undo_unfinished()
             fail(ending, _OUT_OF_MEMORY if out_of_memory else f"a library aborted. {_BUG}", as_json)
         finally:
             os._exit(ending)

@@ -41,12 +41,11 @@ def read_features(args: Namespace) -> dict[str, str]:
 
 
 def read_input(args: Namespace) -> Expression:
-    """The expression that `add_input` asked for. It is never the file that `-o` replaces."""
+    """The expression that `add_input` asked for."""
     if (args.input is None) == (args.text is None):
         raise InputError("give one INPUT file, or -e 'EXPRESSION'")
     if args.input is None:
         return parse(args.text)
-    spare(args.input, getattr(args, "output", None))
     return _load(args.input)
 
 
@@ -57,6 +56,12 @@ def read_option(word: str | None) -> Expression | None:
     return parse(word[3:]) if word.startswith("-e=") else _load(word)
 
 
+def spare(source: str, output: str | None) -> None:
+    """Refuse to write over a file that is being read."""
+    if output and all(map(os.path.exists, (source, output))) and os.path.samefile(source, output):
+        raise InputError(f"{output} is an input; write the result to another file")
+
+
 def _load(word: str) -> Expression:
     try:
         return load(word)
@@ -64,9 +69,3 @@ def _load(word: str) -> Expression:
         if word == "-" or os.path.exists(word) or word.lower().endswith(SUFFIXES):
             raise
         raise UnreadableFile(f"{error}; if that is an expression, put -e before it") from None
-
-
-def spare(source: str, output: str | None) -> None:
-    """Refuse to write over a file that is being read."""
-    if output and all(map(os.path.exists, (source, output))) and os.path.samefile(source, output):
-        raise InputError(f"{output} is an input; write the result to another file")

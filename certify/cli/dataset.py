@@ -1,6 +1,7 @@
 """`certify dataset`."""
 
 from argparse import ArgumentParser, Namespace
+from inspect import signature
 from pathlib import Path
 
 from certify.algebra.numbers import exact
@@ -22,7 +23,7 @@ _RANGES = {"train_n": "the range of N for training", "test_n": "the same for tes
 
 
 def configure(parser: ArgumentParser) -> None:
-    defaults = dataset.__kwdefaults__ or {}
+    defaults = {name: given.default for name, given in signature(dataset).parameters.items()}
     parser.add_argument("-o", "--output", required=True, metavar="FOLDER", help="a new folder")
     for name, text in (_COUNTS | _RANGES).items():
         default = defaults[name] if name in _COUNTS else ":".join(map(str, defaults[name]))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.checking.check import check
-from certify.cli.arguments import add_input, add_simplify, read_input, spare
+from certify.cli.arguments import add_input, add_simplify, read_input
 from certify.cli.claims import separation_lines, separation_record
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.decide import Decision, decide
@@ -43,8 +43,6 @@ def _names(text: str) -> list[str]:
 
 
 def run(args: Namespace) -> Status:
-    for source in filter(None, (args.pattern, args.data)):
-        spare(source, args.output)
     options = ("pattern", "data", "layers", "labels", "features", "simplify")
     query = None if args.input is None and args.text is None else read_input(args)
     with progress_bar() as progress:

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import spare
 from certify.families.family import Family
 from certify.families.paper import PAPER
 
@@ -17,5 +16,4 @@ def read_family(args: Namespace) -> Family:
         return PAPER
     from certify.checking.decoding import family_of
 
-    spare(args.family, getattr(args, "output", None))
     return family_of(args.family)

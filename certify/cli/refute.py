@@ -1,17 +1,16 @@
 """`certify refute`."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from certify.cli.arguments import add_input, read_input, read_option, spare
+from certify.cli.arguments import add_input, read_input, read_option
 from certify.cli.claims import refutation_lines
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import fail, one_line, progress_bar, report
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.refute import refute
-from certify.support.errors import InputError, NoClaim, Status
+from certify.support.errors import InputError, NoClaim, Status, UnwritableFile
+from certify.support.outputs import all_or_nothing
 
 if TYPE_CHECKING:
     from certify.torch.replay import Replay
@@ -31,15 +30,21 @@ def run(args: Namespace) -> Status:
     files = {"graph": args.write_graph} if args.write_graph else {}
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
     _check_files(args, list(files.values()))
-    expression = read_input(args)
-    target = read_option(args.target)
+    with all_or_nothing(files.values()):
+        expression, target = read_input(args), read_option(args.target)
     with progress_bar() as progress:
         certificate = refute(expression, target=target, progress=progress)
     certificate.write(args.output)
-    _report(args, certificate.data, _replays(args, certificate))
+    lacking = None
     for name, file in files.items():
-        _write_graph(certificate, name, file)
-    return Status.OK
+        try:
+            _write_graph(certificate, name, file)
+        except UnwritableFile:
+            raise
+        except (InputError, NoClaim) as error:  # The certificate stands without that graph.
+            lacking = error.status, f"the certificate is written, but {file} is not: {error}"
+    _report(args, certificate.data, _replays(args, certificate))
+    return fail(*lacking, args.json) if lacking else Status.OK
 
 
 def _write_graph(certificate: Certificate, name: str, file: str) -> None:
@@ -47,22 +52,14 @@ def _write_graph(certificate: Certificate, name: str, file: str) -> None:
 
     witness = witnesses(certificate.data).get(name)
     if witness is None:
-        raise NoClaim(f"no pair was found, so {file} is not written")
-    try:
-        write_witness(witness, file)
-    except InputError as error:
-        raise InputError(f"the certificate is written, but {file} is not: {error}") from None
+        raise NoClaim("no pair was found")
+    write_witness(witness, file)
 
 
 def _check_files(args: Namespace, graphs: list[str]) -> None:
     """Refuse before the search what would go wrong after it."""
-    outputs = [args.output, *graphs]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise InputError("the certificate and each graph need a file of their own")
     if args.input == args.target == "-":
         raise InputError("standard input can hold the expression or the target, not both")
-    for source, output in product(filter(None, (args.input, args.target)), outputs):
-        spare(source, output)
     for file in graphs:
         from certify.graphs.formats import format_of
 

@@ -8,13 +8,12 @@ from typing import Any
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, report
 from certify.cli.usage import add_usage
-from certify.datasets.folders import empty_folder
 from certify.screening.architecture import architecture
 from certify.screening.goals import goal_of, names_a_pattern
 from certify.screening.one_model import Options
 from certify.screening.screen import screenings
 from certify.support.errors import InputError, Status, worst
-from certify.support.files import atomic
+from certify.support.outputs import atomic, empty_folder
 from certify.support.workers import Workers
 from certify.torch.interface import Usage
 

@@ -1,16 +1,13 @@
 """`certify train`."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from certify.cli.arguments import add_features, add_simplify, read_features, read_option, spare
+from certify.cli.arguments import add_features, add_simplify, read_features, read_option
 from certify.cli.output import one_line, progress_bar, report
-from certify.datasets.folders import MANIFEST
 from certify.support.errors import Status
-from certify.support.files import atomic
+from certify.support.outputs import atomic
 from certify.training.data import Accuracy
-from certify.training.own_graphs import Reading
 from certify.training.train import train
 from certify.training.trained import Trained
 
@@ -44,7 +41,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    _spare_inputs(args)
     with atomic(args.output) as file, progress_bar() as progress:  # A bad path shows at once.
         result = train(
             _one_or_many(args.data),
@@ -61,16 +57,6 @@ def run(args: Namespace) -> Status:
         file.write(result.text.encode())
     report(args, {"file": args.output, **_record(result)}, _text(args.output, result))
     return Status.OK
-
-
-def _spare_inputs(args: Namespace) -> None:
-    label_files = Reading(args.labels, read_features(args), args.simplify).files()
-    for source in filter(None, (*args.data, *args.test, *label_files, args.target)):
-        spare(source, args.output)
-    for folder in filter(os.path.isdir, (*args.data, *args.test)):
-        for name in os.listdir(folder):
-            if name == MANIFEST or name.endswith((".jsonl", ".txt")):
-                spare(os.path.join(folder, name), args.output)
 
 
 def _one_or_many(paths: list[str]) -> str | list[str] | None:

@@ -8,7 +8,7 @@ from certify.generate.translation import translate
 from certify.language.printing import as_text
 from certify.support import limits
 from certify.support.errors import Status
-from certify.support.files import atomic
+from certify.support.outputs import atomic
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,7 +8,6 @@ from typing import Any
 from flint import fmpz
 
 from certify.datasets.failures import Exact, Failures, Observed, judge_of
-from certify.datasets.folders import require_empty
 from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import Target, separated
 from certify.datasets.write import Split, manifest_of, require_buildable, write_dataset
@@ -17,6 +16,7 @@ from certify.inputs import Source
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath
+from certify.support.outputs import all_or_nothing, empty_folder
 from certify.support.progress import Progress, silent
 from certify.torch.interface import Part, Usage
 
@@ -27,6 +27,7 @@ N_DIGITS = 1_000
 _TRAIN_N = (10, 40)
 
 
+@all_or_nothing()
 def dataset(
     folder: StrPath,
     *,
@@ -49,7 +50,7 @@ def dataset(
     (a module, an expression or a `Path`) adds the split `failures` and changes no other.
     """
     _check_options(train, test, pairs, train_n, test_n)
-    require_empty(folder)
+    empty_folder(folder)
     labelling = separated(target, progress)
     usage = Usage(inputs, output, len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)

@@ -5,12 +5,14 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from certify.datasets.folders import MANIFEST
 from certify.families.family import Family
 from certify.families.hub import family_from_json
 from certify.families.theta import Instance
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
+from certify.support.outputs import spare_folder
+
+MANIFEST = "dataset.json"
 
 
 class Example(NamedTuple):
@@ -41,6 +43,7 @@ class _Record(msgspec.Struct):
 
 def read_split(folder: StrPath, split: str) -> Split:
     """The target is left unread, so that a trainer sees only graphs and labels."""
+    spare_folder(folder, (os.sep + MANIFEST, ".jsonl", ".npz"))
     try:
         manifest = msgspec.json.decode(read_bytes(os.path.join(folder, MANIFEST)), type=_Manifest)
         if split not in manifest.splits:

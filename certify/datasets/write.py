@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from certify.datasets.folders import MANIFEST, empty_folder
+from certify.datasets.read import MANIFEST
 from certify.datasets.target import Target
 from certify.evaluate.quotient import class_values
 from certify.families.family import Family
@@ -17,7 +17,7 @@ from certify.families.theta import Instance
 from certify.graphs.build import family_graph
 from certify.language.printing import as_text
 from certify.support import limits
-from certify.support.files import atomic
+from certify.support.outputs import atomic, empty_folder
 from certify.support.progress import Progress
 
 EDGES_IN_ALL = 2_000_000_000
@@ -50,7 +50,6 @@ def write_dataset(
 ) -> None:
     built = [graph for split in splits.values() for graph in split if graph.n <= graphs_up_to]
     require_buildable(target.family, built, "; lower the N up to which graphs are built")
-    empty_folder(folder)
     for name, split in splits.items():
         if any(graph.n <= graphs_up_to for graph in split):
             empty_folder(os.path.join(folder, name))

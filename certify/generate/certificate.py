@@ -12,7 +12,8 @@ from certify.families.paper import PAPER
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.support import limits
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
+from certify.support.outputs import atomic
 
 
 class Certificate:

@@ -13,7 +13,8 @@ from certify.graphs.formats import format_of
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits
 from certify.support.errors import InputError
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
+from certify.support.outputs import atomic
 
 
 def graph(

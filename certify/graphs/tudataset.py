@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from certify.graphs.raw import RawGraph
 from certify.support.errors import InputError, about
 from certify.support.files import StrPath, decode, read_bytes
+from certify.support.outputs import spare_folder
 
 _EDGES = "_A.txt"
 
 
 def read(folder: StrPath) -> RawGraph:
     """Nodes are numbered from 1 through all the graphs, as in the files."""
+    spare_folder(folder, (".txt",))
     prefix = _prefix(Path(folder))
     indicator = _table(f"{prefix}_graph_indicator.txt", np.int64, width=1).ravel()
     size = len(indicator)

@@ -12,7 +12,8 @@ from certify.graphs.build import class_nodes, family_graph
 from certify.graphs.formats import format_of
 from certify.graphs.simple import Graph
 from certify.support import limits
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
+from certify.support.outputs import atomic
 
 
 class FamilyWitness(NamedTuple):

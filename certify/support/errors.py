@@ -49,6 +49,10 @@ class UnreadableFile(InputError):
     """A file that cannot be opened or decoded. The message names it."""
 
 
+class UnwritableFile(InputError):
+    """An output that cannot or may not be written. The message names it."""
+
+
 class NoClaim(CertifyError):
     """No certificate was found, or a budget was spent."""
 

@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from certify.support.errors import CertifyError, InputError, Status
-from certify.support.files import discard_drafts, read_bytes
+from certify.support.files import read_bytes
+from certify.support.outputs import undo_unfinished
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -93,7 +94,7 @@ def _end_with_parent() -> None:
     from threading import Thread
 
     def leave(*_: object) -> None:
-        discard_drafts()
+        undo_unfinished()
         os._exit(Status.TERMINATED)
 
     def watch() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from certify.datasets.folders import MANIFEST
+from certify.datasets.read import MANIFEST
 from certify.generate.decide import decide
 from certify.inputs import Source
 from certify.screening.architecture import architecture

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from certify.inputs import parse
 from certify.language.expression import Expression
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
+from certify.support.outputs import atomic
 from certify.support.progress import Progress
 from certify.training.batch import unfold
 from certify.training.data import Accuracy, Data

@@ -72,7 +72,7 @@ def test_json_for_every_other_ending(cli, monkeypatch, error, status):
 
 ABORTING = """
 import os, flint, certify.cli, certify.cli.prove
-from certify.support.files import atomic
+from certify.support.outputs import atomic
 
 def run(args):
     with atomic(args.output):
