@@ -106,3 +106,14 @@ def test_unknown_says_what_was_searched_and_writes_nothing(cli, tmp_path):
 )
 def test_what_cannot_be_decided_is_refused(words, cli):
     assert cli("decide", *words).status == 2
+
+
+def test_a_huge_constant_is_a_bound_like_any_other():
+    decision = certify.decide("◇ReLU(◇P − ◇¬P) > 10^900")
+    assert decision.verdict == "expressible" and certify.check(decision.certificate)
+
+
+def test_the_obstacle_inside_a_comparison_is_named():
+    relus = " + ".join(f"relu(agg(P{k}) - agg(P{k + 1}))" for k in range(1, 8))
+    with pytest.raises(certify.NoClaim, match="side by side"):
+        express(certify.parse(f"{relus} > agg(1)"))

@@ -5,7 +5,6 @@ function. Arguments that differ by scale and shift share their ReLU, so ReLUs of
 the ReLU of a bounded argument is a line.
 """
 
-from contextlib import suppress
 from typing import NamedTuple, assert_never
 
 from flint import fmpq
@@ -112,9 +111,11 @@ class NormalForm:
     def _saturating(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
         splits: list[Split] = []
         if self.atoms.growing(argument) and sigma.breakpoints:
-            with suppress(Stuck):  # The atom may yet cancel, or be clamped with others.
+            try:
                 alike = self.windows.alike(argument, _window(sigma))
                 argument, splits = alike.form, list(alike.splits(self.derivation))
+            except Stuck as error:  # The atom may yet cancel, or be clamped with others.
+                self.windows.obstacles[argument] = str(error)
         if not argument.varying:
             return constant(sigma(argument.offset)), splits
         number = self.atoms.applied(sigma, argument)

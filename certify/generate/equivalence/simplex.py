@@ -18,8 +18,6 @@ Value = tuple[fmpq, fmpq]
 """a + b·ε for a small ε > 0, which turns a strict bound into a weak one."""
 
 _ZERO: Value = (fmpq(0), fmpq(0))
-_FAR_BELOW = -(fmpq(2) ** 256)
-"""A lower bound beyond this one is of no use, and is not found."""
 
 
 class _Bound(NamedTuple):
@@ -68,12 +66,15 @@ class Simplex:
     def infimum(self, form: Form, facts: list[Inequality]) -> fmpq | None:
         """Of consistent facts. Each proof that the form is above a level gives a better level."""
         closure = [Inequality(fact.form) for fact in facts]  # It has the same infimum.
-        level = _FAR_BELOW
+        # A finite infimum is a ratio of determinants in these numbers, and so lies above this.
+        forms = [form, *(fact.form for fact in facts)]
+        bits = sum(c.height_bits() + 1 for each in forms for _, c in each.terms)
+        level = far_below = -(fmpq(4) ** bits) - 1
         while True:
             probe = Inequality(constant(level) - form)
             multipliers = self.contradiction([*closure, probe])
             if multipliers is None:
-                return None if level == _FAR_BELOW else level
+                return None if level == far_below else level
             shortfall = sum((c * fact.form.offset for fact, c in multipliers.items()), fmpq(0))
             level -= shortfall / multipliers[probe]
 

@@ -57,6 +57,8 @@ class Windows:
     def __init__(self, bounds: Bounds) -> None:
         self.bounds, self.derivation, self.atoms = bounds, bounds.derivation, bounds.atoms
         self._found: dict[tuple[Form, Window], Alike] = {}
+        self.obstacles: dict[Form, str] = {}
+        """For the argument of a saturating activation that keeps its ReLUs, the reason."""
 
     def alike(self, form: Form, window: Window) -> Alike:
         """Raises Stuck if no rule applies."""
@@ -86,8 +88,9 @@ class Windows:
                     constant(window.end(sign)), [self.bounds.cite(form * sign, floor)]
                 )
         relus = [(n, atom) for n in growing if isinstance(atom := self.atoms[n], Applied)]
-        if any(atom.activation.eventually_constant for _, atom in relus):
-            raise Stuck(_TOO_FAST)  # The normal form has found no window for its argument.
+        for _, atom in relus:
+            if atom.activation.eventually_constant:
+                raise Stuck(self.obstacles.get(atom.argument, _TOO_FAST))
         for number, relu in reversed(relus):
             if rewritten := self._by_term(form, window, number, relu.argument):
                 return rewritten
