@@ -19,7 +19,7 @@ from certify.language.smooth import SMOOTH_NAMES
 from certify.language.spellings import HINTS
 from certify.language.statements import Statement, statements
 from certify.language.sums import Sum, Sums, Value, only
-from certify.language.tokens import Misread, Token
+from certify.language.tokens import FEATURE, Misread, Token
 from certify.support import limits
 
 RESERVED = ("agg", "total", *BUILT_IN_NAMES)
@@ -27,7 +27,6 @@ RESERVED = ("agg", "total", *BUILT_IN_NAMES)
 
 _FUNCTIONS = (*RESERVED, "id", "min", "max", *SMOOTH_NAMES, *CONSTANT_FUNCTIONS, "ln")
 _CONSTANTS = {"pi": PI, "π": PI, "e": Real(("1", "exp"))}
-FEATURE = re.compile("P_?([1-9][0-9]{0,8}|[₁-₉][₀-₉]{0,8})")
 
 
 class _Reader(Meaning[Sum]):
@@ -145,6 +144,8 @@ class _Reader(Meaning[Sum]):
             raise Misread(tokens[0], f"{name} is used in its built-in meaning before this", hint)
 
 
+_AGGREGATION_WORDS = re.compile(r"agg(regat(e|ion)|r)?|neigh(bou?rs?)?|nbrs?|pool|over|_")
+_AGGREGATIONS = {"avg": "mean", "average": "mean", "maximum": "max", "minimum": "min"}
 _LINEAR = "MPLang is linear between activations: one factor must be a constant"
 
 
@@ -161,13 +162,18 @@ def _of_constant(call: Token, function: str, argument: Value) -> Constant:
     return operate(function, argument)
 
 
+def _why_refused(word: str) -> str | None:
+    """For the name of an aggregation that is no sum, however it is spelt: max_agg, aggMean, avg."""
+    stem = _AGGREGATION_WORDS.sub("", word.lower())
+    return REFUSED.get(_AGGREGATIONS.get(stem, stem))
+
+
 def _unknown(token: Token, what: str, known: list[str]) -> Misread:
     from difflib import get_close_matches
 
     word = token.text[:60]
-    if word.lower() in REFUSED:
+    if reason := _why_refused(word):
         hint = f"the built-in functions are {', '.join(_FUNCTIONS)}"
-        reason = REFUSED[word.lower()]
         return Misread(token, f"{word} is refused: {reason}", hint, reason)
     spelling = {name.lower(): name for name in known[:1000]}
     close = get_close_matches(word.lower(), spelling, 1)

@@ -23,10 +23,11 @@ from certify.language.expression import (
     Step,
     Total,
     cited,
+    width,
 )
-from certify.language.parser import FEATURE, RESERVED
+from certify.language.parser import RESERVED
 from certify.language.smooth import SMOOTH_NAMES, RealFactor, Smooth
-from certify.language.tokens import NAME
+from certify.language.tokens import FEATURE, NAME
 from certify.language.unfolding import Unfolding
 from certify.support.errors import InputError
 
@@ -35,6 +36,7 @@ _DEEPEST = 6
 _SHORT = 6
 """So is one of this length, such as `agg(1)`, however often it is used."""
 _LONGEST_NAME = 40
+_LONGEST_READ = 1000
 _WIDE = 8
 """A longer sum may be written over one denominator."""
 
@@ -60,6 +62,20 @@ class _Names:
 def as_text(expression: Expression) -> str:
     """The file. That of a torch model begins with comments on how the two are related."""
     return as_comments(expression) + "".join(f"{line}\n" for line in as_lines(expression))
+
+
+def as_read(expression: Expression) -> str:
+    """For a verdict: one line that shows how an input was understood, or else how large it is."""
+    layers = [step for step in expression.steps if isinstance(step, Layer)]
+    activations = ", ".join(dict.fromkeys(used.name for used in expression.activations)) or "none"
+    if layers:
+        units = ", ".join(str(width(layer)) for layer in layers)
+        return f"a network (units: {units:.200}; activations: {activations:.200})"
+    if sum(len(cited(step)) for step in expression.steps) < _LONGEST_READ:
+        text = "; ".join(as_lines(expression))
+        if len(text) <= _LONGEST_READ:
+            return text
+    return f"an expression of {len(expression.steps):,} steps (activations: {activations:.200})"
 
 
 def as_lines(expression: Expression) -> list[str]:

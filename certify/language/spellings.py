@@ -52,6 +52,7 @@ _OTHER_NOTATION = {
     r"∑ \sum sum": "write agg(e) for the sum over neighbours, and total(e) for that over all nodes",
     r"\deg deg degree": "a node's degree is agg(1)",
     r"\mathbb \mathbbm if": "a condition in brackets, such as (agg(P) > 2), is 1 or 0 already",
+    r"\# count": "to count the neighbours that satisfy a, write ◇bool(a)",
     "p0 p_0": "the features count from 1: P1, P2, ...",
 }
 HINTS = {text: hint for texts, hint in _OTHER_NOTATION.items() for text in texts.split()}

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from certify.language.comments import Comments
 from certify.language.long_sums import run_of_terms
 from certify.language.postfix import COMPARISONS
 from certify.language.spellings import CLOSERS, CONNECTIVES
-from certify.language.tokens import NAME, Misread, Token, token_at
+from certify.language.tokens import NAME, OPERAND_ENDS, Misread, Token, token_at
 from certify.support import limits
 
-_OPERAND_ENDS = ("number", "name", ")")
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _EXPONENT = re.compile(
     rf"(?P<raised>[{_SUPERSCRIPTS}]+)|\^\{{ *(?P<braced>[0-9]+) *\}}|\^(?P<bare>[0-9]+)"
@@ -52,6 +52,7 @@ class _Statements:
         self.tokens: list[Token] = []
         self.opened: list[_Bracket] = []
         self.defines: Defines = None
+        self.comments, self.begins_line = Comments(), True
 
     def read(self) -> Statement | None:
         self.tokens, self.defines = [], None
@@ -66,6 +67,8 @@ class _Statements:
             raise Misread(opener, "this bracket is never closed", hint)
         if not self.tokens:
             return None
+        if self.defines:
+            self.comments.learn(self.tokens[0].text, self.tokens)
         last = self.tokens[-1]
         self.tokens.append(Token("end", "", last.offset + len(last.text)))
         return Statement(self.defines, self.tokens)
@@ -73,11 +76,14 @@ class _Statements:
     def _next(self) -> Token:
         while True:
             token, self.position = token_at(self.text, self.position)
-            if token.kind != "blank":
+            if token.kind == "comment" and self.defines != "activation":
+                self.comments.require_comment(token, self.tokens, self.begins_line)
+            if token.kind not in ("blank", "comment"):
+                self.begins_line = token.kind == "newline"
                 return token
 
     def _after_operand(self) -> bool:
-        return bool(self.tokens) and self.tokens[-1].kind in _OPERAND_ENDS
+        return bool(self.tokens) and self.tokens[-1].kind in OPERAND_ENDS
 
     def _emit(self, at: Token, *kinds: str) -> None:
         self.tokens += (Token(kind, kind, at.offset) for kind in kinds)

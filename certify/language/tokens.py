@@ -9,6 +9,8 @@ from certify.language.spellings import HINTS, LATEX_FONTS, LATEX_LAYOUT, LATEX_N
 from certify.support.errors import InputError
 
 NAME = re.compile(r"[^\W\d]\w*")
+FEATURE = re.compile("P_?([1-9][0-9]{0,8}|[₁-₉][₀-₉]{0,8})")
+OPERAND_ENDS = ("number", "name", ")")
 _BREAK = r"\r\n?|[\n\x85\u2028\u2029]"
 _SIGNS = sorted(
     (text for text in (*SYMBOLS, *HINTS) if text[0] != "\\" and not NAME.match(text)),
@@ -19,15 +21,16 @@ _TOKEN = re.compile(
     rf" ?(?:(?P<newline>{_BREAK})"
     rf"|(?P<number>{DECIMAL})"
     rf"|(?P<name>{NAME.pattern}(?:(?<=_)\{{\w+\}})?)"
-    r"|(?P<blank>[^\S\r\n\x85\u2028\u2029]+|[\u200b\u2060\ufeff]|#[^\r\n\x85\u2028\u2029]*"
+    r"|(?P<blank>[^\S\r\n\x85\u2028\u2029]+|[\u200b\u2060\ufeff]"
     rf"|{LATEX_LAYOUT})"
+    r"|(?P<comment>#[^\r\n\x85\u2028\u2029]*)"
     rf"|(?P<font>\\(?:{LATEX_FONTS}) *\{{ *(?P<word>{NAME.pattern}) *\}})"
-    rf"|(?P<symbol>{'|'.join(map(re.escape, _SIGNS))}|\\[A-Za-z]+|\\[\\{{}}]|.))"
+    rf"|(?P<symbol>{'|'.join(map(re.escape, _SIGNS))}|\\[A-Za-z]+|\\[\\{{}}#]|.))"
 )
 
 
 class Token(NamedTuple):
-    """`kind` is `number`, `name`, `newline`, `blank`, `end`, or a symbol in its plain spelling."""
+    """`kind` is `number`, `name`, `newline`, `blank`, `comment`, `end`, or a plain symbol."""
 
     kind: str
     text: str

@@ -218,3 +218,52 @@ def test_a_long_sum_reads_as_it_does_term_by_term(seed, monkeypatch):
 def test_an_error_in_a_long_sum_has_its_place():
     with pytest.raises(certify.InputError, match="column 31: unknown name 'q'"):
         certify.parse("P" + " + 2*P" * 4 + " + 3*q" + " + 2*P" * 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "◇ReLU(◇P − ◇¬P) > 2#P",
+        "◇P > 2 #P",
+        "◇P > 2 # P",
+        "◇P > 2 # (P and not P2)  # twice the count",
+        "◇P > 2#⊤",
+        "◇P > (1/2)#¬P",
+        "◇P > sqrt(2) #red",
+        "k = 2\n◇P > k#{x : P(x)}",
+        "(◇P > #P\n + 1)",
+        "◇P > 1 and\n#P >= 2 and\nP",
+        "#P >= 2 and\n◇P > 1",
+        "#Red >= 2 and\n◇P > 1",
+        "red = P\n#red\n - 1",
+        "x = 3#P\nx",
+    ],
+)
+def test_a_hash_that_could_count_is_refused(text):
+    with pytest.raises(certify.InputError, match="could be a counting sign"):
+        certify.parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "◇P - 2 # at least three",
+        "◇P - 2 ## P",
+        "◇P - 2 #",
+        "0 - 2 + ◇P#P",
+        "0 - 2 + agg(P) #red neighbours",
+        "k = 2 # 2.0\n◇P - k",
+        "# ◇P - 3\n◇P - 2",
+        "#a comment on P\n#TODO\n#-----\n#!/usr/bin/env certify\n◇P - 2",
+        "◇P - # the threshold\n 2",
+        "◇P -\n # ◇1 -\n 2",
+    ],
+)
+def test_a_hash_that_cannot_count_opens_a_comment(text):
+    assert values(text) == values("◇P - 2")
+
+
+@pytest.mark.parametrize("name", ["max_agg", "aggMean", "avg", "mean_neighbours", "minpool"])
+def test_another_aggregation_is_refused_under_any_name(name):
+    with pytest.raises(certify.InputError, match="sums alone"):
+        certify.parse(f"{name}(P)")
