@@ -6,6 +6,7 @@ from certify.cli.arguments import add_input, read_input
 from certify.cli.claims import separation_lines, separation_record
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.separation.separate import separate
+from certify.language.printing import as_read
 from certify.support.errors import Status
 
 
@@ -15,9 +16,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
+    query = read_input(args)
     with progress_bar() as progress:
-        certificate = separate(read_input(args), progress=progress)
+        certificate = separate(query, progress=progress)
     certificate.write(args.output)
-    lines = [f"wrote {one_line(args.output)}, not yet checked", *separation_lines(certificate.data)]
-    report(args, {"file": args.output, **separation_record(certificate.data)}, "\n".join(lines))
+    record = {"file": args.output, "query": as_read(query), **separation_record(certificate.data)}
+    lines = [f"wrote {one_line(args.output)}, not yet checked", f"query: {record['query']}"]
+    report(args, record, "\n".join([*lines, *separation_lines(certificate.data)]))
     return Status.OK
