@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from certify.language.activations import BUILT_IN_NAMES
-from certify.language.spellings import CONNECTIVES
-from certify.language.tokens import FEATURE, NAME, OPERAND_ENDS, Misread, Token
+from certify.language.tokens import CONNECTIVES, FEATURE, NAME, OPERAND_ENDS, Misread, Token
 
 _SUMS = ("agg", "total")
 _OPERAND_START = re.compile(r"#+[\w(\[{¬!~◇◊⋄□⊤|\\^]")

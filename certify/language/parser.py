@@ -7,19 +7,16 @@ from unicodedata import digit
 from flint import fmpq
 
 from certify.algebra.reals import CONSTANT_FUNCTIONS, PI, Constant, Real, operate
-from certify.language import conditions
 from certify.language.activations import BUILT_IN_NAMES, REFUSED, Piecewise, activation_named
 from certify.language.builder import Builder, P
 from certify.language.definitions import define
 from certify.language.expression import Expression, Feature
-from certify.language.formula import Meaning
+from certify.language.formula import COMPARISONS, Meaning
 from certify.language.long_sums import terms_of
-from certify.language.postfix import COMPARISONS
 from certify.language.smooth import SMOOTH_NAMES
-from certify.language.spellings import HINTS
 from certify.language.statements import Statement, statements
 from certify.language.sums import Sum, Sums, Value, only
-from certify.language.tokens import FEATURE, Misread, Token
+from certify.language.tokens import FEATURE, HINTS, Misread, Token
 from certify.support import limits
 
 RESERVED = ("agg", "total", *BUILT_IN_NAMES)
@@ -64,13 +61,13 @@ class _Reader(Meaning[Sum]):
             case "terms", [a]:
                 return sums.add_to(a, ((c, self._name(name)) for c, name in terms_of(token)))
             case relation, [a, b] if relation in COMPARISONS:
-                return conditions.compare(sums, relation, a, b)
+                return sums.compare(relation, a, b)
             case "not", [a]:
-                return conditions.negation(sums, a)
+                return sums.negation(a)
             case "and", [a, b]:
-                return conditions.conjunction(sums, a, b)
+                return sums.conjunction(a, b)
             case "or", [a, b]:
-                return conditions.disjunction(sums, a, b)
+                return sums.disjunction(a, b)
             case "^", _:
                 raise Misread(token, "a power of a non-constant is refused", _LINEAR)
         raise Misread(token, f"unexpected {token.text!r}", "see docs/language.md")
@@ -117,7 +114,7 @@ class _Reader(Meaning[Sum]):
                 return self.sums.bracket(_only_argument(token, arguments))
             case "min" | "max":
                 sign = 1 if word == "max" else -1
-                return reduce(partial(conditions.extreme, self.sums, sign), arguments)
+                return reduce(partial(self.sums.extreme, sign), arguments)
             case _ if word == "ln" or word in CONSTANT_FUNCTIONS:
                 function = "log" if word == "ln" else word
                 return _of_constant(token, function, _only_argument(token, arguments))

@@ -8,10 +8,17 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from certify.language.comments import Comments
+from certify.language.formula import COMPARISONS
 from certify.language.long_sums import run_of_terms
-from certify.language.postfix import COMPARISONS
-from certify.language.spellings import CLOSERS, CONNECTIVES
-from certify.language.tokens import NAME, OPERAND_ENDS, Misread, Token, token_at
+from certify.language.tokens import (
+    CLOSERS,
+    CONNECTIVES,
+    NAME,
+    OPERAND_ENDS,
+    Misread,
+    Token,
+    token_at,
+)
 from certify.support import limits
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"

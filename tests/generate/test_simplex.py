@@ -5,7 +5,7 @@ import random
 import z3
 from flint import fmpq
 
-from certify.generate.equivalence.forms import Inequality, alone, combination
+from certify.generate.equivalence.atoms import Inequality, alone, combination
 from certify.generate.equivalence.simplex import Simplex
 
 

@@ -5,7 +5,16 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
-from certify.generate.equivalence.atoms import Applied, Over, Summed
+from certify.generate.equivalence.atoms import (
+    Applied,
+    Form,
+    Inequality,
+    Over,
+    Summed,
+    alone,
+    constant,
+    direction,
+)
 from certify.generate.equivalence.derivation import (
     Branching,
     CiteLemma,
@@ -14,7 +23,6 @@ from certify.generate.equivalence.derivation import (
     IntegerGap,
     Split,
 )
-from certify.generate.equivalence.forms import Form, Inequality, alone, constant, direction
 from certify.generate.equivalence.simplex import Simplex
 from certify.language.expression import Feature, One
 

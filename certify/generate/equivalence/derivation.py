@@ -5,8 +5,15 @@ from typing import NamedTuple, assert_never
 
 from msgspec import Struct
 
-from certify.generate.equivalence.atoms import Applied, Atoms, Over
-from certify.generate.equivalence.forms import Form, Inequality, alone, constant
+from certify.generate.equivalence.atoms import (
+    Applied,
+    Atoms,
+    Form,
+    Inequality,
+    Over,
+    alone,
+    constant,
+)
 from certify.generate.equivalence.simplex import Multipliers, Simplex
 from certify.support.errors import NoClaim
 

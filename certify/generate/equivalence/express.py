@@ -5,10 +5,9 @@ from typing import NamedTuple
 from flint import fmpq
 
 from certify.generate.certificate import Certificate
-from certify.generate.equivalence.atoms import Atoms
+from certify.generate.equivalence.atoms import Atoms, Form, Inequality
 from certify.generate.equivalence.bounds import Bounds
 from certify.generate.equivalence.derivation import Derivation, Split, Stuck
-from certify.generate.equivalence.forms import Form, Inequality
 from certify.generate.equivalence.normal_form import NormalForm, Rewritten
 from certify.generate.equivalence.windows import Window, Windows
 from certify.generate.equivalence.writer import Writer

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from certify.generate.equivalence.forms import Form, Inequality, constant
+from certify.generate.equivalence.atoms import Form, Inequality, constant
 
 Multipliers = dict[Inequality, fmpq]
 """Positive numbers under which these facts add up to something false."""

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from certify.generate.equivalence.atoms import Applied, Over
+from certify.generate.equivalence.atoms import Applied, Form, Inequality, Over, alone, constant
 from certify.generate.equivalence.bounds import Bounds
 from certify.generate.equivalence.derivation import CiteLemma, Derivation, Split, Stuck
-from certify.generate.equivalence.forms import Form, Inequality, alone, constant
 from certify.language.activations import clamp, named
 
 MOST_CASES = 6

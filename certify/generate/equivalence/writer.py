@@ -5,7 +5,7 @@ from typing import Any, assert_never
 
 from msgspec import Struct
 
-from certify.generate.equivalence.atoms import Applied, Atom, Summed, made_of
+from certify.generate.equivalence.atoms import Applied, Atom, Form, Inequality, Summed, made_of
 from certify.generate.equivalence.derivation import (
     ByArithmetic,
     BySum,
@@ -19,7 +19,6 @@ from certify.generate.equivalence.derivation import (
     Pieces,
     Split,
 )
-from certify.generate.equivalence.forms import Form, Inequality
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Feature, One
 from certify.language.to_json import activation_to_json, feature_to_json, statement
