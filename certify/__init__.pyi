@@ -22,13 +22,13 @@ from certify.inputs import parse as parse
 from certify.language.expression import Expression as Expression
 from certify.paper.audit import audit as audit
 from certify.report.explanation import explain as explain
-from certify.report.lean.compiling import lean as lean
 from certify.screening.architecture import architecture as architecture
 from certify.screening.screen import screen as screen
 from certify.support.errors import CertifyError as CertifyError
 from certify.support.errors import InputError as InputError
 from certify.support.errors import NoClaim as NoClaim
 from certify.support.errors import Rejected as Rejected
+from certify.theorems.compiling import lean as lean
 from certify.torch.from_torch import from_torch as from_torch
 from certify.torch.replay import replay as replay
 from certify.torch.to_torch import to_torch as to_torch

@@ -1,6 +1,5 @@
 """`check --lean`: the opinion of the checker that is proved sound in Lean."""
 
-import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from certify.checking.verdict import Verdict, refusal, with_line
 from certify.kernel.core import errors as kernel
 from certify.support.errors import InputError
 from certify.support.files import StrPath
-from certify.support.lake import build, find_project
+from certify.support.lake import build, find_project, started
 from certify.support.progress import Progress, silent
 
 VERDICTS = ("verified", "rejected", "malformed", "undecided")
@@ -41,10 +40,11 @@ def ask_lean(checker: str, certificates: list[bytes]) -> list[LeanVerdict]:
         with TemporaryDirectory(prefix="certify-") as folder:
             for name, data in zip(names, certificates, strict=True):
                 Path(folder, name).write_bytes(data)
-            run = subprocess.run([checker, *names], cwd=folder, capture_output=True)
+            with started([checker, *names], folder) as run:
+                output, _ = run.communicate()
     except OSError as error:
         raise InputError(f"cannot run the Lean checker {checker}: {error.strerror}") from None
-    rows = (line.split("\t") for line in run.stdout.decode(errors="replace").split("\n"))
+    rows = (line.split("\t") for line in output.split("\n"))
     found = {r[1]: LeanVerdict(r[0], r[2]) for r in rows if len(r) == 3 and r[0] in VERDICTS}
     lost = LeanVerdict("undecided", f"it stopped with status {run.returncode}")
     return [found.get(name, lost) if 0 <= run.returncode <= 3 else lost for name in names]

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import spare
+from certify.cli.arguments import read_option, spare
 from certify.cli.output import one_line, progress_bar, report
 from certify.report.explanation import explain
 from certify.support.errors import Status
@@ -22,6 +22,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help=f"{files}; may be repeated",
     )
+    parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
+    parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
     parser.add_argument("--full", action="store_true", help="leave nothing out, however large")
     parser.add_argument("--step", metavar="K", help="show one step or lemma whole")
     parser.add_argument("--cell", type=int, metavar="K", help="show the vectors on one cell whole")
@@ -31,8 +33,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Status:
     for output in args.output:
-        spare(args.certificate, output)
+        for source in filter(None, (args.certificate, args.against, args.target)):
+            spare(source, output)
     options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
+    options |= {"against": read_option(args.against), "target": read_option(args.target)}
     with progress_bar() as progress:
         shown = explain(args.certificate, *args.output, **options, progress=progress)
     record = {"file": args.certificate, "kind": shown.kind, "digest": shown.digest}

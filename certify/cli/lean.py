@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.output import one_line, progress_bar, report
-from certify.report.lean.compiling import built_proofs, lean
-from certify.support.errors import Status, worst
+from certify.support.errors import NoClaim, Status, worst
+from certify.theorems.compiling import built_proofs, lean
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,12 +18,19 @@ def run(args: Namespace) -> Status:
         with progress_bar() as progress:
             folder = str(built_proofs(args.proofs, progress))
         report(args, {"proofs": folder}, folder)
-    statuses = []
-    for file in args.files:
+    return worst([_judge(file, args) for file in args.files])
+
+
+def _judge(file: str, args: Namespace) -> Status:
+    try:
         with progress_bar() as progress:
-            compiled, output = lean(file, proofs=args.proofs, progress=progress)
-        verdict = "compiles" if compiled else "does not compile"
-        record = {"file": file, "compiles": compiled, "output": output}
-        report(args, record, f"{one_line(file)}: {verdict}\n{output}".rstrip())
-        statuses.append(Status.OK if compiled else Status.REJECTED)
-    return worst(statuses)
+            result = lean(file, proofs=args.proofs, progress=progress)
+    except NoClaim as error:
+        record = {"file": file, "compiles": None, "output": str(error), "theorems": []}
+        report(args, record, f"{one_line(file)}: undecided: {error}")
+        return Status.NO_CLAIM
+    verdict = "compiles, and proves on the standard axioms:" if result else "is refused"
+    theorems = (f"  {one_line(name)}" for name in result.theorems)
+    text = "\n".join([f"{one_line(file)}: {verdict}", *theorems, result.output]).rstrip()
+    report(args, {"file": file, **result._asdict()}, text)
+    return Status.OK if result else Status.REJECTED

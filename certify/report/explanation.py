@@ -8,18 +8,20 @@ from flint import fmpq
 
 from certify import __version__
 from certify.algebra.numbers import Number, exact
+from certify.checking.check import check, content
 from certify.checking.decoding import Signs, verified_claim
 from certify.checking.view import Verified
 from certify.report.detail import CHOSEN, FULL, SMALL, SUMMARY, Selection
 from certify.report.document import Document, Heading, Listing, Paragraph, Row
 from certify.report.kinds import report_on
 from certify.report.notation import count
-from certify.support.errors import InputError
+from certify.support.errors import InputError, Rejected
 from certify.support.files import StrPath, atomic
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
     from certify.checking.check import CertificateLike
+    from certify.inputs import Source
 
 _PAPER = "“The Boolean Power of ReLU” (arXiv 2608.12617)"
 _PAGE_STEPS, _PAGE_MEMBERS = 400, 1_000
@@ -127,7 +129,7 @@ class Explanation:
 
     def lean(self) -> str:
         """A theorem of Lean with its proof (docs/lean-checker.md)."""
-        from certify.report.lean.file import lean_file
+        from certify.theorems.statements import lean_file
 
         return lean_file(self._result)
 
@@ -187,6 +189,8 @@ def _write(path: StrPath, content: str | bytes) -> None:
 def explain(
     certificate: "CertificateLike",
     *outputs: StrPath,
+    against: "Source | None" = None,
+    target: "Source | None" = None,
     full: bool = False,
     step: int | str | None = None,
     cell: int | None = None,
@@ -196,6 +200,7 @@ def explain(
 ) -> Explanation:
     """Verify a certificate of any kind, and write each of `outputs` as its suffix asks.
 
+    With `against` or `target` it must be about that expression or query, as for `check`.
     A large certificate is summarised unless `full` is set. `step` (a number or a name) and `cell`
     narrow the text and the LaTeX to one of each, shown whole. `alpha` is where the map is cut.
     """
@@ -203,9 +208,14 @@ def explain(
     if (step, cell) != (None, None) and formats and not any(each.narrows for each in formats):
         raise InputError("a step or a cell can be chosen only for the terminal, .txt and .tex")
     level = None if alpha is None else exact(alpha)
-    explanation = Explanation(verified_claim(certificate, signs, progress), full, step, cell, level)
+    data = content(certificate)
+    explanation = Explanation(verified_claim(data, signs, progress), full, step, cell, level)
+    if against is not None or target is not None:
+        bound = check(data, against=against, target=target, signs="exact", progress=progress)
+        if not bound:
+            raise Rejected(f"{bound.verdict}: {bound.report[0]}")
     # All are made first, so that a format that this kind lacks leaves no file behind.
     contents = [each.content(explanation) for each in formats]
-    for path, content in zip(outputs, contents, strict=True):
-        _write(path, content)
+    for path, made in zip(outputs, contents, strict=True):
+        _write(path, made)
     return explanation

@@ -3,12 +3,17 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from certify.support.errors import InputError
+from certify.support.errors import InputError, NoClaim
 from certify.support.files import StrPath
 from certify.support.progress import Progress, silent
 
@@ -16,6 +21,14 @@ _PACKAGE = Path(__file__).parents[1]
 _SETTINGS = ("lakefile.toml", "lean-toolchain", "lake-manifest.json")
 _COUNTER = re.compile(r"\[([0-9]+)/([0-9]+)\]")
 _SHOWN = 2000
+_KILLED = (-9, 128 + 9)
+"""SIGKILL, to `lake` or to its child, is how a system takes its memory back."""
+_NO_MEMORY = re.compile(
+    "^(?!{).*(out of memory|excessive memory consumption|bad_alloc|cannot allocate memory|"
+    "failed to create thread|stack overflow|exited with code 137)",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""The runtime's last words. A line of JSON is a message, which a file can word as it likes."""
 
 
 class BuildFailed(InputError):
@@ -71,58 +84,116 @@ def _copy_in_cache(shipped: Path) -> Path:
 
 
 def find_lake(project: Path) -> Path:
-    """`lake` on the PATH, or else where `.ci/lean` or elan installs it."""
+    """`lake` of the project's version: on the PATH, or where `.ci/lean` or elan installs it."""
     version = (project / "lean-toolchain").read_text("utf-8").strip().rpartition(":v")[2]
+    problem = "Lean is not installed: there is no `lake` on the PATH"
     for folder in (None, _cache() / f"lean-{version}/bin", Path.home() / ".elan/bin"):
         if found := shutil.which("lake", path=folder):
-            return Path(found).absolute()
+            lake = Path(found).absolute()
+            said = _version(lake, project)
+            if f"(Lean version {version})" in said:
+                return lake
+            problem = f"the proofs need Lean {version}, but {lake} says {said!r}"
     raise InputError(
-        f"Lean is not installed: there is no `lake` on the PATH. Install Lean {version} with elan, "
+        f"{problem}. Install Lean {version} with elan, "
         "or with micromamba by running .ci/lean in certify's source (docs/proofs.md)"
     )
 
 
-def _start(project: Path, *words: str) -> "subprocess.Popen[str]":
-    """`lake WORDS` in the project, with both its outputs in one pipe."""
-    lake = find_lake(project)
-    path = os.pathsep.join([str(lake.parent), os.environ.get("PATH", os.defpath)])
-    try:
-        return subprocess.Popen(
-            [lake, *words],
-            cwd=project,
-            env=os.environ | {"PATH": path},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        )
-    except OSError as error:
-        raise InputError(f"cannot run {lake}: {error.strerror}") from None
+@cache
+def _version(lake: Path, project: Path) -> str:
+    """It is asked in the project, since elan chooses a version by the folder."""
+    with started([str(lake), "--version"], project) as process:
+        return process.communicate()[0].strip()[-_SHOWN:]
+
+
+@contextmanager
+def started(command: list[str], folder: StrPath) -> Iterator["subprocess.Popen[str]"]:
+    """A program of Lean's, with both its outputs in one pipe. Nothing of it outlives the block."""
+    path = os.pathsep.join([os.path.dirname(command[0]), os.environ.get("PATH", os.defpath)])
+    with _process_group() as group:
+        try:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env=os.environ | {"PATH": path},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                process_group=group,
+            )
+        except OSError as error:
+            raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+
+@contextmanager
+def _process_group() -> Iterator[int | None]:
+    """A group that is killed after the block, for `lake` leaves its children behind.
+
+    Its leader waits on a pipe from this process, so it also acts if this one is killed outright.
+    """
+    if sys.platform == "win32":
+        yield None
+        return
+    watch = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+    with subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0) as leader:
+        try:
+            yield leader.pid
+        finally:
+            os.killpg(leader.pid, signal.SIGKILL)
+
+
+@contextmanager
+def _alone_in(project: Path, progress: Progress) -> Iterator[None]:
+    """Two builds in one folder would write the same files, and `lake` has no lock of its own."""
+    with open(project / "lakefile.toml", "rb") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                progress("waiting for another build of the Lean proofs", 0, 1)
+                fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def build(project: Path, *targets: str, progress: Progress = silent) -> None:
     """Bring the targets up to date. That checks their proofs, and allows no warning."""
+    command = [str(find_lake(project)), "build", "--wfail", *targets]
     lines = []
-    with _start(project, "build", "--wfail", *targets) as lake:
-        try:
-            for line in lake.stdout or ():
-                lines.append(line)
-                if counter := _COUNTER.search(line):
-                    progress("building the Lean proofs", int(counter[1]), int(counter[2]))
-            lake.wait()
-        finally:
-            lake.kill()
-    if lake.returncode:
-        output = "".join(line for line in lines if not line.startswith("✔")).strip()[-_SHOWN:]
-        raise BuildFailed(f"the Lean proofs in {project} do not build:\n{output}")
+    with _alone_in(project, progress), started(command, project) as lake:
+        for line in lake.stdout or ():
+            lines.append(line)
+            if counter := _COUNTER.search(line):
+                progress("building the Lean proofs", int(counter[1]), int(counter[2]))
+        lake.wait()
+    output = "".join(line for line in lines if not line.startswith("✔")).strip()
+    if not _succeeded(lake.returncode, output):
+        raise BuildFailed(f"the Lean proofs in {project} do not build:\n{output[-_SHOWN:]}")
+
+
+def run(project: Path, *words: str, text: str = "") -> tuple[bool, str]:
+    """Whether `lake WORDS` succeeds with this text as its input, and what it prints."""
+    with started([str(find_lake(project)), *words], project) as lake:
+        output, _ = lake.communicate(text)
+    return _succeeded(lake.returncode, output), output
 
 
 def run_lean(project: Path, text: str, *options: str) -> tuple[bool, str]:
     """Whether Lean accepts the text, which may import what is built, and what it prints."""
-    with _start(project, "env", "lean", "--stdin", *options) as lean:
-        try:
-            output, _ = lean.communicate(text)
-        finally:
-            lean.kill()
-    return lean.returncode == 0, output
+    return run(project, "env", "lean", "--stdin", *options, text=text)
+
+
+def _succeeded(status: int, output: str) -> bool:
+    """A failure for want of memory says nothing of the proofs, and so is no result."""
+    if status in _KILLED or (status and _NO_MEMORY.search(output)):
+        raise NoClaim("Lean ran out of memory, or was killed, before it could give a verdict")
+    return status == 0

@@ -6,11 +6,11 @@ import re
 import pytest
 
 import certify
-from certify.report.lean.identifiers import KEYWORDS
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
-from tests.samples import GALLERY, random_expression, workload
+from tests.samples import GALLERY, ROOT, random_expression, workload
 
+FAULTS = ROOT / "tests/lean/faults"
 AXIOMS = re.compile(r"'\S+\.claim' depends on axioms: \[propext, Classical.choice, Quot.sound\]\n")
 
 
@@ -83,7 +83,7 @@ def test_any_names_are_safe(run_lean):
     certificate["remarks"] = {"names": dict(enumerate(names)), "notes": ['"# #exit']}
     text = certify.explain(encoded(certificate), signs="exact").lean()
     defined = re.findall(r"^def (\S+)", text, re.MULTILINE)
-    assert {"at_", "at__", "eStar_", "«größe»", "«λ»"} < set(defined) and "#exit" not in text
+    assert {"h0_at", "h1_at_", "h2_eStar"} < set(defined) and "#exit" not in text
     compiled, output = run_lean(text)
     assert compiled and "depends on axioms" in output, output
 
@@ -97,29 +97,46 @@ def test_random_expressions_are_stated_as_lean_computes_them(run_lean):
     assert run_lean(f"import Checker.Written\n{whole}") == (True, "")
 
 
+def test_a_lookalike_and_an_unused_step_are_not_written():
+    text = certify.explain(FAULTS / "lookalike.equivalence.json").lean()
+    assert re.findall(r"^def (\S+)", text, re.MULTILINE) == ["expression", "equivalent"]
+    assert "def expression : Expr K 1 := .one" in text
+
+
+@pytest.mark.parametrize(
+    "name", ["expressiοn", "expresion", "expression_", "eStar", "tаrget", "אב"]
+)
+def test_a_name_never_stands_alone(name):
+    certificate = copy.deepcopy(bases()["estar.separation"])
+    certificate["remarks"] = {"names": {"4": name}}
+    text = certify.explain(encoded(certificate), signs="exact").lean()
+    *steps, last = re.findall(r"^def (\S+)", text, re.MULTILINE)
+    assert last == "expression" and all(re.match(r"h[0-9]+(_|$)", step) for step in steps)
+
+
 @pytest.mark.lean
-def test_the_keywords_are_leans(run_lean):
-    _, output = run_lean(
-        "import Checker.Written\nopen Lean in #eval show CoreM Unit from do\n"
-        '  IO.println (" ".intercalate (Parser.getTokenTable (← getEnv)).values.toList)'
+def test_a_name_that_lean_reads_as_a_path(run_lean):
+    text = certify.explain(certify.prove(certify.load(FAULTS / "root_name.mpl"))).lean()
+    assert "__root_ :" in text and run_lean(text)[0]
+
+
+def test_explain_binds_a_certificate_to_what_the_user_means(cli, tmp_path):
+    proof, refutation = tmp_path / "P.lean", GALLERY / "estar-clamped.refutation.json"
+    estar = "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4"
+    other = cli(
+        "explain", FAULTS / "lookalike.equivalence.json", "--against", "-e", estar, "-o", proof
     )
-    assert {word for word in output.split() if re.fullmatch(r"[A-Za-z]\w*", word, re.A)} == KEYWORDS
-
-
-@pytest.mark.lean
-def test_the_commands(cli, run_lean, tmp_path):
-    good, unfinished = tmp_path / "Proof.lean", tmp_path / "Unfinished.lean"
-    assert cli("explain", GALLERY / "triangle.indistinguishable.json", "-o", good).status == 0
-    unfinished.write_text("theorem t : False := sorry")
-    result = cli("lean", good, unfinished, "--json")
-    assert (result.status, [r["compiles"] for r in result.records]) == (1, [True, False])
-    assert cli("lean", tmp_path / "missing.lean").status == 2
+    assert other.status == 1 and "not the one that you asked for" in other.err
+    assert cli("explain", refutation, "--target", "-e", "P", "-o", proof).status == 1
+    assert not proof.exists()
+    assert cli("explain", refutation, "--target", "-e", estar, "-o", proof).status == 0
+    assert cli("explain", GALLERY / "estar.separation.json", "--against", "-e", estar).status == 0
 
 
 def test_the_statement_has_the_papers_constructors_and_the_users_names():
     text = theorem("estar.separation")
-    assert "def z : Expr K 1 := .add (.sub (.scale 2 (.agg (.feature 0))) (.agg .one)) .one" in text
-    assert ".add (.sub (.agg (.act relu z)) (.agg .one)) (.scale 4 .one)" in text
+    assert "h4_z : Expr K 1 := .add (.sub (.scale 2 (.agg (.feature 0))) (.agg .one)) .one" in text
+    assert ".add (.sub (.agg (.act relu h4_z)) (.agg .one)) (.scale 4 .one)" in text
 
 
 @pytest.mark.parametrize("name", ["fan-8", "dense-16x3"])

@@ -8,6 +8,7 @@ import pytest
 import certify
 from certify.paper import audit, formal
 from certify.support import lake as lean
+from tests.lean.stand_in import install_lake
 from tests.samples import ROOT
 
 PROOFS = ROOT / "proofs"
@@ -89,9 +90,7 @@ def test_without_the_proofs(cli, monkeypatch, tmp_path):
 @pytest.fixture
 def fake_lake(no_lean, tmp_path):
     def install(build, answers):
-        script = f'#!/bin/sh\nif [ "$1" = build ]; then {build}; else echo "{answers}"; fi\n'
-        (tmp_path / "lake").write_text(script)
-        (tmp_path / "lake").chmod(0o755)
+        install_lake(tmp_path, f'if [ "$1" = build ]; then {build}; else echo "{answers}"; fi')
 
     return install
 

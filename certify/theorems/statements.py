@@ -1,14 +1,65 @@
-"""The statement of each kind of certificate, as its `claim` in Checker/Written/."""
+"""A whole file: the claim of each kind, as in Checker/Written/, and then the certificate."""
 
-from typing import NamedTuple, assert_never
+import json
+from typing import Any, NamedTuple, assert_never
 
 from flint import fmpq_mpoly
 
+from certify import __version__
 from certify.checking import view
+from certify.generate.certificate import Certificate
 from certify.language.expression import Expression
-from certify.report.lean import terms
-from certify.report.lean.definitions import Definitions
-from certify.support.errors import NoClaim
+from certify.support.errors import InputError, NoClaim
+from certify.theorems import terms
+from certify.theorems.size import LIMIT, size_of
+from certify.theorems.terms import Definitions
+
+_FILE = """\
+import Checker.Written
+
+/-!
+# A theorem from a certificate of the kind `{kind}`
+
+Written by certify {version} from the certificate with the digest
+{digest}.
+Check it with `certify lean FILE`.
+
+To know what is proved, read down to `Claim`. Its terms are those of `Paper/Statements.lean` and
+`Beyond/Statements.lean`. What follows it needs no trust, since Lean's kernel checks it.
+-/
+
+set_option autoImplicit false
+set_option linter.unusedVariables false
+set_option maxHeartbeats 0
+set_option maxRecDepth 100000
+
+noncomputable section
+
+namespace {namespace}
+
+open Paper Beyond
+open scoped Classical
+
+variable {{K : Type}} [ArchimedeanField K]
+
+{definitions}
+
+/-- {says} -/
+abbrev Claim (K : Type) [ArchimedeanField K] : Prop :=
+  {claim}
+
+/-! ## The proof -/
+
+noncomputable def certificate : Checker.Certificate := certificate% r#"{certificate}"#
+
+theorem stated : Claim = certificate.claim {vectors} := by kernel_rfl
+
+theorem accepted : certificate.accepted = true := by kernel_rfl
+
+theorem claim (K : Type) [ArchimedeanField K] : Claim K := certificate.proves stated accepted K
+
+#print axioms claim
+"""
 
 _CLASSES = (".O", ".W₁p", ".W₁m", ".W₂p", ".W₂m")
 _SPELLED_CELLS, _SPELLED_TERMS = 16, 400
@@ -21,6 +72,39 @@ class Statement(NamedTuple):
     lines: list[str]
     vectors: bool = False
     """Whether it spells out the local vectors of a locality certificate."""
+
+
+def lean_file(result: view.Verified) -> str:
+    """The text of a file that proves what the certificate claims."""
+    certificate = bytes(Certificate(_needed(json.loads(result.data))))
+    size = size_of(result.claim, len(certificate))
+    if size > LIMIT:
+        raise InputError(
+            f"this certificate is too large for Lean's kernel: it has {len(result.data):,} bytes "
+            f"and size {size:,}, past the limit of {LIMIT:,}. `certify check --lean` verifies it "
+            "with the compiled Lean checker"
+        )
+    statement = statement_of(result.claim)
+    return _FILE.format(
+        kind=result.kind,
+        version=__version__,
+        digest=result.digest,
+        namespace=f"Certified.{result.kind.capitalize()}_{result.digest[:8]}",
+        definitions="\n\n".join(statement.definitions),
+        says=statement.says,
+        claim="\n  ".join(statement.lines),
+        certificate=certificate.decode(),
+        vectors=str(statement.vectors).lower(),
+    )
+
+
+def _needed(document: dict[str, Any]) -> dict[str, Any]:
+    """Without what the proof does not use. The kernel has read every string that is left."""
+    document.pop("remarks", None)
+    if document["kind"] == "locality":
+        document["literal"] = False
+        document["cells"] = [cell | {"point": None} for cell in document["cells"]]
+    return document
 
 
 def statement_of(claim: view.Claim) -> Statement:
@@ -57,7 +141,7 @@ def _conjunction(*parts: str) -> list[str]:
 def _locality(claim: view.LocalityClaim) -> Statement:
     top = Definitions(1)
     top.expression("expression", claim.expression)
-    walls = [top.identifiers.fresh(f"p{k}") for k in range(1, len(claim.members) + 1)]
+    walls = [f"p{k}" for k in range(1, len(claim.members) + 1)]
     for name, member in zip(walls, claim.members, strict=True):
         top.define(name, "Point K → K", terms.function_of_theta(member))
     top.define("walls", "List (Point K → K)", f"[{', '.join(walls)}]")

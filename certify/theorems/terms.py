@@ -1,11 +1,18 @@
-"""Expressions in the paper's constructors, as in Checker/Written/Expression.lean."""
+"""Numbers, polynomials, activations and expressions as terms of Lean.
 
+Checker/Written/Arithmetic.lean and Checker/Written/Expression.lean compute the same terms.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly, fmpq_poly
 
+from certify.algebra.printing import Term, polynomial_terms
+from certify.checking.view import ListedGraph
+from certify.families.theta import Theta
 from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,
@@ -19,24 +26,88 @@ from certify.language.expression import (
     Total,
     cited,
 )
-from certify.report.lean.identifiers import Identifiers
-from certify.report.lean.terms import argument, clauses, numeral
-from certify.report.names import quotable
 
+_VARIABLES = {"N": "N", "u1": "θ.u₁", "u2": "θ.u₂", "alpha": "θ.α", "x": "x"}
 _OF_THE_PAPER = {"relu": "relu", "trrelu": "trRelu", "bool": "bool", "sgn": "sgn"}
 _SHORT, _LINE = 20, 70
 """A nameless step is written in place if it is short, or if it is cited once and fits a line."""
 _NESTED = 3
 """The most sums, or neighbour sums, that are written one inside the other."""
+_QUOTABLE = re.compile("[0-9A-Za-z_α-κμ-ω]{1,40}")
+"""What may end an identifier of Lean. Lean reserves λ."""
+
+
+def numeral(number: fmpq) -> str:
+    return str(number).replace("/", " / ")
+
+
+def argument(term: str) -> str:
+    """The term, in brackets if a function's argument needs them."""
+    return f"({term})" if " " in term or term.startswith("-") else term
+
+
+def point(theta: Theta) -> str:
+    return f"(⟨{', '.join(map(numeral, theta))}⟩ : Point K)"
+
+
+def polynomial(p: fmpq_mpoly) -> str:
+    return _sum(polynomial_terms(p))
+
+
+def function_of_theta(p: fmpq_mpoly) -> str:
+    return f"fun {'_' if p.is_constant() else 'θ'} => {polynomial(p)}"
+
+
+def _sum(terms: Iterable[Term]) -> str:
+    text = ""
+    for coefficient, powers in terms:
+        if text:
+            text += " - " if coefficient < 0 else " + "
+            coefficient = abs(coefficient)
+        factors = [_VARIABLES[name] + (f" ^ {k}" if k > 1 else "") for name, k in powers]
+        if coefficient != 1 or not factors:
+            factors.insert(0, numeral(coefficient))
+        text += " * ".join(factors)
+    return text or "0"
+
+
+def _piece(piece: fmpq_poly) -> str:
+    return _sum(reversed(list(polynomial_terms(piece, "x"))))
+
+
+def clauses(sigma: Piecewise) -> Iterator[str]:
+    """The lines of σ(x)."""
+    for piece, breakpoint, value in zip(
+        sigma.pieces, sigma.breakpoints, sigma.values, strict=False
+    ):
+        if piece(breakpoint) == value:
+            yield f"if x ≤ {numeral(breakpoint)} then {_piece(piece)} else"
+        else:
+            yield f"if x < {numeral(breakpoint)} then {_piece(piece)} else"
+            yield f"if x = {numeral(breakpoint)} then {numeral(value)} else"
+    yield _piece(sigma.pieces[-1])
+
+
+def listed_graph(graph: ListedGraph) -> list[str]:
+    """The lines of its fields."""
+    edges = ", ".join(f"({a}, {b})" for a, b in graph.edges)
+    rows = (", ".join("true" if bit else "false" for bit in row) for row in graph.features)
+    features = ", ".join(f"[{row}]" for row in rows)
+    return [f"nodes := {graph.nodes}", f"edges := [{edges}]", f"features := [{features}]"]
 
 
 class Definitions:
-    """The definitions at the top of a file, over `Expr K features`."""
+    """The definitions at the top of a file, over `Expr K features`.
+
+    Nobody has checked a certificate's names, so none becomes an identifier by itself. It only
+    follows its step's number, as in `h4_z`. So it cannot hide or resemble a word of the claim,
+    a keyword or another step.
+    """
 
     def __init__(self, features: int) -> None:
         self.type = f"Expr K {features}"
         self.blocks: list[str] = []
-        self.identifiers = Identifiers()
+        self._letters = iter("hg")
         self._activations: dict[str, str] = {}
 
     def define(self, name: str, kind: str, *lines: str) -> None:
@@ -46,28 +117,25 @@ class Definitions:
         self.blocks.append(f"{head} {body}" if fits else head + f"\n{body}".replace("\n", "\n  "))
 
     def expression(self, name: str, expression: Expression) -> None:
-        """Define `name`, and before it the steps that are named, shared or long."""
-        named = {i: self.identifiers.fresh(word) for i, word in quotable(expression.names).items()}
+        """Define `name`, after those of its steps that are named, shared or long."""
+        letter = next(self._letters)
+        named = {i: word for i, word in expression.names.items() if _QUOTABLE.fullmatch(word)}
         uses = Counter(arg for step in expression.steps for arg in cited(step))
         units: list[list[str]] = []
+        defined: dict[str, str] = {}
         for number, step in enumerate(expression.steps):
             terms = self._step(step, [unit for arg in cited(step) for unit in units[arg]])
             longest = _SHORT if uses[number] > 1 else _LINE
             in_place = len(terms) == 1 and (len(terms[0]) <= longest or not uses[number])
             if number in named or not in_place:
-                terms = self._name(named.get(number), number, terms)
+                stem = f"{letter}{number}" + (f"_{named[number]}" if number in named else "")
+                names = [stem] if len(terms) == 1 else [f"{stem}_{i}" for i in range(len(terms))]
+                defined.update(zip(names, terms, strict=True))
+                terms = names
             units.append(terms)
+        for step_name, term in _used_by(units[-1][0], defined):
+            self.define(step_name, self.type, term)
         self.define(name, self.type, units[-1][0])
-
-    def _name(self, given: str | None, number: int, terms: list[str]) -> list[str]:
-        if len(terms) == 1:
-            names = [given or self.identifiers.fresh(f"h{number}")]
-        else:
-            stem = given.strip("«»") if given else f"h{number}"
-            names = [self.identifiers.fresh(f"{stem}_{unit}") for unit in range(len(terms))]
-        for name, term in zip(names, terms, strict=True):
-            self.define(name, self.type, term)
-        return names
 
     def _step(self, step: Step, x: list[str]) -> list[str]:
         """`x` has the units of the cited steps."""
@@ -120,9 +188,20 @@ class Definitions:
         return f".act {self._activations[sigma.key]} {argument(unit)}"
 
     def _define_own(self, sigma: Piecewise) -> str:
-        name = self.identifiers.fresh(sigma.name)
+        name = f"σ{len(self._activations)}"
+        if _QUOTABLE.fullmatch(sigma.name):
+            name += f"_{sigma.name}"
         self.define(f"{name} (x : K)", "K", *clauses(sigma))
         return name
+
+
+def _used_by(result: str, defined: dict[str, str]) -> list[tuple[str, str]]:
+    """A step with the coefficient 0 is no part of the claim, and so must not stand above it."""
+    words = set(re.findall(r"\w+", result))
+    for name, term in reversed(defined.items()):
+        if name in words:
+            words.update(re.findall(r"\w+", term))
+    return [(name, term) for name, term in defined.items() if name in words]
 
 
 def _scaled(coefficient: fmpq, unit: str) -> str:
