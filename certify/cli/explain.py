@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import read_option, spare
+from certify.cli.arguments import read_option
 from certify.cli.output import one_line, progress_bar, report
 from certify.report.explanation import explain
 from certify.support.errors import Status
@@ -32,9 +32,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    for output in args.output:
-        for source in filter(None, (args.certificate, args.against, args.target)):
-            spare(source, output)
     options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
     options |= {"against": read_option(args.against), "target": read_option(args.target)}
     with progress_bar() as progress:

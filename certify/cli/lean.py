@@ -26,7 +26,7 @@ def _judge(file: str, args: Namespace) -> Status:
         with progress_bar() as progress:
             result = lean(file, proofs=args.proofs, progress=progress)
     except NoClaim as error:
-        record = {"file": file, "compiles": None, "output": str(error), "theorems": []}
+        record = {"file": file, "compiles": None, "output": str(error), "theorems": ()}
         report(args, record, f"{one_line(file)}: undecided: {error}")
         return Status.NO_CLAIM
     verdict = "compiles, and proves on the standard axioms:" if result else "is refused"

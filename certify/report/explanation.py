@@ -16,7 +16,8 @@ from certify.report.document import Document, Heading, Listing, Paragraph, Row
 from certify.report.kinds import report_on
 from certify.report.notation import count
 from certify.support.errors import InputError, Rejected
-from certify.support.files import StrPath, atomic
+from certify.support.files import StrPath
+from certify.support.outputs import all_or_nothing, atomic
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -135,7 +136,9 @@ class Explanation:
 
     def write(self, path: StrPath) -> None:
         """Write what the suffix asks for. A failure leaves an existing file as it was."""
-        _write(path, format_of(path).content(self))
+        made = format_of(path).content(self)
+        with atomic(path) as file:
+            file.write(made if isinstance(made, bytes) else made.encode())
 
     def to_sympy(self) -> dict[str, Any]:
         """What is claimed, in sympy's terms (docs/explain.md)."""
@@ -181,11 +184,7 @@ def format_of(path: StrPath) -> Format:
     return FORMATS[suffix]
 
 
-def _write(path: StrPath, content: str | bytes) -> None:
-    with atomic(path) as file:
-        file.write(content if isinstance(content, bytes) else content.encode())
-
-
+@all_or_nothing()
 def explain(
     certificate: "CertificateLike",
     *outputs: StrPath,
@@ -214,8 +213,6 @@ def explain(
         bound = check(data, against=against, target=target, signs="exact", progress=progress)
         if not bound:
             raise Rejected(f"{bound.verdict}: {bound.report[0]}")
-    # All are made first, so that a format that this kind lacks leaves no file behind.
-    contents = [each.content(explanation) for each in formats]
-    for path, made in zip(outputs, contents, strict=True):
-        _write(path, made)
+    for path in outputs:
+        explanation.write(path)
     return explanation

@@ -104,7 +104,8 @@ def find_lake(project: Path) -> Path:
 def _version(lake: Path, project: Path) -> str:
     """It is asked in the project, since elan chooses a version by the folder."""
     with started([str(lake), "--version"], project) as process:
-        return process.communicate()[0].strip()[-_SHOWN:]
+        said = process.communicate()[0].strip()[-_SHOWN:]
+    return said if _succeeded(process.returncode, said) else f"{said} (status {process.returncode})"
 
 
 @contextmanager
