@@ -1,6 +1,7 @@
 # The public names. `__init__.py` reads this list, and imports each name on its first use.
 
 from certify.algebra.enclosures import Enclosure as Enclosure
+from certify.auditing.audit import audit as audit
 from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
 from certify.checking.decoding import family_of as family_of
@@ -20,7 +21,6 @@ from certify.graphs.build import graph as graph
 from certify.inputs import load as load
 from certify.inputs import parse as parse
 from certify.language.expression import Expression as Expression
-from certify.paper.audit import audit as audit
 from certify.report.explanation import explain as explain
 from certify.screening.architecture import architecture as architecture
 from certify.screening.screen import screen as screen

@@ -7,8 +7,8 @@ from textwrap import fill
 
 from msgspec.structs import asdict
 
+from certify.auditing.audit import Row, audit
 from certify.cli.output import printable, progress_bar, report
-from certify.paper.audit import Row, audit
 from certify.support.errors import Status, worst
 
 _HEADINGS = {

@@ -12,9 +12,9 @@ from typing import Any
 
 import sympy
 
+from certify.auditing.claims import Counterexample, Inconclusive
+from certify.auditing.solver import Quotient
 from certify.families.paper import PAPER, quotient_matrix
-from certify.paper.claims import Counterexample, Inconclusive
-from certify.paper.solver import Quotient
 
 Formula = Any
 Vector = Sequence[Formula]

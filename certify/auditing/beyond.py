@@ -3,8 +3,8 @@
 proofs/Beyond/Statements.lean states them.
 """
 
-from certify.paper import generic
-from certify.paper.claims import Claim
+from certify.auditing import generic
+from certify.auditing.claims import Claim
 
 _IN_SCREENING = "the argument is in docs/screening.md"
 

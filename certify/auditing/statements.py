@@ -1,7 +1,13 @@
-"""The paper's numbered statements and equations, in its own order."""
+"""The paper's numbered statements and equations, in its own order, and the negative controls.
 
-from certify.paper import arithmetic, generic, instances
-from certify.paper.claims import Claim, compare
+A control is one of the same checks on a broken variant. Each must be refuted.
+"""
+
+from typing import Any
+
+from certify.auditing import generic, instances, solver
+from certify.auditing.claims import Claim, compare
+from certify.families.paper import quotient_matrix
 
 _ON_QUOTIENT = "z3 on the quotient matrix, for all real N ≥ 1 and θ ∈ Θ"
 _GENERIC = "sympy, on a generic local vector whose parts stand for polynomials of any degree"
@@ -25,7 +31,7 @@ STATEMENTS = (
         "TrReLU, bool and sgn are eventually constant; ReLU and id are not.",
         "proved",
         "z3, for all real x and every candidate x₊",
-        arithmetic.definition_2_2,
+        solver.definition_2_2,
         ("eventually_constant_examples",),
     ),
     Claim(
@@ -33,7 +39,7 @@ STATEMENTS = (
         "The hard sigmoid and the hard tanh are eventually constant.",
         "proved",
         "z3, for all real x",
-        lambda: arithmetic.eventually_constant("hardsigmoid", "hardtanh"),
+        lambda: solver.eventually_constant("hardsigmoid", "hardtanh"),
     ),
     Claim(
         "Proposition 3.1",
@@ -48,7 +54,7 @@ STATEMENTS = (
         "TrReLU(x) = ReLU(x) − ReLU(x − 1).",
         "proved",
         "z3, for all real x",
-        arithmetic.truncation,
+        solver.truncation,
     ),
     Claim(
         "Theorem 3.2",
@@ -86,7 +92,7 @@ STATEMENTS = (
         "0 < bᵢ < N < rᵢ < 2N, N < t < 2N, rᵢ + bᵢ = 2N and rᵢ − bᵢ = 2Nuᵢ.",
         "proved",
         _ON_QUOTIENT,
-        arithmetic.equation_4,
+        solver.equation_4,
         ("equation_4",),
     ),
     Claim(
@@ -118,7 +124,7 @@ STATEMENTS = (
         "The degree is t + 4 on O, and 2N + 1 on the other classes.",
         "proved",
         _ON_QUOTIENT,
-        arithmetic.equation_5,
+        solver.equation_5,
         ("equation_5",),
     ),
     Claim(
@@ -126,7 +132,7 @@ STATEMENTS = (
         "On class O of the quotient, E⋆ is 2N(u1 + u2 − α), and accepts exactly when u1 + u2 > α.",
         "proved",
         f"{_ON_QUOTIENT}; Lemma 5.1 carries it to graphs",
-        arithmetic.proposition_5_2,
+        solver.proposition_5_2,
         ("proposition_5_2",),
     ),
     Claim(
@@ -183,7 +189,7 @@ STATEMENTS = (
         "H lies in Θ, and θ± = (a ± ε, b, a + b) lie in Θ on either side of it.",
         "proved",
         "z3, for all real a, b and ε > 0 with a ± ε and b in (1/4, 1/3)",
-        arithmetic.wedge,
+        solver.wedge,
     ),
     Claim(
         "Lemma 8.1",
@@ -219,7 +225,7 @@ STATEMENTS = (
         "A nonconstant polynomial in N passes every bound, on the side of its leading coefficient.",
         "proved",
         "z3 proves the step of an induction on the degree, for all real coefficients",
-        arithmetic.divergence,
+        solver.divergence,
     ),
     Claim(
         "Lemma 8.1, activation",
@@ -227,5 +233,86 @@ STATEMENTS = (
         "proved",
         _GENERIC,
         generic.activation,
+    ),
+)
+
+
+_CHANGED = "with D[W1+, W1−] changed from b1 to r1"
+
+
+def _changed(*parameters: Any) -> list[list[Any]]:
+    d = quotient_matrix(*parameters)
+    d[1][2] = d[1][1]
+    return d
+
+
+def _wide_box() -> None:
+    u1, u2, alpha = solver.U1, solver.U2, solver.ALPHA
+    solver.equation_4([solver.in_theta(u1, u2, 2 * alpha), solver.N >= 1])
+
+
+CONTROLS = (
+    Claim(
+        "Control: a changed quotient entry",
+        f"Dq is local if q is, {_CHANGED}.",
+        "refuted",
+        "as for Lemma 8.1, aggregation",
+        lambda: generic.aggregation(_changed),
+    ),
+    Claim(
+        "Control: a changed quotient entry, degrees",
+        f"Equation (5) holds {_CHANGED}.",
+        "refuted",
+        "as for Equation (5)",
+        lambda: solver.equation_5(_changed),
+    ),
+    Claim(
+        "Control: a changed quotient entry, E⋆",
+        f"Proposition 5.2 holds {_CHANGED}.",
+        "refuted",
+        "as for Proposition 5.2",
+        lambda: solver.proposition_5_2(_changed),
+    ),
+    Claim(
+        "Control: a changed quotient entry, graphs",
+        f"Built graphs agree with the quotient, {_CHANGED}.",
+        "refuted",
+        "as for Lemma 5.1",
+        lambda: compare(instances.lemma_5_1(_changed)),
+    ),
+    Claim(
+        "Control: locality without the pair sums",
+        "Dq is local if q is, when w1 and w2 need not lie in A0.",
+        "refuted",
+        "as for Lemma 8.1, aggregation",
+        lambda: generic.aggregation(pair_sums=False),
+    ),
+    Claim(
+        "Control: ReLU as the activation",
+        "ReLU of a local vector is local.",
+        "refuted",
+        "as for Lemma 8.1, activation",
+        lambda: generic.activation(slopes=(0, 1)),
+    ),
+    Claim(
+        "Control: E⋆ against itself",
+        "E⋆ has one value on O at both points of the pair.",
+        "refuted",
+        "as for Theorem 3.2",
+        lambda: compare(instances.theorem_3_2([instances.ESTAR])),
+    ),
+    Claim(
+        "Control: a non-cylindrical polynomial",
+        "u1 + u2 − α stays nonzero when α is replaced by u1 + u2.",
+        "refuted",
+        "as for Section 7, restriction",
+        lambda: generic.restriction([generic.U1 + generic.U2 - generic.ALPHA]),
+    ),
+    Claim(
+        "Control: another box",
+        "Equation (4) holds for α between 1/4 and 1/3.",
+        "refuted",
+        "as for Equation (4)",
+        _wide_box,
     ),
 )

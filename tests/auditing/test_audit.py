@@ -7,9 +7,9 @@ import sympy
 import z3
 
 import certify
+from certify.auditing import audit, findings, generic, instances, solver
+from certify.auditing.claims import Claim, Counterexample, Inconclusive, compare
 from certify.graphs import build
-from certify.paper import arithmetic, audit, evidence, generic, instances, solver
-from certify.paper.claims import Claim, Counterexample, Inconclusive, compare
 from tests.samples import ROOT
 
 NUMBERED = [
@@ -106,7 +106,7 @@ def test_the_audit_can_fail(cli, monkeypatch, kind, check, status, exit_status):
 def test_z3_giving_up_proves_nothing(monkeypatch):
     monkeypatch.setattr(solver, "_EFFORT", 1)
     with pytest.raises(Inconclusive):
-        arithmetic.proposition_5_2()
+        solver.proposition_5_2()
 
 
 @pytest.mark.parametrize(
@@ -147,8 +147,8 @@ def test_an_unknown_stands_for_any_degree():
         lambda: generic.activation(slopes=(-1, 1)),
         lambda: generic.restriction([sympy.Function("p")(U1, U2, ALPHA)]),
         lambda: generic.aggregation_formulas(lambda *_: sympy.eye(5).tolist()),
-        lambda: arithmetic.eventually_constant("abs"),
-        lambda: arithmetic.sums_of_relus([certify.parse("bool(P)").activations[0]]),
+        lambda: solver.eventually_constant("abs"),
+        lambda: solver.sums_of_relus([certify.parse("bool(P)").activations[0]]),
     ],
 )
 def test_further_broken_variants(check):
@@ -159,16 +159,16 @@ def test_further_broken_variants(check):
 @pytest.mark.parametrize(
     "check",
     [
-        evidence.value_depends_on_cell,
-        evidence.wall_value_differs,
-        evidence.relu_under_total,
-        evidence.max_aggregation,
-        evidence.mean_aggregation,
+        findings.value_depends_on_cell,
+        findings.wall_value_differs,
+        findings.relu_under_total,
+        findings.max_aggregation,
+        findings.mean_aggregation,
     ],
 )
 def test_findings_depend_on_the_family(monkeypatch, check):
     rows = [[z3.substitute(x, (solver.U1, solver.U2)) for x in row] for row in solver.matrix()]
-    monkeypatch.setattr(evidence, "matrix", lambda: solver.matrix(lambda *_: rows))
+    monkeypatch.setattr(findings, "matrix", lambda: solver.matrix(lambda *_: rows))
     with pytest.raises(Counterexample):
         check()
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import certify
-from certify.paper import audit, formal
+from certify.auditing import audit
 from certify.support import lake as lean
 from tests.lean.stand_in import install_lake
 from tests.samples import ROOT
@@ -163,17 +163,17 @@ def test_lean_proves_every_row_that_names_a_theorem(real_lake):
 
 @pytest.mark.lean
 def test_lean_shows_an_axiom_and_a_gap(real_lake, tmp_path):
-    for name in formal.LIBRARIES:
+    for name in audit.LIBRARIES:
         (tmp_path / name).mkdir()
         (tmp_path / name / "Axioms.lean").touch()
     shutil.copy(PROOFS / "lean-toolchain", tmp_path)
     libraries = (
-        f'[[lean_lib]]\nname = "{name}"\nglobs = ["{name}.+"]\n' for name in formal.LIBRARIES
+        f'[[lean_lib]]\nname = "{name}"\nglobs = ["{name}.+"]\n' for name in audit.LIBRARIES
     )
     (tmp_path / "lakefile.toml").write_text('name = "p"\n' + "".join(libraries))
     source = tmp_path / "Paper/Axioms.lean"
     source.write_text("axiom wish : False\ntheorem t : 1 = 2 := wish.elim\n")
-    assert formal.axioms(tmp_path, ["absent", "t"]) == {"t": ("wish",)}
+    assert audit.axioms(tmp_path, ["absent", "t"]) == {"t": ("wish",)}
     source.write_text("theorem t : 1 = 2 := sorry\n")
     with pytest.raises(certify.Rejected, match="do not build"):
-        formal.axioms(tmp_path, ["t"])
+        audit.axioms(tmp_path, ["t"])

@@ -9,6 +9,8 @@ from itertools import combinations, product
 
 from flint import fmpq, fmpq_mat
 
+from certify.auditing.claims import Counterexample
+from certify.auditing.solver import Quotient
 from certify.checking.check import check
 from certify.evaluate.eventual import Eventual
 from certify.evaluate.quotient import Exact, OnQuotient, class_values
@@ -19,8 +21,6 @@ from certify.generate.translation import translate
 from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
 from certify.inputs import parse
 from certify.language.expression import Expression
-from certify.paper.claims import Counterexample
-from certify.paper.solver import Quotient
 
 Instances = Iterator[tuple[str, object, object]]
 """Each is a place, what was found there, and what was expected."""

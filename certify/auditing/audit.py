@@ -1,21 +1,30 @@
 """`certify.audit`: run every check now, and say of each what it shows."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from threading import Lock
 from typing import Literal
 
 from msgspec import Struct
 
-from certify.paper.beyond import BEYOND
-from certify.paper.claims import Claim, Counterexample, Inconclusive, Kind
-from certify.paper.controls import CONTROLS
-from certify.paper.findings import FINDINGS
-from certify.paper.formal import OURS, PAPER, STANDARD_AXIOMS, axioms
-from certify.paper.statements import STATEMENTS
-from certify.support.errors import Status
+from certify.auditing.beyond import BEYOND
+from certify.auditing.claims import Claim, Counterexample, Inconclusive, Kind
+from certify.auditing.findings import FINDINGS
+from certify.auditing.statements import CONTROLS, STATEMENTS
+from certify.support.errors import Rejected, Status
 from certify.support.files import StrPath
-from certify.support.lake import find_project
+from certify.support.lake import BuildFailed, build, find_project, run_lean
 from certify.support.progress import Progress, silent
+
+STANDARD_AXIOMS = frozenset({"propext", "Classical.choice", "Quot.sound"})
+
+LIBRARIES = PAPER, OURS = "Paper", "Beyond"
+"""Each is a folder of proofs/, and the namespace of its theorems."""
+
+_ANSWER = re.compile(
+    r"'(\S+)' (?:depends on axioms: \[([^\]]*)\]|does not depend on any axioms)",
+)
 
 Outcome = Kind | Literal["failed", "undecided"]
 LeanStatus = Literal["not run", "proved", "failed"]
@@ -106,3 +115,19 @@ def _in_lean(
         return "failed", None
     used = {axiom for name in theorems for axiom in known[name]}
     return "proved" if used <= STANDARD_AXIOMS else "failed", tuple(sorted(used))
+
+
+def axioms(
+    project: Path, theorems: Iterable[str], progress: Progress = silent
+) -> dict[str, tuple[str, ...]]:
+    """The axioms of each of these theorems that exists, after a build without a warning."""
+    try:
+        build(project, *LIBRARIES, progress=progress)
+    except BuildFailed as error:
+        raise Rejected(str(error)) from None
+    imports = "".join(f"import {library}.Axioms\n" for library in LIBRARIES)
+    queries = "".join(f"#print axioms {name}\n" for name in theorems)
+    _, answers = run_lean(project, imports + queries)
+    return {
+        name: tuple(listed.replace(",", " ").split()) for name, listed in _ANSWER.findall(answers)
+    }

@@ -1,1 +1,0 @@
-"""The audit: the paper's statements one by one, findings on it, and negative controls."""
