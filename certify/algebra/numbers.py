@@ -102,3 +102,9 @@ def simplest_between(low: fmpq, high: fmpq) -> fmpq:
             return fmpq((whole + 1) * p + last_p, (whole + 1) * q + last_q)
         p, q, last_p, last_q = whole * p + last_p, whole * q + last_q, p, q
         a, b, c, d = d, c - whole * d, b, a - whole * b
+
+
+def simple_middle(low: fmpq, high: fmpq) -> fmpq:
+    """A simple rational well away from both: the simplest in the middle third."""
+    third = (high - low) / 3
+    return simplest_between(low + third, high - third)

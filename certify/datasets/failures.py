@@ -10,8 +10,7 @@ from certify.algebra.enclosures import Enclosure
 from certify.checking.check import check
 from certify.datasets.sample import values_on
 from certify.datasets.target import Target
-from certify.evaluate.balls import classes_of
-from certify.evaluate.enclosed import enclosures
+from certify.evaluate.balls import classes_of, enclosures
 from certify.families.theta import Instance
 from certify.graphs.build import class_nodes, family_graph
 from certify.graphs.witnesses import FamilyWitness, witnesses

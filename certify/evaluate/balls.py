@@ -8,6 +8,7 @@ from typing import NamedTuple, assert_never
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from certify.algebra.balls import SMOOTH_FUNCTIONS, precision
+from certify.algebra.enclosures import Enclosure, enclosure
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.families.family import Family
@@ -17,6 +18,7 @@ from certify.language.expression import Expression, Layer
 from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 from certify.support import limits
+from certify.support.errors import NoClaim
 
 Value = fmpq | arb
 Units = list[list[Value]]
@@ -24,6 +26,9 @@ Units = list[list[Value]]
 
 FIRST_PRECISION = 128
 _WIDE = 4
+DIGITS = 20
+_WORK = 5_000_000
+"""In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
 
 
 class Classes(NamedTuple):
@@ -191,3 +196,17 @@ def _horner(piece: fmpq_poly, x: arb) -> Value:
     for c in reversed(piece.coeffs()[:-1]):
         result = x * result + c
     return result
+
+
+def enclosures(expression: Expression, classes: Classes) -> list[Enclosure]:
+    """One for each class, at the precision that it needs.
+
+    It is a single rational where the value is known exactly.
+    """
+    algebra = InBalls(expression)
+    values = algebra.refined(
+        classes, lambda values: all(is_sharp(x, DIGITS) for x in values), _WORK
+    )
+    if not all(isinstance(x, fmpq) or x.is_finite() for x in values):
+        raise NoClaim(f"a precision of {algebra.bits:,} bits gives no bounds on the values")
+    return [enclosure(x, DIGITS) for x in values]

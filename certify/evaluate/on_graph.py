@@ -1,14 +1,16 @@
-"""Exact values at the nodes of any graph, in integers of unbounded size."""
+"""Values at the nodes of any graph: exact, in unbounded integers, or classes for balls."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import pairwise
 from math import lcm
 from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpz_mat
 
-from certify.algebra.limbs import joined
 from certify.algebra.matrix import Matrix
+from certify.evaluate.balls import Classes
+from certify.evaluate.limbs import joined
 from certify.evaluate.scaled import activate_scaled
 from certify.evaluate.tables import LimbValues, Table, Values, as_table, reduced
 from certify.evaluate.wide_layers import over_one_denominator, wide_layer
@@ -16,12 +18,13 @@ from certify.graphs.read import read_graph
 from certify.graphs.refinement import Refinement, feature_colours
 from certify.graphs.simple import Graph
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression, Layer, Step, Total
+from certify.language.expression import Aggregate, Expression, Layer, Step, Total, cited, width
 from certify.language.walk import Algebra
 from certify.support import limits
 from certify.support.errors import InputError
 
 _BATCH = 4096
+_BYTES_IN_A_BALL = 100
 
 
 class OnGraph(Algebra[Values]):
@@ -175,3 +178,38 @@ def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
     numbers = np.array([fmpq(x, result.denominator) for x in result.numerators[0]], object)
     colours = algebra.refinement.colours_after(result.round)
     return dict(zip(graph.names, numbers[colours].tolist(), strict=True))
+
+
+def graph_classes(expression: Expression, graph: Graph) -> tuple[Classes, list[int]]:
+    """Classes of nodes that the expression cannot tell apart, and each node's class.
+
+    They are the colours after as many rounds as the expression nests ◇.
+    """
+    colours = feature_colours(graph)
+    parts = np.zeros_like(colours) if graph.parts is None else graph.parts
+    refinement = Refinement(graph, parts * (colours.max() + 1) + colours)
+    last = refinement.rounds[refinement.run(_depth(expression))]
+    _, examples = np.unique(refinement.colours, return_index=True)
+    size = max(map(width, expression.steps)) * len(examples) * _BYTES_IN_A_BALL
+    limits.within(size, limits.NODE_VALUE_BYTES, "bytes in one step's values on a graph")
+
+    # Neighbours are counted by their colours of the round before. What is summed depends on no
+    # more than that, so any class within such a colour stands for it.
+    _, first_child = np.unique(last.parents, return_index=True)
+    entries = list(zip(last.counts.tolist(), first_child[last.neighbours].tolist(), strict=True))
+    classes = Classes(
+        sizes=last.sizes.tolist(),
+        neighbours=[entries[start:end] for start, end in pairwise(last.starts.tolist())],
+        feature=lambda index: graph.features[index][examples].tolist(),
+        graphs=parts[examples].tolist(),
+    )
+    return classes, refinement.colours.tolist()
+
+
+def _depth(expression: Expression) -> int:
+    depths: list[int] = []
+    for step in expression.steps:
+        own = step.times if isinstance(step, Aggregate) else 0
+        own += isinstance(step, Layer) and step.neigh is not None
+        depths.append(own + max((depths[i] for i in cited(step)), default=0))
+    return depths[-1]

@@ -7,8 +7,8 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from certify.algebra.limbs import Limbs, joined
 from certify.algebra.numbers import check_size
+from certify.evaluate.limbs import Limbs, joined
 
 Table = NDArray[np.object_]
 """Python integers, which cannot overflow."""

@@ -9,8 +9,7 @@ from flint import fmpq
 from certify.algebra.enclosures import Enclosure
 from certify.algebra.numbers import Number
 from certify.algebra.results import fraction
-from certify.evaluate.balls import classes_of
-from certify.evaluate.enclosed import enclosures
+from certify.evaluate.balls import classes_of, enclosures
 from certify.evaluate.quotient import class_values
 from certify.families.family import Family
 from certify.families.paper import PAPER
@@ -55,8 +54,7 @@ def eval(
 def _on_graph(
     expression: Expression, source: Any, features: Mapping[str, str] | None, simplify: bool
 ) -> Values:
-    from certify.evaluate.graph_classes import graph_classes
-    from certify.evaluate.on_graph import graph_for, node_values
+    from certify.evaluate.on_graph import graph_classes, graph_for, node_values
 
     graph = graph_for(expression, source, features, simplify)
     if expression.exact:

@@ -13,9 +13,9 @@ import numpy as np
 from flint import fmpq, fmpq_poly
 from threadpoolctl import threadpool_limits
 
-from certify.algebra import limbs
-from certify.algebra.limbs import Limbs, limbs_for
 from certify.algebra.matrix import Matrix
+from certify.evaluate import limbs
+from certify.evaluate.limbs import Limbs, limbs_for
 from certify.evaluate.scaled import place_starts, rule_at
 from certify.evaluate.tables import LimbValues, Table, Values
 from certify.graphs.refinement import Refinement

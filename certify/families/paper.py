@@ -8,7 +8,7 @@ from functools import cache
 
 from flint import fmpq
 
-from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly, Termwise
+from certify.algebra.polynomials import ALPHA, U1, U2, N, Poly, Termwise
 from certify.families.family import ONE, TRACK_CLASSES, TRACK_GADGETS, Count, Family, Gadget, R
 from certify.language.expression import Expression
 from certify.language.parser import parse_expression
@@ -82,33 +82,3 @@ def is_local(vector: Sequence[Poly]) -> bool:
     """Definition 6.2, for a class-vector."""
     parts = (vector[:1], vector[1:3], vector[3:])
     return not any(any(track_violations(track, part)) for track, part in enumerate(parts))
-
-
-class PowerOfD:
-    """Dᵏ in closed form, for k ≥ 1.
-
-    With wᵢ and dᵢ the sum and the difference on track i, D scales w1 − w2 by 2N and dᵢ by 2N·uᵢ.
-    It mixes q_O and w1 + w2 by the matrix M = [[2Nα, 1], [4, 2N]].
-    """
-
-    def __init__(self, k: int) -> None:
-        # By Cayley–Hamilton, Mᵏ = now·M − det·before, where both follow one recurrence.
-        trace, det = 2 * N * ALPHA + 2 * N, 4 * N * N * ALPHA - 4
-        before, now = ZERO, ZERO + 1
-        for _ in range(k - 1):
-            before, now = now, trace * now - det * before
-        self._k, self._across, self._scale = k, now, (2 * N) ** k
-        self._o_to_o = now * 2 * N * ALPHA - det * before
-        self._w_to_w = now * 2 * N - det * before
-
-    def on_hub(self, o: Poly, w1: Poly, w2: Poly) -> Poly:
-        """(Dᵏq)_O, from q_O and the two pair sums."""
-        return self._o_to_o * o + self._across * (w1 + w2)
-
-    def on_track(self, track: int, o: Poly, plus: Poly, minus: Poly, other: Poly) -> list[Poly]:
-        """Dᵏq on Wi+ and Wi-, from q there and on O, and the other track's pair sum."""
-        own, u = plus + minus, (U1, U2)[track - 1]
-        even = self._across * o + self._w_to_w * ((own + other) / 4)
-        even += self._scale * ((own - other) / 4)
-        odd = self._scale * u**self._k * (plus - minus) / 2
-        return [even + odd, even - odd]

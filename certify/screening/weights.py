@@ -42,7 +42,7 @@ def with_weights(
     named = {steps[gate]: name for gate, name in suspects.items()}
     breaks = None
     if named and target.family == PAPER and expression.exact:
-        from certify.generate.locality.first_break import first_break
+        from certify.generate.locality.prove import first_break
 
         breaks = first_break(expression, named)
     result = replace(result, breaks=breaks, notes=expression.notes)

@@ -8,8 +8,7 @@ from scipy import sparse
 from certify.algebra.numbers import abridged
 from certify.datasets.read import Example, read_split
 from certify.datasets.sample import values_on
-from certify.evaluate.balls import classes_of
-from certify.evaluate.enclosed import enclosures
+from certify.evaluate.balls import classes_of, enclosures
 from certify.families.family import Family
 from certify.families.theta import Instance
 from certify.graphs.simple import feature_name

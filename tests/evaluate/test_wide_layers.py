@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.algebra import limbs
-from certify.evaluate import on_graph, wide_layers
+from certify.evaluate import limbs, on_graph, wide_layers
 from certify.evaluate.tables import LimbValues, as_table
 from certify.graphs.read import read_graph
 

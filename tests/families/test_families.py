@@ -9,7 +9,7 @@ import certify
 from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
 from certify.families.family import Branch, scale
 from certify.families.hub import family_from_json, family_to_json, hub_family
-from certify.families.paper import PAPER, PowerOfD, is_local, mirror
+from certify.families.paper import PAPER, is_local, mirror
 from certify.families.theta import Instance, admissible
 
 SCALE = scale(N, U1, U2, ALPHA)
@@ -51,18 +51,6 @@ def test_the_papers_family_is_its_own_mirror():
     d, swap = PAPER.neighbours(SCALE), [0, 3, 4, 1, 2]
     assert [[mirror(d[x][y]) for y in swap] for x in swap] == d
     assert PAPER.box[0] == PAPER.box[1]
-
-
-def test_the_closed_form_of_a_power_of_d():
-    start = q = [N + 2, U1, ZERO + 3, ALPHA * N, ZERO - 7]
-    o, plus1, minus1, plus2, minus2 = start
-    for k in range(1, 6):
-        q, power = times_d(q), PowerOfD(k)
-        assert q == [
-            power.on_hub(o, plus1 + minus1, plus2 + minus2),
-            *power.on_track(1, o, plus1, minus1, plus2 + minus2),
-            *power.on_track(2, o, plus2, minus2, plus1 + minus1),
-        ]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import shapes
 
 import certify
 from certify.checking.decoding import verified_claim
-from certify.generate.locality import sizes
+from certify.generate.locality import wide
 from tests import plain
 from tests.networks import random_network, random_stream, random_sums
 
@@ -18,9 +18,9 @@ def stated(certificate):
 
 @pytest.fixture
 def no_room(monkeypatch):
-    monkeypatch.setattr(sizes, "ROOM", 0)
-    monkeypatch.setattr(sizes, "ROOM_FOR_A_WEIGHT", 0)
-    monkeypatch.setattr("certify.generate.locality.choice.MANY_TERMS", 0)
+    monkeypatch.setattr(wide, "ROOM", 0)
+    monkeypatch.setattr(wide, "ROOM_FOR_A_WEIGHT", 0)
+    monkeypatch.setattr("certify.generate.locality.prove.MANY_TERMS", 0)
 
 
 @pytest.mark.parametrize("name", ["idmid-8x3", "total-8x3", "linear-4x5", "dense-64x4"])

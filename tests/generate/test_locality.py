@@ -12,7 +12,7 @@ import certify
 from certify.checking.thresholds import Wall
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
-from certify.generate.locality.not_local import NotLocal
+from certify.generate.locality.prove import NotLocal
 from tests import plain
 from tests.samples import (
     GALLERY,
@@ -302,7 +302,7 @@ def test_a_layer_with_pruned_units():
 
 
 def test_a_spent_budget_is_no_claim(monkeypatch):
-    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_IN_ALL", 1)
+    monkeypatch.setattr("certify.generate.locality.unseparated.BOXES_IN_ALL", 1)
     with pytest.raises(NotLocal, match="budget of boxes was spent"):
         certify.prove(MARKERS + CURVED)
 
@@ -324,7 +324,7 @@ def test_evidence_is_about_the_unscaled_coefficients(source):
 
 
 def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
-    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_A_QUESTION", 2)
+    monkeypatch.setattr("certify.generate.locality.unseparated.BOXES_A_QUESTION", 2)
     certificate = proved(MARKERS + CURVED)
     assert None in [cell["point"] for cell in certificate.data["cells"]]
     assert "not known to be non-empty" in str(certify.check(certificate))
@@ -342,7 +342,7 @@ def test_sorted_thresholds_give_a_shallow_tree():
 @pytest.mark.parametrize("name", ["dense-16x3+relu+bool", "dense-12x4+abs+bool", "mixed-24x4"])
 @pytest.mark.parametrize("seed", range(2))
 def test_walls_in_u_alone_are_settled_by_their_roots(monkeypatch, name, seed):
-    monkeypatch.setattr("certify.generate.locality.subdivision.BOXES_IN_ALL", 0)
+    monkeypatch.setattr("certify.generate.locality.unseparated.BOXES_IN_ALL", 0)
     certificate = proved(shapes.build(name, seed))
     assert all(cell["point"] for cell in certificate.data["cells"])
     assert_true_by_plain_evaluation(certificate, seed)

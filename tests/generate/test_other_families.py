@@ -11,7 +11,6 @@ from certify.evaluate.instances import judged_values
 from certify.families.family import Branch
 from certify.families.hub import hub_family
 from certify.families.theta import Theta, admissible
-from certify.generate.locality.prove import prove_on
 from certify.generate.refutation.candidates import all_graphs
 from certify.generate.refutation.refute import refute_on
 from certify.generate.separation.sweep import find_flip
@@ -72,8 +71,3 @@ def test_unlike_tracks_are_not_exchanged():
 def test_a_search_says_that_it_was_cut_off():
     with pytest.raises(certify.NoClaim, match="all of Θ below α = 64"):
         find_flip(certify.parse("relu(agg(P))"), LEAVES, silent)
-
-
-def test_locality_refuses_them():
-    with pytest.raises(certify.InputError, match="only for the paper's family"):
-        prove_on(LEAVES, certify.parse("agg(P)"))

@@ -1,15 +1,18 @@
 """Each shortcut of the generator equals the cases of Lemma 8.1."""
 
+from operator import mul
+
 import pytest
 
 import certify
-from certify.algebra.polynomials import RING, ZERO, N
+from certify.algebra.polynomials import ALPHA, RING, U1, U2, ZERO, N
+from certify.families.paper import quotient_matrix
 from certify.generate.locality import wide
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.derivation import Derivation
-from certify.generate.locality.induction import Induction
+from certify.generate.locality.induction import Derivation, Induction
 from certify.generate.locality.powers import aggregate_many_times
 from certify.generate.locality.signs import Signs
+from certify.generate.locality.vectors import everywhere
 from certify.inputs import as_expression
 from tests.networks import (
     RELU_LIKE,
@@ -102,3 +105,12 @@ def test_a_run_of_aggregations(times):
         plain = Induction(Signs(cells)).aggregate(plain)
     for quick, whole in zip(aggregate_many_times(start, times), plain, strict=True):
         assert [on(quick, cell) for cell in range(4)] == [on(whole, cell) for cell in range(4)]
+
+
+@pytest.mark.parametrize("k", range(1, 6))
+def test_the_closed_form_of_a_power_of_d(k):
+    q = [N + 2, U1, ZERO + 3, ALPHA * N, ZERO - 7]
+    quick = aggregate_many_times(list(map(everywhere, (q[:1], q[1:3], q[3:]))), k)
+    for _ in range(k):
+        q = [sum(map(mul, row, q)) for row in quotient_matrix(N, U1, U2, ALPHA)]
+    assert [entry for part in quick for entry in on(part, 0)] == q

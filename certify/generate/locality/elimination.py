@@ -12,12 +12,20 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from certify.algebra.numbers import simplest_between
+from certify.algebra.numbers import simple_middle, simplest_between
 from certify.algebra.polynomials import RING, Poly
 from certify.algebra.roots import Intervals, Line, descartes, meet
 from certify.families.paper import ALPHA_RANGE, U_RANGE
-from certify.generate.locality.evidence import Lemma, Product, Rule, Split
-from certify.generate.locality.walls import CEILING, FLOOR, Bound, Walls
+from certify.generate.locality.walls import (
+    CEILING,
+    FLOOR,
+    Bound,
+    Lemma,
+    Product,
+    Rule,
+    Split,
+    Walls,
+)
 from certify.support import limits
 
 _BELOW_THE_FLOOR = U_RANGE[0] * 4 / 5
@@ -134,8 +142,7 @@ def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq,
             a = ends.pop()
             yield a, rule
         else:
-            third = (ends[-1] - a) / 3
-            ends.append(simplest_between(a + third, a + 2 * third))
+            ends.append(simple_middle(a, ends[-1]))
 
 
 def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> Product | None:

@@ -11,8 +11,7 @@ from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import Poly, value_at
 from certify.families.theta import Theta
 from certify.generate.locality.cells import Cells, Node
-from certify.generate.locality.one_variable import only_axis
-from certify.generate.locality.subdivision import Subdivision
+from certify.generate.locality.unseparated import Subdivision, only_axis
 from certify.generate.locality.walls import CEILING, FLOOR, Bound
 
 

@@ -1,42 +1,58 @@
-"""`certify.prove`: a certificate that an expression is asymptotically local."""
+"""`certify.prove`: a certificate that an expression is asymptotically local, or why not."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flint import fmpq
+
+from certify.algebra.polynomials import Poly, value_at
+from certify.algebra.printing import polynomial_text
 from certify.algebra.roots import on_a_fine_enough_grid
-from certify.families.family import Family
-from certify.families.paper import PAPER
+from certify.families.paper import PAPER, in_a
+from certify.families.theta import Theta
 from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.choice import derivation_of
-from certify.generate.locality.derivation import Derivation
-from certify.generate.locality.not_local import not_local, violation_at_one_point
-from certify.generate.locality.order import reordered, walking_order
+from certify.generate.locality.induction import Derivation
 from certify.generate.locality.signs import LiteralSigns
+from certify.generate.locality.vectors import Violation
 from certify.generate.locality.writer import body_of
 from certify.inputs import Source, as_expression
-from certify.language.expression import Expression
-from certify.support.errors import InputError
+from certify.language.builder import renumbered
+from certify.language.expression import (
+    Activate,
+    Aggregate,
+    Expression,
+    Layer,
+    Linear,
+    Total,
+    activation_of,
+    cited,
+)
+from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
+
+MANY_TERMS = 5_000
+"""So many in all its sums make an expression a network that is written out."""
+_FEW_ACTIVATIONS = 48
+_GOLDEN, _WHOLE = 2654435769, 2**32
+"""Their ratio is the golden one, whose multiples modulo 1 are spread evenly."""
+_SOME_POINT = Theta(fmpq(1009, 3499), fmpq(1013, 3301), fmpq(2003, 3463))
+"""Its denominators are primes, so it lies on no wall that a user is likely to write."""
+_LONGEST_SHOWN = 200
 
 
 def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
     """Walk the induction of Lemma 8.1. With `literal`, every nonzero coefficient joins 𝒫."""
-    return prove_on(PAPER, as_expression(source), literal, progress)
-
-
-def prove_on(
-    family: Family, expression: Expression, literal: bool = False, progress: Progress = silent
-) -> Certificate:
-    """The mirror and the elimination of u are theorems about one family, so others are refused."""
-    if family != PAPER:
-        raise InputError("locality certificates exist only for the paper's family")
+    expression = as_expression(source)
     require_affine_tails(expression)
-    order = walking_order(expression)
-    walked = reordered(expression, order)
+    order = _walking_order(expression)
+    walked = _reordered(expression, order)
 
     def search(bits: int) -> Certificate:
         cells = Cells(bits)
         derivation = (
-            Derivation(walked, cells, LiteralSigns) if literal else derivation_of(walked, cells)
+            Derivation(walked, cells, LiteralSigns) if literal else _derivation_of(walked, cells)
         )
         _derive_all(walked, derivation, progress)
         body = body_of(derivation, order, literal, progress)
@@ -55,9 +71,122 @@ def _derive_all(expression: Expression, derivation: Derivation, progress: Progre
             progress("steps", number + 1, count)
             if worth_a_look and derivation.violation(number):
                 worth_a_look = False
-                if violation := violation_at_one_point(expression):
-                    raise not_local(expression, derivation, violation)
+                if violation := _violation_at_one_point(expression):
+                    raise _not_local(expression, derivation, violation)
     except Obstructed as obstacle:
-        raise not_local(expression, derivation, obstacle) from None
+        raise _not_local(expression, derivation, obstacle) from None
     if violation := derivation.violation(count - 1):
-        raise not_local(expression, derivation, violation)
+        raise _not_local(expression, derivation, violation)
+
+
+def _derivation_of(expression: Expression, cells: Cells) -> Derivation:
+    """The plain derivation, or for a network the one by leading terms."""
+    terms = sum(len(step.terms) for step in expression.steps if isinstance(step, Linear))
+    if terms <= MANY_TERMS and not any(isinstance(step, Layer) for step in expression.steps):
+        return Derivation(expression, cells)
+    from certify.generate.locality.wide import WideDerivation  # Small inputs start sooner without.
+
+    return WideDerivation(expression, cells)
+
+
+def _walking_order(expression: Expression) -> Sequence[int]:
+    """Independent steps in a scattered order: sorted thresholds would make the tree a path.
+
+    The order shapes the tree of cells, but not the cells. Where a step may break locality it
+    stays, so that the first to do so is found first.
+    """
+    steps = expression.steps
+    activations = sum(isinstance(step, Activate) for step in steps)
+    if activations <= _FEW_ACTIVATIONS or not expression.eventually_constant:
+        return range(len(steps))
+    depths: list[int] = []
+    for step in steps:
+        depths.append(max((depths[i] + 1 for i in cited(step)), default=0))
+    return sorted(range(len(steps)), key=lambda i: (depths[i], i * _GOLDEN % _WHOLE))
+
+
+def _reordered(expression: Expression, order: Sequence[int]) -> Expression:
+    if isinstance(order, range):
+        return expression
+    new = {old: number for number, old in enumerate(order)}
+    return Expression(tuple(renumbered(expression.steps[old], new) for old in order), {})
+
+
+class NotLocal(NoClaim):
+    """No certificate was found. `step` is the first that breaks locality, and `reason` says how."""
+
+    def __init__(self, message: str, step: int, reason: str) -> None:
+        super().__init__(message)
+        self.step, self.reason = step, reason
+
+
+def _not_local(
+    expression: Expression, derivation: Derivation, cause: Violation | Obstructed
+) -> NotLocal:
+    """Why a derivation gives no certificate: a violation in the result, or an unknown sign."""
+    reached = len(derivation.added)
+    if isinstance(cause, Violation):
+        ending = f"the result is not local: {_told(cause)}"
+    else:
+        needs = f"needs the sign of {_shown(cause.polynomial)}, which {cause.why}"
+        ending = f"{_place(expression, reached)} {needs}"
+    breaks = ((i, _told(found)) for i in range(reached) if (found := derivation.violation(i)))
+    # A layer can consult such a polynomial in an argument that is no step of its own.
+    number, reason = next(breaks, (reached, "its argument is not local"))
+    return NotLocal(
+        f"no certificate found\n  locality first breaks at {_place(expression, number)}: "
+        f"{reason}, which Definition 6.2 does not allow\n  {ending}",
+        number,
+        reason,
+    )
+
+
+def _violation_at_one_point(expression: Expression) -> Violation | None:
+    """Most ReLU networks fail on every cell, so one look spares them the search for cells."""
+    from certify.generate.separation.at_point import CellFinder  # Few expressions need it.
+
+    with suppress(InputError):
+        cell = CellFinder(expression, PAPER).at(_SOME_POINT)
+        if not in_a(cell.value, 0) and all(value_at(p, _SOME_POINT) for p in cell.consulted):
+            return Violation("value on O", cell.value)
+    return None
+
+
+def _place(expression: Expression, number: int) -> str:
+    step, names = expression.steps[number], expression.names
+    activation = activation_of(step)
+    what = f"the {activation.name}" if activation else f"a {type(step).__name__.lower()}"
+    if number in names:
+        what += f" named {names[number]}"
+    elif isinstance(step, Activate | Aggregate | Total) and step.arg in names:
+        what += f" of {names[step.arg]}"
+    return f"step {number} ({what})"
+
+
+def _told(violation: Violation) -> str:
+    return f"its {violation.what} is {_shown(violation.value)}"
+
+
+def _shown(q: Poly) -> str:
+    text = polynomial_text(q)
+    return text if len(text) < _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
+
+
+def first_break(expression: Expression, suspects: dict[int, str]) -> str | None:
+    """The name of the first of these steps whose vector is not local on some cell.
+
+    None if all are local, or if the induction stops short of them. Unlike `prove`, it goes no
+    further than it must: past a break the polynomials are costly and tell nothing new.
+    """
+
+    def search(bits: int) -> str | None:
+        derivation = _derivation_of(expression, Cells(bits))
+        for number in range(max(suspects, default=-1) + 1):
+            derivation.advance()
+            if number in suspects and derivation.violation(number):
+                return suspects[number]
+        return None
+
+    with suppress(Obstructed, InputError):
+        return on_a_fine_enough_grid(search)
+    return None

@@ -8,9 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 from certify.algebra.polynomials import Poly, coefficients, is_cylindrical, leading
 from certify.families.paper import plain_sign
 from certify.generate.entries import Entries
-from certify.generate.locality.cases import Cases, Labels, across
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.vectors import Vector
+from certify.generate.locality.vectors import Cases, Labels, Vector, across
 
 S = TypeVar("S")
 T = TypeVar("T")

@@ -1,6 +1,11 @@
-"""The polynomials whose signs the induction consults, and what each sign says about u."""
+"""The polynomials whose signs the induction consults, and what each sign says about u.
 
-from flint import fmpq_poly
+Lemmas on those signs are as in docs/format.md, but with the generator's own numbers for them.
+"""
+
+from typing import NamedTuple
+
+from flint import fmpq, fmpq_poly
 from msgspec import Struct
 
 from certify.algebra.polynomials import Poly, primitive
@@ -75,3 +80,31 @@ def _separate(wall: Poly) -> tuple[int, Bound, Bound] | None:
         return None
     limit = -free / c
     return 1 if u1 else 2, Bound(c > 0, u1 + u2, limit), Bound(c < 0, u1 + u2, limit)
+
+
+class Split(NamedTuple):
+    variable: str
+    at: fmpq
+
+
+class Product(NamedTuple):
+    """A factor cites a sign in α alone, or a lower and an upper bound on u; None is Θ's edge."""
+
+    factors: list[list[int | None]]
+    identity: tuple[Poly, Poly] | None = None
+    """h and r, where the product is h²·r."""
+
+
+class Sum(NamedTuple):
+    terms: list[tuple[int, Poly]]
+    """Signs, each with its multiplier."""
+
+
+Rule = Split | Product | Sum
+
+
+class Lemma(NamedTuple):
+    """The signs hold together nowhere in Θ. The evidence is a tree in prefix order."""
+
+    signs: list[int]
+    evidence: list[Rule]

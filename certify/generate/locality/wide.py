@@ -7,6 +7,7 @@ for, or for the few units whose leading term vanishes somewhere.
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
+from math import prod
 from typing import NamedTuple, assert_never
 
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -16,15 +17,11 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import ZERO
 from certify.generate.entries import Entries, in_tail
 from certify.generate.locality import leading_terms
-from certify.generate.locality.cases import Cases, across
 from certify.generate.locality.cells import Cells
-from certify.generate.locality.derivation import Derivation
-from certify.generate.locality.induction import Induction
-from certify.generate.locality.leading_signs import leading_signs
-from certify.generate.locality.leading_terms import Row, Term, Top, top_of, vector_of
+from certify.generate.locality.induction import Derivation, Induction
+from certify.generate.locality.leading_terms import Row, Term, Top, leading_signs, top_of, vector_of
 from certify.generate.locality.signs import Signs
-from certify.generate.locality.sizes import characters, room_for_vectors
-from certify.generate.locality.vectors import CLASSES_IN_PART, Vector, Written
+from certify.generate.locality.vectors import CLASSES_IN_PART, Cases, Vector, Written, across
 from certify.language.activations import Piecewise, as_piecewise
 from certify.language.expression import (
     Activate,
@@ -34,6 +31,7 @@ from certify.language.expression import (
     Layer,
     Linear,
     One,
+    Step,
     Total,
     cited,
     width,
@@ -44,6 +42,12 @@ LONG_SUM = 8
 SPARSEST = 16
 """Such a matrix has at most so many entries for each that is not zero."""
 _NOUGHT = fmpq(0)
+ROOM = 750_000
+"""Characters that the vectors of any certificate may take."""
+ROOM_FOR_A_WEIGHT = 3
+"""No network file has fewer characters for each weight."""
+_FOR_A_TERM, _FOR_A_CELL = 12, 5
+"""Characters beside the digits: a term's sign and variables, and a cell's place in a list."""
 
 
 class WideDerivation(Derivation):
@@ -73,8 +77,8 @@ class WideDerivation(Derivation):
         Otherwise the last at most, if no dear vector has to be formed for it.
         """
         every, last = range(len(self.steps)), len(self.steps) - 1
-        room = room_for_vectors(self.steps)
-        sizes = [characters(top, len(self.cells.origin)) for top in self.tops]
+        room = _room_for_vectors(self.steps)
+        sizes = [_characters(top, len(self.cells.origin)) for top in self.tops]
         if sum(sizes) <= room or not self.local_by_the_lemma[last]:
             return every
         reads = cited(self.steps[last]) if self.tops[last].degree else ()
@@ -303,3 +307,32 @@ def _folded(matrix: Matrix, layer: Layer) -> Layer:
 
     bias = tuple(x for (x,) in matrix.times(fmpq_mat([[x] for x in layer.bias])))
     return Layer(layer.inputs, times(layer.own), times(layer.neigh), times(layer.total), bias, None)
+
+
+def _room_for_vectors(steps: Sequence[Step]) -> int:
+    return ROOM + ROOM_FOR_A_WEIGHT * sum(map(_weights, steps))
+
+
+def _weights(step: Step) -> int:
+    if isinstance(step, Layer):
+        matrices = filter(None, (step.own, step.neigh, step.total))
+        return sum(m.numerators.nrows() * m.numerators.ncols() for m in matrices)
+    return len(step.terms) if isinstance(step, Linear) else 0
+
+
+def _characters(top: Top, cells: int) -> int:
+    """About the length of a whole vector's text, from its leading term alone."""
+    rows = [row for terms in top.parts for term in terms for row in term.rows.values.values()]
+    largest = max((max(max(row), -min(row)) for row in rows), default=0)
+    digits = (largest.bit_length() + top.denominator.bit_length()) * 3 // 10
+    cases = [min(cells, prod(len(term.rows.values) for term in terms)) for terms in top.parts]
+    if top.degree == 0:
+        each = digits + 5
+    else:
+        # Lower powers of N bring one track's cases to O, and from there to the other track.
+        cases = [cells] * 3 if top.degree > 1 else [cells, *cases[1:]]
+        each = (top.degree + 1) * (top.degree + 2) // 2 * (digits + _FOR_A_TERM)
+    return sum(
+        classes * (count * top.units * each + _FOR_A_CELL * cells * (count > 1))
+        for classes, count in zip(CLASSES_IN_PART, cases, strict=True)
+    )

@@ -9,8 +9,7 @@ from certify.families.family import Family
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.by_balls import BallSearch, Decided, SmallBallSearch
 from certify.generate.refutation.search import NotFound
-from certify.generate.region import is_bounded
-from certify.generate.separation.wall import SeparatingWall
+from certify.generate.separation.wall import SeparatingWall, is_bounded
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.support.progress import Progress

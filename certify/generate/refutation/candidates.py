@@ -10,9 +10,8 @@ from flint import fmpq, fmpz, fmpz_poly
 from certify.algebra.polynomials import Box, Poly
 from certify.families.family import Family
 from certify.families.theta import Instance
-from certify.generate.region import region_of
 from certify.generate.separation.projection import along
-from certify.generate.separation.wall import SeparatingWall
+from certify.generate.separation.wall import SeparatingWall, region_of
 
 Span = tuple[fmpz, fmpz]
 """The least and the greatest of a run of integers."""

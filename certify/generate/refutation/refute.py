@@ -7,8 +7,7 @@ from certify.families.paper import PAPER, estar
 from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.search import NotFound, Search
-from certify.generate.region import is_bounded
-from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall
+from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.language.to_json import statement
@@ -89,7 +88,7 @@ def family_of(
     target: Expression, features: int, progress: Progress
 ) -> tuple[Family, SeparatingWall | None]:
     """A family with that many features, and the target's wall there if `separate` finds one."""
-    from certify.generate.separation.hub_families import hub_families  # E⋆ needs no search.
+    from certify.generate.separation.hub_search import hub_families  # E⋆ needs no search.
     from certify.generate.separation.separate import find_separation
 
     try:

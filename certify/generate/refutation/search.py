@@ -21,8 +21,7 @@ from certify.generate.refutation.candidates import (
     has_graphs,
     scattered,
 )
-from certify.generate.region import restriction
-from certify.generate.separation.wall import SeparatingWall
+from certify.generate.separation.wall import SeparatingWall, restriction
 from certify.language.expression import Expression
 from certify.support import limits
 from certify.support.errors import InputError, NoClaim

@@ -3,12 +3,9 @@
 In reading order:
 
     separate     the command, and the certificate's body
-    hub_families the families to try after the paper's
-    hub_search   which of them are worth a sweep
-    wall         what is found
+    hub_search   the families to try after the paper's
+    wall         what is found, with the box on which all other signs are clear
     at_point     the cases of Lemma 8.1 on the cell of one point, in any family
-    sweep        the search, line by line
-    hint         where it looks first
+    sweep        the search, line by line, and where it looks first
     projection   where walls cut a line, and the resultants that say which line is next
-    box          the box about the crossing, on which all other signs are clear
 """

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from flint import fmpq, fmpq_poly
 
-from certify.algebra.numbers import simplest_between
+from certify.algebra.numbers import simple_middle
 from certify.algebra.polynomials import RING, Box, Poly, Termwise, bounds, primitive
 from certify.algebra.roots import Line
 from certify.families.theta import Theta
@@ -142,5 +142,4 @@ class Section:
 
     def between(self, low: int, high: int) -> fmpq:
         """A simple rational well away from both."""
-        a, b = self.line.above(low), self.line.below(high)
-        return simplest_between((2 * a + b) / 3, (a + 2 * b) / 3)
+        return simple_middle(self.line.above(low), self.line.below(high))
