@@ -14,13 +14,13 @@ from certify.kernel.core.family import HIGH, LOW, PAPER, mirrored
 from certify.kernel.core.ring import ALPHA, RING, U1, U2, ZERO, N
 from certify.kernel.core.steps import Aggregate, cited
 from certify.kernel.fast import shortcuts
+from certify.kernel.fast.tables import merged
 from certify.kernel.induction import partitions, rules
 from certify.kernel.induction.by_cell import (
     ByCell,
     everywhere,
     known_sign,
     look_up,
-    merged,
     on_each_cell,
 )
 from certify.kernel.locality.signs import CellSigns
@@ -83,18 +83,14 @@ def assert_leading_terms_agree(source):
         quick.postpone(number, quick_signs)
         plain.append(rules.derive(step, [plain[i] for i in cited(step)], PAPER, plain_signs))
         assert quick_signs.consulted == plain_signs.consulted
-        settled = [
-            {str(p / abs(p.leading_coefficient())) for p in chain(*s.plain)}
-            for s in (quick_signs, plain_signs)
-        ]
-        assert settled[0] == settled[1]
+        assert taken_as_positive(quick_signs) == taken_as_positive(plain_signs)
     for number, vector in enumerate(plain):
         top = quick.top(number)
         assert on_cells(quick.whole(number), cells) == on_cells(vector, cells)
-        for (entry, terms), cell in product(zip(vector, top.classes, strict=True), cells):
+        for (entry, terms), cell in product(zip(vector, top.t.classes, strict=True), cells):
             for unit, q in enumerate(entry.on(cell)):
                 summands = (RING.from_dict({m: rows.on(cell)[unit]}) for m, rows in terms)
-                assert q // N**top.degree == sum(summands, ZERO) / top.denominator
+                assert q // N**top.degree == sum(summands, ZERO) / top.t.denominator
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -121,7 +117,7 @@ def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
     assert_leading_terms_agree(flat_above_linear_layers())
     certificate = left_to_derive(certify.prove(flat_above_linear_layers()).data)
     proof = verify(encoded(certificate)).proof
-    assert proof.vectors.foldable([len(proof.body.steps) - 2])
+    assert len(proof.body.steps) - 2 not in proof.vectors._wholes
 
 
 @pytest.mark.parametrize("text", [network(), network("sgn", "bool"), workload("dense-24x2", 1)])
@@ -180,3 +176,15 @@ def test_signs_from_sets_of_bits(seed):
     signs = known_sign(known, cells, 1)
     assert [signs.on(cell) for cell in range(cells)] == due
     assert sorted(signs.values.values()) == sorted(set(due))
+
+
+def test_a_flat_unit_above_a_wide_layer_on_many_cells_is_within_the_budget():
+    """Without folding it is not: 1,024 units would be formed on each of 961 cells."""
+    rng = random.Random(1)
+    steps = {"neigh": [[1000, -1680 - 10 * k] for k in range(30)], "act": "bool"}
+    own, neigh = ([rng.choices(range(-3, 4), k=30) for _ in range(1023)] for _ in range(2))
+    wide = {"self": [[0] * 30, *own], "neigh": [neigh[0], *neigh], "act": "id"}
+    cancelling = {"neigh": [[1, -1, *[0] * 1022]], "act": "sgn"}
+    text = json.dumps({"inputs": ["P", "1 - P"], "layers": [steps, wide, cancelling]})
+    verdict = certify.check(certify.prove(text), signs="exact")
+    assert verdict.verdict == "verified"

@@ -1,1 +1,9 @@
-"""Shortcuts to the vectors that `induction/rules.py` gives. `--plain` never imports them."""
+"""Shortcuts to the vectors that `induction/rules.py` gives. `--plain` never imports them.
+
+In reading order:
+
+    tops       the lemma on the highest power of N, and one function for each of its cases
+    signs      the signs of a top's entries, by termwise bounds on many at once
+    shortcuts  which steps go that way, and how a whole vector is formed if it is needed
+    tables     how a top is stored, and plain arithmetic on that
+"""

@@ -3,7 +3,7 @@
 The files that hold the mathematics call these, so that they need not count costs.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
 from itertools import chain
 from math import prod
@@ -75,22 +75,6 @@ def _times_polynomials(matrix: Matrix, bits: int, units: Units) -> Units:
         RING.from_dict(dict(zip(monomials, row, strict=True))) / (denominator * common)
         for row, denominator in zip(integers.tolist(), matrix.denominators, strict=True)
     ]
-
-
-def common_denominator(numbers: Iterable[fmpq]) -> fmpz:
-    common = fmpz(1)
-    for denominator in dict.fromkeys(map(fmpq.denom, numbers)):
-        spend(1, common.bit_length() + denominator.bit_length())
-        common = common.lcm(denominator)
-    return common
-
-
-def matrix_of(rows: Sequence[Sequence[fmpq]]) -> Matrix:
-    entries = list(chain(*rows))
-    bits = height(entries)
-    spend(len(entries), bits)
-    numerators, common = fmpq_mat(len(rows), len(rows[0]), entries).numer_denom()
-    return Matrix(numerators, [common] * len(rows), bits)
 
 
 def line_at(line: fmpq_poly, p: Poly) -> Poly:

@@ -1,6 +1,6 @@
 """Values that depend on the cell. Work is done once for each case, not once for each cell."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +13,6 @@ from .partitions import Partition, common_refinement
 
 T = TypeVar("T", covariant=True)
 V = TypeVar("V")
-H = TypeVar("H", bound=Hashable)
 
 
 class ByCell(Struct, Generic[T], frozen=True):
@@ -56,18 +55,6 @@ def _on_cells(operand: ByCell[V], cells: Iterable[int]) -> list[V]:
     if operand.partition is None:
         return [operand.values[0] for _ in cells]
     return [operand.values[label] for label in operand.partition.labels_of(cells)]
-
-
-def merged(operand: ByCell[H]) -> ByCell[H]:
-    """The same values, with one case for each distinct one."""
-    first: dict[H, int] = {}
-    new = {label: first.setdefault(value, label) for label, value in operand.values.items()}
-    if operand.partition is None or len(first) == 1:
-        return everywhere(operand.on(0))
-    if len(first) == len(new):
-        return operand
-    values = {label: value for value, label in first.items()}
-    return ByCell(partitions.relabelled(operand.partition, new), values)
 
 
 def look_up(keys: ByCell[Sequence[int]], table: Callable[[int], ByCell[V]]) -> ByCell[list[V]]:
