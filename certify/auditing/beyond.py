@@ -10,6 +10,14 @@ _IN_SCREENING = "the argument is in docs/screening.md"
 
 BEYOND = (
     Claim(
+        "The reals",
+        "A complete Archimedean ordered field exists, with exactly one exponential. So every"
+        " statement here holds of ℝ, and of the real tanh and sigmoid.",
+        "argued",
+        "Cauchy sequences of rationals, and the limit of (1 + x/2ⁿ)^(2ⁿ)",
+        lean=("reals_exist", "exp_exists"),
+    ),
+    Claim(
         "The sum over all nodes",
         "The sum over all nodes keeps a vector local, so Lemma 8.1 extends to it.",
         "proved",

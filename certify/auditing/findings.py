@@ -193,7 +193,7 @@ FINDINGS = (
         " of {φ^(−4k) : k ≥ 1}, no ReLU expression is Boolean equivalent to σ(◇1 − φ◇P).",
         "argued",
         f"on Fibonacci stars its verdict alternates, and every ReLU verdict settles; {_PROSE}",
-        lean=("containment_fails", "golden_field_exists"),
+        lean=("containment_fails", "golden_ratio_exists"),
     ),
     Claim(
         "Finding 1, identity",

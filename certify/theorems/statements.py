@@ -58,6 +58,8 @@ theorem accepted : certificate.accepted = true := by kernel_rfl
 
 theorem claim (K : Type) [ArchimedeanField K] : Claim K := certificate.proves stated accepted K
 
+theorem real_claim : Claim ℝ := claim ℝ
+
 #print axioms claim
 """
 
@@ -123,8 +125,8 @@ def statement_of(claim: view.Claim) -> Statement:
             return _pair(claim)
         case view.BallRefutationClaim():
             raise NoClaim(
-                "a refutation by balls has no theorem in Lean: it is about real numbers and "
-                "functions such as tanh, which the proofs do not have"
+                "a refutation by balls has no theorem in Lean: its enclosures of "
+                "functions such as tanh are not proved there"
             )
         case _:
             assert_never(claim)

@@ -1,12 +1,4 @@
-import Beyond.Findings.Contained
-import Beyond.Findings.Containment
-import Beyond.Findings.GoldenField
-import Beyond.Findings.Remarks
-import Beyond.Hub.Graphs
-import Beyond.Hub.Paper
-import Beyond.Refinement
-import Beyond.Screening.Regular
-import Beyond.Screening.Sigmoid
+import Beyond.Reals
 
 /-! # Each of our statements is proved from the standard axioms
 
@@ -16,6 +8,14 @@ statement, gains a hypothesis, or comes to rest on an unfinished proof or any fu
 namespace Beyond
 
 variable (K : Type) [Paper.ArchimedeanField K]
+
+example : Reals_Exist := reals_exist
+/-- info: 'Beyond.reals_exist' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms reals_exist
+
+example : Exp_Exists K := exp_exists
+/-- info: 'Beyond.exp_exists' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms exp_exists
 
 example : Lemma_8_1_Total K := lemma_8_1_total
 /-- info: 'Beyond.lemma_8_1_total' depends on axioms: [propext, Classical.choice, Quot.sound] -/
@@ -81,9 +81,9 @@ example : Containment_Fails K := containment_fails
 /-- info: 'Beyond.containment_fails' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms containment_fails
 
-example : Golden_Field_Exists := golden_field_exists
-/-- info: 'Beyond.golden_field_exists' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms golden_field_exists
+example : Golden_Ratio_Exists K := golden_ratio_exists
+/-- info: 'Beyond.golden_ratio_exists' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms golden_ratio_exists
 
 example : Piecewise_Affine_Contained K := piecewise_affine_contained
 /-- info: 'Beyond.piecewise_affine_contained' depends on axioms: [propext, Classical.choice, Quot.sound] -/
@@ -120,5 +120,11 @@ example : Bool_No_Least_Threshold K := bool_no_least_threshold
 example : Family_Sizes K := family_sizes
 /-- info: 'Beyond.family_sizes' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms family_sizes
+
+/-- info: 'Beyond.Real.sigmoid_tanh_saturate' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Real.sigmoid_tanh_saturate
+
+/-- info: 'Beyond.Real.containment_fails' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Real.containment_fails
 
 end Beyond

@@ -25,6 +25,12 @@ without `total`, is Boolean equivalent to `T`. -/
 def NeedsReLU (T : Expr K d) : Prop :=
   ∀ f : Expr K d, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f T
 
+/-- Every nonempty set with an upper bound has a least one. Up to isomorphism, the reals are the
+one such field; `Beyond/Reals.lean` has them. -/
+def Complete (K : Type) [ArchimedeanField K] : Prop :=
+  ∀ S : K → Prop, (∃ s, S s) → (∃ B, ∀ s, S s → s ≤ B) →
+    ∃ L, (∀ s, S s → s ≤ L) ∧ ∀ B, (∀ s, S s → s ≤ B) → L ≤ B
+
 /-! ## Hub families -/
 
 /-- The paper's five classes, and those of the trees that hang from O. `tree 0` is the root. -/
@@ -166,6 +172,9 @@ inductive Screened : Precision → Kind → Query K d → Prop
   | agg {p x} : Screened p .linear x →
     Screened p .linear fun G γ v => ((G.neighbours v).map (x G γ)).sum
   | total {p x} : Screened p .linear x → Screened p .linear fun G γ _ => (G.nodes.map (x G γ)).sum
+  /-- The mean over all nodes, which no sum may read. -/
+  | mean {p x} : Screened p .linear x →
+    Screened p .final fun G γ _ => (G.nodes.map (x G γ)).sum / G.nodes.length
   | saturate {p x σ} : Saturating σ p → Screened p .piecewise x →
     Screened p .bounded fun G γ v => σ (x G γ v)
   /-- An activation with polynomial tails, such as ReLU. -/
@@ -181,7 +190,7 @@ def ComputesWithMargin (f : Query K d) (T : Expr K d) (k : Nat) : Prop :=
   ∀ G γ, BooleanFeatures γ → ∀ v,
     (0 < T.eval G γ v → 1 ≤ (G.nodes.length : K) ^ k * f G γ v) ∧ (T.eval G γ v ≤ 0 → f G γ v ≤ 0)
 
-/-- On the reals, exp is the one such function. -/
+/-- On the reals, exp is the one such function: see `Exp_Exists`. -/
 def IsExp (E : K → K) : Prop := (∀ x y, E (x + y) = E x * E y) ∧ ∀ x, 1 + x ≤ E x
 
 /-! ## Networks that never count -/
@@ -284,6 +293,10 @@ def RationalCoefficients : Expr K d → Prop
 
 variable (K)
 
+def Reals_Exist : Prop := ∃ (R : Type) (_ : ArchimedeanField R), Complete R
+
+def Exp_Exists : Prop := Complete K → ∃ E : K → K, IsExp E ∧ ∀ F, IsExp F → F = E
+
 def Lemma_8_1_Total : Prop :=
   ∀ h : Expr K 1, h.ActivationsIn EventuallyConstant → AsymptoticallyLocal h
 
@@ -358,9 +371,7 @@ def Containment_Fails : Prop :=
     ∃ σ : K → K, EventuallyConstant σ ∧
       ∃ e : Expr K 1, MPLang (· = σ) e ∧ ∀ f, MPLang (· = relu) f → ¬ BooleanEquivalent e f
 
-/-- ℚ(√5) is such a field. -/
-def Golden_Field_Exists : Prop :=
-  ∃ (F : Type) (_ : ArchimedeanField F) (φ : F), φ * φ = φ + 1 ∧ 1 < φ
+def Golden_Ratio_Exists : Prop := Complete K → ∃ φ : K, φ * φ = φ + 1 ∧ 1 < φ
 
 /-- Containment does hold for continuous piecewise-affine activations. -/
 def Piecewise_Affine_Contained : Prop :=

@@ -1,3 +1,4 @@
+import Beyond.Reals.Functions
 import Checker.Written.Equivalence
 import Checker.Written.Locality
 import Checker.Written.Pair

@@ -52,6 +52,17 @@ def test_each_of_our_statements_is_pinned_and_has_a_row():
     assert sorted(name.lower() for name in stated) == named("findings", "beyond")
 
 
+def test_every_statement_is_also_proved_of_the_reals():
+    pinned = "".join(
+        (PROOFS / name / "Axioms.lean").read_text("utf-8") for name in audit.LIBRARIES
+    )
+    general = set(re.findall(r"^example : \w+ K := (\w+)", pinned, re.MULTILINE))
+    text = code((PROOFS / "Beyond/Reals.lean").read_text("utf-8"))
+    real = set(re.findall(r"^theorem (\w+)", text, re.MULTILINE))
+    assert "theorem_3_2" in general
+    assert general - real == {"exp_exists", "golden_ratio_exists"}  # These say what ℝ has.
+
+
 def test_the_paper_does_not_rest_on_our_results():
     assert not any("import Beyond" in text for text in sources(PROOFS / "Paper").values())
 

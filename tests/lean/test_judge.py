@@ -59,5 +59,5 @@ def test_the_commands(cli, tmp_path):
     unfinished.write_text("theorem t : False := sorry")
     result = cli("lean", good, unfinished, "--json")
     assert (result.status, [r["compiles"] for r in result.records]) == (1, [True, False])
-    assert "claim" in [name.rpartition(".")[2] for name in result.records[0]["theorems"]]
+    assert "real_claim" in [name.rpartition(".")[2] for name in result.records[0]["theorems"]]
     assert cli("lean", tmp_path / "missing.lean").status == 2

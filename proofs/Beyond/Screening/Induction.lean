@@ -55,6 +55,37 @@ namespace HubFamily
 
 variable {x y : Values K} {q q' : HubVector K}
 
+open Classical in
+/-- 1/|V|. Where N and θ give no graph, any bounded value will do. -/
+noncomputable def share (F : HubFamily d) (θ : Point K) (N : Nat) : K :=
+  let nodes := F.total (N : K) θ fun _ => 1
+  if 1 ≤ nodes then nodes⁻¹ else 0
+
+theorem abs_share_le (θ : Point K) (N : Nat) : abs (F.share θ N) ≤ 1 := by
+  simp only [share]
+  generalize F.total (N : K) θ _ = nodes
+  split
+  · have pos := Std.le_of_lt (inv_pos (show 0 < nodes by grind))
+    have := OrderedRing.mul_le_mul_of_nonneg_right ‹1 ≤ nodes› pos
+    rwa [Field.mul_inv_cancel (by grind), Semiring.one_mul, ← abs_of_nonneg pos] at this
+  · grind [abs]
+
+/-- The two graphs of a pair have equally many nodes. -/
+theorem share_eq {θ θ' : Point K} (sameα : θ.α = θ'.α) : F.share θ = F.share θ' := by
+  have size (N : K) (X) : F.size N θ X = F.size N θ' X := by cases X <;> simp only [size, sameα]
+  funext N
+  have nodes : F.total (N : K) θ = F.total (N : K) θ' := by funext x; simp only [total, size]
+  rw [share, share, nodes]
+
+theorem _root_.Beyond.HubGraph.share_eq {N} {θ : Point K} (G : HubGraph F N θ) (v : G.V) :
+    F.share θ N = (G.nodes.length : K)⁻¹ := by
+  have nodes := G.sum_nodes fun _ => (1 : K)
+  rw [sum_map_const, Semiring.mul_one] at nodes
+  have : ((1 : Nat) : K) ≤ G.nodes.length := cast_le (List.length_pos_of_mem (G.complete v))
+  rw [Semiring.natCast_one] at this
+  rw [share, ← nodes]
+  exact if_pos this
+
 theorem Describes.scale (a : K) (h : F.Describes p q x U) :
     F.Describes p (fun X N θ => a * q X N θ) (fun X θ N => a * x X θ N) U :=
   fun θ inside X mem => (h θ inside X mem).scale a
@@ -93,6 +124,22 @@ theorem final : F.Knows p x U .piecewise → F.Knows p x U .final
     ((h θ inside X mem).trans (.of_eq fun _ =>
       (rings X).polyN.eq_of_agree _ (by simpa [hub.vars] using sameα))).trans
       (h θ' inside' X mem).symm
+
+theorem share (h : F.Knows p x U .final) :
+    F.Knows p (fun X θ N => x X θ N * F.share θ N) U .final := by
+  intro θ θ' inside inside' sameα X mem hub
+  refine Negligible.of_le (h θ θ' inside inside' sameα X mem hub) fun N => ?_
+  have := abs_mul_le (Std.le_refl (abs (x X θ N - x X θ' N))) (F.abs_share_le θ N)
+  rw [Semiring.mul_one] at this
+  have factor (a b c : K) : a * c - b * c = (a - b) * c := by grind
+  simpa only [← share_eq sameα, factor] using this
+
+theorem total : F.Knows p x U .linear →
+    F.Knows p (fun _ θ N => F.total (N : K) θ (x · θ N)) U .linear
+  | ⟨_, isLocal, h⟩ => ⟨_, isLocal.total F, fun θ inside _ _ => .total (h θ inside) θ⟩
+
+theorem piecewise : F.Knows p x U .linear → F.Knows p x U .piecewise
+  | ⟨q, isLocal, h⟩ => ⟨q, isLocal.entry, h⟩
 
 theorem apply {n : Nat} {f : (Fin n → K) → K} {x : Fin n → Values K}
     (kind : k = .bounded ∨ k = .final) (allowed : p = .exact ∨ Lipschitz f)
@@ -174,7 +221,13 @@ theorem Screened.known {f : Query K d} (h : Screened p k f) (F : HubFamily d) :
     obtain ⟨x, gives, known⟩ := ih
     exact ⟨fun _ θ N => F.total (N : K) θ (x · θ N),
       fun N θ G => by simp only [gives N θ G, G.sum_nodes (x · θ N)],
-      known.mono fun _ ⟨_, isLocal, h⟩ => ⟨_, isLocal.total F, fun θ i _ _ => .total (h θ i) θ⟩⟩
+      known.mono fun _ => .total⟩
+  | mean _ ih =>
+    obtain ⟨x, gives, known⟩ := ih
+    exact ⟨fun _ θ N => F.total (N : K) θ (x · θ N) * F.share θ N,
+      fun N θ G => funext fun v => by
+        simp only [gives N θ G, G.sum_nodes (x · θ N), G.share_eq v, Field.div_eq_mul_inv],
+      known.mono fun _ h => h.total.piecewise.final.share⟩
   | saturate hσ _ ih =>
     obtain ⟨x, gives, known⟩ := ih
     exact ⟨_, same gives _, known.refine fun _ => HubFamily.Knows.saturate hσ⟩
@@ -182,8 +235,7 @@ theorem Screened.known {f : Query K d} (h : Screened p k f) (F : HubFamily d) :
     obtain ⟨x, gives, known⟩ := ih
     exact ⟨_, same gives _, known.refine fun _ => HubFamily.Knows.bend polyLow polyHigh hLow hHigh⟩
   | linear _ ih => exact ih.imp fun _ => .imp_right (·.mono fun _ ⟨c, h⟩ => ⟨_, .const c, h⟩)
-  | piecewise _ ih =>
-    exact ih.imp fun _ => .imp_right (·.mono fun _ ⟨q, isLocal, h⟩ => ⟨q, isLocal.entry, h⟩)
+  | piecewise _ ih => exact ih.imp fun _ => .imp_right (·.mono fun _ => .piecewise)
   | final _ ih => exact ih.imp fun _ => .imp_right (·.mono fun _ => .final)
   | relax _ ih => exact ih.imp fun _ => .imp_right (·.mono fun _ => .relax)
 
