@@ -4,8 +4,8 @@ from certify.algebra.enclosures import Enclosure as Enclosure
 from certify.auditing.audit import audit as audit
 from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
-from certify.checking.decoding import family_of as family_of
-from certify.checking.thresholds import at as at
+from certify.checking.read_off import at as at
+from certify.checking.read_off import family_of as family_of
 from certify.checking.verdict import Verdict as Verdict
 from certify.datasets.dataset import dataset as dataset
 from certify.datasets.load import load_split as load_split

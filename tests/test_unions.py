@@ -9,15 +9,15 @@ import pytest
 from msgspec import UNSET, Struct, UnsetType
 
 import certify
-from certify.checking.expression import recover
-from certify.kernel.core import printing, records, steps
+from certify.checking.decoding import recover
+from certify.kernel.core import proof, records, steps
 from certify.kernel.core.digest import step_digest
 from certify.kernel.core.expression import read_expression
 from certify.kernel.core.family import PAPER
 from certify.kernel.core.reader import point
 from certify.kernel.induction import rules
-from certify.kernel.kinds import KINDS
 from certify.kernel.refutation import evaluate
+from certify.kernel.verdict import KINDS
 from certify.language import expression as language
 from certify.language.printing import as_text
 from certify.language.to_json import statement
@@ -133,7 +133,7 @@ CONSUMERS = {
     "the kernel's evaluation": lambda: evaluate.class_values(
         with_mean_in_the_kernel(), evaluate.quotient_at(PAPER, point(("2/7", "2/7", "4/7")))
     ),
-    "the kernel's printing": lambda: printing.expression_lines(with_mean_in_the_kernel()),
+    "the kernel's printing": lambda: proof.expression_lines(with_mean_in_the_kernel()),
     "recover": lambda: recover(with_mean_in_the_kernel()),
 }
 

@@ -9,13 +9,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.checking.expected import Expected
-from certify.checking.sign_claims import sign_claims
-from certify.checking.solver import Mode, Settled, second_opinion
-from certify.checking.verdict import Verdict, acceptance, refusal, with_line
+from certify.checking.verdict import (
+    KINDS_WITH_SIGNS,
+    Mode,
+    Settled,
+    Verdict,
+    acceptance,
+    refusal,
+    with_claim,
+    with_line,
+)
 from certify.kernel.core import errors as kernel
-from certify.kernel.core.budget import budget
 from certify.kernel.verdict import Verified, verify
-from certify.support.errors import CertifyError, InputError, NoClaim, Rejected, Status
+from certify.support.errors import InputError
 from certify.support.files import StrPath, files_in, read_bytes
 from certify.support.progress import Progress, silent
 from certify.support.workers import Failure, File, Workers
@@ -36,15 +42,21 @@ def content(certificate: "CertificateLike") -> bytes:
 
 
 class Means(Struct, frozen=True):
-    """Who else is asked: z3, the Lean checker at this path, any solver through this folder."""
+    """How to check, and who else is asked: z3, the Lean checker, any solver through a folder."""
 
+    plain: bool
     signs: Mode
     lean: str | None
     smt2: str | None
 
     @classmethod
     def of(
-        cls, signs: Mode, lean: "bool | StrPath", smt2: StrPath | None, progress: Progress
+        cls,
+        plain: bool,
+        signs: Mode,
+        lean: "bool | StrPath",
+        smt2: StrPath | None,
+        progress: Progress,
     ) -> "Means":
         if signs not in ("auto", "z3", "exact"):
             raise InputError("signs is one of auto, z3 and exact")
@@ -53,7 +65,7 @@ class Means(Struct, frozen=True):
             from certify.checking.lean_checker import build_checker
 
             checker = build_checker(None if lean is True else lean, progress)
-        return cls(signs, checker, None if smt2 is None else os.fspath(smt2))
+        return cls(plain, signs, checker, None if smt2 is None else os.fspath(smt2))
 
 
 def _judge(
@@ -62,32 +74,30 @@ def _judge(
     expected: Expected,
     means: Means,
     progress: Progress,
-) -> Verdict:
+) -> tuple[Verdict, Verified | None]:
     try:
         data = content(certificate)
     except InputError as error:
-        return refusal(kernel.Malformed("file", str(error)), file)
-    files = None
+        return refusal(kernel.Malformed("file", str(error)), file), None
+    files = result = None
     if means.smt2 is not None:
-        from certify.checking.smt_files import ClaimFiles
+        from certify.checking.sign_claims import every_claim
+        from certify.checking.smt import ClaimFiles
 
         files = ClaimFiles(means.smt2, file, data)
     try:
-        result = verify(data, progress)
+        result = verify(data, "plain" if means.plain else None, progress)
         if files:
-            every = sign_claims(result.proof)
-            claims = [*every.lemmas, *every.plain]
-            with budget(len(data)):
-                files.write(claims)
-        settled = second_opinion(sign_claims(result.proof), means.signs, progress)
+            files.write(every_claim(result.proof))
+        signs = _settled(result, means.signs, len(data), progress)
     except kernel.KernelError as error:
         verdict = refusal(error, file)
     else:
         try:
             expected.enforce(result)
         except kernel.Rejected as error:
-            return replace(refusal(error, file), kind=result.kind, digest=result.digest)
-        verdict = acceptance(result, settled, file, list(expected.digests))
+            return replace(refusal(error, file), kind=result.kind, digest=result.digest), None
+        verdict = acceptance(result, signs, file, list(expected.digests))
         if expected.covers_less(result):
             line = "for the export, the claim covers only graphs with an edge"
             verdict = with_line(verdict, line, needs_an_edge=True)
@@ -99,8 +109,18 @@ def _judge(
     if means.lean:
         from certify.checking.lean_checker import with_lean
 
-        return with_lean(verdict, means.lean, data)
-    return verdict
+        verdict = with_lean(verdict, means.lean, data)
+    return verdict, result
+
+
+def _settled(result: Verified, mode: Mode, file_bytes: int, progress: Progress) -> Settled:
+    if result.kind not in KINDS_WITH_SIGNS:
+        return Settled(mode, lemmas=0, complete=mode != "exact", claims=0)
+    if mode == "exact":
+        return Settled(mode, result.proof.sign_lemmas)
+    from certify.checking.solver import second_opinion
+
+    return second_opinion(result.proof, mode, file_bytes, progress)
 
 
 def check(
@@ -109,6 +129,7 @@ def check(
     against: "Source | None" = None,
     kind: str | None = None,
     target: "Source | None" = None,
+    plain: bool = False,
     signs: Mode = "auto",
     lean: "bool | StrPath" = False,
     smt2: StrPath | None = None,
@@ -116,12 +137,14 @@ def check(
 ) -> Verdict:
     """Verify a certificate, given as a file, as bytes or as the generator made it.
 
-    With `lean`, which is true or the path of proofs/, the Lean checker must verify it too.
-    `smt2` is a folder that gets each sign claim as a file.
+    The verdict's `claim` is what was verified. With `plain` the rules alone are applied, however
+    large the certificate is. With `lean`, which is true or the path of proofs/, the Lean checker
+    must verify it too. `smt2` is a folder that gets each sign claim as a file.
     """
     file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
     expected = Expected.of(against, kind, target)
-    return _judge(certificate, file, expected, Means.of(signs, lean, smt2, progress), progress)
+    means = Means.of(plain, signs, lean, smt2, progress)
+    return with_claim(*_judge(certificate, file, expected, means, progress))
 
 
 def check_all(
@@ -130,6 +153,7 @@ def check_all(
     against: "Source | None" = None,
     kind: str | None = None,
     target: "Source | None" = None,
+    plain: bool = False,
     signs: Mode = "auto",
     lean: "bool | StrPath" = False,
     smt2: StrPath | None = None,
@@ -140,7 +164,10 @@ def check_all(
     """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
     files = files_in(paths, [".json"])
     workers = Workers(jobs, executor)
-    expected, means = Expected.of(against, kind, target), Means.of(signs, lean, smt2, progress)
+    expected, means = (
+        Expected.of(against, kind, target),
+        Means.of(plain, signs, lean, smt2, progress),
+    )
     job = partial(_judge_file, expected, means, progress if workers.here else silent)
     for done, verdict in enumerate(workers.map(job, map(File, files), _unfinished), 1):
         progress("files", done, len(files))
@@ -149,22 +176,13 @@ def check_all(
 
 def _judge_file(expected: Expected, means: Means, progress: Progress, file: File) -> Verdict:
     certificate = file.path if file.data is None else file.data
-    return _judge(certificate, file.path, expected, means, progress)
+    verdict, _ = _judge(certificate, file.path, expected, means, progress)
+    return verdict
 
 
 def _unfinished(file: File, failure: Failure) -> Verdict:
     facts = {"code": "unfinished", "message": failure.reason}
     report = (f"[unfinished] {failure.reason}",)
-    return Verdict("undecided", failure.status, file.path, report=report, facts=facts)
-
-
-def verified(
-    certificate: "CertificateLike", signs: Mode = "auto", progress: Progress = silent
-) -> tuple[Verified, Settled]:
-    """All that the kernel has verified, for commands that go on from there; or else an error."""
-    try:
-        result = verify(content(certificate), progress)
-        return result, second_opinion(sign_claims(result.proof), signs, progress)
-    except kernel.KernelError as error:
-        kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
-        raise kinds[Status(error.status)](f"{error.verdict}: {error}") from error
+    return Verdict(
+        "undecided", failure.status, file.path, report=report, facts=facts, code="unfinished"
+    )

@@ -1,192 +1,220 @@
-"""From the kernel's record of a verified certificate to the view that other packages read."""
+"""From what the kernel has verified to the typed claim."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any, assert_never
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpq_mpoly, fmpz
+from msgspec import UnsetType
 
-from certify.checking import view
-from certify.checking.check import content, verified
-from certify.checking.derivation import decode_atom, decode_lemma
-from certify.checking.derived import OnOneCell
-from certify.checking.expression import recover, recover_activation
-from certify.checking.solver import Mode
-from certify.checking.verdict import quoted_notes
-from certify.families.family import Family
-from certify.families.hub import family_from_json
+from certify.algebra.matrix import Matrix
+from certify.algebra.reals import Real
+from certify.checking import claims
+from certify.checking.lemma_cases import decode_atom, decode_lemma
+from certify.families.family import Branch, Family
+from certify.families.hub import hub_family
+from certify.families.paper import PAPER
 from certify.families.theta import Theta
-from certify.kernel.claims import facts
 from certify.kernel.core import steps
-from certify.kernel.core.graphs import GraphRecord
+from certify.kernel.core.budget import allowance, budget
+from certify.kernel.core.errors import KernelError, Undecided
+from certify.kernel.core.graphs import HubRecord
 from certify.kernel.equivalence.verify import Equivalence
-from certify.kernel.indistinguishable import Indistinguishable, OddCycle, Pattern, SmallPart
+from certify.kernel.indistinguishable import Indistinguishable
 from certify.kernel.induction import by_cell
 from certify.kernel.induction.partitions import Partition
-from certify.kernel.kinds import Proof
+from certify.kernel.induction.threshold import values_from
 from certify.kernel.locality.records import StepClaim
+from certify.kernel.locality.signs import CellSigns
 from certify.kernel.locality.verify import Locality
-from certify.kernel.refutation.ball_refutation import BallRefutation, NodeEnclosure
-from certify.kernel.refutation.verify import Refutation, SmallRefutation, Witness
+from certify.kernel.refutation.verify import AnyWitness, OnClass, Refutation
 from certify.kernel.separation import Separation
+from certify.kernel.verdict import Verified
+from certify.language import expression as language
+from certify.language.activations import Activation, Piecewise, named
 from certify.language.expression import Expression
-from certify.support.errors import InputError
-from certify.support.progress import Progress, silent
+from certify.language.smooth import RealFactor, Smooth
+from certify.support.errors import CertifyError, NoClaim
 
 if TYPE_CHECKING:
-    from certify.checking.check import CertificateLike
+    from certify.kernel.fast.shortcuts import Vectors
 
-Signs = Mode
-
-
-def verified_claim(
-    certificate: "CertificateLike", signs: Signs = "auto", progress: Progress = silent
-) -> view.Verified:
-    """What a certificate claims, once the kernel has verified it; or else an error."""
-    data = content(certificate)
-    result, settled = verified(data, signs, progress)
-    claim = _claim(result.proof, result.remarks)
-    asked, confirmed = settled.asked, settled.confirmed
-    notes = quoted_notes(result.remarks)
-    return view.Verified(result.kind, result.digest, claim, asked, confirmed, notes, data)
+_AS_FOR_A_FILE_OF = 2**23
+"""Bytes. The check never formed a derived vector, so nothing says that it is of a sane size."""
 
 
-def family_of(certificate: "CertificateLike") -> Family:
-    """The family of graphs of a separation or a refutation, once the kernel has verified it."""
-    claim = verified_claim(certificate, "exact").claim
-    if not isinstance(claim, view.RefutationClaim | view.SeparationClaim):
-        raise InputError("this certificate names no family; give a separation")
-    return claim.family
-
-
-def _claim(proof: Proof, remarks: Mapping[str, Any]) -> view.Claim:
-    match proof:
+def decoded(result: Verified) -> claims.Claim:
+    match proof := result.proof:
         case Locality():
-            return _locality(proof, _named(proof.expression, remarks))
+            return _locality(proof, _named(result))
         case Refutation():
-            return _refutation(proof, _named(proof.expression, remarks))
-        case SmallRefutation():
-            return _small_refutation(proof, _named(proof.expression, remarks))
-        case BallRefutation():
-            return _ball_refutation(proof, _named(proof.expression, remarks))
+            return _refutation(proof, _named(result))
         case Separation():
-            return _separation(proof, _named(proof.expression, remarks))
-        case Indistinguishable():
-            return _indistinguishable(proof)
+            return _separation(proof, _named(result))
         case Equivalence():
-            return _equivalence(proof, _named(proof.expression, remarks))
+            return _equivalence(proof, _named(result))
+        case Indistinguishable():
+            return proof.body
         case _:
             assert_never(proof)
 
 
-def _named(expression: steps.Expression, remarks: Mapping[str, Any]) -> Expression:
-    """With the entries of `names` that name a step, whatever JSON the remarks hold."""
-    names = remarks.get("names")
+def _named(result: Verified) -> Expression:
+    """The expression, with the entries of `names` that name a step, whatever the remarks hold."""
+    expression, names = result.proof.subjects["expression"], result.remarks.get("names")
     if not isinstance(names, dict):
         return recover(expression)
     found = ((step, names.get(str(step))) for step in range(len(expression.steps)))
     return recover(expression, {step: name for step, name in found if isinstance(name, str)})
 
 
+def recover(read: steps.Expression, names: dict[int, str] | None = None) -> Expression:
+    """The same steps with the same numbers. Activations are named by what they are."""
+    activations = {sigma: recover_activation(sigma, i) for i, sigma in enumerate(read.activations)}
+    return Expression(tuple(_step(step, activations) for step in read.steps), names or {})
+
+
+def recover_activation(sigma: steps.Activation, number: int) -> Activation:
+    match sigma:
+        case steps.PiecewisePolynomial(breakpoints, values, pieces):
+            own = Piecewise("", tuple(breakpoints), tuple(values), tuple(pieces))
+            return named(own, f"s{number}")
+        case steps.Smooth(name, arguments):
+            return Smooth(name, tuple(arguments))
+        case steps.RealFactor(postfix):
+            return RealFactor(Real(tuple(map(str, postfix))))
+        case _:
+            assert_never(sigma)
+
+
+def _step(step: steps.Step, activations: dict[steps.Activation, Activation]) -> language.Step:
+    match step:
+        case steps.One():
+            return language.One()
+        case steps.Feature():
+            return language.Feature(step.index)
+        case steps.Linear():
+            return language.Linear(tuple(zip(step.coefficients, step.args, strict=True)))
+        case steps.Aggregate():
+            return language.Aggregate(step.arg, step.times)
+        case steps.Total():
+            return language.Total(step.arg)
+        case steps.Activate():
+            return language.Activate(activations[step.activation], step.arg)
+        case steps.Layer():
+            own, neigh, total = map(_matrix, (step.own, step.neigh, step.total))
+            sigma = activations[step.activation] if step.activation else None
+            return language.Layer(tuple(step.inputs), own, neigh, total, tuple(step.bias), sigma)
+        case _:
+            assert_never(step)
+
+
+def _matrix(matrix: steps.Matrix | None) -> Matrix | None:
+    return Matrix(matrix.numerators, tuple(matrix.denominators)) if matrix else None
+
+
+def _family(record: HubRecord | UnsetType) -> Family:
+    if isinstance(record, UnsetType):
+        return PAPER
+    branches = [Branch(branch.parent, branch.copies) for branch in record.branches]
+    return hub_family(branches, record.features, record.judged)
+
+
 def _theta(texts: Sequence[str]) -> Theta:
     return Theta(*map(fmpq, texts))
 
 
-def _locality(proof: Locality, expression: Expression) -> view.LocalityClaim:
+def _locality(proof: Locality, expression: Expression) -> claims.LocalityClaim:
     body, walls = proof.body, proof.walls
 
     @cache
     def labels(partition: Partition) -> list[int]:
         return list(partition.labels_of(range(len(body.cells))))
 
-    def entry(values: by_cell.Entry) -> view.Entry:
+    def entry(values: by_cell.Entry) -> claims.Entry:
         if values.partition is None or len(values.values) == 1:
-            return view.Entry({0: values.on(0)}, None)
-        return view.Entry(values.values, labels(values.partition))
+            return claims.Entry({0: values.on(0)}, None)
+        return claims.Entry(values.values, labels(values.partition))
 
-    def step(claim: StepClaim) -> view.LocalStep:
+    def step(claim: StepClaim) -> claims.LocalStep:
         if not claim.is_stated:
-            return view.LocalStep(None, claim.local or None, claim.adds)
+            return claims.LocalStep(None, claim.local or None, claim.adds)
         vector = list(map(entry, proof.vectors.whole(claim.step)))
-        return view.LocalStep(vector, claim.local, claim.adds)
+        return claims.LocalStep(vector, claim.local, claim.adds)
 
     first_auxiliary = len(walls.members) + 1
-    return view.LocalityClaim(
+    return claims.LocalityClaim(
         expression=expression,
         literal=body.literal,
         members=walls.members,
         auxiliary=[walls.oriented[first_auxiliary + i] for i in range(len(body.auxiliary))],
-        cells=[view.Cell(cell.signs, cell.point and _theta(cell.point)) for cell in body.cells],
+        cells=[claims.Cell(cell.signs, cell.point and _theta(cell.point)) for cell in body.cells],
         lemmas=len(body.lemmas),
         steps=list(map(step, body.steps)),
-        vector=OnOneCell(proof).vector,
+        vector=partial(_vector, proof, lru_cache(maxsize=1)(partial(_on_one_cell, proof))),
+        values_from=partial(_values_from, proof),
     )
 
 
-def _witness(stated: Witness) -> view.Witness:
-    value, target = fmpq(stated.value), fmpq(stated.target)
-    return view.Witness(fmpz(stated.n), _theta(stated.theta), value, target)
+def _vector(
+    proof: Locality, on_one_cell: "Callable[[int], Vectors]", step: int, cell: int
+) -> list[Sequence[fmpq_mpoly]]:
+    if proof.way == "plain" or proof.body.steps[step].is_stated:
+        return [entry.on(cell) for entry in proof.vectors.whole(step)]
+    try:
+        with budget(allowance(_AS_FOR_A_FILE_OF)):
+            return [entry.on(0) for entry in on_one_cell(cell).whole(step)]
+    except Undecided:
+        raise NoClaim(f"the vector of step {step} is too large to work out") from None
 
 
-def _refutation(proof: Refutation, expression: Expression) -> view.RefutationClaim:
-    pair = proof.body.pair
-    return view.RefutationClaim(
-        expression=expression,
-        target=recover(proof.target),
-        target_is_estar=facts(proof)["target_is_estar"],
-        family=family_from_json(facts(proof).get("family")),
-        graph=_witness(proof.body.graph),
-        pair=(_witness(pair.minus), _witness(pair.plus)) if pair else None,
-    )
+def _on_one_cell(proof: Locality, cell: int) -> "Vectors":
+    """The kernel's own derivation, as if there were no other cell."""
+    from certify.kernel.fast.shortcuts import Vectors
+
+    def signs() -> CellSigns:
+        return CellSigns(
+            proof.walls, lambda sign: by_cell.everywhere(proof.truth_of(sign).on(cell))
+        )
+
+    vectors = Vectors(proof.subjects["expression"].steps, signs)
+    for number in range(len(proof.body.steps)):
+        vectors.postpone(number, signs())
+    return vectors
 
 
-def _listed(graph: GraphRecord) -> view.ListedGraph:
-    return view.ListedGraph(graph.nodes, graph.edges, graph.features)
+def _values_from(proof: Locality, theta: Theta, n0: fmpz) -> list[fmpq_mpoly]:
+    try:
+        return values_from(proof.subjects["expression"], theta, n0)
+    except KernelError as error:
+        raise CertifyError(f"a bug in certify: the kernel rejects N0 at {theta}: {error}") from None
 
 
-def _small_refutation(proof: SmallRefutation, expression: Expression) -> view.SmallRefutationClaim:
-    return view.SmallRefutationClaim(
-        expression=expression,
-        target=recover(proof.target),
-        target_is_estar=facts(proof)["target_is_estar"],
-        graph=_listed(proof.graph),
-        node=proof.graph.node,
-        value=fmpq(proof.graph.value),
-        target_value=fmpq(proof.graph.target),
-    )
+def _refutation(proof: Refutation, expression: Expression) -> claims.RefutationClaim:
+    family = _family(proof.body.family)
+
+    def converted(witness: AnyWitness) -> claims.Witness[Any, Any]:
+        if not isinstance(place := witness.place, OnClass):
+            return witness
+        on_class = claims.OnClass(family, place.n, Theta(*place.theta))
+        return claims.Witness(on_class, witness.value, witness.target)
+
+    pair = (converted(proof.pair[0]), converted(proof.pair[1])) if proof.pair else None
+    target, witness = recover(proof.subjects["target"]), converted(proof.witness)
+    return claims.RefutationClaim(expression, target, proof.target_is_estar, witness, pair)
 
 
-def _ball_refutation(proof: BallRefutation, expression: Expression) -> view.BallRefutationClaim:
-    graph, known = proof.graph, facts(proof)
-    place: view.OnClass | view.AtNode
-    if isinstance(graph, NodeEnclosure):
-        place = view.AtNode(_listed(graph), graph.node)
-    else:
-        family = family_from_json(known.get("family"))
-        place = view.OnClass(family, fmpz(graph.n), _theta(graph.theta))
-    return view.BallRefutationClaim(
-        expression=expression,
-        target=recover(proof.target),
-        target_is_estar=known["target_is_estar"],
-        place=place,
-        low=fmpq(graph.low),
-        high=fmpq(graph.high),
-        target_value=fmpq(graph.target),
-        precision=proof.body.precision,
-    )
-
-
-def _on_both_sides(values: by_cell.Entry) -> view.Entry:
+def _on_both_sides(values: by_cell.Entry) -> claims.Entry:
     positive, negative = list(values.on(0)), list(values.on(1))
     if positive == negative:
-        return view.Entry({0: positive}, None)
-    return view.Entry({0: positive, 1: negative}, [0, 1])
+        return claims.Entry({0: positive}, None)
+    return claims.Entry({0: positive, 1: negative}, [0, 1])
 
 
-def _separation(proof: Separation, expression: Expression) -> view.SeparationClaim:
-    return view.SeparationClaim(
+def _separation(proof: Separation, expression: Expression) -> claims.SeparationClaim:
+    return claims.SeparationClaim(
         expression=expression,
-        family=family_from_json(facts(proof).get("family")),
+        family=_family(proof.body.family),
         wall=proof.signs.wall,
         low=_theta(proof.body.low),
         high=_theta(proof.body.high),
@@ -194,35 +222,12 @@ def _separation(proof: Separation, expression: Expression) -> view.SeparationCla
     )
 
 
-def _indistinguishable(proof: Indistinguishable) -> view.IndistinguishableClaim:
-    pair = proof.body
-    return view.IndistinguishableClaim(
-        graphs=(_listed(pair.graphs[0]), _listed(pair.graphs[1])),
-        nodes=pair.nodes,
-        layers=pair.layers,
-        total=pair.total,
-        partitions=pair.partitions,
-        pattern=_pattern(pair.pattern) if pair.pattern else None,
-    )
-
-
-def _pattern(pattern: Pattern) -> view.PatternClaim:
-    graph = view.ListedGraph(pattern.nodes, pattern.edges, [])
-    match pattern.absence:
-        case OddCycle(sides, cycle):
-            return view.PatternClaim(graph, pattern.copy, view.OddCycle(sides, cycle))
-        case SmallPart(part):
-            return view.PatternClaim(graph, pattern.copy, view.SmallPart(part))
-        case _:
-            assert_never(pattern.absence)
-
-
-def _equivalence(proof: Equivalence, expression: Expression) -> view.EquivalenceClaim:
+def _equivalence(proof: Equivalence, expression: Expression) -> claims.EquivalenceClaim:
     listed = proof.atoms.activations
     activations = {sigma: recover_activation(sigma, number) for number, sigma in enumerate(listed)}
-    return view.EquivalenceClaim(
+    return claims.EquivalenceClaim(
         expression=expression,
-        equivalent=recover(proof.equivalent),
+        equivalent=recover(proof.subjects["equivalent"]),
         atoms=[decode_atom(atom, activations.__getitem__) for atom in proof.atoms.atoms],
         lemmas=[decode_lemma(proof, number) for number in range(len(proof.claims))],
     )

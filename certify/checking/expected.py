@@ -1,27 +1,18 @@
 """`--against`, `--kind` and `--target`: what the user asked a certificate to be about."""
 
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from certify.kernel.claims import subjects
 from certify.kernel.core.errors import Malformed, Rejected
 from certify.kernel.core.expression import read_expression
-from certify.kernel.equivalence.verify import Equivalence
-from certify.kernel.indistinguishable import Indistinguishable
-from certify.kernel.kinds import KINDS, Proof
-from certify.kernel.locality.verify import Locality
-from certify.kernel.refutation.ball_refutation import BallRefutation, NodeEnclosure
-from certify.kernel.refutation.verify import Refutation, SmallRefutation
-from certify.kernel.separation import Separation
+from certify.kernel.verdict import KINDS as KINDS
 from certify.kernel.verdict import Verified
 from certify.support.errors import InputError
 
 if TYPE_CHECKING:
     from certify.inputs import Source
     from certify.language.expression import Expression
-
-KIND_NAMES = tuple(KINDS)
 
 
 class Expected(Struct, frozen=True):
@@ -33,8 +24,8 @@ class Expected(Struct, frozen=True):
 
     @classmethod
     def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
-        if kind not in (None, *KIND_NAMES):
-            raise InputError(f"kind is one of {', '.join(KIND_NAMES)}")
+        if kind not in (None, *KINDS):
+            raise InputError(f"kind is one of {', '.join(KINDS)}")
         given = {"expression": against, "target": target}
         read = {key: _read(source) for key, source in given.items() if source is not None}
         digests = {key: digest_of(expression) for key, expression in read.items()}
@@ -43,29 +34,17 @@ class Expected(Struct, frozen=True):
     def enforce(self, result: Verified) -> None:
         if self.kind is not None:
             _require_same("kind", self.kind, result.kind)
-        stated = subjects(result.proof)
+        stated = result.proof.subjects
         for key, digest in self.digests.items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             _require_same(key, digest, found)
-        if self.needs_an_edge and _rests_on_a_graph_without_edges(result.proof):
+        if self.needs_an_edge and result.proof.kind == "refutation" and result.proof.has_no_edge:
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
 
     def covers_less(self, result: Verified) -> bool:
         """Whether the claim is about all graphs, and what was given only about those with edges."""
-        return self.needs_an_edge and isinstance(result.proof, Equivalence)
-
-
-def _rests_on_a_graph_without_edges(proof: Proof) -> bool:
-    match proof:
-        case SmallRefutation():
-            return not proof.graph.edges
-        case BallRefutation():
-            return isinstance(proof.graph, NodeEnclosure) and not proof.graph.edges
-        case Locality() | Refutation() | Separation() | Equivalence() | Indistinguishable():
-            return False  # Each graph of a family has edges, and the last two have no witness.
-        case _:
-            assert_never(proof)
+        return self.needs_an_edge and result.kind == "equivalence"
 
 
 def _require_same(what: str, expected: str, found: str) -> None:

@@ -53,12 +53,12 @@ def ask_lean(checker: str, certificates: list[bytes]) -> list[LeanVerdict]:
 def with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
     """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
     (lean,) = ask_lean(checker, [data])
-    refused = verdict.status in (1, 2) and verdict.facts["code"] != "limit"
+    refused = verdict.status in (1, 2) and verdict.code != "limit"
     is_estar = verdict.facts.get("target_is_estar", False)
     error: kernel.KernelError | None = None
     if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
         problem = "the kernel and the Lean checker disagree; this is a bug in certify"
-        said = verdict.verdict if verdict else f"{verdict.verdict} [{verdict.facts['code']}]"
+        said = verdict.verdict if verdict else f"{verdict.verdict} [{verdict.code}]"
         error = kernel.KernelError("disagreement", problem, kernel=said)
     elif verdict and lean.verdict != "verified":
         error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")

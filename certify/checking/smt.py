@@ -1,14 +1,24 @@
-"""Sign claims' conditions as SMT-LIB text."""
+"""Sign claims as SMT-LIB text, and as the files of `check --smt2`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
 
 from flint import fmpq, fmpq_poly
 
-from certify.checking.sign_claims import Conditions
-from certify.kernel.core.budget import spend
+from certify.checking.sign_claims import (
+    Conditions,
+    SignClaim,
+)
+from certify.kernel.core.budget import allowance, budget, spend
 from certify.kernel.core.family import Family
 from certify.kernel.core.ring import RING, Poly
+from certify.support.errors import InputError
+from certify.support.outputs import atomic, make_folder
+
+MOST_FILES = 1_000
 
 
 def smt2(alternatives: Sequence[Conditions], family: Family) -> str:
@@ -60,3 +70,39 @@ def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
     terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
     products = [_apply("*", [_number(c), *_factors(monomial)]) for monomial, c in terms]
     return f"({'>' if strict else '>='} {_apply('+', products or ['0.0'])} 0.0)"
+
+
+class ClaimFiles:
+    """Writes one certificate's sign claims. The names hold its hash, so no two share one."""
+
+    def __init__(self, folder: str, file: str | None, data: bytes) -> None:
+        stem = "certificate" if file in (None, "-") else Path(str(file)).stem[:50]
+        self.count = self.claims = 0
+        self.prefix = os.path.join(folder, f"{stem}-{sha256(data).hexdigest()[:12]}")
+        self._allowance = allowance(len(data))
+        make_folder(folder)
+
+    def write(self, every: Iterable[SignClaim]) -> None:
+        """One to a file, or as few to a file as keeps the number of files within its limit."""
+        with budget(self._allowance):
+            claims = list(every)
+            size = -(-len(claims) // MOST_FILES) or 1
+            for start in range(0, len(claims), size):
+                self._write(claims[start : start + size])
+        self.claims = len(claims)
+
+    def _write(self, claims: list[SignClaim]) -> None:
+        self.count += 1
+        question = smt2([claim.conditions for claim in claims], claims[0].family)
+        what = "The sign claim holds" if len(claims) == 1 else "These sign claims all hold"
+        path = Path(f"{self.prefix}-{self.count:05}.smt2")
+        text = (
+            f"; {what} exactly if this is unsatisfiable.\n"
+            "(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n"
+            f"{question}\n(check-sat)\n(exit)\n"
+        ).encode()
+        if not os.path.lexists(path):
+            with atomic(path) as file:
+                file.write(text)
+        elif not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == text):
+            raise InputError(f"{path} exists and holds something else; choose another folder")

@@ -7,50 +7,37 @@ from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import islice
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from certify.checking.sign_claims import Conditions, SignClaim, SignClaims
+from certify.checking.sign_claims import (
+    Conditions,
+    SignClaim,
+    lemma_claims,
+    plain_claim,
+    plain_signs,
+)
 from certify.checking.smt import degree, length, smt2
-from certify.kernel.core.budget import budget
+from certify.checking.verdict import Mode, Settled
+from certify.kernel.core.budget import allowance, budget
 from certify.kernel.core.errors import KernelError, Undecided
 from certify.kernel.core.family import Family
-from certify.kernel.kinds import Tick
+from certify.support.progress import Progress
 
-Mode = Literal["auto", "z3", "exact"]
+if TYPE_CHECKING:
+    from certify.kernel.verdict import AnyProof
 
-SMALL = 100
-"""A certificate with at most this many sign claims is small: `auto` asks all of them."""
-BUDGET = 64
-"""Of a large one, `auto` asks lemmas until their degrees add up to this."""
+MOST_ASKED = 20_000
+"""`auto` asks every sign claim up to so many, the lemmas first."""
 _EFFORT = {"auto": (30_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000)}
 """For one question: z3's repeatable resource limit, milliseconds for what that overlooks, and
 its greatest length."""
 _STALLS_ABOVE = 6
 """Past this degree, z3 is asked the form without u at once."""
-_EASY_DEGREE, _BATCH = 2, 200
-"""Claims up to this degree are asked so many at a time: a question costs more than its answer."""
+_BATCH = 200
+"""Easy claims are asked so many at a time: a question costs more than its answer."""
 _REMEMBERED = 100_000
 _PATIENCE = 5
 """`auto` stops asking when z3 has given up on this many claims."""
-
-
-class Settled(NamedTuple):
-    """How many sign lemmas there are, and how many sign claims z3 was asked and confirmed."""
-
-    mode: Mode
-    lemmas: int
-    asked: int = 0
-    confirmed: int = 0
-    without_u: int = 0
-    complete: bool = False
-
-    def __str__(self) -> str:
-        exact = f"signs: proved by exact bounds (sign lemmas: {self.lemmas})"
-        if not self.asked:
-            return f"{exact}; z3 not asked"
-        note = f", {self.without_u} of them with u removed" if self.without_u else ""
-        scope = "sign claims there are" if self.complete else "it was asked"
-        return f"{exact}; z3 confirmed {self.confirmed} of the {self.asked} {scope}{note}"
 
 
 class _Z3:
@@ -76,7 +63,8 @@ class _Z3:
             with suppress(IndexError):
                 self.context = self.spare_contexts.pop()
         self.context = self.context or z3.Context()
-        self.solver = z3.Tactic("qfnra-nlsat", self.context).solver()
+        # This is `qfnra-nlsat` without its preparations, which take longer than most answers.
+        self.solver = z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=self.context).solver()
 
     def close(self) -> None:
         if self.mode == "auto" and not self.running:
@@ -127,42 +115,18 @@ class _Z3:
             answers.put(z3.unknown)
 
 
-def _chosen(every: SignClaims, mode: Mode) -> tuple[list[SignClaim], bool]:
-    """The claims to ask, and whether they are all that there are."""
-    if mode == "z3":
-        return [*every.lemmas, *every.plain], True
-    plain = _plain_if_few(every)
-    if plain is not None:
-        return [*every.lemmas, *plain], True
-    chosen, spent = [], 0
-    for claim in every.lemmas:
-        spent += degree(claim.conditions)
-        if spent > BUDGET:
-            break
-        chosen.append(claim)
-    return chosen, False
-
-
-def _plain_if_few(every: SignClaims) -> list[SignClaim] | None:
-    """A few distinct claims may hide among more entries than the check has looked at singly."""
-    with budget(0), suppress(Undecided):
-        plain = list(islice(every.plain, max(SMALL + 1 - every.lemma_count, 0)))
-        if every.lemma_count + len(plain) <= SMALL:
-            return plain
-    return None
-
-
-def second_opinion(every: SignClaims, mode: Mode, tick: Tick) -> Settled:
-    if mode == "exact":
-        return Settled(mode, every.lemma_count)
-    claims, complete = _chosen(every, mode)
-    if not claims:
-        return Settled(mode, every.lemma_count, complete=complete)
+def second_opinion(proof: "AnyProof", mode: Mode, file_bytes: int, progress: Progress) -> Settled:
+    lemmas, plain, count = _chosen(proof, mode, file_bytes)
+    settled = Settled(mode, proof.sign_lemmas, complete=count == 0, claims=count)
+    if not (total := len(lemmas) + len(plain)):
+        return settled
     solver = _Z3(mode)
-    left = _left_by_batches(claims, solver, tick)
-    confirmed, without_u, given_up = len(claims) - len(left), 0, 0
+    # Curved walls share no work, so z3 is far slower on a batch of such lemmas than on each alone.
+    left = _left_by_batches(lemmas, 1, solver, progress)
+    left += _left_by_batches(plain, _STALLS_ABOVE, solver, progress)
+    confirmed, without_u, given_up = total - len(left), 0, 0
     for claim in left:
-        tick("z3", confirmed + given_up, len(claims))
+        progress("z3", confirmed + given_up, total)
         stalls = claim.without_u and degree(claim.conditions) > _STALLS_ABOVE
         if not stalls and solver.refutes([claim.conditions], claim.family):
             confirmed += 1
@@ -176,18 +140,38 @@ def second_opinion(every: SignClaims, mode: Mode, tick: Tick) -> Settled:
             break
     solver.close()
     asked = confirmed + given_up
-    complete = complete and asked == len(claims)
-    return Settled(mode, every.lemma_count, asked, confirmed, without_u, complete)
+    counts = {"asked": asked, "confirmed": confirmed, "without_u": without_u}
+    return Settled(mode, proof.sign_lemmas, **counts, complete=asked == count, claims=count)
 
 
-def _left_by_batches(claims: list[SignClaim], solver: _Z3, tick: Tick) -> list[SignClaim]:
+def _chosen(
+    proof: "AnyProof", mode: Mode, file_bytes: int
+) -> tuple[list[SignClaim], list[SignClaim], int | None]:
+    """The lemmas and the plain signs to ask, and how many sign claims there are."""
+    if mode == "z3":
+        lemmas, plain = list(lemma_claims(proof)), list(map(plain_claim, plain_signs(proof)))
+        return lemmas, plain, len(lemmas) + len(plain)
+    lemmas, plain, count = list(islice(lemma_claims(proof), MOST_ASKED)), [], proof.sign_lemmas
+    # The shortcuts bound many entries at once, so listing them can be far more work than the check.
+    with suppress(Undecided), budget(allowance(file_bytes)):
+        for p in plain_signs(proof):
+            if count < MOST_ASKED:
+                plain.append(plain_claim(p))
+            count += 1
+        return lemmas, plain, count
+    return lemmas, plain, None
+
+
+def _left_by_batches(
+    claims: list[SignClaim], up_to_degree: int, solver: _Z3, progress: Progress
+) -> list[SignClaim]:
     """Asks the easy claims many at a time, and gives those that remain to be asked alone."""
     easy: list[SignClaim] = []
     left: list[SignClaim] = []
     for claim in claims:
-        (easy if degree(claim.conditions) <= _EASY_DEGREE else left).append(claim)
+        (easy if degree(claim.conditions) <= up_to_degree else left).append(claim)
     for start in range(0, len(easy), _BATCH):
-        tick("z3", start, len(claims))
+        progress("z3", start, len(claims))
         batch = easy[start : start + _BATCH]
         # A certificate has one family.
         if not solver.refutes([claim.conditions for claim in batch], batch[0].family):

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.checking.check import check_all
-from certify.checking.expected import KIND_NAMES
+from certify.checking.expected import KINDS
 from certify.cli.output import progress_bar, report
 from certify.support.errors import Status, worst
 
@@ -11,9 +11,11 @@ from certify.support.errors import Status, worst
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificates", nargs="+", metavar="CERT", help="a file, a folder or -")
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
-    parser.add_argument("--kind", choices=KIND_NAMES, help="require this kind")
+    parser.add_argument("--kind", choices=KINDS, help="require this kind")
     parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
-    signs = "which sign claims z3 is asked too: those within a budget (the default), all, or none"
+    plain = "apply the rules alone, without the shortcuts for large certificates"
+    parser.add_argument("--plain", action="store_true", help=plain)
+    signs = "which sign claims z3 is asked too: up to 20,000 (the default), all, or none"
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto", help=signs)
     lean = "require the checker that is proved sound in Lean to verify it too"
     parser.add_argument("--lean", action="store_true", help=lean)
@@ -36,6 +38,7 @@ def run(args: Namespace) -> Status:
             against=against,
             kind=args.kind,
             target=target,
+            plain=args.plain,
             signs=args.signs,
             lean=args.lean if args.proofs is None else args.proofs,
             smt2=args.smt2,

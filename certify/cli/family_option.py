@@ -14,6 +14,6 @@ def add_family(parser: ArgumentParser) -> None:
 def read_family(args: Namespace) -> Family:
     if args.family is None:
         return PAPER
-    from certify.checking.decoding import family_of
+    from certify.checking.read_off import family_of
 
     return family_of(args.family)

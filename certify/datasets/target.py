@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from certify.algebra.polynomials import RING
-from certify.checking.check import verified
+from certify.checking.check import check
 from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
@@ -44,5 +44,5 @@ def separated(source: Source | None, progress: Progress = silent) -> Target:
         family, flip = find_separation(query, progress)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    verified(separation_certificate(query, family, flip), "exact")
+    check(separation_certificate(query, family, flip), signs="exact").require()
     return Target(query, family, flip.wall)

@@ -1,4 +1,4 @@
-"""`python -m kernel CERT...`: the kernel alone, as `certify check --signs exact` runs it."""
+"""`python -m kernel [--plain] CERT...`: the kernel alone, as in `certify check --signs exact`."""
 
 import sys
 import traceback
@@ -8,13 +8,14 @@ from .core.reader import FILE_BYTES
 from .verdict import verify
 
 
-def main(paths: list[str]) -> int:
+def main(words: list[str]) -> int:
     statuses = []
-    for path in paths:
+    for path in (word for word in words if word != "--plain"):
         try:
             with open(path, "rb") as file:
                 data = file.read(FILE_BYTES + 1)
-            status, lines = 0, ["verified", *verify(data).report()]
+            result = verify(data, "plain" if "--plain" in words else None)
+            status, lines = 0, ["verified", *result.report(), f"digest: {result.digest}"]
         except KernelError as error:
             status, lines = error.status, [f"{error.verdict} {error}"]
         except OSError as error:

@@ -6,13 +6,14 @@ nodes, if each class has as many nodes in one graph as in the other.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, assert_never
+from typing import Any, ClassVar, Literal, assert_never
 
 from .core.budget import spend
 from .core.errors import Malformed, Rejected, at
 from .core.graphs import Graph, GraphRecord, read_graph
+from .core.proof import Proof, Tick
 from .core.reader import Record, shaped
 
 Partition = tuple[list[int], list[int]]
@@ -33,28 +34,57 @@ class SmallPart(Record, frozen=True, tag_field="rule", tag="small"):
 
 
 class Pattern(Record, frozen=True):
+    """The first node lies in the induced copy `copy` of this graph, and the second in no copy."""
+
     nodes: int
     edges: list[tuple[int, int]]
     copy: list[int]
     absence: OddCycle | SmallPart
 
+    @property
+    def graph(self) -> GraphRecord:
+        return GraphRecord(self.nodes, self.edges, [])
+
 
 class PairRecord(Record, frozen=True):
+    """No network of that many layers, or of any if None, tells the nodes apart, or the graphs."""
+
     graphs: tuple[GraphRecord, GraphRecord]
     nodes: tuple[int, int] | None
     layers: int | None
     total: bool
+    """Whether that holds with sums over all nodes too."""
     partitions: list[Partition]
+    """Before the first layer and after each; or one for all."""
     pattern: Pattern | None
 
 
-class Indistinguishable(NamedTuple):
-    """What has been verified."""
-
+class Indistinguishable(Proof, frozen=True):
+    kind: ClassVar[Literal["indistinguishable"]] = "indistinguishable"
     body: PairRecord
 
+    def claim_lines(self) -> list[str]:
+        pair = self.body
+        depth = "of any depth" if pair.layers is None else f"of depth at most {pair.layers}"
+        sums = f"{'even with' if pair.total else 'without'} sums over all nodes"
+        twins = "the two graphs"
+        if pair.nodes:
+            first, second = pair.nodes
+            twins = f"node {first} of the first graph and node {second} of the second"
+        lines = [f"claim: no message-passing network {depth}, {sums}, tells apart {twins}"]
+        if pair.pattern:
+            edges = ", ".join(f"{a}-{b}" for a, b in pair.pattern.edges)
+            lines.append(f"the first lies in a copy of the pattern {edges}, and the second in none")
+        sizes = (f"{graph.nodes} nodes and {len(graph.edges)} edges" for graph in pair.graphs)
+        return [*lines, f"graphs: {'; '.join(sizes)}"]
 
-def verify(fields: Any, tick: Callable[..., None]) -> Indistinguishable:
+    def facts(self) -> dict[str, Any]:
+        pair = self.body
+        pattern = pair.pattern and {"nodes": pair.pattern.nodes, "edges": pair.pattern.edges}
+        return {"layers": pair.layers, "total": pair.total, "pattern": pattern}
+
+
+def verify_pair(fields: Any, tick: Tick) -> Indistinguishable:
     body = shaped(fields, PairRecord)
     graphs = [read_graph(record) for record in body.graphs]
     _check_shape(body)
@@ -74,7 +104,7 @@ def verify(fields: Any, tick: Callable[..., None]) -> Indistinguishable:
     if body.nodes and body.pattern:
         with at(rule="pattern"):
             _check_pattern(body.pattern, graphs, body.nodes)
-    return Indistinguishable(body)
+    return Indistinguishable(subjects={}, version=2, way="plain", body=body)
 
 
 def _check_shape(body: PairRecord) -> None:
@@ -122,7 +152,7 @@ def _same_in_class(seen: dict[int, Hashable], own: int, found: Hashable) -> None
 
 
 def _check_pattern(record: Pattern, graphs: Sequence[Graph], nodes: tuple[int, int]) -> None:
-    pattern = read_graph(GraphRecord(record.nodes, record.edges, []))
+    pattern = read_graph(record.graph)
     has_smaller_neighbour = {b for _, b in record.edges}
     _well_formed(
         len(has_smaller_neighbour) == record.nodes - 1,

@@ -3,9 +3,9 @@
 The rules of Lemma 8.1 are run on two cells: the parts of a box where g > 0 and where g < 0.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, UnsetType
 
@@ -13,10 +13,11 @@ from .core import reader
 from .core.errors import Rejected, at
 from .core.expression import read_expression
 from .core.family import PAPER, Family
-from .core.graphs import HubRecord, read_family
+from .core.graphs import HubRecord, family_facts, family_lines, read_family
+from .core.proof import Proof, Tick, Way
 from .core.ring import PARAMETERS, Point, Poly, leading, mentions_n
-from .core.steps import Expression, cited
-from .fast import shortcuts
+from .core.steps import Aggregate, cited
+from .induction import rules
 from .induction.arithmetic import divides, values_at
 from .induction.bounds import enclosure, plain_sign
 from .induction.by_cell import ByCell, Entry, Units, Vector, on_each_cell
@@ -42,6 +43,7 @@ class BothSides:
         """The sign of g on each of the two cells."""
         self.positive_in_box: dict[str, Poly] = {}
         self.plain: list[Iterable[Poly]] = []
+        """Polynomials that are taken to be positive on all of Θ, by a direct bound."""
 
     def leading(self, entry: Entry) -> ByCell[Sequence[int]]:
         return on_each_cell(self._leading, entry, self.sides)
@@ -78,15 +80,36 @@ class BothSides:
         return sign
 
 
-class Separation(NamedTuple):
-    expression: Expression
+class Separation(Proof, frozen=True):
+    kind: ClassVar[Literal["separation"]] = "separation"
     body: SeparationRecord
     signs: BothSides
     vectors: list[Vector]
     """Cell 0 is where g > 0, and cell 1 where g < 0."""
 
+    @property
+    def sign_lemmas(self) -> int:
+        return len(self.signs.positive_in_box)
 
-def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Separation:
+    def claim_lines(self) -> list[str]:
+        body, family = self.body, self.signs.family
+        judged = family.classes[family.judged]
+        sides = zip(body.low, ("u1", "u2", "α"), body.high, strict=True)
+        return [
+            "claim: no eventually constant expression, with any real coefficients, "
+            "is Boolean equivalent to this one",
+            *family_lines(family),
+            f"wall: g = {body.wall}, in the box {', '.join(map(' ≤ '.join, sides))}",
+            f"where g > 0, for large N it accepts {judged}, with the value {body.positive}",
+            f"where g < 0, for large N it rejects {judged}, with the value {body.negative}",
+        ]
+
+    def facts(self) -> dict[str, Any]:
+        keys = ("wall", "low", "high", "positive", "negative")
+        return {key: getattr(self.body, key) for key in keys} | family_facts(self.body.family)
+
+
+def verify_separation(fields: Any, way: Way, tick: Tick) -> Separation:
     body = reader.shaped(fields, SeparationRecord)
     expression, family = read_expression(body.expression), read_family(body.family)
     wall, positive, negative = reader.polynomials([body.wall, body.positive, body.negative])
@@ -97,18 +120,25 @@ def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Separation:
     signs = BothSides(family, wall, low, high)
     with at(rule="wall"):
         _check_wall(signs)
+    # The one shortcut here is for a run of ◇ on the paper's family.
+    has_run = any(isinstance(step, Aggregate) and step.times > 1 for step in expression.steps)
+    if way == "shortcuts" and has_run and family is PAPER:
+        from .fast.shortcuts import derive
+    else:
+        way, derive = "plain", rules.derive
     vectors: list[Vector] = []
     for number, step in enumerate(expression.steps):
         tick("steps", number, len(expression.steps))
-        with at(step=number, rule=expression.ops[number]):
+        with at(step=number, rule=expression.ops[number], way=way):
             operands = [vectors[arg] for arg in cited(step)]
-            vectors.append(shortcuts.derive(step, operands, family, signs))
+            vectors.append(derive(step, operands, family, signs))
     judged = vectors[-1][family.judged]
     with at(rule="positive"):
         _check_verdict(judged.on(0)[0], positive, signs, side=1)
     with at(rule="negative"):
         _check_verdict(judged.on(1)[0], negative, signs, side=-1)
-    return Separation(expression, body, signs, vectors)
+    version = 1 if family is PAPER else 2
+    return Separation({"expression": expression}, version, way, body, signs, vectors)
 
 
 def _check_wall(signs: BothSides) -> None:

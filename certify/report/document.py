@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from certify.checking.view import Cell, Vector
+from certify.checking.claims import Cell, Vector
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.overlays import OverlayMap
 from certify.report.figures.scene import Scene

@@ -9,13 +9,11 @@ from flint import fmpq
 from certify import __version__
 from certify.algebra.numbers import Number, exact
 from certify.checking.check import check, content
-from certify.checking.decoding import Signs, verified_claim
-from certify.checking.view import Verified
+from certify.checking.verdict import Mode, Verdict
 from certify.report.detail import CHOSEN, FULL, SMALL, SUMMARY, Selection
 from certify.report.document import Document, Heading, Listing, Paragraph, Row
 from certify.report.kinds import report_on
-from certify.report.notation import count
-from certify.support.errors import InputError, Rejected
+from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import all_or_nothing, atomic
 from certify.support.progress import Progress, silent
@@ -37,14 +35,15 @@ class Explanation:
 
     def __init__(
         self,
-        result: Verified,
+        result: Verdict,
+        data: bytes,
         full: bool = False,
         step: int | str | None = None,
         cell: int | None = None,
         alpha: fmpq | None = None,
     ) -> None:
-        self.kind, self.digest = result.kind, result.digest
-        self._result, self._full, self._alpha = result, full, alpha
+        self.kind, self.digest = str(result.require().kind), str(result.digest)
+        self._result, self._data, self._full, self._alpha = result, data, full, alpha
         self._report = report = report_on(result.claim)
         if alpha is not None:
             self._check_alpha(alpha)
@@ -82,11 +81,8 @@ class Explanation:
             f"{self._report.arithmetic}, before any of this was written.",
             self._report.signs,
         ]
-        if result.asked_of_z3:
-            sentences.append(
-                f"As a second opinion, z3 confirmed {result.confirmed_by_z3} of "
-                f"{count(result.asked_of_z3, 'sign claim')} put to it."
-            )
+        if result.signs and result.signs.asked:
+            sentences.append(f"As a second opinion, {result.signs.opinion}.")
         if self._report.has_steps:
             sentences.append("Names of steps come from the file, and no claim depends on them.")
         sentences.append(f"Numbering follows {_PAPER}.")
@@ -132,7 +128,7 @@ class Explanation:
         """A theorem of Lean with its proof (docs/lean-checker.md)."""
         from certify.theorems.statements import lean_file
 
-        return lean_file(self._result)
+        return lean_file(self._result, self._data)
 
     def write(self, path: StrPath) -> None:
         """Write what the suffix asks for. A failure leaves an existing file as it was."""
@@ -194,7 +190,7 @@ def explain(
     step: int | str | None = None,
     cell: int | None = None,
     alpha: Number | None = None,
-    signs: Signs = "auto",
+    signs: Mode = "auto",
     progress: Progress = silent,
 ) -> Explanation:
     """Verify a certificate of any kind, and write each of `outputs` as its suffix asks.
@@ -208,11 +204,8 @@ def explain(
         raise InputError("a step or a cell can be chosen only for the terminal, .txt and .tex")
     level = None if alpha is None else exact(alpha)
     data = content(certificate)
-    explanation = Explanation(verified_claim(data, signs, progress), full, step, cell, level)
-    if against is not None or target is not None:
-        bound = check(data, against=against, target=target, signs="exact", progress=progress)
-        if not bound:
-            raise Rejected(f"{bound.verdict}: {bound.report[0]}")
+    verdict = check(data, against=against, target=target, signs=signs, progress=progress)
+    explanation = Explanation(verdict, data, full, step, cell, level)
     for path in outputs:
         explanation.write(path)
     return explanation

@@ -16,7 +16,7 @@ from certify.report.typeset.tex import as_notebook_latex
 from certify.support.errors import CertifyError
 
 if TYPE_CHECKING:
-    from certify.checking.thresholds import LocalVector
+    from certify.checking.read_off import LocalVector
     from certify.generate.certificate import Certificate
 
 _DETAIL = SMALL._replace(steps=30, rows=10)

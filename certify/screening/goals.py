@@ -58,12 +58,12 @@ def _query_goal(source: Source | None) -> QueryGoal:
 
 
 def _pattern_goal(pattern: Any) -> PatternGoal:
-    from certify.checking.decoding import verified_claim
-    from certify.checking.view import IndistinguishableClaim
+    from certify.checking.check import check
+    from certify.checking.claims import IndistinguishableClaim
     from certify.generate.indistinguishable.patterns import pattern_certificate
 
     certificate = bytes(pattern_certificate(pattern))
-    claim = verified_claim(certificate).claim
+    claim = check(certificate).claim
     assert isinstance(claim, IndistinguishableClaim)
     assert claim.nodes
     first, second = (

@@ -2,38 +2,39 @@
 
 from typing import assert_never
 
-from certify.checking import view
+from certify.checking import claims
 from certify.language.expression import Aggregate, Expression, Layer, Step
 
 LIMIT = 130_000
 """A unit is about a byte of a locality certificate (docs/lean-checker.md)."""
 
 
-def size_of(claim: view.Claim, file_bytes: int) -> int:
+def size_of(claim: claims.Claim, file_bytes: int) -> int:
     """Its bytes, and more for what few bytes ask: weights, runs of sums and listed graphs."""
     match claim:
-        case view.LocalityClaim():
+        case claims.LocalityClaim():
             passes = 2 if any(step.vector is None for step in claim.steps) else 1
             cells = min(len(claim.cells), 25)
             return passes * (file_bytes + _work(claim.expression, 4 + 2 * cells, symbolic=True))
-        case view.RefutationClaim():
-            classes = len(claim.family.classes) * (3 if claim.pair else 1)
-            return file_bytes + sum(_work(e, 2 * classes) for e in (claim.expression, claim.target))
-        case view.SmallRefutationClaim():
-            nodes = claim.graph.nodes
-            work = sum(_work(e, 3 * nodes) for e in (claim.expression, claim.target))
-            return file_bytes + _listed(claim.graph) + work
-        case view.SeparationClaim():
+        case claims.RefutationClaim():
+            if isinstance(claim.witness.value, claims.Enclosure):
+                return 0  # It is refused for its kind.
+            if isinstance(place := claim.witness.place, claims.AtNode):
+                fixed, each = _listed(place.graph), 3 * place.graph.nodes
+            else:
+                fixed, each = 0, 2 * len(place.family.classes) * (3 if claim.pair else 1)
+            return (
+                file_bytes + fixed + sum(_work(e, each) for e in (claim.expression, claim.target))
+            )
+        case claims.SeparationClaim():
             return file_bytes + _work(claim.expression, 16 * len(claim.family.classes), True)
-        case view.EquivalenceClaim():
+        case claims.EquivalenceClaim():
             atoms = len(claim.atoms)
             return 2 * file_bytes + sum(
                 _work(e, atoms) for e in (claim.expression, claim.equivalent)
             )
-        case view.IndistinguishableClaim():
+        case claims.IndistinguishableClaim():
             return file_bytes + len(claim.partitions) * sum(map(_listed, claim.graphs))
-        case view.BallRefutationClaim():
-            return 0  # It is refused for its kind.
         case _:
             assert_never(claim)
 
@@ -52,5 +53,5 @@ def _operations(step: Step, symbolic: bool) -> int:
     return 1
 
 
-def _listed(graph: view.ListedGraph) -> int:
+def _listed(graph: claims.ListedGraph) -> int:
     return graph.nodes * (graph.nodes + len(graph.edges)) // 2

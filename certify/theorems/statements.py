@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, assert_never
 from flint import fmpq_mpoly
 
 from certify import __version__
-from certify.checking import view
+from certify.checking import claims
+from certify.checking.verdict import Verdict
 from certify.generate.certificate import Certificate
 from certify.language.expression import Expression
 from certify.support.errors import InputError, NoClaim
@@ -76,13 +77,13 @@ class Statement(NamedTuple):
     """Whether it spells out the local vectors of a locality certificate."""
 
 
-def lean_file(result: view.Verified) -> str:
+def lean_file(result: Verdict, data: bytes) -> str:
     """The text of a file that proves what the certificate claims."""
-    certificate = bytes(Certificate(_needed(json.loads(result.data))))
+    certificate = bytes(Certificate(_needed(json.loads(data))))
     size = size_of(result.claim, len(certificate))
     if size > LIMIT:
         raise InputError(
-            f"this certificate is too large for Lean's kernel: it has {len(result.data):,} bytes "
+            f"this certificate is too large for Lean's kernel: it has {len(data):,} bytes "
             f"and size {size:,}, past the limit of {LIMIT:,}. `certify check --lean` verifies it "
             "with the compiled Lean checker"
         )
@@ -91,7 +92,7 @@ def lean_file(result: view.Verified) -> str:
         kind=result.kind,
         version=__version__,
         digest=result.digest,
-        namespace=f"Certified.{result.kind.capitalize()}_{result.digest[:8]}",
+        namespace=f"Certified.{str(result.kind).capitalize()}_{str(result.digest)[:8]}",
         definitions="\n\n".join(statement.definitions),
         says=statement.says,
         claim="\n  ".join(statement.lines),
@@ -109,25 +110,18 @@ def _needed(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def statement_of(claim: view.Claim) -> Statement:
+def statement_of(claim: claims.Claim) -> Statement:
     match claim:
-        case view.LocalityClaim():
+        case claims.LocalityClaim():
             return _locality(claim)
-        case view.RefutationClaim():
+        case claims.RefutationClaim():
             return _refutation(claim)
-        case view.SmallRefutationClaim():
-            return _small_refutation(claim)
-        case view.SeparationClaim():
+        case claims.SeparationClaim():
             return _separation(claim)
-        case view.EquivalenceClaim():
+        case claims.EquivalenceClaim():
             return _equivalence(claim)
-        case view.IndistinguishableClaim():
+        case claims.IndistinguishableClaim():
             return _pair(claim)
-        case view.BallRefutationClaim():
-            raise NoClaim(
-                "a refutation by balls has no theorem in Lean: its enclosures of "
-                "functions such as tanh are not proved there"
-            )
         case _:
             assert_never(claim)
 
@@ -140,7 +134,7 @@ def _conjunction(*parts: str) -> list[str]:
     return " ∧\n".join(parts).split("\n")
 
 
-def _locality(claim: view.LocalityClaim) -> Statement:
+def _locality(claim: claims.LocalityClaim) -> Statement:
     top = Definitions(1)
     top.expression("expression", claim.expression)
     walls = [f"p{k}" for k in range(1, len(claim.members) + 1)]
@@ -156,7 +150,7 @@ def _locality(claim: view.LocalityClaim) -> Statement:
     return Statement(says, top.blocks, [f"{holds} vector"], vectors=True)
 
 
-def _cases(claim: view.LocalityClaim, walls: list[str]) -> list[str] | None:
+def _cases(claim: claims.LocalityClaim, walls: list[str]) -> list[str] | None:
     """The last step's vector on each cell, unless that is long."""
     if len(claim.cells) > _SPELLED_CELLS:
         return None
@@ -180,52 +174,45 @@ def _vector(vector: list[fmpq_mpoly]) -> list[str]:
 _DIFFER = "The expression and the target are not Boolean equivalent, as these values show."
 
 
-def _against(claim: view.RefutationClaim | view.SmallRefutationClaim) -> tuple[Definitions, str]:
-    """The definitions, and the name of the target."""
+def _refutation(claim: claims.RefutationClaim) -> Statement:
+    witness = claim.witness
+    if isinstance(witness.value, claims.Enclosure):
+        raise NoClaim(
+            "a refutation by balls has no theorem in Lean: its enclosures of "
+            "functions such as tanh are not proved there"
+        )
     features = _features(claim.expression, claim.target)
     top = Definitions(features)
     top.expression("expression", claim.expression)
-    if claim.target_is_estar and features == 1:
-        return top, "eStar"
-    top.expression("target", claim.target)
-    return top, "target"
-
-
-def _refutation(claim: view.RefutationClaim) -> Statement:
-    top, target = _against(claim)
-    on_hub = claim.family.branches is not None
+    target = "eStar" if claim.target_is_estar and features == 1 else "target"
+    if target == "target":
+        top.expression("target", claim.target)
+    differ = f"¬ BooleanEquivalent (K := K) expression {target}"
+    if isinstance(place := witness.place, claims.AtNode):
+        values = (
+            f"  Expr.eval (K := K) graph.graph graph.γ {name} v = {terms.numeral(value)}"
+            for name, value in (("expression", witness.value), (target, witness.target))
+        )
+        lines = _conjunction(differ, f"∃ v : Fin graph.nodes, v.val = {place.node}", *values)
+        return Statement(_DIFFER, [*top.blocks, _graph("graph", place.graph)], lines)
+    on_hub = place.family.branches is not None
     graph, judged = ("HubGraph F", "X") if on_hub else ("FamilyGraph", ".O")
     witnesses = [
-        f"(∃ (G : {graph} {w.n} {terms.point(w.theta)}) (v : G.V), G.classOf v = {judged} ∧\n"
-        f"  G.value expression v = {terms.numeral(w.value)} ∧ "
+        f"(∃ (G : {graph} {w.place.n} {terms.point(w.place.theta)}) (v : G.V), "
+        f"G.classOf v = {judged} ∧\n  G.value expression v = {terms.numeral(w.value)} ∧ "
         f"G.value {target} v = {terms.numeral(w.target)})"
-        for w in (claim.graph, *(claim.pair or ()))
+        for w in (claims.Witness(place, witness.value, witness.target), *(claim.pair or ()))
     ]
     if on_hub:
-        features = _features(claim.expression, claim.target)
         witnesses[0] = f"∃ (F : HubFamily {features}) (X : HubClass),\n{witnesses[0]}"
-    differ = f"¬ BooleanEquivalent (K := K) expression {target}"
     return Statement(_DIFFER, top.blocks, _conjunction(differ, *witnesses))
 
 
-def _small_refutation(claim: view.SmallRefutationClaim) -> Statement:
-    top, target = _against(claim)
-    lines = _conjunction(
-        f"¬ BooleanEquivalent (K := K) expression {target}",
-        f"∃ v : Fin graph.nodes, v.val = {claim.node}",
-        *(
-            f"  Expr.eval (K := K) graph.graph graph.γ {name} v = {terms.numeral(value)}"
-            for name, value in (("expression", claim.value), (target, claim.target_value))
-        ),
-    )
-    return Statement(_DIFFER, [*top.blocks, _graph("graph", claim.graph)], lines)
-
-
-def _graph(name: str, graph: view.ListedGraph) -> str:
+def _graph(name: str, graph: claims.ListedGraph) -> str:
     return "\n  ".join([f"def {name} : Checker.ListedGraph where", *terms.listed_graph(graph)])
 
 
-def _separation(claim: view.SeparationClaim) -> Statement:
+def _separation(claim: claims.SeparationClaim) -> Statement:
     top = Definitions(_features(claim.expression))
     top.expression("expression", claim.expression)
     lines = _conjunction(
@@ -238,7 +225,7 @@ def _separation(claim: view.SeparationClaim) -> Statement:
     return Statement(says, top.blocks, lines)
 
 
-def _equivalence(claim: view.EquivalenceClaim) -> Statement:
+def _equivalence(claim: claims.EquivalenceClaim) -> Statement:
     top = Definitions(_features(claim.expression, claim.equivalent))
     top.expression("expression", claim.expression)
     top.expression("equivalent", claim.equivalent)
@@ -250,7 +237,7 @@ def _equivalence(claim: view.EquivalenceClaim) -> Statement:
     return Statement(says, top.blocks, lines)
 
 
-def _pair(claim: view.IndistinguishableClaim) -> Statement:
+def _pair(claim: claims.IndistinguishableClaim) -> Statement:
     if claim.pattern and claim.layers is None and claim.total:
         says = "No message passing computes whether a node lies in a copy of the pattern."
         return Statement(

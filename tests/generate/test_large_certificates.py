@@ -6,7 +6,6 @@ import pytest
 import shapes
 
 import certify
-from certify.checking.decoding import verified_claim
 from certify.generate.locality import wide
 from tests import plain
 from tests.networks import random_network, random_stream, random_sums
@@ -44,7 +43,10 @@ def test_a_certificate_is_never_much_larger_than_its_network(name):
 def test_any_derived_vector_on_any_cell_is_the_true_one(no_room, make, seed):
     certificate = certify.prove(make(seed))
     assert not any(stated(certificate))
-    claim, expression = verified_claim(certificate, "exact").claim, certificate.data["expression"]
+    claim, expression = (
+        certify.check(certificate, signs="exact").claim,
+        certificate.data["expression"],
+    )
     for cell in range(0, len(claim.cells), 1 + len(claim.cells) // 3):
         theta = certificate.data["cells"][cell]["point"]
         (result,) = certify.at(certificate, theta, signs="exact")

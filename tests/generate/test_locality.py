@@ -9,7 +9,7 @@ import shapes
 import workloads
 
 import certify
-from certify.checking.thresholds import Wall
+from certify.checking.read_off import Wall
 from certify.evaluate.eventual import Eventual
 from certify.families.paper import PAPER
 from certify.generate.locality.prove import NotLocal

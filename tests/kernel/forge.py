@@ -2,7 +2,6 @@
 
 import json
 
-from certify.checking.sign_claims import sign_claims
 from certify.checking.solver import second_opinion
 from certify.kernel.core.errors import KernelError
 from certify.kernel.verdict import verify
@@ -34,10 +33,12 @@ def encoded(certificate):
     return certificate if isinstance(certificate, bytes) else json.dumps(certificate).encode()
 
 
-def outcome(certificate, signs="exact"):
+def outcome(certificate, signs="exact", way="shortcuts"):
     """The verdict, with the error's code and details if there is one."""
     try:
-        second_opinion(sign_claims(verify(encoded(certificate)).proof), signs, silent)
+        proof = verify(encoded(certificate), way).proof
+        if signs != "exact":
+            second_opinion(proof, signs, 0, silent)
     except KernelError as error:
         return {"verdict": error.verdict, "code": error.code, **error.details}
     return {"verdict": "verified"}

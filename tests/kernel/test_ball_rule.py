@@ -12,8 +12,8 @@ import pytest
 
 import certify
 from certify.kernel.core import budget
-from certify.kernel.core import expression as inexact
 from certify.kernel.core.errors import KernelError
+from certify.kernel.core.expression import SMOOTH
 from certify.kernel.verdict import verify
 from certify.language.smooth import SMOOTH_NAMES
 from certify.language.to_json import statement
@@ -128,7 +128,7 @@ def test_every_other_kind_stops_at_the_gate(path, fields):
 
 
 def test_the_kernel_and_the_language_know_the_same_activations():
-    assert sorted((*inexact.SMOOTH, "elu")) == sorted(SMOOTH_NAMES)
+    assert sorted((*SMOOTH, "elu")) == sorted(SMOOTH_NAMES)
 
 
 def assert_ball_is_at(text):

@@ -1,7 +1,6 @@
 """Small files that ask for much work end as undecided, and a check leaves nothing behind."""
 
 import gc
-import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,14 +51,3 @@ def test_nothing_of_a_certificate_outlives_its_check():
     data, before = bytes(certify.prove(workload("stairs-5"))), alive()
     assert outcome(data)["verdict"] == "verified"
     assert alive() == before
-
-
-def test_the_search_for_plain_claims_to_ask_z3_is_bounded(monkeypatch):
-    layers = [
-        {"neigh": [[k] for k in range(1, 301)], "act": "bool"},
-        {"self": [[1] * 300], "act": "id"},
-    ]
-    data = bytes(certify.prove(json.dumps({"layers": layers})))
-    assert certify.check(data).facts["signs"]["complete"]
-    monkeypatch.setattr(budget, "BASE", 10**6)
-    assert not certify.check(data).facts["signs"]["complete"]

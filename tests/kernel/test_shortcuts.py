@@ -73,8 +73,8 @@ def taken_as_positive(signs):
 def assert_leading_terms_agree(source):
     """With every step left to be derived: the same vectors, tops and signs as by the rules."""
     certificate = left_to_derive(certify.prove(source).data)
-    proof = verify(encoded(certificate)).proof
-    steps, count = proof.expression.steps, len(proof.body.cells)
+    proof = verify(encoded(certificate), "shortcuts").proof
+    steps, count = proof.subjects["expression"].steps, len(proof.body.cells)
     cells = range(0, count, 1 + count // 30)
     new_signs = partial(CellSigns, proof.walls, proof.truth_of)
     quick, plain = shortcuts.Vectors(steps, new_signs), []
@@ -116,7 +116,7 @@ def test_leading_terms_on_other_shapes(make, seed):
 def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
     assert_leading_terms_agree(flat_above_linear_layers())
     certificate = left_to_derive(certify.prove(flat_above_linear_layers()).data)
-    proof = verify(encoded(certificate)).proof
+    proof = verify(encoded(certificate), "shortcuts").proof
     assert len(proof.body.steps) - 2 not in proof.vectors._wholes
 
 

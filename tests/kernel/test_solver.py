@@ -1,5 +1,6 @@
 """z3 can confirm, give up or expose a bug. It cannot make a claim pass."""
 
+import json
 import os
 import queue
 import signal
@@ -8,13 +9,13 @@ import threading
 import pytest
 import z3
 
+import certify
 from certify.checking import solver
-from certify.checking.sign_claims import SignClaim, SignClaims
-from certify.kernel.core.errors import KernelError
-from certify.kernel.core.ring import RING
-from certify.kernel.locality import lemmas
+from certify.kernel import verdict
+from certify.kernel.locality import lemmas, signs
 from tests.kernel.forge import ALL_RULES, encoded, lemma, outcome, product, sum_of, with_lemmas
 from tests.kernel.mistakes import U
+from tests.samples import workload
 
 
 @pytest.fixture(autouse=True)
@@ -45,13 +46,6 @@ def test_a_small_certificate_has_every_claim_confirmed(check):
 
 def test_a_listed_plain_polynomial_is_a_sign_claim_too(check):
     assert check(with_lemmas(["u1 + alpha", U], []), "z3")[1]["signs"]["confirmed"] == 1
-
-
-def test_a_large_certificate_is_asked_within_a_budget(check):
-    large = ALL_RULES | {"lemmas": ALL_RULES["lemmas"][:1] * (solver.SMALL + 1)}
-    signs = check(large, "auto")[1]["signs"]
-    assert (signs["confirmed"], signs["complete"]) == (solver.BUDGET, False)
-    assert check(large, "z3")[1]["signs"]["confirmed"] == solver.SMALL + 1
 
 
 def test_when_z3_gives_up(check, monkeypatch):
@@ -127,23 +121,53 @@ def test_z3_is_left_behind_if_it_heeds_no_limit(check, monkeypatch):
         release.set()
 
 
-@pytest.mark.parametrize("wrong", [0, 199, 200, 449])
-def test_one_false_claim_among_many_is_exposed(wrong):
-    u1 = RING.gen(1)
-    claims = [SignClaim([[(u1 - 1 - k, False)]], []) for k in range(450)]
-
-    def opinion():
-        return solver.second_opinion(SignClaims(0, iter(()), iter(claims)), "z3", lambda *_: None)
-
-    assert opinion().confirmed == 450
-    claims[wrong] = SignClaim([[(10 * u1 - 3, False)]], [])
-    with pytest.raises(KernelError, match="disagreement"):
-        opinion()
-
-
 def test_only_auto_spares_z3_a_question_that_it_has_answered(check, monkeypatch):
     first = check(ALL_RULES, "auto")
     answer(monkeypatch, z3.unknown)
     assert check(ALL_RULES, "auto") == first
     assert check(with_lemmas(["u1 + alpha", U], []), "auto")[1]["signs"]["confirmed"] == 0
     assert check(ALL_RULES, "z3")[1]["code"] == "solver"
+
+
+def test_past_the_limit_the_report_says_how_many_of_how_many(monkeypatch):
+    large = encoded(with_lemmas([f"u1 + {k}" for k in range(1, 1301)], []))
+    assert "z3 confirmed 1,300 of the 1,300 sign claims there are" in str(certify.check(large))
+    assert solver.MOST_ASKED >= 10_000
+    monkeypatch.setattr(solver, "MOST_ASKED", 250)
+    result = certify.check(large)
+    assert "z3 confirmed 250 of the 1,300 sign claims there are; it was asked 250" in str(result)
+    signs = result.facts["signs"]
+    assert (signs["asked"], signs["claims"], signs["complete"]) == (250, 1300, False)
+    assert certify.check(large, signs="z3").signs.confirmed == 1300
+
+
+def test_claims_that_are_too_many_to_list_are_not_counted(monkeypatch):
+    layers = [
+        {"neigh": [[k] for k in range(1, 301)], "self": [[1]] * 300, "act": "bool"},
+        {"self": [[1] * 300], "act": "id"},
+    ]
+    data = bytes(certify.prove(json.dumps({"layers": layers})))
+    monkeypatch.setattr(verdict, "SMALL_BYTES", 0)
+    assert certify.check(data).signs.complete
+    monkeypatch.setattr(solver, "allowance", lambda file_bytes: 10**5)
+    signs = certify.check(data).signs
+    assert (signs.complete, signs.claims) == (False, None)
+
+
+@pytest.mark.parametrize("name", ["dense-24x3", "tower-4", "fan-5", "stairs-12"])
+def test_z3_confirms_every_claim_and_both_ways_rest_on_the_same(monkeypatch, name):
+    data = bytes(certify.prove(workload(name, 1)))
+    monkeypatch.setattr(verdict, "SMALL_BYTES", 0)
+    quick, plain = certify.check(data), certify.check(data, plain=True)
+    assert (quick.facts["way"], plain.facts["way"]) == ("shortcuts", "plain")
+    assert quick.signs == plain.signs
+    assert quick.signs.confirmed == quick.signs.claims > quick.signs.lemmas
+
+
+@pytest.mark.parametrize("wrong", [0, 199, 200, 449])
+def test_z3_is_asked_the_sign_that_the_verdict_took(monkeypatch, wrong):
+    """A bound that is wrong once, among many claims, and right when it is asked again."""
+    answers = iter([1] * wrong + [-1])
+    monkeypatch.setattr(signs, "plain_sign", lambda p: next(answers, 1))
+    many = with_lemmas([f"u1 + {k}" for k in range(1, 451)], [])
+    assert certify.check(encoded(many)).code == "disagreement"

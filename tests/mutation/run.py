@@ -14,13 +14,13 @@ from functools import cache
 from itertools import islice
 
 from certify.checking.lean_checker import ask_lean, build_checker
-from certify.checking.sign_claims import sign_claims
 from certify.checking.solver import second_opinion
 from certify.kernel.core.errors import KernelError
 from certify.kernel.core.expression import read_expression
 from certify.kernel.verdict import verify
 from certify.support.progress import silent
 from tests import plain
+from tests.kernel.forge import outcome
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator
 from tests.mutation.truth import falsehoods
@@ -63,8 +63,9 @@ def judge(mutant, rng):
     """The kernel's verdict, and what is wrong with it."""
     about_signs = mutant.path[0] in ("polynomials", "auxiliary", "lemmas")
     try:
-        result = verify(mutant.data)
-        second_opinion(sign_claims(result.proof), "auto" if about_signs else "exact", silent)
+        result = verify(mutant.data, "plain")
+        if about_signs:
+            second_opinion(result.proof, "auto", len(mutant.data), silent)
     except KernelError as error:
         verdict = "undecided" if error.code == "limit" else error.verdict
         return verdict, [str(error)] if error.status == 70 else []
@@ -75,12 +76,21 @@ def judge(mutant, rng):
         faults = falsehoods(certificate, rng)
     except Exception as error:
         return "verified", [f"plain evaluation cannot read it: {error!r}"]
-    if "expression" in base and result.proof.expression.digest == _digest(mutant.base):
+    if "expression" in base and result.proof.subjects["expression"].digest == _digest(mutant.base):
         theta = random_theta(rng)
         hub = base.get("family") or _with_enough_features(base["expression"], rng)
         values = [plain.on_family(c["expression"], theta, 5, hub) for c in (certificate, base)]
         faults += ["another expression has the same digest"] * (values[0] != values[1])
     return "verified", faults
+
+
+def _with_the_shortcuts(mutant, plainly):
+    """What is wrong with their verdict, given that of the rules alone."""
+    try:
+        verdict = outcome(mutant.data, way="shortcuts")["verdict"]
+    except Exception as error:
+        return [f"a traceback: {error!r}"]
+    return [f"the rules say {plainly}, the shortcuts {verdict}"] * (verdict != plainly)
 
 
 def examine(mutants, rng, checker=None):
@@ -91,6 +101,8 @@ def examine(mutants, rng, checker=None):
         for mutant, lean in zip(batch, answers, strict=True):
             verdict, found = judge(mutant, rng)
             kind = bases()[mutant.base]["kind"]
+            if kind in ("locality", "separation") and verdict != "undecided":
+                found += _with_the_shortcuts(mutant, verdict)
             if kind == "ball-refutation":  # Lean has no real numbers.
                 lean = None
             counts[kind, verdict, lean.verdict if lean else "not asked"] += 1

@@ -7,8 +7,8 @@ import pytest
 
 import certify
 from certify.checking import lean_checker as crosscheck
-from certify.kernel import claims
 from certify.kernel.core.expression import read_expression
+from certify.kernel.refutation import verify as refutation
 from tests.kernel.forge import ALL_RULES, WALL, encoded, wall
 from tests.kernel.mistakes import MISTAKES
 from tests.mutation.bases import bases
@@ -51,7 +51,7 @@ def test_lean_combines_with_against_and_with_the_api(cli, lean_checker):
 @pytest.mark.parametrize("base", ["late.refutation", "other-target"])
 def test_a_kernel_with_another_estar_is_exposed(monkeypatch, lean_checker, base):
     other = read_expression(bases()["other-target"]["target"])
-    monkeypatch.setattr(claims, "estar", lambda: other)
+    monkeypatch.setattr(refutation, "estar", lambda: other)
     verdict = certify.check(encoded(bases()[base]), lean=True)
     assert (verdict.status, verdict.facts["code"]) == (70, "disagreement")
 

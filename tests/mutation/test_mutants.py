@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from certify.kernel.core.family import Family
-from certify.kernel.kinds import KINDS
 from certify.kernel.locality import lemmas, stated
 from certify.kernel.refutation import verify as refutation
+from certify.kernel.verdict import KINDS
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.mutation.mutants import Mutator
@@ -53,7 +53,7 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
     [
         ("pieces", stated, "require_equal", lambda *arguments: None),
         ("all-rules", lemmas, "nowhere_positive", lambda *arguments: True),
-        ("late.refutation", refutation, "_check_values", lambda *arguments: None),
+        ("late.refutation", refutation, "_exact", lambda key, text, *_: refutation.number(text)),
         ("estar.separation", Family, "in_theta", lambda family, point: True),
     ],
 )

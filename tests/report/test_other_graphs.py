@@ -12,7 +12,7 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.checking.view import ListedGraph
+from certify.checking.claims import ListedGraph
 from certify.report.figures.graph import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
 from certify.report.notation import decimal

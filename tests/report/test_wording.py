@@ -52,7 +52,8 @@ CERTIFICATES = {
 
 
 @pytest.mark.parametrize("name", CERTIFICATES)
-def test_the_wording_is_that_of_the_golden_file(name):
+def test_the_wording_is_that_of_the_golden_file(monkeypatch, name):
+    monkeypatch.setattr("certify.report.explanation.__version__", "0.0.0")  # Lines wrap around it.
     explanation = certify.explain(CERTIFICATES[name](), signs="exact")
     text = explanation.latex() if name.endswith(".tex") else explanation.text()
     text = text.replace(explanation.digest, "DIGEST").replace(certify.__version__, "0.0.0")

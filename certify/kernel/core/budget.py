@@ -19,9 +19,13 @@ BASE, PER_BYTE = 2**32, 2**13
 _left: ContextVar[int] = ContextVar("left")
 
 
+def allowance(file_bytes: int) -> int:
+    return BASE + PER_BYTE * file_bytes
+
+
 @contextmanager
-def budget(file_bytes: int) -> Iterator[None]:
-    token = _left.set(BASE + PER_BYTE * file_bytes)
+def budget(units: int) -> Iterator[None]:
+    token = _left.set(units)
     try:
         yield
     finally:

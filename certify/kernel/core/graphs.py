@@ -6,10 +6,10 @@ exist: for θ in this Θ and admissible N, 0 < bᵢ < rᵢ < 2N, which is all th
 the tracks, and each node of O or of a tree gets children of its own.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
-from msgspec import UnsetType
+from msgspec import UnsetType, to_builtins
 
 from .budget import spend
 from .errors import Malformed
@@ -109,3 +109,35 @@ def read_graph(record: GraphRecord) -> Graph:
 def _of_graph(condition: object, rule: str) -> None:
     if not condition:
         raise Malformed("graph", f"ill-formed graph: {rule}")
+
+
+def family_lines(family: Family) -> list[str]:
+    if family is PAPER:
+        return []
+    trees = [
+        f"{count} in {family.classes[child]} for each node of {family.classes[parent]}"
+        for child in range(len(PAPER.classes), len(family.classes))
+        for parent in range(child)
+        if (count := family.quotient[parent][child])
+    ]
+    features = []
+    for index, row in enumerate(family.features, 1):
+        where = [name for name, value in zip(family.classes, row, strict=True) if value]
+        features.append(f"P{index} is 1 on {', '.join(where) or 'no class'}")
+    shape = f"family: the paper's tracks, no edges inside O, and children: {'; '.join(trees)}"
+    return [shape, *_on_one_line(features)]
+
+
+def graph_lines(graph: GraphRecord) -> list[str]:
+    edges = ", ".join(f"{a}-{b}" for a, b in graph.edges) or "none"
+    features = [f"P{index}: {row}" for index, row in enumerate(graph.features, 1)]
+    return [f"graph: nodes: {graph.nodes}; edges: {edges}", *_on_one_line(features)]
+
+
+def _on_one_line(features: list[str]) -> list[str]:
+    """A long report is shown by its two ends, so no file may put many lines after its claim."""
+    return [f"  {'; '.join(features)}"] if features else []
+
+
+def family_facts(record: HubRecord | UnsetType) -> dict[str, Any]:
+    return {} if isinstance(record, UnsetType) else {"family": to_builtins(record)}

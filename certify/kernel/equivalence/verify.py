@@ -1,20 +1,22 @@
 """Equivalence certificates: two expressions that are positive at the same nodes of all graphs.
 
 Each lemma is a list of linear inequalities in the atoms, of which at least one holds at every
-node. It follows by linear arithmetic at one node, or by summing an earlier lemma.
+node. It follows by linear arithmetic at one node, or by summing an earlier lemma. The graphs are
+undirected: a sum over neighbours uses that a neighbour has a neighbour.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, assert_never
+from collections.abc import Sequence
+from typing import Any, ClassVar, Literal, NamedTuple, assert_never
 
 from flint import fmpq
 
 from ..core.budget import spend
 from ..core.errors import Rejected, at
 from ..core.expression import read_expression
+from ..core.proof import Proof, Tick, expression_lines
 from ..core.reader import Record, number, shaped
 from ..core.records import ActivationRecord
-from ..core.steps import Expression, Feature, tail_degree
+from ..core.steps import Feature, tail_degree
 from .atoms import UNIT, Applied, AtomRecord, Atoms, Form, FormRecord, alone, combination
 
 
@@ -76,12 +78,23 @@ Claim = list[Inequality]
 Facts = list[Inequality]
 
 
-class Equivalence(NamedTuple):
-    expression: Expression
-    equivalent: Expression
+class Equivalence(Proof, frozen=True):
+    kind: ClassVar[Literal["equivalence"]] = "equivalence"
     body: EquivalenceRecord
     atoms: Atoms
     claims: list[Claim]
+
+    def claim_lines(self) -> list[str]:
+        lines = expression_lines(self.subjects["equivalent"])
+        return [
+            *(f"in the equivalent, {line}" for line in lines),
+            "claim: this expression is Boolean equivalent to that one, on all undirected graphs "
+            "with Boolean features, and each activation of that one is eventually constant",
+            f"atoms: {len(self.atoms.atoms)}; lemmas: {len(self.claims)}",
+        ]
+
+    def facts(self) -> dict[str, Any]:
+        return {"equivalent_digest": self.subjects["equivalent"].digest}
 
 
 def _require(condition: object, failure: str) -> None:
@@ -89,7 +102,7 @@ def _require(condition: object, failure: str) -> None:
         raise Rejected("lemma", failure)
 
 
-def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Equivalence:
+def verify_equivalence(fields: Any, tick: Tick) -> Equivalence:
     body = shaped(fields, EquivalenceRecord)
     expression = read_expression(body.expression)
     with at(rule="equivalent"):
@@ -116,7 +129,8 @@ def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Equivalence:
         also_accepts = Inequality(atoms.form_of(equivalent), strict=True)
     if claims[-2:] != [[accepts.negated(), also_accepts], [also_accepts.negated(), accepts]]:
         raise Rejected("conclusion", "the last two lemmas do not say that the verdicts are equal")
-    return Equivalence(expression, equivalent, body, atoms, claims)
+    subjects = {"expression": expression, "equivalent": equivalent}
+    return Equivalence(subjects, version=2, way="plain", body=body, atoms=atoms, claims=claims)
 
 
 def _earlier(claims: list[Claim], lemma: int) -> Claim:

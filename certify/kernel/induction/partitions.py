@@ -3,6 +3,7 @@
 A cell's label is the code of its character. The tests compare each function with plain lists.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
@@ -38,21 +39,18 @@ def from_runs(runs: Iterable[tuple[int, int, int]]) -> Partition:
     return Partition("".join(characters), examples)
 
 
-def relabelled(partition: Partition, new: dict[int, int]) -> Partition:
-    """Each label gives way to a new one, which is among the old. Several may get the same."""
-    spend(len(partition.characters) // 4)
-    examples = {label: partition.examples[label] for label in new.values()}
-    return Partition(partition.characters.translate(new), examples)
-
-
 NEITHER, FIRST, SECOND = map(ord, "012")
 
 
 def from_bits(first: int, second: int, cells: int) -> Partition:
     """Labels the cells of one set of bits FIRST, the rest of another SECOND, and others NEITHER."""
-    # Read in base 16, each binary digit gets a place of its own.
-    digits = int(f"{first:b}", 16) + 2 * int(f"{second & ~first:b}", 16)
-    characters = f"{digits:0{cells}x}"[::-1]
+    labels = bytearray([NEITHER]) * cells
+    for label, members in ((SECOND, second), (FIRST, first)):
+        digit_of_cell = f"{members:b}"[::-1]
+        for run in re.finditer("1+", digit_of_cell):
+            labels[run.start() : run.end()] = bytes([label]) * len(run[0])
+        spend(digit_of_cell.count("10"))
+    characters = labels.decode()
     found = {label: characters.find(chr(label)) for label in (NEITHER, FIRST, SECOND)}
     return Partition(characters, {label: cell for label, cell in found.items() if cell >= 0})
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from ..core import reader
 from ..core.errors import Rejected, at, require_equal
 from ..core.expression import read_expression
 from ..core.family import PAPER, in_a
+from ..core.proof import Proof, Tick, Way
 from ..core.ring import ONE, Poly
-from ..core.steps import Expression, Step, activation_of, cited, tail_degree
-from ..fast import shortcuts
+from ..core.steps import Step, activation_of, cited, tail_degree
 from ..induction import rules
 from ..induction.arithmetic import weighted_sum
 from ..induction.by_cell import ByCell, Entry, Vector, distinct, known_sign
@@ -20,6 +20,12 @@ from .lemmas import LemmaChecker
 from .records import LocalityRecord, StepClaim
 from .signs import CellSigns, deduce
 from .stated import StatedVectors
+
+if TYPE_CHECKING:
+    from ..fast.shortcuts import Vectors
+
+_MOST_TERMS = 9
+"""Of a local vector's entry that is printed."""
 
 
 class ByRules:
@@ -45,17 +51,37 @@ class ByRules:
         return self._vectors[number]
 
 
-class Locality(NamedTuple):
-    expression: Expression
+class Locality(Proof, frozen=True):
+    kind: ClassVar[Literal["locality"]] = "locality"
     body: LocalityRecord
     walls: Walls
     truth_of: Callable[[int], ByCell[int]]
-    vectors: "ByRules | shortcuts.Vectors"
+    vectors: "ByRules | Vectors"
     plain: list[Iterable[Poly]]
     """The polynomials that a direct bound has shown to be positive, for the second opinion."""
 
+    @property
+    def sign_lemmas(self) -> int:
+        return len(self.body.lemmas)
 
-def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Locality:
+    def claim_lines(self) -> list[str]:
+        claim = "claim: this expression is asymptotically local (Definition 6.3)"
+        if self.body.literal:
+            claim += ", with every nonzero coefficient in 𝒫 and every sign known on each cell"
+        cells, last = self.body.cells, self.body.steps[-1]
+        counts = f"cylindrical polynomials: {len(self.walls.members)}; cells: {len(cells)}"
+        if unsure := sum(cell.point is None for cell in cells):
+            counts += f", of which {unsure} not known to be non-empty"
+        lines = [claim, counts]
+        if last.is_stated:
+            for name, entry in zip(PAPER.classes, self.vectors.whole(last.step), strict=True):
+                (value,) = entry.on(0)
+                if len(entry.values) == 1 and len(value) <= _MOST_TERMS:
+                    lines.append(f"local vector on {name}: {value}")
+        return lines
+
+
+def verify_locality(fields: Any, way: Way, tick: Tick) -> Locality:
     body = reader.shaped(fields, LocalityRecord)
     expression = read_expression(body.expression)
     with at(rule="polynomials"):
@@ -69,34 +95,36 @@ def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Locality:
         tick("lemmas", number, len(body.lemmas))
         with at(lemma=number):
             lemmas.check(lemma)
-    positive = deduce(known, len(body.cells), walls, body.lemmas)
+    plain: list[Iterable[Poly]] = [deduce(known, len(body.cells), walls, body.lemmas)]
+    truth_of = cache(partial(known_sign, known, len(body.cells)))
+
+    vectors: ByRules | Vectors
+    if way == "plain" or body.literal:  # `literal` speaks of every coefficient, not of the leading.
+        way, vectors = "plain", ByRules(expression.steps)
+    else:
+        from ..fast import shortcuts
+
+        vectors = shortcuts.Vectors(expression.steps, partial(CellSigns, walls, truth_of))
 
     require_equal("steps", "the steps", len(expression.steps), len(body.steps))
-    truth_of = cache(partial(known_sign, known, len(body.cells)))
-    vectors: ByRules | shortcuts.Vectors = ByRules(expression.steps)
-    if not body.literal:
-        vectors = shortcuts.Vectors(expression.steps, partial(CellSigns, walls, truth_of))
     stated = StatedVectors(len(body.cells))
-    proof = Locality(expression, body, walls, truth_of, vectors, plain=[positive])
     for number, (step, claim) in enumerate(zip(expression.steps, body.steps, strict=True)):
         tick("steps", number, len(body.steps))
-        with at(step=number, rule=expression.ops[number]):
+        with at(step=number, rule=expression.ops[number], way=way):
             require_equal("steps", "the step's number", number, claim.step)
-            signs = CellSigns(walls, truth_of)
+            signs, is_last = CellSigns(walls, truth_of), number == len(body.steps) - 1
             if claim.is_stated:
-                derived = vectors.derive(number, signs)
-                vectors.state(number, stated.equal_to(derived, claim))
-            else:
-                vectors.postpone(number, signs)
-            bookkeeping.check_adds(claim.adds, signs, body.literal)
-            is_last = number == len(body.steps) - 1
-            if claim.is_stated:
+                vectors.state(number, stated.equal_to(vectors.derive(number, signs), claim))
+                bookkeeping.check_adds(claim.adds, signs, body.literal)
                 _check_stated_flag(claim.local, vectors.whole(number), is_last)
             else:
+                vectors.postpone(number, signs)
+                bookkeeping.check_adds(claim.adds, signs, body.literal)
                 _check_derived_flag(claim.local, step, body.steps, is_last)
-        proof.plain.extend(signs.plain)
+        plain += signs.plain
     bookkeeping.check_members(body, walls, known)
-    return proof
+    version = 1 if all(claim.is_stated for claim in body.steps) else 2
+    return Locality({"expression": expression}, version, way, body, walls, truth_of, vectors, plain)
 
 
 def _check_stated_flag(local: bool, q: Vector, is_last: bool) -> None:

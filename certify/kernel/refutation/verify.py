@@ -1,130 +1,260 @@
-"""Refutation certificates: exact evaluation on one graph, and nothing else."""
+"""Refutations: at one place, the expression's verdict is not the target's. Evaluation shows it.
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+The place is the judged class of a family's graph, or a node of a listed graph. The target's value
+is exact. So is the expression's, but for a refutation by balls, where it is enclosed.
+"""
 
-from msgspec import UNSET, UnsetType
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from ..core.errors import Rejected, at
-from ..core.expression import read_expression
-from ..core.family import Family
-from ..core.graphs import GraphRecord, HubRecord, read_family, read_graph
-from ..core.reader import Record, number, shaped
+from flint import fmpq, fmpz
+from msgspec import UNSET, Struct, UnsetType, to_builtins
+
+from ..core.errors import Malformed, Rejected, at
+from ..core.expression import estar, read_expression
+from ..core.family import PAPER, Family
+from ..core.graphs import (
+    GraphRecord,
+    HubRecord,
+    family_facts,
+    family_lines,
+    graph_lines,
+    read_family,
+    read_graph,
+)
+from ..core.proof import Proof, Tick, expression_lines
+from ..core.reader import Record, number, shaped, within
 from ..core.steps import Expression
 from .evaluate import Quotient, class_values, node_by_node, quotient_at
 
+LEAST_PRECISION, PRECISION = 64, 65_536
 
-class Witness(Record, frozen=True):
+
+class ExactOnClass(Record, frozen=True):
     n: str
     theta: tuple[str, str, str]
     value: str
     target: str
 
 
-class Pair(Record, frozen=True):
-    minus: Witness
-    plus: Witness
+class EnclosedOnClass(Record, frozen=True):
+    n: str
+    theta: tuple[str, str, str]
+    low: str
+    high: str
+    target: str
 
 
-class RefutationRecord(Record, frozen=True):
-    expression: Any
-    target: Any
-    graph: Witness
-    pair: Pair | None
-    family: HubRecord | UnsetType = UNSET
-
-
-class Refutation(NamedTuple):
-    """On the judged class of a family's graph."""
-
-    expression: Expression
-    target: Expression
-    family: Family
-    body: RefutationRecord
-
-
-class NodeWitness(GraphRecord, frozen=True):
+class ExactAtNode(GraphRecord, frozen=True):
     node: int
     value: str
     target: str
 
 
-class SmallRefutationRecord(Record, frozen=True):
+class EnclosedAtNode(GraphRecord, frozen=True):
+    node: int
+    low: str
+    high: str
+    target: str
+
+
+WitnessRecord = ExactOnClass | EnclosedOnClass | ExactAtNode | EnclosedAtNode
+
+
+class PairRecord(Record, frozen=True):
+    minus: ExactOnClass
+    plus: ExactOnClass
+
+
+class RefutationRecord(Record, frozen=True):
     expression: Any
     target: Any
-    graph: NodeWitness
-    pair: None
+    graph: dict[str, Any]
+    pair: PairRecord | None
+    family: HubRecord | UnsetType = UNSET
+    precision: int | UnsetType = UNSET
+    """In bits. A refutation by balls has it, and no other."""
 
 
-class SmallRefutation(NamedTuple):
-    """At a node of a graph that is listed edge by edge."""
+class OnClass(Struct, frozen=True):
+    """The judged class of the family's graph at this N and θ."""
 
-    expression: Expression
-    target: Expression
-    graph: NodeWitness
+    n: fmpz
+    theta: tuple[fmpq, ...]
 
 
-def verify(fields: Any, tick: Callable[[str, int, int], None]) -> Refutation | SmallRefutation:
-    if isinstance(fields.get("graph"), dict) and "edges" in fields["graph"]:
-        return _verify_small(shaped(fields, SmallRefutationRecord))
+class AtNode(Struct, frozen=True):
+    graph: GraphRecord
+    node: int
+
+
+class Enclosure(Struct, frozen=True):
+    """A real number with this sign, between these bounds, as balls of so many bits show."""
+
+    low: fmpq
+    high: fmpq
+    sign: int
+    precision: int
+
+
+Place = TypeVar("Place", covariant=True)
+Value = TypeVar("Value", bound=fmpq | Enclosure, covariant=True)
+
+
+class Witness(Struct, Generic[Place, Value], frozen=True):
+    """The expression's value at a place, and the target's."""
+
+    place: Place
+    value: Value
+    target: fmpq
+
+    @property
+    def accepts(self) -> bool:
+        """The expression's verdict."""
+        value: fmpq | Enclosure = self.value
+        return (value.sign if isinstance(value, Enclosure) else value) > 0
+
+
+AnyWitness = Witness[OnClass | AtNode, fmpq | Enclosure]
+
+
+class Refutation(Proof, frozen=True):
+    kind: ClassVar[Literal["refutation"]] = "refutation"
+    body: RefutationRecord
+    family: Family
+    """It plays no part at a node."""
+    witness: AnyWitness
+    pair: list[AnyWitness]
+    """Empty, or two with one exact value: the target rejects the first and accepts the second."""
+
+    @property
+    def target_is_estar(self) -> bool:
+        return self.subjects["target"].digest == estar().digest
+
+    @property
+    def has_no_edge(self) -> bool:
+        """Each graph of a family has one."""
+        return isinstance(self.witness.place, AtNode) and not self.witness.place.graph.edges
+
+    def claim_lines(self) -> list[str]:
+        claim = "claim: this expression is not Boolean equivalent to the target"
+        lines = [claim, "the target is E⋆"]
+        if not self.target_is_estar:
+            lines = [f"in the target, {line}" for line in expression_lines(self.subjects["target"])]
+            lines += [claim, "the target is not E⋆ as the paper writes it"]
+        place, value = self.witness.place, self.witness.value
+        judged = self.family.classes[self.family.judged]
+        if isinstance(place, AtNode):
+            lines += [*graph_lines(place.graph), _worded(self.witness)]
+        else:
+            lines += family_lines(self.family)
+            lines.append(f"graph: on class {judged} {_worded(self.witness)}")
+        if isinstance(value, Enclosure):
+            bits = value.precision
+            lines.append(f"that enclosure and its sign rest on ball arithmetic at {bits} bits")
+        if self.pair:
+            lines.append(f"pair: the expression has one value on {judged}, while the target flips")
+        return lines + [f"  {_worded(witness)}" for witness in self.pair]
+
+    def facts(self) -> dict[str, Any]:
+        body = self.body
+        witnesses = {"graph": to_builtins(_witness_record(body)), "pair": to_builtins(body.pair)}
+        bits = {} if body.precision is UNSET else {"precision": body.precision}
+        is_estar = {"target_is_estar": self.target_is_estar}
+        return is_estar | witnesses | bits | family_facts(body.family)
+
+
+def _worded(witness: AnyWitness) -> str:
+    place, value = witness.place, witness.value
+    if isinstance(place, AtNode):
+        where = f"node {place.node}"
+    else:
+        where = f"N = {place.n}, θ = ({', '.join(map(str, place.theta))})"
+    what = f"in [{value.low}, {value.high}]" if isinstance(value, Enclosure) else value
+    return f"at {where} the expression is {what} and the target is {witness.target}"
+
+
+def verify_refutation(fields: Any, by_balls: bool, tick: Tick) -> Refutation:
     body = shaped(fields, RefutationRecord)
-    expression, target = _expressions(body)
-    family = read_family(body.family)
-    witnesses = {"graph": body.graph}
+    if by_balls == (body.precision is UNSET):
+        raise Malformed("schema", "a refutation by balls has a `precision`, and no other has")
+    if body.precision is not UNSET:
+        within(body.precision, PRECISION, "bits of precision")
+        if body.precision < LEAST_PRECISION:
+            raise Malformed("schema", f"the precision is at least {LEAST_PRECISION} bits")
+    records = {"graph": _witness_record(body)}
+    is_exact_on_class = isinstance(records["graph"], ExactOnClass)
     if body.pair:
-        witnesses |= {"minus": body.pair.minus, "plus": body.pair.plus}
-    for done, (name, witness) in enumerate(witnesses.items()):
-        tick("graphs", done, len(witnesses))
+        if not is_exact_on_class:
+            raise Malformed("schema", "only exact values on a family can have a `pair`")
+        records |= {"minus": body.pair.minus, "plus": body.pair.plus}
+    expression = read_expression(body.expression, inexact=by_balls)
+    with at(rule="target"):
+        target = read_expression(body.target)
+    family, witnesses = read_family(body.family), []
+    for done, (name, record) in enumerate(records.items()):
+        tick("graphs", done, len(records))
         with at(rule=name):
-            point = tuple(map(number, (witness.n, *witness.theta)))
-            if not family.has_graph(point):
-                raise Rejected("admissible", "θ is outside Θ, or N is not θ-admissible")
-            _check_values(witness, expression, target, quotient_at(family, point), family.judged)
-    _check_verdicts_differ(body.graph)
+            witnesses.append(_witness(record, expression, target, family, body.precision or 0))
+    witness, *pair = witnesses
+    if witness.accepts == (witness.target > 0):
+        raise Rejected("agree", "the two verdicts agree on the graph", rule="graph")
     if body.pair:
         _check_pair(body.pair.minus, body.pair.plus)
-    return Refutation(expression, target, family, body)
+    subjects = {"expression": expression, "target": target}
+    version = 1 if is_exact_on_class and family is PAPER else 2
+    return Refutation(subjects, version, "plain", body, family, witness, pair)
 
 
-def _verify_small(body: SmallRefutationRecord) -> SmallRefutation:
-    expression, target = _expressions(body)
+def _witness_record(body: RefutationRecord) -> WitnessRecord:
+    is_listed = "edges" in body.graph and body.family is UNSET
     with at(rule="graph"):
-        quotient = node_by_node(read_graph(body.graph))
-        if not 0 <= body.graph.node < body.graph.nodes:
-            raise Rejected("node", "the graph has no such node", found=body.graph.node)
-        _check_values(body.graph, expression, target, quotient, body.graph.node)
-    _check_verdicts_differ(body.graph)
-    return SmallRefutation(expression, target, body.graph)
+        if body.precision is UNSET:
+            return (
+                shaped(body.graph, ExactAtNode) if is_listed else shaped(body.graph, ExactOnClass)
+            )
+        return (
+            shaped(body.graph, EnclosedAtNode) if is_listed else shaped(body.graph, EnclosedOnClass)
+        )
 
 
-def _expressions(body: RefutationRecord | SmallRefutationRecord) -> tuple[Expression, Expression]:
-    expression = read_expression(body.expression)
-    with at(rule="target"):
-        return expression, read_expression(body.target)
+def _witness(
+    record: WitnessRecord, expression: Expression, target: Expression, family: Family, bits: int
+) -> AnyWitness:
+    """The record, once its values are seen to be true."""
+    place, quotient, judged = _place(record, family)
+    if isinstance(record, ExactOnClass | ExactAtNode):
+        value = _exact("value", record.value, expression, quotient, judged)
+        return Witness(place, value, _exact("target", record.target, target, quotient, judged))
+    from .balls import enclosed_sign
+
+    due = _exact("target", record.target, target, quotient, judged)
+    low, high = number(record.low), number(record.high)
+    sign = enclosed_sign(expression, quotient, judged, bits, low, high)
+    return Witness(place, Enclosure(low, high, sign, bits), due)
 
 
-def _check_values(
-    witness: Witness | NodeWitness,
-    expression: Expression,
-    target: Expression,
-    quotient: Quotient,
-    judged: int,
-) -> None:
-    for key, query, text in (
-        ("value", expression, witness.value),
-        ("target", target, witness.target),
-    ):
-        stated, value = number(text), class_values(query, quotient)[judged]
-        if stated != value:
-            raise Rejected(key, f"`{key}` is wrong", expected=value, found=stated)
+def _place(record: WitnessRecord, family: Family) -> tuple[OnClass | AtNode, Quotient, int]:
+    """The place, its graph's classes, and the one that is judged."""
+    if isinstance(record, GraphRecord):
+        graph = GraphRecord(record.nodes, record.edges, record.features)
+        quotient = node_by_node(read_graph(graph))
+        if not 0 <= record.node < record.nodes:
+            raise Rejected("node", "the graph has no such node", found=record.node)
+        return AtNode(graph, record.node), quotient, record.node
+    point = tuple(map(number, (record.n, *record.theta)))
+    if not family.has_graph(point):
+        raise Rejected("admissible", "θ is outside Θ, or N is not θ-admissible")
+    return OnClass(point[0].p, point[1:]), quotient_at(family, point), family.judged
 
 
-def _check_verdicts_differ(witness: Witness | NodeWitness) -> None:
-    if (number(witness.value) > 0) == (number(witness.target) > 0):
-        raise Rejected("agree", "the two verdicts agree on the graph", rule="graph")
+def _exact(key: str, text: str, query: Expression, quotient: Quotient, judged: int) -> fmpq:
+    stated, value = number(text), class_values(query, quotient)[judged]
+    if stated != value:
+        raise Rejected(key, f"`{key}` is wrong", expected=value, found=stated)
+    return stated
 
 
-def _check_pair(minus: Witness, plus: Witness) -> None:
+def _check_pair(minus: ExactOnClass, plus: ExactOnClass) -> None:
     """A number has one spelling, so texts can be compared."""
     if (minus.n, minus.theta[2], minus.value) != (plus.n, plus.theta[2], plus.value):
         raise Rejected("pair", "the pair does not share N, α and the value", rule="pair")

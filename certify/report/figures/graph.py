@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from itertools import chain, combinations, islice
 from typing import Any
 
-from certify.checking.view import ListedGraph
+from certify.checking.claims import ListedGraph
 from certify.report.figures.features import feature_discs, with_feature_keys
 from certify.report.figures.scene import (
     INK,

@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpz
 
-from certify.checking.view import Vector
+from certify.checking.claims import Vector
 from certify.report.detail import FULL, Detail
 from certify.report.document import CellExplorer, Document, Map
 from certify.report.figures import cell_map, tiles

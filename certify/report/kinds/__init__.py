@@ -2,24 +2,20 @@
 
 from typing import assert_never
 
-from certify.checking.view import (
-    BallRefutationClaim,
+from certify.checking.claims import (
     Claim,
     EquivalenceClaim,
     IndistinguishableClaim,
     LocalityClaim,
     RefutationClaim,
     SeparationClaim,
-    SmallRefutationClaim,
 )
-from certify.report.kinds.ball_refutation import BallRefutationReport
 from certify.report.kinds.equivalence import EquivalenceReport
 from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
 from certify.report.kinds.separation import SeparationReport
-from certify.report.kinds.small_refutation import SmallRefutationReport
 
 
 def report_on(claim: Claim) -> Report:
@@ -28,10 +24,6 @@ def report_on(claim: Claim) -> Report:
             return LocalityReport(claim)
         case RefutationClaim():
             return RefutationReport(claim)
-        case SmallRefutationClaim():
-            return SmallRefutationReport(claim)
-        case BallRefutationClaim():
-            return BallRefutationReport(claim)
         case SeparationClaim():
             return SeparationReport(claim)
         case IndistinguishableClaim():

@@ -5,35 +5,46 @@ from typing import Any, assert_never
 
 from flint import fmpq
 
-from certify.checking.derivation import Applied, Assumption, Contradiction, Lemma
-from certify.checking.view import EquivalenceClaim
-from certify.language.expression import Feature
+from certify.checking.claims import EquivalenceClaim
+from certify.checking.lemma_cases import (
+    Applied,
+    Assumption,
+    Atom,
+    Contradiction,
+    Form,
+    Inequality,
+    Lemma,
+)
+from certify.language.expression import Aggregate, Feature, One, Total
 from certify.report.activations import Activations
-from certify.report.definitions import SECOND, Definitions
+from certify.report.definitions import DIAMOND, SECOND, TOTAL, Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
-from certify.report.document import Block, Heading, Listing, Paragraph, Row
+from certify.report.document import Block, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.scene import Scene
-from certify.report.kinds.forms import Forms, negated
 from certify.report.kinds.report import Report
-from certify.report.math import Sentence, joined, relation
+from certify.report.math import Formula, Sentence, applied, bracketed, group, joined, relation
 from certify.report.names import free_letter
-from certify.report.notation import ZERO, number, say
+from certify.report.notation import ONE, ZERO, combination, feature_symbol, indexed, number, say
+from certify.report.typeset.text import plain
 from certify.support.errors import InputError
+
+_INLINE = 12
+"""A sum with a longer formula goes by its number, as every activation does."""
 
 _CASES_ON_A_PAGE = 1_000
 _CLAIM = (
-    "On every finite graph with Boolean features, {query} and {equivalent} accept the same nodes: "
-    "they are Boolean equivalent (Definition 2.1). Every activation of {equivalent} is eventually "
-    "constant (Definition 2.2), so the query needs no ReLU."
+    "On every finite undirected graph with Boolean features, {query} and {equivalent} accept the "
+    "same nodes: they are Boolean equivalent (Definition 2.1). Every activation of {equivalent} is "
+    "eventually constant (Definition 2.2), so the query needs no ReLU."
 )
 _ATOMS = (
     "Since sums are linear, both expressions are linear in a few atoms: the features, the results "
     "of activations, and sums of these. The derivation takes each atom as an unknown number."
 )
 _LEMMAS = (
-    "Each lemma holds at every node of every graph. It follows by linear arithmetic at one node, "
-    "or by summing earlier lemmas. In a sum over neighbours the alternative that a node has no "
-    "neighbour drops out, since a neighbour has one."
+    "Each lemma holds at every node of every undirected graph. It follows by linear arithmetic at "
+    "one node, or by summing earlier lemmas. In a sum over neighbours the alternative that a node "
+    "has no neighbour drops out, since a neighbour has one. That can fail in a directed graph."
 )
 _WINDOW = (
     "A sum with a window has two premises: that {g} is never negative, and that at each node "
@@ -56,6 +67,91 @@ _NO_CASES = (
 
 def _cited(numbers: Sequence[int]) -> str:
     return ", ".join(f"({number})" for number in numbers)
+
+
+def negated(form: Form) -> Form:
+    return tuple((atom, -coefficient) for atom, coefficient in form)
+
+
+class Forms:
+    """The atoms, forms and inequalities as formulas."""
+
+    def __init__(
+        self,
+        atoms: Sequence[Atom],
+        letter: str,
+        activations: Activations,
+        features: int,
+        detail: Detail,
+    ) -> None:
+        self.activations, self.features, self.detail = activations, features, detail
+        self.names: list[Formula] = []
+        """What stands for each atom."""
+        self._defined: list[Row] = []
+        for place, atom in enumerate(atoms):
+            formula = self._formula(atom)
+            if isinstance(atom, Applied) or len(plain(formula)) > _INLINE:
+                self._defined.append(Row(indexed(letter, place), relation("=", formula)))
+                formula = indexed(letter, place)
+            self.names.append(formula)
+
+    def _formula(self, atom: Atom) -> Formula:
+        match atom:
+            case One():
+                return ONE
+            case Feature(index):
+                return feature_symbol(index, self.features)
+            case Aggregate(arg):
+                return group(DIAMOND, self.names[arg])
+            case Total(arg):
+                return applied(TOTAL, self.names[arg])
+            case Applied(activation, argument):
+                return self.activations.applied(activation, self.form(argument))
+            case _:
+                assert_never(atom)
+
+    def definitions(self) -> Iterator[Listing]:
+        size, limit = len(self._defined), self.detail.steps
+        if size:
+            yield Listing(self._defined[:limit] + left_out(size, limit, "atom"), equations=True)
+
+    def form(self, form: Form) -> Formula:
+        """As people write it: the positive terms first, and the constant last."""
+        terms = sorted(form, key=lambda term: (term[0] == 0, term[1] < 0, -term[0]))
+        summands = ((c, self.names[atom] if atom else None) for atom, c in terms)
+        return combination(summands, len(terms), self.detail)
+
+    def compared(self, form: Form, sign: str) -> Formula:
+        """The form against 0, with its latest atom on the left and no minus sign."""
+        if form and form[-1][0] > 0 and form[-1][1] < 0:
+            form, sign = negated(form), sign.translate(str.maketrans(">≥", "<≤"))
+        left = [(atom, c) for atom, c in form if c > 0]
+        right = [(atom, -c) for atom, c in form if c < 0]
+        return relation(self.form(left), sign, self.form(right))
+
+    def inequality(self, inequality: Inequality) -> Formula:
+        form, strict = inequality
+        return self.compared(form, ">" if strict else "≥")
+
+    def any_of(self, inequalities: Sequence[Inequality]) -> Sentence:
+        return joined(map(self.inequality, inequalities), " or ") or "false"
+
+    def all_of(self, inequalities: Sequence[Inequality]) -> Sentence:
+        """Two neighbours that bound one form from both sides are written as an equation."""
+        shown, rest = [], list(inequalities)
+        while rest:
+            form, strict = first = rest.pop(0)
+            if not strict and rest[:1] == [(negated(form), False)]:
+                rest.pop(0)
+                shown.append(self.compared(form, "="))
+            else:
+                shown.append(self.inequality(first))
+        return joined(shown)
+
+    def weighted(self, terms: Sequence[tuple[fmpq, Inequality]]) -> Formula:
+        """A positive combination of inequalities, each in square brackets."""
+        summands = ((c, bracketed(self.inequality(fact), "[]")) for c, fact in terms)
+        return combination(summands, len(terms), self.detail)
 
 
 class EquivalenceReport(Report):
@@ -182,7 +278,7 @@ class EquivalenceReport(Report):
                 assert_never(case)
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        raise InputError("an equivalence is about all graphs, so it has no picture")
+        raise InputError("an equivalence is about all undirected graphs, so it has no picture")
 
     def to_sympy(self) -> dict[str, Any]:
         return {"equivalent": self.claim.equivalent.to_sympy()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from certify.algebra.polynomials import ALPHA, U1, U2, N
-from certify.checking.view import ListedGraph
+from certify.checking.claims import ListedGraph
 from certify.families.family import Count, Family, scale
 from certify.families.hub import family_to_json
 from certify.families.theta import Instance

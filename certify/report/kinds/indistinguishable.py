@@ -6,7 +6,7 @@ from typing import Any, assert_never
 
 from flint import fmpq
 
-from certify.checking.view import IndistinguishableClaim, OddCycle, PatternClaim, SmallPart
+from certify.checking.claims import IndistinguishableClaim, OddCycle, PatternClaim, SmallPart
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graph import RADIUS, Drawing

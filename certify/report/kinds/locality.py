@@ -4,25 +4,36 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
-from certify.checking.view import Entry, LocalityClaim
+from certify.algebra.polynomials import is_cylindrical, leading, value_at
+from certify.checking.claims import Entry, LocalityClaim
 from certify.families.paper import PAPER
-from certify.language.expression import activation_of, cited
+from certify.language.expression import Activate, activation_of, cited
 from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, CellExplorer, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.panels import THETA, Window
 from certify.report.figures.scene import Scene
-from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, uses_total
-from certify.report.kinds.derived import Derived
-from certify.report.kinds.induction import InductionReport, under
-from certify.report.kinds.signs import sign_reasons
-from certify.report.kinds.vectors import VectorRows, has_many_terms, runs
+from certify.report.kinds.induction import (
+    InductionReport,
+    beyond_the_lemma,
+    case_of_the_lemma,
+    under,
+    uses_total,
+)
+from certify.report.kinds.vectors import Derived, VectorRows, has_many_terms, runs
 from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
 from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
 from certify.support.errors import InputError
+
+_ANY_SIGN = (
+    "a leading coefficient that is not a multiple of a member of {𝒫} has its sign by bounds on "
+    "all of {Θ}, or as an auxiliary polynomial whose sign is proved on the cell"
+)
+_CYLINDRICAL = "each leading coefficient is cylindrical, so {𝒫} or a bound fixes its sign"
+_MIXED = "the leading coefficient {top} is not cylindrical; {why}"
 
 _ROWS_IN_CLAIM = 10
 _CLAIM = (
@@ -263,3 +274,31 @@ class LocalityReport(InductionReport):
             vector = (converted[text] for text, _ in values)
             cells.append({"signs": list(map(sign, cell.signs)), "vector": symbolic.column(vector)})
         return {"polynomials": members, "cells": cells}
+
+
+def sign_reasons(claim: LocalityClaim, step: int, detail: Detail) -> list[Sentence]:
+    """For a step that has an activation."""
+    made_of = claim.expression.steps[step]
+    vector = claim.steps[made_of.arg].vector if isinstance(made_of, Activate) else None
+    if vector is None:
+        return [say(_ANY_SIGN)]
+    arguments = (q for entry in vector for (q,) in entry.cases.values())
+    tops = (leading(q) for q in arguments if not q.is_constant())
+    mixed = list({str(top): top for top in tops if not is_cylindrical(top)}.values())
+    texts = [
+        say(_MIXED, top=polynomial(top, detail), why=_why(claim, top))
+        for top in mixed[: detail.rows]
+    ]
+    if len(mixed) > len(texts):
+        texts.append(f"and so for {len(mixed) - len(texts):,} more")
+    return texts or [say(_CYLINDRICAL)]
+
+
+def _why(claim: LocalityClaim, top: fmpq_mpoly) -> Sentence:
+    """The checker knows two ways to the sign of a polynomial that is not cylindrical."""
+    for k, p in enumerate(claim.auxiliary, len(claim.members) + 1):
+        if p * top.leading_coefficient() == top * p.leading_coefficient():
+            return "it is a multiple of the auxiliary ", indexed("p", k), ", whose sign is proved"
+    centre = [THETA.value(variable, fmpq(1, 2)) for variable in range(3)]
+    sign = "positive" if value_at(top, centre) > 0 else "negative"
+    return say("termwise bounds make it {sign} on {Θ}", sign=sign)

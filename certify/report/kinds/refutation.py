@@ -1,15 +1,27 @@
-"""A refutation on a family: the graph, a pair as in Section 7, and the values as N grows."""
+"""A refutation: the place, the two values there, and what helps a reader to believe them."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpq_mat, fmpz
 
-from certify.checking.view import RefutationClaim, Witness
-from certify.evaluate.quotient import class_values
+from certify.checking.claims import (
+    AnyWitness,
+    AtNode,
+    Enclosure,
+    ExactWitness,
+    ListedGraph,
+    OnClass,
+    RefutationClaim,
+    Witness,
+)
+from certify.evaluate.quotient import Exact, class_values
+from certify.families.paper import estar
 from certify.families.theta import admissible
-from certify.report.detail import FULL, Selection
+from certify.language.expression import Expression, One
+from certify.report.definitions import SECOND, Definitions
+from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection
 from certify.report.document import (
     Block,
     Figure,
@@ -17,32 +29,50 @@ from certify.report.document import (
     Listing,
     Map,
     Paragraph,
+    Row,
     Table,
     Tables,
 )
+from certify.report.figures.graph import featured_graph
 from certify.report.figures.growth import Sample, growth
 from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
 from certify.report.figures.quotient import quotient_graph
-from certify.report.figures.scene import Scene
+from certify.report.figures.scene import Scene, arranged
 from certify.report.kinds.graphs import (
+    RINGED_NODE,
     family_data,
     family_section,
+    graph_data,
+    graph_rows,
     instance_rows,
     quotient_caption,
     with_family,
 )
+from certify.report.kinds.induction import uses_total
 from certify.report.kinds.report import Report
-from certify.report.kinds.rivals import Rivals, are_large, verdict
-from certify.report.math import Formula, Sentence, Symbol
-from certify.report.notation import THETA, N, class_symbol, number, rounded, say
+from certify.report.math import Formula, Sentence, Symbol, relation
+from certify.report.notation import ESTAR, THETA, N, class_symbol, decimal, number, rounded, say
+from certify.report.typeset.text import plain
 from certify.support.errors import InputError
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
 """How many N below the witness's are tabled, and which multiples of it."""
-_DIFFER = (
+_TABLED_NODES, _TABLED_STEPS, _LABEL, _NUMBERS = 10, 40, 28, 40
+"""The table is for a small case: at most so many nodes and steps, and characters in a row."""
+
+_CLAIM = "The expression {name} is not Boolean equivalent to {target} (Definition 2.1)."
+_ON_CLASS = (
     "At every node of class {judged} of this graph of {family}, {name} {ours} and {target} "
     "{theirs}. The values are exact, and computed on the classes ({lemma})."
+)
+_AT_NODE = (
+    "At node {node} of this graph, {name} {ours} and {target} {theirs}. The values are exact."
+)
+_ENCLOSED = (
+    "In this graph, {where}, {name} {ours} and {target} {theirs}. The value of {target} is exact. "
+    "That of {name} need not be rational, so the checker enclosed each step in a ball, with {bits} "
+    "bits of precision. The last ball lies between the bounds below, and all of it has one sign."
 )
 _PAIR = (
     "Two graphs with the same {N} and {α}. On class {judged}, {name} takes one value on both, "
@@ -54,105 +84,200 @@ _GROWTH = (
     "The values on class {judged} at each witness point. Only the rows marked “witness” are part "
     "of the certificate; the others were evaluated, exactly, for this explanation."
 )
+_BY_HAND = (
+    "To follow it by hand, here are the values at every node. They were evaluated, exactly, for "
+    "this explanation; the certificate holds only the two above."
+)
 
-Named = Sequence[tuple[Formula, Witness]]
+
+def _verdict(accepts: bool) -> str:
+    return "accepts" if accepts else "rejects"
 
 
-def _sizes(witness: Witness) -> list[fmpz]:
-    """Admissible N from the least, evenly on a logarithmic scale, then its own and multiples."""
-    n, period = witness.n, witness.theta.period
-    last = n // period - 1
-    below = {(last**k).root(_BELOW - 1) for k in range(_BELOW)} if last else set()
-    return [*(k * period for k in sorted(below)), n, *(k * n for k in _ABOVE)]
+def _where(place: OnClass | AtNode) -> Sentence:
+    if isinstance(place, AtNode):
+        return f"at node {place.node}"
+    return "on ", class_symbol(place.family.classes[place.family.judged])
+
+
+class _Rivals:
+    """`name` and `target_name` stand for them in formulas, and `spoken` for the target in prose."""
+
+    def __init__(self, claim: RefutationClaim, detail: Detail) -> None:
+        place = claim.witness.place
+        features = len((place.graph if isinstance(place, AtNode) else place.family).features)
+        self.ours = Definitions(claim.expression, detail, features=features)
+        self.theirs = Definitions(claim.target, detail, SECOND, features)
+        self.is_estar, self.detail = claim.target_is_estar, detail
+        self.name = self.ours.result
+        self.target_name = ESTAR if self.is_estar else self.theirs.result
+        self.spoken: Sentence = ESTAR if self.is_estar else "the target"
+
+    def say(self, template: str, **words: Sentence) -> Paragraph:
+        return Paragraph(say(template, name=self.name, target=self.target_name, **words))
+
+    def claim(self) -> Iterator[Block]:
+        yield Heading("Claim")
+        yield self.say(_CLAIM)
+        yield from self.ours.listings(weights=True)
+        if self.is_estar:
+            # Without its names, equation (1) is written in one piece.
+            unnamed = Definitions(Expression(estar().steps, {}), SMALL, features=self.ours.features)
+            equation = relation(ESTAR, "=", unnamed.formula(unnamed.last))
+            yield Paragraph(("The target is the paper's ", equation, "."))
+        else:
+            yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
+            yield from self.theirs.listings(weights=True)
+
+    def rows(self, symbol: Formula, witness: AnyWitness) -> list[Row]:
+        """The graph, whose θ is `symbol`, and the two values with their verdicts."""
+        place, value, detail = witness.place, witness.value, self.detail
+        if isinstance(place, AtNode):
+            rows = graph_rows(place.graph, detail)
+        else:
+            rows = instance_rows(symbol, place.family, admissible(place.theta, place.n), detail)
+        if isinstance(value, Enclosure):
+            low, high = decimal(value.low, detail), decimal(value.high, detail)
+            bounds = relation(low, "≤", self.name, "≤", high)
+            rows.append(Row(_where(place), bounds, _verdict(witness.accepts)))
+        else:
+            rows.append(self._exact(_where(place), self.name, value))
+        return [*rows, self._exact("", self.target_name, witness.target)]
+
+    def _exact(self, label: Sentence, name: Formula, x: fmpq) -> Row:
+        about, verdict = rounded(x), _verdict(x > 0)
+        note = (about, ", ", verdict) if about else verdict
+        return Row(label, relation(name, "=", number(x, self.detail)), note)
+
+    def scene(self, symbol: Formula, witness: AnyWitness) -> Scene:
+        place, where = witness.place, _where(witness.place)
+        results: list[Sentence] = [
+            (where, ", the expression ", _verdict(witness.accepts)),
+            (where, ", ", self.spoken, " ", _verdict(witness.target > 0)),
+        ]
+        if isinstance(place, AtNode):
+            return featured_graph(place.graph, place.node, results)
+        title, instance = say("The graph at {θ}", θ=symbol), admissible(place.theta, place.n)
+        return quotient_graph(title, place.family, instance, results)
+
+    def graphs(self, named: Sequence[tuple[Formula, AnyWitness]]) -> Iterator[Block]:
+        yield from (Listing(self.rows(*each)) for each in named)
+        place = named[0][1].place
+        caption = RINGED_NODE if isinstance(place, AtNode) else quotient_caption(place.family)
+        yield Figure(lambda: [self.scene(*each) for each in named], caption)
 
 
 class RefutationReport(Report):
     title = "Refutation"
 
     def __init__(self, claim: RefutationClaim) -> None:
-        self.claim, self.family = claim, claim.family
-        self.judged = class_symbol(claim.family.classes[claim.family.judged])
-        self.large = are_large(claim.expression, claim.target)
-        self.graph: Named = [(THETA, claim.graph)]
-        signs = Symbol("θ", above="−"), Symbol("θ", above="+")
-        self.pair: Named = list(zip(signs, claim.pair, strict=True)) if claim.pair else []
+        self.claim, witness = claim, claim.witness
+        self.large = max(len(claim.expression.steps), len(claim.target.steps)) > SMALL.steps
+        if isinstance(witness.value, Enclosure):
+            self.title = "Refutation by balls"
+            self.arithmetic = "in exact arithmetic and with the balls of the Arb library"
+        self.exact: list[tuple[Formula, ExactWitness]] = []
+        """The witnesses with exact values on a family, which can be mapped and followed in N."""
+        if isinstance(witness.place, OnClass) and isinstance(witness.value, fmpq):
+            self.exact.append((THETA, Witness(witness.place, witness.value, witness.target)))
+        if claim.pair:
+            self.exact += zip((Symbol("θ", above=sign) for sign in "−+"), claim.pair, strict=True)
 
     @cached_property
     def map(self) -> PointMap:
-        return PointMap(self.family, [(name, w.theta) for name, w in (*self.graph, *self.pair)])
+        points = [(symbol, witness.place.theta) for symbol, witness in self.exact]
+        return PointMap(self.exact[0][1].place.family, points)
 
     @property
-    def window(self) -> Window:
-        return self.map.window
+    def window(self) -> Window | None:
+        return self.map.window if self.exact else None
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        return with_family(self.family, self.map.scene(alpha or self.map.marked[0]))
+        if self.exact:
+            family = self.exact[0][1].place.family
+            return with_family(family, self.map.scene(alpha or self.map.marked[0]))
+        scene = _Rivals(self.claim, SUMMARY).scene(THETA, self.claim.witness)
+        return arranged(scene.title, [[scene]])
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        claim = self.claim
-        rivals = Rivals(claim, len(self.family.features), selection.overview)
-        words = {"judged": self.judged, "name": rivals.name, "target": rivals.target_name}
+        witness, rivals = self.claim.witness, _Rivals(self.claim, selection.overview)
         yield from rivals.claim()
-        yield from family_section(self.family)
+        if isinstance(witness.place, OnClass):
+            yield from family_section(witness.place.family)
         yield Heading("Proof: a graph on which they differ")
+        yield self._difference(rivals)
+        yield from rivals.graphs([(THETA, witness)])
+        if self.exact:
+            yield from self._on_the_family(rivals)
+        elif isinstance(witness.place, AtNode) and isinstance(witness.value, fmpq):
+            graph, claim = witness.place.graph, self.claim
+            ours = _table(graph, claim.expression, rivals.ours, rivals.name)
+            theirs = _table(graph, claim.target, rivals.theirs, rivals.target_name)
+            if tables := [table for table in (ours, theirs) if table]:
+                yield Paragraph(_BY_HAND)
+                yield Tables(tables)
+
+    def _difference(self, rivals: _Rivals) -> Paragraph:
+        witness = self.claim.witness
+        place, value = witness.place, witness.value
+        verdicts = {"ours": _verdict(witness.accepts), "theirs": _verdict(witness.target > 0)}
+        if isinstance(value, Enclosure):
+            bits = f"{value.precision:,}"
+            return rivals.say(_ENCLOSED, where=_where(place), bits=bits, **verdicts)
+        if isinstance(place, AtNode):
+            return rivals.say(_AT_NODE, node=str(place.node), **verdicts)
         lemma, source = "Lemma 5.1", "Section 4"
-        if self.family.branches is not None:
+        if place.family.branches is not None:
             lemma, source = "as in Lemma 5.1", "the family"
-        elif rivals.uses_total:
+        elif uses_total(self.claim.expression) or uses_total(self.claim.target):
             lemma += ", whose proof extends to sums over all nodes"
-        verdicts = {"ours": verdict(claim.graph.value), "theirs": verdict(claim.graph.target)}
-        yield Paragraph(say(_DIFFER, family=source, lemma=lemma, **verdicts, **words))
-        yield from self._graphs(self.graph, rivals)
-        if self.pair:
+        judged = class_symbol(place.family.classes[place.family.judged])
+        return rivals.say(_ON_CLASS, judged=judged, family=source, lemma=lemma, **verdicts)
+
+    def _on_the_family(self, rivals: _Rivals) -> Iterator[Block]:
+        graph, pair, family = self.exact[:1], self.exact[1:], self.exact[0][1].place.family
+        judged = class_symbol(family.classes[family.judged])
+        if pair:
             yield Heading("A pair as in Section 7")
-            yield Paragraph(say(_PAIR, **words))
-            yield from self._graphs(self.pair, rivals)
+            yield rivals.say(_PAIR, judged=judged)
+            yield from rivals.graphs(pair)
         yield Map(self.map, "Where the witnesses lie", say(_MAP))
         yield Heading(say("The values as {N} grows"))
-        yield Paragraph(say(_GROWTH, **words))
-        for named in filter(None, (self.graph, self.pair)):
+        yield rivals.say(_GROWTH, judged=judged)
+        for named in filter(None, (graph, pair)):
             yield from self._growth(named, rivals)
 
-    def _graphs(self, named: Named, rivals: Rivals) -> Iterator[Block]:
-        scenes, on_judged = [], ("on ", self.judged)
-        for symbol, witness in named:
-            instance = admissible(witness.theta, witness.n)
-            rows = instance_rows(symbol, self.family, instance, rivals.detail)
-            yield Listing(rows + rivals.values(on_judged, witness.value, witness.target))
-            results = rivals.results(on_judged, verdict(witness.value), verdict(witness.target))
-            title = say("The graph at {θ}", θ=symbol)
-            scenes.append(quotient_graph(title, self.family, instance, results))
-        yield Figure(lambda: scenes, quotient_caption(self.family))
-
-    def _growth(self, named: Named, rivals: Rivals) -> Iterator[Block]:
+    def _growth(
+        self, named: Sequence[tuple[Formula, ExactWitness]], rivals: _Rivals
+    ) -> Iterator[Block]:
         def shown(x: fmpq | fmpz) -> Sentence:
             return number(x) if rivals.detail == FULL else rounded(x) or number(x)
 
         tables, scenes = [], []
         for symbol, witness in named:
-            samples = list(self._samples(witness))
+            place, samples = witness.place, list(self._samples(witness))
             table: list[list[Sentence]] = [
                 [N, (rivals.name, " at ", symbol), rivals.target_name, "verdicts"]
             ]
             for n, value, target in samples:
-                verdicts = "agree" if verdict(value) == verdict(target) else "differ"
-                mark = " (witness)" if n == witness.n else ""
+                verdicts = "agree" if (value > 0) == (target > 0) else "differ"
+                mark = " (witness)" if n == place.n else ""
                 table.append([shown(n), shown(value), shown(target), verdicts + mark])
             tables.append(Table(table, words=3))
-            where = "on ", self.judged, " at ", symbol
-            scenes.append(growth(where, samples, witness.n, rivals.spoken))
+            scenes.append(growth((_where(place), " at ", symbol), samples, place.n, rivals.spoken))
         yield Figure(lambda: scenes, "Above the line a query accepts. Both scales are logarithmic.")
         yield Tables(tables)
 
-    def _samples(self, witness: Witness) -> Iterator[Sample]:
-        for n in _sizes(witness):
-            if n == witness.n:
+    def _samples(self, witness: ExactWitness) -> Iterator[Sample]:
+        place = witness.place
+        for n in _sizes(place):
+            if n == place.n:
                 yield Sample(n, witness.value, witness.target)
                 continue
-            instance = admissible(witness.theta, n)
+            instance = admissible(place.theta, n)
             try:
                 value, target = (
-                    class_values(query, self.family, instance)[self.family.judged]
+                    class_values(query, place.family, instance)[place.family.judged]
                     for query in (self.claim.expression, self.claim.target)
                 )
             except InputError:  # A value past the size limit costs its row, not the proof.
@@ -160,17 +285,60 @@ class RefutationReport(Report):
             yield Sample(n, value, target)
 
     def to_sympy(self) -> dict[str, Any]:
-        from certify.report.formats import symbolic
+        witness, pair = self.claim.witness, self.claim.pair
+        sides = pair and {"minus": _as_sympy(pair[0]), "plus": _as_sympy(pair[1])}
+        family = family_data(witness.place.family) if isinstance(witness.place, OnClass) else {}
+        return {"graph": _as_sympy(witness), "pair": sides, **family}
 
-        def converted(witness: Witness) -> dict[str, Any]:
-            n, value, target = symbolic.point((witness.n, witness.value, witness.target))
-            return {
-                "n": n,
-                "value": value,
-                "target": target,
-                "theta": symbolic.point(witness.theta),
-            }
 
-        pair = self.claim.pair
-        sides = pair and {"minus": converted(pair[0]), "plus": converted(pair[1])}
-        return {"graph": converted(self.claim.graph), "pair": sides, **family_data(self.family)}
+def _as_sympy(witness: AnyWitness) -> dict[str, Any]:
+    from certify.report.formats import symbolic
+
+    place, value = witness.place, witness.value
+    if isinstance(place, AtNode):
+        where = graph_data(place.graph) | {"node": place.node}
+    else:
+        where = {"n": symbolic.rational(fmpq(place.n)), "theta": symbolic.point(place.theta)}
+    numbers = (
+        {"low": value.low, "high": value.high} if isinstance(value, Enclosure) else {"value": value}
+    )
+    numbers["target"] = witness.target
+    return where | {key: symbolic.rational(x) for key, x in numbers.items()}
+
+
+def _sizes(place: OnClass) -> list[fmpz]:
+    """Admissible N from the least, evenly on a logarithmic scale, then its own and multiples."""
+    n, period = place.n, place.theta.period
+    last = n // period - 1
+    below = {(last**k).root(_BELOW - 1) for k in range(_BELOW)} if last else set()
+    return [*(k * period for k in sorted(below)), n, *(k * n for k in _ABOVE)]
+
+
+class _AtNodes(Exact):
+    def __init__(self, graph: ListedGraph) -> None:
+        super().__init__(graph.nodes, lambda index: graph.features[index - 1])
+        self.adjacency = fmpq_mat(graph.nodes, graph.nodes)
+        for a, b in graph.edges:
+            self.adjacency[a, b] = self.adjacency[b, a] = 1
+
+    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
+        return value * self.adjacency
+
+    def total(self, value: fmpq_mat) -> fmpq_mat:
+        return value * fmpq_mat([[1] * self.columns] * self.columns)
+
+
+def _table(
+    graph: ListedGraph, query: Expression, definitions: Definitions, name: Formula
+) -> Table | None:
+    """Each step of one unit that has a label or a short formula, if its values are short."""
+    if graph.nodes > _TABLED_NODES or len(query.steps) > _TABLED_STEPS:
+        return None
+    rows: list[list[Sentence]] = [["node", *map(str, range(graph.nodes))]]
+    for step, value in enumerate(_AtNodes(graph).walk(query)):
+        label = name if step == definitions.last else definitions.whole(step)
+        if value.nrows() > 1 or isinstance(query.steps[step], One) or len(plain(label)) > _LABEL:
+            continue
+        rows.append([label, *(number(x, SUMMARY) for x in value.entries())])
+    widths = [max(len(plain(x)) for x in column) for column in zip(*rows, strict=True)]
+    return Table(rows, words=0) if len(rows) > 1 and sum(widths[1:]) <= _NUMBERS else None

@@ -14,7 +14,7 @@ from certify.support.errors import InputError
 
 
 class Report(ABC):
-    title: ClassVar[str]
+    title: str
     options: ClassVar[str] = "--full"
     """Those that show more than a summary does."""
     large = False

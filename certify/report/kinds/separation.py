@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import fmpq
 
-from certify.checking.view import SeparationClaim
+from certify.checking.claims import SeparationClaim
 from certify.families.paper import PAPER, is_local
 from certify.language.expression import activation_of, cited
 from certify.report.detail import SMALL, Detail, Selection
@@ -14,9 +14,13 @@ from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
 from certify.report.figures.overlays import WallMap
 from certify.report.figures.panels import Window
 from certify.report.figures.scene import Scene
-from certify.report.kinds.cases import beyond_the_lemma, case_of_the_lemma, operation
 from certify.report.kinds.graphs import family_data, family_section, with_family
-from certify.report.kinds.induction import InductionReport
+from certify.report.kinds.induction import (
+    InductionReport,
+    beyond_the_lemma,
+    case_of_the_lemma,
+    operation,
+)
 from certify.report.kinds.vectors import VectorRows, has_many_terms
 from certify.report.math import (
     Formula,

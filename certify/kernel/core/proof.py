@@ -1,6 +1,9 @@
-"""An expression as it was read, in plain text. No name from the file appears."""
+"""What every kind returns, and its expressions in plain text. No name from the file appears."""
 
-from typing import assert_never
+from collections.abc import Callable
+from typing import Any, Literal, assert_never
+
+from msgspec import Struct
 
 from .steps import (
     Activate,
@@ -17,6 +20,33 @@ from .steps import (
     Step,
     Total,
 )
+
+Way = Literal["plain", "shortcuts"]
+"""By the rules alone, or with fast/ where it applies."""
+
+Tick = Callable[[str, int, int], None]
+"""Reports progress: what is being counted, how many are done, and how many there are."""
+
+
+class Proof(Struct, frozen=True, eq=False):
+    """What a kind's `verify` has verified. Each kind adds its decoded data, and its `kind`."""
+
+    subjects: dict[str, Expression]
+    """The expressions that the claim is about, by their keys in the file."""
+    version: int
+    """The least version of the format that has what the file uses, its features aside."""
+    way: Way
+
+    @property
+    def sign_lemmas(self) -> int:
+        return 0
+
+    def claim_lines(self) -> list[str]:
+        raise NotImplementedError
+
+    def facts(self) -> dict[str, Any]:
+        """The kind's own keys of `check --json`."""
+        return {}
 
 
 def expression_lines(expression: Expression) -> list[str]:

@@ -1,23 +1,19 @@
-"""`certify.at`: a verified certificate's local vector at a point, and its threshold N0."""
+"""Reading off a verified certificate: its local vector and N0 at a point, and its family."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import fmpq, fmpq_mpoly, fmpz
+from flint import fmpq
 
 from certify.algebra.results import LongInt, fraction
-from certify.checking.check import verified
-from certify.checking.derived import OnOneCell
-from certify.checking.expression import recover
-from certify.checking.solver import Mode
+from certify.checking.check import check
+from certify.checking.claims import LocalityClaim, OnClass, RefutationClaim, SeparationClaim
+from certify.checking.verdict import Mode
 from certify.evaluate.eventual import Eventual
+from certify.families.family import Family
 from certify.families.paper import PAPER
 from certify.families.theta import Theta, ThetaLike
-from certify.kernel.core.errors import KernelError
-from certify.kernel.induction.threshold import values_from
-from certify.kernel.locality.verify import Locality
-from certify.language.expression import Expression
-from certify.support.errors import CertifyError, Rejected
+from certify.support.errors import CertifyError, InputError, Rejected
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -80,42 +76,39 @@ def at(
 ) -> list[LocalVector | Wall]:
     """Verify a locality certificate once, then read it at each θ."""
     points = list(map(PAPER.theta, thetas))
-    result, _ = verified(certificate, signs, progress)
-    if not isinstance(result.proof, Locality):
-        raise Rejected(f"this is a {result.kind} certificate; only locality gives vectors")
-    expression = recover(result.proof.expression)
-    return [_read(OnOneCell(result.proof), expression, theta) for theta in points]
+    verdict = check(certificate, signs=signs, progress=progress)
+    if not isinstance(claim := verdict.claim, LocalityClaim):
+        raise Rejected(f"this is a {verdict.kind} certificate; only locality gives vectors")
+    return [_read(claim, theta) for theta in points]
 
 
-def _read(vectors: OnOneCell, expression: Expression, theta: Theta) -> LocalVector | Wall:
-    proof = vectors.proof
+def _read(claim: LocalityClaim, theta: Theta) -> LocalVector | Wall:
     point, signs = Point(*map(fraction, theta)), set()
-    for k, p in enumerate(proof.walls.members, 1):
+    for k, p in enumerate(claim.members, 1):
         value = p(fmpq(0), *theta)
         if value == 0:
             return Wall(point, str(p))
         signs.add(k if value > 0 else -k)
-    cell = next(i for i, cell in enumerate(proof.body.cells) if signs.issuperset(cell.signs))
+    cell = next(i for i, cell in enumerate(claim.cells) if signs.issuperset(cell.signs))
     stated = [
         entry.subs(dict(zip(Theta._fields, theta, strict=True)))
-        for (entry,) in vectors.vector(len(expression.steps) - 1, cell)
+        for (entry,) in claim.vector(len(claim.steps) - 1, cell)
     ]
-    threshold = _threshold(proof, expression, theta, stated)
+    # A certificate holds no N0. A walk at θ proposes one, and the kernel verifies it.
+    eventual = Eventual(PAPER, theta)
+    eventual.value(claim.expression)
+    if claim.values_from(theta, eventual.threshold) != stated:
+        raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
     rows = ([fraction(q[k, 0, 0, 0]) for k in range(max(q.degrees()[0], 0) + 1)] for q in stated)
     coefficients = dict(zip(PAPER.classes, rows, strict=True))
-    return LocalVector(point, cell, LongInt(threshold), coefficients)
+    return LocalVector(point, cell, LongInt(eventual.threshold), coefficients)
 
 
-def _threshold(
-    proof: Locality, expression: Expression, theta: Theta, stated: list[fmpq_mpoly]
-) -> fmpz:
-    """A certificate holds no N0. A walk at θ proposes one, and the kernel verifies it."""
-    eventual = Eventual(PAPER, theta)
-    eventual.value(expression)
-    try:
-        verified_values = values_from(proof.expression, theta, eventual.threshold)
-    except KernelError as error:
-        raise CertifyError(f"a bug in certify: the kernel rejects N0 at {theta}: {error}") from None
-    if verified_values != stated:
-        raise CertifyError(f"a bug in certify: two derivations of the vector differ at {theta}")
-    return eventual.threshold
+def family_of(certificate: "CertificateLike") -> Family:
+    """The family of graphs of a separation or a refutation, once the kernel has verified it."""
+    claim = check(certificate, signs="exact").claim
+    if isinstance(claim, SeparationClaim):
+        return claim.family
+    if isinstance(claim, RefutationClaim) and isinstance(claim.witness.place, OnClass):
+        return claim.witness.place.family
+    raise InputError("this certificate names no family; give a separation")

@@ -1,4 +1,4 @@
-"""The view of a verified equivalence's atoms and lemmas, decoded from the kernel's."""
+"""A verified equivalence's atoms and lemmas, with the tree of cases behind each lemma."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
