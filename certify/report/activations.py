@@ -1,18 +1,24 @@
-"""Activations in formulas, and their definitions."""
+"""Activations and real constants in formulas, and their definitions."""
 
 from collections.abc import Iterator, Sequence
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
+from flint import fmpq
+
+from certify.algebra.reals import Real
 from certify.language.activations import Activation, Piecewise
 from certify.language.smooth import RealFactor, Smooth
-from certify.report.detail import Detail
+from certify.report.detail import FULL, Detail
 from certify.report.document import Listing, Row, left_out
 from certify.report.math import (
     DOT,
     MINUS,
+    NEGATIVE,
+    PLUS,
     Formula,
     Function,
     Group,
+    Operator,
     Symbol,
     applied,
     bracketed,
@@ -21,7 +27,26 @@ from certify.report.math import (
 )
 from certify.report.names import FUNCTIONS
 from certify.report.notation import ONE, ZERO, X, combination, indexed, number, univariate
-from certify.report.reals import real_factor, smooth_definition
+
+_SUM, _PRODUCT, _ATOM = range(3)
+_OPERATORS = {
+    "+": (PLUS, _SUM),
+    "-": (MINUS, _SUM),
+    "*": (DOT, _PRODUCT),
+    "/": (Operator("/"), _PRODUCT),
+}
+_LEAVES: dict[str, Formula] = {"pi": Symbol("π"), "x": X, "-x": group(NEGATIVE, X)}
+_LEAVES |= {"|x|": applied(Function("abs"), X), "x³": Symbol("x", above="3")}
+DEFINITIONS = {
+    "sigmoid": "1 1 -x exp + /",
+    "softsign": "x 1 |x| + /",
+    "silu": "x 1 -x exp + /",
+    "softplus": "1 x exp + log",
+    "mish": "x 1 x exp + log tanh *",
+    "gelu": "x 1 x 2 sqrt / erf + * 2 /",
+    "gelu_tanh": "x 1 2 pi / sqrt x 44715/1000000 x³ * + * tanh + * 2 /",
+}
+"""In postfix order, as real constants are. Everyone knows tanh and erf, and ELU has pieces."""
 
 
 class Activations:
@@ -37,7 +62,7 @@ class Activations:
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
         if isinstance(sigma, RealFactor):
-            factor = real_factor(sigma.constant, self.detail)
+            factor = _folded(sigma.constant, self.detail).at_least(_ATOM)
             operand = bracketed(argument) if isinstance(argument, Group) else argument
             return factor if argument is ONE else group(factor, DOT, operand)
         if sigma not in self._known:
@@ -67,10 +92,9 @@ class Activations:
                 curve = bracketed(group(applied(Function("exp"), X), MINUS, ONE))
                 below = combination([(scale, curve)], 1, self.detail)
                 return [(below, relation(X, "≤", ZERO)), (X, relation(X, ">", ZERO))]
-            case Smooth(name):
-                definition = smooth_definition(name)
-                return [(definition, None)] if definition else []
-            case RealFactor():
+            case Smooth(name) if name in DEFINITIONS:
+                return [(_folded(Real(tuple(DEFINITIONS[name].split())), FULL).formula, None)]
+            case Smooth() | RealFactor():
                 return []
             case _:
                 assert_never(sigma)
@@ -92,3 +116,28 @@ class Activations:
         else:
             where = relation(X, "∈", Symbol("ℝ"))
         yield univariate(sigma.tail(1), X, self.detail), where
+
+
+class _Term(NamedTuple):
+    formula: Formula
+    binding: int
+
+    def at_least(self, binding: int) -> Formula:
+        return self.formula if self.binding >= binding else bracketed(self.formula)
+
+
+def _operation(word: str, *operands: _Term) -> _Term:
+    if word in _OPERATORS:
+        (sign, binding), (left, right) = _OPERATORS[word], operands
+        return _Term(group(left.at_least(binding), sign, right.at_least(binding + 1)), binding)
+    name = "pow" if word == "^" else FUNCTIONS.get(word, word)
+    return _Term(applied(Function(name), *(operand.formula for operand in operands)), _ATOM)
+
+
+def _folded(real: Real, detail: Detail) -> _Term:
+    def leaf(word: str) -> _Term:
+        if word in _LEAVES:
+            return _Term(_LEAVES[word], _ATOM)
+        return _Term(number(fmpq(word), detail), _ATOM if word.isdigit() else _SUM)
+
+    return real.fold(leaf, _operation)

@@ -148,3 +148,17 @@ def test_a_tail_of_degree_2_is_rejected_as_by_the_rule():
     with pytest.raises(Rejected, match="a tail has degree 2 or more"):
         for number in range(len(steps)):
             quick.postpone(number, walls.signs())
+
+
+@pytest.mark.parametrize("activation", [None, LEAKY])
+def test_only_a_layer_without_an_activation_is_folded(activation):
+    def matrix(rows):
+        return Matrix(fmpz_mat(rows), [fmpq(2 + i).p for i in range(len(rows))], 4)
+
+    wide = Layer(
+        [0, 1], None, matrix([[k - 3, 1] for k in range(7)]), None, [fmpq(9)] * 7, activation
+    )
+    # The first unit has no weight on a neighbour, so it is flat.
+    own, neigh = matrix([[1, 0, 0, 0, 0, 0, 2], [0] * 7]), matrix([[0] * 7, [1] * 7])
+    narrow = Layer([2], own, neigh, None, [fmpq(0)] * 2, SIGN)
+    assert_same_vectors_and_signs([One(), Feature(1), wide, narrow])

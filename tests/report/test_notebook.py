@@ -8,7 +8,8 @@ import sympy
 
 import certify
 from certify.language.smooth import SMOOTH_NAMES
-from certify.report.reals import smooth_definition
+from certify.report.activations import Activations
+from certify.report.detail import FULL
 from certify.report.typeset import text
 from tests import plain
 from tests.report.reading import gallery
@@ -126,12 +127,15 @@ def test_the_other_kinds_convert():
 
 @pytest.mark.parametrize("name", sorted(set(SMOOTH_NAMES) - {"tanh", "erf", "elu"}))
 def test_a_smooth_activations_shown_definition_has_its_values(name):
-    shown = text.plain(smooth_definition(name))
+    (listing,) = Activations(certify.parse(f"{name}(P)").activations, "σ", FULL).listings()
+    shown = text.plain(listing.rows[0].text).removeprefix("= ")
     for old, new in (("−", "-"), ("·", "*"), ("³", "**3"), ("π", "pi")):
         shown = shown.replace(old, new)
     term = certify.parse(f"{name}(P)").to_sympy()
     for x in (-2.5, 0.75):
-        assert eval(shown, vars(math) | {"x": x}) == pytest.approx(float(term.subs(P, x)))
+        due = float(certify.eval(f"{name}({x})", "2/7,2/7,4/7", 7)["O"])
+        assert eval(shown, vars(math) | {"x": x}) == pytest.approx(due)
+        assert float(term.subs(P, x)) == pytest.approx(due)
 
 
 def test_real_constants_keep_the_brackets_that_they_need():

@@ -9,7 +9,6 @@ from flint import fmpq, fmpq_mpoly
 from certify.families.paper import CRITICAL_PLANE
 from certify.report.detail import SUMMARY
 from certify.report.figures import tiles
-from certify.report.figures.curves import crossings, zero_set
 from certify.report.figures.panels import (
     CRITICAL,
     CRITICAL_KEY,
@@ -18,9 +17,11 @@ from certify.report.figures.panels import (
     THETA,
     Key,
     Panel,
+    crossings,
     legend_marks,
     level,
     map_title,
+    zero_set,
 )
 from certify.report.figures.scene import (
     AMBER,

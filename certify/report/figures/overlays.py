@@ -11,7 +11,6 @@ from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.families.family import Family
 from certify.families.paper import CRITICAL_PLANE, PAPER
 from certify.families.theta import Theta
-from certify.report.figures.curves import zero_set
 from certify.report.figures.panels import (
     CRITICAL,
     CRITICAL_KEY,
@@ -22,6 +21,7 @@ from certify.report.figures.panels import (
     legend_marks,
     level,
     map_title,
+    zero_set,
 )
 from certify.report.figures.scene import (
     BLUE,

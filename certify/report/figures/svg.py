@@ -7,9 +7,8 @@ from markupsafe import Markup
 
 from certify.report.figures.scene import DARK, LIGHT, Disc, Label, Mark, Scene, Shape, Style
 from certify.report.math import Sentence, Symbol
-from certify.report.typeset.leaves import leaves, parts
-from certify.report.typeset.markup import element
-from certify.report.typeset.text import as_typeset, leaf_text
+from certify.report.typeset.mathml import element
+from certify.report.typeset.text import as_typeset, leaf_text, leaves, parts
 
 _FONTS = "'STIX Two Text', Cambria, 'DejaVu Serif', Georgia, serif"
 _COLOURS = (

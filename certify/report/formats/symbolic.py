@@ -1,17 +1,18 @@
 """Conversion to sympy. Objects are built from their parts: no text goes through sympy's parsers."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
+from certify.algebra.reals import OPERATORS, Real
 from certify.language.activations import Piecewise
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
-from certify.report.formats.smooth_terms import inexact_term
+from certify.report.activations import DEFINITIONS
 from certify.report.names import FUNCTIONS
 from certify.support import limits
 
@@ -72,6 +73,25 @@ def _function(sigma: Piecewise, name: str) -> Any:
     return _FUNCTIONS.setdefault((name, sigma.key), type(name, (sympy.Function,), methods))
 
 
+def _constant(word: str) -> Any:
+    return sympy.pi if word == "pi" else rational(fmpq(word))
+
+
+def _applied(word: str, x: Any, *others: Any) -> Any:
+    """An operator or a smooth function, by its word in a real constant."""
+    if word in OPERATORS:
+        return OPERATORS[word](x, *others)
+    if word == "elu":
+        return sympy.Piecewise((x, x > 0), (others[0] * (sympy.exp(x) - 1), True))
+    if word not in DEFINITIONS:
+        return getattr(sympy, word)(x)
+    leaves = {"x": x, "-x": -x, "|x|": abs(x), "x³": x**3}
+    definition = Real(tuple(DEFINITIONS[word].split()))
+    return definition.fold(
+        lambda leaf: leaves[leaf] if leaf in leaves else _constant(leaf), _applied
+    )
+
+
 def _check_size(steps: Sequence[Step]) -> None:
     """Bounds on the depth and the size of each unit's tree, before any is built."""
     depths: list[int] = []
@@ -122,7 +142,13 @@ class _Terms(Algebra[list[Any]]):
         return list(map(self._functions[activation.key], value))
 
     def activate_inexact(self, activation: Smooth | RealFactor, value: list[Any]) -> list[Any]:
-        return [inexact_term(activation, x) for x in value]
+        match activation:
+            case Smooth(name, arguments):
+                return [_applied(name, x, *point(arguments)) for x in value]
+            case RealFactor(constant):
+                return [constant.fold(_constant, _applied) * x for x in value]
+            case _:
+                assert_never(activation)
 
     def join(self, values: Sequence[list[Any]]) -> list[Any]:
         return [unit for value in values for unit in value]

@@ -18,13 +18,25 @@ from certify.report.math import (
     Sentence,
     Symbol,
 )
-from certify.report.typeset.leaves import leaves, parts
-from certify.report.typeset.markup import element
-from certify.report.typeset.text import leaf_text
+from certify.report.typeset.text import leaf_text, leaves, parts
 
 _UNBROKEN = 20
 """So many characters fit on any screen. A line may end inside anything longer."""
 _BREAK = "</math><wbr/><math>"
+
+
+def element(tag: str, *children: str, **attributes: object) -> Markup:
+    """An element of MathML or SVG. As in the templates, text is escaped unless it is Markup.
+
+    An attribute such as stroke-width is given as `stroke_width`, and class as `class_`.
+    """
+    start = tag
+    for name, value in attributes.items():
+        if value is not None:
+            start += f' {name.rstrip("_").replace("_", "-")}="{escape(value)}"'
+    if not children:
+        return Markup(f"<{start}/>")
+    return Markup(f"<{start}>{''.join(map(escape, children))}</{tag}>")
 
 
 def as_html(sentence: Sentence) -> Markup:

@@ -16,8 +16,7 @@ from certify.report.math import (
     Sentence,
     Symbol,
 )
-from certify.report.typeset.leaves import leaves, parts
-from certify.report.typeset.text import leaf_text
+from certify.report.typeset.text import leaf_text, leaves, parts
 
 GREEK = {
     letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

@@ -1,6 +1,10 @@
-"""Plain text. Polynomials and their variables are spelled as in certificates."""
+"""The walks that every way of typesetting shares, and plain text.
+
+In plain text, polynomials and their variables are spelled as in certificates.
+"""
 
 import re
+from collections.abc import Iterator
 from typing import assert_never
 
 from certify.algebra.printing import polynomial_text
@@ -18,13 +22,34 @@ from certify.report.math import (
     Sentence,
     Symbol,
 )
-from certify.report.notation import numeral
-from certify.report.typeset.leaves import leaves, parts
+from certify.report.notation import as_sum, numeral
 
 GLUE = "\N{NO-BREAK SPACE}"
 _BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _ABOVE = str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _SPACING = {"tight": "{}", "sum": " {} ", "relation": f"{GLUE}{{}}{GLUE}", "comma": "{} "}
+
+
+def parts(sentence: Sentence) -> Iterator[str | Formula]:
+    """Its stretches of prose and its formulas, in order."""
+    if isinstance(sentence, tuple):
+        for part in sentence:
+            yield from parts(part)
+    elif sentence != "":
+        yield sentence
+
+
+def leaves(formula: Formula) -> Iterator[Leaf]:
+    """From left to right, with each polynomial set as a sum."""
+    stack = [formula]
+    while stack:
+        top = stack.pop()
+        if isinstance(top, Group):
+            stack += reversed(top.parts)
+        elif isinstance(top, Polynomial):
+            stack.append(as_sum(top))
+        else:
+            yield top
 
 
 def leaf_text(leaf: Leaf) -> str:
