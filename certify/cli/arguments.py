@@ -14,32 +14,6 @@ def add_input(parser: ArgumentParser) -> None:
     parser.add_argument("-e", dest="text", metavar="EXPRESSION", help="an expression, as INPUT")
 
 
-def add_simplify(parser: ArgumentParser) -> None:
-    changes = "drop loops and repeated edges, make one-way edges undirected, and say how many"
-    parser.add_argument("--simplify", action="store_true", help=changes)
-
-
-def add_features(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--feature",
-        action="append",
-        default=[],
-        metavar="P=SOURCE",
-        help="where the graph has a feature: P=ATTRIBUTE, P=@LABEL_FILE or P=@FILE:COLUMN, each"
-        " with =VALUE after it unless the values are 0 and 1; may be repeated for P2, P3, ...",
-    )
-
-
-def read_features(args: Namespace) -> dict[str, str]:
-    features = {}
-    for word in args.feature:
-        name, equals, source = word.partition("=")
-        if not equals or name in features:
-            raise InputError(f"give each feature once, as in --feature P={word:.60}")
-        features[name] = source
-    return features
-
-
 def read_input(args: Namespace) -> Expression:
     """The expression that `add_input` asked for."""
     if (args.input is None) == (args.text is None):

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.checking.check import check
-from certify.cli.arguments import add_input, add_simplify, read_input
+from certify.cli.arguments import add_input, read_input
 from certify.cli.claims import separation_lines, separation_record
+from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
 from certify.generate.decide import Decision, decide
 from certify.support.errors import CertifyError, NoClaim, Status
@@ -31,23 +32,14 @@ def configure(parser: ArgumentParser) -> None:
     data = "a labelled data set: a TUDataset folder, or a graph file whose nodes have labels"
     parser.add_argument("--data", metavar="FOLDER", help=data)
     parser.add_argument("--layers", type=int, metavar="L", help="the depth (default: any)")
-    labels = "the attribute to predict (default: graph_labels, y, label or node_labels)"
-    parser.add_argument("--labels", metavar="NAME", help=labels)
-    features = "the attributes of nodes that a network reads, with commas (default: all the others)"
-    parser.add_argument("--features", type=_names, metavar="NAMES", help=features)
-    add_simplify(parser)
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+    add_label_options(parser)
 
 
 def run(args: Namespace) -> Status:
-    options = ("pattern", "data", "layers", "labels", "features", "simplify")
     query = None if args.input is None and args.text is None else read_input(args)
     with progress_bar() as progress:
-        given = {name: getattr(args, name) for name in options}
-        decision = decide(query, **given, progress=progress)
+        given = {"pattern": args.pattern, "data": args.data, "layers": args.layers}
+        decision = decide(query, **given, **label_options(args), progress=progress)
         if decision.certificate is not None:
             verdict = check(decision.certificate, against=query, signs="exact", progress=progress)
             if not verdict:
@@ -64,7 +56,8 @@ def run(args: Namespace) -> Status:
 
 def _report(args: Namespace, decision: Decision, written: str | None) -> None:
     record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
-    lines = [f"{_SPOKEN[decision.verdict]}: {decision.reason}"]
+    spoken = "no obstacle" if decision.ceiling == 1 else _SPOKEN[decision.verdict]
+    lines = [f"{spoken}: {decision.reason}"]
     if decision.expression is not None:
         record["expression"] = decision.expression
         lines += _shown(decision.expression)

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from fractions import Fraction
 
 from certify.algebra.enclosures import Enclosure, interval_text
-from certify.cli.arguments import add_features, add_input, add_simplify, read_features, read_input
+from certify.cli.arguments import add_input, read_input
 from certify.cli.family_option import add_family, read_family
+from certify.cli.graph_options import add_graph_options, graph_options
 from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval
 from certify.support.errors import Status
@@ -18,20 +19,19 @@ def configure(parser: ArgumentParser) -> None:
     add_family(parser)
     graph = "a graph file or a TUDataset folder, in place of θ and N"
     parser.add_argument("--graph", metavar="FILE", help=graph)
-    add_features(parser)
-    add_simplify(parser)
+    add_graph_options(parser)
 
 
 def run(args: Namespace) -> Status:
-    expression, graph, features = read_input(args), args.graph, read_features(args)
+    expression, graph, options = read_input(args), args.graph, graph_options(args)
     notes: tuple[str, ...] = ()
     if graph is not None:
         from certify.evaluate.on_graph import graph_for
+        from certify.graphs.raw import Reading
 
-        graph = graph_for(expression, graph, features, args.simplify)
+        graph = graph_for(expression, graph, Reading(**options))
         notes = graph.notes
-    options = {"graph": graph, "features": features, "simplify": args.simplify}
-    values = eval(expression, args.theta, args.n, family=read_family(args), **options)
+    values = eval(expression, args.theta, args.n, family=read_family(args), graph=graph, **options)
     texts = {str(where): _as_json(value) for where, value in values.items()}
     lines = (f"{one_line(where):4} {_as_line(text)}" for where, text in texts.items())
     for note in notes:

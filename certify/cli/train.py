@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from certify.cli.arguments import add_features, add_simplify, read_features, read_option
+from certify.cli.arguments import read_option
+from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
 from certify.support.errors import Status
 from certify.support.outputs import atomic
@@ -32,10 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-skip", action="store_true", help=no_skip)
     test = "larger graphs (default: the largest fifth of DATA is held out); may be repeated"
     parser.add_argument("--test", action="append", default=[], metavar="DATA", help=test)
-    labels = "what to predict: ATTRIBUTE or @FILE:COLUMN, with =VALUE unless it is Boolean"
-    parser.add_argument("--labels", metavar="NAME", help=labels)
-    add_features(parser)
-    add_simplify(parser)
+    add_label_options(parser)
     target = "the query behind your labels, which tells auto what to skip; no fit sees it"
     parser.add_argument("--target", metavar="INPUT", help=target)
 
@@ -46,12 +44,10 @@ def run(args: Namespace) -> Status:
             _one_or_many(args.data),
             args.layers,
             test=_one_or_many(args.test),
-            labels=args.labels,
-            features=read_features(args),
-            simplify=args.simplify,
             target=read_option(args.target),
             skip=not args.no_skip,
             progress=progress,
+            **label_options(args),
             **{name: getattr(args, name) for name in _NUMBERS},
         )
         file.write(result.text.encode())

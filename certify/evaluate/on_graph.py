@@ -1,6 +1,6 @@
 """Values at the nodes of any graph: exact, in unbounded integers, or classes for balls."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from math import lcm
 from typing import Any
@@ -14,6 +14,7 @@ from certify.evaluate.limbs import joined
 from certify.evaluate.scaled import activate_scaled
 from certify.evaluate.tables import LimbValues, Table, Values, as_table, reduced
 from certify.evaluate.wide_layers import over_one_denominator, wide_layer
+from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.read import read_graph
 from certify.graphs.refinement import Refinement, feature_colours
 from certify.graphs.simple import Graph
@@ -147,14 +148,9 @@ class WithWideLayers(OnGraph):
         return self.constant([fmpq(unit, x.denominator) for unit in joined(sums[None])[0]])
 
 
-def graph_for(
-    expression: Expression,
-    source: Any,
-    features: Mapping[str, str] | None = None,
-    simplify: bool = False,
-) -> Graph:
+def graph_for(expression: Expression, source: Any, reading: Reading = AS_IT_IS) -> Graph:
     """A user's graph with the features that the expression uses, if it has values there."""
-    graph = read_graph(source, expression.features, features, simplify)
+    graph = read_graph(source, expression.features, reading)
     if expression.needs_an_edge and not _each_has_an_edge(graph):
         raise InputError("the graph has no edge, and an export says nothing of such a graph")
     return graph

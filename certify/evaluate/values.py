@@ -1,8 +1,8 @@
 """`certify.eval`: values on the family's quotient or on a user's graph."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -18,6 +18,9 @@ from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 
+if TYPE_CHECKING:
+    from certify.graphs.raw import Reading
+
 Values = dict[Hashable, Fraction | Enclosure]
 
 
@@ -30,17 +33,22 @@ def eval(
     graph: Any = None,
     features: Mapping[str, str] | None = None,
     simplify: bool = False,
+    header: bool | None = None,
+    ends: Sequence[str] | None = None,
 ) -> Values:
     """The value on each class of G_N(θ), or on each node of a graph (docs/graphs.md).
 
     It is exact, or with smooth activations or real constants an `Enclosure`.
     `features` says where the graph has each feature, as in {"P": "club=Officer"}. `simplify` drops
-    its loops and repeated edges, and makes its one-way edges undirected.
+    its loops and repeated edges, and makes its one-way edges undirected. `header` and `ends` say
+    whether a table of edges has a header, and which two columns hold the ends.
     """
-    if graph is None and (features or simplify):
-        raise InputError("--feature and --simplify are for a graph that is given with --graph")
+    if graph is None and (features or simplify or ends or header is not None):
+        raise InputError("--feature, --simplify, --header and --ends go with --graph")
     if graph is not None and theta is None and n is None and family == PAPER:
-        return _on_graph(as_expression(source), graph, features, simplify)
+        from certify.graphs.raw import Reading
+
+        return _on_graph(as_expression(source), graph, Reading(features, simplify, header, ends))
     if graph is not None or theta is None or n is None:
         raise InputError("give either θ and N in a family, or a graph")
     expression, instance = as_expression(source), family.instance(theta, n)
@@ -51,12 +59,10 @@ def eval(
     return dict(zip(family.classes, enclosed, strict=True))
 
 
-def _on_graph(
-    expression: Expression, source: Any, features: Mapping[str, str] | None, simplify: bool
-) -> Values:
+def _on_graph(expression: Expression, source: Any, reading: "Reading") -> Values:
     from certify.evaluate.on_graph import graph_classes, graph_for, node_values
 
-    graph = graph_for(expression, source, features, simplify)
+    graph = graph_for(expression, source, reading)
     if expression.exact:
         return _converted(node_values(expression, graph))
     classes, class_of_node = graph_classes(expression, graph)

@@ -1,10 +1,11 @@
 """`certify.decide`: what it takes to compute a query, to find a pattern, or to label a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
@@ -12,6 +13,9 @@ from certify.language.caveats import caveats
 from certify.language.expression import Expression, require_piecewise
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from certify.graphs.raw import Reading
 
 
 class Decision(Struct, frozen=True):
@@ -36,24 +40,34 @@ def decide(
     data: Any = None,
     layers: int | None = None,
     labels: str | None = None,
-    features: Sequence[str] | None = None,
+    features: Sequence[str] | Mapping[str, str] | None = None,
+    unlabelled: object = None,
+    split: int | None = None,
     simplify: bool = False,
+    header: bool | None = None,
+    ends: Sequence[str] | None = None,
     progress: Progress = silent,
 ) -> Decision:
     """Give a query, a pattern or a data set (docs/deciding.md).
 
-    The other options are for a data set: `labels` and `features` name attributes.
-    `layers` is the networks' depth; by default it is any.
+    `layers` is the depth of the networks on a data set; by default it is any. The options after it
+    say how to read the data set, as for `train` (docs/graphs.md).
     """
     if sum(given is not None for given in (query, pattern, data)) != 1:
         raise InputError("give one of a query, --pattern and --data")
-    if data is not None:
-        return _decide_data(data, layers, labels, features, simplify, progress)
-    if simplify or (layers, labels, features) != (None, None, None):
-        raise InputError("--layers, --labels, --features and --simplify go with --data")
+    for_data = (layers, labels, features, unlabelled, split)
+    if data is None and (simplify or any(option is not None for option in for_data)):
+        raise InputError("--layers, --simplify and options for labels or features go with --data")
     if query is not None:
+        if header is not None or ends is not None:
+            raise InputError("--header and --ends go with --data or --pattern")
         return _decide_query(as_expression(query), progress)
-    return _decide_pattern(pattern)
+    from certify.graphs.raw import Reading
+
+    reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
+    if data is None:
+        return _decide_pattern(pattern, reading)
+    return _decide_data(data, layers, reading, progress)
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
@@ -83,13 +97,19 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     return Decision("needs-relu", reason, certificate, notes=query.notes)
 
 
-def _decide_pattern(pattern: Any) -> Decision:
-    from certify.generate.indistinguishable.patterns import pattern_certificate
+def _decide_pattern(source: Any, reading: "Reading") -> Decision:
+    from certify.generate.indistinguishable.patterns import pattern_certificate, read_pattern
 
-    try:
-        certificate = pattern_certificate(pattern)
-    except NoClaim as error:
-        return Decision("unknown", str(error))
+    pattern = read_pattern(source, reading)
+    if pattern.star_query is not None:
+        reason = (
+            "the pattern is a star, and this eventually constant expression accepts the nodes"
+            " that lie in a copy of it, induced or not"
+        )
+        note = "the certificate is about the expression; that this is the star's query is argued"
+        decision = _decide_query(as_expression(pattern.star_query), silent)
+        return replace(decision, reason=reason, notes=(note,))
+    certificate = pattern_certificate(pattern)
     size = certificate.data["graphs"][0]["nodes"]
     reason = (
         f"in two graphs of {size} nodes, no network tells a node in a copy of the pattern"
@@ -99,37 +119,39 @@ def _decide_pattern(pattern: Any) -> Decision:
 
 
 def _decide_data(
-    source: Any,
-    layers: int | None,
-    labels: str | None,
-    features: Sequence[str] | None,
-    simplify: bool,
-    progress: Progress,
+    source: Any, layers: int | None, reading: "Reading", progress: Progress
 ) -> Decision:
-    from certify.generate.indistinguishable.ceiling import ceiling
+    from certify.generate.indistinguishable.ceiling import ceiling, twins_certificate
     from certify.graphs.labelled import read_data_set
 
     if layers is not None and (not isinstance(layers, int) or layers < 0):
         raise InputError("the number of layers is a whole number, 0 or more")
-    names = [features] if isinstance(features, str) else features
-    data = read_data_set(source, labels, names, simplify)
-    accuracy, certificate = ceiling(data, layers, progress)
-    items, count = "graphs" if data.of_graphs else "nodes", len(data.labels)
-    networks = "of any depth" if layers is None else f"of depth {layers}"
+    data = read_data_set(source, reading)
+    found = ceiling(data, layers, progress)
+    items = f"{found.total:,} {'graphs' if data.of_graphs else 'nodes'}"
+    network = "network of any depth" if layers is None else f"network of depth {layers}"
     if not data.of_graphs:
-        networks += " without a sum over all nodes"
-    notes = (
-        f"labels: {data.label_name}, of the {items}",
-        f"features of the nodes: {', '.join(data.feature_names) or 'none'}",
-        *data.graph.notes,
-    )
-    if certificate is None:
-        reason = f"a network {networks} can tell apart all {items} that have different labels"
-        return Decision("unknown", reason, None, accuracy, notes)
-    right = int(accuracy * count)
+        network += " without a sum over all nodes"
+    notes = data.graph.notes
+    if layers:
+        notes += (
+            "a layer may read its neighbours' degrees, as GCN's does; with layers that do not,"
+            f" such as GIN's, at most {found.without_degrees:,} of the {items} are right",
+        )
+    if found.twins is None:
+        reason = (
+            f"some {network.replace('any', 'enough')} labels all {items} rightly, so message"
+            " passing is no obstacle on this data. That says nothing of training or of other data,"
+            " and has no certificate"
+        )
+        return Decision("unknown", reason, None, found.accuracy, notes)
     reason = (
-        f"a network {networks} labels at most {right:,} of the {count:,} {items} rightly,"
+        f"a {network} labels at most {found.right:,} of the {items} rightly,"
         " unless it reads labels or weights of edges"
     )
+    try:
+        certificate = twins_certificate(data, found.twins, found.colours, layers)
+    except NoClaim as error:
+        return Decision("unknown", f"{reason}; but {error}", None, found.accuracy, notes)
     notes += tuple(certificate.data["remarks"]["notes"])
-    return Decision("beyond-message-passing", reason, certificate, accuracy, notes)
+    return Decision("beyond-message-passing", reason, certificate, found.accuracy, notes)

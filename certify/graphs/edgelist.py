@@ -1,15 +1,21 @@
-"""Edge lists. Features stand in comments, which other readers skip: `# P=1: a b`."""
+"""Edges as lines of text: edge lists, and CSV from a spreadsheet, pandas or Gephi.
+
+In an edge list, features stand in comments, which other readers skip: `# P=1: a b`.
+"""
 
 import re
 from collections.abc import Iterator
 from io import StringIO
-from itertools import groupby
+from itertools import dropwhile, groupby
 from typing import BinaryIO
 
+import numpy as np
+
+from certify.graphs.edge_tables import edge_table
 from certify.graphs.features import boolean
-from certify.graphs.raw import Listing, RawGraph, columns, content, places
+from certify.graphs.raw import Listing, RawGraph, Reading, columns, content, places
 from certify.graphs.simple import Graph, feature_name
-from certify.graphs.tables import Row, edge_table
+from certify.graphs.tables import NUMBER, Row, delimited_rows, heading, tidy, whole_number
 from certify.support.errors import InputError
 from certify.support.files import StrPath, decode
 
@@ -20,7 +26,9 @@ _HASH_IN_LIST = re.compile(r"(?:[^\s#]*\s)*([^\s#]+#\S*|#+[^\s#]+)")
 _DIRECTED = re.compile(r"#\s*Directed graph\b|%\s*asym\b")
 """How SNAP and KONECT begin a directed graph."""
 _TWO_NUMBERINGS = re.compile(r"%\s*bip\b")
-_SEPARATORS = str.maketrans(",;", "  ")
+_IN_BRACKETS = re.compile(r"(?m)^[ \t]*[(\[]([^()\[\]\r\n]*)[)\]],?(?=[ \t]*\r?$)")
+"""A line that is a tuple or a list, as Python prints an edge."""
+_WORD = re.compile(r""""([^"]+)"(?![^\s,;])|'([^']+)'(?![^\s,;])|([^\s,;]+)""")
 _HINT = "; list every node on a line `# P=1: NODE NODE ...` or `# P=0: NODE NODE ...`"
 _BATCH = 100_000
 
@@ -48,6 +56,8 @@ class _Lines:
     def __init__(self) -> None:
         self.features: dict[str, dict[str, int]] = {}
         self.listing: Listing = "either"
+        self.nodes: set[str] = set()
+        """Words that are sure to be names."""
 
     def rows(self, text: str) -> Iterator[Row]:
         in_preamble = True
@@ -58,12 +68,13 @@ class _Lines:
             if in_preamble and self._is_banner(line.lstrip()):
                 continue
             if "#" in line:
-                _refuse_hash(_HASH_IN_EDGE.match(line), number)
+                _refuse_hash(_HASH_IN_EDGE.match(" ".join(_words(line))), number)
                 line = line.partition("#")[0]
-            words = line.split()
+            words = _words(line)
             # networkx writes an edge's attributes after it, in braces.
             if len(words) > 2 and words[2].startswith("{"):
                 del words[2:]
+                self.nodes.update(words if in_preamble else ())
             if words:
                 in_preamble = False
                 yield number, words
@@ -73,13 +84,14 @@ class _Lines:
             raise InputError("`% bip` numbers each side from 1; give the nodes distinct names")
         if _DIRECTED.match(line):
             self.listing = "both ways"
-        return line.startswith("%") and line.split()[0] not in self.features
+        return line.startswith("%") and _words(line)[0] not in self.features
 
     def _read_features(self, number: int, index: str | None, value: str, nodes: str) -> None:
         if "#" in nodes:
-            _refuse_hash(_HASH_IN_LIST.match(nodes), number)
+            _refuse_hash(_HASH_IN_LIST.match(" ".join(_words(nodes))), number)
         name = feature_name(int(index or 1))
-        for node in nodes.partition("#")[0].split():
+        for node in _words(nodes.partition("#")[0].replace("\t", " ")):
+            self.nodes.add(node)
             bit = boolean(name, node, value)
             if self.features.setdefault(node, {}).setdefault(name, bit) != bit:
                 raise InputError(f"line {number}: node {node!r:.60} has both {name}=0 and {name}=1")
@@ -93,16 +105,51 @@ def _refuse_hash(found: re.Match[str] | None, number: int) -> None:
         )
 
 
-def read(path: StrPath) -> RawGraph:
+def _words(line: str) -> list[str]:
+    """A name may hold spaces if it is quoted, or if a tab parts it from another name."""
+    if '"' in line or "'" in line:
+        return ["".join(groups) for groups in _WORD.findall(line)]
+    words = line.replace(",", " ").replace(";", " ").split()
+    if len(words) > 2 and "\t" in line and not (NUMBER.fullmatch(words[2]) or words[2][0] == "{"):
+        cells = [" ".join(cell.split()) for cell in line.strip().split("\t")]
+        return cells if len(cells) > 1 and all(cells) else words
+    return words
+
+
+def _text(path: StrPath) -> str:
+    text = tidy(decode(content(path), str(path)))
+    return _IN_BRACKETS.sub(r"\1", text) if "(" in text or "[" in text else text
+
+
+def read(path: StrPath, reading: Reading) -> RawGraph:
     lines = _Lines()
-    text = decode(content(path), str(path)).translate(_SEPARATORS)
-    table = edge_table(lines.rows(text), lines.features, may_have_header=False)
-    names = list(lines.features or table.names)
+    table = edge_table(lines.rows(_text(path)), reading, lines.nodes)
+    names, pairs = table.names, table.pairs
+    if lines.features:
+        names = list(lines.features)
+        spelt = names if lines.nodes.issuperset(table.names) else map(whole_number, names)
+        pairs = places(spelt, table.names, _HINT)[pairs]
     return RawGraph(
         names,
-        places(names, table.names, _HINT)[table.pairs],
+        pairs,
         "both ways" if table.directed else lines.listing,
         columns(list(lines.features.values())),
         lists_nodes=bool(lines.features),
         notes=table.notes,
     )
+
+
+def _is_preamble(row: Row) -> bool:
+    """Excel's `sep=;` or a comment, unless the comment is the header."""
+    first = row[1][0]
+    is_comment = first.startswith("# ") or (first.startswith(("#", "%")) and len(row[1]) == 1)
+    return first.startswith("sep=") or (is_comment and heading(first) != "source")
+
+
+def read_csv(path: StrPath, reading: Reading) -> RawGraph:
+    rows = dropwhile(_is_preamble, delimited_rows(_text(path)))
+    names, pairs, directed, notes = edge_table(rows, reading, is_csv=True)
+    if directed is None:
+        return RawGraph(names, pairs, "either", lists_nodes=False, notes=notes)
+    both_ways = np.hstack([pairs, pairs[::-1, ~np.array(directed)]])
+    return RawGraph(names, both_ways, "both ways", lists_nodes=False, notes=notes)

@@ -1,10 +1,18 @@
 """GraphML. It is read as a stream: a tree of a million edges would take over a gigabyte."""
 
+from contextlib import suppress
 from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Listing, RawGraph, content, numbered
+from certify.graphs.raw import (
+    EDGE_ATTRIBUTES_IGNORED,
+    Listing,
+    RawGraph,
+    columns,
+    content,
+    numbered,
+)
 from certify.graphs.simple import Graph, feature_name
 from certify.support.errors import InputError
 from certify.support.files import StrPath
@@ -48,10 +56,16 @@ class _Elements:
         self.parser.EntityDeclHandler = self.entity
         self.open: list[str] = []
         self.key_names: dict[str, str] = {}
-        """The attribute of nodes that each key stands for."""
+        """The attribute that each key stands for."""
+        self.key_types: dict[str, str] = {}
+        self.node_keys: set[str] = set()
+        self.is_for_nodes = False
         self.defaults: dict[str, str] = {}
         self.nodes: dict[str, dict[str, str]] = {}
         """The data of each node, by key."""
+        self.graph_data: dict[str, str] = {}
+        self.target = self.defaults
+        """Which of these gets the text that is being collected."""
         self.key = self.node = ""
         self.text: list[str] | None = None
         self.directed: bool | None = None
@@ -85,13 +99,20 @@ class _Elements:
                 self.key = attributes["key"].strip()
                 if self.key in self.nodes[self.node]:
                     raise InputError(f"node {self.node!r:.60} has two values of {self.key:.60}")
-                self.collect()
+                self.collect(self.nodes[self.node])
+            case "graph", "data":
+                self.key = attributes["key"].strip()
+                self.collect(self.graph_data)
             case "graphml" | "graph", "key":  # Some exporters put their keys inside the graph.
                 self.key = attributes["id"].strip()
-                if attributes.get("for", "all").strip() in ("node", "all"):
+                self.is_for_nodes = attributes.get("for", "all").strip() in ("node", "all")
+                if self.is_for_nodes or self.key not in self.node_keys:
                     self.key_names[self.key] = attributes.get("attr.name", self.key).strip()
-            case "key", "default" if self.key in self.key_names:
-                self.collect()
+                    self.key_types[self.key] = attributes.get("attr.type", "").strip().lower()
+                if self.is_for_nodes:
+                    self.node_keys.add(self.key)
+            case "key", "default" if self.is_for_nodes:
+                self.collect(self.defaults)
             case "graphml", "graph" if self.directed is None:
                 self.directed = _choice(
                     {"edgedefault": "undirected"} | attributes, "edgedefault", _DIRECTED
@@ -101,32 +122,35 @@ class _Elements:
             case None, root if root != "graphml":
                 raise InputError(f"not GraphML: its root element is {root!r:.80}")
 
-    def collect(self) -> None:
-        self.text = []
+    def collect(self, target: dict[str, str]) -> None:
+        self.text, self.target = [], target
         self.parser.CharacterDataHandler = self.text.append
 
     def end(self, tag: str) -> None:
         name = self.open.pop()
         if self.text is not None and name in ("data", "default"):
-            target = self.nodes[self.node] if name == "data" else self.defaults
-            target[self.key] = "".join(self.text)
+            self.target[self.key] = "".join(self.text)
             self.text = self.parser.CharacterDataHandler = None
 
-    def attributes(self) -> dict[str, list[str | None]]:
+    def named(self, data: dict[str, str]) -> dict[str, object]:
         """Several keys may share a name: networkx writes one for each type of value."""
-        defaults = {self.key_names[key]: value for key, value in self.defaults.items()}
-        table = {name: [defaults.get(name)] * len(self.nodes) for name in self.key_names.values()}
-        for number, (node, data) in enumerate(self.nodes.items()):
-            given = set()
-            for key, value in data.items():
-                name = self.key_names.get(key, key)
-                if name in given:
-                    raise InputError(f"node {node!r:.60} has two values of {name:.60}")
-                given.add(name)
-                if name not in table:  # Gephi does not declare all its keys.
-                    table[name] = [None] * len(self.nodes)
-                table[name][number] = value
-        return table
+        values = {}
+        for key, text in data.items():
+            name = self.key_names.get(key, key)  # Gephi does not declare all its keys.
+            if name in values and data is not self.defaults:
+                raise InputError(f"a node or the graph has two values of {name:.60}")
+            values[name] = _typed(text, self.key_types.get(key, ""))
+        return values
+
+
+def _typed(text: str, kind: str) -> object:
+    """The value under its key's `attr.type`. Text that does not fit the type stays text."""
+    if kind in ("", "string"):
+        return text
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return _TRUTH.get(text.strip().lower(), text.strip() or None)
 
 
 def read(path: StrPath) -> RawGraph:
@@ -141,4 +165,12 @@ def read(path: StrPath) -> RawGraph:
     names, edges, arcs = list(elements.nodes), elements.edges, elements.arcs
     pairs = numbered(names, arcs + edges + edges[::-1] if arcs else edges)
     listing: Listing = "both ways" if arcs else "once"
-    return RawGraph(names, pairs, listing, elements.attributes(), notes=elements.notes)
+    defaults = elements.named(elements.defaults)
+    return RawGraph(
+        names,
+        pairs,
+        listing,
+        columns([defaults | elements.named(data) for data in elements.nodes.values()]),
+        graph_attributes=columns([elements.named(elements.graph_data)]),
+        notes=elements.notes,
+    )

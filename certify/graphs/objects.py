@@ -1,15 +1,28 @@
-"""Graphs that a Python program holds: networkx graphs, PyG's `Data`, and lists of either."""
+"""Graphs as Python holds them: networkx graphs, PyG's `Data` and its arrays in an .npz file."""
 
+import zipfile
+import zlib
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Any
+from tokenize import TokenError
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Column, Listing, RawGraph, columns, numbered
+from certify.graphs.simple import Graph, feature_name
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, UnreadableFile
+from certify.support.files import StrPath
+
+_OF_NODES = ("P", "P1", "x", "feat", "pos", "batch", "n_id")
+"""Arrays that have a row for each node, as have those whose names start with `node_`."""
+
+_MOST_BYTES = 32 * limits.EDGES + 64 * limits.NODES
+"""Two directions, two ends and eight bytes to an edge, and some attributes to a node."""
+
+_DAMAGED = (ValueError, EOFError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error)
 
 
 def from_object(graph: Any) -> RawGraph:
@@ -22,10 +35,6 @@ def from_object(graph: Any) -> RawGraph:
             "a graph is a file's path, a networkx graph or PyG's Data,"
             f" not a {type(graph).__name__}"
         )
-    return from_networkx(graph)
-
-
-def from_networkx(graph: Any) -> RawGraph:
     names = list(graph)
     listing: Listing = "both ways" if graph.is_directed() else "once"
     on_edges = any(attributes for _, _, attributes in graph.edges(data=True))
@@ -46,15 +55,17 @@ def _from_pyg(data: Any) -> RawGraph:
         if hasattr(value, "detach"):
             tensor = value.detach().cpu().to_dense()
             arrays[name] = (tensor.double() if tensor.is_floating_point() else tensor).numpy()
-        elif isinstance(value, int | float | np.ndarray) and name != "num_nodes":
+        elif isinstance(value, int | float | str | np.ndarray | np.number):
             arrays[name] = np.asarray(value)
+        elif isinstance(value, list | tuple):
+            arrays[name] = np.fromiter(value, object, len(value))
     if "adj_t" in data or "adj" in data:
         raise InputError("give the edges as edge_index, not as an adjacency matrix")
     arrays.setdefault("edge_index", np.zeros((2, 0), np.int64))
-    return from_arrays(arrays, data.num_nodes if "num_nodes" in data else None)
+    return _from_arrays(arrays)
 
 
-def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> RawGraph:
+def _from_arrays(arrays: Mapping[str, NDArray[Any]]) -> RawGraph:
     """From arrays as PyG names them. Those with a row for each node are its attributes."""
     if "edge_index" not in arrays:
         raise InputError("there is no array edge_index")
@@ -69,9 +80,7 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> 
         for name, array in arrays.items()
         if not name.startswith("edge_") and name not in ("batch", "ptr", "num_nodes")
     }
-    if size is None:
-        counted = (len(rows[name]) for name in ("P", "P1", "x") if name in rows)
-        size = next(counted, int(pairs.max()) + 1 if pairs.size else 0)
+    size = _node_count(arrays, pairs)
     limits.within(size, limits.NODES, "nodes")
     if len(outside := pairs[(pairs < 0) | (pairs >= size)]):
         raise InputError(
@@ -97,7 +106,28 @@ def from_arrays(arrays: Mapping[str, NDArray[Any]], size: int | None = None) -> 
         parts=parts,
         graph_attributes={name: array for name, array in rows.items() if len(array) == graphs},
         notes=(EDGE_ATTRIBUTES_IGNORED,) if on_edges else (),
+        misfits=tuple(name for name, array in rows.items() if len(array) not in (size, graphs)),
     )
+
+
+def _node_count(arrays: Mapping[str, NDArray[Any]], pairs: NDArray[Any]) -> int:
+    """The edges alone do not show isolated nodes."""
+    if (stated := arrays.get("num_nodes")) is not None:
+        if stated.size != 1 or stated.dtype.kind not in "iu":
+            raise InputError("num_nodes must be one integer")
+        return int(stated.item())
+    lengths = {name: len(array) for name, array in arrays.items() if array.ndim}
+    for name in (*_OF_NODES, *(name for name in lengths if name.startswith("node_"))):
+        if name in lengths:
+            return lengths[name]
+    reached = int(pairs.max()) + 1 if pairs.size else 0
+    for name, length in lengths.items():
+        if length > reached and not name.startswith("edge_") and name not in ("weight", "time"):
+            raise InputError(
+                f"the edges reach {reached:,} nodes, but {name:.60} has {length:,} rows;"
+                " say how many nodes there are, with num_nodes"
+            )
+    return reached
 
 
 def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
@@ -129,6 +159,8 @@ def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
         parts=np.repeat(np.arange(len(graphs)), sizes),
         graph_attributes=on_graphs,
         notes=tuple(dict.fromkeys(note for graph in graphs for note in graph.notes)),
+        naming=tuple(name for name in graphs[0].naming if all(name in g.naming for g in graphs)),
+        misfits=tuple(dict.fromkeys(name for graph in graphs for name in graph.misfits)),
     )
 
 
@@ -140,3 +172,35 @@ def _joined(tables: Sequence[Mapping[str, Column]], sizes: Sequence[int]) -> dic
         stackable = len(shapes) == 1 and None not in shapes
         joined[name] = np.concatenate(pieces) if stackable else list(chain.from_iterable(pieces))
     return joined
+
+
+def write_npz(graph: Graph, file: BinaryIO) -> None:
+    arrays: dict[str, Any] = {
+        "edge_index": graph.edge_index(),
+        "x": np.stack(list(graph.features.values()), axis=1, dtype=np.float32),
+        **{feature_name(index): row.astype(np.int64) for index, row in graph.features.items()},
+    }
+    if graph.classes:
+        arrays["class"] = np.array(graph.classes)
+    np.savez(file, **arrays)
+
+
+def read_npz(path: StrPath) -> RawGraph:
+    arrays = {}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            limits.within(unpacked, _MOST_BYTES, "bytes in the arrays")
+            for member in archive.infolist():
+                name = member.filename.removesuffix(".npy")
+                try:
+                    with archive.open(member) as file:
+                        arrays[name] = np.lib.format.read_array(file, allow_pickle=False)
+                except ValueError:  # It holds Python objects, or is no array.
+                    if name in ("edge_index", "P", "x") or name.endswith("mask"):
+                        raise
+    except OSError as error:
+        raise UnreadableFile(f"cannot read {path}: {error.strerror or error}") from None
+    except (*_DAMAGED, MemoryError, OverflowError) as error:
+        raise InputError(f"not an .npz archive of plain arrays: {error}") from None
+    return _from_arrays(arrays)

@@ -1,46 +1,77 @@
-"""A user's graph, from a file, a folder or a Python object, as a graph of the paper."""
+"""A user's graph, from a file, a folder or a Python object. A file's suffix tells its format."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from certify.graphs import tudataset
-from certify.graphs.features import choose_features, origins
-from certify.graphs.formats import reader_of
-from certify.graphs.objects import from_object
-from certify.graphs.raw import RawGraph
+from certify.graphs import edgelist, gml, graphml, numeric, objects
+from certify.graphs.features import boolean_features, origins, usual_origins, with_label_files
+from certify.graphs.raw import AS_IT_IS, RawGraph, Reading, simple_edges
 from certify.graphs.simple import Graph
-from certify.graphs.simplify import simple_edges
 from certify.support import limits
-from certify.support.errors import InputError, about
+from certify.support.errors import InputError, UnreadableFile, about
+
+_TABLES = {
+    **dict.fromkeys((".edgelist", ".edges", ".txt", ".el", ".cites"), edgelist.read),
+    **dict.fromkeys((".csv", ".tsv"), edgelist.read_csv),
+}
+_READERS = {
+    **dict.fromkeys((".graphml", ".xml"), graphml.read),
+    ".gml": gml.read,
+    ".mtx": numeric.read_matrix_market,
+    ".npz": objects.read_npz,
+}
 
 
-def read_graph(
-    source: Any,
-    needed: Collection[int] = (),
-    features: Mapping[str, str] | None = None,
-    simplify: bool = False,
-) -> Graph:
-    """Only the `needed` features are asked for. `features` says where they come from."""
+def read_graph(source: Any, needed: Collection[int] = (), reading: Reading = AS_IT_IS) -> Graph:
+    """A graph of the paper. Only the `needed` features are asked for."""
     if isinstance(source, Graph):
         return source
-    given = origins(features or {})
+    if not isinstance(reading.features or {}, Mapping):
+        raise InputError('say where each feature comes from, as in features={"P": "smoker"}')
+    given = origins(reading.features)
     with naming(source):
-        raw, values = choose_features(read_raw(source), needed, given)
-        edges, changes = simple_edges(raw, simplify)
+        raw, given = with_label_files(read_raw(source, reading), given)
+        values = boolean_features(raw, usual_origins(raw, needed, given))
+        edges, changes = simple_edges(raw, reading.simplify)
     return Graph(raw.names, values, edges, parts=raw.parts, notes=(*raw.notes, *changes))
 
 
-def read_raw(source: Any) -> RawGraph:
-    if isinstance(source, str | os.PathLike):
-        raw = tudataset.read(source) if os.path.isdir(source) else reader_of(source)(source)
+def read_raw(source: Any, reading: Reading) -> RawGraph:
+    is_path = isinstance(source, str | os.PathLike)
+    if is_path and not os.path.exists(source):
+        raise UnreadableFile(f"cannot read {source}: there is no such file or folder")
+    is_file = is_path and not os.path.isdir(source)
+    suffix = os.path.splitext(os.fspath(source).lower().removesuffix(".gz"))[1] if is_file else None
+    if suffix in _TABLES:
+        raw = _TABLES[suffix](source, _checked(reading))
+    elif reading.header is not None or reading.ends is not None:
+        raise InputError("--header and --ends are for edge lists and CSV files")
+    elif suffix in _READERS:
+        raw = _READERS[suffix](source)
+    elif is_file:
+        raise InputError(
+            f"a graph is a TUDataset folder, or a file whose name ends in one of"
+            f" {', '.join([*_TABLES, *_READERS])}"
+        )
     else:
-        raw = from_object(source)
+        raw = numeric.read_tudataset(source) if is_path else objects.from_object(source)
     limits.within(len(raw.names), limits.NODES, "nodes")
     if not raw.names:
         raise InputError("the graph has no nodes")
     return raw
+
+
+def _checked(reading: Reading) -> Reading:
+    if reading.header not in (None, True, False):
+        raise InputError("header is True or False")
+    if reading.ends is None:
+        return reading
+    ends = reading.ends.split(",") if isinstance(reading.ends, str) else reading.ends
+    if not isinstance(ends, Sequence) or len(ends) != 2:
+        raise InputError("--ends names two columns, as in --ends from,to or --ends 1,2")
+    return reading._replace(ends=[str(end).strip() for end in ends])
 
 
 def naming(source: Any) -> AbstractContextManager[None]:

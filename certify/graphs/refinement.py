@@ -4,6 +4,7 @@ A value under k nested aggregations depends only on a node's colour after k roun
 argument of Lemma 5.1, and it lets one node stand for all of its colour.
 """
 
+from collections import defaultdict
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,8 @@ from msgspec import Struct
 
 from certify.graphs.simple import Graph, Integers
 from certify.support.progress import Progress, silent
+
+_WHOLE_ROUNDS = 6
 
 
 class Round(Struct, frozen=True, eq=False):
@@ -94,3 +97,67 @@ class Refinement:
         for number in range(late, early, -1):
             colours = self.rounds[number].parents[colours]
         return colours
+
+
+def colours_after(
+    graph: Graph, colours: Integers, rounds: int | None, progress: Progress = silent
+) -> Integers:
+    """The colours after so many rounds, or once nothing splits, in near linear time.
+
+    A path takes as many rounds as it is long, so only the first few pass over the whole graph.
+    """
+    refinement = Refinement(graph, colours)
+    done = refinement.run(_WHOLE_ROUNDS if rounds is None else min(rounds, _WHOLE_ROUNDS), progress)
+    if refinement.stable or done == rounds:
+        return refinement.colours
+    splitting = _Splitting(refinement)
+    while splitting.moved and done != rounds:
+        if done % 1024 == 0:
+            progress("colours", len(splitting.members), len(colours))
+        splitting.round()
+        done += 1
+    return np.array(splitting.colours)
+
+
+class _Splitting:
+    """Further rounds, which look only at the neighbours of nodes that have just changed colour.
+
+    When a colour splits, its largest part keeps it. Nodes of one colour had equally many neighbours
+    in the whole, so those in the other parts settle how many they have in that one. A node changes
+    only into a part of at most half the size, and so at most log₂ n times (Hopcroft's argument).
+    """
+
+    def __init__(self, refinement: Refinement) -> None:
+        colours, last = refinement.colours, refinement.rounds[-1]
+        degrees = np.bincount(refinement.sources, minlength=len(colours))
+        self.starts: list[int] = [0, *np.cumsum(degrees).tolist()]
+        self.targets: list[int] = refinement.targets[np.argsort(refinement.sources)].tolist()
+        self.colours: list[int] = colours.tolist()
+        self.members: list[set[int]] = [set() for _ in last.sizes]
+        for node, colour in enumerate(self.colours):
+            self.members[colour].add(node)
+        by_size = np.argsort(last.sizes).tolist()
+        largest = set(dict(zip(last.parents[by_size].tolist(), by_size, strict=True)).values())
+        self.moved = [colour for colour in by_size if colour not in largest]
+        """The colours that the last round made."""
+
+    def round(self) -> None:
+        seen: defaultdict[int, list[int]] = defaultdict(list)
+        for colour in self.moved:
+            for node in self.members[colour]:
+                for neighbour in self.targets[self.starts[node] : self.starts[node + 1]]:
+                    seen[neighbour].append(colour)
+        parts: defaultdict[int, dict[tuple[int, ...], set[int]]] = defaultdict(dict)
+        for node, around in seen.items():
+            parts[self.colours[node]].setdefault(tuple(around), set()).add(node)
+        self.moved = []
+        for colour, touched in parts.items():
+            untouched = self.members[colour]
+            for part in touched.values():
+                untouched -= part
+            *smaller, self.members[colour] = sorted([untouched, *touched.values()], key=len)
+            for part in filter(None, smaller):
+                self.moved.append(len(self.members))
+                self.members.append(set(part))  # A set that has shrunk is slow to walk.
+                for node in self.members[-1]:
+                    self.colours[node] = self.moved[-1]

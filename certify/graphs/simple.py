@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 Integers = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
 
 
 def feature_name(index: int) -> str:
@@ -32,6 +33,9 @@ class Graph(Struct, frozen=True, eq=False):
     def feature(self) -> Integers:
         """P."""
         return self.features[1]
+
+    def degrees(self) -> Integers:
+        return np.bincount(self.edges.ravel(), minlength=len(self.names))
 
     def node_attributes(self) -> Iterator[dict[str, int | str]]:
         """Each node's features by name, and its class if it has one."""

@@ -1,52 +1,42 @@
-"""Text as rows of cells, and the edges in such rows. Edge lists and spreadsheets share this."""
+"""Tables: their rows, and the one rule for their headers and columns.
+
+Edge lists, spreadsheets and label files all go through `is_header` and `column_of`.
+"""
 
 import csv
 import re
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from io import StringIO
-from itertools import chain, count
-from typing import NamedTuple
 from unicodedata import normalize
 
-import numpy as np
-
-from certify.graphs.raw import WEIGHTS_IGNORED
-from certify.graphs.simple import Integers
 from certify.support.errors import InputError
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
-NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
-
-_SOURCES = ("source", "from", "src", "fromnodeid", "sourceid", "node1", "id1")
-_TARGETS = ("target", "to", "dst", "tonodeid", "targetid", "node2", "id2")
-_WEIGHTS = ("weight", "value", "count", "rating")
-_NAME_THE_COLUMNS = "start the file with a header that has the columns Source and Target"
-_MOST_UNNAMED_COLUMNS = 4
-"""Two ends, a weight and a time."""
-
-
-class EdgeTable(NamedTuple):
-    names: list[str]
-    pairs: Integers
-    """A column for each edge, with the places of its ends in `names`."""
-    directed: list[bool] | None = None
-    """For each edge, what Gephi's column Type says."""
-    notes: tuple[str, ...] = ()
+NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,9})?")
+_AS_FLOAT = re.compile(r"-?(?:[0-9]+\.0+|[0-9](?:\.[0-9]+)?[eE]\+[0-9]{2})")
+"""How pandas, R and NumPy write a whole number that they hold as a float."""
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_IDENTIFIER = re.compile(r"(?:(?:.*[\W_])?(?i:id)|.*[a-z]I[dD])[\W_]?[12]?")
+"""Such as `user_id`, `userId` and `id_2`, but not `david`."""
+ROW_NUMBERS = ("", "index", "unnamed0")
+"""The headings under which pandas and R number the rows."""
 
 
-class _Edges:
-    """Numbers the nodes as they come."""
+def tidy(text: str) -> str:
+    """Text that looks the same becomes the same: one form of each accent, and one of a space."""
+    if text.isascii():
+        return text
+    return re.sub(r"[^\S\t\r\n]", " ", normalize("NFC", _INVISIBLE.sub("", text)))
 
-    def __init__(self) -> None:
-        self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self.ends: list[int] = []
 
-    def table(self, directed: list[bool] | None = None, notes: tuple[str, ...] = ()) -> EdgeTable:
-        pairs = np.array(self.ends, np.int64).reshape(-1, 2).T
-        return EdgeTable(list(self.numbers), pairs, directed, notes)
+def whole_number(name: str) -> str:
+    """`7` for `7.0` or `7e+00`. Any other name stays as it is."""
+    if _AS_FLOAT.fullmatch(name) and (value := Decimal(name)) == int(value):
+        return str(int(value))
+    return name
 
 
 def heading(cell: str) -> str:
@@ -54,16 +44,24 @@ def heading(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.lower())
 
 
-def delimited_rows(text: str, delimiters: str = "\t;,") -> Iterator[Row]:
+def names_an_id(cell: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(cell))
+
+
+def delimited_rows(text: str, or_spaces: bool = False) -> Iterator[Row]:
     """The rows that are not empty. The delimiter is the one that splits most of the first lines."""
     # Quoted names may hold any of them.
-    sample = re.sub(r'"[^"]*"', "x", text[:10_000]).splitlines()[:50]
-    delimiter = max(delimiters, key=lambda mark: sum(mark in line.strip() for line in sample))
-    lines = StringIO(normalize("NFC", text), newline=None)
+    sample = re.sub(r'"[^"]*"', "x", text.lstrip()[:10_000]).splitlines()[:50]
+    sample = [line for line in map(str.strip, sample) if line]
+    splits = {mark: sum(mark in line for line in sample) for mark in "\t;,"}
+    delimiter = max(splits, key=splits.__getitem__)
+    if or_spaces and 2 * splits[delimiter] <= sum(" " in line for line in sample):
+        delimiter = " "
+    lines = StringIO(tidy(text), newline=None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = [" ".join(cell.split()) for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
@@ -72,88 +70,44 @@ def delimited_rows(text: str, delimiters: str = "\t;,") -> Iterator[Row]:
         raise InputError(f"line {reader.line_num}: not CSV: {error}") from None
 
 
-def edge_table(rows: Iterator[Row], nodes: Container[str], may_have_header: bool) -> EdgeTable:
-    """`nodes` are known to be names. With `may_have_header`, a first row of words is in doubt."""
-    first = next(rows, None)
-    if first is None:
-        return _Edges().table()
-    headings = [heading(cell) for cell in first[1] if first[1][0] not in nodes]
-    ends = [_column(headings, names) for names in (_SOURCES, _TARGETS)]
-    if ends[0] is not None and ends[1] is not None:
-        return _with_header(first, rows, ends[0], ends[1])
-    is_weighted = len(headings) == 3 and headings[2] in _WEIGHTS
-    if is_weighted and {"", "id", "type", "label"}.isdisjoint(headings):
-        return _with_header(first, rows, 0, 1)
-    table = _without_header(chain([first], rows), len(first[1]), nodes)
-    line, cells = first
-    recurs = np.count_nonzero(table.pairs < 2) > 2 or cells[0] == cells[1]
-    if recurs or any(cell in nodes or NUMBER.fullmatch(cell) for cell in cells[:2]):
-        return table
-    others = table.names[2:]
-    if others and all(map(NUMBER.fullmatch, others)):
-        notes = (*table.notes, f"line {line} is read as a header")
-        return EdgeTable(others, table.pairs[:, 1:] - 2, notes=notes)
-    if may_have_header:
-        raise InputError(f"{_shown(first)} could be a header or an edge; {_NAME_THE_COLUMNS}")
-    return table
+def is_header(first: Row, *, known: bool, recurs: bool, alike: bool, remedy: str) -> bool:
+    """The rule for a first row, of which exactly one half must apply.
+
+    It is a header if its headings are `known`, and none `recurs` as a node's name. It is data if it
+    is `alike` the other rows, or if a name recurs that is no known heading.
+    """
+    header, data = known and not recurs, alike or (recurs and not known)
+    if header == data:
+        raise InputError(f"{shown(first)} could be a header or data; {remedy}")
+    return header
 
 
-def _column(headings: list[str], names: Iterable[str]) -> int | None:
-    return next((headings.index(name) for name in names if name in headings), None)
+def are_alike(names: Iterable[str], others: Iterable[str]) -> bool:
+    """Whether all are numbers, or the same words around other digits, as `n1` and `n25` are."""
+
+    def shape(name: str) -> str:
+        return "0" if NUMBER.fullmatch(name) else re.sub("[0-9]+", "0", name)
+
+    shapes = set(map(shape, names))
+    return all(shape(other) in shapes for other in others)
 
 
-def _shown(row: Row) -> str:
+def column_of(wanted: str, header: Sequence[str], width: int) -> int:
+    """The column with that heading, or else with that number, from 1."""
+    found = [place for place, cell in enumerate(header) if cell == tidy(wanted)]
+    found = found or [p for p, cell in enumerate(header) if heading(cell) == heading(tidy(wanted))]
+    if len(found) > 1:
+        raise InputError(f"two columns are called {header[found[1]]!r:.60}")
+    if not found and wanted not in map(str, range(1, width + 1)):
+        listed = ", ".join(header) or f"numbered from 1 to {width}"
+        raise InputError(f"there is no column {wanted!r:.60}; they are {listed:.300}")
+    return found[0] if found else int(wanted) - 1
+
+
+def shown(row: Row) -> str:
     return f"line {row[0]}: {' '.join(row[1]).strip()!r:.60}"
 
 
-def _with_header(header: Row, rows: Iterator[Row], source: int, target: int) -> EdgeTable:
-    headings = list(map(heading, header[1]))
-    for column in (source, target):
-        if headings.count(headings[column]) > 1:
-            raise InputError(f"line {header[0]}: two columns are called {header[1][column]!r:.60}")
-    kind = _column(headings, ["type"])
-    edges = _Edges()
-    directed = []
-    for row in rows:
-        cells = row[1]
-        if cells == header[1]:  # Two files were joined.
-            continue
-        if len(cells) > len(headings):
-            raise InputError(f"{_shown(row)} has more cells than the header")
-        cells += [""] * (len(headings) - len(cells))
-        if not (cells[source] and cells[target]):
-            raise InputError(f"{_shown(row)} lacks a source or a target")
-        edges.ends += edges.numbers[cells[source]], edges.numbers[cells[target]]
-        directed.append(kind is not None and cells[kind].lower() == "directed")
-    notes = () if _column(headings, _WEIGHTS) is None else (WEIGHTS_IGNORED,)
-    return edges.table(directed if any(directed) else None, notes)
-
-
-def _without_header(rows: Iterator[Row], width: int, nodes: Container[str]) -> EdgeTable:
-    """Each row is two nodes, and perhaps numbers. It must not be a list of neighbours."""
-    edges = _Edges()
-    numbers, could_be_neighbours = edges.numbers, True
-    for row in rows:
-        cells = row[1]
-        if not (len(cells) == width == 2 and cells[0]) and not _is_weighted_edge(cells, width):
-            raise InputError(
-                f"{_shown(row)} is no edge: an edge is two nodes, with a weight on every line"
-                f" or on none. For other columns, {_NAME_THE_COLUMNS}"
-            )
-        edges.ends += numbers[cells[0]], numbers[cells[1]]
-        if width > 2 and not (cells[2] in nodes or (cells[2] + cells[1]).isdigit()):
-            could_be_neighbours = False
-    if width == 2:
-        return edges.table()
-    table = edges.table(notes=(WEIGHTS_IGNORED,))
-    sources = table.pairs[0].tolist()
-    if len(sources) == width and all(map(NUMBER.fullmatch, table.names)):
-        raise InputError(f"this could be a matrix or weighted edges; {_NAME_THE_COLUMNS}")
-    if could_be_neighbours and len(set(sources)) == len(sources):
-        raise InputError(f"the third column could hold neighbours or weights; {_NAME_THE_COLUMNS}")
-    return table
-
-
-def _is_weighted_edge(cells: list[str], width: int) -> bool:
-    fits = 2 < len(cells) == width <= _MOST_UNNAMED_COLUMNS
-    return fits and all(cells[:2]) and all(map(NUMBER.fullmatch, cells[2:]))
+def is_numbered_header(cells: Sequence[str]) -> bool:
+    """pandas heads columns without names 0, 1, ..."""
+    return all(cell == str(place) for place, cell in enumerate(cells))

@@ -4,11 +4,13 @@ from itertools import pairwise
 from typing import Any, NamedTuple, assert_never
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 from scipy.special import expit
 
 from certify.language.activations import Piecewise
 from certify.language.smooth import Smooth
+from certify.support import limits
 from certify.support.errors import InputError
 
 Floats = NDArray[np.floating[Any]]
@@ -60,6 +62,7 @@ class Logistic(NamedTuple):
 Curve = Kinked | Logistic
 
 LINE = Kinked(1, 0, ())
+_LARGEST = 10**9
 _SMOOTH = {"sigmoid": Logistic(0, 1), "tanh": Logistic(-1, 2)}
 
 
@@ -75,13 +78,19 @@ def curve_of(activation: Piecewise | Smooth | None) -> Curve:
             sides = list(zip(activation.breakpoints, pairwise(activation.pieces), strict=True))
             if all(left(place) == right(place) for place, (left, right) in sides):
                 kinks = [
-                    (float(place), float(right[1] - left[1])) for place, (left, right) in sides
+                    (_small(place), _small(right[1] - left[1])) for place, (left, right) in sides
                 ]
                 first = activation.tail(-1)
-                return Kinked(float(first[1]), float(first[0]), tuple(kinks))
+                return Kinked(_small(first[1]), _small(first[0]), tuple(kinks))
         case _:
             assert_never(activation)
     raise InputError(
         f"{activation.name} cannot be trained here; tanh, sigmoid and the continuous"
         " piecewise-linear activations can, such as relu, abs, hardtanh and trrelu"
     )
+
+
+def _small(number: fmpq) -> float:
+    what = "for a number in an activation to train, since training is in floating point"
+    limits.within(int(abs(number).ceil()), _LARGEST, what)
+    return float(number)

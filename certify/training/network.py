@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from certify.graphs.simple import Mask
 from certify.training.batch import Batch
 from certify.training.curves import Curve, Floats
-
-Mask = NDArray[np.bool_]
 
 _TIE = 1e-9
 """An output this small may be 0 in exact arithmetic, and is right for neither label."""

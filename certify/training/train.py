@@ -7,6 +7,7 @@ from typing import Any
 
 from certify.datasets.read import MANIFEST
 from certify.generate.decide import decide
+from certify.graphs.raw import AS_IT_IS, Reading
 from certify.inputs import Source
 from certify.screening.architecture import architecture
 from certify.support import limits
@@ -16,7 +17,7 @@ from certify.training.choice import choose
 from certify.training.family_data import family_data
 from certify.training.layers import layers_of
 from certify.training.method import Method
-from certify.training.own_graphs import Reading, own_data
+from certify.training.own_graphs import own_data
 from certify.training.trained import Trained, trained
 
 _WIDTH = 256
@@ -32,32 +33,39 @@ def train(
     restarts: int = 6,
     test: Any = None,
     labels: str | None = None,
-    features: Mapping[str, str] | None = None,
+    features: Sequence[str] | Mapping[str, str] | None = None,
+    unlabelled: object = None,
+    split: int | None = None,
     simplify: bool = False,
+    header: bool | None = None,
+    ends: Sequence[str] | None = None,
     target: Source | None = None,
     skip: bool = True,
     progress: Progress = silent,
 ) -> Trained:
     """Fit a folder of `certify.dataset`, or labelled graphs of your own (docs/training.md).
 
-    `layers` names each layer's activation, or is `"auto"`. `test`, `labels`, `features`, `simplify`
-    and `target` are for your own graphs. With `skip`, `"auto"` leaves out the architectures that
-    cannot compute the target. No fit sees the target.
+    `layers` names each layer's activation, or is `"auto"`. The options from `test` to `target` are
+    for your own graphs, which are read as `decide` reads them (docs/graphs.md). With `skip`,
+    `"auto"` leaves out the architectures that cannot compute the target. No fit sees the target.
     """
     _check_numbers(seed, width, restarts)
     is_auto = isinstance(layers, str) and layers.strip().lower() == "auto"
     given = None if is_auto else layers_of(layers)
     if not is_auto and (target is not None or not skip):
         raise InputError("--target and --no-skip go with -a auto")
+    reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
     if isinstance(data, str | os.PathLike) and os.path.exists(os.path.join(data, MANIFEST)):
-        if simplify or features or any(each is not None for each in (test, labels, target)):
-            raise InputError(
-                "--test, --labels, --feature, --simplify and --target are for your own graphs"
-            )
+        if (
+            reading._replace(features=features or None) != AS_IT_IS
+            or test is not None
+            or target is not None
+        ):
+            raise InputError("--test, --target and the options for reading are for your own graphs")
         # `dataset` takes no target but one that is certified to need ReLU.
         read, needs_relu = family_data(data, seed), True
     else:
-        read = own_data(data, test, Reading(labels, features, simplify), seed)
+        read = own_data(data, test, reading, seed)
         needs_relu = target is not None and decide(target).verdict == "needs-relu"
     fit = partial(trained, read, method=Method(width, restarts), seed=seed, progress=progress)
     if given is None:

@@ -89,7 +89,7 @@ GOOD = [
 ]
 
 BAD = [
-    ("edgelist", "a b\n", "missing feature: the expression uses P"),
+    ("edgelist", "a b\n", "missing feature: P is needed"),
     ("edgelist", FEATURES + "a b\nb z\n", "an edge ends at 'z', which is not declared"),
     ("edgelist", FEATURES + "a a\n", "loop at node 'a'"),
     ("edgelist", FEATURES + "a b\na b\n", "multiple edges between 'a' and 'b'"),
@@ -121,7 +121,7 @@ BAD = [
     ("graphml", edited("undirected", "directed"), "directed edge from 'a' to 'b'"),
     ("graphml", edited('attr.name="P"', 'attr.name="colour"'), "no attribute P (they have colour)"),
     ("graphml", edited("<default>0</default>", ""), "node 'b' has no attribute P"),
-    ("graphml", edited(">1<", ">0.5<"), "must be 0 or 1, but is '0.5'"),
+    ("graphml", edited(">1<", ">0.5<"), "must be 0 or 1, but is 0.5"),
     ("graphml", edited("</data>", '</data><data key="k">0</data>'), "two values of k"),
     ("graphml", edited("<graphml ", '<!DOCTYPE g [<!ENTITY a "b">]><graphml '), "entity"),
     ("graphml", edited("UTF-8", "no-such-code"), "not XML"),
@@ -136,8 +136,8 @@ BAD = [
     ("npz", npz(edge_index=PAIRS[:, ::2], P=BITS), "directed edge from 0 to 1"),
     ("npz", npz(edge_index=np.tile(PAIRS, 2), P=BITS), "multiple edges between 0 and 1"),
     ("npz", npz(edge_index=[[3], [3]], P=BITS), "loop at node 3"),
-    ("npz", npz(edge_index=PAIRS, x=[1, 0, np.nan, 0]), "but is nan at node 2"),
-    ("npz", npz(edge_index=PAIRS, x=np.ones((4, 2))), "one number to a node"),
+    ("npz", npz(edge_index=PAIRS, x=[1, 0, np.nan, 0]), "node 2 has no attribute x"),
+    ("npz", npz(edge_index=PAIRS, x=np.ones((4, 2))), "P=MATRIX[COLUMN]"),
     ("npz", npz(edge_index=PAIRS, P=BITS, x=1 - BITS), "different features"),
     ("npz", npz(edge_index=PAIRS, P=BITS.astype(object)), "plain arrays"),
     ("npz", npz(edge_index=PAIRS, P=BITS)[:-30], "not an .npz archive"),

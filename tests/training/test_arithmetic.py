@@ -7,12 +7,13 @@ import pytest
 import certify
 from certify.datasets.read import read_split
 from certify.datasets.sample import values_on
+from certify.graphs.raw import Reading
 from certify.training.batch import unfold
 from certify.training.family_data import family_data
 from certify.training.fit import Loss, Stage
 from certify.training.layers import layers_of
 from certify.training.network_file import network_text
-from certify.training.own_graphs import Reading, own_data
+from certify.training.own_graphs import own_data
 from certify.training.start import start
 from tests.training.graphs import labelled
 
@@ -54,7 +55,7 @@ def test_outputs_on_real_graphs(words, of_graphs):
     networkx.set_node_attributes(graphs[-1], 0, "y")
     for number, graph in enumerate(graphs if of_graphs else []):
         graph.graph["y"] = number % 2
-    data = own_data(graphs, graphs, Reading(None, None, False), 0)
+    data = own_data(graphs, graphs, Reading(), 0)
     network, batch, expression = untrained(data, words)
     values = [list(certify.eval(expression, graph=graph).values()) for graph in graphs]
     exact = [float(x) for each in values for x in (each[:1] if of_graphs else each)]

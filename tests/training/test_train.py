@@ -146,6 +146,8 @@ def test_an_edge_list_with_a_table_of_nodes(tmp_path, monkeypatch, cli):
         (["-a", "gelu,id"], "gelu cannot be trained"),
         (["-a", "relu,sigmoid"], "end with a linear layer"),
         (["-a", "rleu,id"], "unknown activation"),
+        (["-a", "clamp(0,1e400),id"], "in an activation to train"),
+        (["-a", "leaky_relu(1e300),id"], "in an activation to train"),
         (["-a", "relu,relu,id", "--width", "200"], "weights to train"),
         (["--width", "0"], "width is a whole number"),
         (["--seed", "-1"], "seed is a whole number"),
@@ -161,7 +163,7 @@ def test_bad_options(estar, tmp_path, cli, words, message):
 
 
 def test_the_data_set_is_not_written_over(estar, cli):
-    assert "is an input" in cli("train", estar, "-o", estar / "dataset.json").err
+    assert "change the input" in cli("train", estar, "-o", estar / "dataset.json").err
 
 
 @pytest.mark.parametrize(

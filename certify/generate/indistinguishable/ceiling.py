@@ -3,79 +3,166 @@
 After L layers a node's value depends only on its colour after L rounds of refinement, and a
 graph's only on the multiset of those colours. A network can tell all the colours apart, so the
 best that it can do is to give each its most common label.
+
+A layer such as GCN's also reads the degree of each neighbour. So the rounds start from each node's
+features together with its degree.
 """
 
 from collections import Counter
 from fractions import Fraction
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from certify.generate.certificate import Certificate
-from certify.generate.indistinguishable.pair import pair_certificate
+from certify.generate.indistinguishable.pair import Pair, are_alike, pair_certificate, united
 from certify.graphs.labelled import DataSet
-from certify.graphs.refinement import Refinement
+from certify.graphs.refinement import Refinement, colours_after
 from certify.graphs.simple import Graph, Integers
+from certify.support import limits
+from certify.support.errors import NoClaim
 from certify.support.progress import Progress
 
 
 class Ceiling(NamedTuple):
-    accuracy: Fraction
-    certificate: Certificate | None
-    """For two items that differ in their labels only, if the accuracy is below 1."""
+    right: int
+    """How many of the items that count the best network labels rightly."""
+    without_degrees: int
+    """The same for layers that read only their neighbours' values, as GIN's do."""
+    total: int
+    twins: tuple[int, int] | None
+    """Two items that differ in their labels only, if there are any."""
+    colours: Integers
+
+    @property
+    def accuracy(self) -> Fraction:
+        return Fraction(self.right, self.total)
 
 
 def ceiling(data: DataSet, layers: int | None, progress: Progress) -> Ceiling:
-    refinement = Refinement(data.graph, data.colours)
-    refinement.run(layers, progress)
-    sizes = np.bincount(data.parts)
-    if data.of_graphs:
-        colours, item_sizes = _graph_colours(refinement.colours, data.parts, sizes), sizes
-    else:
-        colours, item_sizes = refinement.colours.tolist(), sizes[data.parts]
-    most_common: dict[int, int] = {}
-    for (colour, _), count in Counter(zip(colours, data.labels, strict=True)).items():
-        most_common[colour] = max(count, most_common.get(colour, 0))
-    accuracy = Fraction(sum(most_common.values()), len(colours))
-    first_of: dict[int, int] = {}
-    for item in np.argsort(item_sizes, kind="stable").tolist():  # Small graphs first.
-        twin = first_of.setdefault(colours[item], item)
-        if data.labels[twin] != data.labels[item]:
-            return Ceiling(accuracy, _certificate(data, (twin, item), layers))
-    return Ceiling(accuracy, None)
+    colours = colours_after(data.graph, data.colours, layers, progress)
+    groups = _groups(data, colours)
+    right = without_degrees = _most_right(data, groups)
+    if layers:  # No layer reads a degree at depth 0, and at any depth one more can count it.
+        colours = colours_after(
+            data.graph, _with_degrees(data.colours, data.graph), layers, progress
+        )
+        groups = _groups(data, colours)
+        right = _most_right(data, groups)
+    total = int(data.counted.sum())
+    twins = _twins(data, groups) if right < total else None
+    return Ceiling(right, without_degrees, total, twins, colours)
 
 
-def _graph_colours(colours: Integers, parts: Integers, sizes: Integers) -> list[int]:
-    """A number for each graph's multiset of colours."""
-    multisets = np.split(colours[np.lexsort((colours, parts))], np.cumsum(sizes)[:-1])
+def _with_degrees(colours: Integers, graph: Graph) -> Integers:
+    return colours * len(graph.names) + graph.degrees()
+
+
+def _groups(data: DataSet, colours: Integers) -> list[int]:
+    """A number for each item: a node's colour, or one for a graph's multiset of colours."""
+    if not data.of_graphs:
+        return list(colours.tolist())
+    ends = np.cumsum(np.bincount(data.parts))[:-1]
+    multisets = np.split(colours[np.lexsort((colours, data.parts))], ends)
     numbers: dict[bytes, int] = {}
     return [numbers.setdefault(multiset.tobytes(), len(numbers)) for multiset in multisets]
 
 
-def _certificate(data: DataSet, items: tuple[int, int], layers: int | None) -> Certificate:
-    parts = items if data.of_graphs else data.parts[list(items)]
-    first, second = (np.flatnonzero(data.parts == part) for part in parts)
-    palette = np.unique(data.colours[np.concatenate([first, second])])
-    graphs = _extracted(data, first, palette), _extracted(data, second, palette)
+def _most_right(data: DataSet, groups: list[int]) -> int:
+    counts = Counter(compress(zip(groups, data.labels, strict=True), data.counted.tolist()))
+    most_common: dict[int, int] = {}
+    for (group, _), count in counts.items():
+        most_common[group] = max(count, most_common.get(group, 0))
+    return sum(most_common.values())
+
+
+def _twins(data: DataSet, groups: list[int]) -> tuple[int, int] | None:
+    sizes = np.bincount(data.parts)
+    small_first = np.argsort(sizes if data.of_graphs else sizes[data.parts], kind="stable")
+    first_of: dict[int, int] = {}
+    for item in small_first[data.counted[small_first]].tolist():
+        twin = first_of.setdefault(groups[item], item)
+        if data.labels[twin] != data.labels[item]:
+            return twin, item
+    return None
+
+
+def twins_certificate(
+    data: DataSet, twins: tuple[int, int], colours: Integers, layers: int | None
+) -> Certificate:
+    """If no depth tells the twins apart, it says so. Otherwise degrees are among its features.
+
+    Raises NoClaim if it would be too large.
+    """
+    first, second = (_surroundings(data, item, layers) for item in twins)
+    members = np.concatenate([first, second])
+    graphs = _extracted(data.graph, first), _extracted(data.graph, second)
     nodes = None
     if not data.of_graphs:
-        nodes = int(np.searchsorted(first, items[0])), int(np.searchsorted(second, items[1]))
+        nodes = int(np.searchsorted(first, twins[0])), int(np.searchsorted(second, twins[1]))
     notes = [
         f"the {which} is {data.describe(item)}, with the label {data.labels[item]!s:.60}"
-        for which, item in zip(("first", "second"), items, strict=True)
+        for which, item in zip(("first", "second"), twins, strict=True)
     ]
+    both, start, names = united(graphs), data.colours[members], list(data.feature_names)
+    is_whole = np.array_equal(both.degrees(), data.graph.degrees()[members])
+    stable = colours[members] if layers is None else None
+    if layers is not None and is_whole:
+        stable = colours_after(both, start, None)
+    if stable is not None and are_alike(stable, len(first), nodes):
+        colourings, layers = [stable], None
+    else:
+        assert layers is not None
+        if not is_whole:
+            notes.append(f"each graph is cut off beyond the distance {layers + 1} from its node")
+        if layers:
+            start, names = _with_degrees(start, both), [*names, "the degree"]
+        colourings = _rounds(both, start, layers)
+    palette, places = np.unique(start, return_inverse=True)
     if len(palette) > 1:
         notes.append(
-            f"P1, P2, ... are the binary digits of a number for each value of"
-            f" {', '.join(data.feature_names)}"
+            f"P1, P2, ... are the binary digits of a number for each value of {', '.join(names)}"
         )
-    return pair_certificate(graphs, nodes, layers=layers, notes=notes)
+    graphs = _with_digits(graphs, places, (len(palette) - 1).bit_length())
+    return pair_certificate(graphs, nodes, colourings, layers=layers, notes=notes)
 
 
-def _extracted(data: DataSet, nodes: Integers, palette: Integers) -> Graph:
-    """One graph of the data set, with its nodes' places in the palette as Boolean features."""
-    edges = data.graph.edges
-    own_edges = np.searchsorted(nodes, edges[:, np.isin(edges[0], nodes)])
-    places = np.searchsorted(palette, data.colours[nodes])
-    digits = range((len(palette) - 1).bit_length())
-    return Graph(range(len(nodes)), {k + 1: (places >> k) & 1 for k in digits}, own_edges)
+def _surroundings(data: DataSet, item: int, layers: int | None) -> Integers:
+    """The nodes on which an item's value may depend. The farthest only lend their degrees."""
+    if data.of_graphs:
+        return np.flatnonzero(data.parts == item)
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    size = len(data.parts)
+    adjacency = csr_array((np.ones(data.graph.edges.shape[1]), data.graph.edges), (size, size))
+    reach = size if layers is None else min(layers + 1, size)
+    distances = dijkstra(adjacency, directed=False, indices=item, limit=reach)
+    return np.flatnonzero(np.isfinite(distances))
+
+
+def _extracted(graph: Graph, nodes: Integers) -> Graph:
+    edges = graph.edges[:, np.isin(graph.edges, nodes).all(axis=0)]
+    return Graph(range(len(nodes)), {}, np.searchsorted(nodes, edges))
+
+
+def _rounds(graph: Graph, colours: Integers, layers: int) -> list[Integers]:
+    if (layers + 1) * len(colours) > limits.PARTITION_ENTRIES:
+        raise NoClaim(
+            f"a certificate would pass the limit of {limits.PARTITION_ENTRIES:,} nodes times layers"
+        )
+    refinement, colourings = Refinement(graph, colours), [colours]
+    for number in range(layers):
+        refinement.run(number + 1)
+        colourings.append(refinement.colours)
+    return colourings
+
+
+def _with_digits(graphs: Pair, numbers: Integers, digits: int) -> Pair:
+    first, second = (
+        replace(graph, features={k + 1: (own >> k) & 1 for k in range(digits)})
+        for graph, own in zip(graphs, np.split(numbers, [len(graphs[0].names)]), strict=True)
+    )
+    return first, second

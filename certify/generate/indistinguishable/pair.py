@@ -6,13 +6,26 @@ from typing import Any
 import numpy as np
 
 from certify.generate.certificate import Certificate
-from certify.graphs.refinement import Refinement, feature_colours
 from certify.graphs.simple import Graph, Integers
+
+Pair = tuple[Graph, Graph]
+
+
+def united(graphs: Pair) -> Graph:
+    """Their disjoint union, with the first graph's nodes first."""
+    first, second = graphs
+    size = len(first.names)
+    return Graph(
+        range(size + len(second.names)),
+        {k: np.concatenate([row, second.features[k]]) for k, row in first.features.items()},
+        np.hstack([first.edges, second.edges + size]),
+    )
 
 
 def pair_certificate(
-    graphs: tuple[Graph, Graph],
+    graphs: Pair,
     nodes: tuple[int, int] | None,
+    colourings: Sequence[Integers],
     *,
     layers: int | None = None,
     pattern: dict[str, Any] | None = None,
@@ -20,28 +33,15 @@ def pair_certificate(
 ) -> Certificate:
     """The nodes, or else the graphs, look alike for `layers` rounds, or for ever if that is None.
 
-    If more rounds do not tell them apart either, the certificate says so.
+    `colourings` are those of their union: before and after each round, or the one that is stable.
     """
-    first, second = graphs
-    size = len(first.names)
-    both = Graph(
-        range(size + len(second.names)),
-        {k: np.concatenate([row, second.features[k]]) for k, row in first.features.items()},
-        np.hstack([first.edges, second.edges + size]),
-    )
-    refinement = Refinement(both, feature_colours(both))
-    last = refinement.run(None)
-    partitions = [np.split(refinement.colours, [size])]
-    if layers is None or _alike(partitions[0], nodes):
-        layers = None
-    else:
-        rounds = range(min(layers, last) + 1)
-        partitions = [np.split(refinement.colours_after(round), [size]) for round in rounds]
+    size = len(graphs[0].names)
+    partitions = [np.split(_by_first_occurrence(colours), [size]) for colours in colourings]
     body = {
         "graphs": [_as_json(graph) for graph in graphs],
         "nodes": None if nodes is None else list(nodes),
         "layers": layers,
-        "total": _alike(partitions[-1], None),
+        "total": are_alike(colourings[-1], size, None),
         "partitions": [[classes.tolist() for classes in partition] for partition in partitions],
         "pattern": pattern,
     }
@@ -49,16 +49,22 @@ def pair_certificate(
     return Certificate(head | body | {"remarks": {"notes": list(notes)}})
 
 
-def _alike(partition: Sequence[Integers], nodes: tuple[int, int] | None) -> bool:
-    first, second = partition
+def are_alike(colours: Integers, size: int, nodes: tuple[int, int] | None) -> bool:
+    """`colours` are those of the union, in which the first graph has `size` nodes."""
     if nodes is None:
-        return np.array_equal(np.sort(first), np.sort(second))
-    return bool(first[nodes[0]] == second[nodes[1]])
+        return np.array_equal(np.sort(colours[:size]), np.sort(colours[size:]))
+    return bool(colours[nodes[0]] == colours[size + nodes[1]])
+
+
+def _by_first_occurrence(colours: Integers) -> Integers:
+    _, first, places = np.unique(colours, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[places]
 
 
 def _as_json(graph: Graph) -> dict[str, Any]:
+    edges = np.sort(graph.edges, axis=0)
     return {
         "nodes": len(graph.names),
-        "edges": sorted(np.sort(graph.edges, axis=0).T.tolist()),
+        "edges": edges[:, np.lexsort(edges[::-1])].T.tolist(),
         "features": [row.tolist() for row in graph.features.values()],
     }

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certify.generate.certificate import Certificate
-from certify.generate.indistinguishable.pair import pair_certificate
+from certify.generate.indistinguishable.pair import pair_certificate, united
+from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.read import read_graph
+from certify.graphs.refinement import colours_after
 from certify.graphs.simple import Graph
 from certify.support import limits
 from certify.support.errors import InputError, NoClaim
@@ -69,13 +71,23 @@ class Pattern(NamedTuple):
     def degrees(self) -> list[int]:
         return [sum(node in edge for edge in self.edges) for node in range(self.size)]
 
+    @property
+    def star_query(self) -> str | None:
+        """For a star, an expression that accepts its centres and their neighbours."""
+        leaves = len(self.edges)
+        if max(self.degrees) < leaves:
+            return None
+        return f"centre = bool(agg(1) - {leaves - 1})\ncentre + agg(centre)"
 
-def read_pattern(source: Any) -> Pattern:
+
+def read_pattern(source: Any, reading: Reading = AS_IT_IS) -> Pattern:
     """From a name, a graph file or a graph. Its nodes' attributes play no part."""
+    if isinstance(source, Pattern):
+        return source
     if isinstance(source, str) and not re.search(r"[./\\]", source):
         edges = _by_name(source.strip().lower())
         return _searched(max(map(max, edges)) + 1, edges)
-    graph = read_graph(source)
+    graph = read_graph(source, (), reading)
     limits.within(len(graph.names), limits.PATTERN_NODES, "nodes in a pattern")
     return _searched(len(graph.names), graph.edges.T.tolist())
 
@@ -125,13 +137,12 @@ def pattern_certificate(source: Any) -> Certificate:
         without = _copies(_clique(degree + 1), degree + 1, len(with_copy.names) // (degree + 1))
         absence = {"rule": "small", "part": list(range(degree + 1))}
     else:
-        is_centre = f"bool(agg(1) - {degree - 1})"
-        raise NoClaim(
-            f"the pattern is a star, which message passing finds: {is_centre} + agg({is_centre})"
-        )
+        raise NoClaim("the pattern is a star, which message passing finds; see `certify decide`")
     edges = list(map(list, pattern.edges))
     claim = {"nodes": size, "edges": edges, "copy": list(range(size)), "absence": absence}
-    return pair_certificate((with_copy, without), (0, 0), pattern=claim)
+    both = united((with_copy, without))
+    stable = colours_after(both, np.zeros(len(both.names), np.int64), None)
+    return pair_certificate((with_copy, without), (0, 0), [stable], pattern=claim)
 
 
 def _odd_cycle(pattern: Pattern) -> list[int] | None:
