@@ -12,8 +12,7 @@ from flint import fmpq, fmpq_mat
 from certify.auditing.claims import Counterexample
 from certify.auditing.solver import Quotient
 from certify.checking.check import check
-from certify.evaluate.eventual import Eventual
-from certify.evaluate.quotient import Exact, OnQuotient, class_values
+from certify.evaluate.quotient import Eventual, Exact, OnQuotient, class_values
 from certify.families.paper import PAPER, quotient_matrix
 from certify.families.theta import Theta, admissible
 from certify.generate.locality.prove import prove

@@ -9,7 +9,7 @@ from certify.algebra.results import LongInt, fraction
 from certify.checking.check import check
 from certify.checking.claims import LocalityClaim, OnClass, RefutationClaim, SeparationClaim
 from certify.checking.verdict import Mode
-from certify.evaluate.eventual import Eventual
+from certify.evaluate.quotient import Eventual
 from certify.families.family import Family
 from certify.families.paper import PAPER
 from certify.families.theta import Theta, ThetaLike

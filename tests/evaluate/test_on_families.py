@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import certify
 from certify.algebra.numbers import exact
-from certify.evaluate.eventual import Eventual, past_roots
 from certify.evaluate.instances import judged_values
-from certify.evaluate.quotient import class_values
+from certify.evaluate.quotient import Eventual, class_values, past_roots
 from certify.families.family import Branch
 from certify.families.hub import hub_family
 from certify.language.to_json import statement

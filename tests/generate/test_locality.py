@@ -10,7 +10,7 @@ import workloads
 
 import certify
 from certify.checking.read_off import Wall
-from certify.evaluate.eventual import Eventual
+from certify.evaluate.quotient import Eventual
 from certify.families.paper import PAPER
 from certify.generate.locality.prove import NotLocal
 from tests import plain

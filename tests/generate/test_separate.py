@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.evaluate.eventual import Eventual
+from certify.evaluate.quotient import Eventual
 from certify.families.paper import PAPER
 from certify.generate.separation import sweep
 from certify.support.progress import silent

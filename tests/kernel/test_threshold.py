@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq, fmpz
 
 import certify
-from certify.evaluate import eventual
+from certify.evaluate import quotient
 from certify.kernel.core.errors import Rejected
 from certify.kernel.core.expression import read_expression
 from certify.kernel.core.ring import N
@@ -53,6 +53,6 @@ def test_whatever_is_accepted_is_right_from_there_on(base):
 
 
 def test_at_prints_no_threshold_that_the_kernel_rejects(monkeypatch):
-    monkeypatch.setattr(eventual, "past_roots", lambda poly, start: fmpz(1750))
+    monkeypatch.setattr(quotient, "past_roots", lambda poly, start: fmpz(1750))
     with pytest.raises(certify.CertifyError, match="the kernel rejects N0"):
         certify.at(GALLERY / "estar-clamped.locality.json", "2/7,3/10,3/5", signs="exact")

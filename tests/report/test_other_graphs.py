@@ -13,7 +13,7 @@ from flint import fmpq
 
 import certify
 from certify.checking.claims import ListedGraph
-from certify.report.figures.graph import RADIUS, Drawing
+from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
 from certify.report.notation import decimal
 from certify.report.typeset.text import as_typeset

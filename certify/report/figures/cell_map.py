@@ -1,14 +1,15 @@
 """The cells of Θ: the (u1, u2) square at one α, with each track's walls against α beside it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
 from certify.families.paper import CRITICAL_PLANE
 from certify.report.detail import SUMMARY
-from certify.report.figures import tiles
 from certify.report.figures.panels import (
     CRITICAL,
     CRITICAL_KEY,
@@ -30,6 +31,7 @@ from certify.report.figures.scene import (
     Label,
     Line,
     Mark,
+    Point,
     Scene,
     Shape,
     Style,
@@ -49,6 +51,8 @@ _MIDDLE = THETA.value(2, fmpq(1, 2))
 _RAMP = ((125, 150, 224), (112, 200, 214), (168, 222, 165), (247, 230, 150), (246, 178, 140))
 _CURSOR = Style(stroke=AMBER, width=1.6)
 _LEGEND_ROWS, _LEGEND_CHARACTERS = 5, 26
+FINEST = 2**14
+"""Walls that are closer than one part in this many are drawn as one."""
 
 
 def _colour(fraction: float) -> str:
@@ -74,8 +78,8 @@ class CellMap:
         paths: Sequence[Sequence[int]],
         on_o: Sequence[fmpq_mpoly] | None,
     ) -> None:
-        self.members, self.tree = members, tiles.tree(paths)
-        self.tracks = list(map(tiles.track, members))
+        self.members, self.tree = members, _tree(paths)
+        self.tracks = list(map(_track, members))
         self.splitting = {node.member for node in self.tree[0]}
         """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
         self.values: list[fmpq_mpoly] = []
@@ -143,9 +147,7 @@ class CellMap:
                 cuts[k in self.splitting][track] += crossings(lines, THETA.position(2, alpha))
         fills: dict[str, list[Line]] = defaultdict(list)
         numbers = []
-        for cell, (left, right), (low, high) in tiles.tiles(
-            self.members, self.tree, cuts[True], alpha
-        ):
+        for cell, (left, right), (low, high) in _tiles(self.members, self.tree, cuts[True], alpha):
             outline = rectangle(*SQUARE.at(left, high), *SQUARE.at(right, low))
             fills[self.colours[self.shades[cell]]].append(outline[:-1])
             wide = (right - left) * SQUARE.width >= NUMBERED[0] * (len(str(cell)) + 1)
@@ -223,3 +225,75 @@ class CellMap:
             order = f"{count(size, 'value')}, rising at ", level(_MIDDLE)
             marks.append(Label((left, top + 20), order, "start"))
         return marks, top + 40
+
+
+def _track(p: fmpq_mpoly) -> int | None:
+    """0 or 1 if a cylindrical polynomial mentions u1 or u2."""
+    return next((i for i in (0, 1) if p.degrees()[i + 1] > 0), None)
+
+
+class Split(NamedTuple):
+    """A node of the cells' tree. A child is a node's index, or else ~cell."""
+
+    member: int
+    positive: int
+    negative: int
+
+
+def _tree(paths: Sequence[Sequence[int]]) -> tuple[list[Split], int]:
+    """The nodes and the root of the tree whose leaves have these signs (docs/format.md)."""
+    nodes: list[Split] = []
+    stack: list[int] = []
+    for cell, path in enumerate(paths):
+        node = ~cell
+        for sign in reversed(path):
+            if sign > 0:
+                break
+            nodes.append(Split(-sign, stack.pop(), node))
+            node = len(nodes) - 1
+        stack.append(node)
+    return nodes, stack[0]
+
+
+class Tile(NamedTuple):
+    cell: int
+    across: Point
+    up: Point
+
+
+def _tiles(
+    members: Sequence[fmpq_mpoly],
+    cells: tuple[list[Split], int],
+    cuts: Sequence[Sequence[float]],
+    alpha: fmpq,
+) -> Iterator[Tile]:
+    """The cells at one α. No wall mentions both u1 and u2, so they are made of rectangles.
+
+    Exact signs decide which cell a rectangle is in.
+    """
+    edges = [sorted({0, FINEST, *(round(x * FINEST) for x in side)}) for side in cuts]
+    tracks = [_track(p) or 0 for p in members]
+
+    @cache
+    def positive(member: int, strip: int) -> bool:
+        side = edges[tracks[member - 1]]
+        u = THETA.value(tracks[member - 1], fmpq(side[strip] + side[strip + 1], 2 * FINEST))
+        return bool(members[member - 1](fmpq(0), u, u, alpha) > 0)
+
+    nodes, root = cells
+    stack = [(root, [range(len(side) - 1) for side in edges])]
+    while stack:
+        node, strips = stack.pop()
+        if node < 0:
+            across, up = (
+                (side[run.start] / FINEST, side[run.stop] / FINEST)
+                for side, run in zip(edges, strips, strict=True)
+            )
+            yield Tile(~node, across, up)
+            continue
+        member, above, below = nodes[node]
+        i = tracks[member - 1]
+        for sign, group in groupby(strips[i], key=lambda strip: positive(member, strip)):
+            run = list(group)
+            part = [*strips[:i], range(run[0], run[-1] + 1), *strips[i + 1 :]]
+            stack.append((above if sign else below, part))

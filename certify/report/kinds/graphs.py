@@ -10,7 +10,7 @@ from certify.families.theta import Instance
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
-from certify.report.figures.quotient import degree_symbol, quotient_graph
+from certify.report.figures.graphs import degree_symbol, quotient_graph
 from certify.report.figures.scene import Scene, arranged
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (

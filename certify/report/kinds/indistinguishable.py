@@ -9,7 +9,7 @@ from flint import fmpq
 from certify.checking.claims import IndistinguishableClaim, OddCycle, PatternClaim, SmallPart
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
-from certify.report.figures.graph import RADIUS, Drawing
+from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import Disc, Mark, Point, Scene, Style, arranged
 from certify.report.kinds.graphs import feature_values, graph_data, graph_rows, some
 from certify.report.kinds.report import Report

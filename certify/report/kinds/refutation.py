@@ -33,12 +33,11 @@ from certify.report.document import (
     Table,
     Tables,
 )
-from certify.report.figures.graph import featured_graph
-from certify.report.figures.growth import Sample, growth
+from certify.report.figures.graphs import featured_graph, quotient_graph
 from certify.report.figures.overlays import PointMap
 from certify.report.figures.panels import Window
-from certify.report.figures.quotient import quotient_graph
 from certify.report.figures.scene import Scene, arranged
+from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
     RINGED_NODE,
     family_data,
@@ -264,7 +263,9 @@ class RefutationReport(Report):
                 mark = " (witness)" if n == place.n else ""
                 table.append([shown(n), shown(value), shown(target), verdicts + mark])
             tables.append(Table(table, words=3))
-            scenes.append(growth((_where(place), " at ", symbol), samples, place.n, rivals.spoken))
+            scenes.append(
+                value_plot((_where(place), " at ", symbol), samples, place.n, rivals.spoken)
+            )
         yield Figure(lambda: scenes, "Above the line a query accepts. Both scales are logarithmic.")
         yield Tables(tables)
 

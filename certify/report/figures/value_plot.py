@@ -40,7 +40,9 @@ def _log(x: fmpq | fmpz) -> float:
     return math.log(int(size.p)) - math.log(int(size.q))
 
 
-def growth(where: Sentence, samples: Sequence[Sample], witness: fmpz, target: Sentence) -> Scene:
+def value_plot(
+    where: Sentence, samples: Sequence[Sample], witness: fmpz, target: Sentence
+) -> Scene:
     first, last = _log(samples[0].n), _log(samples[-1].n)
     values = [y for sample in samples for y in (sample.value, sample.target) if y]
     least, greatest = min(map(_log, values), default=0), max(map(_log, values), default=0)

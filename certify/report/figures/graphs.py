@@ -1,12 +1,22 @@
-"""A listed graph as a picture, or the part of a large one that is nearest to a node."""
+"""Graphs as pictures: a listed graph, and a family's classes as in Figure 2 of the paper.
 
+A node or a class has a colour for each Boolean feature that it has.
+"""
+
+import math
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain, combinations, islice
 from typing import Any
 
+from flint import fmpq
+
 from certify.checking.claims import ListedGraph
-from certify.report.figures.features import feature_discs, with_feature_keys
+from certify.families.family import Count, Family, Gadget
+from certify.families.theta import Instance
+from certify.report.detail import SUMMARY
 from certify.report.figures.scene import (
+    AMBER,
+    BLUE,
     INK,
     RED,
     WIDTH,
@@ -19,8 +29,13 @@ from certify.report.figures.scene import (
     Shape,
     Style,
 )
-from certify.report.math import Sentence
+from certify.report.math import Formula, Sentence, Symbol, relation
+from certify.report.notation import ONE, class_symbol, feature_symbol, indexed, number
 
+_COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
+_KEYS_IN_A_ROW = 3
+_MOST_FEATURES = len(_COLOURS)
+"""Further features are not drawn."""
 _MOST_NODES = 36
 _TRIES, _UNTANGLED_EDGES = 8, 60
 _NEAR = 0.12
@@ -28,10 +43,47 @@ _NEAR = 0.12
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
+_MIDDLE = WIDTH / 2
+_TRACK_PLACES = [(_MIDDLE, 150.0)]
+_TRACK_PLACES += [(_MIDDLE + side, y) for side in (-104, 104) for y in (85.0, 215.0)]
+_CLASS_RADIUS, _LOOP, _GENERATION = 21, 15, 78
+_STROKE = Style(stroke=INK, width=1.2)
+_SHORT = SUMMARY._replace(digits=16)
+
+
+def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[Mark]:
+    """With one feature, the disc is shaded. With several, each has a dot of its own on the rim."""
+    if len(values) == 1:
+        return [Disc(centre, radius, Style(BLUE, opacity=0.35))] if values[0] else []
+    dots: list[Mark] = []
+    for i, (value, colour) in enumerate(zip(values, _COLOURS, strict=False)):
+        if value:
+            offset = radius * 1j ** (2.5 + i * 4 / _MOST_FEATURES)
+            at = centre[0] + offset.real, centre[1] + offset.imag
+            dots.append(Disc(at, max(3, radius / 3.2), Style(colour, INK, 0.5)))
+    return dots
+
+
+def _with_feature_keys(scene: Scene, features: int) -> Scene:
+    """With a legend of the colours below it."""
+    shown, middle = min(features, _MOST_FEATURES), scene.width / 2
+    marks: list[Mark] = []
+    bottom = scene.height
+    for i in range(shown):
+        row, column = divmod(i, _KEYS_IN_A_ROW)
+        x = middle + 90 * (column - min(shown, _KEYS_IN_A_ROW) / 2) + 20
+        bottom = scene.height + 21 * (row + 1)
+        style = Style(_COLOURS[i], opacity=0.35 if features == 1 else 1)
+        text = relation(feature_symbol(i + 1, features), "=", ONE)
+        marks += [Disc((x, bottom - 11), 6, style), Label((x + 11, bottom - 11), text, "start")]
+    if shown < features:
+        marks.append(Label((middle, bottom + 10), "further features are not drawn"))
+        bottom += 21
+    return Scene(scene.width, bottom, scene.title, scene.layers | {"keys": marks})
 
 
 class Drawing:
-    """The nodes that are shown, and their places."""
+    """A listed graph, or the part of a large one that is nearest to a node, with its places."""
 
     def __init__(self, graph: ListedGraph, centre: int | None) -> None:
         import networkx
@@ -106,10 +158,10 @@ def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -
     """With its features in colour, that node ringed, and `results` below it."""
 
     def paint(node: int, place: Point) -> list[Mark]:
-        return feature_discs(place, RADIUS, [row[node] for row in graph.features])
+        return _feature_discs(place, RADIUS, [row[node] for row in graph.features])
 
     scene = Drawing(graph, node).scene("The graph", paint, results)
-    return with_feature_keys(scene, len(graph.features))
+    return _with_feature_keys(scene, len(graph.features))
 
 
 def _tangles(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
@@ -169,3 +221,96 @@ def _extent(layout: dict[int, complex]) -> complex:
     """Its width and height, with the margins."""
     width, height = max(z.real for z in layout.values()), max(z.imag for z in layout.values())
     return complex(width + 2 * _MARGIN, height + 2 * _MARGIN)
+
+
+def degree_symbol(degree: Count) -> Formula | None:
+    """Its name in equation (3), if it depends on N."""
+    if degree.t:
+        return Symbol("t")
+    if degree.n:
+        return indexed("r" if degree.a1 + degree.a2 > 0 else "b", 1 if degree.a1 else 2)
+    return None
+
+
+def _places(family: Family) -> list[Point]:
+    """A tree hangs below O. Its leaves are spread evenly, and each class is over its children."""
+    children: dict[int, list[int]] = {}
+    depths = {0: 0}
+    for shape, parent, child, _ in family.gadgets:
+        if shape == "stars":
+            children.setdefault(parent, []).append(child)
+            depths[child] = depths[parent] + 1
+    across: dict[int, float] = {}
+    leaves = 0
+
+    def spread(x: int) -> float:
+        nonlocal leaves
+        if x in children:
+            columns = list(map(spread, children[x]))
+            across[x] = (columns[0] + columns[-1]) / 2
+        else:
+            across[x], leaves = leaves, leaves + 1
+        return across[x]
+
+    root = spread(0)
+    gap = max(2.2 * _CLASS_RADIUS, min(96, (_MIDDLE - 30) / max(root, leaves - 1 - root, 1)))
+    return _TRACK_PLACES + [
+        (_MIDDLE + gap * (across[x] - root), 190 + _GENERATION * depths[x])
+        for x in range(len(_TRACK_PLACES), len(family.classes))
+    ]
+
+
+def _loop(x: float, y: float, outwards: int) -> Line:
+    """The part of a small circle that lies outside the class's disc."""
+    centre = y + outwards * (_CLASS_RADIUS + 8)
+    angles = (math.radians(degrees) for degrees in range(-138, 139, 12))
+    return [(x + _LOOP * math.sin(a), centre + outwards * _LOOP * math.cos(a)) for a in angles]
+
+
+def _gadget(gadget: Gadget, places: Sequence[Point], degree: Formula) -> list[Mark]:
+    (x, y), (far_x, far_y) = places[gadget.first], places[gadget.second]
+    if gadget.shape == "regular":
+        outwards = 1 if y > places[0][1] else -1
+        return [Shape([_loop(x, y, outwards)], _STROKE), Label((x, y + outwards * 55), degree)]
+    length = math.hypot(far_x - x, far_y - y)
+    dx, dy = (far_x - x) / length, (far_y - y) / length
+    end_x, end_y = far_x - _CLASS_RADIUS * dx, far_y - _CLASS_RADIUS * dy
+    lines: list[Line] = [[(x + _CLASS_RADIUS * dx, y + _CLASS_RADIUS * dy), (end_x, end_y)]]
+    middle_x, middle_y = (x + far_x) / 2, (y + far_y) / 2
+    if gadget.shape == "stars":
+        barbs = [(end_x - 9 * dx + s * dy, end_y - 9 * dy - s * dx) for s in (-4, 4)]
+        lines.append([barbs[0], (end_x, end_y), barbs[1]])
+        at = end_x - 16 * dx + (-9 if dx < 0 else 9), end_y - 16 * dy - 5 * abs(dx)
+        label = Label(at, degree, "end" if dx < 0 else "start")
+    elif dx == 0:
+        left = x < places[0][0]
+        label = Label((x - 7 if left else x + 7, middle_y), degree, "end" if left else "start")
+    else:
+        label = Label((middle_x, middle_y + math.copysign(13, dy)), degree)
+    return [Shape(lines, _STROKE), label]
+
+
+def quotient_graph(
+    title: Sentence, family: Family, instance: Instance | None, results: Sequence[Sentence] = ()
+) -> Scene:
+    """With the degrees of one graph, or else with their names, and with `results` below it."""
+    places = _places(family)
+    # Only a tree with very many branches needs more than the usual width.
+    shift = max(0.0, *(abs(x - _MIDDLE) + _CLASS_RADIUS + 4 - _MIDDLE for x, _ in places))
+    places, middle = [(x + shift, y) for x, y in places], _MIDDLE + shift
+    marks: list[Mark] = [Label((middle, 12), title, size=15)]
+    for gadget in family.gadgets:
+        if instance:
+            degree = number(fmpq(gadget.degree.at(instance)), _SHORT)
+        else:
+            degree = degree_symbol(gadget.degree) or number(gadget.degree.one)
+        marks += _gadget(gadget, places, degree)
+    for x, (name, centre) in enumerate(zip(family.classes, places, strict=True)):
+        marks += [Disc(centre, _CLASS_RADIUS, _STROKE), Label(centre, class_symbol(name), size=14)]
+        if x == family.judged:
+            marks.append(Disc(centre, _CLASS_RADIUS - 3, _STROKE))
+        marks += _feature_discs(centre, _CLASS_RADIUS, [row[x] for row in family.features])
+    top = max(284, max(y for _, y in places) + _CLASS_RADIUS + 8)
+    marks += [Label((middle, top + 12 + 21 * i), text) for i, text in enumerate(results)]
+    scene = Scene(2 * middle, top + 4 + 21 * len(results), title, {"graph": marks})
+    return _with_feature_keys(scene, len(family.features))
