@@ -20,6 +20,7 @@ from certify.graphs.tables import (
     heading,
     is_header,
     is_numbered_header,
+    loosely,
     names_an_id,
     shown,
     whole_number,
@@ -192,12 +193,21 @@ class _Edges:
     def could_be_counted_by_first_row(self) -> bool:
         """Many collections start a file with its numbers of nodes and edges, in either order."""
         cells, rows = self.first[1], len(self.listed) // 2
-        if not rows or not all(re.fullmatch("[0-9]{1,12}", cell) for cell in cells):
+        if (
+            not rows
+            or len(cells) > 3
+            or not all(re.fullmatch("[0-9]{1,12}", cell) for cell in cells)
+        ):
             return False
-        for nodes, edges in permutations(map(int, cells), 2):
-            if rows in (edges, 2 * edges) and len(self.numbers) <= nodes:
-                return all(name.isdecimal() and Decimal(name) <= nodes for name in self.numbers)
-        return False
+        counts, names = list(map(int, cells)), self.numbers
+        if [counts[0], counts[-1]] == [len(names), rows] and names.keys().isdisjoint(cells):
+            return True
+        return any(
+            rows in (edges, 2 * edges)
+            and len(names) <= nodes
+            and all(name.isdecimal() and Decimal(name) <= nodes for name in names)
+            for nodes, edges in permutations(counts, 2)
+        )
 
     def under_header(self) -> EdgeTable:
         pairs = np.array(self.listed, np.int64).reshape(-1, 2).T
@@ -242,11 +252,19 @@ def _one_name_each(table: EdgeTable) -> EdgeTable:
     if all(map(str.isdigit, table.names)):
         return table
     plain = list(map(whole_number, table.names))
-    if all(name.removeprefix("-").isdigit() for name in plain):
+    words = [name for name in plain if not name.removeprefix("-").isdigit()]
+    if not words:
         return _joined(plain, table.pairs)._replace(directed=table.directed, notes=table.notes)
+    if len(words) == 1 < len(plain) and heading(words[0]) in ("", "na", "nan", "none", "null"):
+        raise InputError(f"{words[0]!r:.60} could be a node or stand for none; drop or rename it")
     names = set(table.names)
     for name, number in zip(table.names, plain, strict=True):
         for other in (number, name.rstrip(":")):
             if other != name and other in names:
                 raise InputError(f"{other!r:.60} and {name!r:.60} could be one node or two")
+    spellings: dict[str, str] = {}
+    for name in table.names:
+        if (other := spellings.setdefault(loosely(name), name)) != name:
+            note = f"names count as they are spelt, so {other!r:.60} and {name!r:.60} are two nodes"
+            return table._replace(notes=(*table.notes, note))
     return table

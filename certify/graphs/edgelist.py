@@ -149,6 +149,9 @@ def _is_preamble(row: Row) -> bool:
 def read_csv(path: StrPath, reading: Reading) -> RawGraph:
     rows = dropwhile(_is_preamble, delimited_rows(_text(path)))
     names, pairs, directed, notes = edge_table(rows, reading, is_csv=True)
+    for name in names:
+        if name.startswith("# "):
+            raise InputError(f"{name!r:.60} could be a node or a comment; comments go at the top")
     if directed is None:
         return RawGraph(names, pairs, "either", lists_nodes=False, notes=notes)
     both_ways = np.hstack([pairs, pairs[::-1, ~np.array(directed)]])

@@ -5,7 +5,6 @@ from collections.abc import Collection, Container, Hashable, Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from certify.graphs.label_files import with_label_file
 from certify.graphs.raw import Column, RawGraph
 from certify.graphs.simple import Integers, feature_name
-from certify.graphs.tables import NUMBER, tidy
+from certify.graphs.tables import NUMBER, loosely, tidy
 from certify.support.errors import InputError, about
 
 _NAME = re.compile(r"P([1-9][0-9]{0,8})?")
@@ -201,13 +200,9 @@ def require_one_spelling(values: Iterable[object], wanted: object = None) -> Non
     """Refuse two texts that may be one value: any two, or two like the `wanted` one."""
     spellings: dict[str, str] = {}
     for text in (value for value in dict.fromkeys(values) if isinstance(value, str)):
-        other = spellings.setdefault(_loosely(text), text)
+        other = spellings.setdefault(loosely(text), text)
         if other != text and wanted in (None, other, text):
             raise InputError(f"{other!r:.60} and {text!r:.60} could be one value or two")
-
-
-def _loosely(text: str) -> str:
-    return normalize("NFKC", text).casefold().rstrip(".")
 
 
 @lru_cache(64)

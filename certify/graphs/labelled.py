@@ -1,6 +1,7 @@
 """The one reader of labelled graphs, for `decide` and `train` (docs/graphs.md)."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -18,6 +19,7 @@ from certify.graphs.raw import Column, RawGraph, Reading, is_mask, simple_edges
 from certify.graphs.read import naming, read_raw
 from certify.graphs.refinement import feature_colours
 from certify.graphs.simple import Graph, Integers, Mask, feature_name
+from certify.graphs.tables import heading
 from certify.support import limits
 from certify.support.errors import InputError
 
@@ -43,7 +45,7 @@ class DataSet(Struct, frozen=True, eq=False):
     counted: Mask
     """The items whose labels count. The others play a part only as neighbours."""
     masks: Mapping[str, Mask]
-    """Each has a column for each split."""
+    """By their names as PyG spells them. Each has a column for each split."""
     first_number: int
     """What the source calls its first graph."""
 
@@ -157,15 +159,20 @@ def _could_be_names(raw: RawGraph, attribute: str) -> bool:
 
 
 def _masks(raw: RawGraph, attributes: Mapping[str, Column], split: int | None) -> dict[str, Mask]:
-    for name in filter(is_mask, raw.misfits):
-        raise InputError(f"{name:.60} must be true or false at each node, and has another length")
+    for name in raw.misfits:
+        if is_mask(name) or re.fullmatch("(train|test)_(idx|index|indices)", name):
+            raise InputError(
+                f"{name:.60} has another length than the nodes; give a mask, such as train_mask,"
+                " that is true or false at each node"
+            )
     masks = {}
     for name in filter(is_mask, attributes):
         rows = [row if isinstance(row, tuple) else (row,) for row in _discrete(attributes[name])]
         meant = {row: [meaning(str(value or 0)) for value in row] for row in set(rows)}
         if any(not set(row) <= {0, 1} for row in meant.values()) or len(set(map(len, meant))) > 1:
             raise InputError(f"{name:.60} is taken for a mask, so it must hold true or false")
-        masks[name] = np.array([meant[row] for row in rows], bool)
+        purpose = heading(name).rpartition("mask")[0]
+        masks[f"{purpose}_mask".lstrip("_")] = np.array([meant[row] for row in rows], bool)
     if split is None:
         return masks
     splits = min((mask.shape[1] for mask in masks.values() if mask.shape[1] > 1), default=0)

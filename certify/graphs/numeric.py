@@ -115,7 +115,7 @@ def _attributes(prefix: str, owner: str, count: int) -> dict[str, NDArray[Any]]:
 
 
 def _table(path: str, width: int | None = None) -> NDArray[Any]:
-    text = _text(path).replace(",", " ").replace(";", " ")
+    text = _text(path).translate(str.maketrans(',;"', "   "))
     with about(Path(path).name):
         return _numbers(text, width)
 

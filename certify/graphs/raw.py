@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from io import BytesIO
@@ -64,7 +65,7 @@ class RawGraph(Struct, frozen=True, eq=False):
 
 def is_mask(attribute: str) -> bool:
     """Masks say which nodes count: `mask`, and PyG's `train_mask`, `test_mask`, ..."""
-    return attribute == "mask" or attribute.endswith("_mask")
+    return bool(re.fullmatch(r"(?i)(.*[\W_]|train|test|val|valid)?masks?", attribute))
 
 
 def content(path: StrPath) -> bytes:

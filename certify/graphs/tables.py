@@ -39,6 +39,11 @@ def whole_number(name: str) -> str:
     return name
 
 
+def loosely(text: str) -> str:
+    """Equal for two texts that may be spellings of one."""
+    return normalize("NFKC", text).casefold().rstrip(".")
+
+
 def heading(cell: str) -> str:
     """A column's name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", cell.lower())

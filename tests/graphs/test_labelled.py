@@ -56,7 +56,7 @@ def test_a_train_mask_alone_has_its_own_nodes_held_out(arrays):
     assert counts(certify.train(data, "id")) == {"train": (8, 8), "test": (2, 2)}
 
 
-@pytest.mark.parametrize("mask", ["mask", "train_mask", "stopping_mask"])
+@pytest.mark.parametrize("mask", ["mask", "train_mask", "stopping_mask", "trainMask", "Masks"])
 def test_a_mask_is_no_feature(arrays, mask):
     data = arrays(x=np.ones(12), y=np.isin(AT, (0, 3)), **{mask: AT < 4})
     decision = certify.decide(data=data)
@@ -97,6 +97,7 @@ def test_several_splits(arrays):
         ({"y": np.where(AT < 9, P, np.nan)}, {}, "node 9 has no value of y.*--unlabelled none"),
         ({"y": AT / 7}, {}, "real numbers"),
         ({"y": P, "train_mask": [0, 1, 2]}, {}, "another length"),
+        ({"y": P, "train_idx": [0, 1, 2]}, {}, "give a mask"),
         ({"y": P, "train_mask": AT}, {}, "must hold true or false"),
         ({"y": P, "mask": AT < 0}, {}, "no label counts"),
         ({"y": P}, {"split": 1}, "--split counts"),

@@ -105,6 +105,7 @@ def test_files_that_need_no_option(evaluate, name, content, edges):
         ("g.txt", "node1 node2\nnode3 node4\n", "--header no", "node1 node2, node3 node4"),
         ("g.txt", "4 5\n" + SQUARE, HEADER, "0 1, 1 2, 2 3, 3 0, 0 2"),
         ("g.txt", "5 4\n" + SQUARE, HEADER, "0 1, 1 2, 2 3, 3 0, 0 2"),
+        ("g.txt", "3 2\n10 20\n20 30\n", HEADER, "10 20, 20 30"),
         ("g.txt", "4\n" + SQUARE, HEADER, "0 1, 1 2, 2 3, 3 0, 0 2"),
         ("g.txt", "3 2\n1 2\n1 3\n", "--header no", "3 2, 1 2, 1 3"),
         ("g.txt", "3 3 2\n1 2 0.5\n1 3 0.5\n", HEADER, "1 2, 1 3"),
@@ -129,6 +130,8 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(
     ("name", "content", "options", "message"),
     [
         ("g.txt", "[[0 1]\n [1 2]]\n", "--header no", "opens a bracket"),
+        ("g.csv", "from,to\n1,2\n3,NA\n", "", "'NA' could be a node or stand for none"),
+        ("g.csv", "from,to\n1,2\n# new, from May\n", "", "a node or a comment"),
         ("g.txt", "0: 1\n1: 0\n", "", "could be one node or two"),
         ("g.txt", "node1 node2 node3\nnode2 node1 node3\n", "", "is no edge"),
         ("g.csv", "a,b\n1,2\n", "--ends a,c", "there is no column 'c'; they are a, b"),
@@ -143,6 +146,11 @@ def test_what_is_ambiguous_is_refused_with_the_option_that_settles_it(
 )
 def test_the_cause_is_named(evaluate, name, content, options, message):
     assert message in evaluate("agg(1)", name, content, options)["error"]
+
+
+def test_names_that_differ_in_case_are_two_nodes(evaluate):
+    record = evaluate("agg(1)", "g.txt", "Bob ann\nann bob\n")
+    assert record["values"] == degrees("Bob ann, ann bob") and "two nodes" in record["notes"][0]
 
 
 def test_the_options_in_python(tmp_path):
