@@ -20,10 +20,10 @@ from scipy.stats import binomtest
 
 import certify
 from certify.support.progress import silent
-from certify.training.family_data import family_data
+from certify.training.data import family_data
 from certify.training.layers import layers_of
 from certify.training.method import Method
-from certify.training.trained import trained
+from certify.training.train import trained
 
 GALLERY = Path(__file__).resolve().parent.parent / "certificates"
 SURPLUS = "d = 2*agg(P) - agg(1)\n"

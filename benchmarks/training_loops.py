@@ -12,7 +12,7 @@ from torch_geometric.nn import GraphConv
 from training import data_set
 
 import certify
-from certify.training.family_data import family_data
+from certify.training.data import family_data
 
 VARIANTS = [
     (),

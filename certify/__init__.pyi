@@ -32,11 +32,11 @@ from certify.theorems.compiling import lean as lean
 from certify.torch.from_torch import from_torch as from_torch
 from certify.torch.replay import replay as replay
 from certify.torch.to_torch import to_torch as to_torch
-from certify.training.modules import centre as centre
-from certify.training.modules import growth_penalty as growth_penalty
-from certify.training.modules import has_collapsed as has_collapsed
-from certify.training.modules import sparsity_penalty as sparsity_penalty
+from certify.training.own_loop import centre as centre
+from certify.training.own_loop import growth_penalty as growth_penalty
+from certify.training.own_loop import has_collapsed as has_collapsed
+from certify.training.own_loop import sparsity_penalty as sparsity_penalty
+from certify.training.train import Trained as Trained
 from certify.training.train import train as train
-from certify.training.trained import Trained as Trained
 
 __version__: str

@@ -61,7 +61,7 @@ def _check_files(args: Namespace, graphs: list[str]) -> None:
     if args.input == args.target == "-":
         raise InputError("standard input can hold the expression or the target, not both")
     for file in graphs:
-        from certify.graphs.formats import format_of
+        from certify.graphs.build import format_of
 
         format_of(file)
 

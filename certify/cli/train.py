@@ -9,8 +9,7 @@ from certify.cli.output import one_line, progress_bar, report
 from certify.support.errors import Status
 from certify.support.outputs import atomic
 from certify.training.data import Accuracy
-from certify.training.train import train
-from certify.training.trained import Trained
+from certify.training.train import Trained, train
 
 _NUMBERS = {
     "seed": "the same seed gives the same network on one machine",

@@ -1,7 +1,9 @@
-"""`certify.graph`: G_N(θ) itself, from the gadgets of Lemma 4.1."""
+"""`certify.graph`: G_N(θ) itself, from the gadgets of Lemma 4.1, and the files that can hold it."""
 
+import os
+from collections.abc import Callable
 from itertools import accumulate, pairwise
-from typing import Any, assert_never
+from typing import Any, BinaryIO, NamedTuple, assert_never
 
 import numpy as np
 
@@ -9,12 +11,37 @@ from certify.algebra.numbers import Number, abridged
 from certify.families.family import Family, Gadget
 from certify.families.paper import PAPER
 from certify.families.theta import Instance, ThetaLike
-from certify.graphs.formats import format_of
+from certify.graphs import edgelist, graphml, objects
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import atomic
+
+
+class Format(NamedTuple):
+    """How to write a graph."""
+
+    name: str
+    write: Callable[[Graph, BinaryIO], None]
+    most_edges: int
+
+
+_GRAPHML = Format("GraphML", graphml.write, limits.GRAPHML_EDGES)
+_EDGE_LIST = Format("an edge list", edgelist.write, limits.EDGE_LIST_EDGES)
+_FORMATS = {
+    **dict.fromkeys((".graphml", ".xml"), _GRAPHML),
+    **dict.fromkeys((".edgelist", ".edges", ".txt"), _EDGE_LIST),
+    ".npz": Format("an .npz file", objects.write_npz, limits.EDGES),
+}
+
+
+def format_of(path: StrPath) -> Format:
+    """For a file that is to be written."""
+    suffix = os.path.splitext(path)[1].lower()
+    if suffix not in _FORMATS:
+        raise InputError(f"{path}: a graph file's name ends in one of {', '.join(_FORMATS)}")
+    return _FORMATS[suffix]
 
 
 def graph(

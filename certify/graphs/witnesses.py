@@ -8,8 +8,7 @@ from flint import fmpz
 
 from certify.families.family import Family
 from certify.families.hub import family_from_json
-from certify.graphs.build import class_nodes, family_graph
-from certify.graphs.formats import format_of
+from certify.graphs.build import class_nodes, family_graph, format_of
 from certify.graphs.simple import Graph
 from certify.support import limits
 from certify.support.files import StrPath

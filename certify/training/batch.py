@@ -1,14 +1,16 @@
 """Labelled graphs in floating point, laid out so that each label has a gradient of its own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from certify.graphs.simple import Integers
 from certify.support import limits
-from certify.training.curves import Floats
+
+Floats = NDArray[np.floating[Any]]
 
 _REACHED = 20_000_000
 

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 from scipy.special import expit
 
-from certify.training.batch import Batch
-from certify.training.curves import Floats
+from certify.training.batch import Batch, Floats
 from certify.training.network import Network
 
 KNEE = 0.1

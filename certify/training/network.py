@@ -1,4 +1,4 @@
-"""A network in floating point: its outputs on a batch, and their derivatives."""
+"""A network in floating point: first weights, outputs on a batch, and their derivatives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from certify.graphs.simple import Mask
-from certify.training.batch import Batch
-from certify.training.curves import Curve, Floats
+from certify.training.batch import Batch, Floats
+from certify.training.layers import Curve
 
 _TIE = 1e-9
 """An output this small may be 0 in exact arithmetic, and is right for neither label."""
@@ -89,3 +89,27 @@ class Network:
     def fix(self, layer: int, place: tuple[int | slice, int], value: float) -> None:
         self.matrices[layer][place] = value
         self.free[layer][place] = False
+
+
+def inputs_of_layers(batch: Batch, width: int) -> list[int]:
+    """How many each has. After the first: the units below, their sums, and a bias."""
+    return [batch.first_inputs.shape[1], *[2 * width + 1] * (len(batch.levels) - 1)]
+
+
+def start(curves: Sequence[Curve], width: int, batch: Batch, rng: np.random.Generator) -> Network:
+    """Gaussian weights, with those of neighbours divided by the mean degree."""
+    *hidden, last = inputs_of_layers(batch, width)
+    matrices = [_gaussian(inputs, width, batch.degree, rng) for inputs in hidden]
+    matrices.append(0.1 * _gaussian(last, 1, batch.degree, rng))
+    network = Network(curves, matrices, [np.ones(matrix.shape, bool) for matrix in matrices])
+    for unit in range(matrices[0].shape[1]):  # The self weight of the input 1 is a second bias.
+        network.fix(0, (len(matrices[0]) // 2 - 1, unit), 0)
+    if batch.of_graphs:
+        network.fix(-1, (slice(len(matrices[-1]) // 2), 0), 0)
+    return network
+
+
+def _gaussian(inputs: int, units: int, degree: float, rng: np.random.Generator) -> Floats:
+    matrix: Floats = rng.normal(size=(inputs, units)) / np.sqrt(inputs)
+    matrix[neighbour_rows(matrix)] /= degree
+    return matrix

@@ -1,27 +1,81 @@
 """`certify.train`: fit a network with exact weights to labelled graphs, and test it exactly."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from certify.datasets.read import MANIFEST
 from certify.generate.decide import decide
 from certify.graphs.raw import AS_IT_IS, Reading
-from certify.inputs import Source
+from certify.inputs import Source, parse
+from certify.language.expression import Expression
 from certify.screening.architecture import architecture
 from certify.support import limits
 from certify.support.errors import InputError
+from certify.support.files import StrPath
+from certify.support.outputs import atomic
 from certify.support.progress import Progress, silent
-from certify.training.choice import choose
-from certify.training.family_data import family_data
-from certify.training.layers import layers_of
-from certify.training.method import Method
+from certify.training.batch import unfold
+from certify.training.data import Accuracy, Data, family_data
+from certify.training.layers import Layers, layers_of
+from certify.training.method import Method, best_attempt
 from certify.training.own_graphs import own_data
-from certify.training.trained import Trained, trained
+from certify.training.snapping import network_text
 
 _WIDTH = 256
 _RESTARTS = 1_000
+
+_DEEPEST = 3
+
+
+class Candidate(NamedTuple):
+    """An architecture that `auto` considered."""
+
+    layers: str
+    accuracy: Accuracy | None
+    """On the split `test`, or None if the architecture test ruled it out."""
+
+
+class Trained(NamedTuple):
+    """What `train` gives: a network with exact weights, and its exactly counted accuracies."""
+
+    layers: str
+    text: str
+    """The network file."""
+    network: Expression
+    """What that file says, for `decide`, `refute`, `to_torch` and the others."""
+    units: tuple[int, ...]
+    """How many are left in each layer."""
+    accuracy: dict[str, Accuracy]
+    """By split."""
+    notes: tuple[str, ...]
+    candidates: tuple[Candidate, ...] = ()
+    reason: str | None = None
+    """Why `auto` chose these layers."""
+
+    def write(self, path: StrPath) -> None:
+        with atomic(path) as file:
+            file.write(self.text.encode())
+
+
+def trained(data: Data, layers: Layers, method: Method, seed: int, progress: Progress) -> Trained:
+    depth = len(layers.words)
+    batch = unfold(data.quotients(depth), depth)
+    best = best_attempt(
+        layers.curves, batch, method, seed, lambda done, total: progress(str(layers), done, total)
+    )
+    text = network_text(best, layers, data.features, batch.of_graphs)
+    network = parse(text, "the trained network")
+    return Trained(
+        layers=str(layers),
+        text=text,
+        network=network,
+        units=tuple(matrix.shape[1] for matrix in best.matrices),
+        accuracy={name: items.accuracy(network) for name, items in data.splits.items()},
+        notes=data.notes,
+    )
 
 
 def train(
@@ -85,3 +139,35 @@ def _check_numbers(seed: int, width: int, restarts: int) -> None:
             raise InputError(f"{name} is a whole number, {least} or more")
     limits.within(width, _WIDTH, "units in a layer to train")
     limits.within(restarts, _RESTARTS, "restarts")
+
+
+def architectures() -> Iterator[Layers]:
+    """The simplest first: by depth, and then by the number of ReLU layers."""
+    for hidden in range(_DEEPEST):
+        choices = product(("relu", "trrelu"), repeat=hidden)
+        for words in sorted(choices, key=lambda words: words.count("relu")):
+            yield layers_of([*words, "id"])
+
+
+def choose(fit: Callable[[Layers], Trained], skip: bool) -> Trained:
+    """`-a auto`, by accuracy on larger graphs. With `skip`, the target is known to need ReLU."""
+    candidates, results = [], []
+    for layers in architectures():
+        if skip and architecture(layers.words).ruled_out:
+            candidates.append(Candidate(str(layers), None))
+            continue
+        results.append(fit(layers))
+        accuracy = results[-1].accuracy["test"]
+        candidates.append(Candidate(str(layers), accuracy))
+        if accuracy.share == 1:
+            break
+    shares = [result.accuracy["test"].share for result in results]
+    best = results[shares.index(max(shares))]
+    if max(shares) == 1:
+        reason = "it is the simplest that made no error on the split test, so no other was tried"
+    elif shares.count(max(shares)) > 1:
+        reason = "it is the simplest of those that did best on the split test"
+    else:
+        reason = "it did best on the split test"
+    note = "the split test had a say in the choice, so its accuracy may flatter the network"
+    return best._replace(candidates=tuple(candidates), reason=reason, notes=(*best.notes, note))

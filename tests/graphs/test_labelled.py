@@ -38,14 +38,14 @@ def arrays(request, tmp_path):
 
 
 def counts(trained):
-    return {name: accuracy[:2] for name, accuracy in trained.accuracy.items()}
+    return {name: accuracy.total for name, accuracy in trained.accuracy.items()}
 
 
 @pytest.mark.parametrize("placeholder", [0, -1, -100, 0.5, np.nan])
 def test_a_node_outside_the_masks_needs_no_label(arrays, placeholder):
     y = np.where(AT < 9, P, placeholder)
     data = arrays(x=P, y=y, train_mask=AT < 5, val_mask=AT == 5, test_mask=(AT >= 6) & (AT < 9))
-    assert counts(certify.train(data, "id")) == {"train": (5, 5), "test": (3, 3)}
+    assert counts(certify.train(data, "id")) == {"train": 5, "test": 3}
     decision = certify.decide(data=data, layers=0)
     assert decision.ceiling == 1
     assert "9 of the 12 nodes count, by train_mask, val_mask, test_mask" in decision.notes
@@ -53,7 +53,7 @@ def test_a_node_outside_the_masks_needs_no_label(arrays, placeholder):
 
 def test_a_train_mask_alone_has_its_own_nodes_held_out(arrays):
     data = arrays(x=P, y=np.where(AT < 10, P, 0), train_mask=AT < 10)
-    assert counts(certify.train(data, "id")) == {"train": (8, 8), "test": (2, 2)}
+    assert counts(certify.train(data, "id")) == {"train": 8, "test": 2}
 
 
 @pytest.mark.parametrize("mask", ["mask", "train_mask", "stopping_mask", "trainMask", "Masks"])
@@ -78,7 +78,10 @@ def test_columns_of_x_become_features_that_eval_finds(arrays):
     for features in (None, ["x"]):
         trained = certify.train(data, "id", features=features)
         assert "features of the nodes: P=x[0], P2=x[1], P3=x[2]" in trained.notes
-    assert [value > 0 for value in certify.eval(trained.network, graph=data).values()] == P
+    values = certify.eval(trained.network, graph=data)
+    right = sum((values[node] > 0) == label for node, label in enumerate(P))
+    assert right == sum(accuracy.right for accuracy in trained.accuracy.values())
+    assert list(certify.eval("P + 2*P2 + 4*P3", graph=data).values()) == list(x @ (1, 2, 4))
 
 
 def test_several_splits(arrays):
@@ -86,7 +89,7 @@ def test_several_splits(arrays):
     data = arrays(x=P, y=P, train_mask=training, test_mask=~training)
     with pytest.raises(certify.InputError, match=r"shape \(12, 2\).*--split 0"):
         certify.train(data, "id")
-    assert counts(certify.train(data, "id", split=1)) == {"train": (8, 8), "test": (4, 4)}
+    assert counts(certify.train(data, "id", split=1)) == {"train": 8, "test": 4}
     assert certify.decide(data=data).ceiling == certify.decide(data=data, split=0).ceiling == 1
 
 

@@ -9,12 +9,12 @@ from certify.datasets.read import read_split
 from certify.datasets.sample import values_on
 from certify.graphs.raw import Reading
 from certify.training.batch import unfold
-from certify.training.family_data import family_data
+from certify.training.data import family_data
 from certify.training.fit import Loss, Stage
 from certify.training.layers import layers_of
-from certify.training.network_file import network_text
+from certify.training.network import start
 from certify.training.own_graphs import own_data
-from certify.training.start import start
+from certify.training.snapping import network_text
 from tests.training.graphs import labelled
 
 ARCHITECTURES = ["id", "relu,id", "hardtanh,abs,id", "leaky_relu(1/3),clamp(-1, 2),id"]
