@@ -3,10 +3,11 @@
 Nothing here can make a claim pass. z3 can only confirm, give up, or expose a bug of ours.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import islice
+from time import monotonic
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from certify.checking.sign_claims import (
@@ -28,16 +29,19 @@ if TYPE_CHECKING:
 
 MOST_ASKED = 20_000
 """`auto` asks every sign claim up to so many, the lemmas first."""
-_EFFORT = {"auto": (30_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000)}
+_EFFORT = {"auto": (100_000, 1_000, 100_000), "z3": (5_000_000, 20_000, 4_000_000)}
 """For one question: z3's repeatable resource limit, milliseconds for what that overlooks, and
 its greatest length."""
 _STALLS_ABOVE = 6
 """Past this degree, z3 is asked the form without u at once."""
-_BATCH = 200
-"""Easy claims are asked so many at a time: a question costs more than its answer."""
+_FEW_CURVED = 100
+"""With more lemmas about curved walls, `auto` asks their form without u, at a fifth of the cost."""
+_PLAIN_BATCH, _LINEAR_BATCH, _CURVED_BATCH = 200, 20, 5
+"""So many claims share a question, which costs more than its answer. z3 sorts the roots of all the
+polynomials in a question, so the more roots they have in Θ, the fewer go together."""
 _REMEMBERED = 100_000
-_PATIENCE = 5
-"""`auto` stops asking when z3 has given up on this many claims."""
+_PATIENCE, _SECONDS = 5, 60
+"""`auto` stops asking when z3 has given up on this many claims, or after so long in all."""
 
 
 class _Z3:
@@ -58,13 +62,19 @@ class _Z3:
         import z3
 
         self.mode, self.running = mode, False
+        self.deadline = monotonic() + _SECONDS
         self.context = None
         if mode == "auto":
             with suppress(IndexError):
                 self.context = self.spare_contexts.pop()
         self.context = self.context or z3.Context()
         # This is `qfnra-nlsat` without its preparations, which take longer than most answers.
-        self.solver = z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=self.context).solver()
+        nlsat = z3.With(z3.Tactic("nlsat", self.context), factor=mode == "z3")
+        self.solver = z3.Then("simplify", "tseitin-cnf", nlsat, ctx=self.context).solver()
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return self.mode == "auto" and monotonic() > self.deadline
 
     def close(self) -> None:
         if self.mode == "auto" and not self.running:
@@ -117,15 +127,26 @@ class _Z3:
 
 def second_opinion(proof: "AnyProof", mode: Mode, file_bytes: int, progress: Progress) -> Settled:
     lemmas, plain, count = _chosen(proof, mode, file_bytes)
-    settled = Settled(mode, proof.sign_lemmas, complete=count == 0, claims=count)
     if not (total := len(lemmas) + len(plain)):
-        return settled
-    solver = _Z3(mode)
-    # Curved walls share no work, so z3 is far slower on a batch of such lemmas than on each alone.
-    left = _left_by_batches(lemmas, 1, solver, progress)
-    left += _left_by_batches(plain, _STALLS_ABOVE, solver, progress)
-    confirmed, without_u, given_up = total - len(left), 0, 0
+        return Settled(mode, proof.sign_lemmas, complete=count == 0, claims=count)
+    solver, left = _Z3(mode), list[SignClaim]()
+    confirmed = without_u = given_up = 0
+    for batch, removes_u in _batches(lemmas, plain, mode):
+        progress("z3", confirmed, total)
+        questions = [claim.without_u if removes_u else claim.conditions for claim in batch]
+        # A certificate has one family.
+        if (
+            len(batch) > 1
+            and not solver.is_out_of_time
+            and solver.refutes(questions, batch[0].family)
+        ):
+            confirmed += len(batch)
+            without_u += len(batch) if removes_u else 0
+        else:
+            left += batch
     for claim in left:
+        if given_up == _PATIENCE or solver.is_out_of_time:
+            break
         progress("z3", confirmed + given_up, total)
         stalls = claim.without_u and degree(claim.conditions) > _STALLS_ABOVE
         if not stalls and solver.refutes([claim.conditions], claim.family):
@@ -136,12 +157,11 @@ def second_opinion(proof: "AnyProof", mode: Mode, file_bytes: int, progress: Pro
         elif mode == "z3":
             stated = [f"{p} {'>' if strict else '>='} 0" for ((p, strict),) in claim.conditions]
             raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
-        elif (given_up := given_up + 1) == _PATIENCE:
-            break
+        else:
+            given_up += 1
     solver.close()
     asked = confirmed + given_up
-    counts = {"asked": asked, "confirmed": confirmed, "without_u": without_u}
-    return Settled(mode, proof.sign_lemmas, **counts, complete=asked == count, claims=count)
+    return Settled(mode, proof.sign_lemmas, asked, confirmed, without_u, asked == count, count)
 
 
 def _chosen(
@@ -162,18 +182,29 @@ def _chosen(
     return lemmas, plain, None
 
 
-def _left_by_batches(
-    claims: list[SignClaim], up_to_degree: int, solver: _Z3, progress: Progress
-) -> list[SignClaim]:
-    """Asks the easy claims many at a time, and gives those that remain to be asked alone."""
-    easy: list[SignClaim] = []
-    left: list[SignClaim] = []
+def _batches(
+    lemmas: list[SignClaim], plain: list[SignClaim], mode: Mode
+) -> Iterator[tuple[list[SignClaim], bool]]:
+    """Each claim is in one batch, and each batch says whether it is asked without u."""
+    linear, curved = _split(lemmas, lambda claim: degree(claim.conditions) <= 1)
+    is_quick = mode == "auto" and len(curved) > _FEW_CURVED
+    reduced, whole = _split(curved, lambda claim: is_quick and claim.without_u)
+    easy, hard = _split(plain, lambda claim: degree(claim.conditions) <= _STALLS_ABOVE)
+    for claims, size in (
+        (linear, _LINEAR_BATCH),
+        (reduced, _CURVED_BATCH),
+        (easy, _PLAIN_BATCH),
+        (whole + hard, 1),
+    ):
+        for start in range(0, len(claims), size):
+            yield claims[start : start + size], claims is reduced
+
+
+def _split(
+    claims: list[SignClaim], test: Callable[[SignClaim], object]
+) -> tuple[list[SignClaim], list[SignClaim]]:
+    passing: list[SignClaim] = []
+    others: list[SignClaim] = []
     for claim in claims:
-        (easy if degree(claim.conditions) <= up_to_degree else left).append(claim)
-    for start in range(0, len(easy), _BATCH):
-        progress("z3", start, len(claims))
-        batch = easy[start : start + _BATCH]
-        # A certificate has one family.
-        if not solver.refutes([claim.conditions for claim in batch], batch[0].family):
-            left += batch
-    return left
+        (passing if test(claim) else others).append(claim)
+    return passing, others

@@ -171,3 +171,19 @@ def test_z3_is_asked_the_sign_that_the_verdict_took(monkeypatch, wrong):
     monkeypatch.setattr(signs, "plain_sign", lambda p: next(answers, 1))
     many = with_lemmas([f"u1 + {k}" for k in range(1, 451)], [])
     assert certify.check(encoded(many)).code == "disagreement"
+
+
+def test_by_default_z3_is_asked_no_more_once_its_time_is_spent(monkeypatch):
+    monkeypatch.setattr(solver, "_SECONDS", -1)
+    signs = certify.check(encoded(ALL_RULES)).signs
+    assert (signs.asked, signs.complete) == (0, False)
+    assert certify.check(encoded(ALL_RULES), signs="z3").signs.complete
+
+
+def test_many_lemmas_about_curved_walls_are_asked_without_u_unless_z3_is_chosen(monkeypatch):
+    data = bytes(certify.prove(workload("fan-5", 1)))
+    assert certify.check(data).signs.without_u == 0
+    monkeypatch.setattr(solver, "_FEW_CURVED", 0)
+    quick, whole = (certify.check(data, signs=mode).signs for mode in ("auto", "z3"))
+    assert quick.confirmed == whole.confirmed == whole.claims
+    assert quick.without_u > whole.without_u == 0
