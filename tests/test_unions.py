@@ -11,11 +11,11 @@ from msgspec import UNSET, Struct, UnsetType
 import certify
 from certify.checking.decoding import recover
 from certify.kernel.core import proof, records, steps
-from certify.kernel.core.digest import step_digest
 from certify.kernel.core.expression import read_expression
 from certify.kernel.core.family import PAPER
-from certify.kernel.core.reader import point
+from certify.kernel.core.records import step_digest
 from certify.kernel.induction import rules
+from certify.kernel.induction.polynomials import point
 from certify.kernel.refutation import evaluate
 from certify.kernel.verdict import KINDS
 from certify.language import expression as language

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq_poly
 
-from certify.kernel.core.family import PAPER, U_HIGH, U_LOW, Family
-from certify.kernel.core.ring import PARAMETERS, RING, Poly
+from certify.kernel.core.family import PAPER, PARAMETERS, RING, U_HIGH, U_LOW, Family, Poly
 
 if TYPE_CHECKING:
     from certify.kernel.locality.verify import Locality

@@ -13,8 +13,7 @@ from certify.checking.sign_claims import (
     SignClaim,
 )
 from certify.kernel.core.budget import allowance, budget, spend
-from certify.kernel.core.family import Family
-from certify.kernel.core.ring import RING, Poly
+from certify.kernel.core.family import RING, Family, Poly
 from certify.support.errors import InputError
 from certify.support.outputs import atomic, make_folder
 

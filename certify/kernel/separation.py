@@ -12,16 +12,16 @@ from msgspec import UNSET, UnsetType
 from .core import reader
 from .core.errors import Rejected, at
 from .core.expression import read_expression
-from .core.family import PAPER, Family
+from .core.family import PAPER, PARAMETERS, Family, Point, Poly
 from .core.graphs import HubRecord, family_facts, family_lines, read_family
 from .core.proof import Proof, Tick, Way
-from .core.ring import PARAMETERS, Point, Poly, leading, mentions_n
 from .core.steps import Aggregate, cited
 from .induction import rules
 from .induction.arithmetic import divides, values_at
 from .induction.bounds import enclosure, plain_sign
 from .induction.by_cell import ByCell, Entry, Units, Vector, on_each_cell
 from .induction.partitions import from_runs
+from .induction.polynomials import leading, mentions_n, point, polynomials
 
 
 class SeparationRecord(reader.Record, frozen=True):
@@ -112,8 +112,8 @@ class Separation(Proof, frozen=True):
 def verify_separation(fields: Any, way: Way, tick: Tick) -> Separation:
     body = reader.shaped(fields, SeparationRecord)
     expression, family = read_expression(body.expression), read_family(body.family)
-    wall, positive, negative = reader.polynomials([body.wall, body.positive, body.negative])
-    low, high = reader.point(body.low), reader.point(body.high)
+    wall, positive, negative = polynomials([body.wall, body.positive, body.negative])
+    low, high = point(body.low), point(body.high)
     has_interior = all(low[v] < high[v] for v in PARAMETERS)
     if not (family.in_theta(low) and family.in_theta(high) and has_interior):
         raise Rejected("box", "the box is not inside Θ, or has no interior", rule="box")

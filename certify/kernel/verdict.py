@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .core import reader
 from .core.budget import allowance, budget
-from .core.digest import json_digest
 from .core.errors import Malformed, Undecided
 from .core.proof import Tick, Way, expression_lines
+from .core.records import json_digest
 from .core.steps import Feature
 
 if TYPE_CHECKING:

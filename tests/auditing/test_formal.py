@@ -53,9 +53,7 @@ def test_each_of_our_statements_is_pinned_and_has_a_row():
 
 
 def test_every_statement_is_also_proved_of_the_reals():
-    pinned = "".join(
-        (PROOFS / name / "Axioms.lean").read_text("utf-8") for name in audit.LIBRARIES
-    )
+    pinned = "".join((PROOFS / name / "Axioms.lean").read_text("utf-8") for name in audit.LIBRARIES)
     general = set(re.findall(r"^example : \w+ K := (\w+)", pinned, re.MULTILINE))
     text = code((PROOFS / "Beyond/Reals.lean").read_text("utf-8"))
     real = set(re.findall(r"^theorem (\w+)", text, re.MULTILINE))

@@ -13,7 +13,7 @@ import pytest
 import certify
 from certify.kernel.core import budget
 from certify.kernel.core.errors import KernelError
-from certify.kernel.core.expression import SMOOTH
+from certify.kernel.core.inexact import SMOOTH
 from certify.kernel.verdict import verify
 from certify.language.smooth import SMOOTH_NAMES
 from certify.language.to_json import statement

@@ -7,8 +7,8 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.core.ring import ALPHA as A
-from certify.kernel.core.ring import U1, U2
+from certify.kernel.core.family import ALPHA as A
+from certify.kernel.core.family import U1, U2
 from certify.kernel.verdict import verify
 from tests import plain
 from tests.kernel.forge import changed, encoded, outcome, product, split, sum_of, with_lemmas

@@ -7,10 +7,9 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.kernel.core import reader
 from certify.kernel.core.errors import Rejected
-from certify.kernel.core.family import PAPER
-from certify.kernel.core.ring import ALPHA, U1, U2, N
+from certify.kernel.core.family import ALPHA, PAPER, U1, U2, N
+from certify.kernel.induction.polynomials import point
 from certify.kernel.separation import BothSides
 from certify.kernel.verdict import verify
 from tests.samples import MARKERS, random_expression, random_theta
@@ -101,7 +100,7 @@ def test_the_criterion_on_other_queries(query, code):
 
 def test_an_even_power_of_the_wall_does_not_flip():
     g = U1 + U2 - ALPHA
-    sides = BothSides(PAPER, g, reader.point(BODY["low"]), reader.point(BODY["high"]))
+    sides = BothSides(PAPER, g, point(BODY["low"]), point(BODY["high"]))
     for k, signs in enumerate([(-1, -1), (-1, 1), (-1, -1), (-1, 1)]):
         q = N * g**k * (U1 - ALPHA) + 5
         assert (sides.eventually(q, 1), sides.eventually(q, -1)) == signs

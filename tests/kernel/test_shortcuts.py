@@ -10,8 +10,7 @@ import pytest
 from flint import fmpq
 
 import certify
-from certify.kernel.core.family import HIGH, LOW, PAPER, mirrored
-from certify.kernel.core.ring import ALPHA, RING, U1, U2, ZERO, N
+from certify.kernel.core.family import ALPHA, HIGH, LOW, PAPER, RING, U1, U2, ZERO, N
 from certify.kernel.core.steps import Aggregate, cited
 from certify.kernel.fast import shortcuts
 from certify.kernel.fast.tables import merged
@@ -23,7 +22,7 @@ from certify.kernel.induction.by_cell import (
     look_up,
     on_each_cell,
 )
-from certify.kernel.locality.signs import CellSigns
+from certify.kernel.locality.signs import CellSigns, mirrored
 from certify.kernel.locality.verify import ByRules
 from certify.kernel.verdict import verify
 from tests.kernel.forge import changed, encoded, left_to_derive, outcome

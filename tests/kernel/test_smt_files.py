@@ -2,7 +2,7 @@ import z3
 
 from certify.checking import smt
 from certify.checking.sign_claims import SignClaim
-from certify.kernel.core.ring import RING
+from certify.kernel.core.family import RING
 
 
 def test_claims_share_files_and_a_false_one_makes_its_file_satisfiable(monkeypatch, tmp_path):

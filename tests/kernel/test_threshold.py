@@ -10,7 +10,7 @@ import certify
 from certify.evaluate import quotient
 from certify.kernel.core.errors import Rejected
 from certify.kernel.core.expression import read_expression
-from certify.kernel.core.ring import N
+from certify.kernel.core.family import N
 from certify.kernel.induction.threshold import positive_from, values_from
 from tests import plain
 from tests.mutation.bases import bases

@@ -3,13 +3,12 @@
 Nothing here can make a claim pass. The costs are rough, and the same on every machine.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain
 from math import isqrt
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly, fmpz
 
 from .errors import Undecided
 
@@ -58,19 +57,3 @@ def pay_for_common_denominator(numbers: Collection[fmpq]) -> None:
 
 def poly_height(f: fmpq_poly) -> int:
     return f.numer().height_bits() + f.denom().bit_length()
-
-
-def size(polynomials: Iterable[fmpq_mpoly]) -> tuple[int, int]:
-    """The most terms that one of them has, and the height of all their coefficients."""
-    lists = list(map(fmpq_mpoly.coeffs, polynomials))
-    return max(map(len, lists), default=0), height(list(chain.from_iterable(lists)))
-
-
-def spend_on(p: fmpq_mpoly, more_bits: int | fmpz = 0) -> None:
-    """Pay for one pass over p, in which its coefficients grow by that many bits."""
-    spend(len(p) + 4, height(p.coeffs()) + more_bits)
-
-
-def pay_for_deduction(signs: int, lemmas: Collection[Collection[int]], cells: int) -> None:
-    """Pay for applying each lemma once, to sets of that many cells."""
-    spend(signs + sum(len(lemma) ** 2 for lemma in lemmas), cells // 32)

@@ -5,14 +5,14 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, assert_never
 
-from flint import fmpq, fmpq_poly, fmpz_mat
+from flint import fmpq_poly, fmpz_mat
 from msgspec import UNSET
 
 from . import reader, records
 from .budget import pay_for_common_denominator, spend
-from .digest import json_digest, step_digest
 from .errors import Malformed, at
 from .reader import number, shaped, within
+from .records import json_digest, step_digest
 from .steps import (
     Activate,
     Activation,
@@ -24,8 +24,6 @@ from .steps import (
     Matrix,
     One,
     PiecewisePolynomial,
-    RealFactor,
-    Smooth,
     Step,
     Total,
     cited,
@@ -57,11 +55,11 @@ def read_expression(value: Any, inexact: bool = False) -> Expression:
 
 
 def _any_activation(fields: dict[str, Any]) -> Activation:
-    if "smooth" in fields:
-        return read_smooth(shaped(fields, records.SmoothRecord))
-    if "factor" in fields:
-        return read_factor(shaped(fields, records.FactorRecord))
-    return read_activation(shaped(fields, records.ActivationRecord))
+    if "smooth" not in fields and "factor" not in fields:
+        return read_activation(shaped(fields, records.ActivationRecord))
+    from .inexact import read_factor, read_smooth
+
+    return read_smooth(fields) if "smooth" in fields else read_factor(fields)
 
 
 def read_activation(record: records.ActivationRecord) -> PiecewisePolynomial:
@@ -180,38 +178,3 @@ def estar() -> Expression:
         {"op": "linear", "terms": [["1", 6], ["-1", 3], ["4", 0]]},
     ]
     return read_expression({"activations": [relu], "steps": steps})
-
-
-SMOOTH = ("tanh", "sigmoid", "erf", "softsign", "gelu", "gelu_tanh", "silu", "mish", "softplus")
-"""These have no argument after the first. `elu` has one."""
-
-OPERANDS = {
-    "pi": 0,
-    **dict.fromkeys(("sqrt", "exp", "log", "sin", "cos", *SMOOTH), 1),
-    **dict.fromkeys(("+", "-", "*", "/", "^"), 2),
-}
-"""The words of a constant, beside rationals."""
-
-CONSTANT_WORDS = 1_000
-
-
-def read_smooth(record: records.SmoothRecord) -> Smooth:
-    if record.smooth not in (*SMOOTH, "elu"):
-        raise Malformed("expression", "no such smooth activation", found=ascii(record.smooth))
-    if len(record.arguments) != (1 if record.smooth == "elu" else 0):
-        raise Malformed("expression", "`elu` has one argument, and the others none")
-    return Smooth(record.smooth, [number(text) for text in record.arguments])
-
-
-def read_factor(record: records.FactorRecord) -> RealFactor:
-    within(len(record.factor), CONSTANT_WORDS, "words in a constant")
-    postfix: list[fmpq | str] = []
-    depth = 0
-    for word in record.factor:
-        postfix.append(word if word in OPERANDS else number(word))
-        depth += 1 - OPERANDS.get(word, 0)
-        if depth < 1:
-            raise Malformed("expression", "a word of a constant lacks an operand", found=word)
-    if depth != 1:
-        raise Malformed("expression", "a constant's words leave one value")
-    return RealFactor(postfix)

@@ -5,11 +5,22 @@
 
 from collections.abc import Sequence
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from msgspec import Struct
 
 from .errors import Rejected
-from .ring import ALPHA, ONE, U1, U2, ZERO, N, Point, Poly
+
+Poly = fmpq_mpoly
+"""In N, u1, u2 and α, with rational coefficients."""
+Point = tuple[fmpq, ...]
+"""Values of (N, u1, u2, α). Where N plays no part it is 0."""
+
+RING = fmpq_mpoly_ctx.get(("N", "u1", "u2", "alpha"), "lex")
+N, U1, U2, ALPHA = RING.gens()
+ZERO, ONE = RING.constant(0), RING.constant(1)
+
+PARAMETERS = (1, 2, 3)
+"""The places of u1, u2 and α in a point or a monomial."""
 
 
 class Family(Struct, frozen=True, eq=False):
@@ -44,7 +55,7 @@ def feature_values(features: Sequence[Sequence[int]], index: int) -> Sequence[in
     return features[index - 1]
 
 
-# The two tracks share one range. `mirrored`, and the removal of u from a lemma, rest on that.
+# The two tracks share one range. The mirror between them, and the removal of u from a lemma, rest on that.
 U_LOW, U_HIGH = fmpq(1, 4), fmpq(1, 3)
 ALPHA_LOW, ALPHA_HIGH = fmpq(1, 2), fmpq(2, 3)
 
@@ -66,21 +77,3 @@ PAPER = Family(
     judged=0,
     ranges=((U_LOW, U_HIGH), (U_LOW, U_HIGH), (ALPHA_LOW, ALPHA_HIGH)),
 )
-
-
-def mirrored(p: Poly) -> Poly:
-    """p with u1 and u2 exchanged. That exchange maps Θ onto itself."""
-    return p.compose(N, U2, U1, ALPHA)
-
-
-def is_cylindrical(p: Poly) -> bool:
-    _, in_u1, in_u2, _ = p.degrees()
-    return in_u1 <= 0 or in_u2 <= 0
-
-
-def in_a(i: int, q: Poly) -> bool:
-    """Membership of A_0 = ℝ + Nℝ[N, α] or A_i = ℝ + Nℝ[N, u_i, α]."""
-    if q.is_constant():
-        return True
-    _, in_u1, in_u2, _ = q.degrees()
-    return (i == 1 or in_u1 == 0) and (i == 2 or in_u2 == 0) and (q % N).is_constant()

@@ -13,9 +13,8 @@ from msgspec import UnsetType, to_builtins
 
 from .budget import spend
 from .errors import Malformed
-from .family import PAPER, Family
+from .family import ALPHA, ONE, PAPER, RING, ZERO, Family, N
 from .reader import Record, within
-from .ring import ALPHA, ONE, RING, ZERO, N
 
 BRANCHES, COPIES = 15, 10**6
 

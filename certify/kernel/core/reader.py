@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from itertools import accumulate
 from types import UnionType
 from typing import Any, TypeVar
@@ -10,9 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from flint import fmpq, fmpz
 
-from .budget import pay_for_common_denominator
 from .errors import Malformed
-from .ring import RING, ZERO, Point, Poly
 
 FILE_BYTES, STEPS, CELLS, DIGITS = 256 * 2**20, 1_000_000, 100_000, 100_000
 DEGREE, PIECE_DEGREE, NESTING = 500, 64, 100
@@ -20,11 +17,8 @@ DEGREE, PIECE_DEGREE, NESTING = 500, 64, 100
 _POSITIVE = "[1-9][0-9]*+"
 _NUMBER = re.compile(f"0|-?{_POSITIVE}(?:/{_POSITIVE})?")
 _ROW = re.compile(f"(?:-?{_POSITIVE} |0 )++/ {_POSITIVE}")
-_FACTORS = "".join(rf"(?:\*({v})(?:\^([2-9]|[1-9][0-9]+))?)?" for v in RING.names())
-_TERM = re.compile(rf"(?:\*([1-9][0-9/]*+))?{_FACTORS}")
 
 T = TypeVar("T")
-Term = tuple[tuple[int, ...], fmpq]
 
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -95,10 +89,6 @@ def number(text: str) -> fmpq:
     return value
 
 
-def point(texts: tuple[str, str, str]) -> Point:
-    return (fmpq(0), *map(number, texts))
-
-
 def row(text: str) -> tuple[list[fmpz], fmpz]:
     """A matrix row's integers and their denominator."""
     _numeral(_ROW.fullmatch(text), "a matrix row", text)
@@ -109,37 +99,3 @@ def row(text: str) -> tuple[list[fmpz], fmpz]:
     gcds = accumulate(entries, fmpz.gcd, initial=denominator)
     _numeral(fmpz(1) in gcds, "in lowest terms", text)
     return entries, denominator
-
-
-def term(sign: str, word: str) -> Term:
-    match = _TERM.fullmatch("*" + word)
-    if match is None or sign not in ("+", "-"):
-        raise Malformed("polynomial", "not a polynomial's term", found=ascii(f"{sign} {word}"))
-    digits, *found = match.groups("")
-    powers = tuple(map(_power, found[::2], found[1::2]))
-    within(max(powers), DEGREE, "for a degree")
-    value = number(digits or "1")
-    return powers, value if sign == "+" else -value
-
-
-def _power(variable: str, exponent: str) -> int:
-    if exponent:
-        return int(exponent[:4])  # Four digits are enough to show that it is past the limit.
-    return 1 if variable else 0
-
-
-def polynomial(text: str, term: Callable[[str, str], Term] = term) -> Poly:
-    """A caller with many to read passes a `term` that remembers its results."""
-    if text == "0":
-        return ZERO
-    words = ("- " + text[1:] if text.startswith("-") else "+ " + text).split(" ")
-    terms = dict(map(term, words[::2], [*words[1::2], ""]))
-    if 2 * len(terms) != len(words):
-        raise Malformed("polynomial", "a monomial occurs twice", found=ascii(text))
-    if "/" in text:
-        pay_for_common_denominator(terms.values())
-    return RING.from_dict(terms)
-
-
-def polynomials(texts: list[str]) -> list[Poly]:
-    return [polynomial(text) for text in texts]

@@ -1,25 +1,21 @@
-"""The JSON shapes of an expression, as docs/format.md gives them."""
+"""The JSON shape of an expression, and the digests that `--against` binds (docs/format.md)."""
 
+from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, json
+from msgspec.structs import asdict
 
 from .reader import Record
+
+_LISTS = ("bias", "self", "neigh", "total")
 
 
 class ActivationRecord(Record, frozen=True):
     breakpoints: list[str]
     values: list[str]
     pieces: list[list[str]]
-
-
-class SmoothRecord(Record, frozen=True):
-    smooth: str
-    arguments: list[str]
-
-
-class FactorRecord(Record, frozen=True):
-    factor: list[str]
 
 
 class OneRecord(Record, frozen=True, tag_field="op", tag="one"):
@@ -72,3 +68,39 @@ class ExpressionRecord(Record, frozen=True):
     activations: list[dict[str, Any]]
     steps: list[dict[str, Any]]
     """Each is read as a StepRecord by itself, so that an error can name its number."""
+
+
+def json_digest(value: object) -> str:
+    """Of compact JSON with sorted keys."""
+    return sha256(json.encode(value, order="sorted")).hexdigest()
+
+
+def step_digest(record: StepRecord, steps: Sequence[str], activations: Sequence[str]) -> str:
+    """Of a well-formed step, from the digests of the earlier steps and of the activations.
+
+    Every field of the record counts: one that has no place of its own is added at the end, unless
+    the file leaves it out. A numeral has one spelling and no bar or semicolon, so the text has one
+    reading.
+    """
+    fields = asdict(record)
+    op, times = record.__struct_config__.tag, fields.pop("times", 1)
+    cited = ";".join(_take_cited(fields, steps))
+    activation = fields.pop("activation", None)
+    parts = ["" if activation is None else activations[activation]]
+    parts += [";".join(fields.pop(name, None) or ()) for name in _LISTS]
+    for name, value in sorted(fields.items()):
+        if value is not UNSET:
+            parts.append(f"{name}={json.encode(value).decode()}")
+    rest = "|".join(parts)
+    for _ in range(times):  # A run of ◇ has the digest of that many single ones.
+        cited = sha256(f"{op}|{cited}|{rest}".encode()).hexdigest()
+    return cited
+
+
+def _take_cited(fields: dict[str, Any], steps: Sequence[str]) -> list[str]:
+    """Remove the fields that cite steps, and give the citations with digests for numbers."""
+    cited = sorted(f"{number} {steps[arg]}" for number, arg in fields.pop("terms", ()))
+    cited += [steps[arg] for arg in fields.pop("inputs", ())]
+    if "arg" in fields:
+        cited.append(steps[fields.pop("arg")])
+    return cited

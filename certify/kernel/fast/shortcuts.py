@@ -11,8 +11,7 @@ from typing import assert_never
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from ..core.budget import spend
-from ..core.family import PAPER, Family
-from ..core.ring import ALPHA, ONE, U1, U2, ZERO, N, Poly
+from ..core.family import ALPHA, ONE, PAPER, U1, U2, ZERO, Family, N, Poly
 from ..core.steps import (
     Activate,
     Aggregate,

@@ -18,8 +18,7 @@ from operator import add
 from msgspec import Struct
 
 from ..core.budget import spend
-from ..core.family import HIGH, LOW
-from ..core.ring import RING, N, Poly
+from ..core.family import HIGH, LOW, RING, N, Poly
 from ..induction.by_cell import ByCell, Units, everywhere, on_each_cell
 from ..locality.signs import CellSigns
 from .tables import Monomial, Row, Term, collected, merged, of_units, pay_for_row

@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from ..core.budget import height, size, spend
-from ..core.ring import RING, N, Poly
+from ..core.budget import height, spend
+from ..core.family import RING, N, Poly
 from ..core.steps import Matrix, integer_product
+from ..induction.arithmetic import size
 from ..induction.by_cell import ByCell, Units, Vector, distinct, everywhere, on_each_cell
 from ..induction.partitions import Partition
 

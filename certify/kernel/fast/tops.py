@@ -26,8 +26,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpz_mat
 
 from ..core.errors import at
-from ..core.family import PAPER
-from ..core.ring import ZERO, N
+from ..core.family import PAPER, ZERO, N
 from ..core.steps import Layer, Matrix, PiecewisePolynomial, tail_degree
 from ..induction import rules
 from ..induction.arithmetic import line_at

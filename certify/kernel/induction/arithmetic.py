@@ -3,7 +3,7 @@
 The files that hold the mathematics call these, so that they need not count costs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial, reduce
 from itertools import chain
 from math import prod
@@ -11,8 +11,8 @@ from operator import add
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
-from ..core.budget import height, poly_height, size, spend, spend_on
-from ..core.ring import ONE, RING, ZERO, Point, Poly
+from ..core.budget import height, poly_height, spend
+from ..core.family import ONE, RING, ZERO, Point, Poly
 from ..core.steps import Matrix, integer_product
 from .by_cell import Entry, Units, distinct, on_each_cell
 
@@ -142,3 +142,19 @@ def up_to_scale(p: Poly) -> str:
     """A text that nonzero polynomials share exactly if they are multiples of each other."""
     spend_on(p)
     return str(p / p.leading_coefficient())
+
+
+def size(polynomials: Iterable[Poly]) -> tuple[int, int]:
+    """The most terms that one of them has, and the height of all their coefficients."""
+    lists = list(map(Poly.coeffs, polynomials))
+    return max(map(len, lists), default=0), height(list(chain.from_iterable(lists)))
+
+
+def spend_on(p: Poly, more_bits: int | fmpz = 0) -> None:
+    """Pay for one pass over p, in which its coefficients grow by that many bits."""
+    spend(len(p) + 4, height(p.coeffs()) + more_bits)
+
+
+def pay_for_deduction(signs: int, lemmas: Collection[Collection[int]], cells: int) -> None:
+    """Pay for applying each lemma once, to sets of that many cells."""
+    spend(signs + sum(len(lemma) ** 2 for lemma in lemmas), cells // 32)

@@ -2,8 +2,7 @@
 
 from flint import fmpq, fmpq_poly
 
-from ..core.family import HIGH, LOW
-from ..core.ring import Point, Poly
+from ..core.family import HIGH, LOW, Point, Poly
 from .arithmetic import on_half_line, shifted, split_by_sign
 
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from ..core.budget import spend
-from ..core.ring import Poly
+from ..core.family import Poly
 from . import partitions
 from .partitions import Partition, common_refinement
 

@@ -11,8 +11,7 @@ from typing import Protocol, assert_never
 from flint import fmpq
 
 from ..core.errors import Rejected, at
-from ..core.family import Family, feature_values
-from ..core.ring import RING
+from ..core.family import RING, Family, feature_values
 from ..core.steps import (
     Activate,
     Aggregate,

@@ -7,8 +7,7 @@ from flint import fmpq, fmpz
 from msgspec.structs import replace
 
 from ..core.errors import Rejected, at
-from ..core.family import PAPER, Family
-from ..core.ring import ALPHA, U1, U2, N, Poly
+from ..core.family import ALPHA, PAPER, U1, U2, Family, N, Poly
 from ..core.steps import Activation, Expression, activation_of, cited, piecewise
 from . import rules
 from .by_cell import ByCell, Entry, Vector, on_each_cell

@@ -13,8 +13,7 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from ..core import reader
 from ..core.budget import height, spend
 from ..core.errors import Rejected, require_equal
-from ..core.family import ALPHA_HIGH, ALPHA_LOW, PAPER, U_HIGH, U_LOW
-from ..core.ring import RING, Poly
+from ..core.family import ALPHA_HIGH, ALPHA_LOW, PAPER, RING, U_HIGH, U_LOW, Poly
 from .cells import Known, Walls
 from .records import Cell, LocalityRecord
 from .signs import CellSigns

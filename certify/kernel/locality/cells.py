@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from ..core.errors import Rejected
-from ..core.family import is_cylindrical
-from ..core.ring import Poly, mentions_n
+from ..core.family import Poly
 from ..induction.arithmetic import up_to_scale
+from ..induction.polynomials import mentions_n
 from .records import Cell
 
 
@@ -71,3 +71,8 @@ def check_cover(cells: list[Cell], walls: Walls) -> Known:
 def cell_range(first: int, end: int) -> int:
     """The set of the cells from `first` up to, but without, `end`."""
     return (1 << end) - (1 << first)
+
+
+def is_cylindrical(p: Poly) -> bool:
+    _, in_u1, in_u2, _ = p.degrees()
+    return in_u1 <= 0 or in_u2 <= 0

@@ -6,11 +6,11 @@ from typing import NamedTuple, assert_never
 from flint import fmpq, fmpq_poly
 
 from ..core.errors import Rejected, at
-from ..core.family import HIGH, LOW, U_HIGH, U_LOW
-from ..core.reader import number, polynomial
-from ..core.ring import RING, ZERO, Point, Poly, mentions_n
+from ..core.family import HIGH, LOW, RING, U_HIGH, U_LOW, ZERO, Point, Poly
+from ..core.reader import number
 from ..induction.arithmetic import add_product, power, times_square
 from ..induction.bounds import enclosure, nowhere_positive
+from ..induction.polynomials import mentions_n, polynomial
 from .cells import Walls
 from .records import Lemma, Product, Split, Sum
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import and_
 
-from ..core.budget import pay_for_deduction
 from ..core.errors import Rejected
-from ..core.family import mirrored
-from ..core.ring import Poly, leading
+from ..core.family import ALPHA, U1, U2, N, Poly
+from ..induction.arithmetic import pay_for_deduction
 from ..induction.bounds import plain_sign
 from ..induction.by_cell import ByCell, Entry, Units, everywhere, look_up, on_each_cell
+from ..induction.polynomials import leading
 from .cells import Known, Walls, cell_range
 from .records import Lemma
 
@@ -83,3 +83,8 @@ class CellSigns:
 
     def _truth(self, sign: int) -> ByCell[int]:
         return everywhere(sign // ALWAYS) if abs(sign) == ALWAYS else self.truth_of(sign)
+
+
+def mirrored(p: Poly) -> Poly:
+    """p with u1 and u2 exchanged. That exchange maps Θ onto itself."""
+    return p.compose(N, U2, U1, ALPHA)

@@ -3,13 +3,13 @@
 import re
 from functools import cache, lru_cache, partial
 
-from ..core import reader
 from ..core.budget import spend
 from ..core.errors import Malformed, Rejected, at, require_equal
 from ..core.family import PAPER
 from ..induction import partitions
 from ..induction.by_cell import ByCell, Entry, Units, Vector, on_each_cell
 from ..induction.partitions import Partition
+from ..induction.polynomials import polynomial, term
 from .records import Cases, StepClaim
 
 _NATURAL = "(?:0|[1-9][0-9]{0,8})"
@@ -20,7 +20,7 @@ class StatedVectors:
     """A text that occurs again is read only once."""
 
     def __init__(self, cells: int) -> None:
-        self.polynomial = cache(partial(reader.polynomial, term=lru_cache(2**16)(reader.term)))
+        self.polynomial = cache(partial(polynomial, term=lru_cache(2**16)(term)))
         self.partition = cache(partial(read_partition, cells=cells))
 
     def equal_to(self, derived: Vector, claim: StepClaim) -> Vector:

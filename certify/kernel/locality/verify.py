@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from ..core import reader
 from ..core.errors import Rejected, at, require_equal
 from ..core.expression import read_expression
-from ..core.family import PAPER, in_a
+from ..core.family import ONE, PAPER, N, Poly
 from ..core.proof import Proof, Tick, Way
-from ..core.ring import ONE, Poly
 from ..core.steps import Step, activation_of, cited, tail_degree
 from ..induction import rules
 from ..induction.arithmetic import weighted_sum
 from ..induction.by_cell import ByCell, Entry, Vector, distinct, known_sign
+from ..induction.polynomials import polynomials
 from . import bookkeeping
 from .cells import Walls, check_cover
 from .lemmas import LemmaChecker
@@ -85,7 +85,7 @@ def verify_locality(fields: Any, way: Way, tick: Tick) -> Locality:
     body = reader.shaped(fields, LocalityRecord)
     expression = read_expression(body.expression)
     with at(rule="polynomials"):
-        walls = Walls(reader.polynomials(body.polynomials), reader.polynomials(body.auxiliary))
+        walls = Walls(polynomials(body.polynomials), polynomials(body.auxiliary))
     with at(rule="cells"):
         bookkeeping.check_cell_count(body.cells, walls)
         known = check_cover(body.cells, walls)
@@ -155,6 +155,14 @@ def _conditions(q: Vector) -> list[tuple[str, Entry, int]]:
         ("w1", weighted_sum([ONE, ONE], [plus1, minus1]), 0),
         ("w2", weighted_sum([ONE, ONE], [plus2, minus2]), 0),
     ]
+
+
+def in_a(i: int, q: Poly) -> bool:
+    """Membership of A_0 = ℝ + Nℝ[N, α] or A_i = ℝ + Nℝ[N, u_i, α]."""
+    if q.is_constant():
+        return True
+    _, in_u1, in_u2, _ = q.degrees()
+    return (i == 1 or in_u1 == 0) and (i == 2 or in_u2 == 0) and (q % N).is_constant()
 
 
 def _require_local(q: Vector) -> None:

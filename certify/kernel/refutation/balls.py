@@ -15,8 +15,8 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from ..core.budget import height, poly_height, spend
 from ..core.errors import Rejected
-from ..core.expression import OPERANDS
 from ..core.family import feature_values
+from ..core.inexact import OPERANDS
 from ..core.steps import (
     Activate,
     Activation,

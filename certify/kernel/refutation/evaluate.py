@@ -7,9 +7,8 @@ from typing import NamedTuple, assert_never
 from flint import fmpq, fmpq_mat
 
 from ..core.budget import height, spend
-from ..core.family import Family, feature_values
+from ..core.family import Family, Point, feature_values
 from ..core.graphs import Graph
-from ..core.ring import Point
 from ..core.steps import (
     Activate,
     Activation,
