@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from certify.kernel.core.errors import Malformed, Rejected
-from certify.kernel.core.expression import read_expression
 from certify.kernel.verdict import KINDS as KINDS
 from certify.kernel.verdict import Verified
 from certify.support.errors import InputError
@@ -60,6 +59,7 @@ def _read(source: "Source") -> "Expression":
 
 
 def digest_of(expression: "Expression") -> str:
+    from certify.kernel.core.expression import read_expression
     from certify.language.to_json import statement
 
     try:

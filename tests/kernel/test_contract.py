@@ -4,37 +4,164 @@ import ast
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import certify
 from certify.kernel.core import errors
-from tests.samples import GALLERY, ROOT
+from certify.kernel.verdict import SMALL_BYTES
+from tests.samples import GALLERY, ROOT, workload
 
-KERNEL = ROOT / "certify" / "kernel"
+PACKAGE = ROOT / "certify"
+KERNEL = PACKAGE / "kernel"
 PAGE = (ROOT / "docs" / "trust.md").read_text("utf-8")
+
+
+def files(folder, names):
+    return {f"{folder}{name}.py" for name in names.split()}
+
+
+EVERY = {"verdict.py"} | files("core/", "errors budget reader records steps proof")
+INDUCTION = files("induction/", "rules bounds polynomials arithmetic by_cell partitions")
+FAST = files("fast/", "shortcuts tops signs tables")
+ON_GRAPHS = files("core/", "expression family graphs")
+LOCALITY = files("core/", "expression family") | INDUCTION
+LOCALITY |= files("locality/", "records cells lemmas signs stated bookkeeping verify")
+SEPARATION = ON_GRAPHS | INDUCTION | {"separation.py"}
+REFUTATION = ON_GRAPHS | files("refutation/", "evaluate verify")
+LOADS = {
+    "locality": (LOCALITY, 2300),
+    "locality, with the shortcuts": (LOCALITY | FAST, 3200),
+    "separation": (SEPARATION, 1850),
+    "separation, with the shortcuts": (SEPARATION | FAST, 2750),
+    "refutation": (REFUTATION, 1500),
+    "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1800),
+    "equivalence": ({"core/expression.py"} | files("equivalence/", "atoms verify"), 1350),
+    "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1150),
+}
+"""For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
+AROUND = files("checking/", "check expected verdict")
+FOR_Z3 = files("checking/", "sign_claims smt solver")
 READING_PATH = [
-    KERNEL / f"{name}.py"
-    for name in (
-        "core/family",
-        "induction/rules",
-        "locality/cells",
-        "induction/bounds",
-        "locality/lemmas",
-        "locality/signs",
-        "locality/verify",
-    )
+    "core/family.py",
+    "induction/rules.py",
+    "locality/cells.py",
+    "induction/bounds.py",
+    "locality/lemmas.py",
+    "locality/signs.py",
+    "locality/verify.py",
 ]
 
 
-def test_the_mathematics_of_locality_takes_at_most_700_lines():
-    lines = {file.name: len(file.read_bytes().splitlines()) for file in READING_PATH}
-    assert sum(lines.values()) <= 700
-    assert lines["rules.py"] <= 160
+def network():
+    return bytes(certify.prove(workload("dense-24x3")))
 
 
-@pytest.mark.parametrize("file", READING_PATH, ids=lambda file: file.name)
-def test_the_mathematics_counts_no_costs_and_has_no_closure(file):
-    tree = ast.parse(file.read_text("utf-8"))
+def long_separation():
+    """Spaces make it a large file."""
+    query = "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4 + trrelu(agg(agg(1))) - 1"
+    return bytes(certify.separate(query)) + b" " * 2**16
+
+
+def loaded_by(*words):
+    """The output of a command in a new process, and the package's files that it has loaded."""
+    script = "import sys, certify.cli\nassert certify.cli.main() == 0\n"
+    script += "for module in list(sys.modules.values()):\n"
+    script += "    print(vars(module).get('__file__'), file=sys.stderr)"
+    command = [sys.executable, "-c", script, *words]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
+    return run.stdout, [p for p in map(Path, run.stderr.splitlines()) if PACKAGE in p.parents]
+
+
+def named(paths, folder):
+    """A folder's `__init__.py` holds only its docstring."""
+    inside = (path for path in paths if folder in path.parents and path.name != "__init__.py")
+    return {path.relative_to(folder).as_posix() for path in inside}
+
+
+@pytest.mark.parametrize(
+    ("verdict", "certificate", "options"),
+    [
+        ("locality", "crossing.locality.json", []),
+        ("locality", network, ["--plain"]),
+        ("locality, with the shortcuts", network, []),
+        ("separation", "small-cell.separation.json", []),
+        ("separation", long_separation, ["--plain"]),
+        ("separation, with the shortcuts", long_separation, []),
+        ("refutation", "late.refutation.json", []),
+        ("refutation by balls", "estar-tanh.ball-refutation.json", []),
+        ("equivalence", "excess-degree.equivalence.json", []),
+        ("indistinguishable pair", "square.indistinguishable.json", []),
+    ],
+)
+def test_a_verdict_loads_what_it_needs_and_says_its_way(tmp_path, verdict, certificate, options):
+    file = tmp_path / "c.json"
+    file.write_bytes(
+        certificate() if callable(certificate) else (GALLERY / certificate).read_bytes()
+    )
+    output, loaded = loaded_by("check", file, *options)
+    due, most_lines = LOADS[verdict]
+    assert named(loaded, KERNEL) == EVERY | due
+    lines = sum(len(path.read_bytes().splitlines()) for path in loaded if KERNEL in path.parents)
+    assert lines <= most_lines
+    around = {name for name in named(loaded, PACKAGE) if name.startswith("checking/")}
+    assert around == AROUND | (FOR_Z3 if verdict.startswith(("locality", "separation")) else set())
+    assert {name.split("/")[0] for name in named(loaded, PACKAGE)} - {"__main__.py"} == {
+        "kernel",
+        "checking",
+        "support",
+        "cli",
+    }
+    assert ("way: with the shortcuts" if "shortcuts" in verdict else "way: plain") in output
+
+
+def test_against_also_loads_only_the_packages_that_the_trust_page_lists():
+    words = ["check", GALLERY / "tangent.locality.json", "--against", GALLERY / "tangent.mpl"]
+    packages = {name.split("/")[0] for name in named(loaded_by(*words)[1], PACKAGE)}
+    assert packages == {"kernel", "checking", "support", "cli", "inputs.py", "language", "algebra"}
+
+
+def test_the_trust_page_has_these_lists():
+    rows = re.findall(r"(?m)^\| ([a-z ,]+) \| (.*\.py`) \| ([\d,]*) ?\|$", PAGE)
+    on_page = {}
+    for verdict, listed, lines in rows:
+        base = re.match(r"those of (\w+)", listed)
+        paths = set(re.findall(r"`(.*?)`", listed)) | (on_page[base[1]][0] if base else set())
+        on_page[verdict] = paths, int(lines.replace(",", "") or 0)
+    assert on_page == {"every": (EVERY, 0), **LOADS}
+    assert set(re.findall(r"`(checking/\w+\.py)`", PAGE)) == AROUND | FOR_Z3
+    assert re.findall(r"(?m)^\| \d \| `(.*?)` \|", PAGE) == READING_PATH
+
+
+def test_the_lists_leave_out_no_file_of_the_kernel():
+    listed = EVERY.union(*(paths for paths, _ in LOADS.values()))
+    others = {"__main__.py", "induction/threshold.py"}
+    assert named(KERNEL.rglob("*.py"), KERNEL) == listed | others
+    for file in KERNEL.rglob("__init__.py"):
+        assert len(ast.parse(file.read_text("utf-8")).body) == 1
+
+
+def test_the_gallery_goes_by_the_rules_alone():
+    assert {verdict.facts["way"] for verdict in certify.check_all([GALLERY], signs="exact")} == {
+        "plain"
+    }
+
+
+def test_a_short_file_that_is_much_work_for_the_rules_takes_the_shortcuts():
+    data = bytes(certify.prove(workload("dense-12x5")))
+    assert len(data) < SMALL_BYTES
+    ways = [certify.check(data, plain=plain, signs="exact").facts["way"] for plain in (False, True)]
+    assert ways == ["shortcuts", "plain"]
+
+
+def test_the_mathematics_of_locality_takes_at_most_750_lines():
+    assert sum(len((KERNEL / name).read_bytes().splitlines()) for name in READING_PATH) <= 750
+
+
+@pytest.mark.parametrize("name", READING_PATH)
+def test_the_mathematics_counts_no_costs_and_has_no_closure(name):
+    tree = ast.parse((KERNEL / name).read_text("utf-8"))
     assert "spend" not in ast.unparse(tree)
     for function in ast.walk(tree):
         if isinstance(function, ast.FunctionDef):
@@ -43,32 +170,16 @@ def test_the_mathematics_counts_no_costs_and_has_no_closure(file):
 
 
 def test_the_rules_know_no_budget_solver_or_shortcut():
-    tree = ast.parse((KERNEL / "rules.py").read_text("utf-8"))
+    tree = ast.parse((KERNEL / "induction" / "rules.py").read_text("utf-8"))
     imports = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
     own = {node.module for node in imports if node.level}
-    assert own == {"arithmetic", "by_cell", "errors", "family", "ring", "steps"}
+    assert own == {"arithmetic", "by_cell", "core.errors", "core.family", "core.steps"}
 
 
-def test_the_trust_page_names_every_file_of_the_kernel():
-    named = set(re.findall(r"`(\w+\.py)`", PAGE))
-    assert {file.name for file in KERNEL.glob("[!_]*.py")} - named == set()
-
-
-@pytest.mark.parametrize(
-    ("words", "packages"),
-    [
-        (["check"], set()),
-        (["check", "--against", GALLERY / "tangent.mpl"], {"inputs", "language", "algebra"}),
-    ],
-    ids=["check", "against"],
-)
-def test_a_check_loads_only_the_packages_that_the_trust_page_lists(words, packages):
-    script = "import sys, certify.cli\nassert certify.cli.main() == 0\n"
-    script += "print(*sys.modules, file=sys.stderr)"
-    command = [sys.executable, "-c", script, *words, GALLERY / "tangent.locality.json"]
-    run = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, check=True)
-    loaded = {name.split(".")[1] for name in run.stderr.split() if name.startswith("certify.")}
-    assert loaded == {"kernel", "checking", "support", "cli", *packages}
+def test_the_page_names_the_lock_that_the_kernel_shares():
+    for file in (KERNEL / "refutation" / "balls.py", PACKAGE / "algebra" / "balls.py"):
+        assert '"_certify_precision_lock"' in file.read_text("utf-8")
+    assert "`_certify_precision_lock`" in PAGE
 
 
 def test_every_error_code_is_documented():

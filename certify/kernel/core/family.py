@@ -55,7 +55,7 @@ def feature_values(features: Sequence[Sequence[int]], index: int) -> Sequence[in
     return features[index - 1]
 
 
-# The two tracks share one range. The mirror between them, and the removal of u from a lemma, rest on that.
+# The two tracks share one range. Their exchange, and the removal of u from a lemma, rest on that.
 U_LOW, U_HIGH = fmpq(1, 4), fmpq(1, 3)
 ALPHA_LOW, ALPHA_HIGH = fmpq(1, 2), fmpq(2, 3)
 
