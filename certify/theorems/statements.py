@@ -233,7 +233,9 @@ def _equivalence(claim: claims.EquivalenceClaim) -> Statement:
         "Expr.ActivationsIn (K := K) EventuallyConstant equivalent",
         "BooleanEquivalent (K := K) equivalent expression",
     )
-    says = "The expression is Boolean equivalent to one with eventually constant activations."
+    says = (
+        "On undirected graphs, the expression is Boolean equivalent to an eventually constant one."
+    )
     return Statement(says, top.blocks, lines)
 
 

@@ -20,9 +20,10 @@ def small_budget(monkeypatch):
     monkeypatch.setattr(budget, "PER_BYTE", budget.PER_BYTE // 16)
 
 
+@pytest.mark.parametrize("way", ["plain", "shortcuts"])
 @pytest.mark.parametrize("make", HOSTILE, ids=lambda make: make.__name__)
-def test_a_hostile_file_is_stopped(small_budget, make):
-    found = outcome(make())
+def test_a_hostile_file_is_stopped(small_budget, make, way):
+    found = outcome(make(), way=way)
     assert (found["verdict"], found["code"]) == ("undecided", "budget")
 
 

@@ -1,6 +1,7 @@
 """What docs/trust.md and docs/format.md say of the code is true."""
 
 import ast
+import json
 import re
 import subprocess
 import sys
@@ -59,9 +60,12 @@ def network():
 
 
 def long_separation():
-    """Spaces make it a large file."""
-    query = "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4 + trrelu(agg(agg(1))) - 1"
-    return bytes(certify.separate(query)) + b" " * 2**16
+    """E⋆ + 0·◇◇1. Spaces make it a large file."""
+    certificate = json.loads((GALLERY / "estar.separation.json").read_bytes())
+    steps = certificate["expression"]["steps"]
+    steps.append({"op": "agg", "arg": 0, "times": 2})
+    steps.append({"op": "linear", "terms": [["1", len(steps) - 2], ["0", len(steps) - 1]]})
+    return json.dumps(certificate).encode() + b" " * SMALL_BYTES
 
 
 def loaded_by(*words):

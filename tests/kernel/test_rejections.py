@@ -15,10 +15,11 @@ def test_the_unspoiled_certificates_verify(name):
     assert outcome(getattr(forge, name)) == {"verdict": "verified"}
 
 
+@pytest.mark.parametrize("way", ["plain", "shortcuts"])
 @pytest.mark.parametrize("name", MISTAKES)
-def test_a_mistake_is_found_where_it_is(name):
+def test_a_mistake_is_found_where_it_is(name, way):
     certificate, due = MISTAKES[name]
-    found = outcome(certificate)
+    found = outcome(certificate, way=way)
     assert {key: found.get(key) for key in due} == due
 
 

@@ -1,8 +1,8 @@
-"""Equivalence certificates: two expressions that are positive at the same nodes of all graphs.
+"""Equivalence certificates: two expressions that accept the same nodes of all undirected graphs.
 
 Each lemma is a list of linear inequalities in the atoms, of which at least one holds at every
-node. It follows by linear arithmetic at one node, or by summing an earlier lemma. The graphs are
-undirected: a sum over neighbours uses that a neighbour has a neighbour.
+node. It follows by linear arithmetic at one node, or by summing an earlier lemma. A sum over
+neighbours uses that a neighbour has a neighbour, which fails in a directed graph.
 """
 
 from collections.abc import Sequence

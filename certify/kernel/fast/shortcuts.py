@@ -6,7 +6,7 @@ Its whole vector is formed only if a stated step or a flat unit needs it.
 """
 
 from collections.abc import Callable, Sequence
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
@@ -30,10 +30,12 @@ from ..core.steps import (
 from ..induction import rules
 from ..induction.arithmetic import weighted_sums
 from ..induction.by_cell import Vector
-from ..locality.signs import CellSigns
 from . import tops
 from .tables import matrix_of, one_unit
 from .tops import Top
+
+if TYPE_CHECKING:  # A separation loads nothing of locality/.
+    from ..locality.signs import CellSigns
 
 _LONG_SUM = 8
 """A sum with more terms is a row of a matrix."""
@@ -72,14 +74,14 @@ class Vectors:
     `new_signs` answers for steps whose signs are checked already.
     """
 
-    def __init__(self, steps: Sequence[Step], new_signs: Callable[[], CellSigns]) -> None:
+    def __init__(self, steps: Sequence[Step], new_signs: Callable[[], "CellSigns"]) -> None:
         self.steps, self.new_signs = steps, new_signs
         self._wholes: dict[int, Vector] = {}
         self._tops: dict[int, Top] = {}
         self._long_sums: dict[int, tuple[Top, int]] = {}
         """For long sums that are still to come: the product that has each, and its unit there."""
 
-    def derive(self, number: int, signs: CellSigns) -> Vector:
+    def derive(self, number: int, signs: "CellSigns") -> Vector:
         """The same as `rules.derive`."""
         step = self.steps[number]
         if isinstance(step, Layer) and step.activation and tail_degree(step.activation) == 0:
@@ -91,7 +93,7 @@ class Vectors:
     def state(self, number: int, vector: Vector) -> None:
         self._wholes[number] = vector
 
-    def postpone(self, number: int, signs: CellSigns) -> None:
+    def postpone(self, number: int, signs: "CellSigns") -> None:
         """Reject a step where `rules.derive` would, and leave its vector until it is asked for."""
         result = self._by_tops(number, signs)
         if isinstance(result, Top):
@@ -120,10 +122,10 @@ class Vectors:
                 self._wholes[i] = tops.vector_of(self._tops[i])
         return self._wholes[number]
 
-    def _by_rule(self, step: Step, signs: CellSigns) -> Vector:
+    def _by_rule(self, step: Step, signs: "CellSigns") -> Vector:
         return derive(step, [self.whole(i) for i in cited(step)], PAPER, signs)
 
-    def _by_tops(self, number: int, signs: CellSigns) -> Vector | Top:
+    def _by_tops(self, number: int, signs: "CellSigns") -> Vector | Top:
         step = self.steps[number]
         inputs = [self.top(i) for i in cited(step)]
         match step:
@@ -195,7 +197,7 @@ class Vectors:
             rows[number] = row
         return rows
 
-    def _linear_layer(self, layer: Layer, rows: int, signs: CellSigns) -> Vector:
+    def _linear_layer(self, layer: Layer, rows: int, signs: "CellSigns") -> Vector:
         """`rules.layer`, for a few units without an activation. No sign is consulted.
 
         If the input is a wide layer without one too, its vector would be dear. A matrix times that

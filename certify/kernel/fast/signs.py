@@ -14,14 +14,17 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import lcm
 from operator import add
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from ..core.budget import spend
 from ..core.family import HIGH, LOW, RING, N, Poly
 from ..induction.by_cell import ByCell, Units, everywhere, on_each_cell
-from ..locality.signs import CellSigns
 from .tables import Monomial, Row, Term, collected, merged, of_units, pay_for_row
+
+if TYPE_CHECKING:
+    from ..locality.signs import CellSigns
 
 Coefficients = dict[Monomial, Row]
 """One polynomial for each unit, in one case."""
@@ -29,7 +32,7 @@ SomeSigns = Sequence[int | None]
 """For each unit its sign, or None if that is still to be found."""
 
 
-def signs_of(terms: Sequence[Term], units: int, bits: int, signs: CellSigns) -> ByCell[Row]:
+def signs_of(terms: Sequence[Term], units: int, bits: int, signs: "CellSigns") -> ByCell[Row]:
     """On each cell, the sign of each unit's sum of terms. It is 0 for the zero polynomial alone."""
     if not terms:
         return everywhere((0,) * units)

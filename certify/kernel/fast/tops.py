@@ -21,7 +21,7 @@ stays below d. ∎
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq, fmpz_mat
 
@@ -31,10 +31,12 @@ from ..core.steps import Layer, Matrix, PiecewisePolynomial, tail_degree
 from ..induction import rules
 from ..induction.arithmetic import line_at
 from ..induction.by_cell import ByCell, Units, Vector, everywhere, on_each_cell
-from ..locality.signs import CellSigns
 from . import tables
 from .signs import signs_of
 from .tables import Row, Table
+
+if TYPE_CHECKING:
+    from ..locality.signs import CellSigns
 
 _D1 = [[tables.integer_terms(count // N) for count in row] for row in PAPER.quotient]
 _S = [tables.integer_terms(size // N) for size in PAPER.sizes]
@@ -80,7 +82,7 @@ def total(top: Top) -> Top:
 
 
 def activate(
-    sigma: PiecewisePolynomial, top: Top, whole: Callable[[list[int]], Vector], signs: CellSigns
+    sigma: PiecewisePolynomial, top: Top, whole: Callable[[list[int]], Vector], signs: "CellSigns"
 ) -> Vector | Top:
     """(4): the vector σ(q), or its top if a tail has a slope. `whole` gives some units of q.
 
