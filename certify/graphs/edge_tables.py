@@ -222,7 +222,7 @@ class _Edges:
             self._require_plain(self.first)
         table = _joined(
             [*own, *self.numbers],
-            np.array([-2, -1] * self.copies_of_first + self.listed).reshape(-1, 2).T + 2,
+            np.array([-2, -1] * self.copies_of_first + self.listed, np.int64).reshape(-1, 2).T + 2,
         )
         for name in table.names:
             if name[0] in "([{" and not name.endswith((")", "]", "}")):

@@ -61,6 +61,7 @@ class _Lines:
 
     def rows(self, text: str) -> Iterator[Row]:
         in_preamble = True
+        is_plain = not any(mark in text for mark in ",;\t\"'")
         for number, line in enumerate(StringIO(text, newline=None), 1):
             if "#" in line and (declaration := _FEATURE.match(line.lstrip())):
                 self._read_features(number, *declaration.groups())
@@ -70,7 +71,7 @@ class _Lines:
             if "#" in line:
                 _refuse_hash(_HASH_IN_EDGE.match(" ".join(_words(line))), number)
                 line = line.partition("#")[0]
-            words = _words(line)
+            words = line.split() if is_plain else _words(line)
             # networkx writes an edge's attributes after it, in braces.
             if len(words) > 2 and words[2].startswith("{"):
                 del words[2:]

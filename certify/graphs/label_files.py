@@ -70,7 +70,8 @@ class _Nodes:
     def __init__(self, graph: RawGraph) -> None:
         self.size, self.are_all = len(graph.names), graph.lists_nodes
         exact = {str(name): number for number, name in enumerate(graph.names)}
-        loose = {whole_number(" ".join(tidy(name).split())): at for name, at in exact.items()}
+        odd = ((name, at) for name, at in exact.items() if not name.isdigit())
+        loose = {whole_number(" ".join(tidy(name).split())): at for name, at in odd}
         self.numbers = loose | exact
 
     def find(self, name: str) -> int | None:

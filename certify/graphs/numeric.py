@@ -46,7 +46,7 @@ def read_matrix_market(path: StrPath) -> RawGraph:
     # Spaces separate the numbers, so a comma is a decimal comma. Fortran's exponent is D.
     entries = "\n" * sizes[0].count("\n") + text[sizes.end() :].replace(",", ".")
     width = {"pattern": 0, "complex": 2}.get(field, 1) + (2 if sizes[3] else 0)
-    table = _numbers(re.sub(r"d(?=[-+0-9])", "e", entries), width)
+    table = _numbers(entries.replace("d", "e"), width)
     lowest = 1 if symmetry == "skew-symmetric" else 0
     in_array = size**2 if symmetry == "general" else (size - lowest) * (size - lowest + 1) // 2
     if len(table) != (due := int(sizes[3] or in_array)):

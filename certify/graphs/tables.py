@@ -34,7 +34,7 @@ def tidy(text: str) -> str:
 
 def whole_number(name: str) -> str:
     """`7` for `7.0` or `7e+00`. Any other name stays as it is."""
-    if _AS_FLOAT.fullmatch(name) and (value := Decimal(name)) == int(value):
+    if not name.isdigit() and _AS_FLOAT.fullmatch(name) and (value := Decimal(name)) == int(value):
         return str(int(value))
     return name
 

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from certify.datasets.read import MANIFEST
 from certify.generate.decide import decide
 from certify.graphs.raw import AS_IT_IS, Reading
-from certify.inputs import Source, parse
+from certify.inputs import Source, as_expression, parse
 from certify.language.expression import Expression
+from certify.language.printing import as_read
 from certify.screening.architecture import architecture
 from certify.support import limits
 from certify.support.errors import InputError
@@ -26,7 +27,6 @@ from certify.training.snapping import network_text
 
 _WIDTH = 256
 _RESTARTS = 1_000
-
 _DEEPEST = 3
 
 
@@ -110,17 +110,16 @@ def train(
         raise InputError("--target and --no-skip go with -a auto")
     reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
     if isinstance(data, str | os.PathLike) and os.path.exists(os.path.join(data, MANIFEST)):
-        if (
-            reading._replace(features=features or None) != AS_IT_IS
-            or test is not None
-            or target is not None
-        ):
+        if reading != AS_IT_IS or test is not None or target is not None:
             raise InputError("--test, --target and the options for reading are for your own graphs")
         # `dataset` takes no target but one that is certified to need ReLU.
         read, needs_relu = family_data(data, seed), True
     else:
-        read = own_data(data, test, reading, seed)
-        needs_relu = target is not None and decide(target).verdict == "needs-relu"
+        read, needs_relu = own_data(data, test, reading, seed), False
+        if target is not None:
+            query = as_expression(target)
+            needs_relu = decide(query).verdict == "needs-relu"
+            read = read._replace(notes=(*read.notes, f"the target, as read: {as_read(query)}"))
     fit = partial(trained, read, method=Method(width, restarts), seed=seed, progress=progress)
     if given is None:
         if "test" not in read.splits:

@@ -105,6 +105,13 @@ def test_the_largest_graphs_are_held_out_and_have_no_say():
     assert first.accuracy["test"].right + second.accuracy["test"].right == 30
 
 
+def test_the_target_is_shown_as_it_was_read():
+    result = certify.train(labelled(0, [20] * 5), "auto", target="◇P > 1", restarts=1, width=2)
+    assert any(
+        note.startswith("the target, as read: ") and "agg(P)" in note for note in result.notes
+    )
+
+
 def test_masks_choose_the_nodes():
     [graph] = labelled(0, [60])
     for node, attributes in graph.nodes(data=True):
