@@ -2,6 +2,9 @@
 
 from certify.algebra.enclosures import Enclosure as Enclosure
 from certify.auditing.audit import audit as audit
+from certify.bridge.read import from_torch as from_torch
+from certify.bridge.read import to_torch as to_torch
+from certify.bridge.replay import replay as replay
 from certify.checking.check import check as check
 from certify.checking.check import check_all as check_all
 from certify.checking.read_off import at as at
@@ -29,9 +32,6 @@ from certify.support.errors import InputError as InputError
 from certify.support.errors import NoClaim as NoClaim
 from certify.support.errors import Rejected as Rejected
 from certify.theorems.compiling import lean as lean
-from certify.torch.from_torch import from_torch as from_torch
-from certify.torch.replay import replay as replay
-from certify.torch.to_torch import to_torch as to_torch
 from certify.training.own_loop import centre as centre
 from certify.training.own_loop import growth_penalty as growth_penalty
 from certify.training.own_loop import has_collapsed as has_collapsed

@@ -3,10 +3,12 @@
 None is adapted to certify. The classes are model-labelled.
 """
 
-from torch.nn.utils import parametrizations, prune
+from importlib import import_module
 
 from certify.screening.verdicts import Kind
 from tests.zoo import F, gnn, nn, torch, utils
+
+parametrizations, prune = nn.utils.parametrizations, import_module("torch.nn.utils.prune")
 
 WIDTH = 4
 

@@ -12,6 +12,7 @@ torch = pytest.importorskip("torch", reason="needs the torch extra")
 pyg = pytest.importorskip("torch_geometric", reason="needs the torch extra")
 
 nn, F, gnn, utils = torch.nn, torch.nn.functional, pyg.nn, pyg.utils
+ONE_HOT = ["1 - P", "P"]
 SIZES = ({0: torch.export.Dim("nodes")}, {1: torch.export.Dim("edges")})
 
 
@@ -440,7 +441,9 @@ def features(model, feature):
 
 
 def inputs(model):
-    """The columns of x, where the model would run on others too."""
+    """The columns of x, where the model runs on two."""
+    if getattr(model, "width", 1) == 2:
+        return ONE_HOT
     return ["P"] if not list(model.parameters()) else None
 
 

@@ -2,7 +2,9 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
+from certify.cli.usage import add_usage, usage_of
 from certify.inputs import SUFFIXES, load, parse
 from certify.language.expression import Expression
 from certify.support.errors import InputError, UnreadableFile
@@ -12,22 +14,23 @@ def add_input(parser: ArgumentParser) -> None:
     files = "a .mpl file, a network (.json), a torch export (.pt2), or - for standard input"
     parser.add_argument("input", nargs="?", metavar="INPUT", help=files)
     parser.add_argument("-e", dest="text", metavar="EXPRESSION", help="an expression, as INPUT")
+    add_usage(parser)
 
 
 def read_input(args: Namespace) -> Expression:
     """The expression that `add_input` asked for."""
     if (args.input is None) == (args.text is None):
         raise InputError("give one INPUT file, or -e 'EXPRESSION'")
-    if args.input is None:
-        return parse(args.text)
-    return _load(args.input)
+    usage = usage_of(args)
+    return parse(args.text) if args.input is None else _load(args.input, usage)
 
 
-def read_option(word: str | None) -> Expression | None:
+def read_option(word: str | None, args: Namespace) -> Expression | None:
     """The INPUT after `--against` or `--target`, if there is one."""
+    usage = usage_of(args)
     if word is None:
         return None
-    return parse(word[3:]) if word.startswith("-e=") else _load(word)
+    return parse(word[3:]) if word.startswith("-e=") else _load(word, usage)
 
 
 def spare(source: str, output: str | None) -> None:
@@ -36,7 +39,11 @@ def spare(source: str, output: str | None) -> None:
         raise InputError(f"{output} is an input; write the result to another file")
 
 
-def _load(word: str) -> Expression:
+def _load(word: str, usage: dict[str, Any]) -> Expression:
+    if usage and word.lower().endswith(".pt2"):
+        from certify.bridge.read import from_torch
+
+        return from_torch(word, **usage)
     try:
         return load(word)
     except UnreadableFile as error:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from certify.checking.check import check_all
 from certify.checking.expected import KINDS
 from certify.cli.output import progress_bar, report
+from certify.cli.usage import add_usage, usage_of
 from certify.support.errors import Status, worst
 
 
@@ -13,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
     parser.add_argument("--kind", choices=KINDS, help="require this kind")
     parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
+    add_usage(parser)
     plain = "apply the rules alone, without the shortcuts for large certificates"
     parser.add_argument("--plain", action="store_true", help=plain)
     signs = "which sign claims z3 is asked too: up to 20,000 (the default), all, or none"
@@ -27,10 +29,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Status:
     against = target = None
-    if args.against is not None or args.target is not None:
+    if args.against is not None or args.target is not None or usage_of(args):
         from certify.cli.arguments import read_option
 
-        against, target = read_option(args.against), read_option(args.target)
+        against, target = read_option(args.against, args), read_option(args.target, args)
     statuses = []
     with progress_bar() as progress:
         for verdict in check_all(

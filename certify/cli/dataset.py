@@ -5,12 +5,12 @@ from inspect import signature
 from pathlib import Path
 
 from certify.algebra.numbers import exact
+from certify.bridge.read import is_export
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, progress_bar, report
 from certify.cli.usage import add_usage
 from certify.datasets.dataset import dataset
 from certify.support.errors import InputError, Status
-from certify.torch.read import is_export
 
 _COUNTS = {
     "seed": "the same seed gives the same files",
@@ -53,15 +53,17 @@ def run(args: Namespace) -> Status:
             args.output,
             train_n=_range(args.train_n),
             test_n=_range(args.test_n),
-            target=read_option(args.target),
-            model=Path(args.model) if exported else read_option(args.model),
+            target=read_option(args.target, args),
+            model=Path(args.model) if exported else read_option(args.model, args),
             inputs=args.columns,
             output=args.part,
+            threshold=args.threshold,
             progress=progress,
             **{name: getattr(args, name) for name in _COUNTS},
         )
     model = manifest.get("model", {"wrong": {}, "notes": ()})
     how = " in floating point" if model.get("observed") else ""
+    how += " at the best threshold" if model.get("open_threshold") else ""
     lines = [f"wrote {one_line(args.output)}"]
     for name, count in manifest["splits"].items():
         lines.append(f"  {name}: {count} instances")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, progress_bar, report
+from certify.cli.usage import add_usage
 from certify.report.explanation import explain
 from certify.support.errors import Status
 
@@ -29,11 +30,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--cell", type=int, metavar="K", help="show the vectors on one cell whole")
     parser.add_argument("--alpha", metavar="α", help="where the map is cut, such as 3/5")
     parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")
+    add_usage(parser)
 
 
 def run(args: Namespace) -> Status:
     options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
-    options |= {"against": read_option(args.against), "target": read_option(args.target)}
+    options |= {
+        "against": read_option(args.against, args),
+        "target": read_option(args.target, args),
+    }
     with progress_bar() as progress:
         shown = explain(args.certificate, *args.output, **options, progress=progress)
     record = {"file": args.certificate, "kind": shown.kind, "digest": shown.digest}

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 from certify.cli.arguments import add_input, read_input, read_option
 from certify.cli.claims import refutation_lines
 from certify.cli.output import fail, one_line, progress_bar, report
+from certify.cli.usage import usage_of
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.refute import refute
+from certify.language.printing import as_read
 from certify.support.errors import InputError, NoClaim, Status, UnwritableFile
 from certify.support.outputs import all_or_nothing
 
 if TYPE_CHECKING:
-    from certify.torch.replay import Replay
+    from certify.bridge.replay import Replay
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,9 +33,10 @@ def run(args: Namespace) -> Status:
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
     _check_files(args, list(files.values()))
     with all_or_nothing(files.values()):
-        expression, target = read_input(args), read_option(args.target)
+        expression, target = read_input(args), read_option(args.target, args)
     with progress_bar() as progress:
         certificate = refute(expression, target=target, progress=progress)
+    replays = _replays(args, certificate)  # One that contradicts it raises an error.
     certificate.write(args.output)
     lacking = None
     for name, file in files.items():
@@ -43,7 +46,8 @@ def run(args: Namespace) -> Status:
             raise
         except (InputError, NoClaim) as error:  # The certificate stands without that graph.
             lacking = error.status, f"the certificate is written, but {file} is not: {error}"
-    _report(args, certificate.data, _replays(args, certificate))
+    read = {"query": as_read(expression)} | ({"target": as_read(target)} if target else {})
+    _report(args, read, certificate.data, replays)
     return fail(*lacking, args.json) if lacking else Status.OK
 
 
@@ -70,15 +74,18 @@ def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
     """The graphs run through the user's own model, if there is one and torch is installed."""
     if args.no_replay or not str(args.input).lower().endswith(".pt2") or not find_spec("torch"):
         return []
-    from certify.torch.replay import replay
+    from certify.bridge.replay import replay
 
-    return replay(args.input, certificate)
+    return replay(args.input, certificate, **usage_of(args))
 
 
-def _report(args: Namespace, data: dict[str, Any], replays: "list[Replay]") -> None:
+def _report(
+    args: Namespace, read: dict[str, str], data: dict[str, Any], replays: "list[Replay]"
+) -> None:
     graph, pair, remarks = data["graph"], data["pair"], data["remarks"]
     lines = [
         f"wrote {one_line(args.output)}, not yet checked",
+        *(f"{key}: {text}" for key, text in read.items()),
         *refutation_lines(data, "E⋆" if args.target is None else "the target"),
         *(f"replay of {result}" for result in replays),
         *(f"note: {one_line(note)}" for note in remarks.get("notes", [])),
@@ -87,8 +94,9 @@ def _report(args: Namespace, data: dict[str, Any], replays: "list[Replay]") -> N
         shared = {key: pair["plus"][key] for key in ("n", "value")}
         pair = shared | {end: witness["theta"] for end, witness in pair.items()}
     least = remarks.get("least", False)
-    record = {"file": args.output, "graph": graph | {"least": least}, "pair": pair}
-    if "family" in data:
-        record["family"] = data["family"]
+    record = {"file": args.output, **read, "graph": graph | {"least": least}, "pair": pair}
+    record |= {
+        key: where[key] for key, where in (("family", data), ("rival", remarks)) if key in where
+    }
     record |= {"notes": remarks.get("notes", []), "replays": [r.record() for r in replays]}
     report(args, record, "\n".join(lines))

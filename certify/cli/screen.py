@@ -5,17 +5,16 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from certify.bridge.interface import Usage
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, report
 from certify.cli.usage import add_usage
 from certify.screening.architecture import architecture
 from certify.screening.goals import goal_of, names_a_pattern
-from certify.screening.one_model import Options
-from certify.screening.screen import screenings
+from certify.screening.screen import Options, screenings
 from certify.support.errors import InputError, Status, worst
 from certify.support.outputs import atomic, empty_folder
 from certify.support.workers import Workers
-from certify.torch.interface import Usage
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -58,8 +57,8 @@ def run(args: Namespace) -> Status:
         raise InputError("give INPUT files or folders, -e 'EXPRESSION' or -a LAYERS")
     by_name = names_a_pattern(args.target) and not os.path.exists(args.target)
     options = Options(
-        goal_of(args.target if by_name else read_option(args.target), args.pattern),
-        Usage(args.columns, args.part),
+        goal_of(args.target if by_name else read_option(args.target, args), args.pattern),
+        Usage(args.columns, args.part, args.threshold),
         weights=not args.no_weights,
         replay=not args.no_replay,
         observe=args.observe,

@@ -6,6 +6,7 @@ from typing import Any
 from certify.cli.arguments import read_option
 from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
+from certify.cli.usage import add_usage
 from certify.support.errors import Status
 from certify.support.outputs import atomic
 from certify.training.data import Accuracy
@@ -35,6 +36,7 @@ def configure(parser: ArgumentParser) -> None:
     add_label_options(parser)
     target = "the query behind your labels, which tells auto what to skip; no fit sees it"
     parser.add_argument("--target", metavar="INPUT", help=target)
+    add_usage(parser)
 
 
 def run(args: Namespace) -> Status:
@@ -43,7 +45,7 @@ def run(args: Namespace) -> Status:
             _one_or_many(args.data),
             args.layers,
             test=_one_or_many(args.test),
-            target=read_option(args.target),
+            target=read_option(args.target, args),
             skip=not args.no_skip,
             progress=progress,
             **label_options(args),

@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import fmpz
 
+from certify.bridge.interface import Part, Threshold, Usage
 from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import Target, separated
@@ -18,7 +19,6 @@ from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import all_or_nothing, empty_folder
 from certify.support.progress import Progress, silent
-from certify.torch.interface import Part, Usage
 
 INSTANCES = 1_000_000
 N_DIGITS = 1_000
@@ -42,6 +42,7 @@ def dataset(
     model: Any = None,
     inputs: Sequence[str] | None = None,
     output: Part | None = None,
+    threshold: Threshold | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
     """Write the splits `train`, `test` and `hard` to a new folder, and give its manifest.
@@ -52,7 +53,7 @@ def dataset(
     _check_options(train, test, pairs, train_n, test_n)
     empty_folder(folder)
     labelling = separated(target, progress)
-    usage = Usage(inputs, output, len(labelling.family.features))
+    usage = Usage(inputs, output, threshold, len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)
     # A target may accept few of the small graphs, and the default range is cut to fit E⋆.
     widens = target is not None and train_n == _TRAIN_N
@@ -73,7 +74,7 @@ def dataset(
             *sampler.at_most(pairs, Random(f"{seed} failures"), test_n, hard=True),
         ]
         manifest["model"], failures = _errors(judge, graphs, graphs_up_to)
-        splits["failures"] = {graph: {"model": value} for graph, value in failures.items()}
+        splits["failures"] = failures.graphs
     manifest["splits"] = {name: len(split) for name, split in splits.items()}
     write_dataset(os.fspath(folder), manifest, labelling, splits, graphs_up_to, progress)
     return manifest
@@ -108,9 +109,11 @@ def _errors(
             )
         require_buildable(judge.target.family, every, "; lower the range of N")
         summary = {"observed": True}
+    if judge.threshold is None:
+        summary["open_threshold"] = True
     failures = {name: judge.failures(split) for name, split in graphs.items()}
     fresh = failures.pop("failures")
-    wrong = {name: len(found) for name, found in failures.items()}
+    wrong = {name: found.wrong for name, found in failures.items()}
     return {"wrong": wrong, "notes": judge.notes, **summary}, fresh
 
 

@@ -2,94 +2,118 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
-from flint import fmpq
+import numpy as np
 
-from certify.algebra.enclosures import Enclosure
-from certify.checking.check import check
+from certify.bridge.counterexample import verified_cases
+from certify.bridge.interface import Usage
+from certify.bridge.model import TorchModel
+from certify.bridge.read import fused, is_export, read_model
+from certify.circuit.refusals import Unsupported
 from certify.datasets.sample import values_on
 from certify.datasets.target import Target
 from certify.evaluate.balls import classes_of, enclosures
 from certify.families.theta import Instance
 from certify.graphs.build import class_nodes, family_graph
-from certify.graphs.witnesses import FamilyWitness, witnesses
+from certify.graphs.witnesses import FamilyWitness
 from certify.inputs import as_expression
 from certify.language.expression import Expression
-from certify.pt2.refusals import Unsupported
-from certify.support.errors import CertifyError, NoClaim
+from certify.support.errors import NoClaim
 from certify.support.progress import Progress, silent
-from certify.torch.interface import Usage
-from certify.torch.model import TorchModel
-from certify.torch.read import is_export, read_model
 
-Failures = dict[Instance, str]
-"""The misclassified graphs, each with the model's value."""
+
+class _Seen(NamedTuple):
+    graph: Instance
+    accepted: bool
+    """By the target."""
+    score: Any
+    text: str
+
+
+class Failures(NamedTuple):
+    wrong: int
+    """How many graphs are misclassified; for an open threshold, at the best one."""
+    graphs: dict[Instance, dict[str, Any]]
+    """Each with the keys that its record has in the split `failures`."""
+
+
+def _failures(seen: list[_Seen], threshold: float | None) -> Failures:
+    """Without a threshold they come in pairs that are out of order, so that one of each is wrong.
+
+    There are as many as can be formed, which is the number of errors at the best threshold.
+    """
+    if threshold is not None:
+        wrong = [each for each in seen if (each.score > threshold) != each.accepted]
+        return Failures(len(wrong), {each.graph: {"model": each.text} for each in wrong})
+    ascending = sorted(seen, key=lambda each: each.score)
+    accepted = [each for each in ascending if each.accepted]
+    paired: list[_Seen] = []
+    for rejected in (each for each in ascending if not each.accepted):
+        if accepted and accepted[0].score <= rejected.score:
+            paired += [rejected, accepted.pop(0)]
+    graphs = {each.graph: {"model": each.text, "pair": k // 2} for k, each in enumerate(paired)}
+    return Failures(len(paired) // 2, graphs)
 
 
 class Exact:
     def __init__(self, model: Expression, target: Target) -> None:
         self.model, self.target, self.notes = model, target, model.notes
+        self.threshold = None if model.provenance.open_threshold else 0
 
     def failures(self, graphs: Iterable[Instance]) -> Failures:
-        graphs, family = list(graphs), self.target.family
-        truths = values_on(self.target.query, family, graphs)
-        if not self.model.exact:
-            found = (self._enclosed(graph) for graph in graphs)
-            rows = zip(graphs, found, truths, strict=True)
-            return {graph: str(value) for graph, value, truth in rows if _is_wrong(value, truth)}
-        values = values_on(self.model, family, graphs)
-        for value in values:
-            self.model.thresholds.require_clear(value, value)
-        exact = zip(graphs, values, truths, strict=True)
-        return {graph: str(value) for graph, value, truth in exact if (value > 0) != (truth > 0)}
+        graphs, family = list(dict.fromkeys(graphs)), self.target.family
+        truths = [truth > 0 for truth in values_on(self.target.query, family, graphs)]
+        if self.model.exact:
+            rows = zip(graphs, truths, values_on(self.model, family, graphs), strict=True)
+            seen = [_Seen(graph, truth, value, str(value)) for graph, truth, value in rows]
+        else:
+            seen = list(map(self._enclosed, graphs, truths))
+        return _failures(seen, self.threshold)
 
-    def _enclosed(self, graph: Instance) -> Enclosure:
+    def _enclosed(self, graph: Instance, accepted: bool) -> _Seen:
+        """Its score is the end that is kinder to the model, so that every error is proved."""
         family = self.target.family
         value = enclosures(self.model, classes_of(family, graph))[family.judged]
-        self.model.thresholds.require_clear(value.low, value.high)
-        return value
+        return _Seen(graph, accepted, value.high if accepted else value.low, str(value))
 
     def witnesses(self) -> list[Instance]:
         """The family's graphs in a refutation, which may lie far beyond the N of any split."""
         try:
-            verdict = check(self.target.refute(self.model))
+            cases = verified_cases(self.target.refute(self.model), self.model, self.target.query)
         except NoClaim:
             return []
-        if not verdict:
-            raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
-        found = (w for w in witnesses(verdict.facts).values() if isinstance(w, FamilyWitness))
+        found = (case.witness for case in cases if isinstance(case.witness, FamilyWitness))
         return [each.family.instance(each.theta, each.n) for each in found]
-
-
-def _is_wrong(value: Enclosure, truth: fmpq) -> bool:
-    """An enclosure that holds 0 decides nothing, and counts as no error."""
-    return value.high <= 0 if truth > 0 else value.low > 0
 
 
 class Observed:
     """A graph is misclassified if any node of the judged class is."""
 
     def __init__(self, model: TorchModel, target: Target, progress: Progress = silent) -> None:
-        from certify.torch.observe import Observer
+        from certify.bridge.observe import threshold_of
 
-        self.observer, self.target, self.progress = Observer(model), target, progress
+        self.model, self.target, self.progress = model, target, progress
+        self.threshold = threshold_of(model)
+        above = "the best threshold" if self.threshold is None else f"{self.threshold:.3g}"
+        self.rule = f"its output, or the second less the first of two, is above {above}"
         self.notes: tuple[str, ...] = (
             f"errors are observed in {model.precision}, and not proved",
-            f"a node is accepted where {self.observer.rule}",
+            f"a node is accepted where {self.rule}",
         )
 
     def failures(self, graphs: Iterable[Instance]) -> Failures:
-        graphs, family, found = list(graphs), self.target.family, {}
+        graphs, family, seen = list(dict.fromkeys(graphs)), self.target.family, []
         truths = values_on(self.target.query, family, graphs)
         for number, (graph, truth) in enumerate(zip(graphs, truths, strict=True)):
             self.progress("running the model", number, len(graphs))
             built = family_graph(graph.theta, int(graph.n), family=family)
-            scores = self.observer.scores(built)[class_nodes(family, graph)[family.judged]]
-            wrong = scores[(scores > self.observer.threshold) != (truth > 0)]
-            if wrong.size:
-                found[graph] = f"{wrong[0]:.9g}"
-        return found
+            scores = self.model.scores(built)[class_nodes(family, graph)[family.judged]]
+            scores = np.where(np.isnan(scores), -inf, scores)  # No threshold accepts those.
+            worst = float(scores.min() if truth > 0 else scores.max())
+            seen.append(_Seen(graph, truth > 0, worst, f"{worst:.9g}"))
+        return _failures(seen, self.threshold)
 
 
 def judge_of(model: Any, usage: Usage, target: Target, progress: Progress) -> Exact | Observed:
@@ -98,7 +122,7 @@ def judge_of(model: Any, usage: Usage, target: Target, progress: Progress) -> Ex
         return Exact(as_expression(model), target)
     read = read_model(model, usage, evaluate=True)
     try:
-        return Exact(read.fused().expression, target)
+        return Exact(fused(read).expression, target)
     except Unsupported as refusal:
         observed = Observed(read, target, progress)
         observed.notes += (str(refusal),)

@@ -26,7 +26,7 @@ def load_split(
     A quotient has a node for each class. Its `edge_weight` counts neighbours and its `class_size`
     nodes, so that a network which sums weighted messages gives on it what it gives on the graph.
     """
-    from certify.torch.run import torch  # isort: skip  # It says what to install.
+    from certify.bridge.run import torch  # isort: skip  # It says what to install.
     from torch_geometric.data import Data
 
     dtype = dtype or torch.get_default_dtype()

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
-from certify.language.caveats import caveats
 from certify.language.expression import Expression, require_piecewise
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
@@ -76,7 +75,7 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     from certify.generate.separation.separate import NotSeparated, separate
     from certify.language.printing import as_text
 
-    query.thresholds.require_one()
+    query.provenance.require_threshold()
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
     try:
@@ -86,7 +85,9 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     else:
         reason = "this eventually constant expression accepts the same nodes of every graph"
         text = as_text(equivalent)
-        return Decision("expressible", reason, certificate, notes=caveats(query), expression=text)
+        return Decision(
+            "expressible", reason, certificate, notes=query.provenance.caveats, expression=text
+        )
     try:
         certificate = separate(query, progress=progress)
     except NotSeparated as error:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation, Piecewise, as_piecewise
-from certify.language.thresholds import Thresholds
+from certify.support.errors import InputError
 
 
 class One(Struct, frozen=True):
@@ -93,19 +93,53 @@ def width(step: Step) -> int:
     return len(step.bias) if isinstance(step, Layer) else 1
 
 
+NAME_THE_THRESHOLD = (
+    "say above which output it accepts, as in --threshold 0 for a logit or --threshold 0.5 "
+    "(threshold= to from_torch, screen, replay or dataset), or end it with `> 0.5` or the like"
+)
+
+
+class Provenance(Struct, frozen=True):
+    """What an expression's steps do not say of the model that it was translated from."""
+
+    notes: tuple[str, ...] = ()
+    """Such as its input, its decision rule, and a constant that was rounded."""
+    needs_an_edge: bool = False
+    """Whether it stands for the model only on graphs with an edge, as that of an export does."""
+    open_threshold: bool = False
+    """Whether nothing says above which value the model accepts. An expression's is always 0."""
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        edge = "the expression stands for the model only on graphs with an edge"
+        return (*self.notes, edge) if self.needs_an_edge else self.notes
+
+    def as_comments(self) -> str:
+        """For the head of an expression file. A line break in a name cannot end a comment."""
+        return "".join(f"# {' '.join(caveat.split())}\n" for caveat in self.caveats)
+
+    def require_threshold(self) -> None:
+        """Before the model is taken as a query, which accepts some nodes and rejects others."""
+        if self.open_threshold:
+            raise InputError(f"the model's code does not fix its threshold; {NAME_THE_THRESHOLD}")
+
+
 class Expression(Struct, frozen=True, eq=False):
     """The last step is the expression, and it needs every other. `names` are the user's own."""
 
     steps: tuple[Step, ...]
     names: dict[int, str]
-    notes: tuple[str, ...] = ()
-    """How it relates to the model that it was translated from, such as a rounded constant."""
     elided: tuple[str, ...] = ()
     """If the steps lack a term that is zero or cancels: the activations with unequal tails."""
-    needs_an_edge: bool = False
-    """Whether it stands for its model only on graphs with an edge, as that of an export does."""
-    thresholds: Thresholds = Thresholds()
-    """Those that its model may mean, such as 0 to 1/2 for an output in [0, 1]."""
+    provenance: Provenance = Provenance()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.provenance.notes
+
+    @property
+    def needs_an_edge(self) -> bool:
+        return self.provenance.needs_an_edge
 
     @property
     def features(self) -> list[int]:

@@ -11,7 +11,6 @@ from flint import fmpq
 from certify.algebra.printing import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
 from certify.language.activations import Activation, Piecewise, built_in
-from certify.language.caveats import as_comments
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -61,7 +60,8 @@ class _Names:
 
 def as_text(expression: Expression) -> str:
     """The file. That of a torch model begins with comments on how the two are related."""
-    return as_comments(expression) + "".join(f"{line}\n" for line in as_lines(expression))
+    lines = "".join(f"{line}\n" for line in as_lines(expression))
+    return expression.provenance.as_comments() + lines
 
 
 def as_read(expression: Expression) -> str:

@@ -1,14 +1,11 @@
-"""From an exported torch program to an expression. It needs no torch.
+"""From an exported torch program to gates. It needs no torch.
 
 In reading order:
 
     archive, schema     a `.pt2` file as a `program`: weights and a straight line of calls
-    machine             runs a program, with its `sizes`, assertions and shared `memory`
-    interpreter         runs it on a symbolic graph: `tensors` in, gates of a `circuit` out
+    machine             runs a program, with its `sizes`, assertions and shared memory
+    interpreter         runs it on a symbolic graph: `tensors` in, gates of a circuit out
     operators/          one table for each kind of operator; each is handed the `call`
     decision            which outputs mean that a node is accepted
-    fusion              the circuit as layers of an expression
-    symbolic/           runs it on given graphs with unknown weights, for networks that never count
-
-Whatever has no exact translation ends in one of the `refusals`.
+    symbolic/           runs it on given graphs, with unknown weights
 """

@@ -12,12 +12,13 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from certify.circuit.fusion import fuse
+from certify.circuit.gates import Array
+from certify.circuit.refusals import NAME_THE_OUTPUT, Unsupported
 from certify.language.expression import Expression
 from certify.pt2 import schema
-from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import interpret
-from certify.pt2.program import EDGES, NODES, Array, Meta, Name, Node, Program, ScalarType, Unread
-from certify.pt2.refusals import Damaged, Outdated, Unsupported
+from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Unread
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
@@ -50,9 +51,22 @@ def read_program(data: bytes, origin: str, output: int | None = None) -> Program
             return _program(_Members(archive, origin), output)
     # zipfile raises a RuntimeError for encryption, and msgspec for deep nesting.
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise Damaged(origin, str(error)) from None
+        raise _damaged(origin, str(error)) from None
     except KeyError as error:
-        raise Damaged(origin, f"{error} is cited but missing") from None
+        raise _damaged(origin, f"{error} is cited but missing") from None
+
+
+def _damaged(origin: str, detail: str) -> InputError:
+    return InputError(
+        f"{origin} is damaged, or was not written by torch.export.save ({detail:.150})"
+    )
+
+
+def _outdated(origin: str, version: str) -> InputError:
+    return InputError(
+        f"{origin} was saved by torch {version:.20}, which does not record for which graphs an "
+        "export holds; export it with torch 2.13 or later"
+    )
 
 
 class _Members:
@@ -72,7 +86,7 @@ class _Members:
 
     def model(self) -> schema.Model:
         if "serialized_exported_program.json" in self.archive.namelist():
-            raise Outdated(self.origin, "2.7 or earlier")
+            raise _outdated(self.origin, "2.7 or earlier")
         if _MODEL not in self.names:
             raise InputError(
                 f"{self.origin} holds no exported model; write it with torch.export.save, "
@@ -80,7 +94,7 @@ class _Members:
             )
         header = self.decode(_MODEL, schema.Header)
         if header.guards_code is None:
-            raise Outdated(self.origin, header.torch_version)
+            raise _outdated(self.origin, header.torch_version)
         if header.schema_version.major != _SCHEMA or self.read("byteorder") != b"little":
             raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
         return self.decode(_MODEL, schema.Model)
@@ -94,7 +108,7 @@ def _program(members: _Members, output: int | None) -> Program:
     _require_every_size(model, symbols, x)
     tensors = {name: _meta(entry, symbols) for name, entry in graph.tensor_values.items()}
     results = signature.output_specs
-    return Program(
+    program = Program(
         x=x,
         edge_index=edge_index,
         weights=dict(_weights(members, signature)),
@@ -104,6 +118,24 @@ def _program(members: _Members, output: int | None) -> Program:
         output=_result(signature, output),
         stateful=not all(spec.user_output or spec.user_input_mutation for spec in results),
     )
+    _require_input_used(program)
+    return program
+
+
+def _require_input_used(program: Program) -> None:
+    """A layer that has kept its result on one graph gives that on all, which is no query."""
+    reached = {program.x, program.edge_index}
+    for node in program.nodes:
+        if not reached.isdisjoint(node.reads):
+            if node.operator.endswith("_") or "out" in node.arguments:  # It reaches other views.
+                return
+            reached.update(node.outputs)
+    if program.output not in reached:
+        raise Unsupported(
+            "forward",
+            "its result depends on neither x nor edge_index, as one from a cache does; "
+            "empty the cache, or pass cached=False",
+        )
 
 
 def _graph_inputs(
@@ -147,8 +179,7 @@ def _one_graph(batch: Name | None, x: Name, tensors: dict[str, Meta]) -> list[No
 def _result(signature: schema.Signature, output: int | None) -> Name:
     returned = [spec.user_output.arg for spec in signature.output_specs if spec.user_output]
     if output is None and len(returned) > 1:
-        reason = f"it returns {len(returned)} values; return one tensor, or name one with `output`"
-        raise Unsupported("forward", reason)
+        raise Unsupported("forward", f"it returns {len(returned)} values; {NAME_THE_OUTPUT}")
     position = output or 0
     tensor = returned[position].as_tensor if -len(returned) <= position < len(returned) else None
     if tensor is None:
@@ -246,7 +277,7 @@ def _weight(members: _Members, label: str, folder: str, payload: schema.Payload)
     try:  # numpy checks that every entry lies inside the buffer.
         return np.ndarray(meta.row, meta.dtype, data, offset, strides)
     except (TypeError, OverflowError) as error:
-        raise Damaged(members.origin, f"{label}: {error}") from None
+        raise _damaged(members.origin, f"{label}: {error}") from None
 
 
 def _argument(argument: schema.Argument) -> Any:

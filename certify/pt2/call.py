@@ -8,17 +8,15 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Piecewise, X, named
-from certify.language.expression import common_slope
-from certify.pt2 import curves
-from certify.pt2.casting import Casting
-from certify.pt2.circuit import UNIT_BITS, Circuit, Kind, Term, rationals, scaled
-from certify.pt2.program import Array
-from certify.pt2.refusals import (
+from certify.circuit.gates import UNIT_BITS, Array, Circuit, Kind, Term, rationals, scaled
+from certify.circuit.piecewise import IDENTITY, combine, composable, compose, constant
+from certify.circuit.refusals import (
     TARGET_SIDE,
     WRAPS,
 )
-from certify.pt2.site import Site
+from certify.language.activations import Piecewise, X, named
+from certify.language.expression import common_slope
+from certify.pt2.site import Casting, Site
 from certify.pt2.tensors import Constant, Features, Operand, is_plain_number
 
 
@@ -104,7 +102,7 @@ class Call(Site):
         if not isinstance(operand, Features):
             numbers = self.exact(operand)
             return self.gate("mix", numbers.shape, [], numbers)
-        if operand.curve.key == curves.IDENTITY.key and not operand.kinked:
+        if operand.curve.key == IDENTITY.key and not operand.kinked:
             return operand.data
         key = operand.curve.key, operand.data.tobytes(), operand.kinked
         if key not in self._settled:
@@ -117,7 +115,7 @@ class Call(Site):
         if slope is not None and not curve.breakpoints and not features.kinked:
             return self.gate("mix", wires.shape, [scaled(slope, wires)], np.array(curve(fmpq(0))))
         if slope:  # Split off the line, so that what remains is eventually constant.
-            curve = curves.combine(lambda y, x: y - x * slope, curve, curves.IDENTITY)
+            curve = combine(lambda y, x: y - x * slope, curve, IDENTITY)
         activation = named(curve, f"curve{len(self.circuit.gates)}")
         bent = self.circuit.add(
             "act",
@@ -156,9 +154,9 @@ class Call(Site):
         return Features(data=self.gate("mix", shape, parts, bias), at=at)
 
     def bend(self, activation: Piecewise, features: Features) -> Features:
-        if not curves.composable(features.curve):
+        if not composable(features.curve):
             features = self.settled(features)
-        curve = curves.compose(activation, features.curve)
+        curve = compose(activation, features.curve)
         kinked = features.kinked and not activation.eventually_constant
         return replace(features, curve=curve, place=features.place or self.label, kinked=kinked)
 
@@ -179,10 +177,10 @@ class Call(Site):
             if isinstance(x, Features) and x.at == first.at and np.array_equal(x.data, first.data):
                 parts.append(x.curve)
             elif is_plain_number(x):
-                parts.append(curves.constant(self.scalar(x)))
+                parts.append(constant(self.scalar(x)))
             else:
                 return None
-        curve = curves.combine(rule, *parts)
+        curve = combine(rule, *parts)
         place = next(filter(None, (x.place for x in varying)), "")
         bends = curve.breakpoints or curve.tail(1).degree() > X.degree()
         # Tails that were scaled by different numbers agree or cancel only by coincidence.

@@ -5,9 +5,9 @@ That changes the result if one of the two is then written in place, and the othe
 
 from itertools import permutations
 
+from certify.circuit.refusals import Unsupported
 from certify.pt2.operators.views import MAY_COPY, VIEWS
 from certify.pt2.program import Node, Program
-from certify.pt2.refusals import Unsupported
 
 _KEEP_THEIR_MEMORY = {*VIEWS, *MAY_COPY, "select_scatter", "slice_scatter"}
 """The two scatters are what is left of a write to a view."""

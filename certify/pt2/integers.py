@@ -6,11 +6,10 @@ from typing import assert_never
 
 import numpy as np
 
+from certify.circuit.gates import UNIT_BITS, Array, Gate
+from certify.circuit.refusals import WRAPS
 from certify.language.activations import Piecewise
 from certify.pt2.call import Call
-from certify.pt2.circuit import UNIT_BITS, Gate
-from certify.pt2.program import Array
-from certify.pt2.refusals import WRAPS
 from certify.pt2.tensors import Adjacency, Features, Tensor
 
 TERMS = 2.0**48

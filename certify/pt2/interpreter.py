@@ -11,17 +11,17 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.circuit.gates import Array, Circuit, scaled
+from certify.circuit.refusals import unnamed_columns
 from certify.pt2.call import Call
-from certify.pt2.casting import casting
-from certify.pt2.circuit import Circuit, scaled
 from certify.pt2.decision import decide
 from certify.pt2.integers import Magnitudes
 from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
 from certify.pt2.operators.joins import alike
 from certify.pt2.operators.weights import is_on_weights, on_weights
-from certify.pt2.program import EDGES, NODES, Array, Meta, Program
-from certify.pt2.refusals import Unsupported
+from certify.pt2.program import EDGES, NODES, Meta, Program
+from certify.pt2.site import casting
 from certify.pt2.sizes import Size
 from certify.pt2.tensors import Adjacency, Constant, Features, Index, Mask, Tensor, is_plain_number
 
@@ -29,15 +29,17 @@ Encoding = Sequence[tuple[fmpq, ...]]
 """Each column of x, which is affine in P1, P2, ...: where all are 0, and where each alone is 1."""
 
 _0, _1 = fmpq(0), fmpq(1)
-DEFAULT_ENCODINGS: dict[int, Encoding] = {1: [(_0, _1)], 2: [(_1, _0), (_0, _1)]}
+P_ALONE: Encoding = [(_0, _1)]
 
 
-def interpret(program: Program, encoding: Encoding | None = None) -> Circuit:
+def interpret(
+    program: Program, encoding: Encoding = P_ALONE, threshold: fmpq | None = None
+) -> Circuit:
     call = Call(Circuit())
     circuit = call.circuit
     result = _Interpreter(program, call, encoding).run()
     with call.refusing_surprises():
-        circuit.decision = decide(call, result)
+        circuit.decision = decide(call, result, threshold)
     circuit.notes.append(f"a node is accepted where {circuit.decision.text}")
     for what, places in call.rounded.items():
         more = f" and {len(places) - 3} more" if len(places) > 3 else ""
@@ -46,7 +48,7 @@ def interpret(program: Program, encoding: Encoding | None = None) -> Circuit:
 
 
 class _Interpreter(Machine):
-    def __init__(self, program: Program, call: Call, encoding: Encoding | None) -> None:
+    def __init__(self, program: Program, call: Call, encoding: Encoding) -> None:
         super().__init__(program, call, OPERATORS, {NODES: Size(nodes=1), EDGES: Size(edges=1)})
         self.call, self.encoding, self.magnitudes = call, encoding, Magnitudes(call)
 
@@ -104,17 +106,12 @@ class _Interpreter(Machine):
         return tensor.data.item() if is_plain_number(tensor) else None
 
 
-def _features(call: Call, meta: Meta, encoding: Encoding | None) -> Features:
+def _features(call: Call, meta: Meta, encoding: Encoding) -> Features:
     if meta.growing != [0] or len(meta.shape) > 2:
         call.refuse("x must have the shape [nodes] or [nodes, features]")
     circuit, units = call.circuit, meta.row[-1]
-    encoding = encoding or DEFAULT_ENCODINGS.get(units)
-    if encoding is None:
-        raise Unsupported(
-            "the input",
-            f"x has {units} features, and only one (P) or two (1 - P, P) are understood by "
-            "themselves; say with `inputs` what they are, or wrap the model so that it takes P",
-        )
+    if len(encoding) != units:
+        raise unnamed_columns(units)
     off, *alone = np.array(encoding, dtype=object).T
     circuit.gates[0] = circuit.gates[0]._replace(units=len(alone))
     terms = [scaled(on - off, np.full(units, unit, np.int64)) for unit, on in enumerate(alone)]

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from certify.circuit.gates import Array
 
 NODES, EDGES = "nodes", "edges"
 """The rows of x, and the columns of edge_index."""

@@ -10,9 +10,10 @@ import numpy as np
 from flint import fmpq
 from msgspec import Struct
 
+from certify.circuit.gates import Array
+from certify.circuit.piecewise import IDENTITY
 from certify.language.activations import Piecewise
-from certify.pt2 import curves
-from certify.pt2.program import Array, Meta
+from certify.pt2.program import Meta
 from certify.pt2.sizes import Count
 
 UNSET = Meta((), np.dtype("float64"))
@@ -38,7 +39,7 @@ class Features(Tensor, frozen=True, eq=False, kw_only=True):
     """
 
     at: str
-    curve: Piecewise = curves.IDENTITY
+    curve: Piecewise = IDENTITY
     place: str = ""
     """Where the curve first bent."""
     kinked: bool = False

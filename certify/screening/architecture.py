@@ -1,27 +1,43 @@
 """`certify.architecture`: whether a network's shape alone rules out E⋆ and queries like it."""
 
+import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple, assert_never
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from certify.language.expression import Expression
-from certify.pt2.circuit import Gate
-from certify.pt2.refusals import Outside, Unsupported
-from certify.screening.candidates import Candidate, candidates, name_of
-from certify.screening.gates import (
+from certify.circuit.gates import Gate
+from certify.circuit.induction import growth_of
+from certify.circuit.layers import (
     gates_of_expression,
     gates_of_layers,
     never_counts,
     split_at_commas,
 )
-from certify.screening.growth import growth_of
-from certify.screening.pairs import Pair, estar_pair, is_blind
+from certify.circuit.refusals import NotRun, Outside, Unsupported
+from certify.inputs import parse
+from certify.language.activations import Refused
+from certify.language.expression import Expression
+from certify.screening.pairs import Pair, estar_pair, is_blind, require_alike
 from certify.screening.verdicts import KNOWN, Kind, Verdict
 from certify.support.errors import InputError
-from certify.torch.interface import NotRun, Part, Usage
-from certify.torch.model import TorchModel
+from certify.support.files import decode
+from certify.support.workers import File
+
+if TYPE_CHECKING:  # A list of layers needs nothing that reads torch's files.
+    from certify.bridge.interface import Part, Usage
+    from certify.bridge.model import TorchModel
+
+Candidate: TypeAlias = "Expression | TorchModel"
 
 _NO_INNER_SKIPS = "within a layer, each activation is taken to feed the next one alone"
 _ELIDED = "a term is zero or cancels, and with other coefficients an activation may matter"
+_NOT_KNOWN_TO_PASS = "it is not known to pass messages alone"
+_BLIND = (
+    "run with unknowns for its weights, it gives one value on two graphs where the target flips"
+)
+_OWN_FEATURES = (
+    "; that holds if each column of x is a function of the node's own features, which a degree or "
+    "a positional encoding is not"
+)
 
 
 class Architecture(NamedTuple):
@@ -62,7 +78,7 @@ class Analysis(NamedTuple):
 
 
 def architecture(
-    model: Any, inputs: Sequence[str] | None = None, output: Part | None = None
+    model: Any, inputs: Sequence[str] | None = None, output: "Part | None" = None
 ) -> Architecture:
     """Test a list of activations, one for each layer, or a module, an expression or a `Path`.
 
@@ -73,15 +89,52 @@ def architecture(
         return _of_layers(split_at_commas(model))
     if isinstance(model, list | tuple):
         return _of_layers(model)
+    from certify.bridge.interface import Usage
+
     name = name_of(model)
     try:
         readings = candidates(model, Usage(inputs, output))
+        found = [analyse(name, reading, estar_pair()).architecture for reading in readings]
     except NotRun:
         raise
     except Unsupported as error:
         return stopped(name, error)
-    found = [analyse(name, reading, estar_pair()).architecture for reading in readings]
     return min(found, key=lambda each: each.verdict.strength)
+
+
+def name_of(model: Any) -> str:
+    if isinstance(model, Architecture):
+        return model.name
+    if isinstance(model, File | os.PathLike):
+        return model.path if isinstance(model, File) else str(os.fspath(model))
+    if isinstance(model, str | Expression):
+        return "expression"
+    inner = getattr(model, "_orig_mod", None)  # That of torch.compile.
+    if type(model).__name__.endswith("DataParallel"):
+        inner = getattr(model, "module", None)
+    return type(model).__name__ if inner is None else name_of(inner)
+
+
+def candidates(model: Any, usage: "Usage") -> Sequence[Candidate]:
+    """Each function that the model may be. A module is taken as after eval()."""
+    from certify.bridge.read import is_export, read_models
+
+    if isinstance(model, os.PathLike):
+        model = File(name_of(model))
+    if isinstance(model, File) and not is_export(model.path):
+        origin = "standard input" if model.path == "-" else model.path
+        return [_parse(decode(model.read(), origin), origin)]
+    if isinstance(model, str):
+        return [_parse(model, "expression")]
+    return [model] if isinstance(model, Expression) else read_models(model, usage, evaluate=True)
+
+
+def _parse(text: str, origin: str) -> Expression:
+    """A file that names a mean is not malformed: it is outside the theory."""
+    try:
+        return parse(text, origin)
+    except Refused as error:
+        raise Outside(f"{error.word} in {error.place or origin}", error.reason) from None
 
 
 def _of_layers(layers: Sequence[str]) -> Architecture:
@@ -99,17 +152,39 @@ def _of_layers(layers: Sequence[str]) -> Architecture:
 
 def analyse(name: str, candidate: Candidate, regular: Pair | None) -> Analysis:
     """`regular` are two regular graphs on which the target flips."""
-    match candidate:
-        case Expression():
-            return _of_expression(name, candidate)
-        case TorchModel():
-            analysis = _of_circuit(name, candidate)
-            stops = analysis.architecture.kind in (Kind.OTHER, Kind.UNREAD)
-            if stops and regular and is_blind(candidate, regular):
-                return Analysis(of_kind(name, Kind.NEVER_COUNTS), {})
-            return analysis
-        case _:
-            assert_never(candidate)
+    if isinstance(candidate, Expression):
+        return _of_expression(name, candidate)
+    found, suspects = _of_circuit(name, candidate)
+    if found.kind in (Kind.OTHER, Kind.UNREAD) and regular and is_blind(candidate, regular):
+        found = Architecture(name, Kind.NEVER_COUNTS, _BLIND)
+    return Analysis(_with_condition(found, candidate), suspects)
+
+
+def against_pattern(name: str, candidate: Candidate, pair: Pair) -> Architecture:
+    """`pair` are two graphs that no message passing tells apart."""
+    found = analyse(name, candidate, None).architecture
+    if isinstance(candidate, Expression):
+        return passing_messages(found)
+    if found.passes_messages:
+        require_alike(candidate, pair)
+    elif is_blind(candidate, pair):
+        return _with_condition(Architecture(name, Kind.MESSAGE_PASSING, _BLIND), candidate)
+    return _with_condition(passing_messages(found), candidate)
+
+
+def passing_messages(found: Architecture) -> Architecture:
+    """Its class, if the target is a pattern."""
+    if found.passes_messages:
+        return of_kind(found.name, Kind.MESSAGE_PASSING)
+    if found.kind is Kind.UNREAD:
+        return found
+    return Architecture(found.name, Kind.OTHER, _NOT_KNOWN_TO_PASS, layer=found.layer)
+
+
+def _with_condition(found: Architecture, model: "TorchModel") -> Architecture:
+    if model.interface.named or found.verdict not in (Verdict.NO_WEIGHTS, Verdict.NO_MARGIN):
+        return found
+    return found._replace(reason=found.reason + _OWN_FEATURES)
 
 
 def _of_expression(name: str, expression: Expression) -> Analysis:
@@ -120,25 +195,31 @@ def _of_expression(name: str, expression: Expression) -> Analysis:
     return Analysis(found._replace(passes_messages=True), suspects)
 
 
-def _of_circuit(name: str, model: TorchModel) -> Analysis:
+def _of_circuit(name: str, model: "TorchModel") -> Analysis:
     if isinstance(model.translation, Unsupported):
         return Analysis(stopped(name, model.translation), {})
-    found, suspects = _of_gates(name, model.translation.gates)
+    found, suspects = _of_gates(
+        name, model.translation.gates, model.translation.decision.link != "shift"
+    )
     if found.kind in (Kind.LOCAL, Kind.SATURATING) and (why := model.rewired):
         found = Architecture(name, Kind.RELU, why.reason, layer=why.layer)
     return Analysis(found._replace(passes_messages=not model.rewired), suspects)
 
 
-def _of_gates(name: str, gates: Sequence[Gate]) -> Analysis:
+def _of_gates(name: str, gates: Sequence[Gate], of_logits: bool = False) -> Analysis:
     try:
-        suspects, smooth = growth_of(gates)
+        suspects, smooth, thresholded = growth_of(gates)
     except Outside as error:
         return Analysis(stopped(name, error), {})
     if suspects:
         activations = tuple(dict.fromkeys(suspects.values()))
         return Analysis(of_kind(name, Kind.RELU)._replace(activations=activations), suspects)
-    kind = Kind.SATURATING if smooth else Kind.LOCAL
-    return Analysis(of_kind(name, kind)._replace(layer=smooth), {})
+    if not smooth:
+        return Analysis(of_kind(name, Kind.LOCAL), {})
+    scores = "its logits" if of_logits else "its outputs"
+    scores = "the values that its final threshold reads" if thresholded else scores
+    reason = KNOWN[Kind.SATURATING].reason.format(scores=scores)
+    return Analysis(Architecture(name, Kind.SATURATING, reason, layer=smooth), {})
 
 
 def of_kind(name: str, kind: Kind) -> Architecture:

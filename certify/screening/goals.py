@@ -1,7 +1,6 @@
 """What models are screened against: a query that needs ReLU, or a pattern."""
 
 import os
-from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from certify.datasets.target import Target, separated
 from certify.graphs.simple import Graph
 from certify.inputs import Source
-from certify.language.printing import as_lines
+from certify.language.printing import as_read
 from certify.screening.pairs import Pair, Side, regular_pair
 from certify.support.errors import InputError
 
@@ -53,7 +52,7 @@ def names_a_pattern(target: object) -> bool:
 
 def _query_goal(source: Source | None) -> QueryGoal:
     target = separated(source)
-    text = shorten("; ".join(as_lines(target.query)), 200)
+    text = as_read(target.query)
     return QueryGoal(_ESTAR if source is None else text, target, regular_pair(target.query))
 
 

@@ -2,17 +2,23 @@
 
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from certify.algebra.numbers import abridged
 from certify.evaluate.on_graph import node_values
 from certify.families.paper import estar
 from certify.graphs.build import regular_gadget
 from certify.graphs.simple import Graph, feature_name
 from certify.language.expression import Expression
 from certify.support.errors import InputError
-from certify.torch.model import TorchModel
+
+if TYPE_CHECKING:
+    from certify.bridge.model import TorchModel
+    from certify.bridge.replay import PairReplay
+
+_EDGES_SHOWN = 40
 
 _SIZES = (6, 12, 24, 48, 96)
 """The node counts of the regular graphs that are tried."""
@@ -28,27 +34,30 @@ class Side(NamedTuple):
     target: str
     """The target's value at that node."""
 
+    @property
+    def features(self) -> dict[str, int]:
+        return {feature_name(k): int(row[0]) for k, row in self.graph.features.items()}
+
+    def record(self) -> dict[str, Any]:
+        graph = {"nodes": len(self.graph.names), "edges": self.graph.edges.T.tolist()}
+        values = {"features": self.features, "node": self.node, "target": self.target}
+        return {"name": self.name, **graph, **values}
+
+    def __str__(self) -> str:
+        features = ", ".join(f"{name} = {value}" for name, value in self.features.items())
+        edges = self.graph.edges.T.tolist()
+        shown = " ".join(f"{a}-{b}" for a, b in edges[:_EDGES_SHOWN])
+        return (
+            f"{self.name}, with {features} everywhere: the target is {abridged(self.target)} "
+            f"at node {self.node}; edges {shown}{' ...' if len(edges) > _EDGES_SHOWN else ''}"
+        )
+
 
 class Pair(NamedTuple):
     """The graphs have equally many nodes, and all nodes of both have the same features."""
 
     accepted: Side
     rejected: Side
-
-    def record(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "name": side.name,
-                "nodes": len(side.graph.names),
-                "edges": side.graph.edges.T.tolist(),
-                "features": {
-                    feature_name(k): int(row[0]) for k, row in side.graph.features.items()
-                },
-                "node": side.node,
-                "target": side.target,
-            }
-            for side in self
-        ]
 
 
 def regular_pair(target: Expression) -> Pair | None:
@@ -80,7 +89,7 @@ def _name(nodes: int, degree: int) -> str:
     return f"a {degree}-regular graph on {nodes} nodes"
 
 
-def is_blind(model: TorchModel, pair: Pair) -> bool:
+def is_blind(model: "TorchModel", pair: Pair) -> bool:
     """Whether its program, with unknowns for its weights, gives the two nodes the same terms."""
     if model.program is None or model.rewired:
         return False
@@ -93,4 +102,29 @@ def is_blind(model: TorchModel, pair: Pair) -> bool:
         return False
     if model.interface.per_node:
         results = [result[side.node] for result, side in zip(results, pair, strict=True)]
-    return np.array_equal(results[0], results[1])
+    if not np.array_equal(results[0], results[1]):
+        return False
+    require_alike(model, pair)
+    return True
+
+
+def require_alike(model: "TorchModel", pair: Pair) -> None:
+    """A live module is the judge of what was concluded from its export."""
+    if model.original:
+        from certify.bridge.comparison import require_one_result
+
+        require_one_result(model, [(side.graph, side.node) for side in pair])
+
+
+def replay_pair(model: "TorchModel", pair: Pair) -> tuple["PairReplay", ...]:
+    from certify.bridge.comparison import SINGLE, require_one_result
+    from certify.bridge.replay import PairReplay
+
+    if not model.original:  # A module has passed this already.
+        require_one_result(model, [(side.graph, side.node) for side in pair])
+    first, second = found = [model.rows(side.graph)[side.node] for side in pair]
+    alike = np.allclose(first, second, SINGLE, SINGLE * np.abs(first).max(), equal_nan=True)
+    return tuple(
+        PairReplay(side.name, side.target, model.precision, tuple(row.tolist()), alike)
+        for side, row in zip(pair, found, strict=True)
+    )

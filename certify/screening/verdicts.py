@@ -58,15 +58,17 @@ KNOWN = {
         Verdict.NO_WEIGHTS,
         "it never counts neighbours, so for any weights it gives one value on two regular graphs "
         "where the target flips",
-        "two regular graphs, proved in Lean as `regular_graphs_agree`",
+        "two regular graphs: for a list of layers, proved in Lean as `regular_graphs_agree`; "
+        "for a model, a run with unknown weights",
     ),
     Kind.SATURATING: Known(
         "Sums, with tanh, sigmoid or erf under them, and no activation that matters",
         Verdict.NO_MARGIN,
-        "for any weights, its outputs on two graphs where the target flips differ by less than any "
-        "power of 1/|V|, so it cannot accept with an output of at least 1/|V|^k, for any k; "
-        "whether exponentially small outputs can carry the verdict is open",
-        "Lemma 8.1 up to exponentially small errors, proved in Lean as `no_margin`",
+        "for any weights, {scores} on two graphs where the target flips differ by less than any "
+        "power of 1/|V|, so no threshold tells them apart with a margin of 1/|V|^k, for any k; "
+        "whether exponentially small differences can carry the verdict is open",
+        "Lemma 8.1 up to exponentially small errors, proved in Lean as `no_margin`; "
+        "for erf, GELU and their kin, and for a final mean over nodes, only argued",
     ),
     Kind.RELU: Known(
         "Sums, with ReLU, leaky ReLU, GELU, SiLU, ELU or softplus under them",

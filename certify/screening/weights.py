@@ -1,27 +1,38 @@
 """What a model's present weights add to the verdict on its architecture."""
 
 from importlib.util import find_spec
-from typing import assert_never
+from random import Random
+from typing import Any
 
+from flint import fmpz
 from msgspec.structs import replace
 
-from certify.checking.check import check
+from certify.algebra.numbers import abridged
+from certify.bridge.counterexample import Case, verified_cases
+from certify.bridge.model import TorchModel
+from certify.bridge.read import fused
+from certify.bridge.replay import approximately, replay_case
+from certify.circuit.gates import obstacle
+from certify.circuit.layers import gates_of_expression
+from certify.circuit.refusals import Unsupported
+from certify.datasets.failures import Observed
+from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import Target
 from certify.families.paper import PAPER
-from certify.generate.refutation.search import NotFound
+from certify.families.theta import Instance
+from certify.generate.certificate import Certificate
+from certify.generate.refutation.findings import NotFound
+from certify.graphs.witnesses import FamilyWitness
 from certify.language.expression import Expression
-from certify.pt2.circuit import obstacle
-from certify.pt2.fusion import Fused
-from certify.pt2.refusals import Unsupported
-from certify.screening.candidates import Candidate
-from certify.screening.gates import gates_of_expression
-from certify.screening.result import Screening
+from certify.screening.architecture import Candidate
+from certify.screening.result import Observation, Screening
 from certify.screening.verdicts import Verdict
-from certify.support.errors import CertifyError, InputError, NoClaim
-from certify.torch.model import TorchModel
-from certify.torch.replay import refutation_kind, replay_all
+from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
 
-_MISCLASSIFY = "they misclassify a node; other weights are not ruled out"
+_PAIRS = 20
+_RANGES: tuple[Sizes, ...] = ((60, 120), (30, 60), (15, 30), (7, 15))
+_EDGES = 200_000
+"""The first range of N whose graphs have at most about this many edges is taken."""
 
 
 def with_weights(
@@ -32,13 +43,15 @@ def with_weights(
     replay: bool,
 ) -> Screening:
     """The result with a counterexample that the kernel has verified, if the search finds one."""
-    if isinstance(candidate, TorchModel):
-        if isinstance(candidate.translation, Unsupported):
-            return result
-        if refusal := obstacle(candidate.translation.gates):
-            note = f"its weights were not tested: {refusal}"
-            return result if result.verdict is Verdict.OUTSIDE else replace(result, notes=(note,))
-    expression, steps = _fused(candidate)
+    if isinstance(candidate, Expression):
+        expression, steps = candidate, gates_of_expression(candidate)[1]
+    elif isinstance(candidate.translation, Unsupported):
+        return result
+    elif refusal := obstacle(candidate.translation.gates):
+        note = f"its weights were not tested: {refusal}"
+        return result if result.verdict is Verdict.OUTSIDE else replace(result, notes=(note,))
+    else:
+        expression, steps = fused(candidate)
     named = {steps[gate]: name for gate, name in suspects.items()}
     breaks = None
     if named and target.family == PAPER and expression.exact:
@@ -47,33 +60,67 @@ def with_weights(
         breaks = first_break(expression, named)
     result = replace(result, breaks=breaks, notes=expression.notes)
     try:
-        certificate = bytes(target.refute(expression))
+        certificate = target.refute(expression)
     except NotFound as error:
         note = f"these weights: no counterexample found, which proves nothing; {error.searched}"
         return replace(result, notes=(note, *result.notes))
     except (NoClaim, InputError) as error:
         return replace(result, notes=(f"these weights: {error}", *result.notes))
-    verdict = check(
-        certificate, against=expression, kind=refutation_kind(expression), target=target.query
-    )
-    if not verdict:
-        raise CertifyError(f"the kernel does not accept our refutation: {verdict}")
+    try:
+        cases = verified_cases(certificate, expression, target.query)
+    except Rejected as error:
+        raise CertifyError(f"the kernel does not accept our refutation: {error}") from None
+    if replay and not isinstance(candidate, Expression) and find_spec("torch"):
+        result = replace(result, replays=tuple(replay_case(candidate, case) for case in cases))
+    return _refuted(result, certificate, cases, expression.provenance.open_threshold)
+
+
+def _refuted(
+    result: Screening, certificate: Certificate, cases: list[Case], open_threshold: bool
+) -> Screening:
     if result.verdict.strength < Verdict.NOT_THESE.strength:
-        result = replace(result, verdict=Verdict.NOT_THESE, reason=_MISCLASSIFY, layer=None)
-    if replay and isinstance(candidate, TorchModel) and find_spec("torch"):
-        result = replace(result, replays=tuple(replay_all(candidate, verdict.facts)))
-    graph = verdict.facts["graph"]
-    if "family" in verdict.facts:
-        judged = target.family.classes[target.family.judged]
-        graph = graph | {"family": verdict.facts["family"], "class": judged}
-    return replace(result, graph=graph, certificate=certificate)
+        whatever = ", whatever the threshold" if open_threshold else ""
+        reason = f"they misclassify a node{whatever}; other weights are not ruled out"
+        result = replace(result, verdict=Verdict.NOT_THESE, reason=reason, layer=None)
+    evidence = [f"verified counterexample: {_told(cases[0])}"]
+    if open_threshold:
+        first, second = cases[-2:]
+        evidence = [
+            f"verified counterexample: {_told(first)}",
+            f"and no threshold is right on that and this: {_told(second)}",
+        ]
+    graph: dict[str, Any] = certificate.data["graph"]
+    if isinstance(witness := cases[0].witness, FamilyWitness) and witness.family != PAPER:
+        judged = witness.family.classes[witness.family.judged]
+        graph = graph | {"family": certificate.data["family"], "class": judged}
+    return replace(result, graph=graph, certificate=bytes(certificate), evidence=tuple(evidence))
 
 
-def _fused(candidate: Candidate) -> Fused:
-    match candidate:
-        case Expression():
-            return Fused(candidate, gates_of_expression(candidate)[1])
-        case TorchModel():
-            return candidate.fused()
-        case _:
-            assert_never(candidate)
+def _told(case: Case) -> str:
+    witness = case.witness
+    if isinstance(witness, FamilyWitness):
+        theta, family = ", ".join(map(abridged, witness.theta)), witness.family
+        place = f"at N = {abridged(witness.n)}, θ = ({theta}) class {family.classes[family.judged]}"
+        place += "" if family == PAPER else " of the target's family"
+    else:
+        size = f"{witness.nodes} nodes and {len(witness.edges)} edges"
+        place = f"on a graph of {size}, node {witness.node}"
+    value = abridged(case.high) if case.low == case.high else approximately(str(case.high))
+    return f"{place} has the value {value}, and the target {abridged(case.target)}"
+
+
+def observe(model: TorchModel, target: Target) -> Observation:
+    """Its errors on hard pairs, in floating point. They prove nothing.
+
+    For E⋆, the N and the number of graphs are those of `dataset`'s split `hard`.
+    """
+    sizes = next((s for s in _RANGES if _edges(target, s[1]) <= _EDGES), _RANGES[-1])
+    graphs = Sampler(target).at_most(_PAIRS, Random("0 hard"), sizes, hard=True)
+    judge = Observed(model, target)
+    wrong = judge.failures(graphs).wrong
+    return Observation(wrong, len(graphs), *sizes, model.precision, judge.rule)
+
+
+def _edges(target: Target, n: int) -> fmpz:
+    at_wall = Instance(fmpz(n), fmpz(1), fmpz(1), (2 * n * target.wall.alpha).ceil())
+    return target.family.graph_size(at_wall)[1]

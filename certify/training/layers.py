@@ -8,9 +8,9 @@ import numpy as np
 from flint import fmpq
 from scipy.special import expit
 
+from certify.circuit.layers import LINEAR, activation_in, split_at_commas
 from certify.language.activations import Piecewise
 from certify.language.smooth import Smooth
-from certify.screening.gates import LINEAR, activation_in, split_at_commas
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.training.batch import Floats

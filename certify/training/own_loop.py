@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from certify.bridge.read import from_torch
 from certify.datasets.sample import Sampler
 from certify.datasets.target import separated
 from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.support.errors import InputError
-from certify.torch.from_torch import from_torch
 from certify.training.batch import Floats
 from certify.training.data import judged_values
 from certify.training.fit import KNEE, MULTIPLES
@@ -32,7 +32,7 @@ def centre(layers: "Iterable[Module]", forward: Callable[[], object], seed: int 
     `layers` are such as a hidden `GraphConv`'s `lin_rel`. `forward()` runs the model on training
     graphs, and each layer is set from the sums that reach it first.
     """
-    from certify.torch.run import torch
+    from certify.bridge.run import torch
 
     waiting, rng = _linear(layers), np.random.default_rng(seed)
     if any(layer.weight.shape[1] < 2 for layer in waiting):
@@ -74,7 +74,7 @@ def sparsity_penalty(model: "Module", layers: "Iterable[Module]", degree: float)
 
     The weights of `layers`, which read neighbour sums, count `degree` times their size.
     """
-    from certify.torch.run import torch
+    from certify.bridge.run import torch
 
     summing = {id(layer.weight) for layer in _linear(layers)}
     sizes = (w.abs() * (degree if id(w) in summing else 1) for w in model.parameters())

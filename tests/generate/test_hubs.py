@@ -11,7 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 import certify
-from certify.language.thresholds import Thresholds
+from certify.language.expression import Provenance
 from certify.language.to_json import statement
 from tests import plain
 from tests.mutation.truth import falsehoods
@@ -97,7 +97,10 @@ def test_a_small_counterexample_has_no_node_to_spare(expression, target, nodes):
 
 
 def test_an_export_is_not_refuted_on_a_graph_without_edges():
-    target, export = "agg(1)", replace(certify.parse("1"), needs_an_edge=True)
+    target, export = (
+        "agg(1)",
+        replace(certify.parse("1"), provenance=Provenance(needs_an_edge=True)),
+    )
     assert verified(certify.refute(export, target=target), against=export)["graph"]["edges"]
     lone = certify.refute("1", target=target)
     assert statement(export) == lone.data["expression"] and not lone.data["graph"]["edges"]
@@ -105,6 +108,6 @@ def test_an_export_is_not_refuted_on_a_graph_without_edges():
 
 
 def test_a_probability_is_not_separated_at_a_guessed_threshold():
-    query = replace(certify.parse(QUERIES["a total"]), thresholds=Thresholds(0, 0.5))
+    query = replace(certify.parse(QUERIES["a total"]), provenance=Provenance(open_threshold=True))
     with pytest.raises(certify.InputError, match="threshold"):
         certify.separate(query)

@@ -12,7 +12,7 @@ from certify.families.family import Branch
 from certify.families.hub import hub_family
 from certify.families.theta import Theta, admissible
 from certify.generate.refutation.candidates import all_graphs
-from certify.generate.refutation.refute import refute_on
+from certify.generate.refutation.refute import refute_near
 from certify.generate.separation.sweep import find_flip
 from certify.support.progress import silent
 
@@ -52,7 +52,7 @@ def test_a_clamped_query_is_refuted_with_a_pair(name):
     clamped = certify.parse(
         text.replace("relu(2*agg(P) - agg(1))", "clamp(2*agg(P) - agg(1), 0, 99)")
     )
-    data = refute_on(family, clamped, query, find_flip(query, family, silent).wall).data
+    data = refute_near(family, clamped, query, find_flip(query, family, silent).wall).data
     for witness in (data["graph"], *data["pair"].values()):
         graph = family.instance(Theta(*map(fmpq, witness["theta"])), witness["n"])
         assert judged_values(clamped, family, [graph]) == [fmpq(witness["value"])]

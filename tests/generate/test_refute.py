@@ -13,7 +13,7 @@ from certify.families.paper import PAPER
 from certify.families.theta import Instance
 from certify.generate.refutation.candidates import all_graphs
 from certify.graphs.build import family_graph
-from certify.language.thresholds import Thresholds
+from certify.language.expression import Provenance
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY, MARKERS, RELU_LIKE, SATURATING, random_expression, workload
@@ -214,5 +214,5 @@ def test_a_target_without_a_wall_is_searched_without_a_promise():
 def test_an_error_that_depends_on_a_probabilitys_threshold_is_not_reported():
     right_above_a_half = certify.parse(STAR + "1/4 + bool(star)/2")
     assert refuted(right_above_a_half)["graph"]["value"] == "1/4"
-    with pytest.raises(certify.InputError, match="depend on its threshold"):
-        certify.refute(replace(right_above_a_half, thresholds=Thresholds(0, 0.5)))
+    with pytest.raises(certify.InputError, match="does not fix that threshold"):
+        certify.refute(replace(right_above_a_half, provenance=Provenance(open_threshold=True)))

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import certify
+from certify.language.expression import Provenance
 from certify.language.to_json import statement
 from tests.kernel.forge import WALL, changed, encoded
 from tests.mutation.bases import network
@@ -113,7 +114,7 @@ def refutation(kind, expression, target, graph, **fields):
 
 
 def as_export(text):
-    return replace(certify.parse(text), needs_an_edge=True)
+    return replace(certify.parse(text), provenance=Provenance(needs_an_edge=True))
 
 
 @pytest.mark.parametrize("option", ["against", "target"])

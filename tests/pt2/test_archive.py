@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import certify
+from certify.circuit import fusion
+from certify.circuit.refusals import Unsupported
 from certify.language.to_json import statement
-from certify.pt2 import fusion
-from certify.pt2.refusals import Unsupported
 from certify.support import limits
 from tests import zoo
 from tests.zoo import Net, assert_agrees, gnn, nn, torch
@@ -107,7 +107,7 @@ def test_strides_and_offsets_are_followed(tmp_path):
     model.first.lin_rel.weight = nn.Parameter(storage[1:3, 1::2].T)
     model.first.lin_root.weight = nn.Parameter(storage[2:, 7:])
     model.whole = nn.Parameter(storage)
-    assert_agrees(model, certify.load(zoo.save(model, tmp_path / "m.pt2")))
+    assert_agrees(model, certify.from_torch(zoo.save(model, tmp_path / "m.pt2"), zoo.ONE_HOT))
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def grow(document):
         ({"data/weights/weight_0": b"\0"}, "damaged"),
         ({WEIGHTS: grow}, "past the limit"),
         ({MODEL: lambda d: d["schema_version"].update(major=9)}, "schema version"),
-        ({MODEL: lambda d: nodes(d).reverse()}, "no translation"),
+        ({MODEL: lambda d: nodes(d).reverse()}, "cannot translate"),
         ({MODEL: lambda d: nodes(d)[3].update(target="os.system")}, "os.system has no translation"),
         ({MODEL: lambda d: nodes(d)[3]["inputs"].pop()}, "no translation"),
     ],

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import certify
-from certify.pt2.refusals import Unsupported
+from certify.circuit.refusals import Unsupported
 from tests.pt2.exports import assert_same_values, coloured, degree, estar, saved
 from tests.zoo import F, Net, agg, torch
 
@@ -68,15 +68,15 @@ def test_what_is_printed_of_a_file_says_which_graphs_it_covers(file, cli):
     covered = "the expression stands for the model only on graphs with an edge"
     text = cli("translate", file).out
     assert {"# the model's input is x = [P]", f"# {covered}"} <= set(text.splitlines())
-    assert "threshold" not in text
-    [decision] = cli("decide", file, "--json").records
+    [decision] = cli("decide", file, "--threshold", 0, "--json").records
     assert decision["verdict"] == "expressible"
     assert covered in decision["notes"]
 
 
 def test_a_translation_says_that_the_threshold_is_open(file, cli):
     saved(lambda x, e: (agg(x, e) / 4).clamp(0, 1), file)
-    assert "the model's threshold may be another\n" in cli("translate", file).out
+    assert "a threshold that its code does not fix" in cli("translate", file).out
+    assert "threshold" not in cli("translate", file, "--threshold", "0.5").out
 
 
 def test_a_live_model_keeps_the_graphs_without_an_edge_on_which_it_runs():

@@ -6,8 +6,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from certify.circuit.refusals import Unsupported
 from certify.pt2.archive import load_program
-from certify.pt2.refusals import Unsupported
 from certify.pt2.symbolic.run import results_on
 from certify.pt2.symbolic.terms import Terms
 from tests import zoo

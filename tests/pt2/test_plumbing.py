@@ -3,11 +3,11 @@
 import pytest
 
 import certify
+from certify.circuit.fusion import fuse
+from certify.circuit.gates import needed
+from certify.circuit.refusals import Unsupported
 from certify.pt2.archive import load_program
-from certify.pt2.circuit import needed
-from certify.pt2.fusion import fuse
 from certify.pt2.interpreter import interpret
-from certify.pt2.refusals import Unsupported
 from tests import zoo
 from tests.pt2.exports import assert_same_values, dense, estar, saved
 from tests.zoo import F, Net, agg, assert_agrees, by_hand, gnn, nn, torch, utils
@@ -130,7 +130,7 @@ def test_padding_the_nodes_is_refused(file):
 def test_one_of_several_results_is_named_by_its_position(file):
     saved(lambda x, e: (x, estar(x, e), None), file)
     assert_same_values(estar, fuse(interpret(load_program(file, 1))).expression)
-    for output, reason in ((None, "name one with `output`"), (2, "no tensor"), (3, "no tensor")):
+    for output, reason in ((None, "--part 0"), (2, "no tensor"), (3, "no tensor")):
         with pytest.raises(Unsupported, match=reason):
             load_program(file, output)
 

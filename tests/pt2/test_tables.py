@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from certify.pt2.circuit import Circuit, Gate
-from certify.pt2.fusion import fuse
+from certify.circuit.fusion import fuse
+from certify.circuit.gates import Circuit, Gate
+from certify.circuit.refusals import Outside
 from certify.pt2.operators import OPERATORS, TABLES
 from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
-from certify.pt2.refusals import Outside
 from certify.pt2.sizes import Size, always_holds, evaluate
 
 

@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 from itertools import product
 
 import pytest
@@ -135,3 +137,21 @@ def test_what_is_ruled_out_cannot_tell_the_sides_of_the_wall_apart():
     for acts in product(("relu", "hardtanh", "id"), ("abs", "trrelu", "id"), ("relu", "id")):
         ruled_out = certify.architecture("{}+{}, {}".format(*acts)).ruled_out
         assert any(differs(*acts) for _ in range(12)) != ruled_out, acts
+
+
+def test_a_margin_is_said_to_be_that_of_what_a_final_threshold_reads():
+    text = (
+        "z = 2*agg(P) - agg(1) + 1\ny = relu(z) + 10*relu(-z)\n"
+        "A = agg(sigmoid(-y))\nB = agg(sigmoid(-2*y))\n"
+        "score = sigmoid(z)/2 + B - 2*silu(A) - 2*silu(-A)\n"
+    )
+    thresholded, raw = certify.screen(text + "bool(score)", text + "score", weights=False)
+    assert "the values that its final threshold reads on two graphs" in thresholded.reason
+    assert "its outputs on two graphs" in raw.reason
+
+
+def test_a_list_of_layers_loads_nothing_that_reads_torch_s_files():
+    code = "import sys, certify; certify.architecture(['relu', 'id']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "certify.circuit.induction" in loaded
+    assert [name for name in loaded if name.startswith(("certify.pt2", "certify.bridge"))] == []

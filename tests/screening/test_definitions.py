@@ -89,7 +89,8 @@ def test_the_replays_of_these_tests_can_fail():
 
 @pytest.mark.parametrize("name", ["ACR-GNN", "graded modal", "pruned", "hidden state", "GIN"])
 def test_its_present_weights_are_refuted_and_replayed(name):
-    (result,) = certify.screen(zoo.build(DEFINITIONS[name][1]))
+    inputs = None if name == "graded modal" else zoo.ONE_HOT
+    (result,) = certify.screen(zoo.build(DEFINITIONS[name][1]), inputs=inputs)
     assert result.verdict in (Verdict.NO_WEIGHTS, Verdict.NOT_THESE)
     assert certify.check(result.certificate)
     assert result.replays[0].reproduced

@@ -1,8 +1,8 @@
 import pytest
 
 import certify
+from certify.bridge import replay as replays
 from certify.screening.verdicts import Verdict
-from certify.torch import replay as replays
 from tests import plain, zoo
 from tests.samples import GALLERY
 from tests.zoo import F, gnn, nn, torch
@@ -59,7 +59,9 @@ def test_the_four_verdicts_on_modules():
     names = ("GraphConv", "one-hot", "E⋆")
     models = [zoo.build(zoo.SUPPORTED[name]) for name in names]
     models.append(zoo.build(zoo.REFUSED["mean"][0]))
-    bounded, relu, estar, mean = results = certify.screen(models)
+    bounded, relu, estar, mean = results = [
+        certify.screen(model, inputs=zoo.inputs(model))[0] for model in models
+    ]
     assert [r.verdict for r in results] == [
         Verdict.NO_WEIGHTS,
         Verdict.NOT_THESE,
@@ -71,7 +73,7 @@ def test_the_four_verdicts_on_modules():
     assert "act (ReLU), after first (GraphConv)" in relu.activations[0]
     assert estar.breaks == "relu in Net.forward"
     assert mean.layer == "first (SAGEConv)"
-    assert certify.check(relu.certificate, against=certify.from_torch(models[1]))
+    assert certify.check(relu.certificate, against=certify.from_torch(models[1], zoo.ONE_HOT))
 
 
 def test_weights_without_a_translation_are_said_to_be_untested():
@@ -181,7 +183,7 @@ def test_an_index_in_the_code_is_fixed_and_a_stored_one_on_the_edges_is_not():
     assert certify.architecture(fixed, ["P"]).ruled_out
     model = zoo.Net(lambda m, x, e: zoo.agg(x, e[m.ends]), ends=torch.tensor([1, 0])).eval()
     assert not certify.architecture(model).ruled_out
-    assert certify.screen(model, replay=False)[0].verdict == Verdict.NOT_THESE
+    assert certify.screen(model, inputs=["P"], replay=False)[0].verdict == Verdict.NOT_THESE
 
 
 @pytest.mark.parametrize("name", [*zoo.BEYOND, *zoo.UNREAD])

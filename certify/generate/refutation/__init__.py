@@ -1,9 +1,11 @@
-"""Refutation certificates: a graph of a family on which an expression misses its target.
+"""Refutation certificates: a graph on which an expression misses its target.
 
 In reading order:
 
-    refute       the command, and the certificate's body
-    search       small graphs first, then the pair of Section 7, then a smaller error
-    candidates   the graphs to try at one N: all, random ones, or those beside the target's wall
-    small_graphs graphs of any shape, where the family has no counterexample
+    refute        the command, and the certificate's body
+    findings      which values are errors, also for a model whose threshold is open
+    search        a family's small graphs first, then the pair of Section 7, then a smaller error
+    candidates    the graphs to try at one N: all, random ones, or those beside the target's wall
+    small_graphs  graphs of any shape, where the family has no counterexample
+    by_balls      both searches, for an expression that has no exact values
 """

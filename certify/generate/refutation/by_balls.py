@@ -1,12 +1,10 @@
 """The two searches of `refute`, for an expression with smooth activations or real constants.
 
-They run as for exact values, on stand-ins: a rational with the sign of the enclosed value. Where
-a ball decides nothing, the target's value stands in, so that graph is never a counterexample.
+Where a ball holds 0, or is too wide to state, there is no finding.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from flint import arb, fmpq, fmpz
 
@@ -15,8 +13,9 @@ from certify.algebra.enclosures import outward
 from certify.evaluate.balls import Classes, InBalls, Value, classes_of, is_sharp
 from certify.families.family import Family
 from certify.families.theta import Instance
+from certify.generate.refutation.findings import Enclosed, Finding, SmallGraph
 from certify.generate.refutation.search import Search, Values
-from certify.generate.refutation.small_graphs import SmallGraph, SmallSearch
+from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import SeparatingWall
 from certify.language.expression import Expression
 from certify.support.progress import Progress
@@ -27,19 +26,7 @@ _WORK = 400_000
 """In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
 
 
-class Decided(NamedTuple):
-    """The value lies in [low, high], and a checker finds that and its sign at `precision` bits."""
-
-    low: fmpq
-    high: fmpq
-    precision: int
-
-    @property
-    def stand_in(self) -> fmpq:
-        return (self.low + self.high) / 2
-
-
-def _decide(algebra: InBalls, classes: Classes, wanted: Sequence[int]) -> list[Decided | None]:
+def _decide(algebra: InBalls, classes: Classes, wanted: Sequence[int]) -> list[Enclosed | None]:
     def enough(values: list[Value]) -> bool:
         return all(is_sharp(values[x], _DIGITS) for x in wanted)
 
@@ -47,7 +34,7 @@ def _decide(algebra: InBalls, classes: Classes, wanted: Sequence[int]) -> list[D
     return [_stated(values[x], algebra.bits) for x in wanted]
 
 
-def _stated(x: Value, bits: int) -> Decided | None:
+def _stated(x: Value, bits: int) -> Enclosed | None:
     """With room to spare in both the ends and the precision, as a checker rounds in its own way."""
     with precision(bits):
         if sign(x) is None or not is_sharp(x, _DIGITS):
@@ -55,14 +42,16 @@ def _stated(x: Value, bits: int) -> Decided | None:
         widened = x * arb(1, fmpq(1, 10**_DIGITS))
         if sign(widened) is None:
             return None
-        return Decided(*outward(widened, _DIGITS), precision=2 * bits)
+        return Enclosed(*outward(widened, _DIGITS), precision=2 * bits)
 
 
 class _EnclosedValues(Values):
-    def __init__(self, expression: Expression, targets: Values) -> None:
-        super().__init__(expression, targets.family)
-        self.targets, self.algebra = targets, InBalls(expression)
-        self.decided: dict[Instance, Decided | None] = {}
+    """The middles of the enclosures, by which the clearest error is chosen."""
+
+    def __init__(self, expression: Expression, family: Family) -> None:
+        super().__init__(expression, family)
+        self.algebra = InBalls(expression)
+        self.decided: dict[Instance, Enclosed | None] = {}
 
     def evaluate(self, graphs: Iterable[Instance]) -> None:
         for graph in graphs:
@@ -75,7 +64,7 @@ class _EnclosedValues(Values):
             finally:
                 self.price, self.work = self.algebra.work - self.work + 1, self.algebra.work
             self.decided[graph] = found
-            self[graph] = found.stand_in if found else self.targets[graph]
+            self[graph] = (found.low + found.high) / 2 if found else fmpq(0)
 
 
 class BallSearch(Search):
@@ -90,8 +79,16 @@ class BallSearch(Search):
         progress: Progress,
     ) -> None:
         super().__init__(family, expression, target, wall, progress)
-        enclosed = _EnclosedValues(expression, self.targets)
+        enclosed = _EnclosedValues(expression, family)
         self.values, self.decided = enclosed, enclosed.decided
+
+    def finding(self, graph: Instance) -> Finding | None:
+        found = self.decided[graph]
+        return found and Finding(graph, found, self.targets[graph])
+
+    def is_least(self, graph: Instance) -> bool:
+        unclear = any(g.n < graph.n for g, found in self.decided.items() if found is None)
+        return super().is_least(graph) and not unclear
 
     def _pair_at(self, n: fmpz) -> bool:
         return False
@@ -105,14 +102,9 @@ class SmallBallSearch(SmallSearch):
         super().__init__(expression, target, progress)
         self.algebra = InBalls(expression)
 
-    def decided(self, graphs: Sequence[SmallGraph]) -> list[Decided | None]:
-        """At each node of each graph."""
+    def _values(self, graphs: list[SmallGraph]) -> list[Enclosed | None]:
         classes = _side_by_side(graphs)
         return _decide(self.algebra, classes, range(len(classes.sizes)))
-
-    def _values(self, graphs: list[SmallGraph], targets: list[fmpq]) -> list[fmpq]:
-        pairs = zip(self.decided(graphs), targets, strict=True)
-        return [found.stand_in if found else target for found, target in pairs]
 
 
 def _side_by_side(graphs: Sequence[SmallGraph]) -> Classes:

@@ -6,40 +6,28 @@ from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
-from certify.generate.refutation.search import NotFound, Search
+from certify.generate.refutation.findings import Enclosed, Finding, NotFound
+from certify.generate.refutation.search import Search
+from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
 from certify.inputs import Source, as_expression
-from certify.language.expression import Expression
+from certify.language.expression import NAME_THE_THRESHOLD, Expression
 from certify.language.to_json import statement
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
 
 
-class _Witness(Struct, frozen=True):
-    n: str
-    theta: list[str]
-    value: str
-    target: str
-
-
-class _NodeWitness(Struct, frozen=True):
-    nodes: int
-    edges: list[tuple[int, int]]
-    features: list[list[int]]
-    node: int
-    value: str
-    target: str
-
-
-class _Pair(Struct, frozen=True):
-    minus: _Witness
-    plus: _Witness
-
-
 class _Body(Struct, frozen=True):
     target: object
-    graph: _Witness | _NodeWitness
-    pair: _Pair | None
+    graph: object
+    pair: object
+
+
+class _BallBody(Struct, frozen=True):
+    target: object
+    precision: int
+    graph: object
+    pair: None = None
 
 
 def refute(
@@ -48,11 +36,11 @@ def refute(
     """Find a node at which the expression and the target, by default E⋆, give different verdicts.
 
     It raises NoClaim only if an activation is not eventually constant, or if `separate` does not
-    certify the target.
+    certify the target. A model whose threshold is open must be wrong at every threshold.
     """
     expression = as_expression(source)
     query = estar() if target is None else as_expression(target)
-    query.thresholds.require_one()
+    query.provenance.require_threshold()
     if not query.exact:
         raise InputError(
             "the target must have exact values: no smooth activation, no real constant"
@@ -64,24 +52,6 @@ def refute(
     else:
         family, wall = family_of(query, features, progress)
     return refute_near(family, expression, query, wall, progress)
-
-
-def refute_near(
-    family: Family,
-    expression: Expression,
-    query: Expression,
-    wall: SeparatingWall | None,
-    progress: Progress = silent,
-) -> Certificate:
-    """The same, once the target's family and wall are known."""
-    if not expression.exact:
-        from certify.generate.refutation.ball_certificate import refute_by_balls
-
-        return refute_by_balls(family, expression, query, wall, progress)
-    try:
-        return refute_on(family, expression, query, wall, progress)
-    except NotFound as failure:
-        return _refute_on_small_graphs(expression, query, failure, progress)
 
 
 def family_of(
@@ -99,45 +69,81 @@ def family_of(
     return family, flip.wall
 
 
-def _refute_on_small_graphs(
-    expression: Expression, target: Expression, on_family: NotFound, progress: Progress
-) -> Certificate:
-    from certify.generate.refutation.small_graphs import SmallSearch
-
-    search = SmallSearch(expression, target, progress)
-    found = search.run()
-    if found is None:
-        raise search.failure(on_family)
-    witness = _NodeWitness(*found.graph, found.node, str(found.value), str(found.target))
-    body = _Body(statement(target), witness, None)
-    return Certificate.about("refutation", expression, body, version=2)
-
-
-def refute_on(
+def refute_near(
     family: Family,
     expression: Expression,
     target: Expression,
     wall: SeparatingWall | None,
     progress: Progress = silent,
 ) -> Certificate:
-    """On the judged class of a family. `wall` is the target's there, if one is known."""
-    search = Search(family, expression, target, wall, progress)
+    """On the judged class of a family, or else at a node of a small graph.
+
+    `wall` is the target's on that family, if one is known.
+    """
+    if expression.exact:
+        on_family = Search(family, expression, target, wall, progress)
+    else:
+        from certify.generate.refutation.by_balls import BallSearch
+
+        on_family = BallSearch(family, expression, target, wall, progress)
+    if certificate := _on_family(on_family, expression, target):
+        return certificate
+    failure = on_family.failure()
+    if not isinstance(failure, NotFound):
+        raise failure
+    if expression.exact:
+        small = SmallSearch(expression, target, progress)
+    else:
+        from certify.generate.refutation.by_balls import SmallBallSearch
+
+        small = SmallBallSearch(expression, target, progress)
+    if error := small.run():
+        return _certificate(expression, target, *small.errors.evidence(error))
+    if on_family.errors.any_at_zero or small.errors.any_at_zero:
+        raise InputError(
+            "the model errs if it accepts above 0, but its code does not fix that threshold, and "
+            f"no two nodes were found that defeat every one; {NAME_THE_THRESHOLD}"
+        )
+    raise small.failure(failure)
+
+
+def _on_family(search: Search, expression: Expression, target: Expression) -> Certificate | None:
     least = search.exhaust()
-    search.climb()
+    if expression.exact or not least:
+        search.climb()
     pair = search.smaller_pair()
     graph = least or search.descend()
     if graph is None:
-        raise search.failure()
-    # A pair with equal values refutes the model at every threshold.
-    if not pair:
-        expression.thresholds.require_clear(search.values[graph], search.values[graph])
-
-    def witness(graph: Instance) -> _Witness:
-        value, due = search.values[graph], search.targets[graph]
-        return _Witness(str(graph.n), list(map(str, graph.theta)), str(value), str(due))
-
-    body = _Body(statement(target), witness(graph), _Pair(*map(witness, pair)) if pair else None)
+        return None
     remarks: dict[str, object] = {}
-    if is_bounded(family):  # Otherwise no N has all its graphs tried.
-        remarks = {"least": graph.n <= search.exhausted + 1, "exhausted": str(search.exhausted)}
-    return Certificate.about("refutation", expression, body, remarks, family=family)
+    # On an unbounded family no N has all its graphs tried.
+    if is_bounded(search.family) and not search.errors.at_every_threshold:
+        remarks = {"least": search.is_least(graph), "exhausted": str(search.exhausted)}
+    stated = None
+    if pair:
+        minus, plus = (Finding(g, search.values[g], search.targets[g]).stated() for g in pair)
+        stated = {"minus": minus, "plus": plus}
+    error, rival = search.errors.evidence(search.wrong[graph])
+    return _certificate(expression, target, error, rival, stated, remarks, search.family)
+
+
+def _certificate(
+    expression: Expression,
+    target: Expression,
+    error: Finding,
+    rival: Finding | None,
+    pair: object = None,
+    remarks: dict[str, object] | None = None,
+    family: Family = PAPER,
+) -> Certificate:
+    """The format has one misclassified graph, so a rival is a remark."""
+    remarks = (remarks or {}) | ({"rival": rival.stated()} if rival else {})
+    bits = [f.value.precision for f in (error, rival) if f and isinstance(f.value, Enclosed)]
+    if bits:
+        by_balls = _BallBody(statement(target), max(bits), error.stated())
+        return Certificate.about(
+            "ball-refutation", expression, by_balls, remarks, family, version=2
+        )
+    version = 1 if isinstance(error.place, Instance) else 2
+    body = _Body(statement(target), error.stated(), pair)
+    return Certificate.about("refutation", expression, body, remarks, family, version)

@@ -21,10 +21,11 @@ from certify.generate.refutation.candidates import (
     has_graphs,
     scattered,
 )
+from certify.generate.refutation.findings import Errors, Finding, NotFound
 from certify.generate.separation.wall import SeparatingWall, restriction
 from certify.language.expression import Expression
 from certify.support import limits
-from certify.support.errors import InputError, NoClaim
+from certify.support.errors import InputError
 from certify.support.progress import Progress
 
 # Budgets, in the units of `OnInstances.work`.
@@ -41,14 +42,6 @@ MOST_DIGITS = limits.DIGITS - 10
 
 Pair = tuple[Instance, Instance]
 """A graph that the target rejects, and one that it accepts."""
-
-
-class NotFound(NoClaim):
-    """No counterexample was found. `searched` says in one line which graphs were tried."""
-
-    def __init__(self, message: str, searched: str) -> None:
-        super().__init__(message)
-        self.searched = searched
 
 
 class Values(dict[Instance, fmpq]):
@@ -90,7 +83,9 @@ class Search:
         self.first_n = next(n for n in map(fmpz, count(1)) if has_graphs(family, n))
         self.exhausted = self.first_n - 1
         """Up to this N, every graph of the region has been tried."""
-        self.wrong: list[Instance] = []
+        # That pair defeats every threshold by itself.
+        self.errors = Errors(expression.provenance.open_threshold and not self.promised)
+        self.wrong: dict[Instance, Finding] = {}
         self.pair: Pair | None = None
         self.refusal: InputError | None = None
         """The latest limit that a value on a large graph was past."""
@@ -177,6 +172,10 @@ class Search:
             self._wrong_at(_rounded(larger))
         return max((graph for graph in self.wrong if graph.n <= larger), key=self._margin)
 
+    def is_least(self, graph: Instance) -> bool:
+        """Whether every graph with a smaller N was seen to be classified correctly."""
+        return bool(graph.n <= self.exhausted + 1)
+
     def failure(self) -> InputError | NotFound:
         """What a search without a result has tried."""
         if self.refusal and not self.values:
@@ -257,9 +256,14 @@ class Search:
         """Those of the graphs that are misclassified. They are also kept in `wrong`."""
         self.targets.evaluate(graphs)
         self.values.evaluate(graphs)
-        wrong = [g for g in graphs if (self.values[g] > 0) != (self.targets[g] > 0)]
-        self.wrong += wrong
-        return wrong
+        findings = [found for graph in graphs if (found := self.finding(graph))]
+        wrong = {f.place: f for f in self.errors.among(findings) if isinstance(f.place, Instance)}
+        self.wrong |= wrong
+        return list(wrong)
+
+    def finding(self, graph: Instance) -> Finding | None:
+        """For a graph that has been tried."""
+        return Finding(graph, self.values[graph], self.targets[graph])
 
     def _margin(self, graph: Instance) -> list[fmpq]:
         return sorted((abs(self.values[graph]), abs(self.targets[graph])))

@@ -3,12 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count, islice, product
 from random import Random
-from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
 from certify.evaluate.quotient import Exact
-from certify.generate.refutation.search import NotFound
+from certify.generate.refutation.findings import (
+    AtNode,
+    Enclosed,
+    Errors,
+    Finding,
+    NotFound,
+    SmallGraph,
+)
 from certify.language.expression import Expression, Layer, cited, width
 from certify.support.errors import InputError
 from certify.support.progress import Progress
@@ -19,24 +25,6 @@ MOST_NODES = 24
 _BATCH_NODES = 96
 _MOST_COLOURINGS = 64
 """Of one graph that has at most three nodes."""
-
-
-class SmallGraph(NamedTuple):
-    nodes: int
-    edges: list[tuple[int, int]]
-    features: list[list[int]]
-
-    def without(self, gone: int) -> "SmallGraph":
-        kept = [node for node in range(self.nodes) if node != gone]
-        edges = [(kept.index(a), kept.index(b)) for a, b in self.edges if gone not in (a, b)]
-        return SmallGraph(len(kept), edges, [[row[v] for v in kept] for row in self.features])
-
-
-class Counterexample(NamedTuple):
-    graph: SmallGraph
-    node: int
-    value: fmpq
-    target: fmpq
 
 
 class _SideBySide(Exact):
@@ -67,9 +55,10 @@ class SmallSearch:
         self.features = max([1, *expression.features, *target.features])
         self.needs_an_edge = expression.needs_an_edge or target.needs_an_edge
         self.batch_work = _batch_work(expression) + _batch_work(target)
+        self.errors = Errors(expression.provenance.open_threshold)
         self.tried = 0
 
-    def run(self) -> Counterexample | None:
+    def run(self) -> Finding | None:
         graphs, batches = _graphs(self.features), max(WORK // self.batch_work, 1)
         for done in range(batches):
             self.progress("small graphs of any shape", done, batches)
@@ -86,33 +75,37 @@ class SmallSearch:
         small = f"searched at every node: {self.tried:,} graphs of up to {MOST_NODES} nodes"
         return NotFound(f"{on_family}\n  {small}", f"{on_family.searched}; {small}")
 
-    def _values(self, graphs: list[SmallGraph], targets: list[fmpq]) -> list[fmpq]:
+    def _values(self, graphs: list[SmallGraph]) -> Sequence[fmpq | Enclosed | None]:
         return _SideBySide(graphs).value(self.expression).entries()
 
-    def _shrunk(self, found: Counterexample) -> Counterexample:
+    def _shrunk(self, found: Finding) -> Finding:
         """Take away nodes for as long as some node is misclassified."""
-        while (graph := found.graph).nodes > 1:
-            smaller = self._first_error([graph.without(node) for node in range(graph.nodes)])
+        while isinstance(found.place, AtNode) and (graph := found.place.graph).nodes > 1:
+            smaller = self._first_error([_without(graph, node) for node in range(graph.nodes)])
             if smaller is None:
                 break
             found = smaller
         return found
 
-    def _first_error(self, graphs: list[SmallGraph]) -> Counterexample | None:
+    def _first_error(self, graphs: list[SmallGraph]) -> Finding | None:
         graphs = [graph for graph in graphs if graph.edges or not self.needs_an_edge]
         if not graphs:
             return None
         try:
             targets = _SideBySide(graphs).value(self.target).entries()
-            values = self._values(graphs, targets)
+            values = self._values(graphs)
         except InputError:  # A value is past the limit on digits.
             return None
-        places = ((graph, node) for graph in graphs for node in range(graph.nodes))
-        for (graph, node), value, target in zip(places, values, targets, strict=True):
-            unclear = self.expression.thresholds.matter_to(value, value)
-            if (value > 0) != (target > 0) and not unclear:
-                return Counterexample(graph, node, value, target)
-        return None
+        places = (AtNode(graph, node) for graph in graphs for node in range(graph.nodes))
+        rows = zip(places, values, targets, strict=True)
+        findings = [Finding(place, value, due) for place, value, due in rows if value is not None]
+        return next(iter(self.errors.among(findings)), None)
+
+
+def _without(graph: SmallGraph, gone: int) -> SmallGraph:
+    kept = [node for node in range(graph.nodes) if node != gone]
+    edges = [(kept.index(a), kept.index(b)) for a, b in graph.edges if gone not in (a, b)]
+    return SmallGraph(len(kept), edges, [[row[v] for v in kept] for row in graph.features])
 
 
 def _batch_work(expression: Expression) -> int:

@@ -58,7 +58,7 @@ def find_separation(
     query: Expression, progress: Progress = silent, features: int = 1
 ) -> tuple[Family, Flip]:
     """On the paper's family if that will do, else on a hub family, with at least these features."""
-    query.thresholds.require_one()
+    query.provenance.require_threshold()
     if query.eventually_constant:
         raise NoClaim(
             "no certificate found, and none exists: every activation is eventually constant, "

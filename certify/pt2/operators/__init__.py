@@ -12,8 +12,8 @@ from certify.pt2.operators import (
     smooth,
     views,
 )
-from certify.pt2.operators.table import by_name
 from certify.pt2.operators.weights import ON_WEIGHTS, on_weights
+from certify.pt2.site import by_name
 
 TABLES = (
     activations.TABLE,

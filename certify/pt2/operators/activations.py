@@ -6,25 +6,15 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.circuit.piecewise import FIXED
 from certify.language.activations import Piecewise, X, built_in, leaky_relu, piecewise
 from certify.pt2.call import Call
-from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.arithmetic import computed, fold, linear_pair, root
-from certify.pt2.operators.table import Table
+from certify.pt2.site import Table
 from certify.pt2.tensors import Constant, Features, Operand, Tensor, is_plain_number, varies
 from certify.support import limits
 
 _RELU = built_in("relu")
-
-
-FIXED = {
-    **{name: built_in(name) for name in ("relu", "relu6", "hardsigmoid", "abs", "sgn")},
-    "sign": built_in("sgn"),
-    "hardswish": piecewise("hardswish", [-3, 3], [0, X * (X + 3) / 6, X]),
-    "neg": piecewise("neg", [], [-X]),
-    "square": piecewise("square", [], [X * X]),
-    "logical_not": COMPARISONS["eq"],
-}
 
 
 def activate(call: Call, activation: Piecewise, input: Operand) -> Tensor:

@@ -8,19 +8,18 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import X
-from certify.language.expression import common_slope
-from certify.pt2 import curves
-from certify.pt2.call import Call
-from certify.pt2.circuit import rationals, scaled
-from certify.pt2.operators.table import Table
-from certify.pt2.program import Array
-from certify.pt2.refusals import (
+from certify.circuit.gates import Array, rationals, scaled
+from certify.circuit.piecewise import combine
+from certify.circuit.refusals import (
     GCN,
     MEAN,
     NODE_COUNT,
     WRAPS,
 )
+from certify.language.activations import X
+from certify.language.expression import common_slope
+from certify.pt2.call import Call
+from certify.pt2.site import Table
 from certify.pt2.sizes import Count, Size
 from certify.pt2.tensors import (
     Adjacency,
@@ -93,7 +92,7 @@ def _scale(call: Call, tensor: Operand, by: Operand, invert: bool = False) -> Te
         return replace(tensor, edges=tensor.edges * factor, loops=tensor.loops * factor)
     features = call.expect(Features, tensor)
     if is_plain_number(by):
-        curve = curves.combine(lambda y: y * factors.item(), features.curve)
+        curve = combine(lambda y: y * factors.item(), features.curve)
         result = replace(features, curve=curve, scaled_by=call.label)
         # The factor's sign decides which tail a later clamp cuts off, and 0 hides both.
         stays_a_line = common_slope(features.curve) is not None and factors.item() != 0

@@ -6,10 +6,10 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.circuit.refusals import BY_NUMBER, TRAINING
 from certify.pt2.call import Call
-from certify.pt2.operators.table import Table
 from certify.pt2.program import NODES
-from certify.pt2.refusals import BY_NUMBER, TRAINING
+from certify.pt2.site import Table
 from certify.pt2.tensors import Adjacency, Constant, Index, Operand, Tensor
 
 _PAIRS = (NODES, NODES)

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from certify.pt2.call import Call
-from certify.pt2.curves import COMPARISONS
-from certify.pt2.operators.table import Table
-from certify.pt2.operators.views import expand, part_of
-from certify.pt2.program import Array
-from certify.pt2.refusals import (
+from certify.circuit.gates import Array
+from certify.circuit.piecewise import COMPARISONS
+from certify.circuit.refusals import (
     BY_NUMBER,
 )
+from certify.pt2.call import Call
+from certify.pt2.operators.views import expand, part_of
+from certify.pt2.site import Table
 from certify.pt2.tensors import Adjacency, Constant, Features, Index, Operand, Tensor
 
 

@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from certify.circuit.gates import Array, rationals
+from certify.circuit.refusals import TRAINING
 from certify.pt2.call import Call
-from certify.pt2.circuit import rationals
 from certify.pt2.operators.arithmetic import computed
 from certify.pt2.operators.messages import over_pairs, take
-from certify.pt2.operators.table import Table
-from certify.pt2.program import Array, Meta
-from certify.pt2.refusals import TRAINING
-from certify.pt2.site import Site
+from certify.pt2.program import Meta
+from certify.pt2.site import Site, Table
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 

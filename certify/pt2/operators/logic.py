@@ -6,15 +6,13 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.circuit.gates import rationals
+from certify.circuit.piecewise import COMPARISONS, IDENTITY
 from certify.language.activations import piecewise
-from certify.pt2 import curves
 from certify.pt2.call import Call
-from certify.pt2.casting import require_one_reading
-from certify.pt2.circuit import rationals
-from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.activations import activate
 from certify.pt2.operators.arithmetic import computed, fold, is_a_test, linear_pair
-from certify.pt2.operators.table import Table
+from certify.pt2.site import Table, require_one_reading
 from certify.pt2.tensors import Features, Index, Mask, Operand, Tensor, is_plain_number, varies
 
 
@@ -40,7 +38,7 @@ def _log_odds(call: Call, features: Features) -> Features | None:
     """For outputs p of a sigmoid, or of a softmax over two logits: what has the sign of p − 1/2."""
     found = [call.logits.get(wire, ("", 0, None)) for wire in features.data.ravel().tolist()]
     names, *columns = zip(*found, strict=True)
-    if set(names) not in ({"sigmoid"}, {"softmax"}) or features.curve is not curves.IDENTITY:
+    if set(names) not in ({"sigmoid"}, {"softmax"}) or features.curve is not IDENTITY:
         return None
     own, other = (replace(features, data=np.reshape(c, features.data.shape)) for c in columns)
     return own if names[0] == "sigmoid" else call.weighted_sum([(1, own), (-1, other)])

@@ -7,14 +7,14 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
+from certify.circuit.piecewise import COMPARISONS
+from certify.circuit.refusals import MAX, MEAN
 from certify.pt2.call import Call
-from certify.pt2.curves import COMPARISONS
 from certify.pt2.operators.activations import extreme
 from certify.pt2.operators.arithmetic import linear_pair, over_node_count
 from certify.pt2.operators.messages import over_pairs, total
-from certify.pt2.operators.table import Table
 from certify.pt2.program import NODES
-from certify.pt2.refusals import MAX, MEAN
+from certify.pt2.site import Table
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from certify.circuit.gates import scaled
+from certify.circuit.refusals import ATTENTION, LAYER_NORM
 from certify.language.smooth import Smooth
 from certify.pt2.call import Call
-from certify.pt2.circuit import scaled
 from certify.pt2.operators.reductions import axes_of
-from certify.pt2.operators.table import Table, by_name
-from certify.pt2.refusals import ATTENTION, LAYER_NORM
+from certify.pt2.site import Table
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import Constant, Features, Operand, Tensor, varies
 
@@ -136,7 +136,7 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
     return call.opaque([input, hx], "a GRU multiplies features by gates, which MPLang cannot do")
 
 
-_ACTIVATIONS: Table = {
+TABLE: Table = {
     plain: ("tanh", "erf", "silu", "mish"),
     sigmoid: ("sigmoid",),
     gelu: ("gelu",),
@@ -145,11 +145,6 @@ _ACTIVATIONS: Table = {
     celu: ("celu",),
     softplus: ("softplus",),
     unnamed: ("exp", "log_sigmoid"),
-}
-SMOOTH = tuple(by_name(_ACTIVATIONS))
-
-TABLE: Table = {
-    **_ACTIVATIONS,
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
     deviation: ("std", "var", "linalg_vector_norm", "norm"),

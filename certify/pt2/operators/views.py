@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from certify.pt2.operators.table import Table, by_name
-from certify.pt2.refusals import BY_NUMBER, NODE_COUNT, TRAINING
-from certify.pt2.site import Site
+from certify.circuit.refusals import BY_NUMBER, NODE_COUNT, TRAINING
+from certify.pt2.site import Site, Table, by_name
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import Tensor
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from certify.circuit.gates import Array
 from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed
-from certify.pt2.program import Array
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import Constant, Tensor
 

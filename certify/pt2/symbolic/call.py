@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from certify.pt2.casting import Casting
-from certify.pt2.program import Array, Program
-from certify.pt2.site import Site
+from certify.circuit.gates import Array
+from certify.pt2.program import Program
+from certify.pt2.site import Casting, Site
 from certify.pt2.symbolic.terms import ZERO, Terms
 from certify.pt2.tensors import Tensor
 
@@ -67,4 +67,4 @@ def key_of(argument: Any) -> Any:
     """All that an operator can see of an argument."""
     if isinstance(argument, Tensor):
         return argument.data.shape, argument.data.tobytes()
-    return repr(argument)
+    return tuple(map(key_of, argument)) if isinstance(argument, list) else repr(argument)

@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from certify.pt2.casting import require_one_reading
-from certify.pt2.curves import COMPARISONS
-from certify.pt2.operators.activations import FIXED
-from certify.pt2.operators.smooth import SMOOTH
-from certify.pt2.operators.table import Table
-from certify.pt2.program import Array
-from certify.pt2.refusals import TRAINING
+from certify.circuit.gates import Array
+from certify.circuit.layers import SMOOTH_OPERATORS
+from certify.circuit.piecewise import COMPARISONS, FIXED
+from certify.circuit.refusals import TRAINING
+from certify.pt2.site import Table, require_one_reading
 from certify.pt2.symbolic.call import TermCall, entrywise, key_of
 from certify.pt2.symbolic.terms import INFINITY, MINUS_INFINITY, ONE, ZERO
 from certify.pt2.tensors import Tensor
@@ -174,7 +172,7 @@ TABLE: Table = {
     function: (
         *(
             name
-            for name in (*FIXED, *SMOOTH)
+            for name in (*FIXED, *SMOOTH_OPERATORS)
             if name not in ("neg", "square", "logical_not", "exp")
         ),
         *("hardtanh", "leaky_relu", "_prelu_kernel", "threshold", "softshrink", "hardshrink"),

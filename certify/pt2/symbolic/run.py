@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from certify.pt2.casting import casting
+from certify.circuit.gates import Array
+from certify.circuit.refusals import NODE_COUNT
 from certify.pt2.machine import Machine
 from certify.pt2.operators import views
-from certify.pt2.operators.table import by_name
-from certify.pt2.program import EDGES, NODES, Array, Name, Program
-from certify.pt2.refusals import NODE_COUNT
+from certify.pt2.program import EDGES, NODES, Name, Program
+from certify.pt2.site import by_name, casting
 from certify.pt2.sizes import Size
 from certify.pt2.symbolic import dense, indexing, pointwise
 from certify.pt2.symbolic.call import TermCall, entrywise
@@ -65,6 +65,12 @@ class _OnGraph(Machine):
         counts = any(isinstance(x, Name) and x in self.program.numbers for x in given)
         if counts and operator not in _TAKE_SIZES:
             call.beyond(NODE_COUNT)
+        for argument in arguments.values():
+            for item in argument if isinstance(argument, list) else [argument]:
+                # Anything else, such as a float from the graph's size, may differ on two graphs
+                # while it looks the same here.
+                if not isinstance(item, Tensor | int | float | str | None):
+                    call.refuse_operands(item)
         call.casting = casting(operator, call.result, arguments.values())
         result = self.operators[operator](call, **arguments)
         dtype = call.result.dtype

@@ -1,0 +1,214 @@
+"""From a live module to its circuit, by way of torch.export."""
+
+import io
+import logging
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+from functools import partial
+from typing import Any
+
+from flint import fmpq
+
+from certify.bridge.calling import Called
+from certify.bridge.comparison import runs_alike
+from certify.bridge.interface import Interface, Usage
+from certify.bridge.isolation import Original
+from certify.bridge.model import TorchModel, translated
+from certify.bridge.readings import failing_layer, readings
+from certify.bridge.run import Arguments, TorchDispatchMode, example, torch, undisturbed
+from certify.circuit.gates import Circuit
+from certify.circuit.refusals import TRAINING, NotFunctional, Unsupported
+from certify.pt2.archive import read_program
+from certify.pt2.program import Node, Program, place_of
+from certify.support.errors import InputError
+
+_READS_A_WEIGHT = "it reads a weight as a Python number, so other values give other code"
+_UNRECORDED = (
+    "it does something that torch.export does not record, such as keeping a state from call to "
+    "call: its export gives other results"
+)
+
+
+def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchModel]:
+    """One for each way in which the model runs. With `evaluate`, as after eval()."""
+    if not isinstance(model, torch.nn.Module):
+        raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
+    with _exporting():
+        original = Original(model, evaluate)
+        with original.copy() as copy:
+            _require_evaluation_mode(copy)
+        return [_read(original, each, usage.exact_threshold) for each in readings(original, usage)]
+
+
+def _require_evaluation_mode(model: torch.nn.Module) -> None:
+    for name, module in model.named_modules():
+        if module.training:
+            layers = [("", type(model).__name__), (name, type(module).__name__)]
+            raise Unsupported(place_of(layers), f"{TRAINING}; call model.eval()")
+
+
+def _read(original: Original, interface: Interface, threshold: fmpq | None) -> TorchModel:
+    try:
+        with original.copy() as model:
+            exported = _export(Called(model, interface.part), example(interface))
+        read = translated(_as_data(exported), interface, threshold)
+        if isinstance(read.translation, NotFunctional):
+            read = translated(_as_data(exported.run_decompositions({})), interface, threshold)
+    except Unsupported as refusal:
+        return TorchModel(interface, threshold, None, refusal, original=original)
+    live = read._replace(original=original)
+    if not _is_recorded(original, live, read):
+        unrecorded = Unsupported(live.place, _UNRECORDED)
+        why = unrecorded if isinstance(read.translation, Circuit) else read.translation
+        return TorchModel(interface, threshold, None, why, original=original)
+    given = [tensor.clone() for tensor in example(interface)]
+    with original.copy() as model, _WeightReads(given) as watch:
+        Called(model, interface.part)(*given)
+    return live._replace(rewired=Unsupported(live.place, _READS_A_WEIGHT)) if watch.peeked else live
+
+
+def _is_recorded(original: Original, live: TorchModel, export: TorchModel) -> bool:
+    """Whether the export gives what a fresh copy does, on its first call and on its second."""
+
+    def second_call(x: torch.Tensor, edge_index: torch.Tensor) -> Any:
+        with original.copy() as model:
+            called = Called(model, live.interface.part)
+            called(x.clone(), edge_index.clone())
+            return called(x, edge_index)
+
+    try:
+        recorded = export.forward()
+        return all(
+            runs_alike(run, recorded, live.interface) for run in (live.forward(), second_call)
+        )
+    except Exception:  # Such as an operator that is not run from data.
+        return False
+
+
+_FIXES_A_SIZE = (
+    "torch.export cannot capture it for every node count and edge count: it branches on one, or "
+    "an operation fixes one. Write x.size(0) for len(x), and A + torch.eye(x.size(0)) for "
+    "A.fill_diagonal_(1)"
+)
+_PYG_SIZES = {
+    "utils._to_dense_adj": (
+        "to_dense_adj does so even with max_num_nodes, so write A = x.new_zeros(n, n) and "
+        "A[edge_index[0], edge_index[1]] = 1, with n = x.size(0)"
+    ),
+    "nn.aggr.base": "pass dim_size, as in SumAggregation()(x, dim_size=1)",
+    "nn.pool.glob": "pass the number of graphs, as in global_add_pool(x, batch, size=1)",
+    "utils._scatter": "pass dim_size, as in scatter(messages, index, 0, dim_size=x.size(0))",
+    "utils.num_nodes": "pass it, as in add_self_loops(edge_index, num_nodes=x.size(0))",
+}
+"""What to write instead, by the module of PyG in which an export stops."""
+
+
+@contextmanager
+def _exporting() -> Iterator[None]:
+    """One export at a time, and in silence: a failing one would print its whole graph."""
+    with undisturbed(), warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+        level = logging.root.manager.disable
+        logging.disable(logging.ERROR)
+        try:
+            yield
+        finally:
+            logging.disable(level)
+
+
+def _export(called: Called, example: Arguments) -> torch.export.ExportedProgram:
+    # Named sizes make a branch on one an error; Dim.DYNAMIC would take the branch in silence.
+    from torch._dynamo.exc import UserError, UserErrorType
+    from torch.fx.experimental import symbolic_shapes
+
+    sizes = ({0: torch.export.Dim("nodes")}, {1: torch.export.Dim("edges")})
+    curious = _watch_sizes(called)
+    try:
+        return torch.export.export(called, example, dynamic_shapes=sizes)
+    except Exception as error:
+        layer = failing_layer(called.model, error)
+        if isinstance(error, UserError) and error.error_type == UserErrorType.CONSTRAINT_VIOLATION:
+            raise Unsupported(curious[0] if curious else layer, _FIXES_A_SIZE) from error
+        if isinstance(error, symbolic_shapes.GuardOnDataDependentSymNode):
+            raise Unsupported(layer, _reads_values(error)) from error
+        raise Unsupported(layer, f"torch.export cannot capture it ({error!s:.200})") from error
+
+
+def _reads_values(error: Exception) -> str:
+    """Why an export stopped at a tensor's values, by the PyG function that asked for them."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "").removeprefix("torch_geometric.")
+        if advice := _PYG_SIZES.get(module):
+            return f"PyG reads a size from the values in a tensor; {advice}"
+    return "its code depends on the values in a tensor, which torch.export cannot follow"
+
+
+def _watch_sizes(called: Called) -> list[str]:
+    """It will list the layers in which torch assumes something of a size, innermost first."""
+    curious: list[str] = []
+    guards: list[Any] = []
+    before: dict[str, int] = {}
+    outermost = "", type(called.model).__name__
+
+    def start(_: torch.nn.Module, arguments: tuple[Any, ...]) -> None:
+        nonlocal guards
+        guards = arguments[0].fake_mode.shape_env.guards
+
+    def enter(name: str, *_: Any) -> None:
+        before[name] = len(guards)
+
+    def leave(name: str, module: torch.nn.Module, *_: Any) -> None:
+        if len(guards) > before[name]:
+            curious.append(place_of([outermost, (name, type(module).__name__)]))
+
+    called.register_forward_pre_hook(start)
+    for name, module in called.model.named_modules():
+        module.register_forward_pre_hook(partial(enter, name))
+        module.register_forward_hook(partial(leave, name))
+    return curious
+
+
+def _as_data(exported: torch.export.ExportedProgram) -> Program:
+    """By way of a `.pt2` file, so that models and files have one reader."""
+    file = io.BytesIO()
+    torch.export.save(exported, file)
+    program = read_program(file.getvalue(), "the export")
+    return program._replace(nodes=tuple(map(_as_written, program.nodes)))
+
+
+def _as_written(node: Node) -> Node:
+    """With its layers named from the user's model, and not from the `Called` around it."""
+    inner = [(path.partition(".")[2], kind) for path, kind in node.layers if path]
+    return node._replace(layers=tuple(inner))
+
+
+class _WeightReads(TorchDispatchMode):
+    """It notices that a model reads a tensor of its own as a Python number.
+
+    Unless the tensor is registered, torch.export writes that number into the code without a trace.
+    """
+
+    def __init__(self, given: list[torch.Tensor]) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.plain = {id(tensor): tensor for tensor in given}
+        """The tensors that owe nothing to the model's own. Holding them keeps their ids apart."""
+        self.peeked = False
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        plain = func is torch.ops.aten.lift_fresh.default or all(
+            id(tensor) in self.plain for tensor in _tensors(*args, *(kwargs or {}).values())
+        )
+        self.peeked |= not plain and isinstance(result, int | float)
+        for tensor in _tensors(result):
+            if plain:
+                self.plain[id(tensor)] = tensor
+            else:
+                self.plain.pop(id(tensor), None)
+        return result
+
+
+def _tensors(*values: Any) -> list[torch.Tensor]:
+    lists = (value if isinstance(value, list | tuple) else [value] for value in values)
+    return [item for items in lists for item in items if isinstance(item, torch.Tensor)]

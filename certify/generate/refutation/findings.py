@@ -1,0 +1,115 @@
+"""What a search has seen at a node, and whether that is an error.
+
+If a model's threshold is open, no value is an error by itself. Two nodes are, if the target
+accepts the first and rejects the second, while the model's value at the first is no greater.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpz
+
+from certify.families.theta import Instance
+from certify.support.errors import NoClaim
+
+
+class SmallGraph(NamedTuple):
+    nodes: int
+    edges: list[tuple[int, int]]
+    features: list[list[int]]
+
+
+class AtNode(NamedTuple):
+    graph: SmallGraph
+    node: int
+
+
+class Enclosed(NamedTuple):
+    """The value lies in [low, high], and a checker finds that and its sign at `precision` bits."""
+
+    low: fmpq
+    high: fmpq
+    precision: int
+
+
+class Finding(NamedTuple):
+    place: Instance | AtNode
+    """The judged class of a family's graph, or one node."""
+    value: fmpq | Enclosed
+    target: fmpq
+
+    @property
+    def size(self) -> fmpz | int:
+        return self.place.n if isinstance(self.place, Instance) else self.place.graph.nodes
+
+    @property
+    def best(self) -> fmpq:
+        """The value, or the end of its enclosure that is kinder to the expression."""
+        if not isinstance(self.value, Enclosed):
+            return self.value
+        return self.value.high if self.target > 0 else self.value.low
+
+    @property
+    def is_wrong_at_zero(self) -> bool:
+        return bool((self.best > 0) != (self.target > 0))
+
+    def stated(self) -> dict[str, Any]:
+        """As a certificate has it."""
+        place: dict[str, Any]
+        if isinstance(self.place, Instance):
+            place = {"n": str(self.place.n), "theta": list(map(str, self.place.theta))}
+        else:
+            place = self.place.graph._asdict() | {"node": self.place.node}
+        if isinstance(self.value, Enclosed):
+            value = {"low": str(self.value.low), "high": str(self.value.high)}
+        else:
+            value = {"value": str(self.value)}
+        return place | value | {"target": str(self.target)}
+
+
+class NotFound(NoClaim):
+    """No counterexample was found. `searched` says in one line which graphs were tried."""
+
+    def __init__(self, message: str, searched: str) -> None:
+        super().__init__(message)
+        self.searched = searched
+
+
+class Errors:
+    """It tells the errors among a search's findings: at the threshold 0, or at every one."""
+
+    def __init__(self, at_every_threshold: bool) -> None:
+        self.at_every_threshold = at_every_threshold
+        self.any_at_zero = False
+        self._extremes: dict[bool, dict[fmpz | int, Finding]] = {True: {}, False: {}}
+        """By the target's verdict and the size: the finding furthest on the wrong side."""
+
+    def among(self, findings: Sequence[Finding]) -> list[Finding]:
+        at_zero = [finding for finding in findings if finding.is_wrong_at_zero]
+        self.any_at_zero |= bool(at_zero)
+        if not self.at_every_threshold:
+            return at_zero
+        for finding in findings:
+            by_size = self._extremes[finding.target > 0]
+            by_size[finding.size] = max(by_size.get(finding.size, finding), finding, key=_badness)
+        groups = [(finding.target > 0, finding.size) for finding in findings]
+        rivals = {group: self._rival(*group) for group in set(groups)}
+        return [
+            finding
+            for finding, group in zip(findings, groups, strict=True)
+            if (rival := rivals[group]) and _badness(finding) + _badness(rival) >= 0
+        ]
+
+    def evidence(self, error: Finding) -> tuple[Finding, Finding | None]:
+        """A finding that is wrong at 0, and the one with which it defeats every threshold."""
+        rival = self._rival(error.target > 0, error.size)
+        return (error, rival) if rival is None or error.is_wrong_at_zero else (rival, error)
+
+    def _rival(self, accepted: bool, size: fmpz | int) -> Finding | None:
+        """It is no larger, so that a search for a small error gives two small graphs."""
+        others = self._extremes[not accepted].values()
+        return max((other for other in others if other.size <= size), key=_badness, default=None)
+
+
+def _badness(finding: Finding) -> fmpq:
+    return -finding.best if finding.target > 0 else finding.best
