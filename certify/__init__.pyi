@@ -1,6 +1,6 @@
 # The public names. `__init__.py` reads this list, and imports each name on its first use.
 
-from certify.algebra.enclosures import Enclosure as Enclosure
+from certify.algebra.results import Enclosure as Enclosure
 from certify.auditing.audit import audit as audit
 from certify.bridge.read import from_torch as from_torch
 from certify.bridge.read import to_torch as to_torch
@@ -19,7 +19,6 @@ from certify.generate.decide import decide as decide
 from certify.generate.locality.prove import prove as prove
 from certify.generate.refutation.refute import refute as refute
 from certify.generate.separation.separate import separate as separate
-from certify.generate.translation import translate as translate
 from certify.graphs.build import graph as graph
 from certify.inputs import load as load
 from certify.inputs import parse as parse
@@ -38,5 +37,6 @@ from certify.training.own_loop import has_collapsed as has_collapsed
 from certify.training.own_loop import sparsity_penalty as sparsity_penalty
 from certify.training.train import Trained as Trained
 from certify.training.train import train as train
+from certify.translation import translate as translate
 
 __version__: str

@@ -13,13 +13,13 @@ from certify.auditing.claims import Counterexample
 from certify.auditing.solver import Quotient
 from certify.checking.check import check
 from certify.evaluate.quotient import Eventual, Exact, OnQuotient, class_values
+from certify.families.family import Theta, admissible
 from certify.families.paper import PAPER, quotient_matrix
-from certify.families.theta import Theta, admissible
 from certify.generate.locality.prove import prove
-from certify.generate.translation import translate
 from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
 from certify.inputs import parse
 from certify.language.expression import Expression
+from certify.translation import translate
 
 Instances = Iterator[tuple[str, object, object]]
 """Each is a place, what was found there, and what was expected."""

@@ -9,8 +9,8 @@ from flint import fmpq, fmpq_poly
 
 from certify.auditing.claims import Counterexample, Inconclusive
 from certify.families.paper import BOX, PAPER, quotient_matrix
-from certify.generate.translation import kinks
 from certify.language.activations import Piecewise, built_in
+from certify.translation import kinks
 
 Term = Any
 """A z3 term, or a numpy array of them with an entry for each class."""

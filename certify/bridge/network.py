@@ -7,8 +7,8 @@ from typing import assert_never
 
 from flint import fmpq
 
-from certify.algebra.balls import precision
 from certify.algebra.matrix import Matrix
+from certify.algebra.reals import precision
 from certify.bridge.run import to_float, torch
 from certify.language.activations import Piecewise, built_in, clamp
 from certify.language.expression import Expression

@@ -10,8 +10,7 @@ from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
 
 from certify.checking.lemma_cases import Atom, Lemma
-from certify.families.family import Family
-from certify.families.theta import Theta
+from certify.families.family import Family, Theta
 from certify.kernel import indistinguishable
 from certify.kernel.core import graphs
 from certify.kernel.refutation import verify as refutation

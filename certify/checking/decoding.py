@@ -11,10 +11,9 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.reals import Real
 from certify.checking import claims
 from certify.checking.lemma_cases import decode_atom, decode_lemma
-from certify.families.family import Branch, Family
+from certify.families.family import Branch, Family, Theta
 from certify.families.hub import hub_family
 from certify.families.paper import PAPER
-from certify.families.theta import Theta
 from certify.kernel.core import steps
 from certify.kernel.core.budget import allowance, budget
 from certify.kernel.core.errors import KernelError, Undecided

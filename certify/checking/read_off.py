@@ -10,9 +10,8 @@ from certify.checking.check import check
 from certify.checking.claims import LocalityClaim, OnClass, RefutationClaim, SeparationClaim
 from certify.checking.verdict import Mode
 from certify.evaluate.quotient import Eventual
-from certify.families.family import Family
+from certify.families.family import Family, Theta, ThetaLike
 from certify.families.paper import PAPER
-from certify.families.theta import Theta, ThetaLike
 from certify.support.errors import CertifyError, InputError, Rejected
 from certify.support.progress import Progress, silent
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from flint import fmpq_poly
 
 from certify.algebra.numbers import exact
-from certify.algebra.printing import polynomial_text
+from certify.algebra.polynomials import polynomial_text
 from certify.checking.read_off import Wall, at
 from certify.cli.output import progress_bar, report
 from certify.support.errors import Status, worst

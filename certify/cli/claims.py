@@ -89,7 +89,7 @@ def _values(witness: dict[str, Any], target: str) -> str:
     if "value" in witness:
         value = abridged(witness["value"])
     else:
-        from certify.algebra.enclosures import decimal_interval
+        from certify.algebra.results import decimal_interval
 
         value = f"in {decimal_interval(fmpq(witness['low']), fmpq(witness['high']))}"
     return f"it is {value} and {target} is {abridged(witness['target'])}"

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from fractions import Fraction
 
-from certify.algebra.enclosures import Enclosure, interval_text
+from certify.algebra.results import Enclosure, interval_text
 from certify.cli.arguments import add_input, read_input
 from certify.cli.family_option import add_family, read_family
 from certify.cli.graph_options import add_graph_options, graph_options

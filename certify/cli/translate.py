@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, report
-from certify.generate.translation import translate
 from certify.language.printing import as_text
 from certify.support import limits
 from certify.support.errors import Status
 from certify.support.outputs import atomic
+from certify.translation import translate
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -12,7 +12,7 @@ from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import Target, separated
 from certify.datasets.write import Split, manifest_of, require_buildable, write_dataset
-from certify.families.theta import Instance
+from certify.families.family import Instance
 from certify.inputs import Source
 from certify.support import limits
 from certify.support.errors import InputError

@@ -15,7 +15,7 @@ from certify.circuit.refusals import Unsupported
 from certify.datasets.sample import values_on
 from certify.datasets.target import Target
 from certify.evaluate.balls import classes_of, enclosures
-from certify.families.theta import Instance
+from certify.families.family import Instance
 from certify.graphs.build import class_nodes, family_graph
 from certify.graphs.witnesses import FamilyWitness
 from certify.inputs import as_expression

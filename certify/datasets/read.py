@@ -5,9 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from certify.families.family import Family
+from certify.families.family import Family, Instance
 from certify.families.hub import family_from_json
-from certify.families.theta import Instance
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
 from certify.support.outputs import spare_folder

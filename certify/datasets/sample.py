@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from certify.datasets.target import Target
 from certify.evaluate.instances import judged_values
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.families.family import Family, Instance
 from certify.generate.refutation.candidates import crossings, scattered
 from certify.language.expression import Expression
 from certify.support.errors import InputError

@@ -11,9 +11,8 @@ import numpy as np
 from certify.datasets.read import MANIFEST
 from certify.datasets.target import Target
 from certify.evaluate.quotient import class_values
-from certify.families.family import Family
+from certify.families.family import Family, Instance
 from certify.families.hub import family_to_json
-from certify.families.theta import Instance
 from certify.graphs.build import family_graph
 from certify.language.printing import as_text
 from certify.support import limits

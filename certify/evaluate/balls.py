@@ -7,12 +7,11 @@ from typing import NamedTuple, assert_never
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz
 
-from certify.algebra.balls import SMOOTH_FUNCTIONS, precision
-from certify.algebra.enclosures import Enclosure, enclosure
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.algebra.reals import SMOOTH_FUNCTIONS, precision
+from certify.algebra.results import Enclosure, enclosure
+from certify.families.family import Family, Instance
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Layer
 from certify.language.smooth import RealFactor, Smooth

@@ -10,8 +10,7 @@ from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_digits, common_multiple
 from certify.evaluate.scaled import activate_scaled
-from certify.families.family import ONE, Count, Family
-from certify.families.theta import Instance
+from certify.families.family import ONE, Count, Family, Instance
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Step
 from certify.language.walk import Algebra

@@ -10,8 +10,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.family import Family, scale
-from certify.families.theta import Instance, Theta
+from certify.families.family import Family, Instance, Theta, scale
 from certify.language.activations import Piecewise, X
 from certify.language.expression import Expression
 from certify.language.walk import Algebra

@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from certify.algebra.enclosures import Enclosure
 from certify.algebra.numbers import Number
-from certify.algebra.results import fraction
+from certify.algebra.results import Enclosure, fraction
 from certify.evaluate.balls import classes_of, enclosures
 from certify.evaluate.quotient import class_values
-from certify.families.family import Family
+from certify.families.family import Family, ThetaLike
 from certify.families.paper import PAPER
-from certify.families.theta import ThetaLike
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
 from certify.support.errors import InputError

@@ -8,9 +8,8 @@ from typing import Any, BinaryIO, NamedTuple, assert_never
 import numpy as np
 
 from certify.algebra.numbers import Number, abridged
-from certify.families.family import Family, Gadget
+from certify.families.family import Family, Gadget, Instance, ThetaLike
 from certify.families.paper import PAPER
-from certify.families.theta import Instance, ThetaLike
 from certify.graphs import edgelist, graphml, objects
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits

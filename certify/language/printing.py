@@ -8,7 +8,7 @@ from typing import assert_never
 
 from flint import fmpq
 
-from certify.algebra.printing import polynomial_text
+from certify.algebra.polynomials import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
 from certify.language.activations import Activation, Piecewise, built_in
 from certify.language.expression import (

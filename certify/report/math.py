@@ -61,7 +61,7 @@ class Omitted(Struct, frozen=True):
 
 
 class Polynomial(Struct, frozen=True):
-    """Spelled by `algebra.printing`. Numerals of more than so many `digits` are cut short."""
+    """Spelled by `polynomial_text`. Numerals of more than so many `digits` are cut short."""
 
     value: fmpq_mpoly | fmpq_poly
     digits: int

@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 from msgspec.structs import replace
 
 from certify.algebra.numbers import abridged
-from certify.algebra.printing import polynomial_terms
+from certify.algebra.polynomials import polynomial_terms
 from certify.report.detail import FULL, Detail
 from certify.report.math import (
     DOT,

@@ -18,8 +18,8 @@ from certify.circuit.refusals import Unsupported
 from certify.datasets.failures import Observed
 from certify.datasets.sample import Sampler, Sizes
 from certify.datasets.target import Target
+from certify.families.family import Instance
 from certify.families.paper import PAPER
-from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import NotFound
 from certify.graphs.witnesses import FamilyWitness

@@ -10,9 +10,9 @@ from typing import assert_never
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from certify.algebra.printing import Term, polynomial_terms
+from certify.algebra.polynomials import Term, polynomial_terms
 from certify.checking.claims import ListedGraph
-from certify.families.theta import Theta
+from certify.families.family import Theta
 from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
     Activate,

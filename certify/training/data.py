@@ -9,13 +9,12 @@ import numpy as np
 from flint import fmpq
 from scipy import sparse
 
-from certify.algebra.enclosures import Enclosure
 from certify.algebra.numbers import abridged
+from certify.algebra.results import Enclosure
 from certify.datasets.read import Example, read_split
 from certify.datasets.sample import values_on
 from certify.evaluate.balls import classes_of, enclosures
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.families.family import Family, Instance
 from certify.graphs.simple import Integers, feature_name
 from certify.language.expression import Expression
 from certify.support import limits

@@ -1,8 +1,7 @@
 import pytest
 from flint import fmpq, fmpq_poly
 
-from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
-from certify.algebra.printing import polynomial_terms, polynomial_text
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, polynomial_terms, polynomial_text
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,9 @@ from flint import fmpq, fmpz
 
 import certify
 from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
-from certify.families.family import Branch, scale
+from certify.families.family import Branch, Instance, admissible, scale
 from certify.families.hub import family_from_json, family_to_json, hub_family
 from certify.families.paper import PAPER, is_local, mirror
-from certify.families.theta import Instance, admissible
 
 SCALE = scale(N, U1, U2, ALPHA)
 STARS = hub_family([Branch(1, 3), Branch(2, 1), Branch(1, 2)], [[0, 1, 0, 1, 0, 0, 1, 1, 0]], "T2")

@@ -8,9 +8,8 @@ from flint import fmpq, fmpz
 import certify
 from certify.algebra.polynomials import value_at
 from certify.evaluate.instances import judged_values
-from certify.families.family import Branch
+from certify.families.family import Branch, Theta, admissible
 from certify.families.hub import hub_family
-from certify.families.theta import Theta, admissible
 from certify.generate.refutation.candidates import all_graphs
 from certify.generate.refutation.refute import refute_near
 from certify.generate.separation.sweep import find_flip

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 import certify
 from certify.evaluate.instances import OnInstances
+from certify.families.family import Instance
 from certify.families.paper import PAPER
-from certify.families.theta import Instance
 from certify.generate.refutation.candidates import all_graphs
 from certify.graphs.build import family_graph
 from certify.language.expression import Provenance

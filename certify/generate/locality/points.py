@@ -9,7 +9,7 @@ from flint import fmpq
 
 from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import Poly, value_at
-from certify.families.theta import Theta
+from certify.families.family import Theta
 from certify.generate.locality.cells import Cells, Node
 from certify.generate.locality.unseparated import Subdivision, only_axis
 from certify.generate.locality.walls import CEILING, FLOOR, Bound

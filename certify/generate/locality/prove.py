@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from certify.algebra.polynomials import Poly, value_at
-from certify.algebra.printing import polynomial_text
+from certify.algebra.polynomials import Poly, polynomial_text, value_at
 from certify.algebra.roots import on_a_fine_enough_grid
+from certify.families.family import Theta
 from certify.families.paper import PAPER, in_a
-from certify.families.theta import Theta
 from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
 from certify.generate.locality.cells import Cells, Obstructed

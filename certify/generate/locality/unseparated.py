@@ -14,8 +14,8 @@ from flint import fmpq, fmpq_poly
 from certify.algebra.numbers import simple_middle
 from certify.algebra.polynomials import RING, Box, Poly, bounds, is_cylindrical, value_at
 from certify.algebra.roots import Intervals, Line, meet
+from certify.families.family import Theta
 from certify.families.paper import BOX
-from certify.families.theta import Theta
 from certify.generate.locality.walls import Lemma, Rule, Split, Sum, Walls
 
 _MOST_PIECES = 100

@@ -8,11 +8,10 @@ from itertools import accumulate
 
 from flint import arb, fmpq, fmpz
 
-from certify.algebra.balls import precision, sign
-from certify.algebra.enclosures import outward
+from certify.algebra.reals import precision, sign
+from certify.algebra.results import outward
 from certify.evaluate.balls import Classes, InBalls, Value, classes_of, is_sharp
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.families.family import Family, Instance
 from certify.generate.refutation.findings import Enclosed, Finding, SmallGraph
 from certify.generate.refutation.search import Search, Values
 from certify.generate.refutation.small_graphs import SmallSearch

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpz, fmpz_poly
 
 from certify.algebra.polynomials import Box, Poly
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.families.family import Family, Instance
 from certify.generate.separation.projection import along
 from certify.generate.separation.wall import SeparatingWall, region_of
 

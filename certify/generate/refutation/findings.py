@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
 
-from certify.families.theta import Instance
+from certify.families.family import Instance
 from certify.support.errors import NoClaim
 
 

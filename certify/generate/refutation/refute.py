@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from certify.families.family import Family
+from certify.families.family import Family, Instance
 from certify.families.paper import PAPER, estar
-from certify.families.theta import Instance
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound
 from certify.generate.refutation.search import Search

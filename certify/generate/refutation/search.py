@@ -12,8 +12,7 @@ from random import Random
 from flint import fmpq, fmpz
 
 from certify.evaluate.instances import OnInstances
-from certify.families.family import Family
-from certify.families.theta import Instance
+from certify.families.family import Family, Instance
 from certify.generate.refutation.candidates import (
     Crossing,
     all_graphs,

@@ -9,9 +9,8 @@ from flint import fmpq
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.algebra.polynomials import ALPHA, RING, U1, U2, N, Poly, leading, value_at
-from certify.families.family import Family, scale
+from certify.families.family import Family, Theta, scale
 from certify.families.paper import PAPER, plain_sign
-from certify.families.theta import Theta
 from certify.generate.entries import (
     Entries,
     at_constant,

@@ -14,9 +14,8 @@ from flint import fmpq, fmpz
 from msgspec.structs import replace
 
 from certify.evaluate.instances import OnInstances
-from certify.families.family import TRACK_CLASSES, Branch, Family
+from certify.families.family import TRACK_CLASSES, Branch, Family, Instance
 from certify.families.hub import hub_family
-from certify.families.theta import Instance
 from certify.generate.separation.sweep import NoFlip, find_flip
 from certify.generate.separation.wall import FARTHEST, Flip
 from certify.language.expression import Expression

@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_poly
 from certify.algebra.numbers import simple_middle
 from certify.algebra.polynomials import RING, Box, Poly, Termwise, bounds, primitive
 from certify.algebra.roots import Line
-from certify.families.theta import Theta
+from certify.families.family import Theta
 
 MOST_WORK = 2_000_000
 """A dearer resultant is left out."""

@@ -15,9 +15,8 @@ from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import Poly, is_cylindrical, value_at
 from certify.algebra.roots import on_a_fine_enough_grid
 from certify.evaluate.instances import judged_values
-from certify.families.family import Family
+from certify.families.family import Family, Instance, Theta
 from certify.families.paper import PAPER
-from certify.families.theta import Instance, Theta
 from certify.generate.entries import require_affine_tails
 from certify.generate.separation.at_point import CellFinder, OnCell
 from certify.generate.separation.projection import Factors, Section, along

@@ -13,8 +13,7 @@ from certify.algebra.numbers import check_size, simplest_between
 from certify.algebra.polynomials import Box, Poly, bounds, value_at
 from certify.algebra.roots import Blurred
 from certify.families import paper
-from certify.families.family import Family
-from certify.families.theta import Theta
+from certify.families.family import Family, Theta
 
 FARTHEST = fmpq(64)
 """Where a range without an upper end is cut off."""

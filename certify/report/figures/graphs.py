@@ -11,8 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from certify.checking.claims import ListedGraph
-from certify.families.family import Count, Family, Gadget
-from certify.families.theta import Instance
+from certify.families.family import Count, Family, Gadget, Instance
 from certify.report.detail import SUMMARY
 from certify.report.figures.scene import (
     AMBER,

@@ -8,9 +8,8 @@ from flint import fmpq, fmpq_mpoly
 
 from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import ALPHA, U1, U2, N
-from certify.families.family import Family
+from certify.families.family import Family, Theta
 from certify.families.paper import CRITICAL_PLANE, PAPER
-from certify.families.theta import Theta
 from certify.report.figures.panels import (
     CRITICAL,
     CRITICAL_KEY,

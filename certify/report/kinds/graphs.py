@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.checking.claims import ListedGraph
-from certify.families.family import Count, Family, scale
+from certify.families.family import Count, Family, Instance, scale
 from certify.families.hub import family_to_json
-from certify.families.theta import Instance
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row

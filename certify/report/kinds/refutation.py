@@ -17,8 +17,8 @@ from certify.checking.claims import (
     Witness,
 )
 from certify.evaluate.quotient import Exact, class_values
+from certify.families.family import admissible
 from certify.families.paper import estar
-from certify.families.theta import admissible
 from certify.language.expression import Expression, One
 from certify.report.definitions import SECOND, Definitions
 from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import assert_never
 
-from certify.algebra.printing import polynomial_text
+from certify.algebra.polynomials import polynomial_text
 from certify.report.math import (
     Formula,
     Fraction,
