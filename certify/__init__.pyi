@@ -11,7 +11,7 @@ from certify.checking.read_off import at as at
 from certify.checking.read_off import family_of as family_of
 from certify.checking.verdict import Verdict as Verdict
 from certify.datasets.dataset import dataset as dataset
-from certify.datasets.load import load_split as load_split
+from certify.datasets.read import load_split as load_split
 from certify.evaluate.values import eval as eval
 from certify.generate.certificate import Certificate as Certificate
 from certify.generate.decide import Decision as Decision

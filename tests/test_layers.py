@@ -74,5 +74,5 @@ def test_the_modules_form_no_cycle():
     assert len(order) == len(IMPORTS)
 
 
-def test_at_most_four_modules_lie_loose():
-    assert len(list(PACKAGE.glob("*.py"))) <= 4
+def test_at_most_five_modules_lie_loose():
+    assert len(list(PACKAGE.glob("*.py"))) <= 5

@@ -13,7 +13,6 @@ from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
 from certify.circuit.refusals import Unsupported
 from certify.datasets.sample import values_on
-from certify.datasets.target import Target
 from certify.evaluate.balls import classes_of, enclosures
 from certify.families.family import Instance
 from certify.graphs.build import class_nodes, family_graph
@@ -22,6 +21,7 @@ from certify.inputs import as_expression
 from certify.language.expression import Expression
 from certify.support.errors import NoClaim
 from certify.support.progress import Progress, silent
+from certify.target import Target
 
 
 class _Seen(NamedTuple):

@@ -7,12 +7,12 @@ from random import Random
 from flint import fmpq, fmpz
 from msgspec.structs import replace
 
-from certify.datasets.target import Target
 from certify.evaluate.instances import judged_values
 from certify.families.family import Family, Instance
 from certify.generate.refutation.candidates import crossings, scattered
 from certify.language.expression import Expression
 from certify.support.errors import InputError
+from certify.target import Target
 
 Sizes = tuple[int, int]
 """The least and the greatest N."""

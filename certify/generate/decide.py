@@ -135,10 +135,10 @@ def _decide_data(
         network += " without a sum over all nodes"
     notes = data.graph.notes
     if layers:
-        notes += (
-            "a layer may read its neighbours' degrees, as GCN's does; with layers that do not,"
-            f" such as GIN's, at most {found.without_degrees:,} of the {items} are right",
-        )
+        notes += ("a layer may read its neighbours' degrees, as GCN's does",)
+    if found.without_degrees < found.right:
+        tighter = f"at most {found.without_degrees:,} of the {items} are right"
+        notes += (f"with layers that do not, such as GIN's, {tighter}",)
     if found.twins is None:
         reason = (
             f"some {network.replace('any', 'enough')} labels all {items} rightly, so message"

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certify.datasets.target import Target, separated
 from certify.graphs.simple import Graph
 from certify.inputs import Source
 from certify.language.printing import as_read
 from certify.screening.pairs import Pair, Side, regular_pair
 from certify.support.errors import InputError
+from certify.target import Target, separated
 
 _ESTAR = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 

@@ -17,7 +17,6 @@ from certify.circuit.layers import gates_of_expression
 from certify.circuit.refusals import Unsupported
 from certify.datasets.failures import Observed
 from certify.datasets.sample import Sampler, Sizes
-from certify.datasets.target import Target
 from certify.families.family import Instance
 from certify.families.paper import PAPER
 from certify.generate.certificate import Certificate
@@ -28,6 +27,7 @@ from certify.screening.architecture import Candidate
 from certify.screening.result import Observation, Screening
 from certify.screening.verdicts import Verdict
 from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
+from certify.target import Target
 
 _PAIRS = 20
 _RANGES: tuple[Sizes, ...] = ((60, 120), (30, 60), (15, 30), (7, 15))

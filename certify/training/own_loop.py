@@ -8,10 +8,10 @@ import numpy as np
 
 from certify.bridge.read import from_torch
 from certify.datasets.sample import Sampler
-from certify.datasets.target import separated
 from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.support.errors import InputError
+from certify.target import separated
 from certify.training.batch import Floats
 from certify.training.data import judged_values
 from certify.training.fit import KNEE, MULTIPLES

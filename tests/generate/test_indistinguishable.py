@@ -130,7 +130,8 @@ def test_the_ceiling_agrees_with_a_plain_refinement(seed, layers):
     if layers:
         items = len(graphs) if seed % 2 else sum(map(len, graphs))
         right = plain_ceiling(graphs, layers, seed % 2, degrees=False) * items
-        assert f"such as GIN's, at most {right} of the {items} " in str(decision.notes)
+        is_noted = f"such as GIN's, at most {right} of the {items} " in str(decision.notes)
+        assert is_noted == (right < decision.ceiling * items)
     assert decision.verdict == (BEYOND if decision.ceiling < 1 else "unknown")
     if decision.ceiling < 1:
         assert certify.check(decision.certificate)

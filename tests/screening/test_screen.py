@@ -8,7 +8,7 @@ from multiprocessing import get_context
 import pytest
 
 import certify
-from certify.datasets import target
+from certify import target
 from certify.generate.refutation.refute import refute_near
 from certify.screening.verdicts import Verdict
 from tests import plain

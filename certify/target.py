@@ -44,5 +44,5 @@ def separated(source: Source | None, progress: Progress = silent) -> Target:
         family, flip = find_separation(query, progress)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    check(separation_certificate(query, family, flip), signs="exact").require()
+    check(separation_certificate(query, family, flip)).require()
     return Target(query, family, flip.wall)
