@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import certify
+from certify.language.expression import Provenance
 from certify.language.printing import as_text
 from certify.language.to_json import statement
 from certify.support import limits
@@ -74,5 +75,6 @@ def test_command(cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("line_break", ["\n", "\r", "\x85", "\u2028", "\u2029"])
 def test_the_name_of_a_layer_stays_in_its_comment(line_break):
-    model = replace(certify.parse("agg(P)"), notes=(f"rounded, in a{line_break}P1 = 5",))
+    provenance = Provenance(notes=(f"rounded, in a{line_break}P1 = 5",))
+    model = replace(certify.parse("agg(P)"), provenance=provenance)
     assert as_text(certify.translate(model)) == "# rounded, in a P1 = 5\nagg(P)\n"

@@ -181,7 +181,7 @@ def test_the_rules_know_no_budget_solver_or_shortcut():
 
 
 def test_the_page_names_the_lock_that_the_kernel_shares():
-    for file in (KERNEL / "refutation" / "balls.py", PACKAGE / "algebra" / "balls.py"):
+    for file in (KERNEL / "refutation" / "balls.py", PACKAGE / "algebra" / "reals.py"):
         assert '"_certify_precision_lock"' in file.read_text("utf-8")
     assert "`_certify_precision_lock`" in PAGE
 
