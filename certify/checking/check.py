@@ -109,7 +109,9 @@ def _judge(
     if means.lean:
         from certify.checking.lean_checker import with_lean
 
-        verdict = with_lean(verdict, means.lean, data)
+        proof = result.proof if result else None
+        is_estar = proof is not None and proof.kind == "refutation" and proof.target_is_estar
+        verdict = with_lean(verdict, means.lean, data, is_estar)
     return verdict, result
 
 

@@ -50,11 +50,10 @@ def ask_lean(checker: str, certificates: list[bytes]) -> list[LeanVerdict]:
     return [found.get(name, lost) if 0 <= run.returncode <= 3 else lost for name in names]
 
 
-def with_lean(verdict: Verdict, checker: str, data: bytes) -> Verdict:
+def with_lean(verdict: Verdict, checker: str, data: bytes, is_estar: bool) -> Verdict:
     """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
     (lean,) = ask_lean(checker, [data])
     refused = verdict.status in (1, 2) and verdict.code != "limit"
-    is_estar = verdict.facts.get("target_is_estar", False)
     error: kernel.KernelError | None = None
     if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
         problem = "the kernel and the Lean checker disagree; this is a bug in certify"

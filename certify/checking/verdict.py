@@ -92,9 +92,9 @@ class Verdict(Struct, frozen=True, dict=True):
         """This verdict, if the claim is verified. Otherwise the error with the same status."""
         if self:
             return self
-        kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
         if self.code == "file":
-            raise UnreadableFile(self.facts["message"])
+            raise UnreadableFile(self.report[0].removeprefix("[file] "))
+        kinds = {kind.status: kind for kind in (Rejected, InputError, NoClaim, CertifyError)}
         raise kinds[Status(self.status)](f"{self.verdict}: {self.report[0]}")
 
     @cached_property
