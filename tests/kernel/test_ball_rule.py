@@ -61,6 +61,7 @@ TANH = claim("tanh(agg(P))", "24/25", "97/100")  # tanh(2) = 0.96402...
 ROOT = claim("sqrt(2)*agg(P)", "14/5", "29/10")
 ZERO = "sqrt(2)^2*agg(P) - 2*agg(P)"
 NEAR_ZERO = "1 - tanh(agg(1))"  # About 7e-77.
+EXACT = json.loads((GALLERY / "estar-truncated.refutation.json").read_bytes())
 HUB = {"branches": [], "features": [[0, 1, 0, 1, 0, 0]], "judged": "O"}
 
 
@@ -97,6 +98,9 @@ CASES = {
         "schema",
     ),
     "a feature that the family lacks": (claim("tanh(P2)", 0, 0, "1"), "feature"),
+    "balls under the exact kind": (claim("P + 1", 1, 1) | {"kind": "refutation"}, "schema"),
+    "exact values under this kind": (EXACT | {"version": 2, "kind": "ball-refutation"}, "schema"),
+    "a pair beside an enclosure": (TANH | {"pair": EXACT["pair"]}, "schema"),
     "version 1": (TANH | {"version": 1}, "version"),
     "precision too low": (TANH | {"precision": 63}, "schema"),
     "precision too high": (TANH | {"precision": 65_537}, "limit"),

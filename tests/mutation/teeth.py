@@ -23,8 +23,9 @@ from _pytest.runner import runtestprotocol
 from certify.kernel.core import errors
 
 KERNEL = Path(errors.__file__).parents[1]
+FILES = [*sorted(KERNEL.rglob("*.py")), KERNEL.parent / "checking" / "solver.py"]
 TESTS = Path(__file__).parents[1] / "kernel"
-_SLOW = ("test_budget.py", "test_isolation.py", "test_properties.py")
+_SLOW = ("test_budget.py", "test_contract.py", "test_isolation.py", "test_properties.py")
 _SECONDS = 15
 
 
@@ -38,7 +39,7 @@ class Check(NamedTuple):
 
     def __str__(self):
         change = f"{ast.unparse(self.node)[:70]}  ->  {ast.unparse(self.replacement)}"
-        return f"{self.file.relative_to(KERNEL)}:{self.line}: {change}"
+        return f"{self.file.relative_to(KERNEL.parent)}:{self.line}: {change}"
 
 
 def _is_raise(node):
@@ -72,7 +73,7 @@ def _parts(test, passing):
 
 
 def checks():
-    trees = {file: ast.parse(file.read_text("utf-8")) for file in sorted(KERNEL.rglob("*.py"))}
+    trees = {file: ast.parse(file.read_text("utf-8")) for file in FILES}
     guards = {node.name for tree in trees.values() for node in ast.walk(tree) if _is_guard(node)}
     for file, tree in trees.items():
         for node in ast.walk(tree):

@@ -139,4 +139,4 @@ def test_no_claims_are_written_for_a_wrong_certificate_or_into_a_file(cli, tmp_p
     assert not certify.check(encoded(wall("steps.4.O.0.1", "1")), smt2=tmp_path)
     assert list(tmp_path.iterdir()) == []
     result = cli("check", TANGENT, "--smt2", TANGENT)
-    assert result.status == 2 and "cannot make the folder" in result.err
+    assert result.status == 2 and "cannot write to" in result.err
