@@ -13,9 +13,8 @@ from certify.bridge.interface import Interface
 from certify.circuit.gates import Array
 from certify.circuit.refusals import Unsupported
 from certify.graphs.simple import Graph
-from certify.pt2 import operators
+from certify.pt2 import operators, symbolic
 from certify.pt2.program import Node, Program, ScalarType
-from certify.pt2.symbolic import run as symbolic
 from certify.support.errors import InputError
 
 try:

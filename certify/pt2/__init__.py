@@ -4,8 +4,7 @@ In reading order:
 
     archive, schema     a `.pt2` file as a `program`: weights and a straight line of calls
     machine             runs a program, with its `sizes`, assertions and shared memory
-    interpreter         runs it on a symbolic graph: `tensors` in, gates of a circuit out
+    interpreter         runs it on a symbolic graph: `tensors` in, gates and a decision rule out
     operators/          one table for each kind of operator; each is handed the `call`
-    decision            which outputs mean that a node is accepted
     symbolic/           runs it on given graphs, with unknown weights
 """

@@ -10,10 +10,7 @@ from msgspec.structs import replace
 
 from certify.circuit.gates import UNIT_BITS, Array, Circuit, Kind, Term, rationals, scaled
 from certify.circuit.piecewise import IDENTITY, combine, composable, compose, constant
-from certify.circuit.refusals import (
-    TARGET_SIDE,
-    WRAPS,
-)
+from certify.circuit.refusals import TARGET_SIDE, WRAPS
 from certify.language.activations import Piecewise, X, named
 from certify.language.expression import common_slope
 from certify.pt2.site import Casting, Site

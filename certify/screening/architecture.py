@@ -17,7 +17,7 @@ from certify.inputs import parse
 from certify.language.activations import Refused
 from certify.language.expression import Expression
 from certify.screening.pairs import Pair, estar_pair, is_blind, require_alike
-from certify.screening.verdicts import KNOWN, Kind, Verdict
+from certify.screening.verdicts import REASONS, VERDICTS, Kind, Verdict
 from certify.support.errors import InputError
 from certify.support.files import decode
 from certify.support.workers import File
@@ -58,7 +58,7 @@ class Architecture(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return KNOWN[self.kind].verdict
+        return VERDICTS[self.kind]
 
     @property
     def ruled_out(self) -> bool:
@@ -218,12 +218,12 @@ def _of_gates(name: str, gates: Sequence[Gate], of_logits: bool = False) -> Anal
         return Analysis(of_kind(name, Kind.LOCAL), {})
     scores = "its logits" if of_logits else "its outputs"
     scores = "the values that its final threshold reads" if thresholded else scores
-    reason = KNOWN[Kind.SATURATING].reason.format(scores=scores)
+    reason = REASONS[Kind.SATURATING].format(scores=scores)
     return Analysis(Architecture(name, Kind.SATURATING, reason, layer=smooth), {})
 
 
 def of_kind(name: str, kind: Kind) -> Architecture:
-    return Architecture(name, kind, KNOWN[kind].reason)
+    return Architecture(name, kind, REASONS[kind])
 
 
 def stopped(name: str, error: Unsupported) -> Architecture:

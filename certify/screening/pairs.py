@@ -93,7 +93,7 @@ def is_blind(model: "TorchModel", pair: Pair) -> bool:
     """Whether its program, with unknowns for its weights, gives the two nodes the same terms."""
     if model.program is None or model.rewired:
         return False
-    from certify.pt2.symbolic.run import results_on
+    from certify.pt2.symbolic import results_on
 
     nodes = len(pair.accepted.graph.names)
     try:

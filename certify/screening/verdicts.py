@@ -1,7 +1,6 @@
-"""What screening can say of a model, and the one table of what is known for each architecture."""
+"""What screening can say of a model, by the class of its architecture."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 
 class Verdict(StrEnum):
@@ -38,62 +37,28 @@ class Kind(StrEnum):
         return repr(self.value)
 
 
-class Known(NamedTuple):
-    members: str
-    verdict: Verdict
-    reason: str
-    rests_on: str
-
-
-KNOWN = {
-    Kind.LOCAL: Known(
-        "Sums, and no activation that matters: hardtanh, ReLU6, clamps",
-        Verdict.NO_WEIGHTS,
-        "no activation with unequal tail slopes lies under a sum with an unbounded argument, so "
-        "for any weights two graphs give it one value where the target flips",
-        "the argument of Theorem 3.2, proved in Lean as `no_weights`",
-    ),
-    Kind.NEVER_COUNTS: Known(
-        "Only mean, max, min, softmax attention or degree normalisation: GCN, GAT, GraphSAGE",
-        Verdict.NO_WEIGHTS,
-        "it never counts neighbours, so for any weights it gives one value on two regular graphs "
-        "where the target flips",
-        "two regular graphs: for a list of layers, proved in Lean as `regular_graphs_agree`; "
-        "for a model, a run with unknown weights",
-    ),
-    Kind.SATURATING: Known(
-        "Sums, with tanh, sigmoid or erf under them, and no activation that matters",
-        Verdict.NO_MARGIN,
-        "for any weights, {scores} on two graphs where the target flips differ by less than any "
-        "power of 1/|V|, so no threshold tells them apart with a margin of 1/|V|^k, for any k; "
-        "whether exponentially small differences can carry the verdict is open",
-        "Lemma 8.1 up to exponentially small errors, proved in Lean as `no_margin`; "
-        "for erf, GELU and their kin, and for a final mean over nodes, only argued",
-    ),
-    Kind.RELU: Known(
-        "Sums, with ReLU, leaky ReLU, GELU, SiLU, ELU or softplus under them",
-        Verdict.NOT_RULED_OUT,
-        "an activation with unequal tail slopes lies under a sum, so Theorem 3.2 does not apply",
-        "nothing: it never means that some weights can",
-    ),
-    Kind.OTHER: Known(
-        "Sums beside means or maxima, as in PNA; products, LayerNorm or softsign under a sum",
-        Verdict.OUTSIDE,
-        "a layer is beyond the paper's argument",
-        "nothing; its errors can be observed in floating point",
-    ),
-    Kind.UNREAD: Known(
-        "A model that was not run, or has a layer that cannot be read",
-        Verdict.UNREADABLE,
-        "a layer cannot be read",
-        "nothing; if it runs, its errors can be observed in floating point",
-    ),
-    Kind.MESSAGE_PASSING: Known(
-        "Any message passing, if the target is a pattern",
-        Verdict.NO_WEIGHTS,
-        "it passes messages, so for any weights it gives one value to a node in a copy of the "
-        "pattern and to a node in none",
-        "two graphs that the kernel has verified to be indistinguishable",
-    ),
+VERDICTS = {
+    Kind.LOCAL: Verdict.NO_WEIGHTS,
+    Kind.NEVER_COUNTS: Verdict.NO_WEIGHTS,
+    Kind.SATURATING: Verdict.NO_MARGIN,
+    Kind.RELU: Verdict.NOT_RULED_OUT,
+    Kind.OTHER: Verdict.OUTSIDE,
+    Kind.UNREAD: Verdict.UNREADABLE,
+    Kind.MESSAGE_PASSING: Verdict.NO_WEIGHTS,
 }
-"""The verdicts are on a query that needs ReLU, such as E⋆, but for the last."""
+"""On a query that needs ReLU, such as E⋆, but for the last, which is on a pattern."""
+
+REASONS = {
+    Kind.LOCAL: "no activation with unequal tail slopes lies under a sum with an unbounded "
+    "argument, so for any weights two graphs give it one value where the target flips",
+    Kind.NEVER_COUNTS: "it never counts neighbours, so for any weights it gives one value on two "
+    "regular graphs where the target flips",
+    Kind.SATURATING: "for any weights, {scores} on two graphs where the target flips differ by "
+    "less than any power of 1/|V|, so no threshold tells them apart with a margin of 1/|V|^k, for "
+    "any k; whether exponentially small differences can carry the verdict is open",
+    Kind.RELU: "an activation with unequal tail slopes lies under a sum, so Theorem 3.2 does not "
+    "apply",
+    Kind.MESSAGE_PASSING: "it passes messages, so for any weights it gives one value to a node in "
+    "a copy of the pattern and to a node in none",
+}
+"""For a network whose layers are known to be of that class."""

@@ -8,7 +8,7 @@ import pytest
 
 from certify.circuit.refusals import Unsupported
 from certify.pt2.archive import load_program
-from certify.pt2.symbolic.run import results_on
+from certify.pt2.symbolic import results_on
 from certify.pt2.symbolic.terms import Terms
 from tests import zoo
 from tests.pt2.exports import dense, saved

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import subprocess
 import sys
 from itertools import product
@@ -8,7 +9,7 @@ import pytest
 
 import certify
 from certify.language.to_json import statement
-from certify.screening.verdicts import KNOWN, Kind
+from certify.screening.verdicts import VERDICTS, Kind
 from tests import plain, samples
 
 
@@ -67,7 +68,7 @@ def test_outside_the_theory_is_not_ruled_out(layers, place):
 )
 def test_the_class_of_a_list(layers, kind):
     found = certify.architecture(layers)
-    assert (found.kind, found.verdict) == (kind, KNOWN[kind].verdict)
+    assert (found.kind, found.verdict) == (kind, VERDICTS[kind])
     assert certify.screen(found)[0].verdict == found.verdict
 
 
@@ -81,8 +82,8 @@ def test_a_margin_is_that_of_one_final_threshold_and_not_of_several():
 
 def test_the_manual_has_the_table_of_what_is_known():
     page = (samples.ROOT / "docs" / "screening.md").read_text("utf-8")
-    for kind, known in KNOWN.items():
-        assert f"| {kind} | {known.members} | {known.verdict} | {known.rests_on} |" in page
+    for kind, verdict in VERDICTS.items():
+        assert re.search(rf"(?m)^\| {kind} \|[^|]*\| {verdict} \|", page)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import certify
 from certify.graphs.build import family_graph
-from certify.screening.verdicts import KNOWN, Kind, Verdict
+from certify.screening.verdicts import VERDICTS, Kind, Verdict
 from tests import zoo
 from tests.definitions import DEFINITIONS
 from tests.zoo import F, pyg, torch
@@ -68,7 +68,7 @@ def test_a_definition_gets_its_verdict_unchanged(name):
     torch.manual_seed(0)
     model = make()
     (result,) = certify.screen(model, weights=False)
-    assert (result.kind, result.verdict, result.status) == (kind, KNOWN[kind].verdict, 0)
+    assert (result.kind, result.verdict, result.status) == (kind, VERDICTS[kind], 0)
     assert all(replay.reproduced for replay in result.replays)
     if result.verdict in (Verdict.NO_WEIGHTS, Verdict.NO_MARGIN):
         for seed in (1, 2):

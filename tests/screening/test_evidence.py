@@ -3,8 +3,8 @@
 import pytest
 
 import certify
+from certify.pt2 import symbolic
 from certify.pt2.operators import OPERATORS
-from certify.pt2.symbolic import run as symbolic
 from certify.screening.verdicts import Verdict
 from tests import zoo
 from tests.pt2.exports import dense

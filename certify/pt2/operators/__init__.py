@@ -3,10 +3,8 @@
 from certify.pt2.operators import (
     activations,
     arithmetic,
-    creation,
-    joins,
+    building,
     linear,
-    logic,
     messages,
     reductions,
     smooth,
@@ -18,10 +16,8 @@ from certify.pt2.site import by_name
 TABLES = (
     activations.TABLE,
     arithmetic.TABLE,
-    creation.TABLE,
-    joins.TABLE,
+    building.TABLE,
     linear.TABLE,
-    logic.TABLE,
     messages.TABLE,
     reductions.TABLE,
     smooth.TABLE,

@@ -10,12 +10,7 @@ from msgspec.structs import replace
 
 from certify.circuit.gates import Array, rationals, scaled
 from certify.circuit.piecewise import combine
-from certify.circuit.refusals import (
-    GCN,
-    MEAN,
-    NODE_COUNT,
-    WRAPS,
-)
+from certify.circuit.refusals import GCN, MEAN, NODE_COUNT, WRAPS
 from certify.language.activations import X
 from certify.language.expression import common_slope
 from certify.pt2.call import Call

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from certify.circuit.gates import Array, scaled
 from certify.circuit.refusals import BY_NUMBER, MAX, MEAN, TARGET_SIDE, Unsupported
 from certify.pt2.call import Call
+from certify.pt2.operators.activations import where
 from certify.pt2.operators.arithmetic import linear_pair
-from certify.pt2.operators.logic import where
 from certify.pt2.program import NODES
 from certify.pt2.site import Table
 from certify.pt2.tensors import (

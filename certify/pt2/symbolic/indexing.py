@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from certify.circuit.gates import Array
-from certify.pt2.operators.joins import padded
+from certify.pt2.operators.building import padded
 from certify.pt2.operators.views import part_of
 from certify.pt2.site import Table
 from certify.pt2.symbolic.call import TermCall
