@@ -1,5 +1,6 @@
 """`certify.replay`: a counterexample, run through the user's own model on the real graph."""
 
+import json
 from collections.abc import Sequence
 from decimal import Decimal
 from math import isfinite, prod
@@ -8,14 +9,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from flint import fmpq, fmpz
 
 from certify.algebra.numbers import abridged
-from certify.bridge.counterexample import Case, verified_cases
 from certify.bridge.interface import Part, Threshold, Usage
 from certify.bridge.model import TorchModel
 from certify.bridge.read import ModelLike, read_model
+from certify.checking import claims
+from certify.checking.check import check, content
 from certify.circuit.fusion import fuse
-from certify.graphs.witnesses import FamilyWitness
+from certify.generate.refutation.findings import AtNode, Enclosed, Finding, OnClass, SmallGraph
+from certify.language.expression import Expression
 from certify.pt2.program import NODES, Meta, Program
 from certify.support import limits
+from certify.support.errors import Rejected
 
 if TYPE_CHECKING:
     from certify.checking.check import CertificateLike
@@ -66,7 +70,7 @@ class Replay(NamedTuple):
         verdicts = ["accept" if fmpq(x) > 0 else "reject" for x in (self.exact, self.target)]
         proved = f"exact:   model {abridged(self.exact)}"
         if self.enclosed:
-            proved = f"in balls: model {approximately(self.exact)}"
+            proved = f"in balls: model {approximately(fmpq(self.exact))}"
         floating = "not run: the graph is too large to build"
         if self.floats:
             low, high = (f"{x:.6g}" for x in self.floats)
@@ -101,8 +105,8 @@ class PairReplay(NamedTuple):
         return f"{self.name}: {self.dtype} output {', '.join(shown)}{caution}"
 
 
-def approximately(number: str) -> str:
-    return f"≈{Decimal(int(fmpq(number).p)) / int(fmpq(number).q):.6g}"
+def approximately(number: fmpq) -> str:
+    return f"≈{Decimal(int(number.p)) / int(number.q):.6g}"
 
 
 def _as_json(number: float) -> float | str:
@@ -123,32 +127,74 @@ def replay(
     rounding explains, raises an InputError.
     """
     read = read_model(model, Usage(inputs, output, threshold))
-    cases = verified_cases(certificate, fuse(read.circuit).expression)
-    return [replay_case(read, case) for case in cases]
+    findings = verified_findings(certificate, fuse(read.circuit).expression)
+    return [replay_one(read, name, finding) for name, finding in findings.items()]
 
 
-def replay_case(model: TorchModel, case: Case) -> Replay:
-    witness, decision = case.witness, model.circuit.decision
-    n, theta = (
-        (witness.n, tuple(witness.theta)) if isinstance(witness, FamilyWitness) else (None, None)
+def verified_findings(
+    certificate: "CertificateLike", model: Expression, target: Expression | None = None
+) -> dict[str, Finding]:
+    """The graphs of a refutation, once it is verified that they refute this model."""
+    data = content(certificate)
+    verdict = check(data, against=model, target=target)
+    if not (verdict and isinstance(claim := verdict.claim, claims.RefutationClaim)):
+        why = f"it is a {verdict.kind}" if verdict else verdict.report[0]
+        raise Rejected(f"this is no verified refutation of this model: {why}")
+    witnesses = zip(("graph", "minus", "plus"), (claim.witness, *(claim.pair or ())), strict=False)
+    findings = {name: _finding(witness) for name, witness in witnesses}
+    if model.provenance.open_threshold and not claim.pair:  # Then `check` has verified a rival.
+        findings["rival"] = _like(findings["graph"], json.loads(data)["remarks"]["rival"])
+    return findings
+
+
+def _finding(witness: claims.AnyWitness) -> Finding:
+    place, value = witness.place, witness.value
+    found = (
+        Enclosed(value.low, value.high, value.precision)
+        if isinstance(value, claims.Enclosure)
+        else value
     )
-    result = Replay(case.name, n, theta, str(case.high), str(case.target), model.precision)
-    result = result._replace(
-        reads=decision.reads, where=witness.where, enclosed=case.low < case.high
-    )
-    if not (model.program and _fits(model.program, *witness.size())):
+    if isinstance(place, claims.OnClass):
+        instance = place.family.instance(place.theta, place.n)
+        return Finding(OnClass(place.family, instance), found, witness.target)
+    graph = SmallGraph(place.graph.nodes, place.graph.edges, place.graph.features)
+    return Finding(AtNode(graph, place.node), found, witness.target)
+
+
+def _like(first: Finding, stated: dict[str, Any]) -> Finding:
+    """A rival has the same kind of place and of value as the graph."""
+    place, value, _ = first
+    if isinstance(place, OnClass):
+        place = place._replace(graph=place.family.instance(stated["theta"], stated["n"]))
+    else:
+        place = AtNode(SmallGraph(*(stated[key] for key in SmallGraph._fields)), stated["node"])
+    if isinstance(value, Enclosed):
+        value = value._replace(low=fmpq(stated["low"]), high=fmpq(stated["high"]))
+    else:
+        value = fmpq(stated["value"])
+    return Finding(place, value, fmpq(stated["target"]))
+
+
+def replay_one(model: TorchModel, name: str, finding: Finding) -> Replay:
+    from certify.bridge.comparison import require_value
+
+    (place, value, target), decision = finding, model.circuit.decision
+    n, theta = None, None
+    if isinstance(place, OnClass):
+        n, theta = str(place.graph.n), tuple(map(str, place.graph.theta))
+    exact = value.high if isinstance(value, Enclosed) else value
+    result = Replay(name, n, theta, str(exact), str(target), model.precision, reads=decision.reads)
+    result = result._replace(where=place.where, enclosed=isinstance(value, Enclosed))
+    if not (model.program and _fits(model.program, *place.nodes_and_edges())):
         return result
-    graph, nodes = witness.build(), witness.judged_nodes()
+    graph, nodes = place.build(limits.EDGES, "a graph")
     scores = model.scores(graph)[nodes.start : nodes.stop]
-    result = result._replace(
+    require_value(model, graph, nodes, exact, scores)
+    return result._replace(
         floats=(float(scores.min()), float(scores.max())),
         accepted=int((scores > float(decision.threshold)).sum()),
         judged=len(nodes),
     )
-    from certify.bridge.comparison import require_value
-
-    require_value(model, graph, nodes, case.high, scores)
-    return result
 
 
 def _fits(program: Program, nodes: fmpz, edges: fmpz) -> bool:

@@ -175,5 +175,5 @@ def _function(program: Program, node: Node) -> Callable[..., Any] | None:
     listed = name in _KNOWN or name.removesuffix("_") in _KNOWN
     if function is None or not (tagged or listed):
         reason = f"the operator {name:.100} is not run from a file; pass the live module"
-        raise Unsupported(node.place, reason, name)
+        raise Unsupported(node.place, reason)
     return function  # type: ignore[no-any-return]

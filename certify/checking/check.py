@@ -94,7 +94,7 @@ def _judge(
         verdict = refusal(error, file)
     else:
         try:
-            expected.enforce(result)
+            expected.enforce(result, data)
         except kernel.Rejected as error:
             return replace(refusal(error, file), kind=result.kind, digest=result.digest), None
         verdict = acceptance(result, signs, file, list(expected.digests))

@@ -20,6 +20,8 @@ class Expected(Struct, frozen=True):
     """Of the expressions that were given, by their keys in a certificate."""
     needs_an_edge: bool
     """Whether one of them is a torch export, which says nothing of a graph without edges."""
+    open_threshold: frozenset[str]
+    """The keys of those that are models whose code does not fix a threshold."""
 
     @classmethod
     def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
@@ -28,9 +30,11 @@ class Expected(Struct, frozen=True):
         given = {"expression": against, "target": target}
         read = {key: _read(source) for key, source in given.items() if source is not None}
         digests = {key: digest_of(expression) for key, expression in read.items()}
-        return cls(kind, digests, any(expression.needs_an_edge for expression in read.values()))
+        needs_an_edge = any(expression.needs_an_edge for expression in read.values())
+        unfixed = frozenset(key for key in read if read[key].provenance.open_threshold)
+        return cls(kind, digests, needs_an_edge, unfixed)
 
-    def enforce(self, result: Verified) -> None:
+    def enforce(self, result: Verified, data: bytes) -> None:
         if self.kind is not None:
             _require_same("kind", self.kind, result.kind)
         stated = result.proof.subjects
@@ -40,6 +44,19 @@ class Expected(Struct, frozen=True):
         if self.needs_an_edge and result.proof.kind == "refutation" and result.proof.has_no_edge:
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
+        if self.open_threshold and not self._holds_at_every_threshold(result, data):
+            problem = (
+                "the certificate holds if the model accepts above 0, but its code does not fix "
+                "that; give --threshold, or threshold= to from_torch"
+            )
+            raise Rejected("other-expression", problem)
+
+    def _holds_at_every_threshold(self, result: Verified, data: bytes) -> bool:
+        if result.proof.kind != "refutation" or "target" in self.open_threshold:
+            return result.kind == "locality"  # That is a claim about values alone.
+        from certify.checking.rival import defeats_every_threshold
+
+        return defeats_every_threshold(result.proof, data)
 
     def covers_less(self, result: Verified) -> bool:
         """Whether the claim is about all graphs, and what was given only about those with edges."""

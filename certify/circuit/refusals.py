@@ -6,11 +6,9 @@ from certify.support.errors import InputError
 class Unsupported(InputError):
     """A model has no exact translation, because of `reason` in `layer`."""
 
-    def __init__(self, layer: str, reason: str, operator: str | None = None) -> None:
-        super().__init__(layer, reason, operator)
+    def __init__(self, layer: str, reason: str) -> None:
+        super().__init__(layer, reason)
         self.layer, self.reason = layer, reason
-        self.operator = operator
-        """Torch's name of the call at fault, if it is one call."""
 
     def __str__(self) -> str:
         return f"cannot translate {self.layer}: {self.reason}"

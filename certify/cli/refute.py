@@ -2,17 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option
-from certify.cli.claims import refutation_lines
+from certify.cli.claims import family_lines
 from certify.cli.output import fail, one_line, progress_bar, report
 from certify.cli.usage import usage_of
 from certify.generate.certificate import Certificate
-from certify.generate.refutation.refute import refute
+from certify.generate.refutation.findings import Enclosed, Finding, OnClass
+from certify.generate.refutation.refute import Refutation, refute
 from certify.language.printing import as_read
 from certify.support.errors import InputError, NoClaim, Status, UnwritableFile
-from certify.support.outputs import all_or_nothing
+from certify.support.outputs import all_or_nothing, atomic
 
 if TYPE_CHECKING:
     from certify.bridge.replay import Replay
@@ -41,23 +43,25 @@ def run(args: Namespace) -> Status:
     lacking = None
     for name, file in files.items():
         try:
-            _write_graph(certificate, name, file)
+            _write_graph(certificate.findings.get(name), file)
         except UnwritableFile:
             raise
         except (InputError, NoClaim) as error:  # The certificate stands without that graph.
             lacking = error.status, f"the certificate is written, but {file} is not: {error}"
     read = {"query": as_read(expression)} | ({"target": as_read(target)} if target else {})
-    _report(args, read, certificate.data, replays)
+    _report(args, read, certificate, replays)
     return fail(*lacking, args.json) if lacking else Status.OK
 
 
-def _write_graph(certificate: Certificate, name: str, file: str) -> None:
-    from certify.graphs.witnesses import witnesses, write_witness
+def _write_graph(finding: Finding | None, file: str) -> None:
+    from certify.graphs.build import format_of
 
-    witness = witnesses(certificate.data).get(name)
-    if witness is None:
+    if finding is None:
         raise NoClaim("no pair was found")
-    write_witness(witness, file)
+    form = format_of(file)
+    built, _ = finding.place.build(form.most_edges, form.name)
+    with atomic(file) as output:
+        form.write(built, output)
 
 
 def _check_files(args: Namespace, graphs: list[str]) -> None:
@@ -80,23 +84,69 @@ def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
 
 
 def _report(
-    args: Namespace, read: dict[str, str], data: dict[str, Any], replays: "list[Replay]"
+    args: Namespace, read: dict[str, str], certificate: Refutation, replays: "list[Replay]"
 ) -> None:
-    graph, pair, remarks = data["graph"], data["pair"], data["remarks"]
+    data = certificate.data
+    remarks, pair = data["remarks"], data["pair"]
+    notes = remarks.get("notes", [])
     lines = [
         f"wrote {one_line(args.output)}, not yet checked",
         *(f"{key}: {text}" for key, text in read.items()),
-        *refutation_lines(data, "E⋆" if args.target is None else "the target"),
+        *_lines(certificate, "E⋆" if args.target is None else "the target"),
         *(f"replay of {result}" for result in replays),
-        *(f"note: {one_line(note)}" for note in remarks.get("notes", [])),
+        *(f"note: {one_line(note)}" for note in notes),
     ]
     if pair:
         shared = {key: pair["plus"][key] for key in ("n", "value")}
         pair = shared | {end: witness["theta"] for end, witness in pair.items()}
-    least = remarks.get("least", False)
-    record = {"file": args.output, **read, "graph": graph | {"least": least}, "pair": pair}
-    record |= {
-        key: where[key] for key, where in (("family", data), ("rival", remarks)) if key in where
-    }
-    record |= {"notes": remarks.get("notes", []), "replays": [r.record() for r in replays]}
+    graph = data["graph"] | {"least": remarks.get("least", False)}
+    record = {"file": args.output, **read, "graph": graph, "pair": pair}
+    optional = {"family": data.get("family"), "rival": remarks.get("rival")}
+    record |= {key: value for key, value in optional.items() if value}
+    record |= {"notes": notes, "replays": [result.record() for result in replays]}
     report(args, record, "\n".join(lines))
+
+
+def _lines(certificate: Refutation, target: str) -> list[str]:
+    """`target` is what to call the target."""
+    told = {name: _told(finding, target) for name, finding in certificate.findings.items()}
+    rival = (
+        ["rival, such that no threshold is right on both:", *told["rival"]]
+        if "rival" in told
+        else []
+    )
+    place, value, _ = certificate.findings["graph"]
+    if not isinstance(place, OnClass):
+        return [*told["graph"], *rival]
+    judged, remarks = place.family.classes[place.family.judged], certificate.data["remarks"]
+    lines = [*family_lines(certificate.data), f"graph, misclassified on {judged}:", *told["graph"]]
+    if remarks.get("least"):
+        lines.append(f"  every smaller graph of the family is classified correctly on {judged}")
+    elif tried := remarks.get("exhausted"):
+        lines.append(f"  it may not be the least: all graphs were tried up to N = {tried}")
+    if isinstance(value, Enclosed):  # Balls cannot show that two values are equal.
+        return [*lines, *rival]
+    if "plus" not in told:
+        return [*lines, *rival, "pair: none found"]
+    heading = f"pair, with one value on {judged} while {target} flips:"
+    return [*lines, *rival, heading, *told["minus"], *told["plus"]]
+
+
+def _told(finding: Finding, target: str) -> list[str]:
+    place, value, due = finding
+    if isinstance(value, Enclosed):
+        from certify.algebra.results import decimal_interval
+
+        values = f"it is in {decimal_interval(value.low, value.high)}"
+    else:
+        values = f"it is {abridged(value)}"
+    values += f" and {target} is {abridged(due)}"
+    if isinstance(place, OnClass):
+        theta = ", ".join(map(abridged, place.graph.theta))
+        return [f"  at N = {abridged(place.graph.n)}, θ = ({theta}) {values}"]
+    edges = ", ".join(f"{a}-{b}" for a, b in place.graph.edges) or "none"
+    return [
+        f"graph, with nodes: {place.graph.nodes}; edges: {edges}",
+        *(f"  P{index}: {row}" for index, row in enumerate(place.graph.features, 1)),
+        f"  at node {place.node} {values}",
+    ]

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certify.bridge.counterexample import verified_cases
 from certify.bridge.interface import Usage
 from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
+from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
 from certify.datasets.sample import values_on
 from certify.evaluate.balls import classes_of, enclosures
 from certify.families.family import Instance
+from certify.generate.refutation.findings import OnClass
 from certify.graphs.build import class_nodes, family_graph
-from certify.graphs.witnesses import FamilyWitness
 from certify.inputs import as_expression
 from certify.language.expression import Expression
 from certify.support.errors import NoClaim
@@ -81,11 +81,10 @@ class Exact:
     def witnesses(self) -> list[Instance]:
         """The family's graphs in a refutation, which may lie far beyond the N of any split."""
         try:
-            cases = verified_cases(self.target.refute(self.model), self.model, self.target.query)
+            found = verified_findings(self.target.refute(self.model), self.model, self.target.query)
         except NoClaim:
             return []
-        found = (case.witness for case in cases if isinstance(case.witness, FamilyWitness))
-        return [each.family.instance(each.theta, each.n) for each in found]
+        return [each.place.graph for each in found.values() if isinstance(each.place, OnClass)]
 
 
 class Observed:

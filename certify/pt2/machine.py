@@ -158,7 +158,7 @@ class Machine(ABC):
             if maker is None or name == maker.outputs[0]:
                 raise KeyError(name)
             reason = f"only the first result of {maker.operator:.100} has a translation here"
-            raise Unsupported(maker.place, reason, maker.operator)
+            raise Unsupported(maker.place, reason)
         return self.memory.read(name)
 
     def _step(self, node: Node) -> None:

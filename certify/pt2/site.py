@@ -39,7 +39,7 @@ class Site:
         """There is no translation. Unless the layer is known, that says nothing of the theory."""
         if self.known_layer and reason != TRAINING:
             reason, error = self.known_layer, Outside
-        raise error(self.node.place, reason, self.node.operator)
+        raise error(self.node.place, reason)
 
     @contextmanager
     def refusing_surprises(self) -> Iterator[None]:
@@ -49,7 +49,7 @@ class Site:
                 yield
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             reason = f"this use of {self.node.operator:.100} has no translation ({error!s:.100})"
-            raise Unsupported(self.node.place, reason, self.node.operator) from error
+            raise Unsupported(self.node.place, reason) from error
 
     def beyond(self, reason: str) -> NoReturn:
         """The call is outside the theory."""

@@ -2,26 +2,23 @@
 
 from importlib.util import find_spec
 from random import Random
-from typing import Any
 
 from flint import fmpz
 from msgspec.structs import replace
 
 from certify.algebra.numbers import abridged
-from certify.bridge.counterexample import Case, verified_cases
 from certify.bridge.model import TorchModel
 from certify.bridge.read import fused
-from certify.bridge.replay import approximately, replay_case
+from certify.bridge.replay import approximately, replay_one, verified_findings
 from certify.circuit.gates import obstacle
 from certify.circuit.layers import gates_of_expression
 from certify.circuit.refusals import Unsupported
 from certify.datasets.failures import Observed
 from certify.datasets.sample import Sampler, Sizes
 from certify.families.family import Instance
+from certify.families.hub import family_to_json
 from certify.families.paper import PAPER
-from certify.generate.certificate import Certificate
-from certify.generate.refutation.findings import NotFound
-from certify.graphs.witnesses import FamilyWitness
+from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.language.expression import Expression
 from certify.screening.architecture import Candidate
 from certify.screening.result import Observation, Screening
@@ -67,46 +64,42 @@ def with_weights(
     except (NoClaim, InputError) as error:
         return replace(result, notes=(f"these weights: {error}", *result.notes))
     try:
-        cases = verified_cases(certificate, expression, target.query)
+        findings = verified_findings(certificate, expression, target.query)
     except Rejected as error:
         raise CertifyError(f"the kernel does not accept our refutation: {error}") from None
     if replay and not isinstance(candidate, Expression) and find_spec("torch"):
-        result = replace(result, replays=tuple(replay_case(candidate, case) for case in cases))
-    return _refuted(result, certificate, cases, expression.provenance.open_threshold)
+        replays = tuple(replay_one(candidate, name, found) for name, found in findings.items())
+        result = replace(result, replays=replays)
+    result = replace(result, certificate=bytes(certificate))
+    return _refuted(result, list(findings.values()), expression.provenance.open_threshold)
 
 
-def _refuted(
-    result: Screening, certificate: Certificate, cases: list[Case], open_threshold: bool
-) -> Screening:
+def _refuted(result: Screening, findings: list[Finding], open_threshold: bool) -> Screening:
+    """The last two findings are the pair, or the graph and its rival."""
     if result.verdict.strength < Verdict.NOT_THESE.strength:
         whatever = ", whatever the threshold" if open_threshold else ""
         reason = f"they misclassify a node{whatever}; other weights are not ruled out"
         result = replace(result, verdict=Verdict.NOT_THESE, reason=reason, layer=None)
-    evidence = [f"verified counterexample: {_told(cases[0])}"]
+    evidence = [f"verified counterexample: {_told(findings[-2 if open_threshold else 0])}"]
     if open_threshold:
-        first, second = cases[-2:]
-        evidence = [
-            f"verified counterexample: {_told(first)}",
-            f"and no threshold is right on that and this: {_told(second)}",
-        ]
-    graph: dict[str, Any] = certificate.data["graph"]
-    if isinstance(witness := cases[0].witness, FamilyWitness) and witness.family != PAPER:
-        judged = witness.family.classes[witness.family.judged]
-        graph = graph | {"family": certificate.data["family"], "class": judged}
-    return replace(result, graph=graph, certificate=bytes(certificate), evidence=tuple(evidence))
+        evidence.append(f"and no threshold is right on that and this: {_told(findings[-1])}")
+    graph, place = findings[0].stated(), findings[0].place
+    if isinstance(place, OnClass) and (hub := family_to_json(place.family)):
+        graph |= {"family": hub, "class": place.family.classes[place.family.judged]}
+    return replace(result, graph=graph, evidence=tuple(evidence))
 
 
-def _told(case: Case) -> str:
-    witness = case.witness
-    if isinstance(witness, FamilyWitness):
-        theta, family = ", ".join(map(abridged, witness.theta)), witness.family
-        place = f"at N = {abridged(witness.n)}, θ = ({theta}) class {family.classes[family.judged]}"
-        place += "" if family == PAPER else " of the target's family"
+def _told(finding: Finding) -> str:
+    place, value, target = finding
+    if isinstance(place, OnClass):
+        (family, graph), theta = place, ", ".join(map(abridged, place.graph.theta))
+        where = f"at N = {abridged(graph.n)}, θ = ({theta}) class {family.classes[family.judged]}"
+        where += "" if family == PAPER else " of the target's family"
     else:
-        size = f"{witness.nodes} nodes and {len(witness.edges)} edges"
-        place = f"on a graph of {size}, node {witness.node}"
-    value = abridged(case.high) if case.low == case.high else approximately(str(case.high))
-    return f"{place} has the value {value}, and the target {abridged(case.target)}"
+        nodes, edges = place.nodes_and_edges()
+        where = f"on a graph of {nodes} nodes and {edges} edges, node {place.node}"
+    text = approximately(value.high) if isinstance(value, Enclosed) else abridged(value)
+    return f"{where} has the value {text}, and the target {abridged(target)}"
 
 
 def observe(model: TorchModel, target: Target) -> Observation:

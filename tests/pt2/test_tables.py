@@ -41,13 +41,8 @@ def test_an_unknown_gate_is_not_taken_for_a_known_one():
 
 
 def test_a_refusal_keeps_its_fields_between_processes():
-    error = pickle.loads(pickle.dumps(Outside("conv", "why", "div")))
-    assert (type(error), error.layer, error.reason, error.operator) == (
-        Outside,
-        "conv",
-        "why",
-        "div",
-    )
+    error = pickle.loads(pickle.dumps(Outside("conv", "why")))
+    assert (type(error), error.layer, error.reason) == (Outside, "conv", "why")
 
 
 @pytest.mark.parametrize(

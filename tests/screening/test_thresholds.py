@@ -8,7 +8,7 @@ from flint import fmpq
 from msgspec.structs import replace
 
 import certify
-from certify.bridge.counterexample import verified_cases
+from certify.bridge.replay import verified_findings
 from certify.datasets.failures import _failures, _Seen
 from certify.language.expression import Provenance
 from certify.language.to_json import statement
@@ -61,7 +61,10 @@ def test_a_graph_and_its_rival_defeat_every_threshold_by_plain_evaluation(text, 
     assert rejected[0] <= 0 < accepted[0]
     assert accepted[1] <= rejected[1]
     assert certify.check(certificate, against=model)
-    assert [case.name for case in verified_cases(certificate, model)][-1] in ("rival", "plus")
+    assert all(
+        json.dumps(found.stated()) == json.dumps(certificate.findings[name].stated())
+        for name, found in verified_findings(certificate, model).items()
+    )
 
 
 @pytest.mark.parametrize("text", ["5 - tanh(star/9)", "-5 - tanh(star/9)", "-tanh(star/9)"])
@@ -75,12 +78,21 @@ def test_a_rival_is_believed_only_once_the_kernel_has_verified_it():
     model = open_model("star + 5")
     data = certify.refute(replace(model, provenance=Provenance())).data
     place = {"n": "10", "theta": ["3/10", "3/10", "11/20"]}
-    for rival in (None, 3, {}, place | {"value": "6", "target": "1"}, data["graph"]):
-        with pytest.raises(certify.InputError, match="--threshold"):
-            verified_cases(json.dumps(data | {"remarks": {"rival": rival}}).encode(), model)
-    forged = {"rival": place | {"value": "1", "target": "1"}}
-    with pytest.raises(certify.Rejected):
-        verified_cases(json.dumps(data | {"remarks": forged}).encode(), model)
+    honest, forged = (place | {"value": value, "target": "1"} for value in ("6", "1"))
+    for rival in (None, 3, {}, honest, forged, data["graph"]):
+        verdict = certify.check(
+            json.dumps(data | {"remarks": {"rival": rival}}).encode(), against=model
+        )
+        assert (verdict.code, "--threshold" in str(verdict)) == ("other-expression", True)
+
+
+def test_only_a_claim_about_values_is_checked_against_a_model_without_its_threshold():
+    fixed, model = certify.parse(ESTAR + "star"), open_model("star")
+    assert certify.check(certify.prove(open_model("agg(P)")), against=open_model("agg(P)"))
+    assert certify.check(separation := certify.separate(fixed), against=fixed)
+    assert not certify.check(separation, against=model)
+    assert certify.check(refutation := certify.refute("P", target=fixed), target=fixed)
+    assert not certify.check(refutation, target=model)
 
 
 def test_pairs_are_as_many_as_the_errors_at_the_best_threshold():
@@ -144,7 +156,7 @@ def test_a_head_fitted_by_squared_error_is_judged_at_its_owner_s_threshold(cli, 
     assert (cli("refute", file, "-o", out).status, out.exists()) == (2, False)
     (record,) = cli("refute", file, "-o", out, "--threshold", 0, "--json").records
     assert record["replays"][0]["reproduced"]
-    with pytest.raises(certify.InputError, match="--threshold"):
+    with pytest.raises(certify.Rejected, match="--threshold"):
         certify.replay(model, out)
 
 

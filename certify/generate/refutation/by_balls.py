@@ -12,7 +12,7 @@ from certify.algebra.reals import precision, sign
 from certify.algebra.results import outward
 from certify.evaluate.balls import Classes, InBalls, Value, classes_of, is_sharp
 from certify.families.family import Family, Instance
-from certify.generate.refutation.findings import Enclosed, Finding, SmallGraph
+from certify.generate.refutation.findings import Enclosed, Finding, OnClass, SmallGraph
 from certify.generate.refutation.search import Search, Values
 from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import SeparatingWall
@@ -83,7 +83,7 @@ class BallSearch(Search):
 
     def finding(self, graph: Instance) -> Finding | None:
         found = self.decided[graph]
-        return found and Finding(graph, found, self.targets[graph])
+        return found and Finding(OnClass(self.family, graph), found, self.targets[graph])
 
     def is_least(self, graph: Instance) -> bool:
         unclear = any(g.n < graph.n for g, found in self.decided.items() if found is None)

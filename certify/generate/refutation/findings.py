@@ -5,12 +5,16 @@ accepts the first and rejects the second, while the model's value at the first i
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flint import fmpq, fmpz
 
-from certify.families.family import Instance
+from certify.families.family import Family, Instance
+from certify.support import limits
 from certify.support.errors import NoClaim
+
+if TYPE_CHECKING:  # The search itself builds no graph, and does without NumPy.
+    from certify.graphs.simple import Graph
 
 
 class SmallGraph(NamedTuple):
@@ -19,9 +23,55 @@ class SmallGraph(NamedTuple):
     features: list[list[int]]
 
 
+class OnClass(NamedTuple):
+    """The judged class of one graph of a family."""
+
+    family: Family
+    graph: Instance
+
+    @property
+    def where(self) -> str:
+        return f"on class {self.family.classes[self.family.judged]}"
+
+    def nodes_and_edges(self) -> tuple[fmpz, fmpz]:
+        return self.family.graph_size(self.graph)
+
+    def build(self, most_edges: int, purpose: str) -> tuple["Graph", range]:
+        """The real graph, and its judged nodes."""
+        from certify.graphs.build import class_nodes, family_graph
+
+        family, graph = self
+        built = family_graph(graph.theta, graph.n, most_edges, purpose, family=family)
+        return built, class_nodes(family, graph)[family.judged]
+
+    def stated(self) -> dict[str, Any]:
+        return {"n": str(self.graph.n), "theta": list(map(str, self.graph.theta))}
+
+
 class AtNode(NamedTuple):
     graph: SmallGraph
     node: int
+
+    @property
+    def where(self) -> str:
+        return f"at node {self.node}"
+
+    def nodes_and_edges(self) -> tuple[fmpz, fmpz]:
+        return fmpz(self.graph.nodes), fmpz(len(self.graph.edges))
+
+    def build(self, most_edges: int, purpose: str) -> tuple["Graph", range]:
+        import numpy as np
+
+        from certify.graphs.simple import Graph
+
+        nodes, edges, rows = self.graph
+        limits.within(len(edges), most_edges, f"edges for {purpose}")
+        features = {k: np.array(row, np.uint8) for k, row in enumerate(rows or [[0] * nodes], 1)}
+        built = Graph(range(nodes), features, np.array(edges, np.int32).reshape(-1, 2).T)
+        return built, range(self.node, self.node + 1)
+
+    def stated(self) -> dict[str, Any]:
+        return self.graph._asdict() | {"node": self.node}
 
 
 class Enclosed(NamedTuple):
@@ -33,14 +83,13 @@ class Enclosed(NamedTuple):
 
 
 class Finding(NamedTuple):
-    place: Instance | AtNode
-    """The judged class of a family's graph, or one node."""
+    place: OnClass | AtNode
     value: fmpq | Enclosed
     target: fmpq
 
     @property
     def size(self) -> fmpz | int:
-        return self.place.n if isinstance(self.place, Instance) else self.place.graph.nodes
+        return self.place.graph.n if isinstance(self.place, OnClass) else self.place.graph.nodes
 
     @property
     def best(self) -> fmpq:
@@ -55,16 +104,11 @@ class Finding(NamedTuple):
 
     def stated(self) -> dict[str, Any]:
         """As a certificate has it."""
-        place: dict[str, Any]
-        if isinstance(self.place, Instance):
-            place = {"n": str(self.place.n), "theta": list(map(str, self.place.theta))}
-        else:
-            place = self.place.graph._asdict() | {"node": self.place.node}
         if isinstance(self.value, Enclosed):
             value = {"low": str(self.value.low), "high": str(self.value.high)}
         else:
             value = {"value": str(self.value)}
-        return place | value | {"target": str(self.target)}
+        return self.place.stated() | value | {"target": str(self.target)}
 
 
 class NotFound(NoClaim):
@@ -100,10 +144,13 @@ class Errors:
             if (rival := rivals[group]) and _badness(finding) + _badness(rival) >= 0
         ]
 
-    def evidence(self, error: Finding) -> tuple[Finding, Finding | None]:
-        """A finding that is wrong at 0, and the one with which it defeats every threshold."""
+    def evidence(self, error: Finding) -> dict[str, Finding]:
+        """The `graph` is wrong at 0, and with its `rival` it defeats every threshold."""
         rival = self._rival(error.target > 0, error.size)
-        return (error, rival) if rival is None or error.is_wrong_at_zero else (rival, error)
+        if rival is None:
+            return {"graph": error}
+        graph, rival = (error, rival) if error.is_wrong_at_zero else (rival, error)
+        return {"graph": graph, "rival": rival}
 
     def _rival(self, accepted: bool, size: fmpz | int) -> Finding | None:
         """It is no larger, so that a search for a small error gives two small graphs."""

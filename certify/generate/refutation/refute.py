@@ -1,11 +1,13 @@
 """`certify.refute`: a graph on which an expression misses its target."""
 
+from typing import Any
+
 from msgspec import Struct
 
-from certify.families.family import Family, Instance
+from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
-from certify.generate.refutation.findings import Enclosed, Finding, NotFound
+from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.generate.refutation.search import Search
 from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
@@ -29,9 +31,17 @@ class _BallBody(Struct, frozen=True):
     pair: None = None
 
 
+class Refutation(Certificate):
+    """`findings` are its `graph`, then a `rival` and the pair's `minus` and `plus`, if any."""
+
+    def __init__(self, data: dict[str, Any], findings: dict[str, Finding]) -> None:
+        super().__init__(data)
+        self.findings = findings
+
+
 def refute(
     source: Source, *, target: Source | None = None, progress: Progress = silent
-) -> Certificate:
+) -> Refutation:
     """Find a node at which the expression and the target, by default E⋆, give different verdicts.
 
     It raises NoClaim only if an activation is not eventually constant, or if `separate` does not
@@ -74,7 +84,7 @@ def refute_near(
     target: Expression,
     wall: SeparatingWall | None,
     progress: Progress = silent,
-) -> Certificate:
+) -> Refutation:
     """On the judged class of a family, or else at a node of a small graph.
 
     `wall` is the target's on that family, if one is known.
@@ -97,7 +107,7 @@ def refute_near(
 
         small = SmallBallSearch(expression, target, progress)
     if error := small.run():
-        return _certificate(expression, target, *small.errors.evidence(error))
+        return _certificate(expression, target, small.errors.evidence(error), {})
     if on_family.errors.any_at_zero or small.errors.any_at_zero:
         raise InputError(
             "the model errs if it accepts above 0, but its code does not fix that threshold, and "
@@ -106,7 +116,7 @@ def refute_near(
     raise small.failure(failure)
 
 
-def _on_family(search: Search, expression: Expression, target: Expression) -> Certificate | None:
+def _on_family(search: Search, expression: Expression, target: Expression) -> Refutation | None:
     least = search.exhaust()
     if expression.exact or not least:
         search.climb()
@@ -118,31 +128,32 @@ def _on_family(search: Search, expression: Expression, target: Expression) -> Ce
     # On an unbounded family no N has all its graphs tried.
     if is_bounded(search.family) and not search.errors.at_every_threshold:
         remarks = {"least": search.is_least(graph), "exhausted": str(search.exhausted)}
-    stated = None
-    if pair:
-        minus, plus = (Finding(g, search.values[g], search.targets[g]).stated() for g in pair)
-        stated = {"minus": minus, "plus": plus}
-    error, rival = search.errors.evidence(search.wrong[graph])
-    return _certificate(expression, target, error, rival, stated, remarks, search.family)
+    findings = search.errors.evidence(search.wrong[graph])
+    for name, end in zip(("minus", "plus"), pair or (), strict=False):
+        findings[name] = Finding(
+            OnClass(search.family, end), search.values[end], search.targets[end]
+        )
+    return _certificate(expression, target, findings, remarks)
 
 
 def _certificate(
     expression: Expression,
     target: Expression,
-    error: Finding,
-    rival: Finding | None,
-    pair: object = None,
-    remarks: dict[str, object] | None = None,
-    family: Family = PAPER,
-) -> Certificate:
+    found: dict[str, Finding],
+    remarks: dict[str, object],
+) -> Refutation:
     """The format has one misclassified graph, so a rival is a remark."""
-    remarks = (remarks or {}) | ({"rival": rival.stated()} if rival else {})
-    bits = [f.value.precision for f in (error, rival) if f and isinstance(f.value, Enclosed)]
-    if bits:
-        by_balls = _BallBody(statement(target), max(bits), error.stated())
-        return Certificate.about(
+    stated = {name: finding.stated() for name, finding in found.items()}
+    graph, place = stated.pop("graph"), found["graph"].place
+    if "rival" in stated:
+        remarks = remarks | {"rival": stated.pop("rival")}
+    family, version = (place.family, 1) if isinstance(place, OnClass) else (PAPER, 2)
+    if bits := [f.value.precision for f in found.values() if isinstance(f.value, Enclosed)]:
+        by_balls = _BallBody(statement(target), max(bits), graph)
+        made = Certificate.about(
             "ball-refutation", expression, by_balls, remarks, family, version=2
         )
-    version = 1 if isinstance(error.place, Instance) else 2
-    body = _Body(statement(target), error.stated(), pair)
-    return Certificate.about("refutation", expression, body, remarks, family, version)
+    else:
+        body = _Body(statement(target), graph, stated or None)
+        made = Certificate.about("refutation", expression, body, remarks, family, version)
+    return Refutation(made.data, found)

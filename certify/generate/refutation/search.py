@@ -20,7 +20,7 @@ from certify.generate.refutation.candidates import (
     has_graphs,
     scattered,
 )
-from certify.generate.refutation.findings import Errors, Finding, NotFound
+from certify.generate.refutation.findings import Errors, Finding, NotFound, OnClass
 from certify.generate.separation.wall import SeparatingWall, restriction
 from certify.language.expression import Expression
 from certify.support import limits
@@ -255,14 +255,14 @@ class Search:
         """Those of the graphs that are misclassified. They are also kept in `wrong`."""
         self.targets.evaluate(graphs)
         self.values.evaluate(graphs)
-        findings = [found for graph in graphs if (found := self.finding(graph))]
-        wrong = {f.place: f for f in self.errors.among(findings) if isinstance(f.place, Instance)}
+        errors = self.errors.among([found for graph in graphs if (found := self.finding(graph))])
+        wrong = {error.place.graph: error for error in errors if isinstance(error.place, OnClass)}
         self.wrong |= wrong
         return list(wrong)
 
     def finding(self, graph: Instance) -> Finding | None:
         """For a graph that has been tried."""
-        return Finding(graph, self.values[graph], self.targets[graph])
+        return Finding(OnClass(self.family, graph), self.values[graph], self.targets[graph])
 
     def _margin(self, graph: Instance) -> list[fmpq]:
         return sorted((abs(self.values[graph]), abs(self.targets[graph])))
