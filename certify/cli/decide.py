@@ -5,9 +5,9 @@ from typing import Any
 
 from certify.checking.check import check
 from certify.cli.arguments import add_input, read_input
-from certify.cli.claims import separation_lines, separation_record
 from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
+from certify.cli.separate import separation_lines, separation_record
 from certify.generate.decide import Decision, decide
 from certify.support.errors import CertifyError, NoClaim, Status
 

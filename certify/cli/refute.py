@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option
-from certify.cli.claims import family_lines
 from certify.cli.output import fail, one_line, progress_bar, report
 from certify.cli.usage import usage_of
+from certify.families.hub import family_lines
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, OnClass
 from certify.generate.refutation.refute import Refutation, refute
@@ -119,7 +119,7 @@ def _lines(certificate: Refutation, target: str) -> list[str]:
     if not isinstance(place, OnClass):
         return [*told["graph"], *rival]
     judged, remarks = place.family.classes[place.family.judged], certificate.data["remarks"]
-    lines = [*family_lines(certificate.data), f"graph, misclassified on {judged}:", *told["graph"]]
+    lines = [*family_lines(place.family), f"graph, misclassified on {judged}:", *told["graph"]]
     if remarks.get("least"):
         lines.append(f"  every smaller graph of the family is classified correctly on {judged}")
     elif tried := remarks.get("exhausted"):

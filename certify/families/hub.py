@@ -52,3 +52,17 @@ def family_from_json(description: Mapping[str, Any] | None) -> Family:
         return PAPER
     branches = [Branch(**branch) for branch in description["branches"]]
     return hub_family(branches, description["features"], description["judged"])
+
+
+def family_lines(family: Family) -> list[str]:
+    """A hub family in words. The paper's needs none."""
+    if family.branches is None:
+        return []
+    tree = ["each node of O has 2Nα children in T1"]
+    for child, branch in enumerate(family.branches, 2):
+        tree.append(f"each of T{branch.parent} has {branch.copies} in T{child}")
+    lines = [f"family: the paper's tracks and no edges inside O; {'; '.join(tree)}"]
+    for index, row in enumerate(family.features, 1):
+        where = [name for name, value in zip(family.classes, row, strict=True) if value]
+        lines.append(f"  P{index} is 1 on {', '.join(where) or 'no class'}")
+    return lines

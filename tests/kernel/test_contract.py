@@ -44,6 +44,7 @@ LOADS = {
 """For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
 AROUND = files("checking/", "check expected verdict")
 FOR_Z3 = files("checking/", "sign_claims smt solver")
+FOR_A_MODEL = {"checking/rival.py"}
 READING_PATH = [
     "core/family.py",
     "induction/rules.py",
@@ -134,7 +135,7 @@ def test_the_trust_page_has_these_lists():
         paths = set(re.findall(r"`(.*?)`", listed)) | (on_page[base[1]][0] if base else set())
         on_page[verdict] = paths, int(lines.replace(",", "") or 0)
     assert on_page == {"every": (EVERY, 0), **LOADS}
-    assert set(re.findall(r"`(checking/\w+\.py)`", PAGE)) == AROUND | FOR_Z3
+    assert set(re.findall(r"`(checking/\w+\.py)`", PAGE)) == AROUND | FOR_Z3 | FOR_A_MODEL
     assert re.findall(r"(?m)^\| \d \| `(.*?)` \|", PAGE) == READING_PATH
 
 
