@@ -4,7 +4,7 @@ import io
 import logging
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr
 from functools import partial
 from typing import Any
@@ -12,14 +12,14 @@ from typing import Any
 from flint import fmpq
 
 from certify.bridge.calling import Called
-from certify.bridge.comparison import runs_alike
+from certify.bridge.comparison import SEEDS, runs_alike
 from certify.bridge.interface import Interface, Usage
 from certify.bridge.isolation import Original
 from certify.bridge.model import TorchModel, translated
 from certify.bridge.readings import failing_layer, readings
-from certify.bridge.run import Arguments, TorchDispatchMode, example, torch, undisturbed
+from certify.bridge.run import Arguments, TorchDispatchMode, example, forward_of, torch, undisturbed
 from certify.circuit.gates import Circuit
-from certify.circuit.refusals import TRAINING, NotFunctional, Unsupported
+from certify.circuit.refusals import TRAINING, NotFunctional, NotRun, Unsupported
 from certify.pt2.archive import read_program
 from certify.pt2.program import Node, Program, place_of
 from certify.support.errors import InputError
@@ -29,64 +29,7 @@ _UNRECORDED = (
     "it does something that torch.export does not record, such as keeping a state from call to "
     "call: its export gives other results"
 )
-
-
-def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchModel]:
-    """One for each way in which the model runs. With `evaluate`, as after eval()."""
-    if not isinstance(model, torch.nn.Module):
-        raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
-    with _exporting():
-        original = Original(model, evaluate)
-        with original.copy() as copy:
-            _require_evaluation_mode(copy)
-        return [_read(original, each, usage.exact_threshold) for each in readings(original, usage)]
-
-
-def _require_evaluation_mode(model: torch.nn.Module) -> None:
-    for name, module in model.named_modules():
-        if module.training:
-            layers = [("", type(model).__name__), (name, type(module).__name__)]
-            raise Unsupported(place_of(layers), f"{TRAINING}; call model.eval()")
-
-
-def _read(original: Original, interface: Interface, threshold: fmpq | None) -> TorchModel:
-    try:
-        with original.copy() as model:
-            exported = _export(Called(model, interface.part), example(interface))
-        read = translated(_as_data(exported), interface, threshold)
-        if isinstance(read.translation, NotFunctional):
-            read = translated(_as_data(exported.run_decompositions({})), interface, threshold)
-    except Unsupported as refusal:
-        return TorchModel(interface, threshold, None, refusal, original=original)
-    live = read._replace(original=original)
-    if not _is_recorded(original, live, read):
-        unrecorded = Unsupported(live.place, _UNRECORDED)
-        why = unrecorded if isinstance(read.translation, Circuit) else read.translation
-        return TorchModel(interface, threshold, None, why, original=original)
-    given = [tensor.clone() for tensor in example(interface)]
-    with original.copy() as model, _WeightReads(given) as watch:
-        Called(model, interface.part)(*given)
-    return live._replace(rewired=Unsupported(live.place, _READS_A_WEIGHT)) if watch.peeked else live
-
-
-def _is_recorded(original: Original, live: TorchModel, export: TorchModel) -> bool:
-    """Whether the export gives what a fresh copy does, on its first call and on its second."""
-
-    def second_call(x: torch.Tensor, edge_index: torch.Tensor) -> Any:
-        with original.copy() as model:
-            called = Called(model, live.interface.part)
-            called(x.clone(), edge_index.clone())
-            return called(x, edge_index)
-
-    try:
-        recorded = export.forward()
-        return all(
-            runs_alike(run, recorded, live.interface) for run in (live.forward(), second_call)
-        )
-    except Exception:  # Such as an operator that is not run from data.
-        return False
-
-
+_OTHER_WEIGHTS = "with other weights it does something that torch.export has not recorded"
 _FIXES_A_SIZE = (
     "torch.export cannot capture it for every node count and edge count: it branches on one, or "
     "an operation fixes one. Write x.size(0) for len(x), and A + torch.eye(x.size(0)) for "
@@ -103,6 +46,96 @@ _PYG_SIZES = {
     "utils.num_nodes": "pass it, as in add_self_loops(edge_index, num_nodes=x.size(0))",
 }
 """What to write instead, by the module of PyG in which an export stops."""
+
+
+def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchModel]:
+    """One for each way in which the model runs. With `evaluate`, as after eval()."""
+    if not isinstance(model, torch.nn.Module):
+        raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
+    if isinstance(model, torch.jit.ScriptModule):
+        raise NotRun(type(model).__name__, "pass the module itself, and not its TorchScript")
+    with _exporting():
+        original = Original(model, evaluate)
+        with original.copy() as copy:
+            _require_evaluation_mode(copy)
+        return [_read(original, each, usage.exact_threshold) for each in readings(original, usage)]
+
+
+def _require_evaluation_mode(model: torch.nn.Module) -> None:
+    for name, module in model.named_modules():
+        if module.training:
+            layers = [("", type(model).__name__), (name, type(module).__name__)]
+            raise Unsupported(place_of(layers), f"{TRAINING}; call model.eval()")
+
+
+def _require_no_inner_hooks(model: torch.nn.Module) -> None:
+    """PyG's own hooks, such as those on messages, do not run during an export."""
+    for name, layer in model.named_modules():
+        kinds = ("propagate", "message", "aggregate", "message_and_aggregate", "edge_update")
+        lists = (f"_{kind}_forward{when}_hooks" for kind in kinds for when in ("", "_pre"))
+        if any(vars(layer).get(hooks) for hooks in lists):
+            place = place_of([("", type(model).__name__), (name, type(layer).__name__)])
+            raise Unsupported(place, "torch.export skips PyG's hooks on its messages; remove them")
+
+
+def _read(original: Original, interface: Interface, threshold: fmpq | None) -> TorchModel:
+    try:
+        with original.copy() as model:
+            _require_no_inner_hooks(model)
+            exported = _export(Called(model, interface.part), example(interface))
+        read = translated(_as_data(exported), interface, threshold)
+        if isinstance(read.translation, NotFunctional):
+            exported = exported.run_decompositions({})
+            read = translated(_as_data(exported), interface, threshold)
+    except Unsupported as refusal:
+        return TorchModel(interface, threshold, None, refusal, original=original)
+    live = read._replace(original=original)
+    if not _is_recorded(original, live, read):
+        unrecorded = Unsupported(live.place, _UNRECORDED)
+        why = unrecorded if isinstance(read.translation, Circuit) else read.translation
+        return TorchModel(interface, threshold, None, why, original=original)
+    given = [tensor.clone() for tensor in example(interface)]
+    with original.copy() as model, _WeightReads(given) as watch:
+        Called(model, interface.part)(*given)
+    if watch.peeked:
+        return live._replace(rewired=Unsupported(live.place, _READS_A_WEIGHT))
+    paths = exported.graph_signature.inputs_to_parameters
+    if not all(_holds_when_redrawn(original, live, paths, seed) for seed in SEEDS):
+        return live._replace(rewired=Unsupported(live.place, _OTHER_WEIGHTS))
+    return live
+
+
+def _is_recorded(original: Original, live: TorchModel, export: TorchModel) -> bool:
+    """Whether the export gives what a fresh copy does, on its first call and on its second."""
+
+    def second_call(x: torch.Tensor, edge_index: torch.Tensor) -> Any:
+        with original.copy() as model:
+            called = Called(model, live.interface.part)
+            called(x.clone(), edge_index.clone())
+            return called(x, edge_index)
+
+    try:
+        runs, recorded = (live.forward(), second_call), export.forward()
+        return all(runs_alike(run, recorded, live.interface) for run in runs)
+    except Exception:  # Such as an operator that is not run from data.
+        return False
+
+
+def _holds_when_redrawn(
+    original: Original, live: TorchModel, paths: Mapping[str, str], seed: int
+) -> bool:
+    """The present weights may hide what the export lacks. `paths` lead to its parameters."""
+    assert live.program
+    try:
+        with original.copy(seed=seed) as model:
+            called = Called(model)
+            drawn = {
+                name: called.get_parameter(path).detach().numpy() for name, path in paths.items()
+            }
+        recorded = forward_of(live.program._replace(weights=live.program.weights | drawn))
+        return runs_alike(live.forward(seed=seed), recorded, live.interface)
+    except Exception:
+        return False
 
 
 @contextmanager

@@ -22,6 +22,9 @@ from certify.language.expression import Expression
 _SIZES = ((1, 0.0), (2, 0.0), (40, 0.0), (2, 1.0), (3, 0.7), (5, 0.5), (9, 0.25), (16, 0.4))
 """Nodes and density. torch.export assumes two nodes and two edges, so smaller graphs are tried."""
 
+SEEDS = (1, 2, 3)
+"""Of the random weights with which a live module is run too."""
+
 SINGLE, DOUBLE = 1e-4, 1e-6
 """Relative tolerances. In double precision the code's constants still have single precision."""
 
@@ -103,7 +106,7 @@ def require_value(model: TorchModel, graph: Graph, nodes: range, z: fmpq, single
 
 def require_one_result(model: TorchModel, places: Sequence[tuple[Graph, int]]) -> None:
     """Raise if the model tells two nodes apart in float64, with its own weights or with others."""
-    for seed in (None, 1, 2) if model.original else (None,):
+    for seed in (None, *SEEDS) if model.original else (None,):
         first, second = (model.rows(graph, True, seed)[node] for graph, node in places)
         scale = np.abs(np.nan_to_num(first, posinf=0, neginf=0)).max()
         apart = ~np.isclose(first, second, 0, _ALIKE * scale + _NOTHING, equal_nan=True)

@@ -1,18 +1,21 @@
 """A fresh copy of a user's module for each run, so that no run changes it or affects another.
 
 `deepcopy` copies no code, and so none of what code refers to: the variables of a closure, globals,
-default arguments and attributes of classes. A lambda in the copy would call the original's layers.
-So for the time of a run, each such variable of the user's own code holds a copy too.
+default arguments, and attributes of classes and of Python modules. A lambda in the copy would call
+the original's layers. So for the time of a run, each such variable of the user's own code holds a
+copy too.
 """
 
 import dis
 import gc
 import logging
+import sys
 import sysconfig
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
+from enum import Enum
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -25,7 +28,7 @@ _Variable = tuple[Any, str]
 """An object, and the name of an attribute of it."""
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-_NOT_SEARCHED = (ModuleType, FrameType, logging.Logger, torch.Tensor, str, int, float)
+_NOT_SEARCHED = (FrameType, Enum, logging.Logger, torch.Tensor, str, int, float)
 _PARALLEL = (torch.nn.DataParallel, torch.nn.parallel.DistributedDataParallel)
 _UNSET = object()
 
@@ -56,8 +59,8 @@ class Original:
             for variable, value, copied in zip(self.variables, values, copies, strict=True):
                 undo.callback(_assign, variable, value)
                 _assign(variable, copied)
-            for kind in self.reach.classes:
-                undo.callback(_keep_only, kind, set(vars(kind)))
+            for namespace in self.reach.namespaces:
+                undo.callback(_keep_only, namespace, set(vars(namespace)))
             undo.enter_context(self._guard())
             undo.enter_context(torch.compiler.set_stance("force_eager"))
             if self.evaluate:
@@ -108,9 +111,10 @@ def _assign(variable: _Variable, value: Any) -> None:
         delattr(*variable)
 
 
-def _keep_only(kind: type, names: set[str]) -> None:
-    for name in vars(kind).keys() - names:
-        delattr(kind, name)
+def _keep_only(namespace: type | ModuleType, names: set[str]) -> None:
+    for name in vars(namespace).keys() - names:
+        if not isinstance(vars(namespace)[name], ModuleType):  # An import may have added that.
+            delattr(namespace, name)
 
 
 class _Detaching(torch.overrides.TorchFunctionMode):
@@ -126,7 +130,8 @@ def _is_wrapper(model: object) -> bool:
     """Whether it only speeds up another module, as `torch.compile` and `DataParallel` do."""
     if type(model) not in _PARALLEL and type(model).__name__ != "OptimizedModule":
         return False
-    if _is_users(vars(model).get("forward")):
+    forward = vars(model).get("forward")
+    if _is_users(getattr(forward, "__func__", forward)):
         raise NotRun(type(model).__name__, "its forward was replaced; do that on the module inside")
     return True
 
@@ -152,11 +157,13 @@ class _PlainWrapper(Module):
         return self._modules.get(name) or getattr(next(self.children()), name)
 
 
-def _is_users(function: object) -> bool:
-    code = getattr(function, "__code__", None)
-    if not isinstance(code, CodeType):
-        return False
-    return not (code.co_filename.startswith(_LIBRARIES) or "site-packages" in code.co_filename)
+def _is_users(thing: object) -> bool:
+    """Whether a function or a Python module comes from no installed library."""
+    if isinstance(thing, ModuleType):
+        file = vars(thing).get("__file__")
+    else:
+        file = thing.__code__.co_filename if isinstance(thing, FunctionType) else None
+    return isinstance(file, str) and not file.startswith(_LIBRARIES) and "site-packages" not in file
 
 
 class _Globals:
@@ -171,7 +178,8 @@ class _Reach:
 
     def __init__(self, model: Module) -> None:
         self.variables: list[_Variable] = []
-        self.classes: list[type] = []
+        self.namespaces: list[type | ModuleType] = []
+        """The user's classes and Python modules."""
         self.wrappers: list[Module] = []
         self._names = {"forward", "__call__"}
         """Those of the attributes that the code so far mentions."""
@@ -188,9 +196,13 @@ class _Reach:
     def _within(self, thing: Any) -> list[object]:
         if isinstance(thing, FunctionType):
             return self._within_function(thing)
+        if isinstance(thing, ModuleType):
+            self.namespaces += [thing] if _is_users(thing) else []
+            return []
         if isinstance(thing, type):
-            if any(map(_is_users, vars(thing).values())) or thing.__module__ == "__main__":
-                self.classes.append(thing)
+            home = sys.modules.get(thing.__module__)
+            if thing.__module__ == "__main__" or any(map(_is_users, (home, *vars(thing).values()))):
+                self.namespaces.append(thing)
             return list(thing.__bases__)
         if _is_wrapper(thing):
             self.wrappers.append(thing)
@@ -217,18 +229,18 @@ class _Reach:
         return [*code, *(getattr(*variable, None) for variable in variables)]
 
     def _used_attributes(self) -> list[object]:
-        """Those of the user's classes that code mentions, or that a library's class may call."""
+        """Those of the namespaces that code mentions, or that a library's base class may call."""
         found = []
-        for kind in self.classes:
-            for name, value in vars(kind).items():
-                overrides = not name.startswith("__") and any(
-                    hasattr(b, name) for b in kind.__bases__
-                )
-                if (name in self._names or overrides) and (kind, name) not in self._attributes:
-                    self._attributes.add((kind, name))
+        for namespace in self.namespaces:
+            bases = getattr(namespace, "__bases__", ())
+            for name, value in vars(namespace).items():
+                is_special = name.startswith("__")
+                overrides = not is_special and any(hasattr(base, name) for base in bases)
+                if (name in self._names or overrides) and (namespace, name) not in self._attributes:
+                    self._attributes.add((namespace, name))
                     found.append(value)
-                    if not (hasattr(value, "__get__") or name.startswith("__")):
-                        self.variables.append((kind, name))
+                    if not (is_special or hasattr(value, "__get__") or isinstance(value, Enum)):
+                        self.variables.append((namespace, name))
         return found
 
 

@@ -118,24 +118,27 @@ def _program(members: _Members, output: int | None) -> Program:
         output=_result(signature, output),
         stateful=not all(spec.user_output or spec.user_input_mutation for spec in results),
     )
-    _require_input_used(program)
+    if _is_cached(program):
+        raise Unsupported(
+            "forward",
+            "its result does not follow the graph, as one from a cache does not; empty the cache, "
+            "or pass cached=False",
+        )
     return program
 
 
-def _require_input_used(program: Program) -> None:
-    """A layer that has kept its result on one graph gives that on all, which is no query."""
+def _is_cached(program: Program) -> bool:
+    """Whether its result has a fixed number of rows, or depends on neither x nor edge_index."""
+    result = program.tensors[program.output]
+    if not result.growing and prod(result.row[:-1]) > 2:
+        return True
     reached = {program.x, program.edge_index}
     for node in program.nodes:
         if not reached.isdisjoint(node.reads):
             if node.operator.endswith("_") or "out" in node.arguments:  # It reaches other views.
-                return
+                return False
             reached.update(node.outputs)
-    if program.output not in reached:
-        raise Unsupported(
-            "forward",
-            "its result depends on neither x nor edge_index, as one from a cache does; "
-            "empty the cache, or pass cached=False",
-        )
+    return program.output not in reached
 
 
 def _graph_inputs(

@@ -60,6 +60,13 @@ class InADefault(Cached):
         return store.setdefault("h", zoo.estar(self, x, e))
 
 
+class InAnotherModule(Cached):
+    def propagated(self, x, e):
+        if not hasattr(zoo, "kept"):
+            zoo.kept = zoo.estar(self, x, e)
+        return zoo.kept
+
+
 def in_a_closure():
     kept = None
 
@@ -73,7 +80,8 @@ def in_a_closure():
 
 
 @pytest.mark.parametrize(
-    "make", [Cached, InTheClass, InAClassDictionary, InAGlobal, InADefault, in_a_closure]
+    "make",
+    [Cached, InTheClass, InAClassDictionary, InAGlobal, InADefault, InAnotherModule, in_a_closure],
 )
 def test_no_run_fills_a_cache(make):
     model = make()
@@ -89,6 +97,7 @@ def test_no_run_fills_a_cache(make):
         Cached,
         lambda: gnn.SGConv(1, 2, cached=True),
         lambda: zoo.Net(lambda m, x, e: m.body(x, e).mean(0), body=Cached()),
+        lambda: zoo.Net(lambda m, x, e: m.body(x, e).type_as(x), body=Cached()),
     ],
 )
 def test_a_cache_that_is_full_gets_no_verdict(make, tmp_path):

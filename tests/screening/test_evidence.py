@@ -87,6 +87,30 @@ def test_a_wrong_translation_of_a_file_is_caught_by_its_replay(monkeypatch, cli,
     assert (cli("refute", file, "-o", out).status, out.exists()) == (2, False)
 
 
+def test_what_only_other_weights_show_is_not_overlooked():
+    """With these weights the ReLU changes nothing, and the export has none."""
+
+    def forward(m, x, e):
+        h = zoo.agg(m.a(x), e)
+        return zoo.agg(h if torch.compiler.is_exporting() else h.relu(), e)
+
+    model = zoo.Net(forward, a=nn.Linear(1, 2))
+    for weight in model.parameters():
+        weight.data.fill_(1)
+    found = certify.architecture(model)
+    assert (found.ruled_out, "other weights" in found.reason) == (False, True)
+
+
+def test_hooks_that_an_export_skips_and_torchscript_are_refused():
+    model = zoo.stack(gnn.GraphConv(1, 4), nn.ReLU6())
+    model.second.register_message_forward_hook(lambda layer, given, sent: sent.clamp(max=1e6))
+    scripted = torch.jit.script(nn.Linear(1, 1))
+    for result, reason in zip(
+        certify.screen(model, scripted), ("hooks", "TorchScript"), strict=True
+    ):
+        assert (result.status, reason in result.reason) == (2, True)
+
+
 def test_code_that_insists_on_float32_runs_in_float64_too():
     model = between_gcn_layers(lambda h, x, e: (h.float() @ torch.eye(4)) * torch.tensor([0.1]))
     assert certify.screen(model)[0].verdict == Verdict.NO_WEIGHTS
