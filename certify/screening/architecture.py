@@ -55,6 +55,8 @@ class Architecture(NamedTuple):
     """Whether its layers are known to aggregate over neighbours and over all nodes alone."""
     listed: bool = False
     """Whether it was given as a list, and so is known by the kinds of its layers."""
+    unnamed: bool = False
+    """Whether nothing says what the columns of its x are."""
 
     @property
     def verdict(self) -> Verdict:
@@ -157,34 +159,32 @@ def analyse(name: str, candidate: Candidate, regular: Pair | None) -> Analysis:
     found, suspects = _of_circuit(name, candidate)
     if found.kind in (Kind.OTHER, Kind.UNREAD) and regular and is_blind(candidate, regular):
         found = Architecture(name, Kind.NEVER_COUNTS, _BLIND)
-    return Analysis(_with_condition(found, candidate), suspects)
+    return Analysis(_with_condition(found, not candidate.interface.named), suspects)
 
 
 def against_pattern(name: str, candidate: Candidate, pair: Pair) -> Architecture:
     """`pair` are two graphs that no message passing tells apart."""
     found = analyse(name, candidate, None).architecture
-    if isinstance(candidate, Expression):
-        return passing_messages(found)
-    if found.passes_messages:
-        require_alike(candidate, pair)
-    elif is_blind(candidate, pair):
-        return _with_condition(Architecture(name, Kind.MESSAGE_PASSING, _BLIND), candidate)
-    return _with_condition(passing_messages(found), candidate)
+    if not isinstance(candidate, Expression):
+        if found.passes_messages:
+            require_alike(candidate, pair)
+        elif is_blind(candidate, pair):
+            return _with_condition(Architecture(name, Kind.MESSAGE_PASSING, _BLIND), found.unnamed)
+    return passing_messages(found)
 
 
 def passing_messages(found: Architecture) -> Architecture:
     """Its class, if the target is a pattern."""
     if found.passes_messages:
-        return of_kind(found.name, Kind.MESSAGE_PASSING)
+        return _with_condition(of_kind(found.name, Kind.MESSAGE_PASSING), found.unnamed)
     if found.kind is Kind.UNREAD:
         return found
     return Architecture(found.name, Kind.OTHER, _NOT_KNOWN_TO_PASS, layer=found.layer)
 
 
-def _with_condition(found: Architecture, model: "TorchModel") -> Architecture:
-    if model.interface.named or found.verdict not in (Verdict.NO_WEIGHTS, Verdict.NO_MARGIN):
-        return found
-    return found._replace(reason=found.reason + _OWN_FEATURES)
+def _with_condition(found: Architecture, unnamed: bool) -> Architecture:
+    matters = unnamed and found.verdict in (Verdict.NO_WEIGHTS, Verdict.NO_MARGIN)
+    return found._replace(reason=found.reason + (_OWN_FEATURES if matters else ""), unnamed=unnamed)
 
 
 def _of_expression(name: str, expression: Expression) -> Analysis:

@@ -119,7 +119,8 @@ def _of_model(options: Options, name: str, model: Any) -> Screening:
         stops = found.verdict.strength < Verdict.NOT_RULED_OUT.strength
         if stops and any(each.architecture.verdict is not found.verdict for each in analyses):
             raise
-        return replace(result, notes=(f"its weights were not tested: {question.reason}",))
+        note = f"its weights were not tested: {question.reason}"
+        return result if result.pair else replace(result, notes=(note,))
     if isinstance(goal, QueryGoal) and options.weights and result.pair is None:
         result = with_weights(result, first, suspects, goal.target, options.replay)
     if isinstance(goal, QueryGoal) and options.observe and not isinstance(first, Expression):

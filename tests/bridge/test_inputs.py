@@ -187,3 +187,5 @@ def test_a_verdict_on_unnamed_columns_states_its_condition():
     model = gnn.GCN(2, 4, 2, 1)
     assert "a degree" in certify.architecture(model).reason
     assert "a degree" not in certify.architecture(model, ONE_HOT).reason
+    summing = certify.architecture(gnn.GIN(2, 4, 2, 1))
+    assert "a degree" in certify.screen(summing, pattern="triangle")[0].reason

@@ -9,7 +9,6 @@ from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.generate.refutation.search import Search
-from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
 from certify.inputs import Source, as_expression
 from certify.language.expression import NAME_THE_THRESHOLD, Expression
@@ -101,6 +100,8 @@ def refute_near(
     if not isinstance(failure, NotFound):
         raise failure
     if expression.exact:
+        from certify.generate.refutation.small_graphs import SmallSearch
+
         small = SmallSearch(expression, target, progress)
     else:
         from certify.generate.refutation.by_balls import SmallBallSearch
