@@ -4,8 +4,8 @@ import Checker.Kinds.Pair.Sound
 import Checker.Kinds.Separation.Sound
 import Checker.Kinds.Witness.Sound
 import Checker.Sound.EStar
-import Checker.Sound.Locality
 import Checker.Sound.Refutation
+import Checker.Tops.SoundWalk
 
 /-! # The checker is sound
 
@@ -16,8 +16,7 @@ further axiom. -/
 namespace Checker
 
 theorem locality_sound : Sound checkLocality (fun c K _ => ∃ cases, (c.fill cases).Holds K) :=
-  fun _ ok _ _ =>
-    (bind_ok.mp ok).imp fun _ ok => (bind_ok.mp ok.2).elim fun _ ok => locality_holds ok.1
+  fun _ ok _ _ => (bind_ok.mp ok).elim fun _ ok => checkByTops_holds ok.1
 /-- info: 'Checker.locality_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms locality_sound
 

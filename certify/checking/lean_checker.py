@@ -1,6 +1,7 @@
 """`check --lean`: the opinion of the checker that is proved sound in Lean."""
 
 from pathlib import Path
+from subprocess import TimeoutExpired
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from certify.support.lake import build, find_project, started
 from certify.support.progress import Progress, silent
 
 VERDICTS = ("verified", "rejected", "malformed", "undecided")
+_SECONDS, _SECONDS_A_MEGABYTE = 120, 30
+"""A last resort. The checker bounds its work on derived steps, and otherwise each operation."""
 
 
 class LeanVerdict(NamedTuple):
@@ -36,12 +39,15 @@ def build_checker(proofs: StrPath | None = None, progress: Progress = silent) ->
 def ask_lean(checker: str, certificates: list[bytes]) -> list[LeanVerdict]:
     """It reads copies of the bytes, so a file that changes meanwhile cannot be judged instead."""
     names = [f"{number}.json" for number in range(len(certificates))]
+    seconds = _SECONDS + _SECONDS_A_MEGABYTE * sum(map(len, certificates)) // 10**6
     try:
         with TemporaryDirectory(prefix="certify-") as folder:
             for name, data in zip(names, certificates, strict=True):
                 Path(folder, name).write_bytes(data)
             with started([checker, *names], folder) as run:
-                output, _ = run.communicate()
+                output, _ = run.communicate(timeout=seconds)
+    except TimeoutExpired:
+        return [LeanVerdict("undecided", f"it gave no answer in {seconds} s")] * len(names)
     except OSError as error:
         raise InputError(f"cannot run the Lean checker {checker}: {error.strerror}") from None
     rows = (line.split("\t") for line in output.split("\n"))

@@ -1,5 +1,5 @@
 import Std.Data.HashMap
-import Checker.Completion
+import Checker.Tops.Walk
 
 /-! # The rules of a locality certificate on which its claim does not rest -/
 
@@ -9,7 +9,8 @@ open Paper Std
 
 /-! ## Points
 
-Cells × members values are needed, and only their signs, so these are computed in integers. -/
+Cells × members values are needed, and only their signs, so these are computed in integers:
+first in one word with a bound on the error, and exactly only if that leaves the sign open. -/
 
 structure Cleared where
   degree : Nat
@@ -25,8 +26,27 @@ def Cleared.signAt (p : Cleared) (top : Point Int) (d : Int) : Int :=
   Int.sign <| p.terms.foldl (init := 0) fun sum (c, m) =>
     sum + raise (raise (raise (raise c top.u₁ m.u₁) top.u₂ m.u₂) top.α m.α) d (p.degree - m.degree)
 
+/-- In a rounded number, this stands for 1. -/
+def roundedOne : Nat := 2 ^ 28
+
+/-- The coefficients over the largest of them, rounded down, each with its monomial's number. -/
+def Cleared.rounded (p : Cleared) (numbers : HashMap Monomial Nat) : List (Int64 × Nat) :=
+  let largest := p.terms.foldl (max · ·.1.natAbs) 1
+  p.terms.map fun (c, m) => (.ofInt (c * roundedOne / largest), numbers.getD m 0)
+
+/-- The sign, or 0 if rounding could have changed it. `values` has the monomials, rounded down.
+On Θ both factors of a term are at most 1 in size, so it errs by less than 3·`roundedOne`, and
+64 terms do not overflow. -/
+def roundedSign (terms : List (Int64 × Nat)) (values : Array Int64) : Int :=
+  let count := terms.length
+  let sum := terms.foldl (fun sum (c, m) => sum + c * values.getD m 0) 0
+  let error := Int64.ofNat (3 * roundedOne * count)
+  if 64 < count then 0 else if error < sum then 1 else if sum < -error then -1 else 0
+
 def checkPoints (members : List Polynomial) (cells : List Leaf) : Check Unit := do
-  let cleared := members.toArray.map (·.cleared)
+  let monomials := (HashMap.unitOfList (members.flatMap (·.map (·.2)))).keys
+  let numbers := HashMap.ofList monomials.zipIdx
+  let cleared := members.toArray.map fun p => (p.cleared, p.cleared.rounded numbers)
   let terms := (members.map (·.length)).sum
   let degree := members.foldl (max · ·.degree) 0
   each cells.zipIdx fun (cell, i) => within s!"cell {i}" do
@@ -35,7 +55,10 @@ def checkPoints (members : List Polynomial) (cells : List Leaf) : Check Unit := 
     afford terms (degree * pointBits θ)
     let d := denominator [θ.u₁, θ.u₂, θ.α]
     let top : Point Int := ⟨numerator d θ.u₁, numerator d θ.u₂, numerator d θ.α⟩
-    let signs := cleared.map (·.signAt top d)
+    let values := monomials.toArray.map fun m => Int64.ofInt (termAt θ roundedOne m).floor
+    let signs := cleared.map fun (exact, rounded) =>
+      let sign := roundedSign rounded values
+      if sign != 0 then sign else exact.signAt top d
     ensure (signs.all (· != 0)) "its point lies on a wall"
     ensure (cell.signs.all fun s => signs.getD (s.natAbs - 1) 0 == s.sign)
       "its point breaks one of its signs"
@@ -56,7 +79,7 @@ def checkNamedOnce (c : Locality) : Check Unit := do
   each c.lemmas.zipIdx fun (l, i) =>
     ensure (increasing (l.signs.map (·.natAbs)).mergeSort)
       s!"lemma {i}: two signs are of one polynomial"
-  each c.steps.toList.zipIdx fun (entry, i) => each classes fun X =>
+  each c.steps.toList.zipIdx fun (entry, i) => when (!entry.derived) <| each classes fun X =>
     let sizes := ((entry.cases X).flatMap (·.ranges)).map fun (first, last) => last + 1 - first
     ensure (sizes.sum == c.cells.length)
       s!"step {i}: {className X}: the cases do not name each cell once"
@@ -104,8 +127,7 @@ def checkLiteral (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) : Ch
 /-! ## The whole certificate -/
 
 def checkLocality (c : Locality) : Check Unit := do
-  let c := c.fill (← c.missingCases)
-  let tables ← checkProof c
+  let tables ← checkByTops c
   checkPoints c.polynomials c.cells
   checkNamedOnce c
   checkAdds c

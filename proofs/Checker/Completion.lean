@@ -47,10 +47,11 @@ def casesOf (parts : List (Nat × Units)) : List Case :=
 def watchDerived (x : Units) : Check Unit :=
   afford (64 * x.terms) (x.foldl (max · ·.height) 0)
 
-/-- The cases of the step that follows those of `tables`. -/
-def deriveCases (c : Locality) (S : Signs) (tables : Tables) : Check (PerClass (List Case)) := do
-  let step := c.expression.step tables.size
-  let σ := c.expression.activation tables.size
+/-- The cases of step `i`, from the tables of the steps that it cites. -/
+def deriveCases (c : Locality) (S : Signs) (tables : Tables) (i : Nat) :
+    Check (PerClass (List Case)) := do
+  let step := c.expression.step i
+  let σ := c.expression.activation i
   let shortcut := σ.bind step.shortcut
   let none : PerClass Table := .of fun _ => .case []
   let parts : List (Class × Nat × Units) ← step.blocks.flatMapM fun block =>
@@ -68,7 +69,8 @@ def completeSteps (c : Locality) (S : Signs) (tables : Tables) :
   | [] => return []
   | entry :: rest => do
     let (cases, own) ← within s!"step {tables.size}" do
-      let cases ← if entry.derived then deriveCases c S tables else pure (.of entry.cases)
+      let cases ←
+        if entry.derived then deriveCases c S tables tables.size else pure (.of entry.cases)
       let width := (c.expression.step tables.size).width
       return (cases, ← Entry.tables { cases := cases.get } c.cells.length width)
     return cases :: (← completeSteps c S (tables.push own) rest)

@@ -13,30 +13,38 @@ open Paper
 def checkEqual (stated derived : Polynomial) (cell : Nat) : Check Unit :=
   ensure (stated == derived) s!"on cell {cell} the stated polynomial is not the derived one"
 
-/-- Check that σ(q) is eventually `stated` on a group of cells. `added` are the step's `adds`, each
-as the number that the index gives it. -/
+/-- A step's `adds`, each as the number that the index gives it. -/
+def Signs.added (S : Signs) (adds : List Int) : Std.TreeSet Nat :=
+  .ofList <| adds.filterMap fun k => (S.index.find (S.listed.oriented k)).map (·.natAbs)
+
+/-- The cells of a group on which a leading coefficient is positive. On the rest it is negative. -/
+def Signs.consult (S : Signs) (added : Std.TreeSet Nat) (group : Nat) (leading : Polynomial) :
+    Check Nat := do
+  if leading.plainlyPositive then return group
+  else if leading.neg.plainlyPositive then return 0
+  else
+    let some s := S.index.find leading
+      | reject s!"on cell {someCell group} a leading coefficient is neither plain nor listed"
+    ensure (!S.listed.isMember s || added.contains s.natAbs)
+      s!"it consults polynomial {s.natAbs} without adding it"
+    let positive := group &&& S.known.cells s
+    let rest := group ^^^ positive
+    let unknown := rest ^^^ (rest &&& S.known.cells (-s))
+    ensure (unknown.beq 0)
+      s!"on cell {someCell unknown} the sign of polynomial {s.natAbs} is not known"
+    return positive
+
+/-- Check that σ(q) is eventually `stated` on a group of cells. -/
 def checkActivation (S : Signs) (σ : Activation) (added : Std.TreeSet Nat) (group : Nat)
     (q stated : Polynomial) : Check Unit :=
-  let cell := someCell group
   match q.constant? with
-  | some c => do σ.affordAt c; checkEqual stated (.const (σ.valueAt c)) cell
+  | some c => do σ.affordAt c; checkEqual stated (.const (σ.valueAt c)) (someCell group)
   | none => do
     ensure (q.degreeN != 0) "an argument is neither constant nor grows with N"
-    let leading := q.leading
-    if leading.plainlyPositive then checkEqual stated (compose q σ.last) cell
-    else if leading.neg.plainlyPositive then checkEqual stated (compose q σ.first) cell
-    else
-      let some s := S.index.find leading
-        | reject s!"on cell {cell} a leading coefficient is neither plain nor listed"
-      ensure (!S.listed.isMember s || added.contains s.natAbs)
-        s!"it consults polynomial {s.natAbs} without adding it"
-      let positive := group &&& S.known.cells s
-      let rest := group ^^^ positive
-      let unknown := rest ^^^ (rest &&& S.known.cells (-s))
-      ensure (unknown.beq 0)
-        s!"on cell {someCell unknown} the sign of polynomial {s.natAbs} is not known"
-      when (positive != 0) (checkEqual stated (compose q σ.last) (someCell positive))
-      when (rest != 0) (checkEqual stated (compose q σ.first) (someCell rest))
+    let positive ← S.consult added group q.leading
+    let rest := group ^^^ positive
+    when (!positive.beq 0) (checkEqual stated (compose q σ.last) (someCell positive))
+    when (!rest.beq 0) (checkEqual stated (compose q σ.first) (someCell rest))
 
 /-! ## One step -/
 
@@ -92,8 +100,7 @@ def checkVectors (S : Signs) (step : Step) (adds : List Int) (tables : Tables)
     checkEqual stated q (someCell group)
   | some σ => do
     ensure (σ.first.length ≤ 2 && σ.last.length ≤ 2) "a tail has degree 2 or more"
-    let added := adds.filterMap fun k => (S.index.find (S.listed.oriented k)).map (·.natAbs)
-    eachEntry step σ tables own cells (checkActivation S σ (.ofList added))
+    eachEntry step σ tables own cells (checkActivation S σ (S.added adds))
 
 /-! ## Definition 6.2 -/
 

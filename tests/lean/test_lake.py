@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from certify.checking import lean_checker
 from certify.support import lake
 from certify.support.errors import InputError
 from tests.lean.stand_in import install_lake
@@ -105,3 +106,10 @@ def test_a_stopped_command_leaves_no_process(fake_lake, tmp_path, stop, during, 
         run.send_signal(getattr(signal, stop))
         assert said.read() == ""
     assert stop == "SIGKILL" or list(tmp_path.glob("certify-*")) == []
+
+
+def test_a_checker_that_never_answers_is_stopped(tmp_path, monkeypatch):
+    install_lake(tmp_path, "sleep 30")
+    monkeypatch.setattr(lean_checker, "_SECONDS", 0)
+    (answer,) = lean_checker.ask_lean(str(tmp_path / "lake"), [b"{}"])
+    assert answer.verdict == "undecided" and "no answer" in answer.reason

@@ -60,17 +60,29 @@ theorem Locality.cellOf_sound (cells : checkCells c = .ok ())
 
 /-! ## The induction on steps -/
 
-/-- What is established of step `i`, whose tables are `own`. -/
-structure Checked (K : Type) [ArchimedeanField K] (c : Locality) (i : Nat) (own : PerClass Table) :
-    Prop where
-  shape : (c.expression.step i).inputs.all (· < i) ∧ (c.expression.step i).width ≠ 0
-  stated : ∀ cell < c.cells.length, ∀ X, (own.get X).on cell = c.stated i cell X
-  describes : ∀ cell < c.cells.length, ∀ θ : Point K, c.signs.Sound cell θ →
-    Describes (fun X => (own.get X).on cell) (c.expression.units i) θ
-  isLocal : (c.steps.getD i {}).isLocal → isLocal own (allCells c.cells.length)
+/-- On `U`, the vector `v` describes the units `es`, and each is local if `marked`. -/
+def Right (U : Point K → Prop) (marked : Bool) (v : Class → Units) (es : List (Expr K 1)) : Prop :=
+  ∀ θ, U θ → Describes v es θ ∧
+    (marked → ∀ unit < es.length, IsLocal fun X (N : K) θ => ((v X).getD unit []).eval N θ)
 
-def AllChecked (K : Type) [ArchimedeanField K] (c : Locality) (tables : Tables) : Prop :=
-  ∀ i (h : i < tables.size), Checked K c i tables[i]
+def Locality.Shaped (c : Locality) (i : Nat) : Prop :=
+  (c.expression.step i).inputs.all (· < i) ∧ (c.expression.step i).width ≠ 0
+
+variable (K) in
+/-- The vector `v` is right for step `i` on a cell. -/
+abbrev Locality.Right (c : Locality) (i cell : Nat) (v : Class → Units) : Prop :=
+  Checker.Right (K := K) (c.signs.Sound cell) (c.steps.getD i {}).isLocal v (c.expression.units i)
+
+variable (K) in
+/-- What is established of a step with stated cases. -/
+def Checked (c : Locality) (i : Nat) : Prop :=
+  c.Shaped i ∧ ∀ cell < c.cells.length, c.Right K i cell (c.stated i cell)
+
+variable (K) in
+/-- The tables `own` describe step `i` on every cell. -/
+def Locality.Tabulates (c : Locality) (i : Nat) (own : Class → Table) : Prop :=
+  ∀ cell < c.cells.length, ∀ θ : Point K, c.signs.Sound cell θ →
+    Describes (fun X => (own X).on cell) (c.expression.units i) θ
 
 theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Prop}
     (h : ∀ i ∈ items, Eventually (P i)) :
@@ -81,41 +93,62 @@ theorem Eventually.forall_mem {I : Type} {items : List I} {P : I → Nat → Pro
     simp only [List.forall_mem_cons] at h ⊢
     exact h.1.and (ih h.2)
 
-theorem checkStep_sound {tables own} (earlier : AllChecked K c tables)
-    (ok : checkStep c c.signs (allCells c.cells.length) tables = .ok own) :
-    Checked K c tables.size own := by
-  simp only [checkStep, bind_ok, exists_unit, expect_ok, ensure_ok, when_ok, pure_ok,
-    beq_iff_eq] at ok
-  obtain ⟨cites, width, _, read, vectors, flag, rfl⟩ := ok
-  refine ⟨⟨cites, by simpa using width⟩, fun cell inRange X => ?_, fun cell inRange θ sound =>
-    ?_, fun marked => (flag (by rw [marked]; rfl)).trans marked⟩
-  · simp only [Entry.tables, bind_ok, within_ok, pure_ok] at read
-    obtain ⟨_, _, _, _, _, _, _, _, _, _, rfl⟩ := read
-    cases X <;> exact Table.of_on ‹_› inRange
-  · have := checkVectors_sound (es :=
-      (c.expression.step tables.size).inputs.flatMap c.expression.units)
-      vectors sound (by simpa) fun X => by
-        simp only [Tables.join, PerClass.get_of]
-        refine (Eventually.forall_mem fun j mem => ?_).mono fun _ => Gives.flatMap
-        have before : j < tables.size := by simpa using List.all_eq_true.mp cites j mem
-        simpa [Tables.get, before] using (earlier j before).describes cell inRange θ sound X
-    rw [c.expression.units_eq cites]
-    generalize c.expression.activation tables.size = σ at this
-    cases σ <;> exact this
+theorem checkShape_sound {i} (ok : checkShape (c.expression.step i) i = .ok ()) : c.Shaped i := by
+  simpa only [checkShape, Locality.Shaped, bind_ok, exists_unit, expect_ok, bne_iff_ne] using ok
 
-theorem checkSteps_sound {tables result remaining} (earlier : AllChecked K c tables)
+theorem Entry.tables_on {entry : Entry} {n width own} (ok : entry.tables n width = .ok own)
+    (inRange : cell < n) (X : Class) :
+    (own.get X).on cell = (((entry.cases X).find? (·.covers cell)).map (·.units)).getD [] := by
+  simp only [Entry.tables, bind_ok, within_ok, pure_ok] at ok
+  obtain ⟨_, _, _, _, _, _, _, _, _, _, rfl⟩ := ok
+  cases X <;> exact Table.of_on ‹_› inRange
+
+theorem tabulates_of_checkVectors {i adds tables own} (shaped : c.Shaped i)
+    (earlier : ∀ j ∈ (c.expression.step i).inputs, c.Tabulates K j (tables.get j))
+    (ok : checkVectors c.signs (c.expression.step i) adds tables own (allCells c.cells.length)
+      (c.expression.activation i) = .ok ()) : c.Tabulates K i own.get := by
+  intro cell inRange θ sound
+  have := checkVectors_sound (es := (c.expression.step i).inputs.flatMap c.expression.units)
+    ok sound (by simpa) fun X => by
+      simp only [Tables.join, PerClass.get_of]
+      exact (Eventually.forall_mem fun j mem => earlier j mem cell inRange θ sound X).mono
+        fun _ => Gives.flatMap
+  rw [c.expression.units_eq shaped.1]
+  generalize c.expression.activation i = σ at this
+  cases σ <;> exact this
+
+theorem Locality.Tabulates.right {i} {own : PerClass Table} (h : c.Tabulates K i own.get)
+    (ok : checkFlag (c.steps.getD i {}) own (allCells c.cells.length) = .ok ())
+    (inRange : cell < c.cells.length) : c.Right K i cell fun X => (own.get X).on cell := by
+  refine fun θ sound => ⟨h cell inRange θ sound, fun marked unit present => ?_⟩
+  simp only [checkFlag, when_ok, ensure_ok, marked, beq_iff_eq] at ok
+  refine isLocal_sound (ok rfl) (by simpa) fun X => ?_
+  obtain ⟨N, gives⟩ := h cell inRange θ sound X
+  have := congrArg List.length (gives N (Nat.le_refl N))
+  simp only [List.length_map] at this
+  exact this ▸ present
+
+theorem checkSteps_sound {tables result remaining}
+    (earlier : ∀ i < tables.size, Checked K c i ∧ c.Tabulates K i (tables.get i))
     (ok : checkSteps c c.signs (allCells c.cells.length) tables remaining = .ok result) :
-    result.size = tables.size + remaining ∧ AllChecked K c result := by
+    ∀ i < tables.size + remaining, Checked K c i := by
   induction remaining generalizing tables with
-  | zero => cases ok; exact ⟨rfl, earlier⟩
+  | zero => exact fun i h => (earlier i h).1
   | succ remaining ih =>
-    simp only [checkSteps, bind_ok, within_ok] at ok
-    obtain ⟨own, step, ok⟩ := ok
-    refine (ih (fun i h => ?_) ok).imp_left (by grind)
-    rw [Array.getElem_push]
-    split
-    · exact earlier i _
-    · exact (show tables.size = i by grind) ▸ checkStep_sound earlier step
+    simp only [checkSteps, checkStep, bind_ok, within_ok, exists_unit, pure_ok] at ok
+    obtain ⟨own, ⟨shape, _, read, vectors, flag, rfl⟩, ok⟩ := ok
+    have shaped := checkShape_sound shape
+    have own := tabulates_of_checkVectors (K := K) shaped
+      (fun j mem => (earlier j (by simpa using List.all_eq_true.mp shaped.1 j mem)).2) vectors
+    refine fun i h => ih (fun i h => ?_) ok i (by rw [Array.size_push]; omega)
+    by_cases before : i < tables.size
+    · simpa [Locality.Tabulates, Tables.get, Array.getElem?_push, before, Nat.ne_of_lt before]
+        using earlier i before
+    obtain rfl : i = tables.size := by rw [Array.size_push] at h; omega
+    refine ⟨⟨shaped, fun cell inRange => ?_⟩, by simpa [Locality.Tabulates, Tables.get] using own⟩
+    have := own.right flag inRange
+    simp only [Entry.tables_on read inRange] at this
+    exact this
 
 /-! ## Definition 6.3 -/
 
@@ -127,32 +160,24 @@ theorem checkPolynomials_sound (ok : checkPolynomials c = .ok ()) :
   have ⟨_, cylindrical, nonzero⟩ := ok.1 _ mem
   exact ⟨p.nonzero nonzero, p.isCylindrical cylindrical⟩
 
-theorem Checked.values {step own unit e} (checked : Checked K c step own)
+theorem Checked.values {step unit e} (checked : Checked K c step)
     (inRange : cell < c.cells.length) (sound : c.signs.Sound cell θ)
     (found : (c.expression.units step)[unit]? = some e) :
     ∃ N₀, ∀ N, Admissible θ N → N₀ ≤ N →
-      ∀ (G : FamilyGraph N θ) v, G.value e v = c.vector step unit cell (G.classOf v) (N : K) θ := by
-  simp only [Locality.vector, ← checked.stated _ inRange]
-  exact Paper.Describes.on_graphs (q := fun X N θ => (((own.get X).on cell).getD unit []).eval N θ) <|
-    .forall_class fun X => (checked.describes _ inRange θ sound X).mono fun _ gives =>
-      gives.getD found
+      ∀ (G : FamilyGraph N θ) v, G.value e v = c.vector step unit cell (G.classOf v) (N : K) θ :=
+  Paper.Describes.on_graphs (q := c.vector step unit cell) <|
+    .forall_class fun X => ((checked.2 _ inRange θ sound).1 X).mono fun _ gives => gives.getD found
 
-theorem Checked.asymptoticallyLocal {step own unit e} (checked : Checked K c step own)
+theorem Checked.asymptoticallyLocal {step unit e} (checked : Checked K c step)
     (polynomials : checkPolynomials c = .ok ())
     (picks : ∀ s (θ : Point K), Cell c.walls s θ → c.cellOf s < c.cells.length ∧
       c.signs.Sound (c.cellOf s) θ)
     (marked : (c.steps.getD step {}).isLocal) (found : (c.expression.units step)[unit]? = some e) :
-    AsymptoticallyLocalWith (K := K) e c.walls fun s => c.vector step unit (c.cellOf s) := by
-  refine ⟨checkPolynomials_sound polynomials, fun s ⟨θ, inCell⟩ => ?_, fun s θ inCell _ =>
-    checked.values (picks s θ inCell).1 (picks s θ inCell).2 found⟩
-  have ⟨inRange, sound⟩ := picks s θ inCell
-  unfold Locality.vector
-  simp only [← checked.stated _ inRange]
-  refine isLocal_sound (checked.isLocal marked) (by simpa) fun X => ?_
-  obtain ⟨N, gives⟩ := checked.describes _ inRange θ sound X
-  have := congrArg List.length (gives N (Nat.le_refl N))
-  simp only [List.length_map] at this
-  exact this ▸ (List.getElem?_eq_some_iff.mp found).1
+    AsymptoticallyLocalWith (K := K) e c.walls fun s => c.vector step unit (c.cellOf s) :=
+  ⟨checkPolynomials_sound polynomials,
+    fun s ⟨θ, inCell⟩ => (checked.2 _ (picks s θ inCell).1 θ (picks s θ inCell).2).2 marked unit
+      (List.getElem?_eq_some_iff.mp found).1,
+    fun s θ inCell _ => checked.values (picks s θ inCell).1 (picks s θ inCell).2 found⟩
 
 theorem Expression.units_ne_nil (e : Expression) (i : Nat)
     (h : ∀ j ≤ i, (e.step j).inputs.all (· < j) ∧ (e.step j).width ≠ 0) :
@@ -169,24 +194,29 @@ theorem Expression.units_ne_nil (e : Expression) (i : Nat)
   generalize e.step i = step at *
   cases step <;> simp_all [Step.arguments, Step.inputs, Step.width]
 
-theorem locality_holds {result} (ok : checkProof c = .ok result) : c.Holds K := by
-  simp only [checkProof, bind_ok, exists_unit, expect_ok, ensure_ok, each_ok, within_ok] at ok
-  obtain ⟨nonempty, polynomials, cells, lemmas, _, tables, steps, last, _⟩ := ok
+theorem holds_of_checked (setting : checkSetting c = .ok ())
+    (checked : ∀ i < c.expression.steps.size, Checked K c i) : c.Holds K := by
+  simp only [checkSetting, bind_ok, exists_unit, expect_ok, ensure_ok, each_ok, within_ok]
+    at setting
+  obtain ⟨nonempty, polynomials, cells, lemmas, _, last⟩ := setting
   have picks (s) (θ : Point K) := c.cellOf_sound (s := s) (θ := θ) cells fun l mem =>
     (mem_zipIdx mem 0).elim fun _ => lemmas _
-  have ⟨size, checked⟩ := checkSteps_sound (K := K) (fun _ h => absurd h (Nat.not_lt_zero _)) steps
-  simp only [Array.size_empty, Nat.zero_add] at size
   have marked (step) (h : step < c.expression.steps.size) (marked unit e) :=
-    (checked step (size ▸ h)).asymptoticallyLocal (unit := unit) (e := e) polynomials picks marked
+    (checked step h).asymptoticallyLocal (unit := unit) (e := e) polynomials picks marked
   have inRange : c.expression.last < c.expression.steps.size := by grind [Expression.last]
   refine ⟨marked _ inRange last 0 _ ?_, marked,
     fun step h unit e found s θ inCell =>
-      (checked step (size ▸ h)).values (picks s θ inCell).1 (picks s θ inCell).2 found,
+      (checked step h).values (picks s θ inCell).1 (picks s θ inCell).2 found,
     fun s θ h _ => c.inCell_iff cells h⟩
   have := c.expression.units_ne_nil (K := K) c.expression.last fun j _ =>
-    (checked j (by omega)).shape
+    (checked j (by omega)).1
   rw [Expression.meaning]
   generalize c.expression.units (K := K) (d := 1) c.expression.last = units at this
   cases units <;> simp at this ⊢
+
+theorem locality_holds {result} (ok : checkProof c = .ok result) : c.Holds K := by
+  simp only [checkProof, bind_ok, exists_unit] at ok
+  exact holds_of_checked ok.1 fun i h =>
+    checkSteps_sound (fun _ h => absurd h (Nat.not_lt_zero _)) ok.2 i (by simpa)
 
 end Checker

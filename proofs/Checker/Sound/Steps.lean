@@ -16,6 +16,32 @@ variable {K : Type} [ArchimedeanField K] {θ : Point K} {cell cells : Nat}
 theorem checkEqual_ok {p q : Polynomial} {u} : checkEqual p q cell = .ok u ↔ p = q := by
   simp [checkEqual]
 
+theorem Signs.consult_sound {S : Signs} {added group leading positive} (sound : S.Sound cell θ)
+    (mem : Nat.testBit group cell) (ok : S.consult added group leading = .ok positive) :
+    if positive.testBit cell then 0 < leading.eval 1 θ else leading.eval 1 θ < 0 := by
+  unfold consult at ok
+  split at ok
+  · cases ok
+    exact (if_pos mem).mpr (Polynomial.pos_of_plain sound.inTheta ‹_›)
+  split at ok
+  · cases ok
+    have := Polynomial.pos_of_plain (p := leading.neg) sound.inTheta ‹_›
+    rw [Polynomial.eval_neg] at this
+    rw [if_neg (by simp)]
+    grind
+  split at ok
+  case h_2 => cases ok
+  rename_i s found
+  have same := Listed.sign_of_find (sound.index ▸ found) θ
+  simp only [bind_ok, exists_unit, ensure_ok, pure_ok, Nat.beq_eq] at ok
+  obtain ⟨_, opposite, rfl⟩ := ok
+  cases known : (S.known.cells s).testBit cell
+  · have := sound.known (-s) (by simpa [mem, known] using congrArg (·.testBit cell) opposite)
+    rw [Listed.value_neg] at this
+    rw [if_neg (by simp [known])]
+    exact same.2.mp (by clear opposite; grind)
+  · exact (if_pos (by simp [mem, known])).mpr (same.1.mp (sound.known _ known))
+
 /-- An argument that is not constant passes only with a known direction, and the tail on that side. -/
 theorem checkActivation_tail {S : Signs} {σ added group q stated} (sound : S.Sound cell θ)
     (mem : Nat.testBit group cell) (varies : q.constant? = none)
@@ -23,26 +49,16 @@ theorem checkActivation_tail {S : Signs} {σ added group q stated} (sound : S.So
     (0 < q.leading.eval 1 θ ∧ stated = compose q σ.last ∨
       q.leading.eval 1 θ < 0 ∧ stated = compose q σ.first) := by
   simp only [checkActivation, varies, bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
-  obtain ⟨grows, ok⟩ := ok
-  refine ⟨grows, ?_⟩
-  split at ok
-  · exact .inl ⟨Polynomial.pos_of_plain sound.inTheta ‹_›, checkEqual_ok.mp ok⟩
-  split at ok
-  · have := Polynomial.pos_of_plain (p := q.leading.neg) sound.inTheta ‹_›
-    exact .inr ⟨by rw [Polynomial.eval_neg] at this; clear ok; grind, checkEqual_ok.mp ok⟩
-  split at ok
-  case h_2 => cases ok
-  rename_i s found
-  have same := Listed.sign_of_find (sound.index ▸ found) θ
-  simp only [bind_ok, exists_unit, ensure_ok, when_ok, checkEqual_ok, Nat.beq_eq, bne_iff_ne] at ok
-  obtain ⟨_, opposite, high, low⟩ := ok
-  have nonempty {part : Nat} (mem : part.testBit cell) : part ≠ 0 := by rintro rfl; simp at mem
-  cases known : (S.known.cells s).testBit cell
-  · have := sound.known (-s) (by simpa [mem, known] using congrArg (·.testBit cell) opposite)
-    rw [Listed.value_neg] at this
-    exact .inr ⟨same.2.mp (by clear nonempty high low opposite; grind),
-      low (nonempty (by simp [mem, known]))⟩
-  · exact .inl ⟨same.1.mp (sound.known _ known), high (nonempty (by simp [mem, known]))⟩
+  obtain ⟨grows, positive, consulted, high, low⟩ := ok
+  have sign := S.consult_sound sound mem consulted
+  have nonempty {part : Nat} (mem : part.testBit cell) : (!part.beq 0) = true := by
+    cases part
+    · simp at mem
+    · rfl
+  simp only [when_ok, checkEqual_ok] at high low
+  split at sign
+  · exact ⟨grows, .inl ⟨sign, high (nonempty ‹_›)⟩⟩
+  · exact ⟨grows, .inr ⟨sign, low (nonempty (by simp_all))⟩⟩
 
 theorem Activation.eventually_tail (σ : Activation) {q : Polynomial} (grows : q.degreeN ≠ 0)
     {f : K → K} {c : K} (offset : ∀ N, f N = q.eval N θ + c) :

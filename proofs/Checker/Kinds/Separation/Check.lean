@@ -1,5 +1,6 @@
 import Checker.Kinds.Hub.Check
 import Checker.Kinds.Separation.Claim
+import Checker.Kinds.Separation.Rough
 import Checker.Kinds.Separation.Signs
 
 /-! # Checking a separation certificate: the rules of Lemma 8.1, on each side of the wall -/
@@ -27,45 +28,52 @@ def symbolicSize (F : HubFamily 0) : HubClass → Polynomial
   | .core _ => [(2, ⟨1, 0, 0, 0⟩)]
   | .tree i => twoNα.mulTerm (2 * F.count i) ⟨1, 0, 0, 0⟩
 
-def rowTimes (weights x : List Polynomial) : Polynomial :=
-  .sum (List.zipWith Polynomial.mul weights x)
+/-- Whether `q` tends to +∞. Only the paper's family has plain coefficients. -/
+def Side.rises (S : Side) (plain : Bool) (q : Polynomial) : Check Bool :=
+  if plain && q.leading.plainlyPositive then return true
+  else if plain && q.leading.neg.plainlyPositive then return false
+  else S.leadingSign q
 
-/-- What σ(q) is for large N. Only the paper's family has plain coefficients. -/
-def Side.activate (S : Side) (plain : Bool) (σ : Activation) (q : Polynomial) : Check Polynomial :=
-  match q.constant? with
-  | some c => .const <$> σ.at c
+/-- What σ(x) is for large N. -/
+def Side.activate (S : Side) (plain : Bool) (σ : Activation) (x : Rough) : Check Rough :=
+  match if x.below = 0 then x.known.constant? else none with
+  | some c => return .exact (.const (← σ.at c))
   | none => do
-    ensure (q.degreeN != 0) "an argument is neither constant nor grows with N"
-    let rises ←
-      if plain && q.leading.plainlyPositive then pure true
-      else if plain && q.leading.neg.plainlyPositive then pure false
-      else S.leadingSign q
-    return compose q (bif rises then σ.last else σ.first)
+    ensure (x.known.degreeN != 0 && x.below ≤ x.known.degreeN)
+      "an argument is neither constant nor grows with N"
+    let tail := bif ← S.rises plain x.known then σ.last else σ.first
+    return ⟨compose x.known tail, if tail.length ≤ 1 then 0 else x.below⟩
 
-/-- A polynomial for each class. -/
-def Side.domain (S : Side) (f : Family) : Domain (List Polynomial) :=
+/-- A polynomial for each class. If `trims`, a sum of high degree keeps its leading terms alone. -/
+def Side.domain (S : Side) (f : Family) (trims : Bool) : Domain (List Rough) :=
   let classes := f.shape.classes
   let matrix := classes.map fun X => classes.map (symbolicMatrix f.shape X)
   let sizes := classes.map (symbolicSize f.shape)
-  { one := classes.map fun _ => .const 1
-    feature i := List.map .const <$> f.feature i
+  { one := classes.map fun _ => .exact (.const 1)
+    feature i := List.map (.exact <| .const ·) <$> f.feature i
     scale c x := x.map (.scale c)
-    add := List.zipWith .add
-    agg x := return matrix.map (rowTimes · x)
-    total x := let sum := rowTimes sizes x; return classes.map fun _ => sum
+    add := List.zipWith fun x y => (x.add y).trim trims
+    agg x := return matrix.map fun row => (Rough.sum row x).trim trims
+    total x := let sum := (Rough.sum sizes x).trim trims; return classes.map fun _ => sum
     act σ x := do
       ensure (σ.first.length ≤ 2 && σ.last.length ≤ 2) "a tail has degree 2 or more"
       mapEach (S.activate (f.shape.treeClasses == 0) σ) x
     watch x := each x fun q => do
-      if 4000 < q.length then throw ⟨.undecided, "a derived polynomial has over 4000 terms"⟩
-      each q (watchNumber ·.1) }
+      if 4000 < q.known.length then throw ⟨.undecided, "a derived polynomial has over 4000 terms"⟩
+      each q.known (watchNumber ·.1) }
+
+/-- The value on the judged class. -/
+def Side.value (S : Side) (f : Family) (e : Expression) (trims : Bool) : Check Polynomial := do
+  let x := (← (S.domain f trims).run e).getD (f.shape.classes.idxOf f.judged) ⟨[], 1⟩
+  ensure (x.below == 0) "the value on the judged class is not known"
+  return x.known
 
 def Separation.box (c : Separation) : Box := ⟨c.low, c.high⟩
 
 def Separation.checkSide (c : Separation) (positive : Bool) (stated : Polynomial) : Check Unit := do
   let S : Side := ⟨c.wall, c.box, positive⟩
-  let x ← (S.domain c.family).run c.expression
-  ensure (x.getD (c.family.shape.classes.idxOf c.family.judged) [] == stated)
+  let value := S.value c.family c.expression
+  ensure ((← (value true).tryCatch fun _ => value false) == stated)
     "it is not the value on the judged class"
   let accepts ← if stated.isEmpty then pure false else S.leadingSign stated
   ensure (accepts == positive) "the verdict on the judged class is not that of g > 0"

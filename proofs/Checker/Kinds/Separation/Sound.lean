@@ -1,6 +1,7 @@
 import Beyond.Main
 import Checker.Kinds.Hub.Sound
 import Checker.Kinds.Separation.Check
+import Checker.Kinds.Separation.SoundRough
 import Checker.Kinds.Separation.SoundSigns
 
 /-! # An accepted separation certificate meets the criterion -/
@@ -27,85 +28,104 @@ theorem eval_symbolicSize (X : HubClass) :
   have count : (f.hub d).count = f.shape.count := rfl
   cases X <;> simp [symbolicSize, HubFamily.size, eval_twoNα, Monomial.eval, count] <;> grind
 
-theorem eval_rowTimes {C : Type} {classes : List C} {x : List Polynomial} {g : C → K}
-    (eq : x.map (Polynomial.eval N θ) = classes.map g) (w : C → Polynomial) :
-    (rowTimes (classes.map w) x).eval N θ = (classes.map fun Y => (w Y).eval N θ * g Y).sum := by
-  simp only [rowTimes, Polynomial.eval_sum, List.map_zipWith, Polynomial.eval_mul]
-  rw [← List.zipWith_map (f := (· * ·)), eq, List.map_map, List.zipWith_map, List.zipWith_self]
-  rfl
-
 /-- θ lies in Θ, in the box, and on the side. -/
 structure Side.Has (S : Side) (F : HubFamily d) (θ : Point K) : Prop where
   inTheta : F.InTheta θ
   inBox : S.box.Has θ
   sign : HasSign S.positive (S.g.at θ)
 
-theorem Side.activate_sound {σ q r} (has : S.Has (f.hub d) θ)
-    (ok : S.activate (f.shape.treeClasses == 0) σ q = .ok r) :
-    Eventually fun N => r.eval (N : K) θ = σ.eval (q.eval (N : K) θ) := by
-  unfold activate at ok
+theorem Side.rises_sound {q rises} (has : S.Has (f.hub d) θ)
+    (ok : S.rises (f.shape.treeClasses == 0) q = .ok rises) : HasSign rises (q.leading.at θ) := by
+  have plain {p : Polynomial} (h : (f.shape.treeClasses == 0 && p.plainlyPositive) = true) :
+      0 < p.eval 1 θ := by
+    rw [Bool.and_eq_true, beq_iff_eq] at h
+    exact p.pos_of_plain ((if_pos h.1).mp has.inTheta) h.2
+  unfold Side.rises at ok
   split at ok
-  · obtain ⟨_, value, rfl⟩ := map_ok.mp ok
-    exact .of_forall fun _ => by
-      rw [Polynomial.eval_const, Activation.at_ok value, Polynomial.eval_constant ‹_›]
-  simp only [bind_ok, ensure_ok, exists_unit, bne_iff_ne] at ok
-  obtain ⟨grows, ok⟩ := ok
-  obtain ⟨rises, sign, rfl⟩ : ∃ rises, HasSign rises (q.leading.at θ) ∧
-      compose q (bif rises then σ.last else σ.first) = r := by
-    have plain {p : Polynomial} (h : (f.shape.treeClasses == 0 && p.plainlyPositive) = true) :
-        0 < p.eval 1 θ := by
-      rw [Bool.and_eq_true, beq_iff_eq] at h
-      exact p.pos_of_plain ((if_pos h.1).mp has.inTheta) h.2
-    (repeat' split at ok) <;> simp only [bind_ok, pure_ok, exists_eq_left'] at ok
-    · exact ⟨true, plain ‹_›, ok⟩
-    · have neg := plain ‹_›
-      exact ⟨false, OrderedAdd.neg_pos_iff.mp (Polynomial.eval_neg (K := K) ▸ neg), ok⟩
-    · exact ok.imp fun _ => .imp_left (Side.sign_sound has.inBox has.sign)
-  cases rises
-  · obtain ⟨B, low⟩ := σ.exists_low (K := K)
-    exact ((q.diverges grows B).2 sign).mono fun _ past => by rw [low _ past, eval_compose]; rfl
-  · obtain ⟨B, high⟩ := σ.exists_high (K := K)
-    exact ((q.diverges grows B).1 sign).mono fun _ past => by rw [high _ past, eval_compose]; rfl
+  · cases ok; exact plain ‹_›
+  split at ok
+  · cases ok
+    have neg := plain ‹_›
+    exact OrderedAdd.neg_pos_iff.mp (Polynomial.eval_neg (K := K) ▸ neg)
+  · exact Side.sign_sound has.inBox has.sign ok
 
-theorem Side.activateAll_sound {σ} {x y : List Polynomial} (has : S.Has (f.hub d) θ)
-    (ok : mapEach (S.activate (f.shape.treeClasses == 0) σ) x = .ok y) :
-    Eventually fun N =>
-      y.map (Polynomial.eval (N : K) θ) = (x.map (Polynomial.eval (N : K) θ)).map σ.eval := by
-  induction x generalizing y with
-  | nil => cases ok; exact .of_forall fun _ => rfl
-  | cons q x ih =>
-    simp only [mapEach, bind_ok, pure_ok] at ok
-    obtain ⟨_, first, _, rest, rfl⟩ := ok
-    exact ((activate_sound has first).and (ih rest)).mono fun _ eq => by
-      simp only [List.map_cons, eq]
+theorem Side.activate_sound {σ : Activation} {x y : Rough} {g : Nat → K} (has : S.Has (f.hub d) θ)
+    (affine : σ.first.length ≤ 2 ∧ σ.last.length ≤ 2) (near : x.Near θ g)
+    (ok : S.activate (f.shape.treeClasses == 0) σ x = .ok y) : y.Near θ fun N => σ.eval (g N) := by
+  unfold activate at ok
+  split at ok <;> simp only [bind_ok, pure_ok, ensure_ok, exists_unit] at ok
+  · rename_i c found
+    obtain ⟨_, value, rfl⟩ := ok
+    obtain ⟨known, _⟩ := x
+    obtain ⟨rfl, constant⟩ := Option.ite_none_right_eq_some.mp found
+    exact Rough.near_exact.mpr <| (Rough.near_exact.mp near).mono fun _ eq => by
+      rw [Polynomial.eval_const, Activation.at_ok value, eq, Polynomial.eval_constant constant]
+  simp only [Bool.and_eq_true, bne_iff_ne, decide_eq_true_eq] at ok
+  obtain ⟨⟨grows, known⟩, rises, sign, rfl⟩ := ok
+  have sign := rises_sound has sign
+  have lead := near.lead known
+  have ends : Eventually fun N => σ.eval (g N) = piece (g N) (bif rises then σ.last else σ.first) := by
+    cases rises
+    · obtain ⟨B, low⟩ := σ.exists_low (K := K)
+      have negative : x.known.leading.eval 1 θ < 0 := sign
+      refine (((lead.scale (-1)).diverges ?_).2 grows (-B)).mono fun _ _ => low _ ?_
+      all_goals clear low sign; grind
+    · obtain ⟨B, high⟩ := σ.exists_high (K := K)
+      exact ((lead.diverges sign).2 grows B).mono fun _ => high _
+  have short : (bif rises then σ.last else σ.first).length ≤ 2 := by cases rises <;> simp [affine]
+  generalize (bif rises then σ.last else σ.first) = tail at ends short
+  refine Lead.eventually (f := fun N => ofRat (tail.getD 1 0) * (g N - x.known.eval (N : K) θ)) ?_ <|
+    ends.mono fun _ eq => by
+      simp only [eq, eval_compose, piece_affine _ short]; clear eq sign; grind
+  dsimp only
+  split
+  · exact (Lead.zero 0).congr
+      (fun _ => by simp [List.getElem?_eq_none ‹tail.length ≤ 1›, Semiring.zero_mul]) rfl
+  · exact (Lead.scale _ near).congr (fun _ => rfl) (Semiring.mul_zero _)
 
-theorem Side.domain_sound (has : S.Has (f.hub d) θ) : (S.domain f).Sound fun x (e : Expr K d) =>
-    Eventually fun N =>
-      x.map (Polynomial.eval (N : K) θ) = f.shape.classes.map ((f.hub d).value (N : K) θ e) where
-  one := .of_forall fun _ => by simp [domain, HubFamily.value]
-  feature i ok := .of_forall fun N => by
-    obtain ⟨_, found, rfl⟩ := map_ok.mp ok
-    simp only [List.map_map, Function.comp_def, Polynomial.eval_const]
-    exact f.feature_sound found _ θ
-  scale c h := h.mono fun _ eq => by
-    simpa [domain, HubFamily.value, Function.comp_def] using congrArg (List.map (ofRat c * ·)) eq
-  add h h' := (h.and h').mono fun _ ⟨eq, eq'⟩ => by
-    simp only [domain, List.map_zipWith, Polynomial.eval_add]
-    rw [← List.zipWith_map (f := (· + ·)), eq, eq', List.zipWith_map, List.zipWith_self]
-    rfl
-  agg h ok := h.mono fun _ eq => by
+theorem Side.domain_sound (has : S.Has (f.hub d) θ) (trims : Bool) :
+    (S.domain f trims).Sound fun x (e : Expr K d) =>
+      Related (fun entry X => entry.Near θ fun N => (f.hub d).value (N : K) θ e X)
+        x f.shape.classes where
+  one := .of_forall fun _ => Rough.near_exact.mpr (.of_forall (by simp [HubFamily.value]))
+  feature i ok := by
+    obtain ⟨values, found, rfl⟩ := map_ok.mp ok
+    have same : values.map ofRat = f.shape.classes.map ((f.hub d).value (0 : K) θ (.feature i)) :=
+      f.feature_sound found 0 θ
+    refine (Related.of_map_eq same).map fun _ _ _ eq => Rough.near_exact.mpr ?_
+    exact .of_forall fun _ => by rw [Polynomial.eval_const, eq]; rfl
+  scale c h := h.map fun _ _ _ => .scale c
+  add h h' := h.zipWith h' fun _ _ _ first second => (first.add second).trim trims
+  agg h ok := by
     cases ok
-    simp only [List.map_map, Function.comp_def, eval_rowTimes eq, eval_symbolicMatrix (d := d)]
-    rfl
-  total h ok := h.mono fun _ eq => by
+    rw [List.map_map]
+    refine .of_forall fun X => .trim _ ?_
+    have := Rough.Near.sum (symbolicMatrix f.shape X) h
+    simp only [eval_symbolicMatrix (d := d)] at this
+    exact this
+  total h ok := by
     cases ok
-    simp only [List.map_map, Function.comp_def, eval_rowTimes eq, eval_symbolicSize (d := d)]
-    rfl
+    refine .of_forall fun X => .trim _ ?_
+    have := Rough.Near.sum (symbolicSize f.shape) h
+    simp only [eval_symbolicSize (d := d)] at this
+    exact this
   swap sum h := by simpa only [value_swap _ _ _ sum] using h
   act h ok := by
-    obtain ⟨_, _, ok⟩ := bind_ok.mp ok
-    exact (h.and (activateAll_sound has ok)).mono fun _ ⟨eq, eq'⟩ => by
-      rw [eq', eq, List.map_map]; rfl
+    simp only [domain, bind_ok, exists_unit, ensure_ok, Bool.and_eq_true, decide_eq_true_eq] at ok
+    rw [← List.map_id f.shape.classes]
+    exact h.mapEach ok.2 fun near => activate_sound has ok.1 near
+
+theorem Side.value_sound {e : Expression} {trims p} (has : S.Has (f.hub d) θ)
+    (features : e.features ≤ d) (judged : f.judged ∈ f.shape.classes)
+    (ok : S.value f e trims = .ok p) :
+    Eventually fun N => (f.hub d).value (N : K) θ e.meaning f.judged = p.eval (N : K) θ := by
+  simp only [value, bind_ok, exists_unit, ensure_ok, pure_ok, beq_iff_eq] at ok
+  obtain ⟨x, runs, exact, rfl⟩ := ok
+  have near := ((Side.domain_sound has trims).run features runs).get
+    (i := f.shape.classes.idxOf f.judged) (b := f.judged)
+    (by simp [List.idxOf_lt_length_iff, judged]) ⟨[], 1⟩
+  rw [Rough.Near, exact] at near
+  exact Rough.near_exact.mp near
 
 /-- On its side the stated polynomial is the value, and is positive exactly on the positive side. -/
 theorem Separation.checkSide_sound {c : Separation} {positive stated}
@@ -117,9 +137,12 @@ theorem Separation.checkSide_sound {c : Separation} {positive stated}
         stated.eval (N : K) θ ∧
       (0 < stated.eval (N : K) θ ↔ positive) := by
   simp only [checkSide, bind_ok, ensure_ok, exists_unit, beq_iff_eq] at ok
-  obtain ⟨x, runs, value, verdict⟩ := ok
-  refine .and (((Side.domain_sound has).run features runs).mono fun _ eq =>
-    value ▸ (getD_idxOf eq judged []).symm) ?_
+  obtain ⟨_, runs, rfl, verdict⟩ := ok
+  unfold Except.tryCatch at runs
+  refine .and ?_ ?_
+  · split at runs
+    · exact Side.value_sound has features judged (Eq.trans ‹_› runs)
+    · exact Side.value_sound has features judged runs
   split at verdict <;> simp only [bind_ok, pure_ok, ensure_ok, beq_iff_eq] at verdict
   · obtain ⟨_, rfl, rfl⟩ := verdict
     exact .of_forall fun _ => by simp [List.isEmpty_iff.mp ‹_›, Std.lt_irrefl]

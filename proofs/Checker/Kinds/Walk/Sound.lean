@@ -1,6 +1,7 @@
 import Beyond.Sums
 import Checker.Kinds.Walk.Check
 import Checker.Sound.Derive
+import Checker.Sound.Related
 
 /-! # A relation that each operation keeps holds between the walk's result and the expression -/
 
@@ -10,32 +11,9 @@ open Paper
 
 variable {K : Type} [ArchimedeanField K] {d : Nat} {V α β : Type}
 
-/-- Two lists of one length, related entry by entry. -/
-inductive Related (R : α → β → Prop) : List α → List β → Prop
-  | nil : Related R [] []
-  | cons {a b as bs} : R a b → Related R as bs → Related R (a :: as) (b :: bs)
-
 namespace Related
 
-variable {R : α → β → Prop} {x x' : List α} {y y' : List β}
-
-theorem append (h : Related R x y) (h' : Related R x' y') : Related R (x ++ x') (y ++ y') := by
-  induction h with
-  | nil => exact h'
-  | cons head _ ih => exact ih.cons head
-
-theorem flatMap {I : Type} {l : List I} {x : I → List α} {y : I → List β}
-    (h : ∀ i ∈ l, Related R (x i) (y i)) : Related R (l.flatMap x) (l.flatMap y) := by
-  induction l with
-  | nil => exact nil
-  | cons _ _ ih =>
-    have ⟨head, tail⟩ := List.forall_mem_cons.mp h
-    exact head.append (ih tail)
-
-theorem same (l : List α) : Related Eq l l := by
-  induction l with
-  | nil => exact nil
-  | cons _ _ ih => exact ih.cons rfl
+variable {R : α → β → Prop} {x : List α} {y : List β}
 
 theorem mapEach {α' β' : Type} {R' : α' → β' → Prop} {f : α → Check α'} {g : β → β'} {x'}
     (h : Related R x y) (ok : mapEach f x = .ok x')
