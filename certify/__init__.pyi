@@ -12,10 +12,10 @@ from certify.checking.read_off import family_of as family_of
 from certify.checking.verdict import Verdict as Verdict
 from certify.datasets.dataset import dataset as dataset
 from certify.datasets.read import load_split as load_split
+from certify.deciding import Decision as Decision
+from certify.deciding import decide as decide
 from certify.evaluate.values import eval as eval
 from certify.generate.certificate import Certificate as Certificate
-from certify.generate.decide import Decision as Decision
-from certify.generate.decide import decide as decide
 from certify.generate.locality.prove import prove as prove
 from certify.generate.refutation.refute import refute as refute
 from certify.generate.separation.separate import separate as separate

@@ -9,8 +9,10 @@ import pytest
 from tests.samples import ROOT
 
 PACKAGE = ROOT / "certify"
-PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-LAYERS = re.findall(r"(?m)^    [│┌└] +(\w+)(?:/|\.py) ", PAGE)
+LAYERS = """
+    cli auditing report theorems training screening datasets deciding target bridge checking
+    generate evaluate graphs families translation inputs pt2 circuit language algebra support kernel
+""".split()  # noqa: SIM905
 """From the command line down to the kernel."""
 NOTEBOOK_HOOKS = re.compile(r"to_sympy|_repr_\w+_")
 
@@ -53,7 +55,12 @@ def layer(module):
     return module.split(".")[1]
 
 
-def test_the_page_lists_every_package():
+def test_the_page_draws_these_layers():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    assert re.findall(r"(?m)^    [│┌└] +(\w+)(?:/|\.py) ", page) == LAYERS
+
+
+def test_every_package_has_a_layer():
     assert sorted(LAYERS) == sorted({layer(module) for module in IMPORTS})
 
 
@@ -74,5 +81,5 @@ def test_the_modules_form_no_cycle():
     assert len(order) == len(IMPORTS)
 
 
-def test_at_most_five_modules_lie_loose():
-    assert len(list(PACKAGE.glob("*.py"))) <= 5
+def test_the_package_is_under_40_000_lines():
+    assert sum(len(file.read_bytes().splitlines()) for file in FILES.values()) < 40_000

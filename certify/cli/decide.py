@@ -3,13 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from certify.checking.check import check
 from certify.cli.arguments import add_input, read_input
 from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
 from certify.cli.separate import separation_lines, separation_record
-from certify.generate.decide import Decision, decide
-from certify.support.errors import CertifyError, NoClaim, Status
+from certify.deciding import Decision, decide
+from certify.support.errors import Status
 
 _SPOKEN = {
     "needs-relu": "needs ReLU",
@@ -40,12 +39,6 @@ def run(args: Namespace) -> Status:
     with progress_bar() as progress:
         given = {"pattern": args.pattern, "data": args.data, "layers": args.layers}
         decision = decide(query, **given, **label_options(args), progress=progress)
-        if decision.certificate is not None:
-            verdict = check(decision.certificate, against=query, signs="exact", progress=progress)
-            if not verdict:
-                is_too_large = verdict.facts["code"] in ("budget", "limit")
-                error = NoClaim if is_too_large else CertifyError
-                raise error(f"the kernel does not verify the certificate: {verdict}")
     written = None
     if decision.certificate is not None and args.output is not None:
         decision.certificate.write(args.output)
@@ -58,6 +51,9 @@ def _report(args: Namespace, decision: Decision, written: str | None) -> None:
     record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
     spoken = "no obstacle" if decision.ceiling == 1 else _SPOKEN[decision.verdict]
     lines = [f"{spoken}: {decision.reason}"]
+    if decision.query is not None:
+        record["query"] = decision.query
+        lines.append(f"query: {decision.query}")
     if decision.expression is not None:
         record["expression"] = decision.expression
         lines += _shown(decision.expression)
@@ -71,6 +67,8 @@ def _report(args: Namespace, decision: Decision, written: str | None) -> None:
         record["ceiling"] = decision.ceiling
         lines.append(f"ceiling: {decision.ceiling} (computed exactly, but not certified)")
     lines += [f"note: {one_line(note)}" for note in decision.notes]
+    if decision.signs and decision.signs.asked:
+        lines.append(str(decision.signs))
     if decision.certificate is not None:
         saved = f"wrote {one_line(written)}" if written else "-o CERT saves it"
         lines.append(f"the kernel has verified the certificate; {saved}")

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from certify.datasets.read import MANIFEST
-from certify.generate.decide import decide
+from certify.deciding import decide
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.inputs import Source, as_expression, parse
 from certify.language.expression import Expression

@@ -117,3 +117,22 @@ def test_the_obstacle_inside_a_comparison_is_named():
     relus = " + ".join(f"relu(agg(P{k}) - agg(P{k + 1}))" for k in range(1, 8))
     with pytest.raises(certify.NoClaim, match="side by side"):
         express(certify.parse(f"{relus} > agg(1)"))
+
+
+def test_the_verdict_shows_the_query_and_names_its_graphs(cli):
+    outcome = cli("decide", "-e", "agg(relu(agg(P) - agg(not P) + 1)) > 2*agg(agg(1))", "--json")
+    (record,) = outcome.records
+    assert "every undirected graph" in record["reason"]
+    assert "agg(relu(agg(P) - agg(1 - P) + 1))" in record["query"]
+
+
+def test_the_function_gives_no_verdict_that_the_kernel_refuses(monkeypatch):
+    about_another = express(certify.parse("agg(P)"))
+    monkeypatch.setattr("certify.generate.equivalence.express.express", lambda _: about_another)
+    with pytest.raises(certify.CertifyError, match="does not verify"):
+        certify.decide("agg(1)")
+
+
+def test_z3_is_asked_about_a_separation():
+    signs = certify.decide("◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4").signs
+    assert signs.complete and signs.confirmed == signs.claims > 0

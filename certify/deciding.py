@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from certify.checking.check import check
+from certify.checking.verdict import Settled
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression, require_piecewise
-from certify.support.errors import InputError, NoClaim
+from certify.language.printing import as_read, as_text
+from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Decision(Struct, frozen=True):
-    """Each verdict but `unknown` has a certificate, which `certify.check` has yet to verify."""
+    """Each verdict but `unknown` has a certificate, which the kernel has verified."""
 
     verdict: Literal["needs-relu", "expressible", "beyond-message-passing", "unknown"]
     reason: str
@@ -30,6 +33,10 @@ class Decision(Struct, frozen=True):
     """For an expressible query, its eventually constant equivalent, as an expression file."""
     searched: tuple[str, ...] = ()
     """For a query whose verdict is unknown, a line on each search."""
+    query: str | None = None
+    """The query as it was read."""
+    signs: Settled | None = None
+    """What z3 said of the certificate's sign claims."""
 
 
 def decide(
@@ -60,20 +67,31 @@ def decide(
     if query is not None:
         if header is not None or ends is not None:
             raise InputError("--header and --ends go with --data or --pattern")
-        return _decide_query(as_expression(query), progress)
+        expression = as_expression(query)
+        decision = _verified(_decide_query(expression, progress), expression, progress)
+        return replace(decision, query=as_read(expression))
     from certify.graphs.raw import Reading
 
     reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
     if data is None:
-        return _decide_pattern(pattern, reading)
-    return _decide_data(data, layers, reading, progress)
+        return _verified(_decide_pattern(pattern, reading), None, progress)
+    return _verified(_decide_data(data, layers, reading, progress), None, progress)
+
+
+def _verified(decision: Decision, query: Expression | None, progress: Progress) -> Decision:
+    if decision.certificate is None:
+        return decision
+    verdict = check(decision.certificate, against=query, progress=progress)
+    if not verdict:
+        error = NoClaim if verdict.code in ("budget", "limit") else CertifyError
+        raise error(f"the kernel does not verify the certificate: {verdict}")
+    return replace(decision, signs=verdict.signs)
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
     """An equivalent without ReLU is sought first, since that search fails fast."""
     from certify.generate.equivalence.express import express
     from certify.generate.separation.separate import NotSeparated, separate
-    from certify.language.printing import as_text
 
     query.provenance.require_threshold()
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
@@ -83,7 +101,9 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     except NoClaim as error:
         searched = [f"for an equivalent: {error}"]
     else:
-        reason = "this eventually constant expression accepts the same nodes of every graph"
+        reason = (
+            "this eventually constant expression accepts the same nodes of every undirected graph"
+        )
         text = as_text(equivalent)
         return Decision(
             "expressible", reason, certificate, notes=query.provenance.caveats, expression=text
