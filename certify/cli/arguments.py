@@ -33,12 +33,6 @@ def read_option(word: str | None, args: Namespace) -> Expression | None:
     return parse(word[3:]) if word.startswith("-e=") else _load(word, usage)
 
 
-def spare(source: str, output: str | None) -> None:
-    """Refuse to write over a file that is being read."""
-    if output and all(map(os.path.exists, (source, output))) and os.path.samefile(source, output):
-        raise InputError(f"{output} is an input; write the result to another file")
-
-
 def _load(word: str, usage: dict[str, Any]) -> Expression:
     if usage and word.lower().endswith(".pt2"):
         from certify.bridge.read import from_torch

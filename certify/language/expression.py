@@ -24,6 +24,10 @@ class Feature(Struct, frozen=True):
 class Linear(Struct, frozen=True):
     terms: tuple[tuple[fmpq, int], ...]
 
+    def __hash__(self) -> int:
+        """FLINT hashes a fraction by way of Python's, which would take most of a network's time."""
+        return hash(tuple([(c.p, c.q, step) for c, step in self.terms]))
+
 
 class Aggregate(Struct, frozen=True):
     arg: int

@@ -80,7 +80,8 @@ def as_read(expression: Expression) -> str:
 
 def as_lines(expression: Expression) -> list[str]:
     """Their size is linear in the expression's. A layer takes a line for each unit."""
-    expression = Unfolding().copy(expression)
+    if any(isinstance(step, Layer) for step in expression.steps):
+        expression = Unfolding().copy(expression)
     names, lines = _Names(), []
     chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
     calls: dict[Activation, str] = {}

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from certify.support import limits
 from certify.support.errors import InputError, UnreadableFile
 from certify.support.outputs import StrPath as StrPath
-from certify.support.outputs import atomic as atomic
 from certify.support.outputs import spare_file, spare_folder
 
 
