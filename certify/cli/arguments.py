@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.cli.usage import add_usage, usage_of
+from certify.families.family import Family
+from certify.families.paper import PAPER
 from certify.inputs import SUFFIXES, load, parse
 from certify.language.expression import Expression
 from certify.support.errors import InputError, UnreadableFile
@@ -44,3 +46,16 @@ def _load(word: str, usage: dict[str, Any]) -> Expression:
         if word == "-" or os.path.exists(word) or word.lower().endswith(SUFFIXES):
             raise
         raise UnreadableFile(f"{error}; if that is an expression, put -e before it") from None
+
+
+def add_family(parser: ArgumentParser) -> None:
+    where = "take the family from this separation or refutation (default: the paper's)"
+    parser.add_argument("--family", metavar="CERT", help=where)
+
+
+def read_family(args: Namespace) -> Family:
+    if args.family is None:
+        return PAPER
+    from certify.checking.read_off import family_of
+
+    return family_of(args.family)

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 from fractions import Fraction
 
 from certify.algebra.results import Enclosure, interval_text
-from certify.cli.arguments import add_input, read_input
-from certify.cli.family_option import add_family, read_family
+from certify.cli.arguments import add_family, add_input, read_family, read_input
 from certify.cli.graph_options import add_graph_options, graph_options
 from certify.cli.output import one_line, report, tell
 from certify.evaluate.values import eval

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.family_option import add_family, read_family
+from certify.cli.arguments import add_family, read_family
 from certify.cli.output import one_line, report
 from certify.graphs.build import graph
 from certify.support.errors import Status

@@ -17,8 +17,8 @@ from certify.pt2.call import Call
 from certify.pt2.integers import Magnitudes
 from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
+from certify.pt2.operators.arithmetic import is_on_weights, on_weights
 from certify.pt2.operators.building import alike
-from certify.pt2.operators.weights import is_on_weights, on_weights
 from certify.pt2.program import EDGES, NODES, Meta, Program
 from certify.pt2.site import casting
 from certify.pt2.sizes import Size

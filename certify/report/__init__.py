@@ -2,5 +2,5 @@
 
 `explanation` is the way in. A module of `kinds` turns a verified claim into a `document`, whose
 formulas are trees (`math`, built by `notation` and `definitions`) and whose pictures are scenes
-(`figures`). A module of `formats` writes the document, with `typeset` for its sentences.
+(`figures`). A module of `formats` writes the document or the scene.
 """

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from certify.checking.claims import Cell, Vector
 from certify.report.figures.cell_map import CellMap
-from certify.report.figures.overlays import OverlayMap
+from certify.report.figures.maps import OverlayMap
 from certify.report.figures.scene import Scene
 from certify.report.math import Formula, Sentence
 from certify.report.notation import count

@@ -114,13 +114,13 @@ class Explanation:
 
     def svg(self) -> str:
         """The map, or the certificate's graphs."""
-        from certify.report.figures.svg import as_svg
+        from certify.report.formats.markup import as_svg
 
         return as_svg(self._report.picture(self._alpha))
 
     def pdf(self) -> bytes:
         """The same picture."""
-        from certify.report.figures.pdf import as_pdf
+        from certify.report.formats.pdf import as_pdf
 
         return as_pdf(self._report.picture(self._alpha))
 

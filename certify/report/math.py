@@ -3,11 +3,26 @@
 Prose is never read as markup, and a formula holds no text of a user's but a `Name`.
 """
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from flint import fmpq_mpoly, fmpq_poly
 from msgspec import Struct
+
+GREEK = {
+    letter: "\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθλμξπστφψω"
+}
+ACCENTS = {
+    "\u0300": "grave",
+    "\u0301": "acute",
+    "\u0302": "hat",
+    "\u0303": "tilde",
+    "\u0308": "ddot",
+    "\u030c": "check",
+}
+"""Those that a `Name` may hold, beside ASCII, with the names that LaTeX has for them."""
 
 
 class Symbol(Struct, frozen=True):
@@ -20,7 +35,7 @@ class Symbol(Struct, frozen=True):
 
 
 class Name(Struct, frozen=True):
-    """A user's name for a step, which `names.usable` has let through."""
+    """A user's name for a step, which `definitions` has let through."""
 
     text: str
 

@@ -10,9 +10,9 @@ from certify.language.expression import Expression
 from certify.report.definitions import Definitions
 from certify.report.detail import SMALL
 from certify.report.document import Row
+from certify.report.formats.latex import as_notebook_latex
 from certify.report.math import relation
 from certify.report.notation import THETA, N, class_symbol, number, point, univariate
-from certify.report.typeset.tex import as_notebook_latex
 from certify.support.errors import CertifyError
 
 if TYPE_CHECKING:

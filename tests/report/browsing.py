@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from fractions import Fraction
 
-from certify.report.figures.panels import SQUARE
+from certify.report.figures.maps import SQUARE
 from tests import plain
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import certify
-from certify.report.kinds import vectors
+from certify.report.kinds import locality
 from tests import plain
 from tests.report import reading
 from tests.report.browsing import assert_chosen_cell_is_right, click
@@ -63,7 +63,7 @@ def test_the_page_gives_the_last_vector_on_every_cell(visit):
 
 @pytest.mark.browser
 def test_no_value_is_shown_where_none_was_worked_out(visit, monkeypatch):
-    monkeypatch.setattr(vectors, "_QUICK_DEGREE", 0)
+    monkeypatch.setattr(locality, "_QUICK_DEGREE", 0)
     assert "not worked out here; --step 27 shows it" in explained().text()
     page = visit(DERIVED)
     assert "value on" not in page.locator("#map").text_content()

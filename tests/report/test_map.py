@@ -8,7 +8,7 @@ from flint import fmpq
 
 import certify
 from certify.algebra.polynomials import ALPHA, U1, U2
-from certify.report.figures.panels import SQUARE, THETA, crossings, zero_set
+from certify.report.figures.maps import SQUARE, THETA, crossings, zero_set
 from tests import plain
 from tests.report.reading import CERTIFICATES, gallery, proved
 from tests.samples import GALLERY, MARKERS, ROOT

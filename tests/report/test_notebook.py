@@ -8,9 +8,9 @@ import sympy
 
 import certify
 from certify.language.smooth import SMOOTH_NAMES
-from certify.report.activations import Activations
+from certify.report import notation
+from certify.report.definitions import Activations
 from certify.report.detail import FULL
-from certify.report.typeset import text
 from tests import plain
 from tests.report.reading import gallery
 from tests.samples import GALLERY, RELU_LIKE, SATURATING, random_expression, workload
@@ -128,7 +128,7 @@ def test_the_other_kinds_convert():
 @pytest.mark.parametrize("name", sorted(set(SMOOTH_NAMES) - {"tanh", "erf", "elu"}))
 def test_a_smooth_activations_shown_definition_has_its_values(name):
     (listing,) = Activations(certify.parse(f"{name}(P)").activations, "σ", FULL).listings()
-    shown = text.plain(listing.rows[0].text).removeprefix("= ")
+    shown = notation.plain(listing.rows[0].text).removeprefix("= ")
     for old, new in (("−", "-"), ("·", "*"), ("³", "**3"), ("π", "pi")):
         shown = shown.replace(old, new)
     term = certify.parse(f"{name}(P)").to_sympy()

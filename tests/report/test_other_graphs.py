@@ -15,8 +15,7 @@ import certify
 from certify.checking.claims import ListedGraph
 from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
-from certify.report.notation import decimal
-from certify.report.typeset.text import as_typeset
+from certify.report.notation import as_typeset, decimal
 from tests import plain
 from tests.report import reading
 from tests.report.reading import stored

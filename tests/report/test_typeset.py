@@ -6,12 +6,19 @@ from flint import fmpq, fmpq_poly
 from certify.algebra.polynomials import ALPHA, U1, U2, N
 from certify.report.detail import SUMMARY
 from certify.report.figures.scene import Label
-from certify.report.figures.svg import drawn
+from certify.report.formats.latex import as_latex
+from certify.report.formats.markup import as_html, drawn
 from certify.report.math import relation
-from certify.report.notation import ZERO, X, class_symbol, number, polynomial, say, univariate
-from certify.report.typeset.mathml import as_html
-from certify.report.typeset.tex import as_latex
-from certify.report.typeset.text import plain
+from certify.report.notation import (
+    ZERO,
+    X,
+    class_symbol,
+    number,
+    plain,
+    polynomial,
+    say,
+    univariate,
+)
 
 
 @pytest.mark.parametrize(

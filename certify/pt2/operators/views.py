@@ -77,6 +77,11 @@ def flip(call: Site, input: Tensor, dims: list[int]) -> Tensor:
     return replace(input, data=np.flip(input.data, tuple(call.fixed_axis(input, d) for d in dims)))
 
 
+def axes_of(input: Tensor, dim: int | list[int] | None) -> list[int]:
+    dims = [dim] if isinstance(dim, int) else dim or range(input.data.ndim)
+    return [d % input.data.ndim for d in dims]
+
+
 def part_of(call: Site, input: Tensor, dim: int, part: Any) -> tuple[Any, ...]:
     """The numpy index for an entry or a slice of one axis."""
     axis = dim % input.data.ndim

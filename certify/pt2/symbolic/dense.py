@@ -8,7 +8,7 @@ import numpy as np
 
 from certify.circuit.gates import Array
 from certify.pt2.operators.linear import as_matrix_product
-from certify.pt2.operators.reductions import axes_of
+from certify.pt2.operators.views import axes_of
 from certify.pt2.site import Table
 from certify.pt2.symbolic.call import TermCall, entrywise, fibrewise, key_of
 from certify.pt2.symbolic.pointwise import added, extreme, scaled

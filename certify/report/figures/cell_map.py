@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly
 
 from certify.families.paper import CRITICAL_PLANE
 from certify.report.detail import SUMMARY
-from certify.report.figures.panels import (
+from certify.report.figures.maps import (
     CRITICAL,
     CRITICAL_KEY,
     LEGEND_WIDTH,
@@ -38,8 +38,7 @@ from certify.report.figures.scene import (
     arranged,
     rectangle,
 )
-from certify.report.notation import PARAMETERS, count, polynomial, say
-from certify.report.typeset.text import as_typeset
+from certify.report.notation import PARAMETERS, as_typeset, count, polynomial, say
 
 BELOW = Panel(0, 2, SQUARE.width, 160, top=8)
 BESIDE = Panel(2, 1, LEGEND_WIDTH - 48, SQUARE.height)

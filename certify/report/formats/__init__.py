@@ -1,1 +1,1 @@
-"""One module for each way to write a document. `explanation.FORMATS` is their table."""
+"""One module for each way to write a document or a scene. `explanation.FORMATS` is their table."""

@@ -32,14 +32,12 @@ from certify.report.document import (
     Tables,
 )
 from certify.report.figures import cell_map
-from certify.report.figures.panels import SQUARE, THETA
+from certify.report.figures.maps import SQUARE, THETA
 from certify.report.figures.scene import DARK, LETTERS
-from certify.report.figures.svg import drawn, inline
-from certify.report.kinds.vectors import runs
+from certify.report.formats.markup import as_html, drawn, inline
+from certify.report.kinds.induction import runs
 from certify.report.math import relation
-from certify.report.notation import ALPHA, indexed, polynomial
-from certify.report.typeset.mathml import as_html
-from certify.report.typeset.text import as_typeset
+from certify.report.notation import ALPHA, as_typeset, indexed, polynomial
 
 _VECTOR_BYTES = 2_500_000
 """Past this, earlier steps' vectors are not held for every cell. The last step's always are."""

@@ -12,8 +12,7 @@ from certify.language.activations import Piecewise
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
-from certify.report.activations import DEFINITIONS
-from certify.report.names import FUNCTIONS
+from certify.report.definitions import DEFINITIONS, FUNCTIONS
 from certify.support import limits
 
 VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))

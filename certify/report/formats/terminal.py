@@ -19,7 +19,7 @@ from certify.report.document import (
     Tables,
 )
 from certify.report.math import Sentence, joined
-from certify.report.typeset.text import GLUE, glued, plain
+from certify.report.notation import GLUE, glued, plain
 
 WIDTH = 100
 _REFERENCE = re.compile(r"(Lemma|Section|Definition|step) (?=[0-9])")

@@ -16,16 +16,22 @@ from certify.checking.lemma_cases import (
     Lemma,
 )
 from certify.language.expression import Aggregate, Feature, One, Total
-from certify.report.activations import Activations
-from certify.report.definitions import DIAMOND, SECOND, TOTAL, Definitions
+from certify.report.definitions import DIAMOND, SECOND, TOTAL, Activations, Definitions, free_letter
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.scene import Scene
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, applied, bracketed, group, joined, relation
-from certify.report.names import free_letter
-from certify.report.notation import ONE, ZERO, combination, feature_symbol, indexed, number, say
-from certify.report.typeset.text import plain
+from certify.report.notation import (
+    ONE,
+    ZERO,
+    combination,
+    feature_symbol,
+    indexed,
+    number,
+    plain,
+    say,
+)
 from certify.support.errors import InputError
 
 _INLINE = 12

@@ -34,8 +34,7 @@ from certify.report.document import (
     Tables,
 )
 from certify.report.figures.graphs import featured_graph, quotient_graph
-from certify.report.figures.overlays import PointMap
-from certify.report.figures.panels import Window
+from certify.report.figures.maps import PointMap, Window
 from certify.report.figures.scene import Scene, arranged
 from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
@@ -51,8 +50,17 @@ from certify.report.kinds.graphs import (
 from certify.report.kinds.induction import uses_total
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, Symbol, relation
-from certify.report.notation import ESTAR, THETA, N, class_symbol, decimal, number, rounded, say
-from certify.report.typeset.text import plain
+from certify.report.notation import (
+    ESTAR,
+    THETA,
+    N,
+    class_symbol,
+    decimal,
+    number,
+    plain,
+    rounded,
+    say,
+)
 from certify.support.errors import InputError
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from certify.report.detail import Selection
 from certify.report.document import Block
-from certify.report.figures.panels import Window
+from certify.report.figures.maps import Window
 from certify.report.figures.scene import Scene
 from certify.support.errors import InputError
 

@@ -11,17 +11,17 @@ from certify.families.paper import PAPER, is_local
 from certify.language.expression import activation_of, cited
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
-from certify.report.figures.overlays import WallMap
-from certify.report.figures.panels import Window
+from certify.report.figures.maps import WallMap, Window
 from certify.report.figures.scene import Scene
 from certify.report.kinds.graphs import family_data, family_section, with_family
 from certify.report.kinds.induction import (
     InductionReport,
+    VectorRows,
     beyond_the_lemma,
     case_of_the_lemma,
+    has_many_terms,
     operation,
 )
-from certify.report.kinds.vectors import VectorRows, has_many_terms
 from certify.report.math import (
     Formula,
     Operator,

@@ -10,8 +10,8 @@ from matplotlib.patches import Circle, PathPatch
 from matplotlib.path import Path
 
 from certify.report.figures.scene import DARK, INK, Disc, Label, Mark, Scene, Shape, Style
-from certify.report.typeset.tex import latex_formula
-from certify.report.typeset.text import parts
+from certify.report.formats.latex import latex_formula
+from certify.report.notation import parts
 
 _SETTINGS: Any = {
     "font.family": "STIXGeneral",
