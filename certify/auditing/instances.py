@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from certify.auditing.claims import Counterexample
 from certify.auditing.solver import Quotient
 from certify.checking.check import check
-from certify.evaluate.quotient import Eventual, Exact, OnQuotient, class_values
+from certify.evaluate.quotient import Eventual, Exact, class_values, classes_of, single_nodes
 from certify.families.family import Theta, admissible
 from certify.families.paper import PAPER, quotient_matrix
 from certify.generate.locality.prove import prove
@@ -50,25 +50,15 @@ _POINTS = (
 
 
 class NodeByNode(Exact):
-    """The semantics of Section 2 on lists of neighbours. It knows nothing of classes."""
+    """The semantics of Section 2 on lists of neighbours. It knows nothing of the family."""
 
     def __init__(self, feature: Sequence[int], edges: Sequence[Sequence[int]]) -> None:
-        super().__init__(len(feature), lambda index: feature)
+        super().__init__(single_nodes([(len(feature), edges, [feature])]))
         self.features = list(feature)
-        self.neighbours: list[list[int]] = [[] for _ in feature]
-        for v, w in edges:
-            self.neighbours[v].append(w)
-            self.neighbours[w].append(v)
-
-    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
-        rows = value.tolist()
-        return fmpq_mat([[sum(row[w] for w in near) for near in self.neighbours] for row in rows])
-
-    def total(self, value: fmpq_mat) -> fmpq_mat:
-        return self.constant([sum(row, fmpq(0)) for row in value.tolist()])
+        self.neighbours = [[w for _, w in row] for row in self.classes.neighbours]
 
     def at_nodes(self, text: str | Expression) -> list[fmpq]:
-        return self.value(parse(text) if isinstance(text, str) else text).entries()
+        return self.value(parse(text) if isinstance(text, str) else text)[0]
 
 
 @cache
@@ -150,9 +140,9 @@ def neighbour_counts() -> Instances:
 
 def lemma_5_1(quotient: Quotient = quotient_matrix) -> Instances:
     for (place, theta, n, classes, graph), text in product(_family(), (ESTAR, *_SAMPLES)):
-        algebra = OnQuotient(PAPER, admissible(theta, n))
-        algebra.neighbours = fmpq_mat(_counts(theta, n, quotient)).transpose()
-        values = dict(zip(PAPER.classes, algebra.value(parse(text)).entries(), strict=True))
+        rows = [[(d, y) for y, d in enumerate(row)] for row in _counts(theta, n, quotient)]
+        algebra = Exact(classes_of(PAPER, admissible(theta, n))._replace(neighbours=rows))
+        values = dict(zip(PAPER.classes, algebra.value(parse(text))[0], strict=True))
         for v, value in enumerate(graph.at_nodes(text)):
             yield f"{text} at node {v} of {place}", value, values[classes[v]]
 

@@ -13,7 +13,8 @@ from certify.bridge.read import fused, is_export, read_model
 from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
 from certify.datasets.sample import values_on
-from certify.evaluate.balls import classes_of, enclosures
+from certify.evaluate.balls import enclosures
+from certify.evaluate.quotient import classes_of
 from certify.families.family import Instance
 from certify.generate.refutation.findings import OnClass
 from certify.graphs.build import class_nodes, family_graph

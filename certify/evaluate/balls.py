@@ -1,27 +1,23 @@
 """Values with smooth activations or real constants: exact where they can be, and else Arb balls."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import add
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.algebra.reals import SMOOTH_FUNCTIONS, precision
 from certify.algebra.results import Enclosure, enclosure
-from certify.families.family import Family, Instance
+from certify.evaluate.quotient import Classes, OnClasses, Units, single_nodes
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Layer
 from certify.language.smooth import RealFactor, Smooth
-from certify.language.walk import Algebra
 from certify.support import limits
 from certify.support.errors import NoClaim
 
 Value = fmpq | arb
-Units = list[list[Value]]
-"""For each unit, a value on each class."""
 
 FIRST_PRECISION = 128
 _WIDE = 4
@@ -30,26 +26,11 @@ _WORK = 5_000_000
 """In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
 
 
-class Classes(NamedTuple):
-    """Sets of nodes, on each of which every step of an expression is constant."""
-
-    sizes: Sequence[fmpz | int]
-    neighbours: Sequence[Sequence[tuple[fmpz | int, int]]]
-    """For each class, how many neighbours a node has in which class."""
-    feature: Callable[[int], Sequence[int]]
-    graphs: Sequence[int]
-    """For each class, which of several graphs side by side it lies in."""
-
-
-def classes_of(family: Family, instance: Instance) -> Classes:
-    rows = [[(d, y) for y, d in enumerate(row) if d] for row in family.neighbours(instance)]
-    return Classes(family.sizes(instance), rows, family.feature, [0] * len(rows))
-
-
-class InBalls(Algebra[Units]):
+class InBalls(OnClasses[Value]):
     """`work` estimates the microseconds spent from sizes alone, so that it repeats exactly."""
 
     def __init__(self, expression: Expression) -> None:
+        super().__init__(single_nodes([]), fmpq(0))
         self.expression, self.work = expression, 0
         self._matrices: dict[Matrix, arb_mat] = {}
 
@@ -73,24 +54,15 @@ class InBalls(Algebra[Units]):
     def _count(self, operations: int) -> None:
         self.work += 2 + operations * (512 + self.bits + self.bits**2 // 4096) // 1024
 
-    def constant(self, units: Sequence[fmpq]) -> Units:
-        return [[c] * len(self.classes.sizes) for c in units]
-
-    def feature(self, index: int) -> Units:
-        return [list(map(fmpq, self.classes.feature(index)))]
-
-    def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
+    def linear(self, terms: Sequence[tuple[fmpq, Units[Value]]]) -> Units[Value]:
         self._count(len(terms) * len(terms[0][1]) * len(self.classes.sizes))
-        total, *rest = (v if c == 1 else [[x * c for x in unit] for unit in v] for c, v in terms)
-        for value in rest:
-            total = [list(map(add, *units)) for units in zip(total, value, strict=True)]
-        return total
+        return super().linear(terms)
 
-    def aggregate(self, value: Units) -> Units:
+    def aggregate(self, value: Units[Value]) -> Units[Value]:
         rows = self.classes.neighbours
         self._count(len(value) * sum(map(len, rows)))
         if len(value) < _WIDE or all(isinstance(x, fmpq) for unit in value for x in unit):
-            return [[_dot((d, unit[y]) for d, y in row) for row in rows] for unit in value]
+            return super().aggregate(value)
         # A layer's matrix is about to make balls of all these, so Arb may add whole columns.
         columns, zero = (
             [arb_mat([column]) for column in zip(*value, strict=True)],
@@ -101,18 +73,11 @@ class InBalls(Algebra[Units]):
         )
         return [list(unit) for unit in zip(*(column.entries() for column in sums), strict=True)]
 
-    def total(self, value: Units) -> Units:
-        sizes, graphs = self.classes.sizes, self.classes.graphs
-        self._count(len(value) * len(sizes))
-        totals = []
-        for unit in value:
-            sums: dict[int, Value] = dict.fromkeys(graphs, fmpq(0))
-            for graph, size, x in zip(graphs, sizes, unit, strict=True):
-                sums[graph] += x * size
-            totals.append([sums[graph] for graph in graphs])
-        return totals
+    def total(self, value: Units[Value]) -> Units[Value]:
+        self._count(len(value) * len(self.classes.sizes))
+        return super().total(value)
 
-    def argument(self, layer: Layer, x: Units) -> Units:
+    def argument(self, layer: Layer, x: Units[Value]) -> Units[Value]:
         """In the order of docs/format.md, so that what is exact here is exact for the kernel."""
         parts = [self.constant(layer.bias)]
         if layer.own:
@@ -123,11 +88,13 @@ class InBalls(Algebra[Units]):
             parts.append(self.multiply(layer.total, self.total(x)))
         return self.linear([(fmpq(1), part) for part in parts])
 
-    def activate(self, activation: Piecewise, value: Units) -> Units:
+    def activate(self, activation: Piecewise, value: Units[Value]) -> Units[Value]:
         self._count(len(value) * len(value[0]) * len(activation.pieces))
         return [[_piecewise(activation, x) for x in unit] for unit in value]
 
-    def activate_inexact(self, activation: Smooth | RealFactor, value: Units) -> Units:
+    def activate_inexact(
+        self, activation: Smooth | RealFactor, value: Units[Value]
+    ) -> Units[Value]:
         self._count((8 + self.bits // 16) * len(value) * len(value[0]))
         match activation:
             case Smooth(name, arguments):
@@ -140,10 +107,7 @@ class InBalls(Algebra[Units]):
             case _:
                 assert_never(activation)
 
-    def join(self, values: Sequence[Units]) -> Units:
-        return [unit for value in values for unit in value]
-
-    def multiply(self, matrix: Matrix, value: Units) -> Units:
+    def multiply(self, matrix: Matrix, value: Units[Value]) -> Units[Value]:
         units, columns = len(matrix.denominators), len(value[0])
         self._count(units * columns * (len(value) // 16 + 1))
         exact = [x for unit in value for x in unit if isinstance(x, fmpq)]
@@ -155,7 +119,7 @@ class InBalls(Algebra[Units]):
         rows = zip(product.tolist(), matrix.denominators, strict=True)
         return [[x / denominator for x in row] for row, denominator in rows]
 
-    def guard(self, value: Units) -> Units:
+    def guard(self, value: Units[Value]) -> Units[Value]:
         check_size(x for unit in value for x in unit if isinstance(x, fmpq))
         return value
 
@@ -165,13 +129,6 @@ def is_sharp(x: Value, digits: int) -> bool:
     if isinstance(x, fmpq) or x.rel_accuracy_bits() > 4 * digits:
         return True
     return x.rad() < fmpq(1, 2**4000)
-
-
-def _dot(terms: Iterable[tuple[fmpq | fmpz | int, Value]]) -> Value:
-    total: Value = fmpq(0)
-    for factor, x in terms:
-        total = total + x * factor
-    return total
 
 
 def _piecewise(activation: Piecewise, x: Value) -> Value:

@@ -9,8 +9,8 @@ import numpy as np
 from flint import fmpq, fmpz_mat
 
 from certify.algebra.matrix import Matrix
-from certify.evaluate.balls import Classes
 from certify.evaluate.limbs import joined
+from certify.evaluate.quotient import Classes
 from certify.evaluate.scaled import activate_scaled
 from certify.evaluate.tables import LimbValues, Table, Values, as_table, reduced
 from certify.evaluate.wide_layers import over_one_denominator, wide_layer

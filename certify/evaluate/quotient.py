@@ -1,77 +1,122 @@
-"""Exact values on the classes of a family (Lemma 5.1).
+"""Values on classes of nodes: those of a family (Lemma 5.1), or single nodes of small graphs.
 
-On one graph G_N(θ) they are numbers. At one θ they are polynomials in N, right from some N0 on.
+The rules are the same over any ring. On one graph the values are numbers. At one θ they are
+polynomials in N, right from some N0 on.
 """
 
-from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from operator import add
+from typing import Any, NamedTuple, TypeVar
 
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.family import Family, Instance, Theta, scale
+from certify.families.family import Family, Instance, R, Theta, scale
 from certify.language.activations import Piecewise, X
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 from certify.support import limits
 
-Units = list[list[fmpq_poly]]
-"""For each unit, one polynomial in N for each class."""
-_ZERO = fmpq_poly([])
+E = TypeVar("E", bound=fmpq | arb | fmpq_poly | fmpq_mpoly)
+Units = list[list[E]]
+"""For each unit, an entry for each class."""
+Listed = tuple[int, Iterable[Sequence[int]], Sequence[Sequence[int]]]
+"""A graph by its number of nodes, its edges, and a row for each feature."""
 
 
-class Exact(Algebra[fmpq_mat]):
-    """Rationals with a row for each unit and a column for each node, or class of nodes."""
+class Classes(NamedTuple):
+    """Sets of nodes, on each of which every step of an expression is constant.
 
-    def __init__(self, columns: int, feature: Callable[[int], Sequence[int]]) -> None:
-        """`feature(i)` has the value of Pᵢ in each column."""
-        self.columns, self._feature = columns, feature
+    Sizes and counts are integers, or polynomials for a whole family at once.
+    """
 
-    @abstractmethod
-    def aggregate(self, value: fmpq_mat) -> fmpq_mat: ...
+    sizes: Sequence[Any]
+    neighbours: Sequence[Sequence[tuple[Any, int]]]
+    """For each class, how many neighbours a node has in which class."""
+    feature: Callable[[int], Sequence[int]]
+    graphs: Sequence[int]
+    """For each class, which of several graphs side by side it lies in."""
 
-    def constant(self, units: Sequence[fmpq]) -> fmpq_mat:
-        return fmpq_mat([[c] * self.columns for c in units])
 
-    def feature(self, index: int) -> fmpq_mat:
-        return fmpq_mat([list(self._feature(index))])
+def classes_of(family: Family, scale: Sequence[R]) -> Classes:
+    rows = [[(d, y) for y, d in enumerate(row) if d] for row in family.neighbours(scale)]
+    return Classes(family.sizes(scale), rows, family.feature, [0] * len(rows))
 
-    def linear(self, terms: Sequence[tuple[fmpq, fmpq_mat]]) -> fmpq_mat:
-        (factor, first), *rest = terms
-        return sum((value * c for c, value in rest), first * factor)
 
-    def activate(self, activation: Piecewise, value: fmpq_mat) -> fmpq_mat:
-        return fmpq_mat(value.nrows(), value.ncols(), list(map(activation, value.entries())))
+def single_nodes(graphs: Sequence[Listed]) -> Classes:
+    """The graphs side by side, with each node as a class of its own."""
+    owners: list[int] = []
+    neighbours: list[list[tuple[int, int]]] = []
+    for number, (nodes, edges, _) in enumerate(graphs):
+        first = len(owners)
+        owners += [number] * nodes
+        neighbours += [[] for _ in range(nodes)]
+        for a, b in edges:
+            neighbours[first + a].append((1, first + b))
+            neighbours[first + b].append((1, first + a))
 
-    def join(self, values: Sequence[fmpq_mat]) -> fmpq_mat:
-        return values[0] if len(values) == 1 else fmpq_mat([r for v in values for r in v.tolist()])
+    def feature(index: int) -> list[int]:
+        return [x for _, _, features in graphs for x in features[index - 1]]
 
-    def multiply(self, matrix: Matrix, value: fmpq_mat) -> fmpq_mat:
-        return fmpq_mat(matrix.times(value))
+    return Classes([1] * len(owners), neighbours, feature, owners)
 
-    def guard(self, value: fmpq_mat) -> fmpq_mat:
-        check_size(value.entries())
+
+class OnClasses(Algebra[Units[E]]):
+    """The rules that need no more than a ring, which is given by its zero."""
+
+    def __init__(self, classes: Classes, zero: E) -> None:
+        self.classes = classes
+        self._zero: Any = zero
+
+    def constant(self, units: Sequence[fmpq]) -> Units[E]:
+        return [[self._zero + c] * len(self.classes.sizes) for c in units]
+
+    def feature(self, index: int) -> Units[E]:
+        return [[self._zero + x for x in self.classes.feature(index)]]
+
+    def linear(self, terms: Sequence[tuple[fmpq, Units[Any]]]) -> Units[E]:
+        total, *rest = (v if c == 1 else [[x * c for x in unit] for unit in v] for c, v in terms)
+        for value in rest:
+            total = [list(map(add, *units)) for units in zip(total, value, strict=True)]
+        return total
+
+    def aggregate(self, value: Units[E]) -> Units[E]:
+        rows, zero = self.classes.neighbours, self._zero
+        return [[sum([unit[y] * d for d, y in row], zero) for row in rows] for unit in value]
+
+    def total(self, value: Units[E]) -> Units[E]:
+        sizes, graphs = self.classes.sizes, self.classes.graphs
+        totals = []
+        for unit in value:
+            sums = dict.fromkeys(graphs, self._zero)
+            for graph, size, x in zip(graphs, sizes, unit, strict=True):
+                sums[graph] += x * size
+            totals.append([sums[graph] for graph in graphs])
+        return totals
+
+    def join(self, values: Sequence[Units[E]]) -> Units[E]:
+        return [unit for value in values for unit in value]
+
+
+class Exact(OnClasses[fmpq]):
+    def __init__(self, classes: Classes) -> None:
+        super().__init__(classes, fmpq(0))
+
+    def activate(self, activation: Piecewise, value: Units[fmpq]) -> Units[fmpq]:
+        return [list(map(activation, unit)) for unit in value]
+
+    def multiply(self, matrix: Matrix, value: Units[fmpq]) -> Units[fmpq]:
+        return matrix.times(fmpq_mat(value))
+
+    def guard(self, value: Units[fmpq]) -> Units[fmpq]:
+        check_size(x for unit in value for x in unit)
         return value
-
-
-class OnQuotient(Exact):
-    def __init__(self, family: Family, instance: Instance) -> None:
-        super().__init__(len(family.classes), family.feature)
-        # A unit's values are a row, so both sums act by the transposes of their matrices.
-        self.neighbours = fmpq_mat(family.neighbours(instance)).transpose()
-        self.everyone = fmpq_mat([family.sizes(instance)] * len(family.classes)).transpose()
-
-    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
-        return value * self.neighbours
-
-    def total(self, value: fmpq_mat) -> fmpq_mat:
-        return value * self.everyone
 
 
 def class_values(expression: Expression, family: Family, instance: Instance) -> list[fmpq]:
     """The value on each of the family's classes."""
-    return OnQuotient(family, instance).value(expression).entries()
+    return Exact(classes_of(family, instance)).value(expression)[0]
 
 
 def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
@@ -97,39 +142,17 @@ def past_roots(poly: fmpq_poly, start: fmpz) -> fmpz:
     return high
 
 
-def _dot(counts: list[fmpq_poly], unit: list[fmpq_poly]) -> fmpq_poly:
-    return sum(map(fmpq_poly.__mul__, counts, unit), _ZERO)
-
-
-class Eventual(Algebra[Units]):
+class Eventual(OnClasses[fmpq_poly]):
     """Lemma 8.1 at a single θ.
 
     After a walk, every value found is right for all admissible N ≥ `threshold`.
     """
 
     def __init__(self, family: Family, theta: Theta) -> None:
-        self.family, self.classes = family, range(len(family.classes))
-        self.neighbours = family.neighbours(scale(X, *theta))
-        self.sizes = family.sizes(scale(X, *theta))
+        super().__init__(classes_of(family, scale(X, *theta)), fmpq_poly([]))
         self.threshold = fmpz(1)
 
-    def constant(self, units: Sequence[fmpq]) -> Units:
-        return [[fmpq_poly([c])] * len(self.classes) for c in units]
-
-    def feature(self, index: int) -> Units:
-        return [[fmpq_poly([p]) for p in self.family.feature(index)]]
-
-    def linear(self, terms: Sequence[tuple[fmpq, Units]]) -> Units:
-        units = range(len(terms[0][1]))
-        return [[sum((v[i][x] * c for c, v in terms), _ZERO) for x in self.classes] for i in units]
-
-    def aggregate(self, value: Units) -> Units:
-        return [[_dot(row, unit) for row in self.neighbours] for unit in value]
-
-    def total(self, value: Units) -> Units:
-        return [[_dot(self.sizes, unit)] * len(self.classes) for unit in value]
-
-    def activate(self, activation: Piecewise, value: Units) -> Units:
+    def activate(self, activation: Piecewise, value: Units[fmpq_poly]) -> Units[fmpq_poly]:
         return [[self._saturate(activation, q) for q in unit] for unit in value]
 
     def _saturate(self, activation: Piecewise, q: fmpq_poly) -> fmpq_poly:
@@ -141,18 +164,15 @@ class Eventual(Algebra[Units]):
             self.threshold = past_roots(q - outermost, self.threshold)
         return activation.tail(sign)(q)
 
-    def join(self, values: Sequence[Units]) -> Units:
-        return [unit for value in values for unit in value]
-
-    def multiply(self, matrix: Matrix, value: Units) -> Units:
+    def multiply(self, matrix: Matrix, value: Units[fmpq_poly]) -> Units[fmpq_poly]:
         size = max(1, *(len(q) for unit in value for q in unit))
         columns = fmpq_mat([[q[k] for q in unit for k in range(size)] for unit in value])
         return [
-            [fmpq_poly(row[x * size : (x + 1) * size]) for x in self.classes]
+            [fmpq_poly(row[start : start + size]) for start in range(0, len(row), size)]
             for row in matrix.times(columns)
         ]
 
-    def guard(self, value: Units) -> Units:
+    def guard(self, value: Units[fmpq_poly]) -> Units[fmpq_poly]:
         for unit in value:
             for q in unit:
                 limits.within(q.degree(), limits.DEGREE, "for the degree in N")

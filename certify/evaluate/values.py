@@ -8,8 +8,8 @@ from flint import fmpq
 
 from certify.algebra.numbers import Number
 from certify.algebra.results import Enclosure, fraction
-from certify.evaluate.balls import classes_of, enclosures
-from certify.evaluate.quotient import class_values
+from certify.evaluate.balls import enclosures
+from certify.evaluate.quotient import class_values, classes_of
 from certify.families.family import Family, ThetaLike
 from certify.families.paper import PAPER
 from certify.inputs import Source, as_expression

@@ -13,7 +13,8 @@ from certify.algebra.numbers import abridged
 from certify.algebra.results import Enclosure
 from certify.datasets.read import Example, read_split
 from certify.datasets.sample import values_on
-from certify.evaluate.balls import classes_of, enclosures
+from certify.evaluate.balls import enclosures
+from certify.evaluate.quotient import classes_of
 from certify.families.family import Family, Instance
 from certify.graphs.simple import Integers, feature_name
 from certify.language.expression import Expression

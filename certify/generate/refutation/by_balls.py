@@ -4,13 +4,13 @@ Where a ball holds 0, or is too wide to state, there is no finding.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 from flint import arb, fmpq, fmpz
 
 from certify.algebra.reals import precision, sign
 from certify.algebra.results import outward
-from certify.evaluate.balls import Classes, InBalls, Value, classes_of, is_sharp
+from certify.evaluate.balls import InBalls, Value, is_sharp
+from certify.evaluate.quotient import Classes, classes_of, single_nodes
 from certify.families.family import Family, Instance
 from certify.generate.refutation.findings import Enclosed, Finding, OnClass, SmallGraph
 from certify.generate.refutation.search import Search, Values
@@ -102,20 +102,5 @@ class SmallBallSearch(SmallSearch):
         self.algebra = InBalls(expression)
 
     def _values(self, graphs: list[SmallGraph]) -> list[Enclosed | None]:
-        classes = _side_by_side(graphs)
+        classes = single_nodes(graphs)
         return _decide(self.algebra, classes, range(len(classes.sizes)))
-
-
-def _side_by_side(graphs: Sequence[SmallGraph]) -> Classes:
-    """Each node is a class of its own."""
-    owners = [number for number, graph in enumerate(graphs) for _ in range(graph.nodes)]
-    neighbours: list[list[tuple[int, int]]] = [[] for _ in owners]
-    for first, graph in zip(accumulate((g.nodes for g in graphs), initial=0), graphs, strict=False):
-        for a, b in graph.edges:
-            neighbours[first + a].append((1, first + b))
-            neighbours[first + b].append((1, first + a))
-
-    def feature(index: int) -> list[int]:
-        return [x for graph in graphs for x in graph.features[index - 1]]
-
-    return Classes([1] * len(owners), neighbours, feature, owners)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, count, islice, product
 from random import Random
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
-from certify.evaluate.quotient import Exact
+from certify.evaluate.quotient import Exact, single_nodes
 from certify.generate.refutation.findings import (
     AtNode,
     Enclosed,
@@ -25,28 +25,6 @@ MOST_NODES = 24
 _BATCH_NODES = 96
 _MOST_COLOURINGS = 64
 """Of one graph that has at most three nodes."""
-
-
-class _SideBySide(Exact):
-    """A column for each node of each graph. A total stays within its own graph."""
-
-    def __init__(self, graphs: Sequence[SmallGraph]) -> None:
-        size = sum(graph.nodes for graph in graphs)
-        super().__init__(size, lambda index: [x for g in graphs for x in g.features[index - 1]])
-        self.adjacent, self.together = fmpq_mat(size, size), fmpq_mat(size, size)
-        first = 0
-        for graph in graphs:
-            for a, b in graph.edges:
-                self.adjacent[first + a, first + b] = self.adjacent[first + b, first + a] = 1
-            for a, b in product(range(first, first + graph.nodes), repeat=2):
-                self.together[a, b] = 1
-            first += graph.nodes
-
-    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
-        return value * self.adjacent
-
-    def total(self, value: fmpq_mat) -> fmpq_mat:
-        return value * self.together
 
 
 class SmallSearch:
@@ -76,7 +54,7 @@ class SmallSearch:
         return NotFound(f"{on_family}\n  {small}", f"{on_family.searched}; {small}")
 
     def _values(self, graphs: list[SmallGraph]) -> Sequence[fmpq | Enclosed | None]:
-        return _SideBySide(graphs).value(self.expression).entries()
+        return Exact(single_nodes(graphs)).value(self.expression)[0]
 
     def _shrunk(self, found: Finding) -> Finding:
         """Take away nodes for as long as some node is misclassified."""
@@ -92,7 +70,7 @@ class SmallSearch:
         if not graphs:
             return None
         try:
-            targets = _SideBySide(graphs).value(self.target).entries()
+            targets = Exact(single_nodes(graphs)).value(self.target)[0]
             values = self._values(graphs)
         except InputError:  # A value is past the limit on digits.
             return None

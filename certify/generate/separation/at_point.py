@@ -4,28 +4,24 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from flint import fmpq
-
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import ALPHA, RING, U1, U2, N, Poly, leading, value_at
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly, leading, value_at
+from certify.evaluate.quotient import OnClasses, Units, classes_of
 from certify.families.family import Family, Theta, scale
 from certify.families.paper import PAPER, plain_sign
 from certify.generate.entries import (
     Entries,
     at_constant,
     check_room_to_aggregate,
-    combination,
     in_tail,
     matrix_product,
 )
 from certify.language.activations import Piecewise
 from certify.language.expression import Activate, Aggregate, Expression, Layer, Step, cited, width
-from certify.language.walk import Algebra
 from certify.support import limits
 
-Vector = list[Entries]
-"""For each class of the family, one polynomial for each unit."""
+Vector = Units[Poly]
 
 
 class OnCell(NamedTuple):
@@ -38,42 +34,23 @@ class OnCell(NamedTuple):
     """The leading coefficients that are not plain, and that of `value`."""
 
 
-class _InductionAtPoint(Algebra[Vector]):
+class _InductionAtPoint(OnClasses[Poly]):
     """Takes each tail by the sign at θ. On a wall it takes the upper one; the caller sees that."""
 
     def __init__(self, family: Family, theta: Theta) -> None:
+        super().__init__(classes_of(family, scale(N, U1, U2, ALPHA)), ZERO)
         self.family, self.theta = family, theta
-        self._neighbours = family.neighbours(scale(N, U1, U2, ALPHA))
-        self._sizes = family.sizes(scale(N, U1, U2, ALPHA))
         self.consulted: dict[str, tuple[Poly, bool]] = {}
         """By their text: the polynomials whose sign was taken at θ, and whether it is positive."""
         self.work = 0
         self._bits_held = 0
 
-    def constant(self, units: Sequence[fmpq]) -> Vector:
-        return [list(map(RING.constant, units)) for _ in self.family.classes]
-
-    def feature(self, index: int) -> Vector:
-        return [[RING.constant(value)] for value in self.family.feature(index)]
-
-    def linear(self, terms: Sequence[tuple[fmpq, Vector]]) -> Vector:
-        factors, vectors = zip(*terms, strict=True)
-        return [combination(factors, values) for values in zip(*vectors, strict=True)]
-
-    def aggregate(self, value: Vector) -> Vector:
-        return [combination(row, value) for row in self._neighbours]
-
-    def total(self, value: Vector) -> Vector:
-        return [combination(self._sizes, value)] * len(value)
-
     def activate(self, activation: Piecewise, value: Vector) -> Vector:
-        return [[self._activated(activation, q) for q in units] for units in value]
-
-    def join(self, values: Sequence[Vector]) -> Vector:
-        return [list(chain(*units)) for units in zip(*values, strict=True)]
+        return [[self._activated(activation, q) for q in unit] for unit in value]
 
     def multiply(self, matrix: Matrix, value: Vector) -> Vector:
-        return [matrix_product(matrix, 1, units) for units in value]
+        columns = (matrix_product(matrix, 1, list(column)) for column in zip(*value, strict=True))
+        return list(map(list, zip(*columns, strict=True)))
 
     def _activated(self, activation: Piecewise, q: Poly) -> Poly:
         if q.is_constant():
@@ -130,7 +107,7 @@ class CellFinder:
 
     def _walk(self, theta: Theta) -> OnCell:
         induction = _InductionAtPoint(self.family, theta)
-        (value,) = induction.value(self.expression)[self.family.judged]
+        value = induction.value(self.expression)[0][self.family.judged]
         accepts = bool(value) and induction.is_positive(leading(value))
         node = 0
         for top, positive in induction.consulted.values():

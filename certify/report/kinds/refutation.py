@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpz
 
 from certify.checking.claims import (
     AnyWitness,
@@ -16,7 +16,7 @@ from certify.checking.claims import (
     RefutationClaim,
     Witness,
 )
-from certify.evaluate.quotient import Exact, class_values
+from certify.evaluate.quotient import Exact, class_values, single_nodes
 from certify.families.family import admissible
 from certify.families.paper import estar
 from certify.language.expression import Expression, One
@@ -323,20 +323,6 @@ def _sizes(place: OnClass) -> list[fmpz]:
     return [*(k * period for k in sorted(below)), n, *(k * n for k in _ABOVE)]
 
 
-class _AtNodes(Exact):
-    def __init__(self, graph: ListedGraph) -> None:
-        super().__init__(graph.nodes, lambda index: graph.features[index - 1])
-        self.adjacency = fmpq_mat(graph.nodes, graph.nodes)
-        for a, b in graph.edges:
-            self.adjacency[a, b] = self.adjacency[b, a] = 1
-
-    def aggregate(self, value: fmpq_mat) -> fmpq_mat:
-        return value * self.adjacency
-
-    def total(self, value: fmpq_mat) -> fmpq_mat:
-        return value * fmpq_mat([[1] * self.columns] * self.columns)
-
-
 def _table(
     graph: ListedGraph, query: Expression, definitions: Definitions, name: Formula
 ) -> Table | None:
@@ -344,10 +330,11 @@ def _table(
     if graph.nodes > _TABLED_NODES or len(query.steps) > _TABLED_STEPS:
         return None
     rows: list[list[Sentence]] = [["node", *map(str, range(graph.nodes))]]
-    for step, value in enumerate(_AtNodes(graph).walk(query)):
+    nodes = single_nodes([(graph.nodes, graph.edges, graph.features)])
+    for step, value in enumerate(Exact(nodes).walk(query)):
         label = name if step == definitions.last else definitions.whole(step)
-        if value.nrows() > 1 or isinstance(query.steps[step], One) or len(plain(label)) > _LABEL:
+        if len(value) > 1 or isinstance(query.steps[step], One) or len(plain(label)) > _LABEL:
             continue
-        rows.append([label, *(number(x, SUMMARY) for x in value.entries())])
+        rows.append([label, *(number(x, SUMMARY) for x in value[0])])
     widths = [max(len(plain(x)) for x in column) for column in zip(*rows, strict=True)]
     return Table(rows, words=0) if len(rows) > 1 and sum(widths[1:]) <= _NUMBERS else None
