@@ -84,14 +84,14 @@ def as_lines(expression: Expression) -> list[str]:
         expression = Unfolding().copy(expression)
     names, lines = _Names(), []
     chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
-    calls: dict[Activation, str] = {}
+    calls: dict[str, str] = {}
     for activation in expression.activations:
         if isinstance(activation, Piecewise) and not _is_built_in(activation):
             name = activation.name if names.claim(activation.name) else names.fresh("f")
             lines.append(f"{name}(x) = {_clauses(activation)}")
-            calls[activation] = f"{name}({{}})"
+            calls[activation.key] = f"{name}({{}})"
         else:
-            calls[activation] = _call(activation)
+            calls[activation.key] = _call(activation)
 
     uses = Counter(index for step in expression.steps for index in cited(step))
     texts: list[str] = []
@@ -125,7 +125,7 @@ def _call(activation: Activation) -> str:
 
 
 def _formula(
-    step: Step, texts: Sequence[str], factors: Sequence[str], calls: dict[Activation, str]
+    step: Step, texts: Sequence[str], factors: Sequence[str], calls: dict[str, str]
 ) -> str:
     match step:
         case One():
@@ -139,7 +139,7 @@ def _formula(
         case Total(arg):
             return f"total({texts[arg]})"
         case Activate(activation, arg):
-            return calls[activation].format(texts[arg])
+            return calls[activation.key].format(texts[arg])
         case Layer():
             raise TypeError("a layer must be unfolded first")
         case _:
