@@ -38,6 +38,19 @@ def value_at(p: Poly, theta: Sequence[fmpq]) -> fmpq:
     return p(_NOUGHT, *theta)
 
 
+def univariate(p: Poly) -> fmpq_poly:
+    """A polynomial that mentions one variable at most, in that variable."""
+    result = fmpq_poly([])
+    for monomial, c in p.terms():
+        result[int(sum(monomial))] = c
+    return result
+
+
+def along(p: Poly, rest: Sequence[fmpq]) -> fmpq_poly:
+    """With the last coordinates of θ fixed at `rest`, p as a polynomial in the one before them."""
+    return univariate(p.subs(dict(enumerate(rest, RING.nvars() - len(rest)))))
+
+
 def is_cylindrical(p: Poly) -> bool:
     _, u1, u2, _ = p.degrees()
     return u1 < 1 or u2 < 1

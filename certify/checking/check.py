@@ -81,8 +81,7 @@ def _judge(
         return refusal(kernel.Malformed("file", str(error)), file), None
     files = result = None
     if means.smt2 is not None:
-        from certify.checking.sign_claims import every_claim
-        from certify.checking.smt import ClaimFiles
+        from certify.checking.sign_claims import ClaimFiles, every_claim
 
         files = ClaimFiles(means.smt2, file, data)
     try:

@@ -1,17 +1,29 @@
-"""The signs that a verdict rests on, restated as questions for a solver. They decide nothing."""
+"""The signs that a verdict rests on, restated as questions for a solver. They decide nothing.
 
+They are put as SMT-LIB text, to z3 or in the files of `check --smt2`.
+"""
+
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from hashlib import sha256
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from certify.kernel.core.budget import allowance, budget, spend
 from certify.kernel.core.family import PAPER, PARAMETERS, RING, U_HIGH, U_LOW, Family, Poly
+from certify.support.errors import InputError
+from certify.support.outputs import atomic, make_folder
 
 if TYPE_CHECKING:
     from certify.kernel.locality.verify import Locality
     from certify.kernel.separation import BothSides
     from certify.kernel.verdict import AnyProof
+
+MOST_FILES = 1_000
 
 Conditions = Sequence[Sequence[tuple[Poly | fmpq_poly, bool]]]
 """A conjunction of disjunctions of (p, strict), for p > 0 or p ≥ 0. A fmpq_poly is in α."""
@@ -80,3 +92,90 @@ def _of_lemmas(proof: "Locality") -> Iterator[SignClaim]:
 def _positive_in_box(p: Poly, box: "BothSides") -> SignClaim:
     inside = [(RING.gen(v) - box.low[v]) * (box.high[v] - RING.gen(v)) for v in PARAMETERS]
     return SignClaim([[(condition, False)] for condition in (*inside, -p)], [], box.family)
+
+
+def smt2(alternatives: Sequence[Conditions], family: Family) -> str:
+    """Declarations and assertions for a θ in Θ that meets one of several sets of conditions."""
+    spend(sum(map(length, alternatives)) // 4)
+    lines = []
+    for name, (low, high) in zip(RING.names()[1:], family.ranges, strict=True):
+        lines.append(f"(declare-const {name} Real)")
+        upper = "" if high is None else f" {_number(high)}"
+        lines.append(f"(assert (< {_number(low)} {name}{upper}))")
+    stated = list(map(_clauses, alternatives))
+    if len(stated) > 1:
+        stated = [["(or\n " + "\n ".join(_apply("and", clauses) for clauses in stated) + ")"]]
+    return "\n".join([*lines, *(f"(assert {clause})" for clause in stated[0])])
+
+
+def _clauses(conditions: Conditions) -> list[str]:
+    clauses = (_apply("or", [_inequality(*atom) for atom in clause]) for clause in conditions)
+    return list(dict.fromkeys(clauses))
+
+
+def degree(conditions: Conditions) -> int:
+    atoms = (p for clause in conditions for p, _ in clause)
+    return int(max(p.total_degree() if isinstance(p, Poly) else p.degree() for p in atoms))
+
+
+def length(conditions: Conditions) -> int:
+    """SMT-LIB has no powers, so a term is as long as its degree."""
+    return sum(len(p) for clause in conditions for p, _ in clause) * degree(conditions)
+
+
+def _number(c: fmpq) -> str:
+    numerator, bar, denominator = str(c).partition("/")
+    size = numerator.removeprefix("-")
+    text = f"(/ {size}.0 {denominator}.0)" if bar else f"{size}.0"
+    return text if size == numerator else f"(- {text})"
+
+
+def _apply(operator: str, operands: list[str]) -> str:
+    return f"({operator} {' '.join(operands)})" if len(operands) > 1 else operands[0]
+
+
+@lru_cache(1024)
+def _factors(monomial: tuple[int, ...]) -> list[str]:
+    return [name for name, k in zip(RING.names(), monomial, strict=True) for _ in range(k)]
+
+
+def _inequality(p: Poly | fmpq_poly, strict: bool) -> str:
+    terms = p.terms() if isinstance(p, Poly) else [((0, 0, 0, k), p[k]) for k in range(len(p))]
+    products = [_apply("*", [_number(c), *_factors(monomial)]) for monomial, c in terms]
+    return f"({'>' if strict else '>='} {_apply('+', products or ['0.0'])} 0.0)"
+
+
+class ClaimFiles:
+    """Writes one certificate's sign claims. The names hold its hash, so no two share one."""
+
+    def __init__(self, folder: str, file: str | None, data: bytes) -> None:
+        stem = "certificate" if file in (None, "-") else Path(str(file)).stem[:50]
+        self.count = self.claims = 0
+        self.prefix = os.path.join(folder, f"{stem}-{sha256(data).hexdigest()[:12]}")
+        self._allowance = allowance(len(data))
+        make_folder(folder)
+
+    def write(self, every: Iterable[SignClaim]) -> None:
+        """One to a file, or as few to a file as keeps the number of files within its limit."""
+        with budget(self._allowance):
+            claims = list(every)
+            size = -(-len(claims) // MOST_FILES) or 1
+            for start in range(0, len(claims), size):
+                self._write(claims[start : start + size])
+        self.claims = len(claims)
+
+    def _write(self, claims: list[SignClaim]) -> None:
+        self.count += 1
+        question = smt2([claim.conditions for claim in claims], claims[0].family)
+        what = "The sign claim holds" if len(claims) == 1 else "These sign claims all hold"
+        path = Path(f"{self.prefix}-{self.count:05}.smt2")
+        text = (
+            f"; {what} exactly if this is unsatisfiable.\n"
+            "(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n"
+            f"{question}\n(check-sat)\n(exit)\n"
+        ).encode()
+        if not os.path.lexists(path):
+            with atomic(path) as file:
+                file.write(text)
+        elif not (path.is_file() and os.access(path, os.R_OK) and path.read_bytes() == text):
+            raise InputError(f"{path} exists and holds something else; choose another folder")

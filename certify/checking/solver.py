@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from certify.checking.sign_claims import (
     Conditions,
     SignClaim,
+    degree,
     lemma_claims,
+    length,
     plain_claim,
     plain_signs,
+    smt2,
 )
-from certify.checking.smt import degree, length, smt2
 from certify.checking.verdict import Mode, Settled
 from certify.kernel.core.budget import allowance, budget
 from certify.kernel.core.errors import KernelError, Undecided

@@ -3,12 +3,18 @@
 An array has the shape (rows, limbs, columns), with the least significant limb first. It is
 *carried* if each limb is in [0, 2²²), except that the last is in [−2²¹, 2²¹) and has the sign.
 Arithmetic on n limbs is modulo 2²²ⁿ, so the caller must give the result enough of them.
+
+One step's values on a graph are integers over one denominator: in limbs, or as Python's own.
 """
 
-from typing import Any
+from math import gcd
+from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
+
+from certify.algebra.numbers import check_size
 
 Limbs = NDArray[np.int64]
 
@@ -88,3 +94,43 @@ def on_lines(x: Limbs, which: NDArray[Any], slopes: Limbs, offsets: Limbs) -> Li
             kept = x[:, : count - k]
             result[:, k : k + kept.shape[1]] += kept * limb[which][:, None]
     return carry(result)
+
+
+Table = NDArray[np.object_]
+"""Python integers, which cannot overflow."""
+
+
+class Values(NamedTuple):
+    """A row for each unit and a column for each colour."""
+
+    numerators: Table
+    denominator: int
+    round: int
+    bits: int
+    """The length of the longest numerator."""
+
+
+class LimbValues(NamedTuple):
+    """A wide layer's values, in the shape (colours, limbs, units)."""
+
+    numerators: Limbs
+    denominator: int
+    round: int
+    bits: int
+    """A bound on the length of the numerators."""
+
+
+def reduced(numerators: Table, denominator: int, round: int) -> Values:
+    entries = numerators.ravel().tolist()
+    common = gcd(denominator, *entries)
+    if common > 1:
+        numerators, denominator = numerators // common, denominator // common
+    largest = max(max(entries), -min(entries)) // common
+    check_size([fmpq(largest), fmpq(denominator)])
+    return Values(numerators, denominator, round, largest.bit_length())
+
+
+def as_table(values: Values | LimbValues) -> Values:
+    if isinstance(values, Values):
+        return values
+    return reduced(joined(values.numerators).T, values.denominator, values.round)

@@ -9,10 +9,9 @@ import numpy as np
 from flint import fmpq, fmpz_mat
 
 from certify.algebra.matrix import Matrix
-from certify.evaluate.limbs import joined
+from certify.evaluate.instances import activate_scaled
+from certify.evaluate.limbs import LimbValues, Table, Values, as_table, joined, reduced
 from certify.evaluate.quotient import Classes
-from certify.evaluate.scaled import activate_scaled
-from certify.evaluate.tables import LimbValues, Table, Values, as_table, reduced
 from certify.evaluate.wide_layers import over_one_denominator, wide_layer
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.read import read_graph

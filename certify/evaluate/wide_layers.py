@@ -15,9 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from certify.algebra.matrix import Matrix
 from certify.evaluate import limbs
-from certify.evaluate.limbs import Limbs, limbs_for
-from certify.evaluate.scaled import place_starts, rule_at
-from certify.evaluate.tables import LimbValues, Table, Values
+from certify.evaluate.instances import place_starts, rule_at
+from certify.evaluate.limbs import Limbs, LimbValues, Table, Values, limbs_for
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Integers
 from certify.language.activations import Piecewise

@@ -9,7 +9,7 @@ import pytest
 
 import certify
 from certify.evaluate import limbs, on_graph, wide_layers
-from certify.evaluate.tables import LimbValues, as_table
+from certify.evaluate.limbs import LimbValues, as_table
 from certify.graphs.read import read_graph
 
 ACTIVATIONS = ["trrelu", "relu", "id", "bool", "sgn", "abs", "hardsigmoid", "relu6", "hardtanh"]

@@ -56,7 +56,7 @@ def test_nine_in_ten_random_sums_are_decided():
 
 @pytest.mark.parametrize("seed", range(30))
 def test_no_query_gets_both_verdicts(seed, monkeypatch):
-    monkeypatch.setattr("certify.generate.separation.hub_search.WORK", 100_000)
+    monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)
     query = random_query(seed)
     if decided(query).verdict == "expressible":
         with pytest.raises(certify.NoClaim):
@@ -67,7 +67,7 @@ def test_no_query_gets_both_verdicts(seed, monkeypatch):
 def test_no_eventually_constant_query_is_separated_though_it_is_written_with_relu(
     seed, monkeypatch
 ):
-    monkeypatch.setattr("certify.generate.separation.hub_search.WORK", 100_000)
+    monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)
     saturating = ["trrelu({})", "hardtanh({})", "relu6({})"]
     in_relu = certify.translate(random_query(seed, saturating))
     assert not in_relu.eventually_constant

@@ -9,9 +9,8 @@ from certify.algebra.polynomials import ALPHA, RING, U1, U2, ZERO, N
 from certify.families.paper import quotient_matrix
 from certify.generate.locality import wide
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.induction import Derivation, Induction
+from certify.generate.locality.induction import Derivation, Induction, Signs
 from certify.generate.locality.powers import aggregate_many_times
-from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import everywhere
 from certify.inputs import as_expression
 from tests.networks import (

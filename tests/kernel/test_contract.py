@@ -43,7 +43,7 @@ LOADS = {
 }
 """For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
 AROUND = files("checking/", "check expected verdict")
-FOR_Z3 = files("checking/", "sign_claims smt solver")
+FOR_Z3 = files("checking/", "sign_claims solver")
 FOR_A_MODEL = {"checking/rival.py"}
 READING_PATH = [
     "core/family.py",

@@ -3,18 +3,15 @@
 The induction, in reading order:
 
     prove           the command, and why there may be no certificate
-    induction       the cases of Lemma 8.1, and the walk through the steps
+    induction       the cases of Lemma 8.1, the signs they consult, and the walk through the steps
     vectors         class-vectors that differ from cell to cell, and Definition 6.2
-    signs           the signs that the activation case consults, and what joins 𝒫
-    writer          the certificate's body
+    writer          the certificate's body, with a rational point in each cell
 
 The cells:
 
     cells           the tree that the walls split
-    walls           the polynomials, their mirror images, and the bounds that they put on u
-    elimination     sign lemmas for separated walls, by removing u
+    walls           the polynomials, and sign lemmas for the separated ones, by removing u
     unseparated     sign lemmas for the others, by their roots or by a search over boxes
-    points          a rational point in each cell
 
 Shortcuts, each tested equal to the induction:
 

@@ -6,9 +6,8 @@ from itertools import permutations
 
 from certify.algebra.polynomials import Poly, is_cylindrical
 from certify.algebra.roots import Intervals, meet
-from certify.generate.locality.elimination import Elimination
 from certify.generate.locality.unseparated import OneVariable, Subdivision
-from certify.generate.locality.walls import Lemma, Walls
+from certify.generate.locality.walls import Elimination, Lemma, Walls
 from certify.support import limits
 
 

@@ -1,22 +1,37 @@
-"""Lemma 8.1: its cases, which give a step's vector on each cell, and the walk through the steps."""
+"""Lemma 8.1: its cases, which give a step's vector on each cell, and the walk through the steps.
 
-from collections.abc import Sequence
+The activation case consults signs. They say which polynomials join 𝒫, and which cells they split.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
 
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import ALPHA, RING, U1, U2, N, Poly
-from certify.families.paper import PAPER
+from certify.algebra.polynomials import (
+    ALPHA,
+    RING,
+    U1,
+    U2,
+    N,
+    Poly,
+    coefficients,
+    is_cylindrical,
+    leading,
+)
+from certify.families.paper import PAPER, plain_sign
 from certify.generate.entries import Entries, at_constant, combination, in_tail, matrix_product
-from certify.generate.locality.cells import Cells
+from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.powers import aggregate_many_times
-from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import (
     CLASSES_IN_PART,
     Cases,
+    Labels,
     Vector,
     Violation,
     Written,
@@ -31,6 +46,8 @@ from certify.language.expression import Aggregate, Expression, activation_of, ci
 from certify.language.walk import STRETCH, Algebra
 from certify.support import limits
 
+S = TypeVar("S")
+T = TypeVar("T")
 _CLASS_SIZE = 2 * N
 _T, _A1, _A2 = 2 * N * ALPHA, N * U1, N * U2
 
@@ -38,7 +55,7 @@ _T, _A1, _A2 = 2 * N * ALPHA, N * U1, N * U2
 class Induction(Algebra[Vector]):
     """`Algebra.step` picks the case. A layer is these cases in turn, on each of its units."""
 
-    def __init__(self, signs: Signs) -> None:
+    def __init__(self, signs: "Signs") -> None:
         self.signs = signs
 
     def constant(self, units: Sequence[fmpq]) -> Vector:
@@ -126,6 +143,98 @@ def _hub_plus_pair_sums(weight: Poly | int, value: Vector) -> Cases[Entries]:
         across(pair_sums, first),
         across(pair_sums, second),
     )
+
+
+class Question(NamedTuple, Generic[S]):
+    """The signs that are due in one case of a subject."""
+
+    subject: S
+    signs: list[int]
+    """Those that are plain. The others stand as 0."""
+    consulted: list[tuple[int, int]]
+    """For each of the others, its place and the wall's sign that makes it positive."""
+
+
+class Signs:
+    """Finds the signs for one step. Only leading coefficients that are not plain join 𝒫."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        self.added: dict[str, Poly] = {}
+        """The step's members of 𝒫 and its auxiliary polynomials, by their text."""
+
+    def across(self, rule: Callable[[Entries, Sequence[int]], Entries], value: Vector) -> Vector:
+        """On each cell, the rule at the entries and the signs of their leading coefficients.
+
+        A constant entry has the sign 0.
+        """
+        return [self.answered(rule, across(self._question, part)) for part in value]
+
+    def _question(self, entries: Entries) -> Question[Entries]:
+        signs, consulted = [0] * len(entries), []
+        for place, q in enumerate(entries):
+            if not q.is_constant():
+                top = leading(q)
+                signs[place] = plain_sign(top)
+                if not signs[place]:
+                    consulted.append((place, self.consult(top)))
+        return Question(entries, signs, consulted)
+
+    def consult(self, top: Poly) -> int:
+        """The sign that says top > 0. Its wall is added."""
+        sign = self.cells.walls.sign_for(top)
+        wall = self.cells.walls.oriented[abs(sign)]
+        self.added[str(wall)] = wall
+        return sign
+
+    def answered(
+        self, rule: Callable[[S, Sequence[int]], T], questions: Cases[Question[S]]
+    ) -> Cases[T]:
+        """Settle each wall on the cells that consult it, and give the rule all the signs."""
+        askers: dict[int, set[int]] = defaultdict(set)
+        for label, question in questions.values.items():
+            for _, sign in question.consulted:
+                askers[abs(sign)].add(label)
+        found = [self._settle(wall, labels, questions) for wall, labels in askers.items()]
+        position = {wall: i for i, wall in enumerate(askers)}
+
+        def answer(question: Question[S], *of_walls: int) -> T:
+            signs = list(question.signs)
+            for place, sign in question.consulted:
+                of_wall = of_walls[position[abs(sign)]]
+                signs[place] = of_wall if sign > 0 else -of_wall
+            return rule(question.subject, signs)
+
+        return across(answer, questions, *found)
+
+    def _settle(self, wall: int, askers: set[int], questions: Cases[Question[S]]) -> Cases[int]:
+        wanted = None
+        if questions.labels and len(askers) < len(questions.values):
+            wanted = partial(_has_label, askers, questions.labels.current())
+        signs = self.cells.settle(wall, wanted)
+        return Cases({sign: sign for sign in set(signs)}, Labels(signs, self.cells.origin))
+
+
+class LiteralSigns(Signs):
+    """The paper's rule: every nonzero coefficient joins 𝒫, unscaled, and cuts every cell."""
+
+    def across(self, rule: Callable[[Entries, Sequence[int]], Entries], value: Vector) -> Vector:
+        arguments = (q for part in value for entries in part.values.values() for q in entries)
+        self.added |= {str(a): a for q in arguments for a in coefficients(q)[1:] if a}
+        for a in self.added.values():
+            if not is_cylindrical(a):
+                raise Obstructed(a, "is not cylindrical")
+        crossing = (a for a in self.added.values() if not plain_sign(a))
+        for wall in dict.fromkeys(abs(self.consult(a)) for a in crossing):
+            self.cells.settle(wall)
+        return super().across(rule, value)
+
+    def consult(self, top: Poly) -> int:
+        return self.cells.walls.sign_for(top)
+
+
+def _has_label(wanted: set[int], labels: list[int], cells: Sequence[int]) -> bool:
+    return not wanted.isdisjoint(map(labels.__getitem__, cells))
 
 
 def local_by_the_lemma(expression: Expression) -> list[bool]:

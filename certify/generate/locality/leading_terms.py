@@ -20,7 +20,7 @@ from certify.algebra.numbers import check_digits, common_multiple
 from certify.algebra.polynomials import RING, ZERO, N, Poly
 from certify.families.paper import TERMWISE
 from certify.generate.entries import Entries
-from certify.generate.locality.signs import Question, Signs
+from certify.generate.locality.induction import Question, Signs
 from certify.generate.locality.vectors import (
     CLASSES_IN_PART,
     Cases,

@@ -12,8 +12,7 @@ from certify.families.paper import PAPER, in_a
 from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.induction import Derivation
-from certify.generate.locality.signs import LiteralSigns
+from certify.generate.locality.induction import Derivation, LiteralSigns
 from certify.generate.locality.vectors import Violation
 from certify.generate.locality.writer import body_of
 from certify.inputs import Source, as_expression

@@ -9,10 +9,18 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
 from certify.algebra.numbers import simple_middle
-from certify.algebra.polynomials import RING, Box, Poly, bounds, is_cylindrical, value_at
+from certify.algebra.polynomials import (
+    RING,
+    Box,
+    Poly,
+    bounds,
+    is_cylindrical,
+    univariate,
+    value_at,
+)
 from certify.algebra.roots import Intervals, Line, meet
 from certify.families.family import Theta
 from certify.families.paper import BOX
@@ -64,7 +72,7 @@ class OneVariable:
         if sign not in self._sides:
             p = self.walls.oriented[sign]
             axis = only_axis(p)
-            positive = () if axis is None else self.lines[axis].positive(_univariate(p))
+            positive = () if axis is None else self.lines[axis].positive(univariate(p))
             self._sides[sign] = None if axis is None else Side(axis, positive)
         return self._sides[sign]
 
@@ -124,13 +132,6 @@ class OneVariable:
 def only_axis(p: Poly) -> int | None:
     axes = [axis for axis, degree in enumerate(p.degrees()[1:]) if degree > 0]
     return axes[0] if len(axes) == 1 else None
-
-
-def _univariate(p: Poly) -> fmpq_poly:
-    f = fmpq_poly([])
-    for monomial, c in p.terms():
-        f[int(sum(monomial))] = c
-    return f
 
 
 def _pieces(p: Poly, axis: int, a: fmpq, b: fmpq) -> list[fmpq]:

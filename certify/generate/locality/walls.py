@@ -1,15 +1,25 @@
-"""The polynomials whose signs the induction consults, and what each sign says about u.
+"""The polynomials whose signs the induction consults, and the elimination of u from them.
 
-Lemmas on those signs are as in docs/format.md, but with the generator's own numbers for them.
+Each sign of a separated polynomial is a bound on u. Lower and upper bounds leave room exactly where
+each lower bound leaves room under each upper one. So a set of signs casts on the α-axis a *shadow*:
+the meet of those of its pairs. Where it casts none, a lemma says why. Lemmas are as in
+docs/format.md, but with the generator's own numbers for the signs.
 """
 
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from math import gcd
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 from msgspec import Struct
 
-from certify.algebra.polynomials import Poly, primitive
-from certify.families import paper
+from certify.algebra.numbers import simple_middle, simplest_between
+from certify.algebra.polynomials import RING, Poly, primitive
+from certify.algebra.roots import Intervals, Line, descartes, meet
+from certify.families.paper import ALPHA_RANGE, U_RANGE, mirror
+from certify.support import limits
 
 
 class Bound(Struct, frozen=True, eq=False):
@@ -20,9 +30,12 @@ class Bound(Struct, frozen=True, eq=False):
     limit: fmpq_poly
 
 
-FLOOR = Bound(True, 1, fmpq_poly([paper.U_RANGE[0]]))
-CEILING = Bound(False, 1, fmpq_poly([paper.U_RANGE[1]]))
+FLOOR = Bound(True, 1, fmpq_poly([U_RANGE[0]]))
+CEILING = Bound(False, 1, fmpq_poly([U_RANGE[1]]))
 
+_BELOW_THE_FLOOR = U_RANGE[0] * 4 / 5
+"""Any positive number below the range of u would do."""
+_ONE = fmpq_poly([1])
 _OTHER_TRACK = {0: 0, 1: 2, 2: 1}
 
 
@@ -48,7 +61,7 @@ class Walls:
 
     def _enter(self, wall: Poly) -> int:
         number = self._number(wall)
-        image = paper.mirror(wall)
+        image = mirror(wall)
         flip = 1 if image.leading_coefficient() > 0 else -1
         twin = flip * self._number(image * flip)
         self.mirror |= {number: twin, -number: -twin, twin: number, -twin: -number}
@@ -108,3 +121,143 @@ class Lemma(NamedTuple):
 
     signs: list[int]
     evidence: list[Rule]
+
+
+class Room(NamedTuple):
+    """Where `factor` is positive. Elsewhere there is no room, given that `guard` is not."""
+
+    shadow: Intervals
+    gaps: Intervals
+    factor: fmpq_poly
+    guard: fmpq_poly | None = None
+
+
+class _Obstacle(NamedTuple):
+    """A closed interval of α on which the cited signs cannot hold together."""
+
+    end: int
+    start: int
+    cited: list[int | None]
+    room: Room
+
+
+class Elimination:
+    def __init__(self, walls: Walls, bits: int) -> None:
+        self.walls, self.line = walls, Line(ALPHA_RANGE, bits)
+        self.room = cache(self._room)
+
+    def _room(self, lower: Bound, upper: Bound | None) -> Room:
+        """The room between two bounds on u, or for one sign in α alone."""
+        factor, guard = lower.limit, None
+        if upper:
+            common = gcd(lower.power, upper.power)
+            j, k = lower.power // common, upper.power // common
+            factor = _power(upper.limit, j) - _power(lower.limit, k)
+            guard = -lower.limit if k % 2 == 0 else None
+        shadow = self.line.positive(factor)
+        gaps = self.line.gaps(shadow)
+        if gaps and guard is not None:
+            # An even power forgets the bound's sign. Well below the floor it says nothing anyway.
+            gaps = meet(gaps, self.line.positive(lower.limit - _BELOW_THE_FLOOR**lower.power))
+            shadow = self.line.gaps(gaps)
+        return Room(shadow, gaps, factor, guard)
+
+    def alone(self, sign: int) -> Intervals:
+        """Where a sign can hold in Θ; everywhere, for all we know, if it is not separated."""
+        bound = self.walls.bound.get(sign)
+        if bound is None:
+            return self.line.whole
+        if bound.power == 0:
+            return self.room(bound, None).shadow
+        return (self.room(bound, CEILING) if bound.lower else self.room(FLOOR, bound)).shadow
+
+    def _obstacles(self, signs: Sequence[int]) -> Iterator[_Obstacle]:
+        # By track, where track 0 has the signs in α alone.
+        lowers: list[list[tuple[int | None, Bound]]] = [[], [(None, FLOOR)], [(None, FLOOR)]]
+        uppers: list[list[tuple[int | None, Bound]]] = [[], [(None, CEILING)], [(None, CEILING)]]
+        for sign in signs:
+            if bound := self.walls.bound.get(sign):
+                (lowers if bound.lower else uppers)[self.walls.track[sign]].append((sign, bound))
+        for s, bound in lowers[0]:
+            room = self.room(bound, None)
+            yield from (_Obstacle(end, start, [s], room) for start, end in room.gaps)
+        for track in (1, 2):
+            for s, lower in lowers[track]:
+                for t, upper in uppers[track]:
+                    room = self.room(lower, upper)
+                    for start, end in room.gaps:
+                        yield _Obstacle(end, start, [s, t], room)
+
+    def lemma(self, signs: Sequence[int]) -> Lemma:
+        """Of signs that cast no shadow, a few that cast none, and the evidence for that."""
+        obstacles = sorted(self._obstacles(signs), key=lambda obstacle: -obstacle.end)
+        chain: list[_Obstacle] = []
+        reached = self.line.low
+        while reached < self.line.high:
+            chain.append(next(x for x in obstacles if x.start <= reached < x.end))
+            reached = chain[-1].end
+        cited = {sign for obstacle in chain for sign in obstacle.cited if sign}
+        return Lemma(sorted(cited, key=abs), self._evidence(chain))
+
+    def _evidence(self, chain: list[_Obstacle]) -> list[Rule]:
+        """Cut between the obstacles, unless they meet in a single irrational point."""
+        line, start, group = self.line, ALPHA_RANGE[0], [chain[0]]
+        pieces: list[tuple[fmpq, Product]] = []
+        for left, right in pairwise(chain):
+            cut = line.rational.get(left.end)
+            if right.start < left.end:
+                cut = simplest_between(line.above(right.start), line.below(left.end))
+            if cut:
+                pieces += _subdivide(group, start, cut)
+                start, group = cut, []
+            group.append(right)
+        pieces += _subdivide(group, start, ALPHA_RANGE[1])
+        evidence: list[Rule] = []
+        for end, rule in pieces[:-1]:
+            evidence += [Split("alpha", end), rule]
+        return [*evidence, pieces[-1][1]]
+
+
+def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq, Product]]:
+    """Rules that close [a, b] from left to right, each with the end of its interval.
+
+    Where two obstacles meet, both factors change sign, so their product is a square times
+    something negative. Every point thus has an interval around it that one candidate closes.
+    """
+    candidates: list[Sequence[_Obstacle]] = [*pairwise(group), *([x] for x in group)]
+    ends = [b]
+    while ends:
+        rule = next(filter(None, (_product(c, a, ends[-1]) for c in candidates)), None)
+        if rule:
+            a = ends.pop()
+            yield a, rule
+        else:
+            ends.append(simple_middle(a, ends[-1]))
+
+
+def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> Product | None:
+    product = _ONE
+    for obstacle in obstacles:
+        if obstacle.room.guard is not None and any(descartes(obstacle.room.guard, a, b)):
+            return None
+        product *= obstacle.room.factor
+    factors = [obstacle.cited for obstacle in obstacles]
+    if not any(descartes(product, a, b)):
+        return Product(factors)
+    root = _ONE
+    for factor, power in product.factor_squarefree()[1]:
+        root *= factor ** (power // 2)
+    rest = product // (root * root)
+    if root.degree() == 0 or any(descartes(rest, a, b)):
+        return None
+    return Product(factors, (_in_alpha(root), _in_alpha(rest)))
+
+
+def _power(base: fmpq_poly, n: int) -> fmpq_poly:
+    height = base.numer().height_bits() + base.denom().bit_length()
+    limits.within((base.degree() * n + 1) * height * n, limits.VALUE_BITS, "bits in a polynomial")
+    return base**n
+
+
+def _in_alpha(f: fmpq_poly) -> Poly:
+    return RING.from_dict({(0, 0, 0, k): c for k, c in enumerate(f.coeffs())})

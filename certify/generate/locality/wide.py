@@ -18,9 +18,8 @@ from certify.algebra.polynomials import ZERO
 from certify.generate.entries import Entries, in_tail
 from certify.generate.locality import leading_terms
 from certify.generate.locality.cells import Cells
-from certify.generate.locality.induction import Derivation, Induction
+from certify.generate.locality.induction import Derivation, Induction, Signs
 from certify.generate.locality.leading_terms import Row, Term, Top, leading_signs, top_of, vector_of
-from certify.generate.locality.signs import Signs
 from certify.generate.locality.vectors import CLASSES_IN_PART, Cases, Vector, Written, across
 from certify.language.activations import Piecewise, as_piecewise
 from certify.language.expression import (

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz, fmpz_poly
 
-from certify.algebra.polynomials import Box, Poly
+from certify.algebra.polynomials import Box, Poly, along
 from certify.families.family import Family, Instance
-from certify.generate.separation.projection import along
 from certify.generate.separation.wall import SeparatingWall, region_of
 
 Span = tuple[fmpz, fmpz]

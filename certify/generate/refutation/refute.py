@@ -66,8 +66,8 @@ def family_of(
     target: Expression, features: int, progress: Progress
 ) -> tuple[Family, SeparatingWall | None]:
     """A family with that many features, and the target's wall there if `separate` finds one."""
-    from certify.generate.separation.hub_search import hub_families  # E⋆ needs no search.
-    from certify.generate.separation.separate import find_separation
+    # E⋆ needs no search.
+    from certify.generate.separation.separate import find_separation, hub_families
 
     try:
         family, flip = find_separation(target, progress, features)

@@ -2,10 +2,8 @@
 
 In reading order:
 
-    separate     the command, and the certificate's body
-    hub_search   the families to try after the paper's
+    separate     the command, the families to try, and the certificate's body
     wall         what is found, with the box on which all other signs are clear
     at_point     the cases of Lemma 8.1 on the cell of one point, in any family
-    sweep        the search, line by line, and where it looks first
-    projection   where walls cut a line, and the resultants that say which line is next
+    sweep        the search, line by line, and the resultants that say which line is next
 """
