@@ -8,9 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from certify.auditing.beyond import BEYOND
-from certify.auditing.claims import Claim, Counterexample, Inconclusive, Kind
-from certify.auditing.findings import FINDINGS
+from certify.auditing.claims import Claim, Counterexample, Inconclusive, Kind, compare
+from certify.auditing.findings import BEYOND, FINDINGS
 from certify.auditing.statements import CONTROLS, STATEMENTS
 from certify.support.errors import Rejected, Status
 from certify.support.files import StrPath
@@ -94,14 +93,15 @@ def _run(claim: Claim) -> tuple[Outcome, int | None, str | None]:
     if claim.check is None:
         return "undecided", None, "there is no check"
     try:
-        instances = claim.check()
+        found = claim.check()
+        instances = None if found is None else compare(found)
     except Counterexample as error:
         return "refuted" if claim.kind == "refuted" else "failed", None, str(error)
     except Inconclusive as error:
         return "undecided", None, str(error)
     if claim.kind == "refuted":
         return "failed", None, "the check passed a broken variant"
-    return claim.kind, instances, None
+    return "proved" if instances is None else "tested", instances, None
 
 
 def _in_lean(

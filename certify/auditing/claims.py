@@ -1,12 +1,15 @@
 """What the audit is made of: claims, each with the check that is run on it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
 Kind = Literal["proved", "tested", "argued", "definition", "refuted"]
-"""`proved` is for all cases. `refuted` is what a negative control must come out as."""
+
+Instances = Iterable[tuple[str, object, object]]
+"""Each is a place, what was found there, and what was expected."""
 
 
 class Counterexample(Exception):
@@ -18,18 +21,26 @@ class Inconclusive(Exception):
 
 
 class Claim(Struct, frozen=True):
+    """A row of the audit, before it is run."""
+
+    kind: Kind
+    """What it must come out as. `proved` is for all cases, and `refuted` for a control."""
     statement: str
     says: str
-    kind: Kind
-    method: str
-    check: Callable[[], int | None] | None = None
-    """It raises unless the claim holds. A test returns its number of instances."""
+    method: str = "nothing to check"
+    check: Callable[[], Instances | None] | None = None
+    """It raises unless the claim holds; or else it is a test, and gives its instances."""
     lean: tuple[str, ...] = ()
     """The theorems that prove what it says: in `Paper` if it is the paper's, else in `Beyond`."""
 
 
-def compare(instances: Iterable[tuple[str, object, object]]) -> int:
-    """Run a test: each instance is a place, what was found there, and what was expected."""
+proved, tested = partial(Claim, "proved"), partial(Claim, "tested")
+argued, definition = partial(Claim, "argued"), partial(Claim, "definition")
+control = partial(Claim, "refuted")
+
+
+def compare(instances: Instances) -> int:
+    """Run a test, and count its instances."""
     count = 0
     for place, found, expected in instances:
         if found != expected:

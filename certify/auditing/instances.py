@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 from flint import fmpq
 
-from certify.auditing.claims import Counterexample
+from certify.auditing.claims import Counterexample, Instances
 from certify.auditing.solver import Quotient
 from certify.checking.check import check
 from certify.evaluate.quotient import Eventual, Exact, class_values, classes_of, single_nodes
@@ -20,9 +20,6 @@ from certify.graphs.build import bipartite_gadget, family_graph, regular_gadget
 from certify.inputs import parse
 from certify.language.expression import Expression
 from certify.translation import translate
-
-Instances = Iterator[tuple[str, object, object]]
-"""Each is a place, what was found there, and what was expected."""
 
 ESTAR = "◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 _Z = "(2◇P − ◇1 + 1)"

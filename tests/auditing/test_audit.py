@@ -88,16 +88,16 @@ def giving_up():
     ("kind", "check", "status", "exit_status"),
     [
         ("proved", lambda: solver.holds([], solver.X > 0), "failed", 1),
-        ("tested", lambda: compare([("here", 1, 1), ("there", 1, 2)]), "failed", 1),
+        ("tested", lambda: [("here", 1, 1), ("there", 1, 2)], "failed", 1),
         ("refuted", generic.linear, "failed", 1),
         ("refuted", giving_up, "undecided", 3),
-        ("tested", lambda: compare([]), "undecided", 3),
+        ("tested", list, "undecided", 3),
         ("proved", lambda: solver.holds([solver.X < solver.X], False), "undecided", 3),
         ("proved", None, "undecided", 3),
     ],
 )
 def test_the_audit_can_fail(cli, monkeypatch, kind, check, status, exit_status):
-    monkeypatch.setattr(audit, "PARTS", {"statements": [Claim("It", "says", kind, "how", check)]})
+    monkeypatch.setattr(audit, "PARTS", {"statements": [Claim(kind, "It", "says", "how", check)]})
     result = cli("audit")
     assert result.status == exit_status
     assert f"It: {status.upper()}" in result.out
