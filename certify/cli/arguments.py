@@ -2,14 +2,15 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from certify.cli.usage import add_usage, usage_of
-from certify.families.family import Family
-from certify.families.paper import PAPER
 from certify.inputs import SUFFIXES, load, parse
 from certify.language.expression import Expression
 from certify.support.errors import InputError, UnreadableFile
+
+if TYPE_CHECKING:
+    from certify.families.family import Family
 
 
 def add_input(parser: ArgumentParser) -> None:
@@ -53,7 +54,9 @@ def add_family(parser: ArgumentParser) -> None:
     parser.add_argument("--family", metavar="CERT", help=where)
 
 
-def read_family(args: Namespace) -> Family:
+def read_family(args: Namespace) -> "Family":
+    from certify.families.paper import PAPER
+
     if args.family is None:
         return PAPER
     from certify.checking.read_off import family_of
