@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, count, permutations
-from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from certify.graphs.raw import WEIGHTS_IGNORED, Reading
+from certify.graphs.raw import WEIGHTS_IGNORED, RawGraph, Reading, with_arcs
 from certify.graphs.simple import Integers
 from certify.graphs.tables import (
     NUMBER,
@@ -40,22 +40,13 @@ _SAY_HEADER = "say whether it is a header, with --header yes or no (in Python, h
 _SAY_ENDS = "name the columns of the ends, as in --ends 1,2 (in Python, ends=)"
 
 
-class EdgeTable(NamedTuple):
-    names: list[str]
-    pairs: Integers
-    """A column for each edge, with the places of its ends in `names`."""
-    directed: list[bool] | None = None
-    """For each edge, what Gephi's column Type says."""
-    notes: tuple[str, ...] = ()
-
-
 def edge_table(
     rows: Iterator[Row], reading: Reading, nodes: Container[str] = (), is_csv: bool = False
-) -> EdgeTable:
+) -> RawGraph:
     """`nodes` are known to be names."""
     first, rows = _below_titles(rows, reading)
     if first is None:
-        return EdgeTable([], np.zeros((2, 0), np.int64))
+        return _joined([], np.zeros((2, 0), np.int64))
     cells = first[1]
     if reading.header and not reading.ends and (len(cells) == 1 or _are_numbers(cells)):
         return edge_table(rows, reading._replace(header=False), nodes)  # It names no column.
@@ -150,6 +141,7 @@ class _Edges:
         self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self.listed: list[int] = []
         self.directed: list[bool] = []
+        """For each edge, what Gephi's column Type says."""
         self.copies_of_first = 1
         """Files that were joined repeat their header."""
         self.could_be_neighbours = True
@@ -209,13 +201,14 @@ class _Edges:
             for nodes, edges in permutations(counts, 2)
         )
 
-    def under_header(self) -> EdgeTable:
+    def under_header(self) -> RawGraph:
         pairs = np.array(self.listed, np.int64).reshape(-1, 2).T
         is_weighted = not set(map(heading, self.header)).isdisjoint(_BESIDE_ENDS)
-        directed = self.directed if any(self.directed) else None
-        return EdgeTable(list(self.numbers), pairs, directed, (WEIGHTS_IGNORED,) * is_weighted)
+        notes = (WEIGHTS_IGNORED,) * is_weighted
+        table = RawGraph(list(self.numbers), pairs, "either", lists_nodes=False, notes=notes)
+        return with_arcs(table, self.directed)
 
-    def with_first_row(self) -> EdgeTable:
+    def with_first_row(self) -> RawGraph:
         cells = self.first[1]
         own = [cells[end] for end in self.ends]
         if not (self.is_told and all(own)):
@@ -237,24 +230,24 @@ class _Edges:
             raise InputError(
                 f"the third column could hold neighbours or weights; for weights, {_SAY_ENDS}"
             )
-        return table._replace(notes=(WEIGHTS_IGNORED,))
+        return replace(table, notes=(WEIGHTS_IGNORED,))
 
 
-def _joined(names: Sequence[str], pairs: Integers) -> EdgeTable:
+def _joined(names: Sequence[str], pairs: Integers) -> RawGraph:
     """The table in which equal names are one node."""
     numbers: dict[str, int] = {}
     places = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
-    return EdgeTable(list(numbers), places[pairs])
+    return RawGraph(list(numbers), places[pairs], "either", lists_nodes=False)
 
 
-def _one_name_each(table: EdgeTable) -> EdgeTable:
+def _one_name_each(table: RawGraph) -> RawGraph:
     """Where all names are whole numbers, their spelling means nothing. Elsewhere it may."""
     if all(map(str.isdigit, table.names)):
         return table
     plain = list(map(whole_number, table.names))
     words = [name for name in plain if not name.removeprefix("-").isdigit()]
     if not words:
-        return _joined(plain, table.pairs)._replace(directed=table.directed, notes=table.notes)
+        return replace(_joined(plain, table.pairs), listing=table.listing, notes=table.notes)
     if len(words) == 1 < len(plain) and heading(words[0]) in ("", "na", "nan", "none", "null"):
         raise InputError(f"{words[0]!r:.60} could be a node or stand for none; drop or rename it")
     names = set(table.names)
@@ -266,5 +259,5 @@ def _one_name_each(table: EdgeTable) -> EdgeTable:
     for name in table.names:
         if (other := spellings.setdefault(loosely(name), name)) != name:
             note = f"names count as they are spelt, so {other!r:.60} and {name!r:.60} are two nodes"
-            return table._replace(notes=(*table.notes, note))
+            return replace(table, notes=(*table.notes, note))
     return table

@@ -9,11 +9,11 @@ from io import StringIO
 from itertools import dropwhile, groupby
 from typing import BinaryIO
 
-import numpy as np
+from msgspec.structs import replace
 
 from certify.graphs.edge_tables import edge_table
 from certify.graphs.features import boolean
-from certify.graphs.raw import Listing, RawGraph, Reading, columns, content, places
+from certify.graphs.raw import RawGraph, Reading, columns, content, places
 from certify.graphs.simple import Graph, feature_name
 from certify.graphs.tables import NUMBER, Row, delimited_rows, heading, tidy, whole_number
 from certify.support.errors import InputError
@@ -55,7 +55,7 @@ class _Lines:
 
     def __init__(self) -> None:
         self.features: dict[str, dict[str, int]] = {}
-        self.listing: Listing = "either"
+        self.is_directed = False
         self.nodes: set[str] = set()
         """Words that are sure to be names."""
 
@@ -83,8 +83,7 @@ class _Lines:
     def _is_banner(self, line: str) -> bool:
         if _TWO_NUMBERINGS.match(line):
             raise InputError("`% bip` numbers each side from 1; give the nodes distinct names")
-        if _DIRECTED.match(line):
-            self.listing = "both ways"
+        self.is_directed |= bool(_DIRECTED.match(line))
         return line.startswith("%") and _words(line)[0] not in self.features
 
     def _read_features(self, number: int, index: str | None, value: str, nodes: str) -> None:
@@ -125,19 +124,15 @@ def _text(path: StrPath) -> str:
 def read(path: StrPath, reading: Reading) -> RawGraph:
     lines = _Lines()
     table = edge_table(lines.rows(_text(path)), reading, lines.nodes)
-    names, pairs = table.names, table.pairs
-    if lines.features:
-        names = list(lines.features)
-        spelt = names if lines.nodes.issuperset(table.names) else map(whole_number, names)
-        pairs = places(spelt, table.names, _HINT)[pairs]
-    return RawGraph(
-        names,
-        pairs,
-        "both ways" if table.directed else lines.listing,
-        columns(list(lines.features.values())),
-        lists_nodes=bool(lines.features),
-        notes=table.notes,
-    )
+    if lines.is_directed:
+        table = replace(table, listing="both ways")
+    if not lines.features:
+        return table
+    names = list(lines.features)
+    spelt = names if lines.nodes.issuperset(table.names) else map(whole_number, names)
+    pairs = places(spelt, table.names, _HINT)[table.pairs]
+    attributes = columns(list(lines.features.values()))
+    return RawGraph(names, pairs, table.listing, attributes, notes=table.notes)
 
 
 def _is_preamble(row: Row) -> bool:
@@ -149,11 +144,8 @@ def _is_preamble(row: Row) -> bool:
 
 def read_csv(path: StrPath, reading: Reading) -> RawGraph:
     rows = dropwhile(_is_preamble, delimited_rows(_text(path)))
-    names, pairs, directed, notes = edge_table(rows, reading, is_csv=True)
-    for name in names:
+    table = edge_table(rows, reading, is_csv=True)
+    for name in table.names:
         if name.startswith("# "):
             raise InputError(f"{name!r:.60} could be a node or a comment; comments go at the top")
-    if directed is None:
-        return RawGraph(names, pairs, "either", lists_nodes=False, notes=notes)
-    both_ways = np.hstack([pairs, pairs[::-1, ~np.array(directed)]])
-    return RawGraph(names, both_ways, "both ways", lists_nodes=False, notes=notes)
+    return table

@@ -8,15 +8,13 @@ import re
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from certify.graphs.raw import (
     EDGE_ATTRIBUTES_IGNORED,
-    Listing,
     RawGraph,
     columns,
     content,
     numbered,
+    with_arcs,
 )
 from certify.support.errors import InputError
 from certify.support.files import StrPath, decode
@@ -48,21 +46,19 @@ def read(path: StrPath) -> RawGraph:
         raise InputError(f"directed is 0 or 1, not {directed!r:.60}")
     # Gephi marks the arcs of a mixed graph one by one.
     arcs = [bool(edge.pop("directed", [directed])[0]) for edge in edges]
-    listing: Listing = "both ways" if any(arcs) else "once"
-    if any(arcs):
-        pairs = np.hstack([pairs, pairs[::-1, ~np.array(arcs)]])
     attributes = columns(list(map(_attributes, nodes)))
     labels = [str(label) for label in attributes.get("label", ()) if label is not None]
     are_names = len(set(labels)) == len(ids)
-    return RawGraph(
+    graph = RawGraph(
         labels if are_names else ids,
         pairs,
-        listing,
+        "once",
         attributes,
         graph_attributes=columns([own]),
         notes=(EDGE_ATTRIBUTES_IGNORED,) if any(edges) else (),
         naming=("label",) if are_names else (),
     )
+    return with_arcs(graph, arcs)
 
 
 def _parsed(text: str) -> Entries:

@@ -5,14 +5,7 @@ from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.raw import (
-    EDGE_ATTRIBUTES_IGNORED,
-    Listing,
-    RawGraph,
-    columns,
-    content,
-    numbered,
-)
+from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, RawGraph, columns, content, numbered
 from certify.graphs.simple import Graph, feature_name
 from certify.support.errors import InputError
 from certify.support.files import StrPath
@@ -164,12 +157,11 @@ def read(path: StrPath) -> RawGraph:
         raise InputError(f"not XML: {error}") from None
     names, edges, arcs = list(elements.nodes), elements.edges, elements.arcs
     pairs = numbered(names, arcs + edges + edges[::-1] if arcs else edges)
-    listing: Listing = "both ways" if arcs else "once"
     defaults = elements.named(elements.defaults)
     return RawGraph(
         names,
         pairs,
-        listing,
+        "both ways" if arcs else "once",
         columns([defaults | elements.named(data) for data in elements.nodes.values()]),
         graph_attributes=columns([elements.named(elements.graph_data)]),
         notes=elements.notes,

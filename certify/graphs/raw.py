@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from certify.graphs.simple import Integers
@@ -47,7 +48,7 @@ AS_IT_IS = Reading()
 class RawGraph(Struct, frozen=True, eq=False):
     """`pairs` has a column for each edge that is listed, with the numbers of its ends."""
 
-    names: Sequence[Hashable]
+    names: Sequence[Any]
     pairs: Integers
     listing: Listing
     attributes: Mapping[str, Column] = {}
@@ -61,6 +62,14 @@ class RawGraph(Struct, frozen=True, eq=False):
     """The attributes that only name the nodes."""
     misfits: tuple[str, ...] = ()
     """Arrays that have a row neither for each node nor for each graph."""
+
+
+def with_arcs(graph: RawGraph, is_arc: Sequence[bool]) -> RawGraph:
+    """If some edges are marked as one-way it is directed input, and the others go both ways."""
+    if not any(is_arc):
+        return graph
+    pairs = np.hstack([graph.pairs, graph.pairs[::-1, ~np.array(is_arc)]])
+    return replace(graph, pairs=pairs, listing="both ways")
 
 
 def is_mask(attribute: str) -> bool:

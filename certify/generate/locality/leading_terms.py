@@ -6,7 +6,7 @@ integers, and nothing is computed for each pair of cases of the two tracks.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial, reduce
 from itertools import chain
 from math import lcm
@@ -185,10 +185,7 @@ def multiply(matrix: Matrix, top: Top) -> Top:
     def times(classes: int, row: Row) -> Row:
         return _woven([image[row[start::classes]] for start in range(classes)])
 
-    parts = [
-        [Term(monomial, across(partial(times, classes), rows)) for monomial, rows in terms]
-        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
-    ]
+    parts = _mapped(top, times)
     return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
 
 
@@ -198,21 +195,20 @@ def _is_identity(matrix: Matrix) -> bool:
 
 
 def unit_of(top: Top, unit: int) -> Top:
-    def entries(classes: int, row: Row) -> Row:
-        return row[classes * unit : classes * (unit + 1)]
-
-    parts = [
-        [Term(monomial, across(partial(entries, classes), rows)) for monomial, rows in terms]
-        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
-    ]
+    parts = _mapped(top, lambda classes, row: row[classes * unit : classes * (unit + 1)])
     return Top(top.degree, 1, top.denominator, parts)
 
 
+def _mapped(top: Top, rule: Callable[[int, Row], Row]) -> list[list[Term]]:
+    """Its parts with the rule applied to each row, which is told the classes in that part."""
+    return [
+        [Term(monomial, across(partial(rule, classes), rows)) for monomial, rows in terms]
+        for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
+    ]
+
+
 def _scaled(top: Top, factor: int) -> list[list[Term]]:
-    if factor == 1:
-        return top.parts
-    times = partial(_row_times, factor)
-    return [[Term(m, across(times, rows)) for m, rows in terms] for terms in top.parts]
+    return top.parts if factor == 1 else _mapped(top, lambda _, row: _row_times(factor, row))
 
 
 def _common(denominators: list[int]) -> int:
