@@ -1,4 +1,8 @@
-"""A `.pt2` file, read as data: JSON and raw numbers in a zip. Nothing in it is unpickled or run."""
+"""A `.pt2` file, read as data: JSON and raw numbers in a zip. Nothing in it is unpickled or run.
+
+The JSON follows torch's export schema, which writes a member of a union as an object with one key.
+Each value is checked for its type where it is read.
+"""
 
 import io
 import os
@@ -16,14 +20,14 @@ from certify.circuit.fusion import fuse
 from certify.circuit.gates import Array
 from certify.circuit.refusals import NAME_THE_OUTPUT, Unsupported
 from certify.language.expression import Expression
-from certify.pt2 import schema
 from certify.pt2.interpreter import interpret
-from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Unread
+from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Shape, Unread
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
 
 T = TypeVar("T")
+Record = dict[str, Any]
 
 ENTRIES = 2**24
 """The most numbers in a weight, or in a tensor's row for one node."""
@@ -31,6 +35,9 @@ ENTRIES = 2**24
 _SCHEMA = 8
 _MODEL = "models/model.json"
 _DTYPES = {4: "int32", 5: "int64", 7: "float32", 8: "float64", 12: "bool"}
+_PLAIN: Record = {"as_bool": bool, "as_int": int, "as_ints": list[int], "as_string": str}
+_HELD = ("parameter", "buffer", "tensor_constant")
+_STATELESS = ("user_output", "user_input_mutation")
 _DYNAMIC = 'dynamic_shapes=({0: Dim("nodes")}, {1: Dim("edges")})'
 _SYMBOL = re.compile(r"Symbol\('(\w+)'[^()]*\)")
 
@@ -50,7 +57,7 @@ def read_program(data: bytes, origin: str, output: int | None = None) -> Program
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _program(_Members(archive, origin), output)
     # zipfile raises a RuntimeError for encryption, and msgspec for deep nesting.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, TypeError, ValueError) as error:
         raise _damaged(origin, str(error)) from None
     except KeyError as error:
         raise _damaged(origin, f"{error} is cited but missing") from None
@@ -69,6 +76,19 @@ def _outdated(origin: str, version: str) -> InputError:
     )
 
 
+def _field(record: Any, path: str, kind: type[T]) -> T:
+    """The value at a path of keys, which must be of that type."""
+    for key in path.split("."):
+        record = record[key]
+    return record if type(record) is kind else msgspec.convert(record, kind)
+
+
+def _member(union: Record) -> tuple[str, Any]:
+    """Its one key, and the value."""
+    (member,) = dict.items(union)
+    return member
+
+
 class _Members:
     """The files of the archive, without the folder that torch puts them in."""
 
@@ -81,10 +101,10 @@ class _Members:
     def read(self, name: str) -> bytes:
         return self.archive.read(self.names[name])
 
-    def decode(self, name: str, kind: type[T]) -> T:
-        return msgspec.json.decode(self.read(name), type=kind)
+    def decode(self, name: str) -> Record:
+        return msgspec.json.decode(self.read(name), type=Record)
 
-    def model(self) -> schema.Model:
+    def model(self) -> Record:
         if "serialized_exported_program.json" in self.archive.namelist():
             raise _outdated(self.origin, "2.7 or earlier")
         if _MODEL not in self.names:
@@ -92,31 +112,38 @@ class _Members:
                 f"{self.origin} holds no exported model; write it with torch.export.save, "
                 "not with torch.save, whose files are pickles"
             )
-        header = self.decode(_MODEL, schema.Header)
-        if header.guards_code is None:
-            raise _outdated(self.origin, header.torch_version)
-        if header.schema_version.major != _SCHEMA or self.read("byteorder") != b"little":
+        model = {"torch_version": "2.8", "guards_code": None} | self.decode(_MODEL)
+        major = _field(model, "schema_version.major", int)
+        version = _field(model, "torch_version", str)
+        if model["guards_code"] is None:
+            raise _outdated(self.origin, version)
+        if major != _SCHEMA or self.read("byteorder") != b"little":
             raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
-        return self.decode(_MODEL, schema.Model)
+        return model
 
 
 def _program(members: _Members, output: int | None) -> Program:
     model = members.model()
-    graph, signature = model.graph_module.graph, model.graph_module.signature
-    x, edge_index, batch = _graph_inputs(signature, graph.tensor_values)
-    symbols = _symbols(graph.tensor_values[x], graph.tensor_values[edge_index])
+    graph = _field(model, "graph_module.graph", dict)
+    inputs, results = (
+        list(map(_member, _field(model, f"graph_module.signature.{side}_specs", list)))
+        for side in ("input", "output")
+    )
+    recorded = _field(graph, "tensor_values", dict)
+    x, edge_index, batch = _graph_inputs(_passed(inputs, "user_input"), recorded)
+    symbols = _symbols(_sizes(recorded[x]), _sizes(recorded[edge_index]))
     _require_every_size(model, symbols, x)
-    tensors = {name: _meta(entry, symbols) for name, entry in graph.tensor_values.items()}
-    results = signature.output_specs
+    tensors = {name: _meta(entry, symbols) for name, entry in recorded.items()}
+    numbers = _field(graph, "sym_int_values", dict)
     program = Program(
         x=x,
         edge_index=edge_index,
-        weights=dict(_weights(members, signature)),
+        weights=dict(_weights(members, inputs)),
         tensors=tensors,
-        numbers={name: _length(entry, symbols) for name, entry in graph.sym_int_values.items()},
-        nodes=(*_one_graph(batch, x, tensors), *map(_node, graph.nodes)),
-        output=_result(signature, output),
-        stateful=not all(spec.user_output or spec.user_input_mutation for spec in results),
+        numbers={name: _renamed(_length(entry), symbols) for name, entry in numbers.items()},
+        nodes=(*_one_graph(batch, x, tensors), *map(_node, _field(graph, "nodes", list))),
+        output=_result(_passed(results, "user_output"), output),
+        stateful=not all(spec and kind in _STATELESS for kind, spec in results),
     )
     if _is_cached(program):
         raise Unsupported(
@@ -141,20 +168,24 @@ def _is_cached(program: Program) -> bool:
     return program.output not in reached
 
 
-def _graph_inputs(
-    signature: schema.Signature, tensors: dict[str, schema.TensorMeta]
-) -> tuple[Name, Name, Name | None]:
+def _passed(specs: list[tuple[str, Any]], role: str) -> list[Name | None]:
+    """The name of each tensor that forward takes or returns, and None for any other value."""
+    given = [_field(spec, "arg", dict) for kind, spec in specs if kind == role]
+    values = zip(given, map(_argument, given), strict=True)
+    return [value if "as_tensor" in argument else None for argument, value in values]
+
+
+def _graph_inputs(given: list[Name | None], tensors: Record) -> tuple[Name, Name, Name | None]:
     """The features, the edges and `batch`, if there is one, in whichever order they are taken."""
 
     def lists_edges(name: Name) -> bool:
-        sizes, dtype = tensors[name].sizes, _DTYPES.get(tensors[name].dtype, "")
-        return dtype.startswith("int") and len(sizes) == 2 and sizes[0].as_int == 2
+        sizes, dtype = _sizes(tensors[name]), _DTYPES.get(_field(tensors[name], "dtype", int), "")
+        return dtype.startswith("int") and len(sizes) == 2 and sizes[0] == 2
 
-    given = (spec.user_input.arg.as_tensor for spec in signature.input_specs if spec.user_input)
-    names = [Name(tensor.name) for tensor in given if tensor]
+    names = [name for name in given if name is not None]
     batch = Name("batch") if "batch" in names and len(names) == 3 else None
     ordered = sorted((name for name in names if name != batch), key=lists_edges)
-    if len(ordered) != 2 or not lists_edges(ordered[1]) or not tensors[ordered[0]].sizes:
+    if len(ordered) != 2 or not lists_edges(ordered[1]) or not _sizes(tensors[ordered[0]]):
         raise Unsupported("forward", "it must take two tensors, x and edge_index, or `batch` too")
     return ordered[0], ordered[1], batch
 
@@ -179,22 +210,21 @@ def _one_graph(batch: Name | None, x: Name, tensors: dict[str, Meta]) -> list[No
     ]
 
 
-def _result(signature: schema.Signature, output: int | None) -> Name:
-    returned = [spec.user_output.arg for spec in signature.output_specs if spec.user_output]
+def _result(returned: list[Name | None], output: int | None) -> Name:
     if output is None and len(returned) > 1:
         raise Unsupported("forward", f"it returns {len(returned)} values; {NAME_THE_OUTPUT}")
     position = output or 0
-    tensor = returned[position].as_tensor if -len(returned) <= position < len(returned) else None
+    tensor = returned[position] if -len(returned) <= position < len(returned) else None
     if tensor is None:
         raise Unsupported("forward", f"its result has no tensor at position {position}")
-    return Name(tensor.name)
+    return tensor
 
 
-def _symbols(x: schema.TensorMeta, edge_index: schema.TensorMeta) -> dict[str, str]:
+def _symbols(x: Shape, edge_index: Shape) -> dict[str, str]:
     """Our names for torch's symbols of the two sizes."""
     symbols = {}
-    for ours, length in ((NODES, x.sizes[0]), (EDGES, edge_index.sizes[1])):
-        if length.as_expr and (symbol := _SYMBOL.fullmatch(length.as_expr.expr_str)):
+    for ours, length in ((NODES, x[0]), (EDGES, edge_index[1])):
+        if symbol := _SYMBOL.fullmatch(str(length)):
             symbols[symbol[1]] = ours
     if len(symbols) != 2:
         raise Unsupported(
@@ -205,15 +235,17 @@ def _symbols(x: schema.TensorMeta, edge_index: schema.TensorMeta) -> dict[str, s
     return symbols
 
 
-def _require_every_size(model: schema.Model, symbols: dict[str, str], x: Name) -> None:
+def _require_every_size(model: Record, symbols: dict[str, str], x: Name) -> None:
     """An export records one path through the code, which must be the path of every graph."""
-    conditions = [guard for guard in model.guards_code if not _batch_fits(guard, x)]
+    guards = _field(model, "guards_code", list[str])
+    ranges = _field(model, "range_constraints", dict[str, dict[str, int | None]])
+    conditions = [guard for guard in guards if not _batch_fits(guard, x)]
     for theirs, ours in symbols.items():
-        allowed = model.range_constraints[theirs]
-        if (allowed.min_val or 0) > 2:  # Torch itself assumes that a size is at least 2.
-            conditions.append(f"{ours} >= {allowed.min_val}")
-        if allowed.max_val is not None:
-            conditions.append(f"{ours} <= {allowed.max_val}")
+        least, most = ranges[theirs]["min_val"], ranges[theirs]["max_val"]
+        if (least or 0) > 2:  # Torch itself assumes that a size is at least 2.
+            conditions.append(f"{ours} >= {least}")
+        if most is not None:
+            conditions.append(f"{ours} <= {most}")
     if conditions:
         raise Unsupported(
             "forward",
@@ -230,12 +262,21 @@ def _batch_fits(guard: str, x: Name) -> bool:
     return "(" not in plain and any(option in enough for option in guard.split(" or "))
 
 
-def _length(length: schema.Length, symbols: dict[str, str]) -> int | str:
-    if length.as_expr:
-        return _SYMBOL.sub(lambda found: symbols.get(found[1], found[1]), length.as_expr.expr_str)
-    if length.as_int is None:
-        raise ValueError("a size is neither a number nor a formula")
-    return length.as_int
+def _length(length: Any) -> int | str:
+    """A number, or torch's formula."""
+    if _member(length)[0] == "as_int":
+        return _field(length, "as_int", int)
+    return _field(length, "as_expr.expr_str", str)
+
+
+def _sizes(tensor: Any) -> Shape:
+    return tuple(map(_length, _field(tensor, "sizes", list)))
+
+
+def _renamed(length: int | str, symbols: dict[str, str]) -> int | str:
+    if isinstance(length, int):
+        return length
+    return _SYMBOL.sub(lambda found: symbols.get(found[1], found[1]), length)
 
 
 def _dtype(code: int) -> np.dtype[Any]:
@@ -248,85 +289,90 @@ def _dtype(code: int) -> np.dtype[Any]:
     return np.dtype(_DTYPES[code]).newbyteorder("<")
 
 
-def _meta(entry: schema.TensorMeta, symbols: dict[str, str]) -> Meta:
-    shape = tuple(_length(length, symbols) for length in entry.sizes)
+def _meta(tensor: Any, symbols: dict[str, str]) -> Meta:
+    shape = tuple(_renamed(length, symbols) for length in _sizes(tensor))
     entries = prod(abs(size) or 1 for size in shape if isinstance(size, int))
     limits.within(entries, ENTRIES, "numbers in a tensor")
-    return Meta(shape, _dtype(entry.dtype))
+    return Meta(shape, _dtype(_field(tensor, "dtype", int)))
 
 
-def _weights(members: _Members, signature: schema.Signature) -> Iterator[tuple[str, Array]]:
-    stored: dict[str, tuple[str, schema.Payload]] = {}
+def _weights(members: _Members, inputs: list[tuple[str, Any]]) -> Iterator[tuple[str, Array]]:
+    stored: dict[str, tuple[str, Record]] = {}
     for folder in ("weights", "constants"):
-        payloads = members.decode(f"data/{folder}/model_{folder}_config.json", schema.Payloads)
-        stored |= {label: (folder, payload) for label, payload in payloads.config.items()}
-    for spec in signature.input_specs:
-        if held := spec.parameter or spec.buffer or spec.tensor_constant:
-            label = held.parameter_name or held.buffer_name or held.tensor_constant_name
-            yield held.arg.name, _weight(members, label, *stored[label])
+        config = members.decode(f"data/{folder}/model_{folder}_config.json")
+        payloads = _field(config, "config", dict)
+        stored |= {label: (folder, payload) for label, payload in payloads.items()}
+    for kind, held in inputs:
+        if kind in _HELD:
+            label = _field(held, f"{kind}_name", str)
+            yield _field(held, "arg.name", str), _weight(members, label, *stored[label])
 
 
-def _weight(members: _Members, label: str, folder: str, payload: schema.Payload) -> Array:
-    layout = payload.tensor_meta
-    if payload.use_pickle or layout is None:
+def _weight(members: _Members, label: str, folder: str, payload: Record) -> Array:
+    layout = payload["tensor_meta"]
+    if _field(payload, "use_pickle", bool) or layout is None:
         raise Unsupported(label, "it is stored as a pickle, which is never opened")
     meta = _meta(layout, {})
-    data = members.read(f"data/{folder}/{payload.path_name}")
+    data = members.read(f"data/{folder}/{_field(payload, 'path_name', str)}")
     if not data and 0 not in meta.shape:
         raise Unsupported(label, "the export holds no values for it")
-    offset, *strides = (
-        entries.as_int * meta.dtype.itemsize for entries in (layout.storage_offset, *layout.strides)
-    )
+    steps = layout["storage_offset"], *_field(layout, "strides", list)
+    offset, *strides = (_field(step, "as_int", int) * meta.dtype.itemsize for step in steps)
     try:  # numpy checks that every entry lies inside the buffer.
         return np.ndarray(meta.row, meta.dtype, data, offset, strides)
     except (TypeError, OverflowError) as error:
         raise _damaged(members.origin, f"{label}: {error}") from None
 
 
-def _argument(argument: schema.Argument) -> Any:
-    if argument.as_tensor:
-        return Name(argument.as_tensor.name)
-    if argument.as_tensors is not None:
-        return [Name(tensor.name) for tensor in argument.as_tensors]
-    if argument.as_name is not None:
-        return Name(argument.as_name)
-    if inner := argument.as_sym_int or argument.as_sym_float or argument.as_sym_bool:
-        return _argument(inner)
-    for items in (argument.as_sym_ints, argument.as_optional_tensors):
-        if items is not None:
-            return list(map(_argument, items))
-    for plain in (argument.as_bool, argument.as_int, argument.as_ints, argument.as_string):
-        if plain is not None:
-            return plain
-    if argument.as_float is not None:
-        return float(argument.as_float)
-    if argument.as_scalar_type is not None:
-        return ScalarType(_dtype(argument.as_scalar_type).name)
-    if argument.as_device:
-        return "cpu"
-    if argument.as_none or argument.as_layout or argument.as_memory_format:
-        return None
+def _argument(argument: Record) -> Any:
+    kind, value = _member(argument)
+    if kind in _PLAIN:
+        return msgspec.convert(value, _PLAIN[kind])
+    match kind:
+        case "as_tensor":
+            return Name(_field(value, "name", str))
+        case "as_tensors":
+            return [Name(_field(tensor, "name", str)) for tensor in msgspec.convert(value, list)]
+        case "as_name":
+            return Name(msgspec.convert(value, str))
+        case "as_sym_int" | "as_sym_float" | "as_sym_bool":
+            return _argument(value)
+        case "as_sym_ints" | "as_optional_tensors":
+            return list(map(_argument, msgspec.convert(value, list)))
+        case "as_float":  # An infinity is written as a string.
+            return float(msgspec.convert(value, float | str))
+        case "as_scalar_type":
+            return ScalarType(_dtype(msgspec.convert(value, int)).name)
+        case "as_device" if value:
+            return "cpu"
+        case "as_none" if msgspec.convert(value, bool):
+            return None
+        case "as_layout" | "as_memory_format" if msgspec.convert(value, int):
+            return None
     return Unread()
 
 
-def _node(node: schema.Node) -> Node:
+def _node(node: Record) -> Node:
     outputs: list[Any] = []
-    for output in map(_argument, node.outputs):
+    for output in map(_argument, _field(node, "outputs", list)):
         outputs += output if isinstance(output, list) else [output]
+    inputs = _field(node, "inputs", list)
+    metadata = {"nn_module_stack": "", "from_node": "[]"} | _field(node, "metadata", dict)
     # Each entry is "key,path,class", from the model itself down to the innermost layer.
-    stack = [entry.split(",") for entry in node.metadata.nn_module_stack.split(";")]
+    stack = [entry.split(",") for entry in _field(metadata, "nn_module_stack", str).split(";")]
     layers = [(entry[1], entry[-1].rpartition(".")[2]) for entry in stack if len(entry) >= 3]
     return Node(
-        node.target,
-        {item.name: _argument(item.arg) for item in node.inputs},
+        _field(node, "target", str),
+        {_field(item, "name", str): _argument(_field(item, "arg", dict)) for item in inputs},
         tuple(output for output in outputs if isinstance(output, Name)),
         tuple(layer for layer in layers if not layer[0].startswith("_empty_nn_module_stack")),
-        tuple(_origins(msgspec.json.decode(node.metadata.from_node, type=list[schema.Origin]))),
+        tuple(_origins(msgspec.json.decode(_field(metadata, "from_node", str)))),
     )
 
 
-def _origins(origins: list[schema.Origin]) -> Iterator[str]:
-    for origin in origins:
-        if origin.target.startswith("aten."):
-            yield origin.target.removeprefix("aten.")
-        yield from _origins(origin.from_node)
+def _origins(origins: Any) -> Iterator[str]:
+    """The calls of the program as it was before each pass."""
+    for origin in msgspec.convert(origins, list):
+        if (target := _field(origin, "target", str)).startswith("aten."):
+            yield target.removeprefix("aten.")
+        yield from _origins(origin["from_node"])
