@@ -18,12 +18,14 @@ def proved_value(text):
     return result.coefficients["W1+"]
 
 
+@pytest.mark.slow
 def test_a_sum_of_100000_terms():
     assert proved_value(" + ".join(f"{k}*bool(agg(P) - {k % 50})" for k in range(100_000))) == [
         sum(range(100_000))
     ]
 
 
+@pytest.mark.slow
 def test_5000_nested_activations():
     assert proved_value("trrelu(1 - " * 5000 + "agg(P)" + ")" * 5000) == [1]
 
@@ -85,6 +87,7 @@ PAST = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAST)
 @pytest.mark.parametrize("command", ["prove", "eval"])
 def test_refusal_past_a_limit(name, command, tmp_path):
@@ -98,6 +101,7 @@ def test_refusal_past_a_limit(name, command, tmp_path):
     assert (done.returncode, limit in done.stderr) == (2, True), done.stderr[-500:]
 
 
+@pytest.mark.slow
 def test_too_many_cells(tmp_path):
     (tmp_path / "e.mpl").write_text(stairs(2000))
     done = capped("prove", tmp_path / "e.mpl", "-o", tmp_path / "c.json")

@@ -26,6 +26,7 @@ def rows():
     return {row.statement: row for row in certify.audit()}
 
 
+@pytest.mark.slow
 def test_every_row_comes_out_as_it_should(rows):
     claims = [claim for part in audit.PARTS.values() for claim in part]
     assert [row.status for row in rows.values()] == [claim.kind for claim in claims]

@@ -104,6 +104,7 @@ def fake_lake(no_lean, tmp_path):
     return install
 
 
+@pytest.mark.slow
 def test_reading_axioms(cli, fake_lake):
     fake_lake(
         'test "$*" = "build --wfail Paper Beyond"',
@@ -128,6 +129,7 @@ PROVED = "\n".join(
 )
 
 
+@pytest.mark.slow
 def test_a_plain_audit_says_what_has_a_lean_proof(cli, no_lean):
     text = " ".join(cli("audit").out.split())
     assert "run `certify audit --lean`" in text.partition("==")[0]
@@ -138,6 +140,7 @@ def test_a_plain_audit_says_what_has_a_lean_proof(cli, no_lean):
     assert "by Lean" not in text
 
 
+@pytest.mark.slow
 def test_what_lean_has_proved_is_not_called_prose(cli, fake_lake):
     fake_lake("true", PROVED)
     text = " ".join(cli("audit", "--lean", PROOFS).out.split())

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 import z3
 
 import certify
 
 
+@pytest.mark.slow
 def test_two_audits_at_once_beside_the_caller_s_own_use_of_z3():
     with ThreadPoolExecutor(2) as pool:
         audits = [pool.submit(certify.audit) for _ in range(2)]

@@ -51,6 +51,7 @@ def test_separate_as_json(cli):
     assert record["wall"] == "u1 + u2 - alpha"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "name", "said"),
     [

@@ -54,6 +54,7 @@ def test_nine_in_ten_random_sums_are_decided():
     assert found.count("unknown") <= 4 and {"needs-relu", "expressible"} <= set(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_no_query_gets_both_verdicts(seed, monkeypatch):
     monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)

@@ -73,6 +73,7 @@ def test_estar_is_a_target_for_an_expression_with_two_features():
     assert data["pair"] and len(data["family"]["features"]) == 2
 
 
+@pytest.mark.slow
 def test_one_isolated_node_is_a_counterexample(cli, tmp_path):
     file, target = tmp_path / "c.json", "agg(relu(agg(P) - agg(1 - P)))"
     graph = tmp_path / "g.graphml"

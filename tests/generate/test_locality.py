@@ -134,11 +134,13 @@ class TestCases:
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_random_expressions(seed):
     assert_true_by_plain_evaluation(proved(random_expression(seed)), seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_random_expressions_to_the_letter(seed):
     text = random_expression(seed, size=4)
@@ -160,6 +162,7 @@ def test_to_the_letter_keeps_every_coefficient_unscaled():
     assert set(data["polynomials"]) == {"4*alpha^2", "8*alpha + 8", "4", "2*alpha + 2"}
 
 
+@pytest.mark.slow
 def test_random_relu_expressions_are_certified_rightly_or_not_at_all():
     certified = 0
     for seed in range(30):
@@ -192,6 +195,7 @@ def test_relu_with_walls_that_are_not_separated(text, cells, auxiliary):
     assert_true_by_plain_evaluation(certificate, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["stairs-5", "fan-4", "tower-3", "chain-3", "dense-12x3", "dense-24x2"]
 )
@@ -211,6 +215,7 @@ def test_evidence_on_hard_families(name):
     assert certify.check(certificate, signs="z3")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_random_networks(seed):
     rng, layers, columns = random.Random(seed), [], 2
@@ -226,6 +231,7 @@ def test_random_networks(seed):
     assert_true_by_plain_evaluation(proved(text, literal=seed % 5 == 0), seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("j", "k"), list(product([1, 2, 3, 4], repeat=2)))
 def test_bounds_of_different_powers_on_u(j, k):
     """Steep walls, whose bounds on u^k turn negative inside Θ, against the floor and each other."""
@@ -280,6 +286,7 @@ def test_the_threshold_lies_strictly_above_a_jump():
     assert eventual.threshold == 11
 
 
+@pytest.mark.slow
 def test_a_large_network_has_a_small_certificate():
     text = workload("dense-256x6")
     certificate = proved(text)
@@ -287,10 +294,12 @@ def test_a_large_network_has_a_small_certificate():
     assert len(bytes(certificate)) <= 1.5 * len(text)
 
 
+@pytest.mark.slow
 def test_many_cells():
     assert len(proved(workload("stairs-100")).data["cells"]) > 9000
 
 
+@pytest.mark.slow
 def test_a_layer_with_pruned_units():
     network = workloads.build("dense-24x3", 1)
     for layer in network["layers"][:-1]:
@@ -307,6 +316,7 @@ def test_a_spent_budget_is_no_claim(monkeypatch):
         certify.prove(MARKERS + CURVED)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [
@@ -331,6 +341,7 @@ def test_a_cell_that_the_search_leaves_open_is_marked(monkeypatch):
     assert_true_by_plain_evaluation(certificate, 0)
 
 
+@pytest.mark.slow
 def test_sorted_thresholds_give_a_shallow_tree():
     cuts = (f"{k}*bool(agg(side) - (1/4 + {k}/1000)*agg(w))" for k in range(1, 61))
     certificate = proved(MARKERS + f"agg({' + '.join(cuts)})")
@@ -339,6 +350,7 @@ def test_sorted_thresholds_give_a_shallow_tree():
     assert_true_by_plain_evaluation(certificate, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["dense-16x3+relu+bool", "dense-12x4+abs+bool", "mixed-24x4"])
 @pytest.mark.parametrize("seed", range(2))
 def test_walls_in_u_alone_are_settled_by_their_roots(monkeypatch, name, seed):

@@ -84,6 +84,7 @@ def test_truncated_estar_first_fails_at_10():
     assert_section_7(data["pair"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clamp", [60, 1000, 10**9, 7 * 10**30], ids=str)
 def test_a_clamped_estar_is_caught_within_a_factor_of_2_with_a_clear_margin(clamp):
     data = refuted(MARKERS + f"agg(clamp(z, 0, {clamp})) - agg(1) + 4")
@@ -107,6 +108,7 @@ def test_least_means_that_brute_force_finds_no_smaller_graph(clamp):
     assert int(data["graph"]["n"]) == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_a_random_expression_is_refuted_and_fails_on_the_real_graph(seed):
     text = workload("dense-6x3", seed) if seed % 5 == 0 else random_expression(seed)
@@ -164,12 +166,14 @@ def test_a_pair_past_the_limit_is_refused_by_name():
         certify.refute(MARKERS + "agg(" * 40 + "clamp(z, 0, 1e9000)" + ")" * 40)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", [GALLERY / "estar.mpl", STAR + "bool(star)"], ids=["E", "bool"])
 def test_estar_is_never_refuted(source):
     with pytest.raises(certify.NoClaim, match=r"every graph of the family with N ≤ \d\d"):
         certify.refute(source)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "low", "high"),
     [
@@ -189,6 +193,7 @@ def test_a_tail_of_degree_2_is_evaluated():
     assert refuted("sq(x) = x^2\nsq(agg(P)) - agg(1)")["remarks"]["least"] is True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "target",
     [
@@ -205,12 +210,14 @@ def test_any_separated_query_is_a_target(target, seed):
     assert data["pair"] is not None
 
 
+@pytest.mark.slow
 def test_a_target_without_a_wall_is_searched_without_a_promise():
     assert refuted("agg(1) - 20", target="agg(1) - 21")["pair"] is None
     with pytest.raises(certify.NoClaim, match="no certificate for the target"):
         certify.refute("agg(1)", target="2*agg(1)")
 
 
+@pytest.mark.slow
 def test_an_error_that_depends_on_a_probabilitys_threshold_is_not_reported():
     right_above_a_half = certify.parse(STAR + "1/4 + bool(star)/2")
     assert refuted(right_above_a_half)["graph"]["value"] == "1/4"

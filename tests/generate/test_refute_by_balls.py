@@ -33,11 +33,13 @@ def test_values_that_are_zero_or_tiny(text):
     assert refuted(text)["remarks"]["least"]
 
 
+@pytest.mark.slow
 def test_a_network_that_is_right_on_small_graphs():
     data = refuted("z = 2*agg(P) - agg(1) + 1\nagg(1e9*tanh(relu(z)/1e9)) - agg(1) + 7/2")
     assert 10**4 < int(data["graph"]["n"]) < 10**9 and not data["remarks"]["least"]
 
 
+@pytest.mark.slow
 def test_on_a_hub_family_and_on_a_small_graph():
     assert "family" in refuted("agg(tanh(agg(2P - 1)))", target=GALLERY / "imbalance.mpl")
     graph = refuted("tanh(agg(1))", target="1")["graph"]
@@ -45,6 +47,7 @@ def test_on_a_hub_family_and_on_a_small_graph():
     assert "edges" in refuted("erf(1 - P2)", target="1 - P2 - (total(1) == 2)")["graph"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["0", "1"])
 def test_a_ball_that_holds_zero_gives_no_counterexample(target):
     with pytest.raises(certify.NoClaim, match="no counterexample found"):

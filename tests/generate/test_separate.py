@@ -90,6 +90,7 @@ def test_a_network_with_layers():
     assert separated(network)["wall"] == PLANE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_query_with_a_wall_through_a_random_point(seed):
     rng, k = random.Random(seed), 1 + seed % 3
@@ -116,6 +117,7 @@ def refusal(source):
 BOTH_ABOVE = "agg(relu(agg(side) - 3/10*agg(w)) - relu(agg(side) - 3/10*agg(w) - 1)) - 1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [GALLERY / "relu-but-local.mpl", GALLERY / "hidden-wall.mpl", MARKERS + BOTH_ABOVE, "relu(P)"],
@@ -136,12 +138,14 @@ def test_no_eventually_constant_expression_is_separated(seed):
         sweep.find_flip(certify.parse(text), PAPER, silent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_nor_is_one_that_is_written_with_relu(seed):
     text = random_expression(seed, ["trrelu({})", "hardtanh({})", "clamp({}, -2, 5/2)"], size=5)
     assert "expressible" not in refusal(certify.translate(text))
 
 
+@pytest.mark.slow
 def test_a_spent_budget_is_reported(monkeypatch):
     monkeypatch.setattr(sweep, "WORK", 20_000)
     assert "the budget is spent" in refusal(certify.translate(workload("fan-8")))

@@ -20,6 +20,7 @@ def small_budget(monkeypatch):
     monkeypatch.setattr(budget, "PER_BYTE", budget.PER_BYTE // 16)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["plain", "shortcuts"])
 @pytest.mark.parametrize("make", HOSTILE, ids=lambda make: make.__name__)
 def test_a_hostile_file_is_stopped(small_budget, make, way):
@@ -27,6 +28,7 @@ def test_a_hostile_file_is_stopped(small_budget, make, way):
     assert (found["verdict"], found["code"]) == ("undecided", "budget")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["stairs-32", "tower-10", "fan-8", "chain-40", "dense-64x4"])
 def test_honest_files_need_a_small_part_of_the_budget(small_budget, name):
     assert outcome(bytes(certify.prove(workload(name)))) == {"verdict": "verified"}

@@ -30,6 +30,7 @@ def _real_graph(n, u1, u2, alpha):
     return feature, [(x * size + j, y * size + k % size) for x, j, y, k in edges]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tangent.locality", "total", "layers", "pieces"])
 def test_verified_vectors_are_the_values_on_a_real_graph(name):
     certificate, n = bases()[name], 19
@@ -94,6 +95,7 @@ def _random_lemma(rng):
     return list(map(str, listed)), signs, evidence(2)
 
 
+@pytest.mark.slow
 def test_random_evidence_passes_only_for_true_lemmas():
     rng, accepted = random.Random(0), 0
     for _ in range(2000):

@@ -134,6 +134,7 @@ def test_malformed(change):
     assert reason(about(STAR + "star", **change))[0] == "malformed"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["squares", "chain", "wall"])
 def test_a_small_file_that_asks_for_huge_values(kind):
     data = about(STAR + "star").data

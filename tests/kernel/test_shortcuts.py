@@ -106,6 +106,7 @@ def test_leading_terms_on_networks_with_affine_tails():
     assert certified > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [random_sums, random_stream, random_expression])
 @pytest.mark.parametrize("seed", range(8))
 def test_leading_terms_on_other_shapes(make, seed):

@@ -131,6 +131,7 @@ def assert_same_vectors_and_signs(steps, stated=()):
         assert at_the_points(quick.whole(number)) == at_the_points(vector)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_steps_that_are_left_to_be_derived(seed):
     assert_same_vectors_and_signs(random_steps(seed))

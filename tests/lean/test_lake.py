@@ -101,7 +101,12 @@ def test_a_stopped_command_leaves_no_process(fake_lake, tmp_path, stop, during, 
     project = fake_lake(f'if [ "$1" = {during} ]; then {child} & wait; fi')
     command = [sys.executable, "-m", "certify", *words, project]
     environment = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as run, pipe.open() as said:
+
+    def heed_ctrl_c():  # A background job inherits a SIGINT that is ignored.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    run = subprocess.Popen(command, cwd=tmp_path, env=environment, preexec_fn=heed_ctrl_c)
+    with run, pipe.open() as said:
         assert said.readline() == "started\n"
         run.send_signal(getattr(signal, stop))
         assert said.read() == ""

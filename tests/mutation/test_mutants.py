@@ -28,6 +28,7 @@ def test_the_bases_are_true_and_use_the_whole_format():
     assert [word for word in used if not re.search(f'"{word}', text)] == []
 
 
+@pytest.mark.slow
 def test_accepted_mutants_are_true():
     rng = random.Random(1)
     counts, faults = examine(at_random(rng, 3000), rng)
@@ -48,6 +49,7 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
     assert sum(counts[kind, "verified", "verified"] for kind in KINDS) > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("base", "module", "name", "broken"),
     [
@@ -70,6 +72,7 @@ def teeth(*tests):
     return subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 def test_disabling_any_check_of_the_kernel_fails_a_test():
     run = teeth()

@@ -16,6 +16,7 @@ def everything(remarks, name=NAME):
     return explanation.text(), explanation.latex(), explanation.html(), explanation._repr_html_()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [NAME, "estar-truncated.refutation", "estar.separation"])
 def test_text_that_is_no_name_changes_nothing(kind):
     nameless = everything({}, kind)

@@ -182,6 +182,7 @@ def test_a_number_of_5000_digits():
     assert f"{digits}◇P" in certify.explain(certificate, full=True).text()
 
 
+@pytest.mark.slow
 def test_deep_expressions_need_no_recursion():
     explanation = certify.explain(certify.prove("trrelu(" * 3000 + "P" + ")" * 3000), full=True)
     assert explanation.text().count("  have ") == 3001

@@ -74,6 +74,7 @@ def test_the_first_break_skips_activations_that_stay_local():
     assert certify.screen("agg(relu(agg(1)))")[0].breaks is None
 
 
+@pytest.mark.slow
 def test_another_target_must_be_certified(cli):
     weighted, estar = GALLERY / "weighted.mpl", GALLERY / "estar.mpl"
     results = certify.screen([estar, weighted, "agg(P)"], target=weighted)

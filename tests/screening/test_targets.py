@@ -15,6 +15,7 @@ from tests.samples import GALLERY
 HUB_TARGETS = ["estar-swapped.mpl", "imbalance.mpl", "two-features.mpl"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HUB_TARGETS)
 def test_a_query_is_screened_on_its_own_family(name):
     target = GALLERY / name
