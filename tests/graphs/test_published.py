@@ -50,6 +50,7 @@ GOOD = [
     ("g.edges", "1,2,0.5\n2,3,1e3\n"),
     ("g.csv", GEPHI),
     ("g.csv", GEPHI.replace("3,Undirected", "3,Directed") + "3,2,Directed,2,,1\n"),
+    ("g.txt", "Source Target Type\n1 2 Undirected\n2 3 Directed\n3 2 Directed\n"),
     (
         "g.csv",
         '\ufeffsep=;\r\nMy graph;;\r\n;;\r\n"From";"To";"Weight"\r\n"1";2;0,5\r\n2; 3 ;1\r\n;;',
