@@ -67,7 +67,9 @@ def gallery() -> None:
     for certificate in sorted((ROOT / "certificates").glob("*.*.json")):
         name, kind, _ = certificate.name.split(".")
         source = certificate.with_name(name)
-        if kind != "indistinguishable":
+        if kind == "agreement":
+            certify("compare", f"{source}.mpl", source.with_name("estar.mpl"), "-o", certificate)
+        elif kind != "indistinguishable":
             certify(commands[kind], f"{source}.mpl", "-o", certificate)
         elif source.is_dir():
             certify("decide", "--data", source, "-o", certificate)

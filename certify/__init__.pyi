@@ -10,6 +10,8 @@ from certify.checking.check import check_all as check_all
 from certify.checking.read_off import at as at
 from certify.checking.read_off import family_of as family_of
 from certify.checking.verdict import Verdict as Verdict
+from certify.comparing import Comparison as Comparison
+from certify.comparing import compare as compare
 from certify.datasets.dataset import dataset as dataset
 from certify.datasets.read import load_split as load_split
 from certify.deciding import Decision as Decision

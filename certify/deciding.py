@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from certify.checking.check import check
+from certify.checking.check import check_own
 from certify.checking.verdict import Settled
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression, require_piecewise
 from certify.language.printing import as_read, as_text
-from certify.support.errors import CertifyError, InputError, NoClaim
+from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -81,11 +81,7 @@ def decide(
 def _verified(decision: Decision, query: Expression | None, progress: Progress) -> Decision:
     if decision.certificate is None:
         return decision
-    verdict = check(decision.certificate, against=query, progress=progress)
-    if not verdict:
-        error = NoClaim if verdict.code in ("budget", "limit") else CertifyError
-        raise error(f"the kernel does not verify the certificate: {verdict}")
-    return replace(decision, signs=verdict.signs)
+    return replace(decision, signs=check_own(decision.certificate, query, None, progress).signs)
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:

@@ -20,6 +20,7 @@ def judge (bytes : ByteArray) : Check String := do
   | .smallRefutation c => checkSmallRefutation c; return refuted c.target
   | .separation c => checkSeparation c; return "separation"
   | .equivalence c => checkEquivalence c; return "equivalence"
+  | .agreement c => checkAgreement c; return "agreement"
   | .pair c => checkIndistinguishable c; return "indistinguishable"
 
 /-- Read a file, but no further than is needed to see that it is too large. -/

@@ -45,6 +45,11 @@ theorem equivalence_sound : Sound checkEquivalence (fun c K _ => c.Holds K) :=
 /-- info: 'Checker.equivalence_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms equivalence_sound
 
+theorem agreement_sound : Sound checkAgreement (fun c K _ => c.Agrees K) :=
+  fun _ ok _ _ => verdicts_agree ok
+/-- info: 'Checker.agreement_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms agreement_sound
+
 theorem pair_sound : Sound checkIndistinguishable (fun c K _ => c.Holds K) :=
   fun _ ok _ _ => indistinguishable_holds ok
 /-- info: 'Checker.pair_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/

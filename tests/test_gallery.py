@@ -9,6 +9,7 @@ MAKERS = {
     "ball-refutation": "refute",
     "separation": "separate",
     "equivalence": "decide",
+    "agreement": "compare",
 }
 PAIRS = sorted(GALLERY.glob("*.indistinguishable.json"))
 OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - set(PAIRS))
@@ -27,7 +28,8 @@ def test_a_pair_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
 def test_it_is_regenerated_byte_for_byte_and_verifies(path, cli, tmp_path):
     name, kind, _ = path.name.split(".")
     source = GALLERY / f"{name}.mpl"
-    assert cli(MAKERS[kind], source, "-o", tmp_path / "c.json").status == 0
+    target = [GALLERY / "estar.mpl"] if kind == "agreement" else []
+    assert cli(MAKERS[kind], source, *target, "-o", tmp_path / "c.json").status == 0
     assert (tmp_path / "c.json").read_bytes() == path.read_bytes()
     for signs in ("exact", "auto", "z3"):
         verdict = certify.check(path, against=source, kind=kind, signs=signs)

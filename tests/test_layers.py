@@ -10,8 +10,9 @@ from tests.samples import ROOT
 
 PACKAGE = ROOT / "certify"
 LAYERS = """
-    cli auditing report theorems training screening datasets deciding target bridge checking
-    generate evaluate graphs families translation inputs pt2 circuit language algebra support kernel
+    cli auditing report theorems training screening datasets comparing deciding target bridge
+    checking generate evaluate graphs families translation inputs pt2 circuit language
+    algebra support kernel
 """.split()  # noqa: SIM905
 """From the command line down to the kernel."""
 NOTEBOOK_HOOKS = re.compile(r"to_sympy|_repr_\w+_")

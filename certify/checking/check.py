@@ -21,7 +21,7 @@ from certify.checking.verdict import (
 )
 from certify.kernel.core import errors as kernel
 from certify.kernel.verdict import Verified, verify
-from certify.support.errors import InputError
+from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.files import StrPath, files_in, read_bytes
 from certify.support.progress import Progress, silent
 from certify.support.workers import Failure, File, Workers
@@ -146,6 +146,20 @@ def check(
     expected = Expected.of(against, kind, target)
     means = Means.of(plain, signs, lean, smt2, progress)
     return with_claim(*_judge(certificate, file, expected, means, progress))
+
+
+def check_own(
+    certificate: "Certificate",
+    against: "Source | None",
+    target: "Source | None",
+    progress: Progress,
+) -> Verdict:
+    """Of a certificate that we have just made, so that a rejection is a bug."""
+    verdict = check(certificate, against=against, target=target, progress=progress)
+    if not verdict:
+        error = NoClaim if verdict.code in ("budget", "limit") else CertifyError
+        raise error(f"the kernel does not verify the certificate: {verdict}")
+    return verdict
 
 
 def check_all(

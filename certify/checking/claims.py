@@ -117,6 +117,8 @@ class EquivalenceClaim(Struct, frozen=True):
 
     expression: Expression
     equivalent: Expression
+    is_agreement: bool
+    """If not, the equivalent's activations are eventually constant."""
     atoms: Sequence[Atom]
     lemmas: Sequence[Lemma]
 

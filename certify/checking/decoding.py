@@ -226,7 +226,8 @@ def _equivalence(proof: Equivalence, expression: Expression) -> claims.Equivalen
     activations = {sigma: recover_activation(sigma, number) for number, sigma in enumerate(listed)}
     return claims.EquivalenceClaim(
         expression=expression,
-        equivalent=recover(proof.subjects["equivalent"]),
+        equivalent=recover(proof.subjects[proof.second]),
+        is_agreement=proof.second == "target",
         atoms=[decode_atom(atom, activations.__getitem__) for atom in proof.atoms.atoms],
         lemmas=[decode_lemma(proof, number) for number in range(len(proof.claims))],
     )

@@ -60,7 +60,7 @@ class Expected(Struct, frozen=True):
 
     def covers_less(self, result: Verified) -> bool:
         """Whether the claim is about all graphs, and what was given only about those with edges."""
-        return self.needs_an_edge and result.kind == "equivalence"
+        return self.needs_an_edge and result.proof.kind == "equivalence"
 
 
 def _require_same(what: str, expected: str, found: str) -> None:

@@ -25,6 +25,7 @@ COMMANDS = {
     "at": "verify, then give the local vector and the threshold N0 at a point",
     "eval": "exact values on the family or on a graph",
     "refute": "find a graph on which an expression differs from E⋆ or another target",
+    "compare": "prove that two expressions are equivalent, or find where they differ",
     "separate": "certify that no eventually constant expression defines a query",
     "decide": "say what it takes to compute a query, with a certificate",
     "graph": "build the graph G_N(θ)",
@@ -81,7 +82,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help="print one JSON object a line")
     command.configure(parser)
     parser.set_defaults(run=command.run)
-    return parser.parse_intermixed_args(_glue_expressions(argv[1:]))
+    return parser.parse_intermixed_args(_glue_expressions(argv)[1:])
 
 
 def _glue_expressions(argv: Sequence[str]) -> list[str]:
@@ -93,6 +94,8 @@ def _glue_expressions(argv: Sequence[str]) -> list[str]:
             word = f"-e={next(words, '')}"
             if glued[-1:] in (["--against"], ["--target"]):
                 word = f"{glued.pop()}={word}"
+            elif argv[0] == "compare":  # With a space it is positional, and keeps its place.
+                word += " "
         glued.append(word)
     return glued
 

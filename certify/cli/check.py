@@ -13,7 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificates", nargs="+", metavar="CERT", help="a file, a folder or -")
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
     parser.add_argument("--kind", choices=KINDS, help="require this kind")
-    parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
+    parser.add_argument("--target", metavar="INPUT", help="require this query on the other side")
     add_usage(parser)
     plain = "apply the rules alone, without the shortcuts for large certificates"
     parser.add_argument("--plain", action="store_true", help=plain)

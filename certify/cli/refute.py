@@ -92,7 +92,7 @@ def _report(
     lines = [
         f"wrote {one_line(args.output)}, not yet checked",
         *(f"{key}: {text}" for key, text in read.items()),
-        *_lines(certificate, "E⋆" if args.target is None else "the target"),
+        *refutation_lines(certificate, "E⋆" if args.target is None else "the target"),
         *(f"replay of {result}" for result in replays),
         *(f"note: {one_line(note)}" for note in notes),
     ]
@@ -107,7 +107,7 @@ def _report(
     report(args, record, "\n".join(lines))
 
 
-def _lines(certificate: Refutation, target: str) -> list[str]:
+def refutation_lines(certificate: Refutation, target: str) -> list[str]:
     """`target` is what to call the target."""
     told = {name: _told(finding, target) for name, finding in certificate.findings.items()}
     rival = (

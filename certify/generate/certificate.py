@@ -27,7 +27,7 @@ class Certificate:
         cls,
         kind: str,
         expression: Expression,
-        body: Struct,
+        body: Struct | dict[str, Any],
         remarks: dict[str, object] | None = None,
         family: Family = PAPER,
         version: int = 1,
@@ -36,7 +36,7 @@ class Certificate:
         names = {str(step): name for step, name in expression.names.items()}
         description = family_to_json(family)
         if description or max(expression.features, default=1) > 1:
-            version = 2
+            version = max(version, 2)
         head: dict[str, object] = {"format": "certify", "version": version, "kind": kind}
         if description:
             head["family"] = description

@@ -25,9 +25,10 @@ KINDS = (
     "ball-refutation",
     "separation",
     "equivalence",
+    "agreement",
     "indistinguishable",
 )
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 """Each allows all that the one before does."""
 
 SMALL_BYTES, SMALL_WORK = 2**15, 2**23
@@ -54,10 +55,10 @@ def _verify_kind(kind: str, fields: dict[str, Any], way: Way, tick: Tick) -> "An
             from .separation import verify_separation
 
             return verify_separation(fields, way, tick)
-        case "equivalence":
+        case "equivalence" | "agreement":
             from .equivalence.verify import verify_equivalence
 
-            return verify_equivalence(fields, tick)
+            return verify_equivalence(fields, kind == "agreement", tick)
         case "indistinguishable":
             from .indistinguishable import verify_pair
 
@@ -93,7 +94,7 @@ def verify(
     """Raises a KernelError unless the claim holds. By default only a small file goes plainly."""
     document = reader.document(data)
     if isinstance(version := document.get("version"), int) and version not in VERSIONS:
-        raise Malformed("version", "unknown format version", expected="1 or 2", found=version)
+        raise Malformed("version", "unknown format version", expected="1, 2 or 3", found=version)
     common = {key: value for key, value in document.items() if key in _Head.__struct_fields__}
     head = reader.shaped(common, _Head)
     fields = {key: value for key, value in document.items() if key not in common}

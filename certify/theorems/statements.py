@@ -228,6 +228,10 @@ def _separation(claim: claims.SeparationClaim) -> Statement:
 def _equivalence(claim: claims.EquivalenceClaim) -> Statement:
     top = Definitions(_features(claim.expression, claim.equivalent))
     top.expression("expression", claim.expression)
+    if claim.is_agreement:
+        top.expression("target", claim.equivalent)
+        says = "The expression and the target accept the same nodes of every undirected graph."
+        return Statement(says, top.blocks, ["BooleanEquivalent (K := K) expression target"])
     top.expression("equivalent", claim.equivalent)
     lines = _conjunction(
         "Expr.ActivationsIn (K := K) EventuallyConstant equivalent",

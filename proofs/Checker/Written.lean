@@ -20,6 +20,7 @@ def claim (vectors : Bool) : Certificate → (K : Type) → [ArchimedeanField K]
   | locality c => c.completed.claim vectors
   | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
     c.claim
+  | agreement c => c.agreementClaim
 
 def accepted : Certificate → Bool
   | locality c => (checkProof c.completed).isOk
@@ -28,6 +29,7 @@ def accepted : Certificate → Bool
   | smallRefutation c => (checkSmallRefutation c).isOk
   | separation c => (checkSeparation c).isOk
   | equivalence c => c.accepted
+  | agreement c => (checkAgreement c).isOk
   | pair c => (checkIndistinguishable c).isOk
 
 theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanField K] → Prop}
@@ -36,6 +38,7 @@ theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanF
   subst stated
   cases c with
   | locality c => exact Locality.claim_holds ok vectors
+  | agreement c => exact c.agreementClaim_holds ok
   | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
     exact c.claim_holds ok
 

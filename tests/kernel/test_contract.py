@@ -38,7 +38,10 @@ LOADS = {
     "separation, with the shortcuts": (SEPARATION | FAST, 2750),
     "refutation": (REFUTATION, 1500),
     "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1800),
-    "equivalence": ({"core/expression.py"} | files("equivalence/", "atoms verify"), 1350),
+    "equivalence, agreement": (
+        {"core/expression.py"} | files("equivalence/", "atoms verify"),
+        1350,
+    ),
     "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1150),
 }
 """For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
@@ -96,7 +99,8 @@ def named(paths, folder):
         ("separation, with the shortcuts", long_separation, []),
         ("refutation", "late.refutation.json", []),
         ("refutation by balls", "estar-tanh.ball-refutation.json", []),
-        ("equivalence", "excess-degree.equivalence.json", []),
+        ("equivalence, agreement", "excess-degree.equivalence.json", []),
+        ("equivalence, agreement", "estar-units.agreement.json", []),
         ("indistinguishable pair", "square.indistinguishable.json", []),
     ],
 )

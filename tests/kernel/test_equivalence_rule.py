@@ -78,6 +78,18 @@ def certificate(*lemmas):
     }
 
 
+def agreement(*lemmas, target=CONSTANT, **changes):
+    data = certificate(*lemmas) | {"version": 3, "kind": "agreement", "target": target} | changes
+    del data["equivalent"]
+    return data
+
+
+def whole(atom):
+    """The lemma that the atom is ≤ 0 or ≥ 1."""
+    claim = [weak({atom: -1}), weak({ONE: -1, atom: 1})]
+    return argued(claim, integer({atom: 1}), combine(0, 2), combine(1, 2))
+
+
 P_FROM_0 = argued([weak({P: 1})], feature(P), combine(0, 1))
 P_TO_1 = argued([weak({ONE: 1, P: -1})], feature(P), combine(0, 2))
 REDS_FROM_0 = summed([weak({REDS: 1})], 0)
@@ -114,6 +126,10 @@ TRUE = {
         HAS_NEIGHBOUR, summed([weak({DEGREE: -1, NEXT: 1})], 0)
     )
     | {"atoms": [*ATOMS, WALKS]},
+    "whole activations": agreement(*map(whole, (EXCESS, EXCESSES, BUMP, STEP))),
+    "a whole activation with a fractional breakpoint": edit(
+        agreement(whole(STEP)), "activations.2.breakpoints", ["1/2"]
+    ),
 }
 
 
@@ -271,6 +287,35 @@ WRONG = {
         malformed("atoms"),
     ),
     "a zero coefficient": (edit(certificate(), "atoms.4.arg", [["0", REDS]]), malformed("atoms")),
+    "an agreement in version 2": (agreement(version=2), malformed("version")),
+    "an agreement with an equivalent": (
+        agreement() | {"equivalent": CONSTANT},
+        malformed("schema"),
+    ),
+    "an agreement with another target": (
+        agreement(target=about(REDS_STEPS)),
+        rejected("conclusion"),
+    ),
+    "a whole activation in an equivalence": (certificate(whole(STEP)) | {"version": 3}, BAD_LEMMA),
+    **{
+        f"{name} as an integer": (edit(agreement(whole(atom)), path, value), BAD_LEMMA)
+        for name, atom, path, value in (
+            ("a fractional value", STEP, "activations.2.values", ["1/2"]),
+            ("a fractional piece", STEP, "activations.2.pieces", [[], ["1/2"]]),
+            ("a fractional left piece", STEP, "activations.2.pieces", [["1/2"], ["1"]]),
+            ("a fractional slope", EXCESSES, "activations.0.pieces", [[], ["0", "1/2"]]),
+            ("a fractional bias", EXCESS, "atoms.4.arg", [["-1/2", ONE], ["1", REDS]]),
+            ("a fractional weight", EXCESSES, "atoms.4.arg", [["1/2", REDS]]),
+        )
+    },
+    "an activation of a fraction as an integer": (
+        edit(
+            edit(agreement(whole(BUMP)), "atoms.4.arg", [["1/2", REDS]]),
+            "atoms.8.arg",
+            [["1", EXCESS]],
+        ),
+        BAD_LEMMA,
+    ),
     "in version 1": (certificate() | {"version": 1}, malformed("version")),
 }
 

@@ -36,6 +36,8 @@ def claim_of(text):
         ("estar.separation", "NeedsReLU"),
         ("two-features.separation", "NeedsReLU"),
         ("layers-equivalence", "BooleanEquivalent (K := K) equivalent expression"),
+        ("estar-units.agreement", "BooleanEquivalent (K := K) expression target"),
+        ("windows-agreement", "BooleanEquivalent (K := K) expression target"),
         ("triangle.indistinguishable", "Undetectable"),
         ("rings.indistinguishable", ".Perm"),
         ("one-layer", "MessagePassing"),

@@ -65,6 +65,9 @@ def bases():
         "small-by-balls": certify.refute("relu(elu(pi/4*agg(1), 2) - 1)", target="agg(1)"),
         "integers-equivalence": certify.decide("agg(relu(2*agg(P2) - 1)) - total(P)").certificate,
         "layers-equivalence": certify.decide(network()).certificate,
+        "windows-agreement": certify.compare(
+            "agg(relu(agg(P) - 1))", "agg(agg(P) > 1)"
+        ).certificate,
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

@@ -169,12 +169,16 @@ def _equivalence(c, rng):
     for activation in c["equivalent"]["activations"]:
         if len(activation["pieces"][0]) > 1 or len(activation["pieces"][-1]) > 1:
             yield "the equivalent is not eventually constant"
-    steps = c["expression"]["steps"] + c["equivalent"]["steps"]
+    yield from _agreement(c, rng, "equivalent")
+
+
+def _agreement(c, rng, second="target"):
+    steps = c["expression"]["steps"] + c[second]["steps"]
     features = max(step.get("index", 1) for step in steps)
     for rows, edges in telling_graphs(rng, features, count=6):
         verdicts = [
             [value > 0 for value in plain.on_graph(c[key], rows[0], edges, *rows[1:])]
-            for key in ("expression", "equivalent")
+            for key in ("expression", second)
         ]
         if verdicts[0] != verdicts[1]:
             yield f"the verdicts differ on the graph with {edges} and {rows}"
@@ -214,5 +218,6 @@ def falsehoods(certificate, rng):
         "separation": _separation,
         "indistinguishable": _indistinguishable,
         "equivalence": _equivalence,
+        "agreement": _agreement,
     }
     return list(rules[certificate["kind"]](certificate, rng))

@@ -1,5 +1,5 @@
-"""The search for an eventually constant expression that is Boolean equivalent to a query.
+"""Proofs that two expressions are Boolean equivalent. Each step is a lemma of a `derivation`.
 
-`express` is the entry. `normal_form` collects the query's ReLUs, and `windows` clamps those that
-are left, with `bounds`. Each step becomes a lemma through `derivation`, which uses `simplex`.
+`express` seeks an eventually constant equivalent, by `normal_form`, `windows` and `bounds`.
+`agree` takes two given expressions, and leaves to `cases` what a normal form does not show.
 """

@@ -1,6 +1,6 @@
 """Lemmas about the atoms, and the search for their evidence by cases (docs/format.md)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, assert_never
 
 from msgspec import Struct
@@ -44,6 +44,8 @@ class Pieces(Struct, frozen=True):
 Split = CiteLemma | FeatureRange | IntegerGap | Pieces
 Branching = tuple[Split, list[list[Inequality]]]
 """A split, with the facts that each of its alternatives adds."""
+Chooser = Callable[[list[Inequality], Simplex], Branching]
+"""Where the splits have run out: a further one, from a case's facts and their solution."""
 
 
 class Contradiction(NamedTuple):
@@ -73,7 +75,7 @@ class BySum(NamedTuple):
 
 
 class Stuck(NoClaim):
-    """The rules do not reach an eventually constant expression."""
+    """The rules do not reach what is sought."""
 
 
 class Spent(NoClaim):
@@ -100,18 +102,24 @@ class Derivation:
         atoms = ((self.atoms[number], number) for number in numbers)
         return [Pieces(atom, number) for atom, number in atoms if isinstance(atom, Applied)]
 
-    def prove(self, claim: Claim, splits: Iterable[Split]) -> int:
+    def prove(self, claim: Claim, splits: Iterable[Split], more: Chooser | None = None) -> int:
         """A lemma by these splits, or by those of them that it needs."""
         if claim in self._numbers:
             return self._numbers[claim]
-        return self._add(self.argue(claim, splits))
+        return self._add(self.argue(claim, splits, more))
 
-    def argue(self, claim: Claim, splits: Iterable[Split]) -> ByArithmetic:
+    def argue(
+        self, claim: Claim, splits: Iterable[Split], more: Chooser | None = None
+    ) -> ByArithmetic:
         denial = [inequality.negated() for inequality in claim]
-        found = _refute(denial, self.ordered(splits), Simplex(self.spend))
+        found = _refute(denial, self.ordered(splits), Simplex(self.spend), more)
         if found is None:
             raise Stuck("linear arithmetic does not show a step")
         return ByArithmetic(claim, found[0])
+
+    def conclude(self, left: Form, right: Form, splits: list[Split]) -> list[ByArithmetic]:
+        """The last two lemmas: each form is positive wherever the other is."""
+        return [self.argue(claim, splits) for claim in same_verdicts(left, right)]
 
     def equate(self, left: Form, right: Form, splits: Iterable[Split]) -> list[Split]:
         """Lemmas that say left = right, to be cited."""
@@ -128,7 +136,7 @@ class Derivation:
 
     def windowed(self, over: Over, lemma: int, floor: int) -> int:
         """From g ≥ 0, and g ≥ M or h ≥ 0: the sum of g is ≥ M, or that of h is ≥ 0."""
-        g, (full, h) = self.lemmas[floor].claim[-1].form, self.lemmas[lemma].claim
+        g, (full, h) = self.lemmas[floor].claim[-1].form, self.lemmas[lemma].claim[-2:]
         sum_is_full = Inequality(self.atoms.summed(over, g) - (g - full.form))
         claim = sum_is_full, Inequality(self.atoms.summed(over, h.form))
         return self._add(BySum(claim, over, lemma, floor))
@@ -159,13 +167,17 @@ class Derivation:
                 assert_never(split)
 
 
+def same_verdicts(left: Form, right: Form) -> list[Claim]:
+    return [(Inequality(-a), Inequality(b, strict=True)) for a, b in ((left, right), (right, left))]
+
+
 def _refute(
-    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex
+    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex, more: Chooser | None
 ) -> _Found | None:
     """A split that does not branch is made at once, and kept only if it turns out to be used."""
     straight = [(split, cases[0]) for split, cases in splits if len(cases) == 1]
     known = facts + [fact for _, added in straight for fact in added]
-    found = _refute_by_cases(known, splits[len(straight) :], simplex)
+    found = _refute_by_cases(known, splits[len(straight) :], simplex, more)
     if found is None:
         return None
     evidence, used = found
@@ -176,15 +188,17 @@ def _refute(
 
 
 def _refute_by_cases(
-    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex
+    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex, more: Chooser | None
 ) -> _Found | None:
     if multipliers := simplex.contradiction(facts):
         return Contradiction(multipliers), set(multipliers)
     if not splits:
-        return None
+        if more is None:
+            return None
+        splits = [more(facts, simplex)]
     (split, alternatives), proofs, used = splits[0], [], set[Inequality]()
     for added in alternatives:
-        found = _refute_by_cases(facts + added, splits[1:], simplex)
+        found = _refute_by_cases(facts + added, splits[1:], simplex, more)
         if found is None or found[1].isdisjoint(added):  # Then this split does not matter.
             return found
         proofs.append(found[0])

@@ -5,13 +5,14 @@ from typing import NamedTuple
 from flint import fmpq
 
 from certify.generate.certificate import Certificate
-from certify.generate.equivalence.atoms import Atoms, Form, Inequality
+from certify.generate.equivalence.atoms import Atoms, Form
 from certify.generate.equivalence.bounds import Bounds
 from certify.generate.equivalence.derivation import Derivation, Split, Stuck
 from certify.generate.equivalence.normal_form import NormalForm, Rewritten
 from certify.generate.equivalence.windows import Window, Windows
 from certify.generate.equivalence.writer import Writer
 from certify.language.expression import Expression
+from certify.language.to_json import statement
 
 _VERDICT = Window(fmpq(0), fmpq(1))
 """A value is positive exactly if its clamp to this window is."""
@@ -36,12 +37,8 @@ def express(query: Expression) -> Expressed:
         except RecursionError:
             raise Stuck("the query is nested too deeply") from None
         equivalent = atoms.expression(new)
-    accepts, also_accepts = Inequality(form, strict=True), Inequality(new, strict=True)
-    last = [
-        derivation.argue((accepts.negated(), also_accepts), splits),
-        derivation.argue((also_accepts.negated(), accepts), splits),
-    ]
-    body = Writer(derivation, last, kept).body(equivalent)
+    last = derivation.conclude(form, new, splits)
+    body = {"equivalent": statement(equivalent)} | Writer(derivation, last, kept).body()
     return Expressed(equivalent, Certificate.about("equivalence", query, body, version=2))
 
 

@@ -5,6 +5,7 @@ function. Arguments that differ by scale and shift share their ReLU, so ReLUs of
 the ReLU of a bounded argument is a line.
 """
 
+from abc import ABC, abstractmethod
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
@@ -20,7 +21,7 @@ from certify.generate.equivalence.atoms import (
     direction,
     made_of,
 )
-from certify.generate.equivalence.derivation import CiteLemma, Split, Stuck
+from certify.generate.equivalence.derivation import CiteLemma, Derivation, Split, Stuck
 from certify.generate.equivalence.windows import Window, Windows
 from certify.language.activations import Piecewise, X, built_in, clamp, named, piecewise
 from certify.language.expression import Feature, One
@@ -73,19 +74,16 @@ class Rewritten(NamedTuple):
     """Lemmas which say that it equals what it stands for."""
 
 
-class NormalForm:
-    """With `straighten`, the ReLU of a bounded argument becomes a line even if it holds ReLUs.
+class Rewriting(ABC):
+    """From the inside out, with a lemma for each atom. A subclass rewrites one activation."""
 
-    They may then cancel. Without it they stay inside, where a window may reach them.
-    """
-
-    def __init__(self, windows: Windows, straighten: bool) -> None:
-        self.straighten = straighten
-        self.windows, self.bounds = windows, windows.bounds
-        self.derivation, self.atoms = windows.derivation, windows.atoms
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation, self.atoms = derivation, derivation.atoms
         self._rewritten: dict[int, Rewritten] = {}
-        self._kinks: dict[Form, fmpq] = {}
-        """For each direction x, the k of the one ReLU(x − k) that stands for all."""
+
+    @abstractmethod
+    def _activation(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
+        """σ(argument) in normal form, and what shows that, beside σ's own pieces."""
 
     def of(self, form: Form) -> Rewritten:
         needed = set(form.atoms)
@@ -104,8 +102,6 @@ class NormalForm:
 
     def _atom(self, number: int) -> Rewritten:
         atom = self.atoms[number]
-        if self.atoms.saturating[number]:
-            return Rewritten(alone(number), [])
         match atom:
             case Summed():
                 inner = self._rewritten[atom.atom]
@@ -124,8 +120,25 @@ class NormalForm:
             case _:
                 assert_never(atom)
 
+
+class NormalForm(Rewriting):
+    """With `straighten`, the ReLU of a bounded argument becomes a line even if it holds ReLUs.
+
+    They may then cancel. Without it they stay inside, where a window may reach them.
+    """
+
+    def __init__(self, windows: Windows, straighten: bool) -> None:
+        super().__init__(windows.derivation)
+        self.straighten = straighten
+        self.windows, self.bounds = windows, windows.bounds
+        self._kinks: dict[Form, fmpq] = {}
+        """For each direction x, the k of the one ReLU(x − k) that stands for all."""
+
+    def _atom(self, number: int) -> Rewritten:
+        stays = self.atoms.saturating[number]
+        return Rewritten(alone(number), []) if stays else super()._atom(number)
+
     def _activation(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
-        """σ(argument) in normal form, and what shows that, beside σ's own pieces."""
         if not argument.varying:
             return constant(sigma(argument.offset)), []
         if sigma.eventually_constant:

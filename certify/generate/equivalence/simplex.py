@@ -63,6 +63,18 @@ class Simplex:
                 self._move(bound.variable, bound.limit)
         return self._repair(tightest)
 
+    def value(self, form: Form) -> Value:
+        """In the solution, after `contradiction` has found none."""
+        self.spend(len(form.terms))
+        value = (form.offset, fmpq(0))
+        for atom, c in form.varying:
+            value = _plus(value, c, self.values.get(atom, _ZERO))
+        return value
+
+    def meets(self, fact: Inequality) -> bool:
+        value = self.value(fact.form)
+        return value > _ZERO if fact.strict else value >= _ZERO
+
     def infimum(self, form: Form, facts: list[Inequality]) -> fmpq | None:
         """Of consistent facts. Each proof that the form is above a level gives a better level."""
         closure = [Inequality(fact.form) for fact in facts]  # It has the same infimum.

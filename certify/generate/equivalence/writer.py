@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, assert_never
 
-from msgspec import Struct
-
 from certify.generate.equivalence.atoms import Applied, Atom, Form, Inequality, Summed, made_of
 from certify.generate.equivalence.derivation import (
     ByArithmetic,
@@ -20,18 +18,11 @@ from certify.generate.equivalence.derivation import (
     Split,
 )
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression, Feature, One
-from certify.language.to_json import activation_to_json, feature_to_json, statement
+from certify.language.expression import Feature, One
+from certify.language.to_json import activation_to_json, feature_to_json
 
 Json = dict[str, Any]
 Lemma = ByArithmetic | BySum
-
-
-class Body(Struct, frozen=True):
-    equivalent: Json
-    activations: list[Json]
-    atoms: list[Json]
-    lemmas: list[Json]
 
 
 class Writer:
@@ -53,10 +44,11 @@ class Writer:
         self.atom_numbers = {old: new for new, old in enumerate(sorted(used))}
         self.activations: dict[Piecewise, int] = {}
 
-    def body(self, equivalent: Expression) -> Body:
+    def body(self) -> Json:
         atoms = [self._atom(self.atoms[old]) for old in self.atom_numbers]
         activations = list(map(activation_to_json, self.activations))
-        return Body(statement(equivalent), activations, atoms, list(map(self._lemma, self.lemmas)))
+        lemmas = list(map(self._lemma, self.lemmas))
+        return {"activations": activations, "atoms": atoms, "lemmas": lemmas}
 
     def _mentioned(self, lemma: Lemma) -> Iterator[int]:
         for inequality in lemma.claim:

@@ -9,6 +9,7 @@ from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.generate.refutation.search import Search
+from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
 from certify.inputs import Source, as_expression
 from certify.language.expression import NAME_THE_THRESHOLD, Expression
@@ -47,12 +48,7 @@ def refute(
     certify the target. A model whose threshold is open must be wrong at every threshold.
     """
     expression = as_expression(source)
-    query = estar() if target is None else as_expression(target)
-    query.provenance.require_threshold()
-    if not query.exact:
-        raise InputError(
-            "the target must have exact values: no smooth activation, no real constant"
-        )
+    query = estar() if target is None else as_target(target)
     features = max([1, *expression.features, *query.features])
     wall: SeparatingWall | None
     if target is None and features == 1:
@@ -60,6 +56,16 @@ def refute(
     else:
         family, wall = family_of(query, features, progress)
     return refute_near(family, expression, query, wall, progress)
+
+
+def as_target(source: Source) -> Expression:
+    target = as_expression(source)
+    target.provenance.require_threshold()
+    if not target.exact:
+        raise InputError(
+            "the target must have exact values: no smooth activation, no real constant"
+        )
+    return target
 
 
 def family_of(
@@ -83,10 +89,11 @@ def refute_near(
     target: Expression,
     wall: SeparatingWall | None,
     progress: Progress = silent,
+    small: SmallSearch | None = None,
 ) -> Refutation:
-    """On the judged class of a family, or else at a node of a small graph.
+    """On the judged class of a family, or else at a node of a small graph or a tree.
 
-    `wall` is the target's on that family, if one is known.
+    `wall` is the target's on that family, if one is known. `small` is a search that has begun.
     """
     if expression.exact:
         on_family = Search(family, expression, target, wall, progress)
@@ -99,22 +106,27 @@ def refute_near(
     failure = on_family.failure()
     if not isinstance(failure, NotFound):
         raise failure
-    if expression.exact:
-        from certify.generate.refutation.small_graphs import SmallSearch
-
-        small = SmallSearch(expression, target, progress)
-    else:
-        from certify.generate.refutation.by_balls import SmallBallSearch
-
-        small = SmallBallSearch(expression, target, progress)
-    if error := small.run():
-        return _certificate(expression, target, small.errors.evidence(error), {})
+    small = small or small_search(expression, target, progress)
+    if error := small.run() or small.tree:
+        return refutation_at(error, small)
     if on_family.errors.any_at_zero or small.errors.any_at_zero:
         raise InputError(
             "the model errs if it accepts above 0, but its code does not fix that threshold, and "
             f"no two nodes were found that defeat every one; {NAME_THE_THRESHOLD}"
         )
     raise small.failure(failure)
+
+
+def small_search(expression: Expression, target: Expression, progress: Progress) -> SmallSearch:
+    if expression.exact:
+        return SmallSearch(expression, target, progress)
+    from certify.generate.refutation.by_balls import SmallBallSearch
+
+    return SmallBallSearch(expression, target, progress)
+
+
+def refutation_at(error: Finding, small: SmallSearch) -> Refutation:
+    return _certificate(small.expression, small.target, small.errors.evidence(error), {})
 
 
 def _on_family(search: Search, expression: Expression, target: Expression) -> Refutation | None:

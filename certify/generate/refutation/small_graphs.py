@@ -1,6 +1,7 @@
-"""The search for a counterexample among small graphs of any shape, at all their nodes."""
+"""The search for a counterexample among small graphs, at all their nodes, and then among trees."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations, count, islice, product
 from random import Random
 
@@ -15,13 +16,15 @@ from certify.generate.refutation.findings import (
     NotFound,
     SmallGraph,
 )
-from certify.language.expression import Expression, Layer, cited, width
+from certify.language.expression import Expression, Layer, Step, cited, width
 from certify.support.errors import InputError
 from certify.support.progress import Progress
 
 WORK = 1_500_000
 """The budget, in estimated microseconds."""
 MOST_NODES = 24
+MOST_WEIGHTS = 600
+"""Of two expressions that z3 is asked about."""
 _BATCH_NODES = 96
 _MOST_COLOURINGS = 64
 """Of one graph that has at most three nodes."""
@@ -33,24 +36,40 @@ class SmallSearch:
         self.features = max([1, *expression.features, *target.features])
         self.needs_an_edge = expression.needs_an_edge or target.needs_an_edge
         self.batch_work = _batch_work(expression) + _batch_work(target)
+        weights = sum(_inputs(e, s) * width(s) for e in (expression, target) for s in e.steps)
+        self._asks_z3 = expression.exact and weights <= MOST_WEIGHTS
         self.errors = Errors(expression.provenance.open_threshold)
-        self.tried = 0
+        self.tried = self._batches = 0
+        self._graphs = _graphs(self.features)
 
-    def run(self) -> Finding | None:
-        graphs, batches = _graphs(self.features), max(WORK // self.batch_work, 1)
-        for done in range(batches):
+    def run(self, share: int = 1) -> Finding | None:
+        """It goes on where it stopped, until 1/share of the budget is spent."""
+        batches = max(WORK // share // self.batch_work, 1)
+        for done in range(self._batches, batches):
+            self._batches += 1
             self.progress("small graphs of any shape", done, batches)
             batch: list[SmallGraph] = []
             while sum(graph.nodes for graph in batch) < _BATCH_NODES:
-                batch.append(next(graphs))
+                batch.append(next(self._graphs))
             self.tried += len(batch)
             if found := self._first_error(batch):
                 return self._shrunk(found)
         return None
 
+    @cached_property
+    def tree(self) -> Finding | None:
+        """An error on a tree of any size."""
+        if not self._asks_z3:
+            return None
+        from certify.generate.refutation.trees import find_tree
+
+        found = find_tree(self.expression, self.target, self.features)
+        return found if found and self.errors.among([found]) else None
+
     def failure(self, on_family: NotFound) -> NotFound:
         """What both searches have tried."""
         small = f"searched at every node: {self.tried:,} graphs of up to {MOST_NODES} nodes"
+        small += "; and by z3, trees of depth up to 4" if self._asks_z3 else ""
         return NotFound(f"{on_family}\n  {small}", f"{on_family.searched}; {small}")
 
     def _values(self, graphs: list[SmallGraph]) -> Sequence[fmpq | Enclosed | None]:
@@ -86,10 +105,14 @@ def _without(graph: SmallGraph, gone: int) -> SmallGraph:
     return SmallGraph(len(kept), edges, [[row[v] for v in kept] for row in graph.features])
 
 
+def _inputs(expression: Expression, step: Step) -> int:
+    return sum(width(expression.steps[arg]) for arg in cited(step))
+
+
 def _batch_work(expression: Expression) -> int:
     work = 1000
     for step in expression.steps:
-        inputs = sum(width(expression.steps[arg]) for arg in cited(step))
+        inputs = _inputs(expression, step)
         work += 300 * width(step) + (
             inputs * width(step) if isinstance(step, Layer) else 20 * inputs
         )

@@ -74,9 +74,13 @@ Atom = One | Feature | Aggregate | Total | Applied
 
 
 class Atoms:
-    def __init__(self, records: Sequence[AtomRecord], activations: list[ActivationRecord]) -> None:
+    def __init__(
+        self, records: Sequence[AtomRecord], activations: list[ActivationRecord], counting: bool
+    ) -> None:
+        """Only with `counting` can the result of an activation be whole."""
         self._equal_activations: dict[object, PiecewisePolynomial] = {}
         self.activations = [self._shared(read_activation(record)) for record in activations]
+        self._integral = [counting and _keeps_integers(sigma) for sigma in self.activations]
         self.atoms: list[Atom] = []
         self.whole: list[bool] = []
         """Whether the atom's value is an integer at every node."""
@@ -108,9 +112,14 @@ class Atoms:
                 return Total(record.arg), self.whole[self.listed(record.arg)]
             case AppliedRecord():
                 _require(0 <= record.activation < len(self.activations), "no such activation")
-                return Applied(self.activations[record.activation], self.form(record.arg)), False
+                argument = self.form(record.arg)
+                whole = self._integral[record.activation] and self.is_whole(argument)
+                return Applied(self.activations[record.activation], argument), whole
             case _:
                 assert_never(record)
+
+    def is_whole(self, form: Form) -> bool:
+        return all(c.q == 1 and self.whole[atom] for atom, c in form)
 
     def listed(self, atom: int) -> int:
         _require(0 <= atom < len(self.atoms), "an atom is cited that is not listed before")
@@ -182,6 +191,11 @@ class Atoms:
         if layer.total:
             parts.append(map(self.total, _product(layer.total, x)))
         return [combination(*((1, form) for form in unit)) for unit in zip(*parts, strict=True)]
+
+
+def _keeps_integers(sigma: PiecewisePolynomial) -> bool:
+    numbers = [*sigma.values, *(c for piece in sigma.pieces for c in piece.coeffs())]
+    return all(c.q == 1 for c in numbers)
 
 
 def _product(matrix: Matrix, x: list[Form]) -> list[Form]:

@@ -1,5 +1,6 @@
-"""Equivalence certificates: two expressions that accept the same nodes of all undirected graphs.
+"""Equivalences and agreements: two expressions that accept the same nodes of all undirected graphs.
 
+In an equivalence the second is eventually constant. In an agreement it is any target.
 Each lemma is a list of linear inequalities in the atoms, of which at least one holds at every
 node. It follows by linear arithmetic at one node, or by summing an earlier lemma. A sum over
 neighbours uses that a neighbour has a neighbour, which fails in a directed graph.
@@ -56,12 +57,19 @@ class BySum(Record, frozen=True, tag_field="rule", tag="sum"):
     window: int | None
 
 
-class EquivalenceRecord(Record, frozen=True):
+class DerivationRecord(Record, frozen=True):
     expression: Any
-    equivalent: Any
     activations: list[ActivationRecord]
     atoms: list[AtomRecord]
     lemmas: list[ByArithmetic | BySum]
+
+
+class EquivalenceRecord(DerivationRecord, frozen=True):
+    equivalent: Any
+
+
+class AgreementRecord(DerivationRecord, frozen=True):
+    target: Any
 
 
 class Inequality(NamedTuple):
@@ -80,21 +88,24 @@ Facts = list[Inequality]
 
 class Equivalence(Proof, frozen=True):
     kind: ClassVar[Literal["equivalence"]] = "equivalence"
-    body: EquivalenceRecord
+    body: DerivationRecord
+    second: str
+    """The key of the other expression: `equivalent`, or in an agreement `target`."""
     atoms: Atoms
     claims: list[Claim]
 
     def claim_lines(self) -> list[str]:
-        lines = expression_lines(self.subjects["equivalent"])
+        lines = expression_lines(self.subjects[self.second])
+        tails = ", and each activation of that one is eventually constant"
         return [
-            *(f"in the equivalent, {line}" for line in lines),
+            *(f"in the {self.second}, {line}" for line in lines),
             "claim: this expression is Boolean equivalent to that one, on all undirected graphs "
-            "with Boolean features, and each activation of that one is eventually constant",
+            f"with Boolean features{tails if self.second == 'equivalent' else ''}",
             f"atoms: {len(self.atoms.atoms)}; lemmas: {len(self.claims)}",
         ]
 
     def facts(self) -> dict[str, Any]:
-        return {"equivalent_digest": self.subjects["equivalent"].digest}
+        return {f"{self.second}_digest": self.subjects[self.second].digest}
 
 
 def _require(condition: object, failure: str) -> None:
@@ -102,15 +113,15 @@ def _require(condition: object, failure: str) -> None:
         raise Rejected("lemma", failure)
 
 
-def verify_equivalence(fields: Any, tick: Tick) -> Equivalence:
-    body = shaped(fields, EquivalenceRecord)
+def verify_equivalence(fields: Any, is_agreement: bool, tick: Tick) -> Equivalence:
+    body = shaped(fields, AgreementRecord if is_agreement else EquivalenceRecord)
+    second, version = ("target", 3) if is_agreement else ("equivalent", 2)
     expression = read_expression(body.expression)
-    with at(rule="equivalent"):
-        equivalent = read_expression(body.equivalent)
-        for sigma in equivalent.activations:
-            if tail_degree(sigma) > 0:
-                raise Rejected("tail", "an activation of the equivalent is not eventually constant")
-    atoms = Atoms(body.atoms, body.activations)
+    with at(rule=second):
+        other = read_expression(fields[second])
+        if not is_agreement and any(tail_degree(sigma) > 0 for sigma in other.activations):
+            raise Rejected("tail", "an activation of the equivalent is not eventually constant")
+    atoms = Atoms(body.atoms, body.activations, counting=is_agreement)
     claims: list[Claim] = []
     for place, lemma in enumerate(body.lemmas):
         tick("lemmas", place, len(body.lemmas))
@@ -125,12 +136,12 @@ def verify_equivalence(fields: Any, tick: Tick) -> Equivalence:
                     assert_never(lemma)
         claims.append(claim)
     accepts = Inequality(atoms.form_of(expression), strict=True)
-    with at(rule="equivalent"):
-        also_accepts = Inequality(atoms.form_of(equivalent), strict=True)
+    with at(rule=second):
+        also_accepts = Inequality(atoms.form_of(other), strict=True)
     if claims[-2:] != [[accepts.negated(), also_accepts], [also_accepts.negated(), accepts]]:
         raise Rejected("conclusion", "the last two lemmas do not say that the verdicts are equal")
-    subjects = {"expression": expression, "equivalent": equivalent}
-    return Equivalence(subjects, version=2, way="plain", body=body, atoms=atoms, claims=claims)
+    subjects = {"expression": expression, second: other}
+    return Equivalence(subjects, version, "plain", body, second, atoms, claims)
 
 
 def _earlier(claims: list[Claim], lemma: int) -> Claim:
@@ -189,7 +200,7 @@ def alternatives(entry: Evidence, facts: Facts, atoms: Atoms, claims: list[Claim
             return [[Inequality(feature), Inequality(combination((1, UNIT), (-1, feature)))]]
         case IntegerGap():
             form = atoms.form(entry.form)
-            _require(all(c.q == 1 and atoms.whole[atom] for atom, c in form), "not an integer")
+            _require(atoms.is_whole(form), "not an integer")
             at_most_zero = Inequality(combination((-1, form)))
             return [[at_most_zero], [Inequality(_above(form, fmpq(1)))]]
         case Pieces():

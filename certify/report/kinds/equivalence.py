@@ -1,4 +1,4 @@
-"""An equivalence: the expression without ReLU, and the lemmas that lead to it."""
+"""An equivalence or an agreement: the two expressions, and the lemmas that join them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, assert_never
@@ -40,8 +40,11 @@ _INLINE = 12
 _CASES_ON_A_PAGE = 1_000
 _CLAIM = (
     "On every finite undirected graph with Boolean features, {query} and {equivalent} accept the "
-    "same nodes: they are Boolean equivalent (Definition 2.1). Every activation of {equivalent} is "
-    "eventually constant (Definition 2.2), so the query needs no ReLU."
+    "same nodes: they are Boolean equivalent (Definition 2.1)."
+)
+_NO_RELU = (
+    " Every activation of {equivalent} is eventually constant (Definition 2.2), so the query needs "
+    "no ReLU."
 )
 _ATOMS = (
     "Since sums are linear, both expressions are linear in a few atoms: the features, the results "
@@ -166,6 +169,8 @@ class EquivalenceReport(Report):
 
     def __init__(self, claim: EquivalenceClaim) -> None:
         self.claim, self.lemmas = claim, claim.lemmas
+        if claim.is_agreement:
+            self.title = "Agreement"
         sizes = claim.atoms, claim.lemmas, claim.expression.steps, claim.equivalent.steps
         self.large = max(map(len, sizes)) > SMALL.steps
 
@@ -182,7 +187,8 @@ class EquivalenceReport(Report):
         query = Definitions(claim.expression, detail, features=features)
         equivalent = Definitions(claim.equivalent, detail, SECOND, features)
         yield Heading("Claim")
-        yield Paragraph(say(_CLAIM, query=query.result, equivalent=equivalent.result))
+        words = _CLAIM if claim.is_agreement else _CLAIM + _NO_RELU
+        yield Paragraph(say(words, query=query.result, equivalent=equivalent.result))
         yield from query.listings(weights=True)
         yield from equivalent.listings(weights=True)
 
@@ -284,7 +290,7 @@ class EquivalenceReport(Report):
                 assert_never(case)
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        raise InputError("an equivalence is about all undirected graphs, so it has no picture")
+        raise InputError("this claim is about all undirected graphs, so it has no picture")
 
     def to_sympy(self) -> dict[str, Any]:
         return {"equivalent": self.claim.equivalent.to_sympy()}

@@ -15,6 +15,7 @@ inductive Certificate where
   | smallRefutation (c : SmallRefutation)
   | separation (c : Separation)
   | equivalence (c : Equivalence)
+  | agreement (c : Equivalence)
   | pair (c : Pair)
 
 namespace Read
@@ -31,13 +32,14 @@ def certificate (bytes : ByteArray) : Check Certificate := do
   let json ← Json.parse bytes
   expect ((← json.get "format" toText) == "certify") "the format is not \"certify\""
   let version ← json.get "version" toNat
-  expect (version == 1 || version == 2) "the version is neither 1 nor 2"
+  expect (1 ≤ version && version ≤ 3) "the version is not 1, 2 or 3"
   let _ ← json.get "remarks" Json.fields (some #[])
   match ← json.get "kind" toText with
   | "locality" => .locality <$> locality version json
   | "refutation" => anyRefutation version json
   | "separation" => .separation <$> separation version json
-  | "equivalence" => .equivalence <$> equivalence version json
+  | "equivalence" => .equivalence <$> equivalence "equivalent" 2 version json
+  | "agreement" => .agreement <$> equivalence "target" 3 version json
   | "indistinguishable" => .pair <$> indistinguishable version json
   | "ball-refutation" =>
     throw ⟨.undecided, "a refutation by balls needs real numbers, which this checker lacks"⟩

@@ -2,7 +2,7 @@ import Checker.Kinds.Equivalence.Sound
 import Checker.Leading
 import Checker.Written.Expression
 
-/-! # The claim of an equivalence, as a reader writes it -/
+/-! # The claims of an equivalence and of an agreement, as a reader writes it -/
 
 namespace Checker
 
@@ -79,5 +79,15 @@ theorem Equivalence.claim_holds {c : Equivalence} (ok : c.accepted) : c.claim K 
   refine ⟨Expression.written_activationsIn fun σ mem =>
     Activation.eventuallyConstant_of_short (ok.1 σ mem).1 (ok.1 σ mem).2, ?_⟩
   simpa only [BooleanEquivalent, Expression.written_eq _ _ _ _] using holds.2
+
+def Equivalence.agreementClaim (c : Equivalence) (K : Type) [ArchimedeanField K] : Prop :=
+  let d := max c.expression.features c.equivalent.features
+  BooleanEquivalent (c.expression.written : Expr K d) c.equivalent.written
+
+theorem Equivalence.agreementClaim_holds {c : Equivalence} (ok : (checkAgreement c).isOk) :
+    c.agreementClaim K := by
+  obtain ⟨_, checked⟩ := ok_of_isOk ok
+  have holds := verdicts_agree (K := K) checked _ (Nat.le_max_left ..) (Nat.le_max_right ..)
+  simpa only [agreementClaim, BooleanEquivalent, Expression.written_eq _ _ _ _] using holds
 
 end Checker

@@ -42,15 +42,14 @@ def combine (facts : Inequalities) : List (Rat × Nat) → Check Inequality
     return ⟨fact.strict || sum.strict, (fact.form.scale multiplier).add sum.form⟩
 
 /-- Where the facts hold, so does one of the lists that this gives. -/
-def Argument.alternatives (atoms : Atoms) (claims : List Inequalities) (facts : Inequalities) :
-    Argument → Check (List Inequalities)
+def Argument.alternatives (atoms : Atoms) (wholes : List Bool) (claims : List Inequalities)
+    (facts : Inequalities) : Argument → Check (List Inequalities)
   | lemma number => return (← earlierClaim claims number).map ([·])
   | feature atom => do
     let some (.feature _) := atoms[atom]? | reject "the atom is not a feature"
     return [[⟨false, .alone atom⟩, ⟨false, (Form.const 1).sub (.alone atom)⟩]]
   | integer form => do
-    ensure (form.all fun (c, atom) => c.den == 1 && atoms.whole (atom + 1) atom)
-      "the form is not an integer"
+    ensure (form.whole wholes) "the form is not an integer"
     return [[⟨false, form.neg⟩], [⟨false, form.sub (.const 1)⟩]]
   | pieces atom => do
     let some (.act σ x) := atoms[atom]? | reject "only an activation has pieces"
@@ -62,13 +61,13 @@ def Argument.alternatives (atoms : Atoms) (claims : List Inequalities) (facts : 
     return []
 
 /-- Each of the cases must end in a contradiction. -/
-def refuteCases (atoms : Atoms) (claims : List Inequalities) :
+def refuteCases (atoms : Atoms) (wholes : List Bool) (claims : List Inequalities) :
     List Argument → List Inequalities → Check Unit
   | [], cases => ensure cases.isEmpty "the evidence leaves a case open"
   | _ :: _, [] => reject "evidence is left over"
   | argument :: evidence, facts :: cases => do
-    let more ← argument.alternatives atoms claims facts
-    refuteCases atoms claims evidence (more.map (facts ++ ·) ++ cases)
+    let more ← argument.alternatives atoms wholes claims facts
+    refuteCases atoms wholes claims evidence (more.map (facts ++ ·) ++ cases)
 
 /-! ## Sums -/
 
@@ -96,16 +95,16 @@ def summedClaim (atoms : Atoms) (claims : List Inequalities) (total : Bool) (pre
 
 /-! ## The whole certificate -/
 
-def checkClaims (atoms : Atoms) (claims : List Inequalities) :
+def checkClaims (atoms : Atoms) (wholes : List Bool) (claims : List Inequalities) :
     List (Inequalities × Derivation) → Check Unit
   | [] => return
   | (claim, rule) :: rest => do
     within s!"lemma {claims.length}" <| match rule with
-      | .arithmetic evidence => refuteCases atoms claims evidence [claim.map (·.negated)]
+      | .arithmetic evidence => refuteCases atoms wholes claims evidence [claim.map (·.negated)]
       | .sum total premise window => do
         ensure (claim == (← summedClaim atoms claims total premise window))
           "that is not the sum's claim"
-    checkClaims atoms (claims ++ [claim]) rest
+    checkClaims atoms wholes (claims ++ [claim]) rest
 
 /-- A walk that only looks at the activations. -/
 def constantTails : Domain Unit where
@@ -119,13 +118,18 @@ def constantTails : Domain Unit where
     "an activation is not eventually constant"
   watch _ := return
 
-def checkEquivalence (c : Equivalence) : Check Unit := do
-  within "equivalent" (constantTails.run c.equivalent)
+def checkDerivation (counting : Bool) (c : Equivalence) : Check Unit := do
   Atoms.check c.atoms
-  checkClaims c.atoms [] c.lemmas
+  checkClaims c.atoms (Atoms.wholes c.atoms counting) [] c.lemmas
   let q : Inequality := ⟨true, ← (Atoms.domain c.atoms).run c.expression⟩
-  let e : Inequality := ⟨true, ← within "equivalent" ((Atoms.domain c.atoms).run c.equivalent)⟩
+  let e : Inequality := ⟨true, ← within "second expression" ((Atoms.domain c.atoms).run c.equivalent)⟩
   ensure ((c.lemmas.map (·.1)).drop (c.lemmas.length - 2) == [[q.negated, e], [e.negated, q]])
     "the last two lemmas do not say that the verdicts are equal"
+
+def checkEquivalence (c : Equivalence) : Check Unit := do
+  within "equivalent" (constantTails.run c.equivalent)
+  checkDerivation false c
+
+def checkAgreement (c : Equivalence) : Check Unit := checkDerivation true c
 
 end Checker

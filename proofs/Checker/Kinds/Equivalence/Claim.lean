@@ -1,7 +1,7 @@
 import Beyond.Statements
 import Checker.Statements
 
-/-! # What an accepted equivalence certificate means
+/-! # What an accepted equivalence or agreement means
 
 Its atoms and lemmas only serve the proof, so they are given no meaning here. -/
 
@@ -38,6 +38,7 @@ inductive Derivation where
   /-- `total` is false for the neighbour sum. -/
   | sum (total : Bool) (premise : Nat) (window : Option Nat)
 
+/-- In an agreement, `equivalent` is the file's `target`. -/
 structure Equivalence where
   (expression equivalent : Expression)
   atoms : List Atom
@@ -48,5 +49,10 @@ def Equivalence.Holds (K : Type) [ArchimedeanField K] (c : Equivalence) : Prop :
   ∀ d, c.expression.features ≤ d → c.equivalent.features ≤ d →
     (c.equivalent.meaning : Expr K d).ActivationsIn EventuallyConstant ∧
     BooleanEquivalent (c.equivalent.meaning : Expr K d) c.expression.meaning
+
+/-- The claim of an agreement, which says nothing of the activations. -/
+def Equivalence.Agrees (K : Type) [ArchimedeanField K] (c : Equivalence) : Prop :=
+  ∀ d, c.expression.features ≤ d → c.equivalent.features ≤ d →
+    BooleanEquivalent (c.expression.meaning : Expr K d) c.equivalent.meaning
 
 end Checker

@@ -43,6 +43,19 @@ def Atom.cites : Atom → List Nat
 
 def Atom.sum (total : Bool) (arg : Nat) : Atom := bif total then .total arg else .agg arg
 
+def Activation.keepsIntegers : Activation → Bool
+  | tail p => p.all (·.den == 1)
+  | cut p _ v rest => p.all (·.den == 1) && v.den == 1 && rest.keepsIntegers
+
+def Form.whole (known : List Bool) (p : Form) : Bool :=
+  p.all fun t => t.1.den == 1 && known.getD t.2 false
+
+/-- Only with `counting` can the result of an activation be whole. -/
+def Atom.whole (counting : Bool) (known : List Bool) : Atom → Bool
+  | one | feature _ => true
+  | agg arg | total arg => known.getD arg false
+  | act σ arg => counting && σ.keepsIntegers && arg.whole known
+
 abbrev Atoms := List Atom
 
 namespace Atoms
@@ -74,14 +87,9 @@ def domain : Domain Form where
   act σ x := .alone <$> atoms.find (.act σ x)
   watch x := each x (watchNumber ·.1)
 
-/-- Whether an atom is an integer at every node. -/
-def whole : Nat → Nat → Bool
-  | 0, _ => false
-  | fuel + 1, i =>
-    match atoms[i]? with
-    | some .one | some (.feature _) => true
-    | some (.agg arg) | some (.total arg) => whole fuel arg
-    | _ => false
+/-- For each atom, whether it is seen to be an integer at every node. -/
+def wholes (counting : Bool) : List Bool :=
+  atoms.foldl (fun known atom => known ++ [atom.whole counting known]) []
 
 end Atoms
 

@@ -62,16 +62,17 @@ def claimWithRule (atoms : Nat) (json : Json) : Check (List Inequality × Deriva
       (← json.get "window" (orNull toNat)))
   | _ => refuse "unknown rule"
 
-def equivalence (version : Nat) (json : Json) : Check Equivalence := do
-  expect (2 ≤ version) "an equivalence needs version 2"
-  json.only (commonKeys ++ ["equivalent", "activations", "atoms", "lemmas"])
+/-- `second` is the key of the other expression, and `least` the version that has this kind. -/
+def equivalence (second : String) (least version : Nat) (json : Json) : Check Equivalence := do
+  expect (least ≤ version) s!"this kind needs version {least}"
+  json.only (commonKeys ++ [second, "activations", "atoms", "lemmas"])
   let activations ← json.get "activations" (toArray activation)
   let count := (← json.get "atoms" (toArray pure)).size
   afford (count ^ 2 / 16) 0
   let atoms ← json.get "atoms" (toList (atom activations count))
   expect atoms.Nodup "an atom is listed twice"
   return ⟨← json.get "expression" (expression version),
-    ← json.get "equivalent" (expression version),
+    ← json.get second (expression version),
     atoms, ← json.get "lemmas" (toList (claimWithRule count))⟩
 
 end Checker.Read

@@ -1,8 +1,7 @@
 import Checker.Kinds.Equivalence.Check
 import Checker.Kinds.Equivalence.SoundForms
-import Checker.Sound.Refutation
 
-/-! # An accepted equivalence certificate holds -/
+/-! # An accepted equivalence or agreement holds -/
 
 namespace Checker
 
@@ -10,7 +9,7 @@ open Paper Lean.Grind
 
 variable {K : Type} [ArchimedeanField K] {d : Nat} {G : Graph} {γ : G.V → Fin d → K}
   {value : Nat → G.V → K} {v : G.V} {atoms : Atoms} {claims : List Inequalities}
-    {facts : Inequalities}
+  {facts : Inequalities} {wholes : List Bool}
 
 def Inequality.At (value : Nat → G.V → K) (v : G.V) (h : Inequality) : Prop :=
   if h.strict then 0 < h.form.eval value v else 0 ≤ h.form.eval value v
@@ -92,9 +91,10 @@ theorem pieces {σ : Activation} {result x : Form} {after} (placed : AllAt value
         (List.forall_mem_singleton.mpr (by rw [Inequality.at_strict, above]; clear ih; grind)) h
       exact ⟨more, .tail _ (.tail _ mem), holds⟩
 
-theorem alternatives (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, Everywhere value c)
+theorem alternatives (boolean : BooleanFeatures γ) (integers : Wholes value wholes)
+    (known : ∀ c ∈ claims, Everywhere value c)
     (holds : AllAt value v facts) {argument : Argument} {cases}
-    (ok : argument.alternatives atoms claims facts = .ok cases) :
+    (ok : argument.alternatives atoms wholes claims facts = .ok cases) :
     ∃ more ∈ cases, AllAt value v more := by
   cases argument <;> simp only [Argument.alternatives, bind_ok, pure_ok, ensure_ok,
     exists_unit] at ok
@@ -111,9 +111,7 @@ theorem alternatives (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, E
     grind
   case integer form =>
     obtain ⟨whole, rfl⟩ := ok
-    simp only [List.all_eq_true, Bool.and_eq_true, beq_iff_eq] at whole
-    obtain ⟨m, eq⟩ : IsInteger (form.eval value v) := Beyond.isInteger_sum fun t mem =>
-      (isInteger_ofRat (whole t mem).1).mul (valued.whole boolean (whole t mem).2 v)
+    obtain ⟨m, eq⟩ := integers.form whole v
     have low := OrderedRing.nonpos_intCast_of_nonpos (R := K) m
     have high := OrderedRing.nonneg_intCast_of_nonneg (R := K) (m - 1)
     rw [Ring.intCast_sub, Ring.intCast_one] at high
@@ -134,8 +132,9 @@ theorem alternatives (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, E
       grind
     · cases ok
 
-theorem refuteCases (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, Everywhere value c)
-    {evidence cases} (ok : refuteCases atoms claims evidence cases = .ok ()) :
+theorem refuteCases (boolean : BooleanFeatures γ) (integers : Wholes value wholes)
+    (known : ∀ c ∈ claims, Everywhere value c)
+    {evidence cases} (ok : refuteCases atoms wholes claims evidence cases = .ok ()) :
     ∀ facts ∈ cases, ¬ AllAt value v facts := by
   induction evidence generalizing cases with
   | nil => simp_all [Checker.refuteCases]
@@ -146,7 +145,7 @@ theorem refuteCases (boolean : BooleanFeatures γ) (known : ∀ c ∈ claims, Ev
       obtain ⟨_, splits, rest⟩ := bind_ok.mp ok
       have ⟨inside, others⟩ := List.forall_mem_append.mp (ih rest)
       refine List.forall_mem_cons.mpr ⟨fun holds => ?_, others⟩
-      obtain ⟨more, mem, also⟩ := valued.alternatives boolean known holds splits
+      obtain ⟨more, mem, also⟩ := valued.alternatives boolean integers known holds splits
       exact inside _ (List.mem_map_of_mem mem) (holds.append also)
 
 theorem minusDegree {p : Form} (h : atoms.isMinusDegree p) {u : G.V} (mem : u ∈ G.neighbours v) :
@@ -201,9 +200,9 @@ theorem summedClaim (known : ∀ c ∈ claims, Everywhere value c) {total premis
     · exact .inr (Beyond.sum_map_nonneg fun u mem =>
         (premise u mem).resolve_left fun h => filled ⟨u, mem, h⟩)
 
-theorem checkClaims (boolean : BooleanFeatures γ)
+theorem checkClaims (boolean : BooleanFeatures γ) (integers : Wholes value wholes)
     (known : ∀ c ∈ claims, Everywhere value c) {lemmas}
-    (ok : checkClaims atoms claims lemmas = .ok ()) :
+    (ok : checkClaims atoms wholes claims lemmas = .ok ()) :
     ∀ c ∈ lemmas.map (·.1), Everywhere value c := by
   induction lemmas generalizing claims with
   | nil => nofun
@@ -213,7 +212,7 @@ theorem checkClaims (boolean : BooleanFeatures γ)
     have holds : Everywhere value first.1 := by
       split at derived
       · exact fun v => Classical.byContradiction fun none =>
-          valued.refuteCases (v := v) boolean known derived _ List.mem_cons_self <|
+          valued.refuteCases (v := v) boolean integers known derived _ List.mem_cons_self <|
             List.forall_mem_map.mpr fun h mem => Inequality.at_negated.mpr (none ⟨h, mem, ·⟩)
       · simp only [bind_ok, ensure_ok, beq_iff_eq] at derived
         obtain ⟨_, sums, eq⟩ := derived
@@ -254,17 +253,23 @@ theorem constantTails_sound :
     simp only [constantTails, ensure_ok, Bool.and_eq_true, decide_eq_true_eq] at ok
     exact ⟨Activation.eventuallyConstant_of_short ok.1 ok.2, h⟩
 
-theorem equivalence_holds {c : Equivalence} (ok : checkEquivalence c = .ok ()) : c.Holds K := by
-  intro d own other
-  simp only [checkEquivalence, bind_ok, within_ok, exists_unit, ensure_ok, beq_iff_eq] at ok
-  obtain ⟨tails, atoms, lemmas, q, formQ, e, formE, last⟩ := ok
-  refine ⟨constantTails_sound.run other tails, fun G γ boolean v => ?_⟩
+theorem verdicts_agree {counting} {c : Equivalence} (ok : checkDerivation counting c = .ok ()) :
+    c.Agrees K := by
+  intro d own other G γ boolean v
+  simp only [checkDerivation, bind_ok, within_ok, exists_unit, ensure_ok, beq_iff_eq] at ok
+  obtain ⟨atoms, lemmas, q, formQ, e, formE, last⟩ := ok
   obtain ⟨value, valued⟩ := Atoms.exists_values atoms γ
   have holds (claim) (mem : claim ∈ (c.lemmas.map (·.1)).drop (c.lemmas.length - 2)) :=
-    valued.checkClaims boolean (by simp) lemmas claim (List.mem_of_mem_drop mem) v
+    valued.checkClaims boolean (valued.wholes boolean counting) (by simp) lemmas claim
+      (List.mem_of_mem_drop mem) v
   rw [← valued.domain.run own formQ, ← valued.domain.run other formE]
   simp only [last, List.mem_cons, List.not_mem_nil, or_false, forall_eq_or_imp, forall_eq,
     exists_eq_or_imp, exists_eq_left, Inequality.at_negated, Inequality.at_strict] at holds
-  exact ⟨holds.2.neg_resolve_left, holds.1.neg_resolve_left⟩
+  exact ⟨holds.1.neg_resolve_left, holds.2.neg_resolve_left⟩
+
+theorem equivalence_holds {c : Equivalence} (ok : checkEquivalence c = .ok ()) : c.Holds K := by
+  simp only [checkEquivalence, bind_ok, within_ok, exists_unit] at ok
+  exact fun d own other => ⟨constantTails_sound.run other ok.1,
+    fun G γ boolean v => (verdicts_agree ok.2 d own other G γ boolean v).symm⟩
 
 end Checker

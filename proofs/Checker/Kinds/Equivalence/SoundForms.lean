@@ -1,5 +1,6 @@
 import Checker.Kinds.Equivalence.Forms
 import Checker.Kinds.Walk.Sound
+import Checker.Sound.Refutation
 
 /-! # On a graph, the atoms have values, and an expression's form has the expression's -/
 
@@ -98,6 +99,33 @@ theorem Atoms.exists_values (ok : atoms.check = .ok ()) (γ : G.V → Fin d → 
     right i (List.getElem?_eq_some_iff.mp found).1 atom found
   exact ⟨value, listed ok.1, listed⟩
 
+/-- Each atom that is marked is an integer at every node. -/
+def Wholes (value : Nat → G.V → K) (known : List Bool) : Prop :=
+  ∀ i, known.getD i false → ∀ v, IsInteger (value i v)
+
+theorem Wholes.form {known} (sound : Wholes value known) (h : p.whole known) (v : G.V) :
+    IsInteger (p.eval value v) := by
+  simp only [Form.whole, List.all_eq_true, Bool.and_eq_true, beq_iff_eq] at h
+  exact Beyond.isInteger_sum fun t mem => (isInteger_ofRat (h t mem).1).mul (sound _ (h t mem).2 v)
+
+theorem Activation.isInteger_eval {σ : Activation} (h : σ.keepsIntegers) {x : K}
+    (whole : IsInteger x) : IsInteger (σ.eval x) := by
+  have onPiece (p : List Rat) (h : p.all (·.den == 1)) : IsInteger (piece x p) := by
+    induction p with
+    | nil => exact ⟨0, Ring.intCast_zero.symm⟩
+    | cons c p ih =>
+      simp only [List.all_cons, Bool.and_eq_true, beq_iff_eq] at h
+      exact (isInteger_ofRat h.1).add (whole.mul (ih h.2))
+  induction σ with
+  | tail p => exact onPiece p h
+  | cut p b y rest ih =>
+    simp only [keepsIntegers, Bool.and_eq_true, beq_iff_eq] at h
+    rw [Activation.eval]
+    (repeat' split)
+    · exact onPiece p h.1.1
+    · exact isInteger_ofRat h.1.2
+    · exact ih h.2
+
 namespace Atoms.Valued
 
 variable (valued : atoms.Valued γ value)
@@ -151,19 +179,33 @@ theorem feature_boolean (boolean : BooleanFeatures γ) (i : Nat) :
   · exact boolean _ _
   · exact .inl rfl
 
-theorem whole (boolean : BooleanFeatures γ) {fuel i} (h : atoms.whole fuel i) (v : G.V) :
-    IsInteger (value i v) := by
-  induction fuel generalizing i v with
-  | zero => cases h
-  | succ fuel ih =>
-    unfold Atoms.whole at h
-    split at h <;> try rw [valued.listed ‹_›]
-    · exact ⟨1, Ring.intCast_one.symm⟩
-    · exact (feature_boolean boolean _).elim (⟨0, ·.trans Ring.intCast_zero.symm⟩)
+theorem wholes (boolean : BooleanFeatures γ) (counting : Bool) :
+    Wholes value (atoms.wholes counting) := by
+  have step {known atom} (sound : Wholes value known) (h : Atom.whole counting known atom) (v) :
+      IsInteger (atom.eval γ value v) := by
+    cases atom with
+    | one => exact ⟨1, Ring.intCast_one.symm⟩
+    | feature i =>
+      exact (feature_boolean boolean i).elim (⟨0, ·.trans Ring.intCast_zero.symm⟩)
         (⟨1, ·.trans Ring.intCast_one.symm⟩)
-    · exact Beyond.isInteger_sum fun u _ => ih h u
-    · exact Beyond.isInteger_sum fun u _ => ih h u
-    · cases h
+    | agg | total => exact Beyond.isInteger_sum fun u _ => sound _ h u
+    | act σ arg =>
+      simp only [Atom.whole, Bool.and_eq_true] at h
+      exact σ.isInteger_eval h.1.2 (sound.form h.2 v)
+  have walk (rest : List Atom) (known : List Bool) (sound : Wholes value known)
+      (place : ∀ i, rest[i]? = atoms[known.length + i]?) :
+      Wholes value (rest.foldl (fun known atom => known ++ [atom.whole counting known]) known) := by
+    induction rest generalizing known with
+    | nil => exact sound
+    | cons atom rest ih =>
+      refine ih _ (fun i h v => ?_) fun i => ?_
+      · by_cases last : i = known.length
+        · subst last
+          rw [valued.listed (i := known.length) (place 0).symm]
+          exact step sound (by simpa using h) v
+        · exact sound i (by clear ih place step sound; grind) v
+      · simpa [Nat.add_assoc, Nat.add_comm 1] using place (i + 1)
+  exact walk atoms [] nofun (by simp)
 
 end Atoms.Valued
 
