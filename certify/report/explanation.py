@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
@@ -58,9 +58,9 @@ class Explanation:
         self._selection = Selection(overview, detail, number, cell)
 
     def _check_alpha(self, alpha: fmpq) -> None:
-        if self._report.window is None:
+        if self._report.map is None:
             raise InputError("this certificate has no map, and so no alpha to choose")
-        low, high = self._report.window.ranges[2]
+        low, high = self._report.map.window.ranges[2]
         if not low < alpha < high:
             raise InputError(f"alpha must lie strictly between {low} and {high}")
 
@@ -132,7 +132,7 @@ class Explanation:
 
     def write(self, path: StrPath) -> None:
         """Write what the suffix asks for. A failure leaves an existing file as it was."""
-        made = format_of(path).content(self)
+        made = format_of(path)(self)
         with atomic(path) as file:
             file.write(made if isinstance(made, bytes) else made.encode())
 
@@ -152,24 +152,20 @@ class Explanation:
         return f"<explanation of a verified {self.kind} certificate>"
 
 
-class Format(NamedTuple):
-    content: Callable[[Explanation], str | bytes]
-    narrows: bool = False
-    """Whether it can show one step or one cell."""
-
-
-FORMATS = {
-    ".html": Format(Explanation.html),
-    ".htm": Format(Explanation.html),
-    ".tex": Format(Explanation.latex, narrows=True),
-    ".txt": Format(Explanation.text, narrows=True),
-    ".svg": Format(Explanation.svg),
-    ".pdf": Format(Explanation.pdf),
-    ".lean": Format(Explanation.lean),
+FORMATS: dict[str, Callable[[Explanation], str | bytes]] = {
+    ".html": Explanation.html,
+    ".htm": Explanation.html,
+    ".tex": Explanation.latex,
+    ".txt": Explanation.text,
+    ".svg": Explanation.svg,
+    ".pdf": Explanation.pdf,
+    ".lean": Explanation.lean,
 }
+_NARROWED = {Explanation.latex, Explanation.text}
+"""These can show one step or one cell."""
 
 
-def format_of(path: StrPath) -> Format:
+def format_of(path: StrPath) -> Callable[[Explanation], str | bytes]:
     """What a file of this name is to hold."""
     suffix = os.path.splitext(path)[1].lower()
     if suffix not in FORMATS:
@@ -200,7 +196,7 @@ def explain(
     narrow the text and the LaTeX to one of each, shown whole. `alpha` is where the map is cut.
     """
     formats = list(map(format_of, outputs))
-    if (step, cell) != (None, None) and formats and not any(each.narrows for each in formats):
+    if (step, cell) != (None, None) and formats and _NARROWED.isdisjoint(formats):
         raise InputError("a step or a cell can be chosen only for the terminal, .txt and .tex")
     level = None if alpha is None else exact(alpha)
     data = content(certificate)

@@ -16,18 +16,17 @@ from certify.report.figures.maps import (
     LEGEND_WIDTH,
     SQUARE,
     THETA,
-    Key,
     Panel,
+    ParameterMap,
     crossings,
-    legend_marks,
     level,
-    map_title,
     zero_set,
 )
 from certify.report.figures.scene import (
     AMBER,
     DARK,
     INK,
+    Key,
     Label,
     Line,
     Mark,
@@ -35,7 +34,7 @@ from certify.report.figures.scene import (
     Scene,
     Shape,
     Style,
-    arranged,
+    legend_marks,
     rectangle,
 )
 from certify.report.notation import PARAMETERS, as_typeset, count, polynomial, say
@@ -68,7 +67,7 @@ def _growth(p: fmpq_mpoly) -> list[tuple[int, fmpq]]:
     return [*signed, (0, fmpq(0))]
 
 
-class CellMap:
+class CellMap(ParameterMap):
     """`paths` are the cells' signs. Their colours rise with their values `on_o`, if known."""
 
     def __init__(
@@ -85,6 +84,8 @@ class CellMap:
         self.shades, self.colours = [0] * len(paths), [_colour(0.25)]
         if on_o:
             self._shade(on_o)
+        central = sorted(THETA.stops(), key=lambda alpha: abs(alpha - _MIDDLE))
+        self.opening = next((alpha for alpha in central if not self._in_a_wall(alpha)), _MIDDLE)
 
     def _shade(self, on_o: Sequence[fmpq_mpoly]) -> None:
         spelled = {key: str(p) for key, p in {id(p): p for p in on_o}.items()}
@@ -104,11 +105,6 @@ class CellMap:
     def _in_a_wall(self, alpha: fmpq) -> bool:
         return any(p.subs({"alpha": alpha}).is_zero() for p in self.members)
 
-    def opening(self) -> fmpq:
-        """The α to show first."""
-        central = sorted(THETA.stops(), key=lambda alpha: abs(alpha - _MIDDLE))
-        return next((alpha for alpha in central if not self._in_a_wall(alpha)), _MIDDLE)
-
     def wall_style(self, splits: bool, colour: str) -> Style:
         """Thinner and fainter as there are more, so that the cells stay visible."""
         if splits:
@@ -117,16 +113,10 @@ class CellMap:
         return Style(stroke=colour, width=0.6, opacity=max(0.1, min(0.5, 20 / others)))
 
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
-        """The parts of the map, which a page arranges to suit its width."""
         panels = {"square": self._square(alpha), "legend": self._legend()}
         if self.members:
             panels |= {"below": self._side(BELOW, 0, alpha), "beside": self._side(BESIDE, 1, alpha)}
         return panels
-
-    def scene(self, alpha: fmpq) -> Scene:
-        panels = self.panels(alpha)
-        rows = [("square", "beside"), ("below", "legend")] if self.members else [tuple(panels)]
-        return arranged(map_title(alpha), [[panels[name] for name in row] for row in rows])
 
     def _square(self, alpha: fmpq) -> Scene:
         plane = zero_set(CRITICAL_PLANE.subs({"alpha": alpha}), THETA, 0, 1)
@@ -254,21 +244,15 @@ def _tree(paths: Sequence[Sequence[int]]) -> tuple[list[Split], int]:
     return nodes, stack[0]
 
 
-class Tile(NamedTuple):
-    cell: int
-    across: Point
-    up: Point
-
-
 def _tiles(
     members: Sequence[fmpq_mpoly],
     cells: tuple[list[Split], int],
     cuts: Sequence[Sequence[float]],
     alpha: fmpq,
-) -> Iterator[Tile]:
+) -> Iterator[tuple[int, Point, Point]]:
     """The cells at one α. No wall mentions both u1 and u2, so they are made of rectangles.
 
-    Exact signs decide which cell a rectangle is in.
+    Each rectangle is its cell, which exact signs decide, and its ranges across and up.
     """
     edges = [sorted({0, FINEST, *(round(x * FINEST) for x in side)}) for side in cuts]
     tracks = [_track(p) or 0 for p in members]
@@ -288,7 +272,7 @@ def _tiles(
                 (side[run.start] / FINEST, side[run.stop] / FINEST)
                 for side, run in zip(edges, strips, strict=True)
             )
-            yield Tile(~node, across, up)
+            yield ~node, across, up
             continue
         member, above, below = nodes[node]
         i = tracks[member - 1]

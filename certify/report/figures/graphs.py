@@ -27,12 +27,12 @@ from certify.report.figures.scene import (
     Scene,
     Shape,
     Style,
+    legend_marks,
 )
 from certify.report.math import Formula, Sentence, Symbol, relation
 from certify.report.notation import ONE, class_symbol, feature_symbol, indexed, number
 
 _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
-_KEYS_IN_A_ROW = 3
 _MOST_FEATURES = len(_COLOURS)
 """Further features are not drawn."""
 _MOST_NODES = 36
@@ -63,22 +63,22 @@ def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[
     return dots
 
 
-def _with_feature_keys(scene: Scene, features: int) -> Scene:
-    """With a legend of the colours below it."""
-    shown, middle = min(features, _MOST_FEATURES), scene.width / 2
-    marks: list[Mark] = []
-    bottom = scene.height
-    for i in range(shown):
-        row, column = divmod(i, _KEYS_IN_A_ROW)
-        x = middle + 90 * (column - min(shown, _KEYS_IN_A_ROW) / 2) + 20
-        bottom = scene.height + 21 * (row + 1)
-        style = Style(_COLOURS[i], opacity=0.35 if features == 1 else 1)
-        text = relation(feature_symbol(i + 1, features), "=", ONE)
-        marks += [Disc((x, bottom - 11), 6, style), Label((x + 11, bottom - 11), text, "start")]
-    if shown < features:
-        marks.append(Label((middle, bottom + 10), "further features are not drawn"))
-        bottom += 21
-    return Scene(scene.width, bottom, scene.title, scene.layers | {"keys": marks})
+def _framed(
+    title: Sentence, marks: Sequence[Mark], end: Point, below: Sequence[Sentence], features: int
+) -> Scene:
+    """A graph whose marks reach to `end`, with its title, lines of text and a key to colours."""
+    (width, bottom), opacity = end, 0.35 if features == 1 else 1
+    keys = [
+        (Style(colour, opacity=opacity), relation(feature_symbol(index, features), "=", ONE))
+        for index, colour in enumerate(_COLOURS[:features], 1)
+    ]
+    if len(keys) < features:
+        below = [*below, "further features are not drawn"]
+    lines = [Label((width / 2, bottom + 10 + 21 * i), text) for i, text in enumerate(below)]
+    bottom += 21 * len(below)
+    legend = legend_marks(keys, width / 2 - 40, bottom + 10)
+    marks = [Label((width / 2, 12), title, size=15), *marks, *lines, *legend]
+    return Scene(width, bottom + 21 * len(keys), title, {"graph": marks})
 
 
 class Drawing:
@@ -130,27 +130,25 @@ class Drawing:
         paint: Callable[[int, Point], list[Mark]],
         below: Sequence[Sentence] = (),
         stressed: Collection[int] = (),
+        features: int = 0,
     ) -> Scene:
         """`paint` colours a node. The centre is ringed; edges among `stressed` nodes are red."""
         strong = [(a, b) for a, b in self.edges if a in stressed and b in stressed]
         weak = [edge for edge in self.edges if edge not in strong]
         marks: list[Mark] = [
-            Label((WIDTH / 2, 12), title, size=15),
             Shape([self._line(*edge) for edge in weak], Style(stroke=INK, width=1.2, opacity=0.7)),
             Shape([self._line(*edge) for edge in strong], Style(stroke=RED, width=2.6)),
         ]
-        outline = Style(stroke=INK, width=1.2)
         for node, place in sorted(self.places.items()):
-            marks += [Disc(place, RADIUS, outline), *paint(node, place), Label(place, str(node))]
+            marks += [Disc(place, RADIUS, _STROKE), *paint(node, place), Label(place, str(node))]
             if node == self.centre:
-                marks.append(Disc(place, RADIUS + 4, outline))
+                marks.append(Disc(place, RADIUS + 4, _STROKE))
         if len(self.places) < self.nodes:
             part = (
                 f"only {len(self.places)} of its {self.nodes:,} nodes, near node {self.centre or 0}"
             )
             below = [part, *below]
-        marks += [Label((WIDTH / 2, self.bottom + 8 + 21 * i), x) for i, x in enumerate(below)]
-        return Scene(WIDTH, self.bottom + 21 * len(below), title, {"graph": marks})
+        return _framed(title, marks, (WIDTH, self.bottom), below, features)
 
 
 def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -> Scene:
@@ -159,8 +157,7 @@ def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -
     def paint(node: int, place: Point) -> list[Mark]:
         return _feature_discs(place, RADIUS, [row[node] for row in graph.features])
 
-    scene = Drawing(graph, node).scene("The graph", paint, results)
-    return _with_feature_keys(scene, len(graph.features))
+    return Drawing(graph, node).scene("The graph", paint, results, features=len(graph.features))
 
 
 def _tangles(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
@@ -297,7 +294,7 @@ def quotient_graph(
     # Only a tree with very many branches needs more than the usual width.
     shift = max(0.0, *(abs(x - _MIDDLE) + _CLASS_RADIUS + 4 - _MIDDLE for x, _ in places))
     places, middle = [(x + shift, y) for x, y in places], _MIDDLE + shift
-    marks: list[Mark] = [Label((middle, 12), title, size=15)]
+    marks: list[Mark] = []
     for gadget in family.gadgets:
         if instance:
             degree = number(fmpq(gadget.degree.at(instance)), _SHORT)
@@ -309,7 +306,5 @@ def quotient_graph(
         if x == family.judged:
             marks.append(Disc(centre, _CLASS_RADIUS - 3, _STROKE))
         marks += _feature_discs(centre, _CLASS_RADIUS, [row[x] for row in family.features])
-    top = max(284, max(y for _, y in places) + _CLASS_RADIUS + 8)
-    marks += [Label((middle, top + 12 + 21 * i), text) for i, text in enumerate(results)]
-    scene = Scene(2 * middle, top + 4 + 21 * len(results), title, {"graph": marks})
-    return _with_feature_keys(scene, len(family.features))
+    bottom = max(284, max(y for _, y in places) + _CLASS_RADIUS + 8)
+    return _framed(title, marks, (2 * middle, bottom), results, len(family.features))

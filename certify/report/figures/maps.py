@@ -14,12 +14,14 @@ from certify.algebra.numbers import simplest_between
 from certify.families.family import Family, Theta
 from certify.families.paper import BOX, CRITICAL_PLANE, PAPER
 from certify.report.detail import SUMMARY
+from certify.report.figures.graphs import quotient_graph
 from certify.report.figures.scene import (
     BLUE,
     INK,
     RED,
     WIDTH,
     Disc,
+    Key,
     Label,
     Line,
     Mark,
@@ -28,6 +30,7 @@ from certify.report.figures.scene import (
     Shape,
     Style,
     arranged,
+    legend_marks,
     rectangle,
 )
 from certify.report.math import Formula, Sentence, Symbol, relation
@@ -35,9 +38,8 @@ from certify.report.notation import ALPHA, PARAMETERS, U1, U2, ZERO, combination
 
 _GRID = 96
 _STOPS = 100
+_ORDER = ("square", "beside", "enlarged", "below", "legend")
 LEGEND_WIDTH = 290
-Key = tuple[Style, Sentence]
-"""A line of a legend."""
 
 CRITICAL = Style(stroke=RED, width=2, dashed=True)
 _PLANE = relation(combination([(fmpq(1), U1), (fmpq(1), U2)], 2, SUMMARY), "=", ALPHA)
@@ -117,21 +119,20 @@ def level(alpha: fmpq) -> Sentence:
     return relation(ALPHA, "=", number(alpha, SUMMARY))
 
 
-def map_title(alpha: fmpq) -> Sentence:
-    return "Map of the parameters at ", level(alpha)
+class ParameterMap(ABC):
+    window = THETA
+    opening: fmpq
+    """The α to show first."""
 
+    @abstractmethod
+    def panels(self, alpha: fmpq) -> dict[str, Scene]:
+        """The parts of the map, which a page arranges to suit its width."""
 
-def legend_marks(keys: Sequence[Key], left: float, top: float) -> list[Mark]:
-    """One key to a line: a dot for a style that has a fill, and else a stroke."""
-    marks: list[Mark] = []
-    for i, (style, text) in enumerate(keys):
-        y = top + 21 * i
-        if style.fill == "none":
-            marks.append(Shape([[(left, y), (left + 26, y)]], style))
-        else:
-            marks.append(Disc((left + 13, y), 5, style))
-        marks.append(Label((left + 34, y), text, "start"))
-    return marks
+    def scene(self, alpha: fmpq) -> Scene:
+        """The panels, two in a row."""
+        panels = self.panels(alpha)
+        shown = [panels[name] for name in _ORDER if name in panels]
+        return arranged(("Map of the parameters at ", level(alpha)), [shown[:2], shown[2:]])
 
 
 def zero_set(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Line]:
@@ -207,12 +208,12 @@ _VISIBLE = 14
 """A box with a shorter side, in pixels, gets a ring around it."""
 
 
-class OverlayMap(ABC):
+class OverlayMap(ParameterMap):
     """`marked` are the α at which there is most to show. The map opens at the first."""
 
     def __init__(self, family: Family, marked: Sequence[fmpq], keys: Sequence[Key]) -> None:
-        self.marked, self._has_plane = marked, family == PAPER
-        self._keys = [CRITICAL_KEY, *keys] if self._has_plane else keys
+        self.family, self.marked, self.opening = family, marked, marked[0]
+        self._keys = [CRITICAL_KEY, *keys] if family == PAPER else keys
         far = fmpq((2 * max(marked)).ceil())
         self.window = Window([(low, far if high is None else high) for low, high in family.box])
 
@@ -229,7 +230,7 @@ class OverlayMap(ABC):
     def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
         """For each panel, what moves with α."""
         marks = [*self._marks(alpha), SQUARE.heading(level(alpha))]
-        if self._has_plane:
+        if self.family == PAPER:
             marks.insert(0, self._trace(CRITICAL_PLANE, self.window, alpha, CRITICAL))
         return {"square": marks}
 
@@ -245,8 +246,11 @@ class OverlayMap(ABC):
         return panels
 
     def scene(self, alpha: fmpq) -> Scene:
-        *squares, legend = self.panels(alpha).values()
-        return arranged(map_title(alpha), [squares, [legend]])
+        """A reader of the paper knows only its family, so any other is drawn above the map."""
+        scene = super().scene(alpha)
+        if self.family == PAPER:
+            return scene
+        return arranged(scene.title, [[quotient_graph("The family", self.family, None)], [scene]])
 
 
 class PointMap(OverlayMap):

@@ -56,6 +56,8 @@ class Label(Struct, frozen=True):
 
 
 Mark = Shape | Disc | Label
+Key = tuple[Style, Sentence]
+"""A line of a legend."""
 
 
 class Scene(Struct, frozen=True):
@@ -69,6 +71,19 @@ class Scene(Struct, frozen=True):
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Line:
     return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+
+
+def legend_marks(keys: Sequence[Key], left: float, top: float) -> list[Mark]:
+    """One key to a line: a dot for a style that has a fill, and else a stroke."""
+    marks: list[Mark] = []
+    for i, (style, text) in enumerate(keys):
+        y = top + 21 * i
+        if style.fill == "none":
+            marks.append(Shape([[(left, y), (left + 26, y)]], style))
+        else:
+            marks.append(Disc((left + 13, y), 5, style))
+        marks.append(Label((left + 34, y), text, "start"))
+    return marks
 
 
 def _moved(mark: Mark, dx: float, dy: float) -> Mark:
@@ -88,7 +103,7 @@ def arranged(title: Sentence, rows: Sequence[Sequence[Scene]]) -> Scene:
     margin = 12.0
     layers: dict[str, list[Mark]] = defaultdict(list)
     top, right = margin, margin
-    for row in rows:
+    for row in filter(None, rows):
         left = margin
         for scene in row:
             for name, marks in scene.layers.items():

@@ -111,12 +111,12 @@ def _block(block: Block, alpha: fmpq | None, on_page: bool) -> Any:
             return macros.steps(_children(haves), numbers, haves[-1].step, on_page)
         case CellExplorer():
             shown = block.map()
-            level = alpha or shown.opening()
+            level = alpha or shown.opening
             if not on_page:
                 return macros.figure([shown.scene(level)], block.caption)
             return macros.explorer(shown.panels(level), block.caption, len(block.cells))
         case Map(overlay_map, heading, caption):
-            panels = overlay_map.panels(alpha or overlay_map.marked[0])
+            panels = overlay_map.panels(alpha or overlay_map.opening)
             return macros.map(panels, heading, caption, on_page)
         case _:
             assert_never(block)
@@ -160,7 +160,7 @@ def _slider(stops: Sequence[fmpq], start: fmpq) -> dict[str, Any]:
 
 
 def _overlays(block: Map, alpha: fmpq | None) -> dict[str, Any]:
-    start = alpha or block.map.marked[0]
+    start = alpha or block.map.opening
     stops = sorted({*block.map.window.stops(), *block.map.marked, start})
     overlays = [
         {panel: drawn(marks) for panel, marks in block.map.overlays(stop).items()} for stop in stops
@@ -170,7 +170,7 @@ def _overlays(block: Map, alpha: fmpq | None) -> dict[str, Any]:
 
 def _explorer(block: CellExplorer, alpha: fmpq | None, detail: Detail) -> dict[str, Any]:
     shown = block.map()
-    start = alpha or shown.opening()
+    start = alpha or shown.opening
     nodes, root = shown.tree
     panels = {"square": SQUARE, "below": cell_map.BELOW, "beside": cell_map.BESIDE}
     return _slider(sorted({*THETA.stops(), start}), start) | {

@@ -10,7 +10,6 @@ from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
 from certify.report.figures.graphs import degree_symbol, quotient_graph
-from certify.report.figures.scene import Scene, arranged
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
     ONE,
@@ -89,13 +88,6 @@ def family_section(family: Family) -> Iterator[Block]:
         rows.append(Row(classes[x], text, feature_values([row[x] for row in family.features])))
     yield Listing(rows)
     yield Figure(lambda: [quotient_graph("The family", family, None)], quotient_caption(family))
-
-
-def with_family(family: Family, picture: Scene) -> Scene:
-    """A reader of the paper knows only its family, so any other is drawn above the picture."""
-    if family.branches is None:
-        return picture
-    return arranged(picture.title, [[quotient_graph("The family", family, None)], [picture]])
 
 
 def feature_values(values: Sequence[int]) -> Sentence:

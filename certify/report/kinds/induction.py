@@ -2,12 +2,13 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import TypeVar, assert_never
 
 from certify.checking.claims import Entry, Vector
 from certify.families.family import Family
+from certify.families.paper import PAPER
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -24,7 +25,7 @@ from certify.report.definitions import Definitions
 from certify.report.detail import SUMMARY, Detail, Selection
 from certify.report.document import Block, Have, Paragraph, Row, Steps, left_out
 from certify.report.kinds.report import Report
-from certify.report.math import Formula, Sentence, bracketed, commas
+from certify.report.math import Sentence, bracketed, commas
 from certify.report.notation import class_symbol, plain, say, units
 from certify.support.errors import InputError
 
@@ -33,8 +34,6 @@ _TUPLES, _TUPLE_CHARACTERS = 9, 80
 _LARGE_TERMS = 20_000
 
 Label = TypeVar("Label", bound=Hashable)
-Place = Callable[[list[range], Detail], Sentence]
-"""Says where a case holds, given its stretches of cells."""
 
 
 def runs(labels: Sequence[Label]) -> Iterator[tuple[Label, range]]:
@@ -58,49 +57,6 @@ def has_many_terms(vectors: Sequence[Vector]) -> bool:
     return sum(len(p) for case in values for p in case) > _LARGE_TERMS
 
 
-class VectorRows:
-    """Writes vectors that have these `classes`, on so many `cells`."""
-
-    def __init__(self, classes: Sequence[Formula], cells: int, place: Place) -> None:
-        self.classes, self.cells, self.place = classes, cells, place
-
-    def rows(self, vector: Vector, detail: Detail, cell: int | None = None) -> list[Row]:
-        """On every cell, or on one."""
-        groups = self._tuples(vector, cell)
-        if 0 < len(groups) <= _TUPLES:
-            entries = [
-                [units(q.cases[label], detail) for q, label in zip(vector, labels, strict=True)]
-                for labels in groups
-            ]
-            places = [self.place(cells, detail) for cells in groups.values()]
-            tuples = [bracketed(commas(each)) for each in entries]
-            if all(len(plain(each)) <= _TUPLE_CHARACTERS for each in tuples):
-                pairs = enumerate(zip(tuples, places, strict=True))
-                return [Row("" if i else "vector", each, place) for i, (each, place) in pairs]
-            if len(groups) == 1:
-                named = zip(self.classes, entries[0], strict=True)
-                return [Row(("on ", name), value, places[0]) for name, value in named]
-        return [row for x, entry in enumerate(vector) for row in self.on_class(x, entry, detail)]
-
-    def on_class(self, x: int, entry: Entry, detail: Detail) -> list[Row]:
-        cases = _by_label(entry.labels) if entry.labels else {0: [range(self.cells)]}
-        rows = []
-        for i, (label, cells) in enumerate(islice(cases.items(), detail.rows)):
-            value, place = units(entry.cases[label], detail), self.place(cells, detail)
-            rows.append(Row("" if i else ("on ", self.classes[x]), value, place))
-        return rows + left_out(len(cases), detail.rows, "case")
-
-    def _tuples(self, vector: Vector, cell: int | None) -> dict[tuple[int, ...], list[range]]:
-        """The cells of each combination of cases; nothing, if there are plainly too many."""
-        if cell is not None:
-            return {tuple(q.label(cell) for q in vector): [range(cell, cell + 1)]}
-        if not any(q.labels for q in vector):
-            return {(0,) * len(vector): [range(self.cells)]}
-        if max(len(q.cases) for q in vector) > _TUPLES:
-            return {}
-        return _by_label(list(zip(*(q.labels or [0] * self.cells for q in vector), strict=True)))
-
-
 _TOTAL, _TAILS = "the sum over all nodes", "an activation with affine tails"
 
 _PREFACE = (
@@ -117,21 +73,42 @@ def under(label: str, texts: Sequence[Sentence]) -> list[Row]:
 
 
 class InductionReport(Report):
+    parts = 1
+    """The number of cells, or sides of a wall, on each of which a step has a vector."""
+    states_locality = True
+    """Whether the certificate says which vectors are local."""
+
     def __init__(self, expression: Expression, family: Family) -> None:
         self.expression, self.family = expression, family
         self.classes = list(map(class_symbol, family.classes))
 
     @abstractmethod
-    def case(self, step: int) -> str:
-        """The rule that gives the step's vector."""
-
-    @abstractmethod
     def is_local(self, step: int) -> bool | None:
-        """None where the certificate does not say."""
+        """Definition 6.2; None where that is not known."""
 
     @abstractmethod
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         """What is shown of a step, after its weights."""
+
+    def place(self, parts: list[range], detail: Detail) -> Sentence:
+        """Where a case holds, given its stretches of parts."""
+        return ""
+
+    def in_the_lemma(self, step: int) -> bool:
+        """Lemma 8.1 is about local vectors on the paper's family."""
+        return self.family == PAPER and all(map(self.is_local, cited(self.expression.steps[step])))
+
+    def case(self, step: int) -> str:
+        """The rule that gives the step's vector."""
+        made_of = self.expression.steps[step]
+        operation, case = _operation_and_case(made_of)
+        if self.in_the_lemma(step):
+            return case
+        if self.family != PAPER:
+            return operation
+        if False in map(self.is_local, cited(made_of)):
+            return f"beyond Lemma 8.1: {operation}, on a non-local vector"
+        return "beyond Lemma 8.1: it cites a vector that need not be local"
 
     def definitions(self, detail: Detail) -> Definitions:
         return Definitions(self.expression, detail, features=len(self.family.features))
@@ -171,12 +148,48 @@ class InductionReport(Report):
             step=step,
             label=definitions.label(step),
             formula=definitions.formula(step),
-            local=self.is_local(step),
+            local=self.is_local(step) if self.states_locality else None,
             case=self.case(step),
             cites=[(i, definitions.label(i)) for i in arguments],
             aside=definitions.aside(step),
             rows=under("where", list(definitions.weights(step))) + self.reasons(step, selection),
         )
+
+    def vector_rows(self, vector: Vector, detail: Detail, cell: int | None = None) -> list[Row]:
+        """On every cell, or on one."""
+        groups = self._tuples(vector, cell)
+        if 0 < len(groups) <= _TUPLES:
+            entries = [
+                [units(q.cases[label], detail) for q, label in zip(vector, labels, strict=True)]
+                for labels in groups
+            ]
+            places = [self.place(cells, detail) for cells in groups.values()]
+            tuples = [bracketed(commas(each)) for each in entries]
+            if all(len(plain(each)) <= _TUPLE_CHARACTERS for each in tuples):
+                pairs = enumerate(zip(tuples, places, strict=True))
+                return [Row("" if i else "vector", each, place) for i, (each, place) in pairs]
+            if len(groups) == 1:
+                named = zip(self.classes, entries[0], strict=True)
+                return [Row(("on ", name), value, places[0]) for name, value in named]
+        return [row for x, entry in enumerate(vector) for row in self.on_class(x, entry, detail)]
+
+    def on_class(self, x: int, entry: Entry, detail: Detail) -> list[Row]:
+        cases = _by_label(entry.labels) if entry.labels else {0: [range(self.parts)]}
+        rows = []
+        for i, (label, cells) in enumerate(islice(cases.items(), detail.rows)):
+            value, place = units(entry.cases[label], detail), self.place(cells, detail)
+            rows.append(Row("" if i else ("on ", self.classes[x]), value, place))
+        return rows + left_out(len(cases), detail.rows, "case")
+
+    def _tuples(self, vector: Vector, cell: int | None) -> dict[tuple[int, ...], list[range]]:
+        """The cells of each combination of cases; nothing, if there are plainly too many."""
+        if cell is not None:
+            return {tuple(q.label(cell) for q in vector): [range(cell, cell + 1)]}
+        if not any(q.labels for q in vector):
+            return {(0,) * len(vector): [range(self.parts)]}
+        if max(len(q.cases) for q in vector) > _TUPLES:
+            return {}
+        return _by_label(list(zip(*(q.labels or [0] * self.parts for q in vector), strict=True)))
 
 
 def uses_total(expression: Expression) -> bool:
@@ -187,25 +200,26 @@ def uses_total(expression: Expression) -> bool:
     )
 
 
-def case_of_the_lemma(step: Step) -> str:
-    """For a step whose arguments have local vectors, as every case of the lemma assumes."""
+def _operation_and_case(step: Step) -> tuple[str, str]:
+    """What a step does, and the case that covers it if its arguments have local vectors."""
     match step:
-        case One() | Feature():
-            return "Lemma 8.1, base case"
+        case One():
+            return "a constant", "Lemma 8.1, base case"
+        case Feature():
+            return "a feature", "Lemma 8.1, base case"
         case Linear():
-            return "Lemma 8.1, linear case"
-        case Aggregate(_, 1):
-            return "Lemma 8.1, aggregation case"
+            return "a linear combination", "Lemma 8.1, linear case"
         case Aggregate(_, times):
-            return f"Lemma 8.1, aggregation case {times} times"
+            repeats = f" {times} times" if times > 1 else ""
+            return "aggregation", f"Lemma 8.1, aggregation case{repeats}"
         case Total():
-            return f"beyond Lemma 8.1: {_TOTAL}"
+            return _TOTAL, f"beyond Lemma 8.1: {_TOTAL}"
         case Activate(sigma):
             if sigma.eventually_constant:
-                return "Lemma 8.1, activation case"
-            return f"beyond Lemma 8.1: {_TAILS}"
+                return "an activation", "Lemma 8.1, activation case"
+            return "an activation", f"beyond Lemma 8.1: {_TAILS}"
         case Layer():
-            return _cases_of_a_layer(step)
+            return "a layer", _cases_of_a_layer(step)
         case _:
             assert_never(step)
 
@@ -219,27 +233,3 @@ def _cases_of_a_layer(layer: Layer) -> str:
         beyond.append(_TAILS)
     text = f"Lemma 8.1, {' then '.join(cases)} case, on each unit"
     return f"{text}; beyond it: {' and '.join(beyond)}" if beyond else text
-
-
-def beyond_the_lemma(step: Step) -> str:
-    return f"beyond Lemma 8.1: {operation(step)}, on a non-local vector"
-
-
-def operation(step: Step) -> str:
-    match step:
-        case One():
-            return "a constant"
-        case Feature():
-            return "a feature"
-        case Linear():
-            return "a linear combination"
-        case Aggregate():
-            return "aggregation"
-        case Total():
-            return _TOTAL
-        case Activate():
-            return "an activation"
-        case Layer():
-            return "a layer"
-        case _:
-            assert_never(step)

@@ -23,18 +23,8 @@ from certify.report.definitions import Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import Block, CellExplorer, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.cell_map import CellMap
-from certify.report.figures.maps import THETA, Window
-from certify.report.figures.scene import Scene
-from certify.report.kinds.induction import (
-    InductionReport,
-    VectorRows,
-    beyond_the_lemma,
-    case_of_the_lemma,
-    has_many_terms,
-    runs,
-    under,
-    uses_total,
-)
+from certify.report.figures.maps import THETA
+from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under, uses_total
 from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
 from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
 from certify.support.errors import InputError
@@ -179,7 +169,7 @@ class LocalityReport(InductionReport):
         self.claim, self.cells, self.members = claim, claim.cells, claim.members
         self.polynomials = dict(enumerate([*claim.members, *claim.auxiliary], 1))
         self.derived = Derived(claim)
-        self._rows = VectorRows(self.classes, len(self.cells), self._place)
+        self.parts = len(self.cells)
         self.large = (
             max(len(self.cells), len(self.members)) > SMALL.rows
             or len(claim.steps) > SMALL.steps
@@ -198,13 +188,6 @@ class LocalityReport(InductionReport):
         last = self.derived.vectors[-1]
         on_o = [last[0].on(cell)[0] for cell in range(len(self.cells))] if last else None
         return CellMap(self.members, [cell.signs for cell in self.cells], on_o)
-
-    @property
-    def window(self) -> Window:
-        return THETA
-
-    def picture(self, alpha: fmpq | None) -> Scene:
-        return self.map.scene(alpha or self.map.opening())
 
     def check_cell(self, cell: int) -> None:
         if cell not in range(len(self.cells)):
@@ -248,7 +231,7 @@ class LocalityReport(InductionReport):
         )
         rows = self._vector(definitions.last, selection, selection.overview)
         if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors_for(selection)[-1]):
-            rows = self._rows.on_class(0, last[0], selection.overview)
+            rows = self.on_class(0, last[0], selection.overview)
             rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
         yield Listing(rows)
         if self.claim.literal:
@@ -298,11 +281,11 @@ class LocalityReport(InductionReport):
         if chosen is not None and (signs := self.cells[chosen].signs):
             yield Listing(self._equations(sorted(set(map(abs, signs))), detail), equations=True)
 
-    def _place(self, cells: list[range], detail: Detail) -> str:
-        size = sum(map(len, cells))
+    def place(self, parts: list[range], detail: Detail) -> str:
+        size = sum(map(len, parts))
         if size == len(self.cells):
             return "on every cell" if size > 1 else ""
-        shown = cells[: detail.rows]
+        shown = parts[: detail.rows]
         texts = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in shown]
         place = f"on {'cells' if size > 1 else 'cell'} {', '.join(texts)}"
         rest = size - sum(map(len, shown))
@@ -311,32 +294,21 @@ class LocalityReport(InductionReport):
     def is_local(self, step: int) -> bool | None:
         return self.claim.steps[step].local
 
-    def _from_local(self, step: int) -> bool:
-        return all(map(self.is_local, cited(self.expression.steps[step])))
-
-    def case(self, step: int) -> str:
-        made_of = self.expression.steps[step]
-        if self._from_local(step):
-            return case_of_the_lemma(made_of)
-        if any(self.is_local(i) is False for i in cited(made_of)):
-            return beyond_the_lemma(made_of)
-        return "beyond Lemma 8.1: it cites a vector that need not be local"
-
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         detail = selection.detail
         rows = under("adds", self._added(step, detail) or ["no polynomial"])
-        if activation_of(self.expression.steps[step]) and not self._from_local(step):
+        if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
             rows += under("signs", sign_reasons(self.claim, step, detail))
         return rows + self._vector(step, selection, detail)
 
     def _vector(self, step: int, selection: Selection, detail: Detail) -> list[Row]:
         if vector := self.derived.vectors_for(selection)[step]:
-            return self._rows.rows(vector, detail, selection.cell)
+            return self.vector_rows(vector, detail, selection.cell)
         cell = self.derived.cell(selection)
         if cell is None:
             return [Row("vector", f"not worked out here; --step {step} shows it")]
         on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
-        return self._rows.rows(on_cell, detail, cell)
+        return self.vector_rows(on_cell, detail, cell)
 
     def _added(self, step: int, detail: Detail) -> list[Sentence]:
         numbers = self.claim.steps[step].adds

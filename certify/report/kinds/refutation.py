@@ -34,7 +34,7 @@ from certify.report.document import (
     Tables,
 )
 from certify.report.figures.graphs import featured_graph, quotient_graph
-from certify.report.figures.maps import PointMap, Window
+from certify.report.figures.maps import PointMap
 from certify.report.figures.scene import Scene, arranged
 from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
@@ -45,7 +45,6 @@ from certify.report.kinds.graphs import (
     graph_rows,
     instance_rows,
     quotient_caption,
-    with_family,
 )
 from certify.report.kinds.induction import uses_total
 from certify.report.kinds.report import Report
@@ -191,18 +190,13 @@ class RefutationReport(Report):
             self.exact += zip((Symbol("θ", above=sign) for sign in "−+"), claim.pair, strict=True)
 
     @cached_property
-    def map(self) -> PointMap:
+    def map(self) -> PointMap | None:
         points = [(symbol, witness.place.theta) for symbol, witness in self.exact]
-        return PointMap(self.exact[0][1].place.family, points)
-
-    @property
-    def window(self) -> Window | None:
-        return self.map.window if self.exact else None
+        return PointMap(self.exact[0][1].place.family, points) if points else None
 
     def picture(self, alpha: fmpq | None) -> Scene:
-        if self.exact:
-            family = self.exact[0][1].place.family
-            return with_family(family, self.map.scene(alpha or self.map.marked[0]))
+        if self.map:
+            return super().picture(alpha)
         scene = _Rivals(self.claim, SUMMARY).scene(THETA, self.claim.witness)
         return arranged(scene.title, [[scene]])
 
@@ -214,8 +208,8 @@ class RefutationReport(Report):
         yield Heading("Proof: a graph on which they differ")
         yield self._difference(rivals)
         yield from rivals.graphs([(THETA, witness)])
-        if self.exact:
-            yield from self._on_the_family(rivals)
+        if self.map:
+            yield from self._on_the_family(self.map, rivals)
         elif isinstance(witness.place, AtNode) and isinstance(witness.value, fmpq):
             graph, claim = witness.place.graph, self.claim
             ours = _table(graph, claim.expression, rivals.ours, rivals.name)
@@ -241,14 +235,14 @@ class RefutationReport(Report):
         judged = class_symbol(place.family.classes[place.family.judged])
         return rivals.say(_ON_CLASS, judged=judged, family=source, lemma=lemma, **verdicts)
 
-    def _on_the_family(self, rivals: _Rivals) -> Iterator[Block]:
-        graph, pair, family = self.exact[:1], self.exact[1:], self.exact[0][1].place.family
+    def _on_the_family(self, points: PointMap, rivals: _Rivals) -> Iterator[Block]:
+        graph, pair, family = self.exact[:1], self.exact[1:], points.family
         judged = class_symbol(family.classes[family.judged])
         if pair:
             yield Heading("A pair as in Section 7")
             yield rivals.say(_PAIR, judged=judged)
             yield from rivals.graphs(pair)
-        yield Map(self.map, "Where the witnesses lie", say(_MAP))
+        yield Map(points, "Where the witnesses lie", say(_MAP))
         yield Heading(say("The values as {N} grows"))
         yield rivals.say(_GROWTH, judged=judged)
         for named in filter(None, (graph, pair)):

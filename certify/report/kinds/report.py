@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, ClassVar
 
 from flint import fmpq
 
 from certify.report.detail import Selection
 from certify.report.document import Block
-from certify.report.figures.maps import Window
+from certify.report.figures.maps import ParameterMap
 from certify.report.figures.scene import Scene
 from certify.support.errors import InputError
 
@@ -29,16 +30,17 @@ class Report(ABC):
     def blocks(self, selection: Selection) -> Iterator[Block]: ...
 
     @abstractmethod
-    def picture(self, alpha: fmpq | None) -> Scene:
-        """What a .svg or .pdf file holds."""
-
-    @abstractmethod
     def to_sympy(self) -> dict[str, Any]: ...
 
-    @property
-    def window(self) -> Window | None:
-        """The part of Θ that its map shows, if it has one."""
+    @cached_property
+    def map(self) -> ParameterMap | None:
         return None
+
+    def picture(self, alpha: fmpq | None) -> Scene:
+        """What a .svg or .pdf file holds: its map, unless it has a picture of another sort."""
+        if self.map is None:
+            raise InputError("this certificate has no picture")
+        return self.map.scene(alpha or self.map.opening)
 
     def step_number(self, word: str) -> int:
         raise InputError("this certificate has no steps or cells to choose from")

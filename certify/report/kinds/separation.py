@@ -4,24 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from flint import fmpq
-
 from certify.checking.claims import SeparationClaim
 from certify.families.paper import PAPER, is_local
-from certify.language.expression import activation_of, cited
+from certify.language.expression import activation_of
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
-from certify.report.figures.maps import WallMap, Window
-from certify.report.figures.scene import Scene
-from certify.report.kinds.graphs import family_data, family_section, with_family
-from certify.report.kinds.induction import (
-    InductionReport,
-    VectorRows,
-    beyond_the_lemma,
-    case_of_the_lemma,
-    has_many_terms,
-    operation,
-)
+from certify.report.figures.maps import WallMap
+from certify.report.kinds.graphs import family_data, family_section
+from certify.report.kinds.induction import InductionReport, has_many_terms
 from certify.report.math import (
     Formula,
     Operator,
@@ -66,33 +56,22 @@ _BY_ITS_EXTENSION = (
 _SIGNS = "each leading coefficient is proved to have one sign in the box, on each side of the wall"
 
 
-def _side(cells: list[range], detail: Detail) -> Sentence:
-    return _SIDES[cells[0][0]] if sum(map(len, cells)) == 1 else ""
-
-
 class SeparationReport(InductionReport):
     title = "Separation"
     options = "--step K or --full"
     signs = "Signs rest on exact bounds."
+    parts, states_locality = len(_SIDES), False
 
     def __init__(self, claim: SeparationClaim) -> None:
         super().__init__(claim.expression, claim.family)
         self.claim, self.judged = claim, self.classes[claim.family.judged]
         self._of_the_paper = claim.family == PAPER
-        self._rows = VectorRows(self.classes, len(_SIDES), _side)
         self.large = len(claim.vectors) > SMALL.steps or has_many_terms(claim.vectors)
         self._values = [claim.vectors[-1][claim.family.judged].on(side)[0] for side in (0, 1)]
 
     @cached_property
     def map(self) -> WallMap:
         return WallMap(self.family, self.claim.wall, self.claim.low, self.claim.high)
-
-    @property
-    def window(self) -> Window:
-        return self.map.window
-
-    def picture(self, alpha: fmpq | None) -> Scene:
-        return with_family(self.family, self.map.scene(alpha or self.map.marked[0]))
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         definitions = self.definitions(selection.overview)
@@ -138,35 +117,16 @@ class SeparationReport(InductionReport):
             facts.append(say(_VERDICT, value=polynomial(value, detail), **words))
         yield Listing([Row(f"({i})", text) for i, text in enumerate(facts, 1)])
 
-    def is_local(self, step: int) -> None:
-        return None
+    def is_local(self, step: int) -> bool:
+        sides = ([entry.on(side) for entry in self.claim.vectors[step]] for side in (0, 1))
+        return all(is_local(unit) for entries in sides for unit in zip(*entries, strict=True))
 
-    @cached_property
-    def _local_vectors(self) -> list[bool]:
-        """Definition 6.2, on both sides of the wall."""
-        return [
-            all(
-                is_local(unit)
-                for side in (0, 1)
-                for unit in zip(*(entry.on(side) for entry in vector), strict=True)
-            )
-            for vector in self.claim.vectors
-        ]
-
-    def _in_the_lemma(self, step: int) -> bool:
-        """Lemma 8.1 is about local vectors on the paper's family."""
-        arguments = cited(self.expression.steps[step])
-        return self._of_the_paper and all(self._local_vectors[i] for i in arguments)
-
-    def case(self, step: int) -> str:
-        made_of = self.expression.steps[step]
-        if self._in_the_lemma(step):
-            return case_of_the_lemma(made_of)
-        return beyond_the_lemma(made_of) if self._of_the_paper else operation(made_of)
+    def place(self, parts: list[range], detail: Detail) -> Sentence:
+        return _SIDES[parts[0][0]] if sum(map(len, parts)) == 1 else ""
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
-        rows = self._rows.rows(self.claim.vectors[step], selection.detail)
-        if activation_of(self.expression.steps[step]) and not self._in_the_lemma(step):
+        rows = self.vector_rows(self.claim.vectors[step], selection.detail)
+        if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
             rows.insert(0, Row("signs", _SIGNS))
         return rows
 
