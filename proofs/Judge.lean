@@ -25,7 +25,8 @@ def isAssumed : ConstantInfo → Bool
   | _ => false
 
 /-- Each further assumption that the declarations reach, after the first of them that does. -/
-def assumptions (env : Environment) (declarations : Array Name) : Array (Name × Name) := Id.run do
+def assumptions (find : Name → Option ConstantInfo) (declarations : Array Name) :
+    Array (Name × Name) := Id.run do
   let mut seen : NameHashSet := {}
   let mut found := #[]
   for declaration in declarations do
@@ -35,38 +36,40 @@ def assumptions (env : Environment) (declarations : Array Name) : Array (Name ×
       waiting := waiting.pop
       if seen.contains name then continue
       seen := seen.insert name
-      let some info := env.find? name | continue
+      let some info := find name | continue
       if isAssumed info then found := found.push (declaration, name)
       waiting := waiting ++ info.getUsedConstantsAsSet.toArray
   return found
 
-/-- Lean's kernel checks every declaration, on top of the file's imports alone. -/
-def kernelObjection (file : ModuleData) : IO (Option String) := do
-  let imported ← importModules file.imports {}
-  let declarations := file.constants.foldl (fun all info => all.insert info.name info) {}
-  try
-    discard (imported.replay declarations)
-    return none
-  catch objection => return toString objection
+/-- The line of each declaration that stands in the text. Lemmas that Lean generates, such as
+those of an inductive type, have none. -/
+def lines (file : ModuleData) : Std.HashMap Name Nat :=
+  let entries := (file.entries.find? (·.1 == ``declRangeExt)).elim #[] (·.2)
+  let ranges : Array (Name × DeclarationRanges) := unsafe unsafeCast entries
+  .ofList (ranges.toList.map fun (name, place) => (name, place.range.pos.line))
 
-def report (module : Name) : IO Json := do
-  let env ← importModules #[{ module }] {}
-  let some index := env.getModuleIdx? module | throw (.userError s!"{module} is not compiled")
-  let file := env.header.moduleData[index.toNat]!
-  -- Lemmas that Lean generates, such as those of an inductive type, have no place in the text.
-  let line (name : Name) := (declRangeExt.find? (level := .server) env name).map (·.range.pos.line)
-  let written := (file.constNames.filter (line · |>.isSome)).qsort fun a b =>
-    (line a).getD 0 < (line b).getD 0
-  let theorems := written.filter fun name => env.find? name matches some (.thmInfo _)
-  let assumed := assumptions env (written ++ file.constNames)
+def report (compiled : System.FilePath) : IO Json := do
+  let (file, _) ← readModuleData compiled
+  let imported ← importModules file.imports {}
+  let own := Std.HashMap.ofList (file.constants.toList.map fun info => (info.name, info))
+  let lines := lines file
+  let names := file.constants.map (·.name)
+  let written := (names.filter lines.contains).qsort (lines.getD · 0 < lines.getD · 0)
+  let theorems := written.filter (own[·]? matches some (.thmInfo _))
+  let assumed := assumptions (fun name => own[name]? <|> imported.find? name) (written ++ names)
+  -- Lean's kernel checks every declaration, on top of the file's imports alone.
+  let objection ← try
+      if assumed.isEmpty then discard (imported.replay own)
+      pure none
+    catch objection => pure (some (toString objection))
   return Json.mkObj [
     ("theorems", toJson (theorems.map shown)),
     ("assumed", toJson (assumed.map fun (user, name) => (shown user, shown name))),
-    ("objection", toJson (← if assumed.isEmpty then kernelObjection file else pure none))]
+    ("objection", toJson objection)]
 
 end Judge
 
-/-- Print the report on the module `Judged`, which is compiled in this folder. -/
-def main (folders : List String) : IO Unit := do
-  initSearchPath (← findSysroot) (folders.map (⟨·⟩))
-  IO.println (← Judge.report `Judged).compress
+/-- Print a report on each `.olean` file. -/
+def main (files : List String) : IO Unit := do
+  initSearchPath (← findSysroot)
+  for file in files do IO.println (← Judge.report file).compress

@@ -56,7 +56,7 @@ class _Message(msgspec.Struct):
 def built_proofs(proofs: StrPath | None = None, progress: Progress = silent) -> Path:
     """The folder of the proofs, once all that written files and their judge import is built."""
     project = lake.find_project(proofs, option="--proofs")
-    lake.build(project, "Checker.Written", "Judge", progress=progress)
+    lake.build(project, "Checker.Written", "Judge.Examples", "judge", progress=progress)
     return project
 
 
@@ -85,8 +85,8 @@ def _judge(project: Path, source: Path, name: str, *options: str) -> tuple[Compi
     clean, lines = _compile(project, source, name, *options)
     if not clean:
         return Compiled(False, "\n".join(lines)), False
-    (judge := source.with_stem("Run")).write_text("import Judge", "utf-8")
-    answered, answer = lake.run(project, "env", "lean", "--run", str(judge), str(source.parent))
+    judge, compiled = project / ".lake/build/bin/judge", source.with_suffix(".olean")
+    answered, answer = lake.run(project, "env", str(judge), str(compiled))
     if not answered:
         return Compiled(False, f"{name}: what Lean compiled cannot be read: {answer}"), False
     report = json.loads(answer)

@@ -27,6 +27,31 @@ def codedProducts (up down : Nat) : List Nat → List Nat → Int
       else codedProducts up (down + product) ws xs
   | _, _ => up - down
 
+/-- The same, by bare recursors and primitives, which Lean's kernel runs several times as fast. -/
+noncomputable def kernelProducts (up down : Nat) (ws xs : List Nat) : Int :=
+  ws.rec (motive := fun _ => List Nat → Nat → Nat → Int) (fun _ up down => up - down)
+    (fun w _ next xs up down => xs.rec (up - down) fun x xs _ =>
+      (x.beq 0).rec (true := next xs up down) <|
+        (((w.add x).land 1).beq 0).rec
+          (false := next xs up (down.add ((w.div 2).mul (x.div 2))))
+          (true := next xs (up.add ((w.div 2).mul (x.div 2))) down))
+    xs up down
+
+@[csimp] theorem kernelProducts_eq : @kernelProducts = @codedProducts := by
+  funext up down ws xs
+  induction ws generalizing up down xs with
+  | nil => rfl
+  | cons w ws ih =>
+    cases xs with
+    | nil => rfl
+    | cons x xs =>
+      have product : (bif (x / 2).beq 1 then w / 2 else w / 2 * (x / 2)) = w / 2 * (x / 2) := by
+        cases one : (x / 2).beq 1 <;> simp_all
+      have parity : (w + x) % 2 = (w.add x).land 1 := (Nat.and_one_is_mod _).symm
+      simp only [codedProducts, ← ih, product, parity]
+      simp only [kernelProducts]
+      cases x.beq 0 <;> cases ((w.add x).land 1).beq 0 <;> rfl
+
 structure CodedRow where
   numerators : List Nat := []
   denominator : Nat := 1
@@ -40,7 +65,7 @@ def Column.coded (column : Column) : Monomial × CodedRow :=
 def CodedRow.apply (row : CodedRow) : List (Monomial × CodedRow) → Polynomial
   | [] => []
   | (monomial, column) :: rest =>
-    let sum := codedProducts 0 0 row.numerators column.numerators
+    let sum := kernelProducts 0 0 row.numerators column.numerators
     .cons (mkRat sum (row.denominator * column.denominator)) monomial (row.apply rest)
 
 /-! ## Layers -/

@@ -42,9 +42,9 @@ def timesPower (c x : Rat) (k : Nat) : Rat := if k = 0 then c else times c (x ^ 
 def termAt (θ : Point Rat) (c : Rat) (m : Monomial) : Rat :=
   timesPower (timesPower (timesPower c θ.u₁ m.u₁) θ.u₂ m.u₂) θ.α m.α
 
-/-- A common denominator. -/
+/-- A common denominator. Were `d` itself a branch, Lean's kernel would take quadratic time. -/
 def denominator (numbers : List Rat) : Nat :=
-  numbers.foldr (fun r d => if d % r.den = 0 then d else d.lcm r.den) 1
+  numbers.foldr (fun r d => d.mul (bif (d.mod r.den).beq 0 then 1 else r.den / d.gcd r.den)) 1
 
 /-- The numerator of `r` over a multiple `d` of its denominator. -/
 def numerator (d : Nat) (r : Rat) : Int := r.num * (d / r.den : Nat)

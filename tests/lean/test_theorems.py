@@ -141,7 +141,7 @@ def test_the_statement_has_the_papers_constructors_and_the_users_names():
     assert ".add (.sub (.agg (.act relu h4_z)) (.agg .one)) (.scale 4 .one)" in text
 
 
-@pytest.mark.parametrize("name", ["fan-8", "dense-16x3"])
+@pytest.mark.parametrize("name", ["fan-8", "dense-32x3"])
 def test_the_middling_workloads_are_within_the_limit(name):
     text = certify.explain(certify.prove(workload(name)), signs="exact").lean()
     assert "AsymptoticallyLocalWith" in claim_of(text)
@@ -153,6 +153,29 @@ def test_a_large_certificate_is_refused_with_its_size(cli, tmp_path, name):
     result = cli("explain", file, "-o", tmp_path / "Proof.lean", "--signs", "exact")
     assert result.status == 2 and not (tmp_path / "Proof.lean").exists()
     assert f"{file.stat().st_size:,} bytes" in result.err and "check --lean" in result.err
+
+
+def after_sums(rounds, step="agg(a{0}) + a{0}", argument="a{0}"):
+    """A separation whose query also holds the result of these rounds, clamped."""
+    lines = ["a0 = P", *(f"a{i + 1} = {step.format(i)}" for i in range(rounds))]
+    result = f"trrelu({argument.format(rounds)}) + agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 3"
+    return certify.separate(certify.parse("\n".join([*lines, result])))
+
+
+@pytest.mark.slow
+def test_long_sums_are_within_the_limit_unless_their_leading_terms_cancel():
+    for certificate in (after_sums(40), after_sums(100, "agg(a{0})")):
+        assert "NeedsReLU" in certify.explain(certificate, signs="exact").lean()
+    cancelling = after_sums(20, argument="a{0} - agg(a19) + 1")
+    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
+        certify.explain(cancelling, signs="exact").lean()
+
+
+@pytest.mark.lean
+@pytest.mark.parametrize("argument", ["a8", "a5 - agg(a4) + 1"], ids=["leading terms", "whole"])
+def test_rounds_of_sums_compile(run_lean, argument):
+    compiled, output = run_lean(certify.explain(after_sums(8, argument=argument)).lean())
+    assert compiled, output
 
 
 def test_a_refutation_by_balls_is_refused(cli, tmp_path):

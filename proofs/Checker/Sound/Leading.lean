@@ -43,7 +43,7 @@ theorem Row.coded_apply (row : Row) (columns : List Column) :
   | nil => rfl
   | cons column columns ih =>
     simp only [List.map_cons, Column.coded, CodedRow.apply, Row.apply] at ih ⊢
-    rw [ih, coded, codedProducts_eq]
+    rw [ih, coded, kernelProducts_eq, codedProducts_eq]
     rfl
 
 /-! ## Leading terms -/

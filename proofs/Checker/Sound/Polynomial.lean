@@ -40,25 +40,23 @@ theorem ofRat_termAt {θ : Point Rat} :
   simp only [termAt, this, ofRat_mul, ofRat_pow, Monomial.eval_at, ofPoint]
   grind
 
+theorem denominator_cons (numbers : List Rat) :
+    denominator (c :: numbers) = (denominator numbers).lcm c.den := by
+  rw [denominator, List.foldr_cons, ← denominator, Bool.cond_eq_ite]
+  split
+  · rw [Nat.lcm_eq_left (Nat.dvd_of_mod_eq_zero (Nat.eq_of_beq_eq_true ‹_›))]
+    exact Nat.mul_one _
+  · exact (Nat.mul_div_assoc _ (Nat.gcd_dvd_right ..)).symm
+
 theorem denominator_pos (numbers : List Rat) : 0 < denominator numbers := by
   induction numbers with
   | nil => decide
-  | cons r _ ih =>
-    simp only [denominator, List.foldr_cons] at ih ⊢
-    split
-    · exact ih
-    · exact Nat.lcm_pos ih r.den_pos
+  | cons r _ ih => exact denominator_cons _ ▸ Nat.lcm_pos ih r.den_pos
 
 theorem dvd_denominator {numbers : List Rat} (h : c ∈ numbers) : c.den ∣ denominator numbers := by
-  induction numbers with
-  | nil => cases h
-  | cons r _ ih =>
-    simp only [denominator, List.foldr_cons] at ih ⊢
-    rcases List.mem_cons.mp h with rfl | h <;> split
-    · exact Nat.dvd_of_mod_eq_zero ‹_›
-    · exact Nat.dvd_lcm_right ..
-    · exact ih h
-    · exact Nat.dvd_trans (ih h) (Nat.dvd_lcm_left ..)
+  induction h <;> rw [denominator_cons]
+  · exact Nat.dvd_lcm_right ..
+  · exact Nat.dvd_trans ‹_› (Nat.dvd_lcm_left ..)
 
 theorem cast_numerator {d : Nat} (h : c.den ∣ d) : (numerator d c : K) = ofRat c * d := by
   obtain ⟨k, rfl⟩ := h
