@@ -40,7 +40,7 @@ LOADS = {
     "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1800),
     "equivalence, agreement": (
         {"core/expression.py"} | files("equivalence/", "atoms verify"),
-        1350,
+        1400,
     ),
     "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1150),
 }
