@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
+import sympy
 from flint import fmpq
 
 from certify.auditing.claims import Counterexample, Instances
@@ -186,3 +187,16 @@ def lemma_8_1() -> Instances:
     for text in _SAMPLES:
         verdict = check(prove(text, literal=True), against=text, kind="locality", signs="exact")
         yield text, verdict.verdict, "verified"
+
+
+def golden_stars(largest: int = 20) -> Instances:
+    """σ's argument at the centre of each star, and the verdict, exactly in ℚ(√5)."""
+    phi = (1 + sympy.sqrt(5)) / 2
+    powers = [sympy.expand((phi - 1) ** n) for n in range(largest + 1)]  # φ − 1 is 1/φ.
+    for n in range(2, largest + 1, 2):
+        marked, leaves = int(sympy.fibonacci(n)), int(sympy.fibonacci(n + 1))
+        feature = [0] + [1] * marked + [0] * (leaves - marked)
+        star = NodeByNode(feature, [(0, leaf) for leaf in range(1, leaves + 1)])
+        degree, count = (int(star.at_nodes(text)[0].p) for text in ("◇1", "◇P"))
+        argument = sympy.expand(degree - phi * count)
+        yield f"n = {n}", (argument, argument in powers[4::4]), (powers[n], n % 4 == 0)

@@ -1,15 +1,17 @@
-"""Claims about all real numbers, put to z3: first the means, then the paper's own identities."""
+"""Claims about all real numbers, put to z3: the means, the paper's identities, our findings."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import z3
 from flint import fmpq, fmpq_poly
 
-from certify.auditing.claims import Counterexample, Inconclusive
-from certify.families.paper import BOX, PAPER, quotient_matrix
-from certify.language.activations import Piecewise, built_in
+from certify.auditing.claims import Counterexample, Inconclusive, compare
+from certify.evaluate.quotient import class_values
+from certify.families.paper import BOX, PAPER, estar, quotient_matrix
+from certify.language.activations import Piecewise, built_in, clamp, leaky_relu
 from certify.translation import kinks
 
 Term = Any
@@ -47,6 +49,10 @@ def in_theta(*theta: Term) -> Term:
 
 FAMILY = (in_theta(U1, U2, ALPHA), N >= 1)
 """What is assumed of θ and N. Neither need be rational, nor N admissible."""
+
+
+_WALL = number(3, 10)
+_MARGIN = 2 * N * (U1 + U2 - ALPHA)
 
 
 def _solve(formulas: Sequence[Term]) -> Any:
@@ -173,3 +179,125 @@ def divergence() -> None:
     for sign in (1, -1):
         late = [N >= 0, N * m >= sign * (bound - c)]
         holds([m > 0, sign * h >= m, *late], sign * (c + N * h) >= sign * bound)
+
+
+def golden_identity() -> None:
+    """F(n + 1) − φF(n) = (−1/φ)ⁿ, by induction: it is 1 at n = 0, and each step divides by −φ."""
+    phi, this, following = reals("phi this following")
+
+    def gap(a: Term, b: Term) -> Term:
+        return b - phi * a
+
+    step = -phi * gap(following, this + following) == gap(this, following)
+    holds([phi * phi == phi + 1, phi > 1], gap(0, 1) == 1, step)
+
+
+def _tilted() -> Term:
+    d = matrix()
+    return z_vector(d) - (d @ ONES) * _WALL
+
+
+def _settled(u: Term) -> Term:
+    """N is large for this u: true of every N on the wall, and of all large N off it."""
+    return z3.Or(u == _WALL, N * (u - _WALL) >= 1, N * (u - _WALL) <= -1)
+
+
+def value_depends_on_cell() -> None:
+    above = sum(z3.If(u > _WALL, number(1), 0) for u in (U1, U2))
+    holds([*FAMILY, _settled(U1), _settled(U2)], (matrix() @ trrelu(_tilted()))[0] == above)
+
+
+def wall_value_differs() -> None:
+    expected = z3.If(U1 < _WALL, 0, z3.If(U1 == _WALL, number(1, 2), 1))
+    holds([*FAMILY, _settled(U1)], trrelu(_tilted()[1] + number(4, 5)) == expected)
+
+
+def softshrink() -> None:
+    def shrunk(x: Term) -> Term:
+        return z3.If(x > 1, x - 1, z3.If(x < -1, x + 1, 0))
+
+    holds([], shrunk(X) == X - function(built_in("hardtanh"))(X), shrunk(relu(X) + 2) > X)
+
+
+def unequal_slopes() -> None:
+    """Two units of σ give ReLU(x) wherever x ≤ 0 or x ≥ 1, and so on every value of z."""
+    a, b, low, high, k = reals("a b low high k")
+    scale, gap = 2 * k + 1, b - a
+    # Beyond ±k, σ is a·x + low or b·x + high. In between nothing is known of it.
+    known, excess = [k > 0, gap != 0, z3.Or(X <= 0, X >= 1)], []
+    for shift, sigma in zip((k, k + 1), reals("first second"), strict=True):
+        y = scale * X - shift
+        known += (
+            z3.Implies(y <= -k, sigma == a * y + low),
+            z3.Implies(y >= k, sigma == b * y + high),
+        )
+        excess.append(sigma - a * y - low)
+    first, second = excess
+    holds(
+        known,
+        gap * gap * scale * relu(X) == gap * first + (gap * k - high + low) * (first - second),
+    )
+
+
+def family_sizes() -> None:
+    def fits(n: int, low: fmpq, high: fmpq) -> bool:
+        return any(low * n < k < high * n for k in range(n))
+
+    small = [n for n in range(1, 13) if fits(n, fmpq(1, 4), fmpq(1, 3))]
+    with_alpha = [n for n in small if fits(2 * n, fmpq(1, 2), fmpq(2, 3))]
+    least = class_values(estar(), PAPER, PAPER.instance("2/7,2/7,4/7", 7))[0]
+    compare([("N ≤ 12", with_alpha, [7, 10, 11]), ("E⋆ at N = 7", least, 0)])
+    # An open interval longer than 1 holds an integer: here, Nuᵢ and 2Nα.
+    holds([N >= 13], N / 3 - N / 4 > 1, 4 * N / 3 - N > 1)
+
+
+def relu_under_total() -> None:
+    def total(q: Term) -> Term:
+        return 2 * N * sum(q)
+
+    d = matrix()
+    quadratic = total(ONES * total(ONES)) * number(4, 25)
+    value = total(relu(z_vector(d))) - total(d @ ONES) + quadratic + 4 * total(P)
+    holds(FAMILY, value == 2 * N * _MARGIN)
+
+
+def max_aggregation() -> None:
+    rows = quotient_matrix(fmpq(1), *PAPER.theta("2/7,2/7,4/7"))  # Its zeros are the same on all Θ.
+
+    def largest(q: Term) -> Term:
+        near = ([x for x, count in zip(q, row, strict=True) if count] for row in rows)
+        return np.array([reduce(lambda x, y: z3.If(x > y, x, y), values) for values in near])
+
+    d = matrix()
+    peak = largest(z_vector(d))
+    holds(FAMILY, (peak - largest(-peak) - d @ ONES)[0] + 4 == _MARGIN)
+
+
+def mean_aggregation() -> None:
+    d = matrix()
+
+    def mean(q: Term) -> Term:
+        return (d @ q) / (d @ ONES)
+
+    # The marker of O is checked first and then used as a constant, which keeps the query small.
+    o = np.array(list(map(number, (1, *[0] * (len(PAPER.feature(1)) - 1)))))
+    sizes = [*FAMILY, N >= 7]
+    holds(sizes, *(x == y for x, y in zip(trrelu(3 * ONES - d @ P), o, strict=True)))
+    tracks = d @ trrelu(mean(2 * P - ONES + o))
+    centre = d @ trrelu(d @ trrelu(mean(o) - o) - ONES + o)
+    holds(sizes, (2 * N + 1) * (tracks[0] - centre[0] / 4) == _MARGIN)
+
+
+def bounded_degree() -> None:
+    (k,) = reals("K")
+    holds([k > 0, k >= X], k * trrelu(X / k) == relu(X))
+
+
+def built_ins() -> None:
+    plain = map(built_in, ("trrelu", "hardtanh", "hardsigmoid", "relu6", "abs"))
+    sums_of_relus([*plain, clamp(fmpq(0), fmpq(1000)), leaky_relu(fmpq(1, 100))])
+
+
+def other_aggregations() -> None:
+    max_aggregation()
+    mean_aggregation()

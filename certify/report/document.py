@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from certify.checking.claims import Cell, Vector
+from certify.checking.claims import Vector
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import OverlayMap
 from certify.report.figures.scene import Scene
@@ -56,23 +56,14 @@ class Figure(Struct, frozen=True):
     caption: Sentence
 
 
-class CellExplorer(Struct, frozen=True):
-    """The cell map of a page, with what it shows of a cell that the reader chooses."""
-
-    map: Callable[[], CellMap]
-    caption: Sentence
-    cells: Sequence[Cell]
-    classes: Sequence[Formula]
-    vectors: Sequence[Vector | None]
-    """None for a step that the certificate leaves to be derived."""
-
-
 class Map(Struct, frozen=True):
-    """A page's map of points or of a wall, on which the reader moves α."""
+    """A page's map of Θ, on which the reader moves α, and chooses a cell if it has cells."""
 
-    map: OverlayMap
-    heading: Sentence
+    map: Callable[[], CellMap | OverlayMap]
     caption: Sentence
+    heading: Sentence = ""
+    vectors: Sequence[Vector | None] = ()
+    """Each step's, to show on that cell; None for one that the certificate leaves to be derived."""
 
 
 class Have(Struct, frozen=True):
@@ -98,7 +89,7 @@ class Steps(Struct, frozen=True):
     """The label of the last step, which is the expression."""
 
 
-Block = Heading | Paragraph | Listing | Tables | Figure | CellExplorer | Map | Steps
+Block = Heading | Paragraph | Listing | Tables | Figure | Map | Steps
 
 
 class Document(Struct, frozen=True):

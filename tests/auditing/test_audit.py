@@ -7,7 +7,7 @@ import sympy
 import z3
 
 import certify
-from certify.auditing import audit, findings, generic, instances, solver
+from certify.auditing import audit, generic, instances, solver
 from certify.auditing.claims import Claim, Counterexample, Inconclusive, compare
 from certify.graphs import build
 from tests.samples import ROOT
@@ -160,16 +160,17 @@ def test_further_broken_variants(check):
 @pytest.mark.parametrize(
     "check",
     [
-        findings.value_depends_on_cell,
-        findings.wall_value_differs,
-        findings.relu_under_total,
-        findings.max_aggregation,
-        findings.mean_aggregation,
+        solver.value_depends_on_cell,
+        solver.wall_value_differs,
+        solver.relu_under_total,
+        solver.max_aggregation,
+        solver.mean_aggregation,
     ],
 )
 def test_findings_depend_on_the_family(monkeypatch, check):
     rows = [[z3.substitute(x, (solver.U1, solver.U2)) for x in row] for row in solver.matrix()]
-    monkeypatch.setattr(findings, "matrix", lambda: solver.matrix(lambda *_: rows))
+    changed = solver.matrix(lambda *_: rows)
+    monkeypatch.setattr(solver, "matrix", lambda: changed)
     with pytest.raises(Counterexample):
         check()
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
+from certify.checking.claims import Cell
 from certify.families.paper import CRITICAL_PLANE
 from certify.report.detail import SUMMARY
 from certify.report.figures.maps import (
@@ -68,20 +69,21 @@ def _growth(p: fmpq_mpoly) -> list[tuple[int, fmpq]]:
 
 
 class CellMap(ParameterMap):
-    """`paths` are the cells' signs. Their colours rise with their values `on_o`, if known."""
+    """The cells' colours rise with their values `on_o`, if known."""
 
     def __init__(
         self,
         members: Sequence[fmpq_mpoly],
-        paths: Sequence[Sequence[int]],
+        cells: Sequence[Cell],
         on_o: Sequence[fmpq_mpoly] | None,
     ) -> None:
-        self.members, self.tree = members, _tree(paths)
+        self.members, self.cells = members, cells
+        self.tree = _tree([cell.signs for cell in cells])
         self.tracks = list(map(_track, members))
         self.splitting = {node.member for node in self.tree[0]}
         """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
         self.values: list[fmpq_mpoly] = []
-        self.shades, self.colours = [0] * len(paths), [_colour(0.25)]
+        self.shades, self.colours = [0] * len(cells), [_colour(0.25)]
         if on_o:
             self._shade(on_o)
         central = sorted(THETA.stops(), key=lambda alpha: abs(alpha - _MIDDLE))

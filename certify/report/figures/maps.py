@@ -123,6 +123,8 @@ class ParameterMap(ABC):
     window = THETA
     opening: fmpq
     """The α to show first."""
+    marked: Sequence[fmpq] = ()
+    """Those at which there is most to show, and so the slider must stop."""
 
     @abstractmethod
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
@@ -209,8 +211,6 @@ _VISIBLE = 14
 
 
 class OverlayMap(ParameterMap):
-    """`marked` are the α at which there is most to show. The map opens at the first."""
-
     def __init__(self, family: Family, marked: Sequence[fmpq], keys: Sequence[Key]) -> None:
         self.family, self.marked, self.opening = family, marked, marked[0]
         self._keys = [CRITICAL_KEY, *keys] if family == PAPER else keys

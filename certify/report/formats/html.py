@@ -15,11 +15,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from certify.checking.claims import Vector
+from certify.families.paper import PAPER
 from certify.report import notation
 from certify.report.detail import FULL, Detail
 from certify.report.document import (
     Block,
-    CellExplorer,
     Document,
     Figure,
     Have,
@@ -109,15 +109,14 @@ def _block(block: Block, alpha: fmpq | None, on_page: bool) -> Any:
         case Steps(haves):
             numbers = {have.step for have in haves}
             return macros.steps(_children(haves), numbers, haves[-1].step, on_page)
-        case CellExplorer():
+        case Map(caption=caption):
             shown = block.map()
             level = alpha or shown.opening
+            if not isinstance(shown, cell_map.CellMap):
+                return macros.map(shown.panels(level), block.heading, caption, on_page)
             if not on_page:
-                return macros.figure([shown.scene(level)], block.caption)
-            return macros.explorer(shown.panels(level), block.caption, len(block.cells))
-        case Map(overlay_map, heading, caption):
-            panels = overlay_map.panels(alpha or overlay_map.opening)
-            return macros.map(panels, heading, caption, on_page)
+                return macros.figure([shown.scene(level)], caption)
+            return macros.explorer(shown.panels(level), caption, len(shown.cells))
         case _:
             assert_never(block)
 
@@ -147,33 +146,27 @@ def as_refusal(reason: str) -> str:
 
 def _script_data(document: Document, alpha: fmpq | None, detail: Detail) -> dict[str, Any]:
     """What a page's scripts need to bring its map to life. A document has at most one."""
-    for block in document.blocks:
-        if isinstance(block, Map):
-            return _overlays(block, alpha)
-        if isinstance(block, CellExplorer):
-            return _explorer(block, alpha, detail)
-    return {}
-
-
-def _slider(stops: Sequence[fmpq], start: fmpq) -> dict[str, Any]:
-    return {"stops": list(map(str, stops)), "start": stops.index(start)}
-
-
-def _overlays(block: Map, alpha: fmpq | None) -> dict[str, Any]:
-    start = alpha or block.map.opening
-    stops = sorted({*block.map.window.stops(), *block.map.marked, start})
-    overlays = [
-        {panel: drawn(marks) for panel, marks in block.map.overlays(stop).items()} for stop in stops
-    ]
-    return _slider(stops, start) | {"overlays": overlays}
-
-
-def _explorer(block: CellExplorer, alpha: fmpq | None, detail: Detail) -> dict[str, Any]:
+    block = next((block for block in document.blocks if isinstance(block, Map)), None)
+    if block is None:
+        return {}
     shown = block.map()
     start = alpha or shown.opening
+    stops = sorted({*shown.window.stops(), *shown.marked, start})
+    slider = {"stops": list(map(str, stops)), "start": stops.index(start)}
+    if isinstance(shown, cell_map.CellMap):
+        return slider | _explorer(shown, block.vectors, detail)
+    overlays = [
+        {panel: drawn(marks) for panel, marks in shown.overlays(stop).items()} for stop in stops
+    ]
+    return slider | {"overlays": overlays}
+
+
+def _explorer(
+    shown: cell_map.CellMap, vectors: Sequence[Vector | None], detail: Detail
+) -> dict[str, Any]:
     nodes, root = shown.tree
     panels = {"square": SQUARE, "below": cell_map.BELOW, "beside": cell_map.BESIDE}
-    return _slider(sorted({*THETA.stops(), start}), start) | {
+    return {
         "box": [list(map(str, ends)) for ends in THETA.ranges],
         "panels": {name: panel._asdict() for name, panel in panels.items()},
         "drawing": {
@@ -189,11 +182,11 @@ def _explorer(block: CellExplorer, alpha: fmpq | None, detail: Detail) -> dict[s
         "walls": _walls(shown, detail),
         "nodes": nodes,
         "root": root,
-        "points": [cell.point and list(map(str, cell.point)) for cell in block.cells],
+        "points": [cell.point and list(map(str, cell.point)) for cell in shown.cells],
         "theta": as_html(notation.THETA),
-        "classes": list(map(as_html, block.classes)),
-        "last": len(block.vectors) - 1,
-        **_vectors(block.vectors, len(block.cells), detail),
+        "classes": [as_html(notation.class_symbol(name)) for name in PAPER.classes],
+        "last": len(vectors) - 1,
+        **_vectors(vectors, len(shown.cells), detail),
     }
 
 

@@ -8,7 +8,6 @@ from typing import assert_never
 
 from certify.report.document import (
     Block,
-    CellExplorer,
     Document,
     Figure,
     Have,
@@ -176,7 +175,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield from (line for have in haves for line in _have(have))
             end = as_latex(("The last step, ", conclusion, ", is the expression."))
             yield from ("", rf"\noindent {end}\hfill$\square$")
-        case Figure() | CellExplorer() | Map():
+        case Figure() | Map():
             pass
         case _:
             assert_never(block)

@@ -7,7 +7,6 @@ from typing import assert_never
 
 from certify.report.document import (
     Block,
-    CellExplorer,
     Document,
     Figure,
     Heading,
@@ -88,7 +87,7 @@ def _paragraphs(block: Block) -> list[list[str]]:
             return [list(_table(table)) for table in tables]
         case Steps():
             return [list(_trace(block))]
-        case Figure() | CellExplorer() | Map():
+        case Figure() | Map():
             return []
         case _:
             assert_never(block)

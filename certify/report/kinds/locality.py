@@ -21,7 +21,7 @@ from certify.language.expression import (
 )
 from certify.report.definitions import Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
-from certify.report.document import Block, CellExplorer, Heading, Listing, Paragraph, Row, left_out
+from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row, left_out
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import THETA
 from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under, uses_total
@@ -187,7 +187,7 @@ class LocalityReport(InductionReport):
     def map(self) -> CellMap:
         last = self.derived.vectors[-1]
         on_o = [last[0].on(cell)[0] for cell in range(len(self.cells))] if last else None
-        return CellMap(self.members, [cell.signs for cell in self.cells], on_o)
+        return CellMap(self.members, self.cells, on_o)
 
     def check_cell(self, cell: int) -> None:
         if cell not in range(len(self.cells)):
@@ -199,7 +199,7 @@ class LocalityReport(InductionReport):
         yield self._statement(definitions.result)
         caption = say(_CAPTION if self.derived.vectors[-1] else _PLAIN_CAPTION)
         vectors = self.derived.vectors_for(selection)
-        yield CellExplorer(lambda: self.map, caption, self.cells, self.classes, vectors)
+        yield Map(lambda: self.map, caption, vectors=vectors)
         yield Heading("The expression and its values")
         yield from definitions.listings()
         yield from self._values(definitions, selection)

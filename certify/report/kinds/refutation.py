@@ -242,7 +242,7 @@ class RefutationReport(Report):
             yield Heading("A pair as in Section 7")
             yield rivals.say(_PAIR, judged=judged)
             yield from rivals.graphs(pair)
-        yield Map(points, "Where the witnesses lie", say(_MAP))
+        yield Map(lambda: points, say(_MAP), "Where the witnesses lie")
         yield Heading(say("The values as {N} grows"))
         yield rivals.say(_GROWTH, judged=judged)
         for named in filter(None, (graph, pair)):

@@ -84,7 +84,7 @@ class SeparationReport(InductionReport):
         yield from family_section(self.family)
         yield Heading("The wall")
         yield from self._conditions(name, selection.overview)
-        yield Map(self.map, "", say(_CAPTION))
+        yield Map(lambda: self.map, say(_CAPTION))
         yield Heading("Why that is enough")
         first, second = (bracketed(commas([u, ALPHA])) for u in (U1, U2))
         locality = say(
