@@ -13,8 +13,8 @@ from certify.generate.refutation.refute import (
     family_of,
     refutation_at,
     refute_near,
-    small_search,
 )
+from certify.generate.refutation.small_graphs import SmallSearch
 from certify.inputs import Source, as_expression
 from certify.language.activations import Inexact
 from certify.language.expression import Expression, Linear, One
@@ -75,7 +75,7 @@ def _search(
     first: Expression, second: Expression, progress: Progress
 ) -> tuple[Certificate | None, tuple[str, ...]]:
     """The cheap searches come first, and the family, whose graphs are the largest, last."""
-    small = small_search(first, second, progress)
+    small = SmallSearch(first, second, progress)
     if found := small.run(share=48):
         return refutation_at(found, small), ()
     try:

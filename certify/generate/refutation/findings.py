@@ -7,14 +7,23 @@ accepts the first and rejects the second, while the model's value at the first i
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
+from certify.algebra.reals import precision, sign
+from certify.algebra.results import outward
+from certify.evaluate.balls import InBalls, Value, is_sharp
+from certify.evaluate.quotient import Classes
 from certify.families.family import Family, Instance
 from certify.support import limits
 from certify.support.errors import NoClaim
 
 if TYPE_CHECKING:  # The search itself builds no graph, and does without NumPy.
     from certify.graphs.simple import Graph
+
+_DIGITS = 8
+"""Of a stated enclosure."""
+_WORK = 400_000
+"""In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
 
 
 class SmallGraph(NamedTuple):
@@ -80,6 +89,27 @@ class Enclosed(NamedTuple):
     low: fmpq
     high: fmpq
     precision: int
+
+
+def enclose(algebra: InBalls, classes: Classes, wanted: Sequence[int]) -> list[Enclosed | None]:
+    """Where a ball holds 0, or is too wide to state, there is no finding."""
+
+    def enough(values: list[Value]) -> bool:
+        return all(is_sharp(values[x], _DIGITS) for x in wanted)
+
+    values = algebra.refined(classes, enough, _WORK)
+    return [_stated(values[x], algebra.bits) for x in wanted]
+
+
+def _stated(x: Value, bits: int) -> Enclosed | None:
+    """With room to spare in both the ends and the precision, as a checker rounds in its own way."""
+    with precision(bits):
+        if sign(x) is None or not is_sharp(x, _DIGITS):
+            return None
+        widened = x * arb(1, fmpq(1, 10**_DIGITS))
+        if sign(widened) is None:
+            return None
+        return Enclosed(*outward(widened, _DIGITS), precision=2 * bits)
 
 
 class Finding(NamedTuple):

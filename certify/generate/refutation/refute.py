@@ -95,18 +95,13 @@ def refute_near(
 
     `wall` is the target's on that family, if one is known. `small` is a search that has begun.
     """
-    if expression.exact:
-        on_family = Search(family, expression, target, wall, progress)
-    else:
-        from certify.generate.refutation.by_balls import BallSearch
-
-        on_family = BallSearch(family, expression, target, wall, progress)
+    on_family = Search(family, expression, target, wall, progress)
     if certificate := _on_family(on_family, expression, target):
         return certificate
     failure = on_family.failure()
     if not isinstance(failure, NotFound):
         raise failure
-    small = small or small_search(expression, target, progress)
+    small = small or SmallSearch(expression, target, progress)
     if error := small.run() or small.tree:
         return refutation_at(error, small)
     if on_family.errors.any_at_zero or small.errors.any_at_zero:
@@ -115,14 +110,6 @@ def refute_near(
             f"no two nodes were found that defeat every one; {NAME_THE_THRESHOLD}"
         )
     raise small.failure(failure)
-
-
-def small_search(expression: Expression, target: Expression, progress: Progress) -> SmallSearch:
-    if expression.exact:
-        return SmallSearch(expression, target, progress)
-    from certify.generate.refutation.by_balls import SmallBallSearch
-
-    return SmallBallSearch(expression, target, progress)
 
 
 def refutation_at(error: Finding, small: SmallSearch) -> Refutation:

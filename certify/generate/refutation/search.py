@@ -11,7 +11,9 @@ from random import Random
 
 from flint import fmpq, fmpz
 
+from certify.evaluate.balls import InBalls
 from certify.evaluate.instances import OnInstances
+from certify.evaluate.quotient import classes_of
 from certify.families.family import Family, Instance
 from certify.generate.refutation.candidates import (
     Crossing,
@@ -20,7 +22,14 @@ from certify.generate.refutation.candidates import (
     has_graphs,
     scattered,
 )
-from certify.generate.refutation.findings import Errors, Finding, NotFound, OnClass
+from certify.generate.refutation.findings import (
+    Enclosed,
+    Errors,
+    Finding,
+    NotFound,
+    OnClass,
+    enclose,
+)
 from certify.generate.separation.wall import SeparatingWall, restriction
 from certify.language.expression import Expression
 from certify.support import limits
@@ -44,18 +53,36 @@ Pair = tuple[Instance, Instance]
 
 
 class Values(dict[Instance, fmpq]):
-    """An expression's values on the judged class, on the graphs tried so far."""
+    """An expression's values on the judged class, on the graphs tried so far.
+
+    Where it has no exact ones, they are the middles of `enclosures`, and choose the clearest error.
+    """
 
     def __init__(self, expression: Expression, family: Family) -> None:
-        self.expression, self.family = expression, family
+        self.expression, self.family, self.exact = expression, family, expression.exact
+        self.enclosures: dict[Instance, Enclosed | None] = {}
+        self._balls = InBalls(expression)
         self.work = 0
         self.price = 1
         """The work for one graph, in the latest batch."""
 
     def evaluate(self, graphs: Iterable[Instance]) -> None:
         new = [graph for graph in dict.fromkeys(graphs) if graph not in self]
-        if not new:
-            return
+        if not self.exact:
+            for graph in new:
+                self._enclose(graph)
+        elif new:
+            self._evaluate_exactly(new)
+
+    def _enclose(self, graph: Instance) -> None:
+        try:
+            (found,) = enclose(self._balls, classes_of(self.family, graph), [self.family.judged])
+        finally:
+            self.price, self.work = self._balls.work - self.work + 1, self._balls.work
+        self.enclosures[graph] = found
+        self[graph] = (found.low + found.high) / 2 if found else fmpq(0)
+
+    def _evaluate_exactly(self, new: Sequence[Instance]) -> None:
         algebra = OnInstances(self.family, new)
         try:
             self.update(zip(new, algebra.judged(algebra.value(self.expression)), strict=True))
@@ -173,7 +200,8 @@ class Search:
 
     def is_least(self, graph: Instance) -> bool:
         """Whether every graph with a smaller N was seen to be classified correctly."""
-        return bool(graph.n <= self.exhausted + 1)
+        unclear = (other.n for other, found in self.values.enclosures.items() if found is None)
+        return bool(graph.n <= min([self.exhausted + 1, *unclear]))
 
     def failure(self) -> InputError | NotFound:
         """What a search without a result has tried."""
@@ -211,6 +239,8 @@ class Search:
         return high
 
     def _pair_at(self, n: fmpz) -> bool:
+        if not self.values.exact:  # Balls cannot show that two values are equal.
+            return False
         flips = self._flips(self._lines(n, graphs_each=2))
         self._try([graph for flip in flips for graph in flip])
         equal = [(minus, plus) for minus, plus in flips if self.values[minus] == self.values[plus]]
@@ -255,14 +285,16 @@ class Search:
         """Those of the graphs that are misclassified. They are also kept in `wrong`."""
         self.targets.evaluate(graphs)
         self.values.evaluate(graphs)
-        errors = self.errors.among([found for graph in graphs if (found := self.finding(graph))])
+        errors = self.errors.among([found for graph in graphs if (found := self._finding(graph))])
         wrong = {error.place.graph: error for error in errors if isinstance(error.place, OnClass)}
         self.wrong |= wrong
         return list(wrong)
 
-    def finding(self, graph: Instance) -> Finding | None:
+    def _finding(self, graph: Instance) -> Finding | None:
         """For a graph that has been tried."""
-        return Finding(OnClass(self.family, graph), self.values[graph], self.targets[graph])
+        value = self.values.enclosures.get(graph, self.values[graph])
+        place = OnClass(self.family, graph)
+        return None if value is None else Finding(place, value, self.targets[graph])
 
     def _margin(self, graph: Instance) -> list[fmpq]:
         return sorted((abs(self.values[graph]), abs(self.targets[graph])))

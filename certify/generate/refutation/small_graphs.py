@@ -7,6 +7,7 @@ from random import Random
 
 from flint import fmpq
 
+from certify.evaluate.balls import InBalls
 from certify.evaluate.quotient import Exact, single_nodes
 from certify.generate.refutation.findings import (
     AtNode,
@@ -15,6 +16,7 @@ from certify.generate.refutation.findings import (
     Finding,
     NotFound,
     SmallGraph,
+    enclose,
 )
 from certify.language.expression import Expression, Layer, Step, cited, width
 from certify.support.errors import InputError
@@ -38,6 +40,7 @@ class SmallSearch:
         self.batch_work = _batch_work(expression) + _batch_work(target)
         weights = sum(_inputs(e, s) * width(s) for e in (expression, target) for s in e.steps)
         self._asks_z3 = expression.exact and weights <= MOST_WEIGHTS
+        self._balls = InBalls(expression)
         self.errors = Errors(expression.provenance.open_threshold)
         self.tried = self._batches = 0
         self._graphs = _graphs(self.features)
@@ -73,7 +76,10 @@ class SmallSearch:
         return NotFound(f"{on_family}\n  {small}", f"{on_family.searched}; {small}")
 
     def _values(self, graphs: list[SmallGraph]) -> Sequence[fmpq | Enclosed | None]:
-        return Exact(single_nodes(graphs)).value(self.expression)[0]
+        nodes = single_nodes(graphs)
+        if self.expression.exact:
+            return Exact(nodes).value(self.expression)[0]
+        return enclose(self._balls, nodes, range(len(nodes.sizes)))
 
     def _shrunk(self, found: Finding) -> Finding:
         """Take away nodes for as long as some node is misclassified."""
