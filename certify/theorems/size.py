@@ -210,7 +210,7 @@ def _cancels(claim: claims.SeparationClaim, number: int, side: int) -> bool:
     elif isinstance(step, Aggregate):
         n, u1, u2, alpha = claim.wall.context().gens()
         matrix = claim.family.neighbours((n, n * u1, n * u2, 2 * n * alpha))
-        slopes = [[(y, _degree(row[y])) for y in classes if row[y] != 0] for row in matrix]
+        slopes = [[(y, _degree(row[y])) for y in classes if not row[y].is_zero()] for row in matrix]
         for _ in range(step.times):
             due = [max(due[y] + slope if due[y] >= 0 else -1 for y, slope in row) for row in slopes]
     return any(found < d > _WHOLE_DEGREE for found, d in zip(degrees(number), due, strict=True))
