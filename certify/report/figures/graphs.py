@@ -229,31 +229,18 @@ def degree_symbol(degree: Count) -> Formula | None:
 
 
 def _places(family: Family) -> list[Point]:
-    """A tree hangs below O. Its leaves are spread evenly, and each class is over its children."""
-    children: dict[int, list[int]] = {}
-    depths = {0: 0}
+    """A tree hangs below O, with each generation in a centred row."""
+    lineage: dict[int, list[int]] = {0: []}
     for shape, parent, child, _ in family.gadgets:
         if shape == "stars":
-            children.setdefault(parent, []).append(child)
-            depths[child] = depths[parent] + 1
-    across: dict[int, float] = {}
-    leaves = 0
-
-    def spread(x: int) -> float:
-        nonlocal leaves
-        if x in children:
-            columns = list(map(spread, children[x]))
-            across[x] = (columns[0] + columns[-1]) / 2
-        else:
-            across[x], leaves = leaves, leaves + 1
-        return across[x]
-
-    root = spread(0)
-    gap = max(2.2 * _CLASS_RADIUS, min(96, (_MIDDLE - 30) / max(root, leaves - 1 - root, 1)))
-    return _TRACK_PLACES + [
-        (_MIDDLE + gap * (across[x] - root), 190 + _GENERATION * depths[x])
-        for x in range(len(_TRACK_PLACES), len(family.classes))
-    ]
+            lineage[child] = [*lineage[parent], child]
+    places = list(_TRACK_PLACES)
+    for x in range(len(places), len(family.classes)):
+        row = sorted(line for line in lineage.values() if len(line) == len(lineage[x]))
+        gap = max(2.2 * _CLASS_RADIUS, min(96, (WIDTH - 60) / max(len(row) - 1, 1)))
+        across = row.index(lineage[x]) - (len(row) - 1) / 2
+        places.append((_MIDDLE + gap * across, 190 + _GENERATION * len(lineage[x])))
+    return places
 
 
 def _loop(x: float, y: float, outwards: int) -> Line:
