@@ -132,6 +132,11 @@ Table = Mapping[Handler, tuple[str, ...]]
 """Each handler with torch's names of the operators that it stands for."""
 
 
+def namesakes(*handlers: Handler) -> Table:
+    """Handlers that each stand for the one operator of their own name."""
+    return {handler: (handler.__name__,) for handler in handlers}
+
+
 def by_name(*tables: Table) -> dict[str, Handler]:
     rows = (row for table in tables for row in table.items())
     return {name: handler for handler, names in rows for name in names}

@@ -16,7 +16,7 @@ from certify.language.smooth import Smooth
 from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed, fold, is_a_test, linear_pair, root
 from certify.pt2.operators.views import axes_of
-from certify.pt2.site import Table, require_one_reading
+from certify.pt2.site import Table, namesakes, require_one_reading
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import (
     Constant,
@@ -299,15 +299,15 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
 
 
 TABLE: Table = {
+    **namesakes(threshold, hardtanh, where, masked_fill),
+    **namesakes(sigmoid, gelu, elu, selu, celu, softplus, group_norm, gru_cell),
     fixed: (*FIXED,),
     leaky: ("leaky_relu",),
     power: ("pow",),
     prelu: ("prelu", "_prelu_kernel"),
-    threshold: ("threshold",),
     shrink: ("softshrink", "hardshrink"),
     maximum: ("maximum", "minimum"),
     clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
-    hardtanh: ("hardtanh",),
     compare: (*COMPARISONS,),
     logic: (
         "__and__",
@@ -318,20 +318,10 @@ TABLE: Table = {
         "logical_and",
         "logical_or",
     ),
-    where: ("where",),
-    masked_fill: ("masked_fill",),
     plain: ("tanh", "erf", "silu", "mish"),
-    sigmoid: ("sigmoid",),
-    gelu: ("gelu",),
-    elu: ("elu",),
-    selu: ("selu",),
-    celu: ("celu",),
-    softplus: ("softplus",),
     unnamed: ("exp", "log_sigmoid"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
     deviation: ("std", "var", "linalg_vector_norm", "norm"),
     normalised: ("var_mean", "instance_norm"),
-    group_norm: ("group_norm",),
-    gru_cell: ("gru_cell",),
 }

@@ -13,7 +13,7 @@ from certify.circuit.refusals import BY_NUMBER, TRAINING
 from certify.pt2.call import Call
 from certify.pt2.operators.views import expand, part_of
 from certify.pt2.program import NODES
-from certify.pt2.site import Table
+from certify.pt2.site import Table, namesakes
 from certify.pt2.tensors import Adjacency, Constant, Features, Index, Operand, Tensor
 
 _PAIRS = (NODES, NODES)
@@ -180,20 +180,13 @@ def pad(
 
 
 TABLE: Table = {
+    **namesakes(fill, scalar_tensor, eye, arange, copy, stack, select_scatter, slice_scatter),
     zeros: ("zeros", "new_zeros", "zeros_like", "zero"),
     ones: ("ones", "new_ones", "ones_like"),
     full: ("full", "new_full", "full_like"),
-    fill: ("fill",),
-    scalar_tensor: ("scalar_tensor",),
-    eye: ("eye",),
-    arange: ("arange",),
     literal: ("lift_fresh_copy",),
     random: ("native_dropout", "bernoulli", "rand_like", "randn_like"),
     pad: ("pad", "constant_pad_nd"),
     convert: ("to", "type_as", "_to_copy"),
-    copy: ("copy",),
     cat: ("cat", "concat", "concatenate", "hstack"),
-    stack: ("stack",),
-    select_scatter: ("select_scatter",),
-    slice_scatter: ("slice_scatter",),
 }

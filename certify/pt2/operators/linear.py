@@ -11,7 +11,7 @@ from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed
 from certify.pt2.operators.messages import over_pairs, take
 from certify.pt2.program import Meta
-from certify.pt2.site import Site, Table
+from certify.pt2.site import Site, Table, namesakes
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 
@@ -146,12 +146,8 @@ def einsum(call: Call, equation: str, tensors: list[Tensor], path: Any = None) -
 
 
 TABLE: Table = {
-    einsum: ("einsum",),
-    linear: ("linear",),
+    **namesakes(einsum, linear, addmm, embedding, one_hot),
     matmul: ("matmul", "mm", "mv", "bmm"),
-    addmm: ("addmm",),
-    embedding: ("embedding",),
-    one_hot: ("one_hot",),
     batch_norm: (
         "batch_norm",
         "_native_batch_norm_legit_no_training",

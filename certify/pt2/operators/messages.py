@@ -19,7 +19,7 @@ from certify.pt2.operators.activations import extreme, where
 from certify.pt2.operators.arithmetic import linear_pair, over_node_count
 from certify.pt2.operators.views import axes_of
 from certify.pt2.program import NODES
-from certify.pt2.site import Table
+from certify.pt2.site import Table, namesakes
 from certify.pt2.tensors import (
     Adjacency,
     Constant,
@@ -307,13 +307,8 @@ def argmax(call: Call, input: Tensor, dim: int, keepdim: bool = False) -> Tensor
 
 
 TABLE: Table = {
-    index_select: ("index_select",),
-    gather: ("gather",),
-    index: ("index",),
-    index_add: ("index_add",),
-    scatter_add: ("scatter_add",),
+    **namesakes(index_select, gather, index, index_add, scatter_add, index_put),
     scatter_reduce: ("scatter_reduce", "scatter", "index_reduce"),
-    index_put: ("index_put",),
     add_up: ("sum", "mean"),
     greatest: ("amax", "amin", "max", "min"),
     argmax: ("argmax", "argmin"),

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from certify.circuit.refusals import BY_NUMBER, NODE_COUNT, TRAINING
-from certify.pt2.site import Site, Table, by_name
+from certify.pt2.site import Site, Table, by_name, namesakes
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import Tensor
 
@@ -132,6 +132,7 @@ def split(
 
 
 TABLE: Table = {
+    **namesakes(repeat, flip, select, narrow, unbind),
     same: ("alias", "detach", "detach_", "contiguous", "lift_fresh", "clone"),
     dropout: ("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout"),
     reshape: (
@@ -146,16 +147,11 @@ TABLE: Table = {
         "unflatten",
     ),
     expand: ("expand", "expand_as", "broadcast_to"),
-    repeat: ("repeat",),
     permute: ("t", "numpy_T", "permute"),
     transpose: ("transpose", "mT"),
     movedim: ("movedim", "moveaxis"),
     repeat_each: ("repeat_interleave",),
-    flip: ("flip",),
-    select: ("select",),
     cut: ("slice",),
-    narrow: ("narrow",),
-    unbind: ("unbind",),
     split: ("split", "split_with_sizes", "chunk"),
 }
 
