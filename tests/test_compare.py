@@ -35,6 +35,7 @@ EQUIVALENT = [
     ("agg(agg(1) > 0) == agg(1)", "1"),
     ("agg(1) == 0 and agg(R) > 0", "0"),
     ("2*R == 2*B + 1", "0"),
+    ("agg(R > agg(1))", "0"),
     ("agg(R) > 0", "agg(R > 0) > 0"),
     ("agg(relu(d))", "agg(d > 0)"),
     ("agg(relu(d)) > 1000", "agg(clamp(d, 0, 2000)) > 1000"),

@@ -119,7 +119,7 @@ class CaseSearch:
         """A lemma which shows that no nodes add up to the point's sums."""
         named = ((self.atoms[number], x) for number, x in point.items())
         sums = {a.atom: x for a, x in named if isinstance(a, Summed) and a.over == over}
-        if len(sums) < 2:
+        if sums.keys() <= {0}:
             return None
         for window in self._windows(over, sums, facts):
             if (lemma := self._separating(over, sums, window)) is not None:
@@ -177,7 +177,14 @@ class CaseSearch:
             Form(tuple((k + 1, p[k]) for k in sorted(sums) if p[k])) for p in [sums, *points]
         )
         demands = [-target - constant(1), *rows]
-        for more in [-row for row in rows], []:
+        # Without a bound on the coefficients, guesses can creep towards a face for ever.
+        applied = (atom for k in sums if isinstance(atom := self.atoms[k], Applied))
+        most = constant(
+            4 * max((abs(c) for a in applied for _, c in a.argument.varying), default=1)
+        )
+        small = [most + alone(k + 1) * sign for k in sums if k for sign in (1, -1)]
+        self.derivation.spend(10 * len(rows) * len(sums))
+        for more in [-row for row in rows], small:
             simplex = Simplex(self.derivation.spend)
             if not simplex.contradiction(map(Inequality, demands + more)):
                 return combination((simplex.value(alone(k + 1))[0], alone(k)) for k in sums)
