@@ -5,11 +5,15 @@ neighbours, or ("sum", activation, (a, b, c), (k, m)) for ◇σ(a·◇P + b·◇
 """
 
 import random
+import time
+from collections import Counter
 from functools import cache
 from itertools import product
 
 import networkx as nx
 import numpy as np
+
+import certify
 
 _ACTIVATIONS = {
     "relu": lambda x: np.maximum(x, 0),
@@ -149,3 +153,23 @@ def network_pair(seed):
     sigma, units = rng.choice(choices)
     network = f"{rng.randint(1, 5)}/7*(agg({units}) - {m}*agg(1) - {k} - {rng.randint(0, 2)}/3)"
     return network, f"agg({sigma}({x})) > {k} + {m}*agg(1)"
+
+
+def main():
+    """The table of docs/comparing.md."""
+    kinds = {
+        "random": lambda seed: map(text, random_pair(seed, features=2)),
+        "lawful": lambda seed: map(text, lawful_pair(seed, features=2)),
+        "units": network_pair,
+    }
+    for name, pair in kinds.items():
+        verdicts, times = Counter(), []
+        for seed in range(2000, 2200):
+            start = time.process_time()
+            verdicts[certify.compare(*pair(seed)).verdict] += 1
+            times.append(time.process_time() - start)
+        print(f"{name}: {dict(verdicts)}; median {np.median(times):.2f} s, most {max(times):.2f} s")
+
+
+if __name__ == "__main__":
+    main()
