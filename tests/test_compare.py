@@ -6,8 +6,10 @@ import pytest
 
 import certify
 from certify.generate.equivalence.agree import agree
+from certify.generate.refutation.small_graphs import SmallSearch
 from certify.language.expression import Expression, Provenance
 from certify.language.to_json import statement
+from certify.support.progress import silent
 from tests import pairs, plain
 from tests.queries import COUNTS
 from tests.samples import GALLERY, telling_graphs
@@ -97,6 +99,12 @@ def test_a_million_neighbours_are_stated_as_a_number():
     data = certify.compare("agg(P) == 10^6", "0").certificate.data
     graph = data["graph"]
     assert plain.on_judged(data["expression"], graph["theta"], int(graph["n"]), data["family"]) == 1
+
+
+def test_z3_is_not_asked_at_a_high_degree(monkeypatch):
+    monkeypatch.setattr("z3.SimpleSolver", None)
+    for text in "◇" * 5 + "P == 123456789", "f(x) = x^5\nf(agg(P)) == 123456789":
+        assert SmallSearch(certify.parse(text), certify.parse("0"), silent).tree is None
 
 
 @pytest.mark.slow

@@ -29,7 +29,6 @@ from certify.generate.equivalence.derivation import (
     Stuck,
 )
 from certify.generate.equivalence.simplex import Simplex
-from certify.language.expression import Feature
 
 Point = dict[int, fmpq]
 """A value for each atom. No graph need have a node with these."""
@@ -64,11 +63,9 @@ class CaseSearch:
 
     def is_bit(self, number: int) -> bool:
         atom = self.atoms[number]
-        return (
-            atom.activation.eventually_constant
-            if isinstance(atom, Applied)
-            else not isinstance(atom, Summed)
-        )
+        if isinstance(atom, Applied):
+            return atom.activation.eventually_constant
+        return not isinstance(atom, Summed)
 
     def lemmas_on(self, number: int) -> list[int]:
         """First that the atom is ≥ 0; then, of a bit, that it is ≤ 1; then what else defines it."""
@@ -99,20 +96,14 @@ class CaseSearch:
         point = {0: fmpq(1)} | {atom: solution.value(alone(atom))[0] for atom in atoms}
         if len(facts) > 8 * len(atoms) + 16:  # Splitting on counts need not end.
             raise Open(point)
-        gaps = {
-            a: IntegerGap(alone(a) - constant(fmpq(x.floor())))
-            for a, x in point.items()
-            if x.q != 1
-        }
-        for atom, gap in gaps.items():
-            if isinstance(self.atoms[atom], Feature):
-                return gap, self.derivation.alternatives(gap)
         for over in ("agg", "total"):
             if (lemma := self._against_sums(over, point, facts)) is not None:
                 known += self.derivation.ordered([CiteLemma(lemma)])
                 return known[-1]
-        if gaps:
-            return self.derivation.ordered(gaps.values())[0]
+        for atom, x in reversed(point.items()):
+            if x.q != 1:
+                gap = IntegerGap(alone(atom) - constant(fmpq(x.floor())))
+                return gap, self.derivation.alternatives(gap)
         raise Open(point)
 
     def _against_sums(self, over: Over, point: Point, facts: list[Inequality]) -> int | None:

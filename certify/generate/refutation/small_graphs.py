@@ -62,11 +62,10 @@ class SmallSearch:
     @cached_property
     def tree(self) -> Finding | None:
         """An error on a tree of any size."""
-        if not self._asks_z3:
-            return None
-        from certify.generate.refutation.trees import find_tree
+        from certify.generate.refutation.trees import find_tree, is_of_low_degree
 
-        found = find_tree(self.expression, self.target, self.features)
+        self._asks_z3 &= is_of_low_degree(self.expression) and is_of_low_degree(self.target)
+        found = find_tree(self.expression, self.target, self.features) if self._asks_z3 else None
         return found if found and self.errors.among([found]) else None
 
     def failure(self, on_family: NotFound) -> NotFound:

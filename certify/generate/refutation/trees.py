@@ -16,7 +16,7 @@ from certify.families.family import Branch, Instance
 from certify.families.hub import hub_family
 from certify.generate.refutation.findings import AtNode, Finding, OnClass, SmallGraph
 from certify.language.activations import Piecewise
-from certify.language.expression import Expression
+from certify.language.expression import Aggregate, Expression, Layer, Total, activation_of, cited
 
 SHAPES = ((0, 0), (0, 0, 0, 0), (0, 0, 1, 1, 2, 2), (0, 0, 1, 1, 3, 3, 5, 5))
 """The parents of the classes 1, 2, ... of a tree's nodes. Class 0 is the root."""
@@ -32,10 +32,19 @@ def find_tree(expression: Expression, target: Expression, features: int) -> Find
     for shape in SHAPES:
         if found := _Tree(shape, features, on_hub=False).smallest(expression, target, most):
             best, most = found, int(found.size) - 1
-    hubs = (_Tree(shape, features, on_hub=True) for shape in SHAPES)
-    return best or next(
-        filter(None, (hub.smallest(expression, target, 10**30) for hub in hubs)), None
-    )
+    hung = (_Tree(s, features, on_hub=True).smallest(expression, target, 10**30) for s in SHAPES)
+    return best or next(filter(None, hung), None)
+
+
+def is_of_low_degree(expression: Expression) -> bool:
+    """As a polynomial in the counts. Otherwise z3 does work that its limit does not count."""
+    degrees: list[int] = []
+    for step in expression.steps:
+        sums = step.times if isinstance(step, Aggregate) else int(isinstance(step, Layer | Total))
+        pieces = sigma.pieces if isinstance(sigma := activation_of(step), Piecewise) else ()
+        power = max([1, *(piece.degree() for piece in pieces)])
+        degrees.append((max((degrees[i] for i in cited(step)), default=0) + sums) * power)
+    return degrees[-1] <= 4
 
 
 class _Tree(OnClasses[Any]):
