@@ -18,7 +18,15 @@ from certify.graphs.read import read_graph
 from certify.graphs.refinement import Refinement, feature_colours
 from certify.graphs.simple import Graph
 from certify.language.activations import Piecewise
-from certify.language.expression import Aggregate, Expression, Layer, Step, Total, cited, width
+from certify.language.expression import (
+    Aggregate,
+    Expression,
+    Layer,
+    Step,
+    cited,
+    has_total,
+    width,
+)
 from certify.language.walk import Algebra
 from certify.support import limits
 from certify.support.errors import InputError
@@ -161,14 +169,10 @@ def _each_has_an_edge(graph: Graph) -> bool:
     return bool(np.isin(graph.parts, graph.parts[graph.edges[0]]).all())
 
 
-def _has_total(step: Step) -> bool:
-    return isinstance(step, Total) or (isinstance(step, Layer) and step.total is not None)
-
-
 def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
     """The value at each node. Nodes of one colour share one object."""
     graph = graph_for(expression, graph)
-    algebra = WithWideLayers(graph, any(map(_has_total, expression.steps)))
+    algebra = WithWideLayers(graph, any(map(has_total, expression.steps)))
     result = as_table(algebra.value(expression))
     numbers = np.array([fmpq(x, result.denominator) for x in result.numerators[0]], object)
     colours = algebra.refinement.colours_after(result.round)

@@ -86,6 +86,44 @@ def activation_of(step: Step) -> Activation | None:
             assert_never(step)
 
 
+def sums(step: Step) -> int:
+    """How many sums over nodes it takes, one inside the other."""
+    match step:
+        case One() | Feature() | Linear() | Activate():
+            return 0
+        case Aggregate():
+            return step.times
+        case Total():
+            return 1
+        case Layer():
+            return int(bool(step.neigh or step.total))
+        case _:
+            assert_never(step)
+
+
+def has_total(step: Step) -> bool:
+    """Whether it sums over all nodes, which the paper's language cannot."""
+    return isinstance(step, Total) or (isinstance(step, Layer) and step.total is not None)
+
+
+def weight_count(step: Step) -> int:
+    if isinstance(step, Layer):
+        matrices = filter(None, (step.own, step.neigh, step.total))
+        return sum(m.numerators.nrows() * m.numerators.ncols() for m in matrices)
+    return len(step.terms) if isinstance(step, Linear) else 0
+
+
+def degrees(steps: Sequence[Step]) -> list[int]:
+    """For each step, a bound on the degree in N on the paper's family, before its activation."""
+    arguments: list[int] = []
+    results: list[int] = []
+    for step in steps:
+        arguments.append(sums(step) + max((results[i] for i in cited(step)), default=0))
+        sigma = activation_of(step)
+        results.append(0 if sigma and sigma.eventually_constant else arguments[-1])
+    return arguments
+
+
 def common_slope(curve: Piecewise) -> fmpq | None:
     """The slope of both tails, if they are parallel lines: it is then that plus a bounded part."""
     low, high = curve.tail(-1)[1], curve.tail(1)[1]

@@ -33,6 +33,7 @@ from certify.language.expression import (
     Step,
     Total,
     cited,
+    weight_count,
     width,
 )
 
@@ -309,14 +310,7 @@ def _folded(matrix: Matrix, layer: Layer) -> Layer:
 
 
 def _room_for_vectors(steps: Sequence[Step]) -> int:
-    return ROOM + ROOM_FOR_A_WEIGHT * sum(map(_weights, steps))
-
-
-def _weights(step: Step) -> int:
-    if isinstance(step, Layer):
-        matrices = filter(None, (step.own, step.neigh, step.total))
-        return sum(m.numerators.nrows() * m.numerators.ncols() for m in matrices)
-    return len(step.terms) if isinstance(step, Linear) else 0
+    return ROOM + ROOM_FOR_A_WEIGHT * sum(map(weight_count, steps))
 
 
 def _characters(top: Top, cells: int) -> int:

@@ -192,14 +192,6 @@ class InductionReport(Report):
         return _by_label(list(zip(*(q.labels or [0] * self.parts for q in vector), strict=True)))
 
 
-def uses_total(expression: Expression) -> bool:
-    """Whether it has a sum over all nodes, which the paper's language lacks."""
-    return any(
-        isinstance(step, Total) or (isinstance(step, Layer) and step.total is not None)
-        for step in expression.steps
-    )
-
-
 def _operation_and_case(step: Step) -> tuple[str, str]:
     """What a step does, and the case that covers it if its arguments have local vectors."""
     match step:

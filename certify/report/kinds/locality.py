@@ -11,12 +11,10 @@ from certify.checking.claims import Entry, LocalityClaim, Vector
 from certify.families.paper import PAPER
 from certify.language.expression import (
     Activate,
-    Aggregate,
-    Layer,
-    Step,
-    Total,
     activation_of,
     cited,
+    degrees,
+    has_total,
     width,
 )
 from certify.report.definitions import Definitions
@@ -24,7 +22,7 @@ from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row, left_out
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import THETA
-from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under, uses_total
+from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under
 from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
 from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
 from certify.support.errors import InputError
@@ -87,22 +85,6 @@ def _sign(sign: int) -> Formula:
     return relation(indexed("p", abs(sign)), ">" if sign > 0 else "<", ZERO)
 
 
-def _greatest_degree(steps: Sequence[Step]) -> int:
-    """A bound on the degree in N of any value, or of any activation's argument."""
-    degrees: list[int] = []
-    greatest = 0
-    for step in steps:
-        degree = max((degrees[i] for i in cited(step)), default=0)
-        if isinstance(step, Aggregate):
-            degree += step.times
-        elif isinstance(step, Total) or (isinstance(step, Layer) and (step.neigh or step.total)):
-            degree += 1
-        greatest = max(greatest, degree)
-        sigma = activation_of(step)
-        degrees.append(0 if sigma and sigma.eventually_constant else degree)
-    return greatest
-
-
 def _entry(on_cells: Iterable[Sequence[fmpq_mpoly]]) -> Entry:
     numbers: dict[str, int] = {}
     cases, labels = {}, []
@@ -118,7 +100,7 @@ class Derived:
     def __init__(self, claim: LocalityClaim) -> None:
         self.claim, steps = claim, claim.expression.steps
         self.count = sum(step.vector is None for step in claim.steps)
-        quick = self.count > 0 and _greatest_degree(steps) <= _QUICK_DEGREE
+        quick = self.count > 0 and max(degrees(steps)) <= _QUICK_DEGREE
         products = sum(width(step) * width(steps[i]) for step in steps for i in cited(step))
         self._quick_everywhere = quick and products * len(claim.cells) <= _QUICK_PRODUCTS
         self._example = next((i for i, cell in enumerate(claim.cells) if cell.point), 0)
@@ -235,7 +217,9 @@ class LocalityReport(InductionReport):
             rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
         yield Listing(rows)
         if self.claim.literal:
-            in_paper = self.expression.eventually_constant and not uses_total(self.expression)
+            in_paper = self.expression.eventually_constant and not any(
+                map(has_total, self.expression.steps)
+            )
             yield Paragraph(say(_TO_THE_LETTER if in_paper else _EVERY_COEFFICIENT))
 
     def _members(self, detail: Detail) -> Iterator[Block]:

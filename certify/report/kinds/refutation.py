@@ -19,7 +19,7 @@ from certify.checking.claims import (
 from certify.evaluate.quotient import Exact, class_values, single_nodes
 from certify.families.family import admissible
 from certify.families.paper import estar
-from certify.language.expression import Expression, One
+from certify.language.expression import Expression, One, has_total
 from certify.report.definitions import SECOND, Definitions
 from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection
 from certify.report.document import (
@@ -46,7 +46,6 @@ from certify.report.kinds.graphs import (
     instance_rows,
     quotient_caption,
 )
-from certify.report.kinds.induction import uses_total
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, Symbol, relation
 from certify.report.notation import (
@@ -230,7 +229,7 @@ class RefutationReport(Report):
         lemma, source = "Lemma 5.1", "Section 4"
         if place.family.branches is not None:
             lemma, source = "as in Lemma 5.1", "the family"
-        elif uses_total(self.claim.expression) or uses_total(self.claim.target):
+        elif any(map(has_total, self.claim.expression.steps + self.claim.target.steps)):
             lemma += ", whose proof extends to sums over all nodes"
         judged = class_symbol(place.family.classes[place.family.judged])
         return rivals.say(_ON_CLASS, judged=judged, family=source, lemma=lemma, **verdicts)
