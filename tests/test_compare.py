@@ -202,3 +202,21 @@ def test_no_verdict_is_given_that_the_kernel_rejects(monkeypatch):
     monkeypatch.setattr("certify.comparing.agree", lambda *_: other)
     with pytest.raises(certify.CertifyError, match="does not verify"):
         certify.compare("P", "3*P")
+
+
+@pytest.mark.torch
+def test_an_export_is_compared_once_its_columns_and_threshold_are_named(cli, tmp_path):
+    from tests import zoo
+
+    model = zoo.by_hand(lambda m, x, e: zoo.agg(x[:, :1], e), width=2)
+    file, written = zoo.save(model, tmp_path / "m.pt2"), tmp_path / "c.json"
+    query, usage = ["-e", "agg(P) >= 2"], ["--inputs", "P, 1 - P", "--threshold", "1.5"]
+    for given in [], usage[:2], usage[2:]:
+        assert cli("compare", file, *query, *given).status == 2
+    for sides in [*query, file], [file, *query]:
+        (record,) = cli("compare", *sides, *usage, "-o", written, "--json").records
+        assert record["verdict"] == "equivalent"
+    checked = cli("check", written, "--against", file, "--target", *query, *usage)
+    assert checked.status == 0 and "only graphs with an edge" in checked.out
+    usage[1] = "1 - P, P"
+    assert cli("compare", file, *query, *usage, "--json").records[0]["verdict"] == "different"

@@ -37,7 +37,7 @@ TWO_READINGS = {
     "UTF-16": (encoded(WALL).decode().encode("utf-16"), malformed("json")),
     "a list": (b"[]", malformed("schema")),
     "another format": (wall("format", "other"), malformed("schema")),
-    "another version": (wall("version", 3), malformed("version", expected="1 or 2", found=3)),
+    "another version": (wall("version", 4), malformed("version", expected="1, 2 or 3", found=4)),
     "version true": (wall("version", True), malformed("schema")),
     "another kind": (wall("kind", "errors"), malformed("schema")),
     **{
