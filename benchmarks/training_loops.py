@@ -1,112 +1,129 @@
-"""What the functions for torch do in a plain training loop on E⋆. See docs/training.md.
+"""A PyG model in a loop of your own: plain, regularised and polished. README.md has the results.
 
-python benchmarks/training_loops.py OPTIMISER [--seeds FIRST:END]
+python benchmarks/training_loops.py LOOP... [--seeds FIRST:END] [--only WORD] [--flips RATE]
 """
 
 import argparse
-from statistics import mean
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
 
+import numpy as np
 import torch
 from torch_geometric.data import Batch
 from torch_geometric.nn import GraphConv
-from training import data_set
+from training_rules import RULES, for_testing, for_training
 
 import certify
-from certify.training.data import family_data
-
-VARIANTS = [
-    (),
-    ("centre",),
-    ("centre", "growth"),
-    ("centre", "sparsity"),
-    ("centre", "growth", "sparsity"),
-]
 
 
 class Net(torch.nn.Module):
     def __init__(self):
         super().__init__()
-        self.first, self.second = GraphConv(2, 16), GraphConv(16, 1)
+        self.first, self.second = GraphConv(2, 32), GraphConv(32, 1)
 
     def forward(self, x, edge_index, edge_weight=None):
-        x = torch.cat([x, torch.ones_like(x)], dim=1)
+        x = torch.cat([1 - x, x], dim=1)
         return self.second(self.first(x, edge_index, edge_weight).relu(), edge_index, edge_weight)
 
 
-def lbfgs(model):
-    return torch.optim.LBFGS(model.parameters(), max_iter=200, line_search_fn="strong_wolfe"), 1
+def logits_on(sample, model):
+    """The model's function on fixed graphs, several times faster, since it sums one column."""
+    x = np.column_stack([1 - sample.red, sample.red])
+    x, sums = torch.tensor(x).float(), torch.tensor(sample.adjacency @ x).float()
+    target, source = torch.tensor(np.array(sample.adjacency.nonzero())).long()
+
+    def logits():
+        hidden = (model.first.lin_root(x) + model.first.lin_rel(sums)).relu()
+        own = model.second.lin_root(hidden)[:, 0] + model.second.lin_rel.bias
+        messages = hidden @ model.second.lin_rel.weight[0]
+        return own.index_add(0, target, messages.index_select(0, source))
+
+    return logits
 
 
-def adam(model):
-    return torch.optim.Adam(model.parameters(), lr=0.003), 300
-
-
-def minimise(model, loss, optimiser_for):
-    optimiser, steps = optimiser_for(model)
-
-    def step():
+def descend(model, sample, optimiser, penalties):
+    logits, labels = logits_on(sample, model), torch.tensor(sample.labels).float()
+    loss = torch.nn.BCEWithLogitsLoss(reduction="sum")
+    for penalty in penalties:
         optimiser.zero_grad()
-        value = loss()
-        value.backward()
-        return value
-
-    for _ in range(steps):
-        optimiser.step(step)
+        (loss(logits(), labels) + penalty).backward()
+        optimiser.step()
 
 
-def fitted(graphs, parts, optimiser_for, seed):
-    """Two rounds, of which the second has the penalties."""
-    torch.manual_seed(seed)
-    model = Net().double()
-    batch, few = Batch.from_data_list(graphs), Batch.from_data_list(graphs[:16])
+def plain(model, sample):
+    descend(model, sample, torch.optim.Adam(model.parameters(), lr=0.01, fused=True), [0] * 400)
+
+
+def regularised(model, sample):
+    optimiser = torch.optim.Adam(model.parameters(), lr=0.1, betas=(0.9, 0.9), fused=True)
     summing = [model.first.lin_rel, model.second.lin_rel]
-    degree = float(batch.edge_weight.sum()) / batch.num_nodes
+    descend(model, sample, optimiser, certify.regularise(model, optimiser, summing, degree=5))
+
+
+def polished(model, sample):
+    plain(model, sample)
+    with tempfile.TemporaryDirectory() as folder:
+        data = sample.save(Path(folder) / "data.npz")
+        return certify.polish(model.eval(), data, test=data).network
+
+
+LOOPS = {loop.__name__: loop for loop in (plain, regularised, polished)}
+
+
+def on_estar(seed, growth):
+    """A regularised loop on quotients with N from 10 to 40: its accuracy for N from 100 to 400."""
+    with tempfile.TemporaryDirectory() as folder:
+        certify.dataset(folder, seed=seed, test=200, test_n=(100, 400), small=0, graphs_up_to=0)
+        graphs, large = (certify.load_split(folder, s, quotient=True) for s in ("train", "test"))
+    train, few, test = map(Batch.from_data_list, (graphs, graphs[:16], large))
+    torch.manual_seed(seed)
+    model, loss = Net(), torch.nn.BCEWithLogitsLoss(reduction="sum")
 
     def logits(data, weights):
         return model(data.x, data.edge_index, weights)[data.mask, 0]
 
-    def misfit():
-        return torch.nn.functional.binary_cross_entropy_with_logits(
-            logits(batch, batch.edge_weight), batch.y[batch.mask].double(), reduction="sum"
-        )
-
-    def penalised():
-        loss = misfit()
-        if "growth" in parts:
-            loss += certify.growth_penalty(lambda weights: logits(few, weights), few.edge_weight)
-        if "sparsity" in parts:
-            loss += certify.sparsity_penalty(model, summing, degree) / 10
-        return loss
-
-    if "centre" in parts:
-        certify.centre(summing[:1], lambda: logits(batch, batch.edge_weight), seed)
-    minimise(model, misfit, optimiser_for)
-    minimise(model, penalised, optimiser_for)
-    return model.eval()
+    optimiser = torch.optim.Adam(model.parameters(), lr=0.1, betas=(0.9, 0.9), fused=True)
+    summing, degree = [model.first.lin_rel, model.second.lin_rel], train.edge_weight.sum() / 1000
+    for step, sparsity in enumerate(certify.regularise(model, optimiser, summing, degree)):
+        total = loss(logits(train, train.edge_weight), train.y[train.mask].float()) + sparsity
+        if growth:
+            ramp = min(1, step / 2000)
+            total += ramp * certify.growth_penalty(partial(logits, few), few.edge_weight)
+        optimiser.zero_grad()
+        total.backward()
+        optimiser.step()
+    return ((logits(test, test.edge_weight) > 0) == test.y[test.mask]).float().mean()
 
 
-def measure(optimiser_for, seeds):
-    rows = {parts: [] for parts in VARIANTS}
-    for seed in seeds:
-        with data_set("E⋆", seed, test_n=(100, 1000)) as folder:
-            graphs = certify.load_split(folder, "train", quotient=True, dtype=torch.float64)
-            splits = family_data(folder, seed).splits
-        for parts, runs in rows.items():
-            network = certify.from_torch(fitted(graphs, parts, optimiser_for, seed))
-            shares = [float(items.accuracy(network).share) for items in splits.values()]
-            runs.append((*shares, certify.has_collapsed(network)))
-    for parts, runs in rows.items():
-        *shares, collapsed = zip(*runs, strict=True)
-        cells = [f"{mean(column):.0%}" for column in shares]
-        print(", ".join(parts) or "none", *cells, f"{sum(collapsed)} collapsed", sep=" | ")
+def run(loop, rule, seed, flips):
+    """The balanced accuracies at degree 5 and at degree 60, and the time."""
+    torch.manual_seed(seed)
+    model, sample, start = Net(), for_training(rule, seed, flips), time.process_time()
+    network = LOOPS[loop](model, sample)
+    seconds, tests = time.process_time() - start, for_testing(rule)
+    if network is not None:
+        return *(test.score(network) for test in tests), seconds
+    return *(test.balanced_accuracy(logits_on(test, model)() > 0) for test in tests), seconds
 
-
-OPTIMISERS = {"lbfgs": lbfgs, "adam": adam}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("optimiser", choices=OPTIMISERS)
-    parser.add_argument("--seeds", default="0:10", metavar="FIRST:END")
+    parser.add_argument("loops", nargs="+", choices=[*LOOPS, "growth"])
+    parser.add_argument("--seeds", default="3000:3020", metavar="FIRST:END")
+    parser.add_argument("--only", default="", metavar="WORD", help="the rules that hold it")
+    parser.add_argument("--flips", type=float, default=0, metavar="RATE")
     args = parser.parse_args()
     torch.set_num_threads(1)
-    measure(OPTIMISERS[args.optimiser], range(*map(int, args.seeds.split(":"))))
+    torch.set_flush_denormal(True)
+    seeds = range(*map(int, args.seeds.split(":")))
+    for growth in (False, True) if "growth" in args.loops else ():
+        print(f"E⋆, growth {growth}:", *(f"{on_estar(s, growth):.0%}" for s in seeds), flush=True)
+    for loop in (name for name in args.loops if name in LOOPS):
+        for rule in (name for name in RULES if args.only in name):
+            small, large, seconds = np.transpose([run(loop, rule, s, args.flips) for s in seeds])
+            cells = f"{small.mean():.1%} | {large.mean():.1%} | {(large > 0.9).sum()} over 90%"
+            exact = f"{((small == 1) & (large == 1)).sum()} without error | {seconds.mean():.1f} s"
+            each = " ".join(f"{share:.0%}" for share in large)
+            print(loop, rule, cells, exact, each, sep=" | ", flush=True)

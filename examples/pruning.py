@@ -56,7 +56,7 @@ def accuracy_after_training(activations, train, test):
 
 def search():
     with tempfile.TemporaryDirectory() as folder:
-        certify.dataset(folder, graphs_up_to=0)
+        certify.dataset(folder, small=0, graphs_up_to=0)
         train, test = (
             Batch.from_data_list(certify.load_split(folder, split, quotient=True))
             for split in ("train", "test")

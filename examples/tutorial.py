@@ -1,4 +1,4 @@
-"""Train a ReLU and a hardtanh network on E⋆, certify both, and plot the gap between them.
+"""Train a ReLU and a hardtanh network on E⋆, plot the gap, and write it as Lean theorems.
 
 Run it as `python examples/tutorial.py FOLDER`, with a folder that is new or empty.
 docs/tutorial.md explains each part.
@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 import certify
 
+ESTAR = "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4"
 TRAIN_N = (10, 40)
 SIZES = (20, 40, 80, 160, 320, 10**3, 10**4, 10**6, 10**9)
 
@@ -20,7 +21,8 @@ def train(activation, folder):
     result = certify.train(folder / "data", [activation, "id"])
     result.write(folder / f"{activation}.json")
     print(f"{activation}:", *(f"\n  {a} ({a.what})" for a in result.accuracy.values()), sep="")
-    return result.network
+    print(f"  compared with E⋆: {result.comparison.verdict}")
+    return result
 
 
 def keep(certificate, network, path):
@@ -74,15 +76,16 @@ def plot(table, certified, path):
 def main(folder):
     print("1. Generate data and train")
     certify.dataset(folder / "data", train_n=TRAIN_N, graphs_up_to=0)
-    networks = {activation: train(activation, folder) for activation in ("relu", "hardtanh")}
+    results = {activation: train(activation, folder) for activation in ("relu", "hardtanh")}
+    networks = {activation: result.network for activation, result in results.items()}
     relu, hardtanh = networks.values()
 
     print("\n2. Certify the ReLU network")
     print((folder / "relu.json").read_text(), end="")
-    decision = certify.decide(relu)
-    print(f"{decision.verdict}: {decision.reason}")
-    if decision.verdict == "needs-relu":
-        keep(decision.certificate, relu, folder / "relu.separation.json")
+    comparison = results["relu"].comparison
+    print(f"{comparison.verdict}: {comparison.reason}")
+    if comparison.certificate is not None:
+        keep(comparison.certificate, relu, folder / "relu.comparison.json")
 
     print("\n3. Certify the hardtanh network, and break it in torch")
     keep(certify.prove(hardtanh), hardtanh, folder / "hardtanh.locality.json")
@@ -97,12 +100,20 @@ def main(folder):
     for split, rows in table.items():
         for name, accuracies in rows.items():
             print(f"{split:5} {name:9}", *(f"{accuracy:6.0%}" for accuracy in accuracies))
-    separated = decision.verdict == "needs-relu"
+    is_equal = comparison.verdict == "equivalent"
     certified = {
-        "relu": "certified to need ReLU" if separated else "not separated",
+        "relu": "proved equal to E⋆" if is_equal else "not proved equal to E⋆",
         "hardtanh": "certified local, and refuted",
     }
     plot(table, certified, folder / "accuracy.png")
+
+    print("\n5. Both results as theorems")
+    files = [folder / "NoHardtanh.lean"]
+    certify.explain(certify.separate(ESTAR), files[0])
+    if is_equal:
+        files.append(folder / "Learnt.lean")
+        certify.explain(comparison.certificate, files[1], against=relu, target=ESTAR)
+    print("check them with: certify lean", *files)
 
 
 if __name__ == "__main__":

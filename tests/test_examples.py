@@ -1,6 +1,8 @@
 """The examples run, and show what the manual says of them."""
 
 import runpy
+from contextlib import redirect_stdout
+from io import StringIO
 
 import pytest
 
@@ -11,18 +13,39 @@ from tests.samples import ROOT
 pytestmark = pytest.mark.torch
 
 
-def test_the_tutorial(tmp_path, capsys):
+@pytest.fixture(scope="module")
+def tutorial(tmp_path_factory):
+    """Its folder, and what it printed."""
     pytest.importorskip("matplotlib", reason="needs the examples extra")
-    runpy.run_path(ROOT / "examples" / "tutorial.py")["main"](tmp_path)
-    out = capsys.readouterr().out
+    folder = tmp_path_factory.mktemp("tutorial")
+    with redirect_stdout(StringIO()) as out:
+        runpy.run_path(ROOT / "examples" / "tutorial.py")["main"](folder)
+    return folder, out.getvalue()
+
+
+@pytest.mark.slow
+def test_the_tutorial(tutorial):
+    """Another machine may learn other weights, so what it says is held against its certificate."""
+    folder, out = tutorial
     for kind in ("locality", "refutation"):
-        assert certify.check(tmp_path / f"hardtanh.{kind}.json", kind=kind)
+        assert certify.check(folder / f"hardtanh.{kind}.json", kind=kind)
     assert "float32: output" in out
-    assert certify.check(tmp_path / "relu.separation.json", against=tmp_path / "relu.json")
-    rows = {tuple(words[:2]): words[2:] for words in map(str.split, out.splitlines()[-4:])}
-    assert rows["test", "relu"] == rows["hard", "relu"] == ["100%"] * 9
+    is_equal = "compared with E⋆: equivalent" in out
+    kind = "agreement" if is_equal else "refutation"
+    assert certify.check(folder / "relu.comparison.json", against=folder / "relu.json", kind=kind)
+    assert (folder / "Learnt.lean").exists() == is_equal
+    rows = {tuple(words[:2]): words[2:] for words in map(str.split, out.splitlines())}
+    if is_equal:
+        assert rows["test", "relu"] == rows["hard", "relu"] == ["100%"] * 9
     assert rows["hard", "hardtanh"][-1] == "50%"
-    assert (tmp_path / "accuracy.png").read_bytes().startswith(b"\x89PNG")
+    assert (folder / "accuracy.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.slow
+@pytest.mark.lean
+def test_lean_accepts_the_tutorial_s_theorems(tutorial):
+    files = list(tutorial[0].glob("*.lean"))
+    assert files and all(map(certify.lean, files))
 
 
 def test_the_study_prunes_just_the_trials_without_a_relu_before_the_last_layer():

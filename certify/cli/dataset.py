@@ -17,6 +17,7 @@ _COUNTS = {
     "train": "graphs for training",
     "test": "graphs for testing",
     "pairs": "hard pairs next to the wall, with the N of the test split",
+    "small": "small graphs of any shape next to the threshold, for training and as many for tests",
     "graphs_up_to": "the greatest N to build; every instance is written in quotient form",
 }
 _RANGES = {"train_n": "the range of N for training", "test_n": "the same for testing"}
@@ -65,10 +66,12 @@ def run(args: Namespace) -> Status:
     how = " in floating point" if model.get("observed") else ""
     how += " at the best threshold" if model.get("open_threshold") else ""
     lines = [f"wrote {one_line(args.output)}"]
-    for name, count in manifest["splits"].items():
+    for name, count in (manifest["splits"] | manifest["small"]).items():
         lines.append(f"  {name}: {count} instances")
         if name in model["wrong"]:
             lines[-1] += f", {model['wrong'][name]} of them misclassified{how}"
+    if not manifest["splits"]:
+        lines.append("  note: `separate` certifies no family for this target, so it gets no others")
     lines += [f"  note: {one_line(note)}" for note in model["notes"]]
     report(args, {"folder": args.output, **manifest}, "\n".join(lines))
     return Status.OK

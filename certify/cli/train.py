@@ -1,16 +1,17 @@
 """`certify train`."""
 
 from argparse import ArgumentParser, Namespace
+from os.path import realpath
 from typing import Any
 
 from certify.cli.arguments import read_option
 from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
 from certify.cli.usage import add_usage
-from certify.support.errors import Status
+from certify.support.errors import InputError, Status
 from certify.support.outputs import atomic
 from certify.training.data import Accuracy
-from certify.training.train import Trained, train
+from certify.training.train import Trained, target_of, train
 
 _NUMBERS = {
     "seed": "the same seed gives the same network on one machine",
@@ -34,25 +35,37 @@ def configure(parser: ArgumentParser) -> None:
     test = "larger graphs (default: the largest fifth of DATA is held out); may be repeated"
     parser.add_argument("--test", action="append", default=[], metavar="DATA", help=test)
     add_label_options(parser)
-    target = "the query behind your labels, which tells auto what to skip; no fit sees it"
+    target = "the query behind your labels, to compare the network with; no fit sees it"
     parser.add_argument("--target", metavar="INPUT", help=target)
+    saved = "save the proof that the network equals its target, or that it does not"
+    parser.add_argument("--certificate", metavar="CERT", help=saved)
     add_usage(parser)
 
 
 def run(args: Namespace) -> Status:
+    data, target = _one_or_many(args.data), read_option(args.target, args)
+    if args.certificate and target_of(data, target) is None:
+        raise InputError("--certificate needs a target to compare with; name it with --target")
+    if args.certificate and realpath(args.certificate) == realpath(args.output):
+        raise InputError("the network and the certificate need a file each")
     with atomic(args.output) as file, progress_bar() as progress:  # A bad path shows at once.
         result = train(
-            _one_or_many(args.data),
+            data,
             args.layers,
             test=_one_or_many(args.test),
-            target=read_option(args.target, args),
+            target=target,
             skip=not args.no_skip,
             progress=progress,
             **label_options(args),
             **{name: getattr(args, name) for name in _NUMBERS},
         )
         file.write(result.text.encode())
-    report(args, {"file": args.output, **_record(result)}, _text(args.output, result))
+    certificate = result.comparison and result.comparison.certificate
+    saved = args.certificate if certificate else None
+    if certificate and saved:
+        certificate.write(saved)
+    record = {"file": args.output, "certificate": saved, **_record(result)}
+    report(args, record, _text(args.output, saved, result))
     return Status.OK
 
 
@@ -65,6 +78,8 @@ def _record(result: Trained) -> dict[str, Any]:
         "layers": result.layers,
         "units": result.units,
         "accuracy": {name: accuracy._asdict() for name, accuracy in result.accuracy.items()},
+        "noise": result.noise,
+        "comparison": result.comparison and result.comparison.verdict,
         "notes": result.notes,
     }
     if result.reason is None:
@@ -76,7 +91,7 @@ def _record(result: Trained) -> dict[str, Any]:
     return record | {"candidates": candidates, "reason": result.reason}
 
 
-def _text(output: str, result: Trained) -> str:
+def _text(output: str, certificate: str | None, result: Trained) -> str:
     units = ", ".join(map(str, result.units))
     lines = [f"wrote {one_line(output)} (layers: {result.layers}; units: {units})"]
     lines += [f"{name}: {_described(accuracy)}" for name, accuracy in result.accuracy.items()]
@@ -87,6 +102,15 @@ def _text(output: str, result: Trained) -> str:
             lines.append(f"tried {layers}: {accuracy} on the split test")
     if result.reason is not None:
         lines.append(f"chose {result.layers}: {result.reason}")
+    if result.noise is None:
+        lines.append("no short rule was found to fit these labels, even if some are flipped")
+    elif result.noise:
+        lines.append(f"a short rule fits, if an estimated {result.noise:.1%} of labels are flipped")
+    if found := result.comparison:
+        lines.append(f"compared with the target, {found.verdict}: {found.reason}")
+        if found.certificate:
+            saved = f"wrote {one_line(certificate)}" if certificate else "--certificate saves it"
+            lines.append(f"the kernel has verified the certificate; {saved}")
     lines += [f"note: {one_line(note)}" for note in result.notes]
     return "\n  ".join(lines)
 

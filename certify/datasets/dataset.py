@@ -14,14 +14,16 @@ from certify.bridge.interface import Part, Threshold, Usage
 from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.read import MANIFEST
 from certify.datasets.sample import Sampler, Sizes
+from certify.datasets.small import Judged, arrays_of, small_splits
 from certify.evaluate.quotient import class_values
 from certify.families.family import Family, Instance
 from certify.families.hub import family_to_json
 from certify.graphs.build import family_graph
-from certify.inputs import Source
+from certify.inputs import Source, as_expression
+from certify.language.expression import Expression
 from certify.language.printing import as_text
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, NoClaim
 from certify.support.files import StrPath
 from certify.support.outputs import all_or_nothing, atomic, empty_folder
 from certify.support.progress import Progress, silent
@@ -29,6 +31,7 @@ from certify.target import Target, separated
 
 INSTANCES = 1_000_000
 N_DIGITS = 1_000
+SMALL_GRAPHS = 10_000
 """The limits on one data set."""
 
 _TRAIN_N = (10, 40)
@@ -47,6 +50,7 @@ def dataset(
     train: int = 200,
     test: int = 40,
     pairs: int = 20,
+    small: int = 400,
     train_n: Sizes = _TRAIN_N,
     test_n: Sizes = (60, 120),
     graphs_up_to: int = 200,
@@ -57,14 +61,25 @@ def dataset(
     threshold: Threshold | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """Write the splits `train`, `test` and `hard` to a new folder, and give its manifest.
+    """Write a target's splits to a new folder, and give its manifest.
 
-    Every instance is written in quotient form, and as a graph if N ≤ `graphs_up_to`. A `model`
-    (a module, an expression or a `Path`) adds the split `failures` and changes no other.
+    `train`, `test` and `hard` are graphs of the target's family, in quotient form, and built if
+    N ≤ `graphs_up_to`. `small_train` and `small_test` have `small` graphs of any shape each, and
+    are all that a target without a family gets. A `model` (a module, an expression or a `Path`)
+    adds the split `failures` and changes no other.
     """
-    _check_options(train, test, pairs, train_n, test_n)
+    _check_options(train, test, pairs, small, train_n, test_n)
     empty_folder(folder)
-    labelling = separated(target, progress)
+    query = None if target is None else as_expression(target)
+    try:
+        labelling = separated(query, progress)
+    except NoClaim:
+        if query is None or not query.exact or model is not None:
+            raise
+        if not all((drawn := small_splits(query, seed, small)).values()):
+            raise
+        return _finish(os.fspath(folder), _head(query, seed, 3) | {"splits": {}}, drawn)
+    drawn = small_splits(labelling.query, seed, small)
     usage = Usage(inputs, output, threshold, len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)
     # A target may accept few of the small graphs, and the default range is cut to fit E⋆.
@@ -87,9 +102,11 @@ def dataset(
         ]
         manifest["model"], failures = _errors(judge, graphs, graphs_up_to)
         splits["failures"] = failures.graphs
+        if isinstance(judge, Exact):
+            manifest["model"]["wrong"] |= {k: judge.wrong_on(v) for k, v in drawn.items() if v}
     manifest["splits"] = {name: len(split) for name, split in splits.items()}
-    write_dataset(os.fspath(folder), manifest, labelling, splits, graphs_up_to, progress)
-    return manifest
+    _write_family(os.fspath(folder), labelling, splits, graphs_up_to, progress)
+    return _finish(os.fspath(folder), manifest, drawn)
 
 
 def _training(
@@ -129,33 +146,34 @@ def _errors(
     return {"wrong": wrong, "notes": judge.notes, **summary}, fresh
 
 
-def _check_options(train: int, test: int, pairs: int, *ranges: Sizes) -> None:
-    if min(train, test, pairs) < 0 or train % 2 or test % 2:
+def _check_options(train: int, test: int, pairs: int, small: int, *ranges: Sizes) -> None:
+    if min(train, test, pairs, small) < 0 or train % 2 or test % 2 or small % 2:
         raise InputError("no count is negative, and a balanced split has an even number of graphs")
     limits.within(train + test + 2 * pairs, INSTANCES, "graphs in a data set")
+    limits.within(small, SMALL_GRAPHS, "small graphs in a split")
     for low, high in ranges:
         if not 1 <= low <= high:
             raise InputError("a range of N is its least and its greatest value, such as 10:40")
         limits.within(len(str(fmpz(high))), N_DIGITS, "digits of N in a data set")
 
 
+def _head(query: Expression, seed: int, version: int) -> dict[str, Any]:
+    """Version 1 has the paper's family, version 2 names a hub family, and version 3 has none."""
+    return {"format": "certify dataset", "version": version, "seed": seed, "target": as_text(query)}
+
+
 def manifest_of(target: Target, seed: int) -> dict[str, Any]:
-    """Version 2 names a hub family. A data set of the paper's family keeps version 1."""
     family, described = target.family, family_to_json(target.family)
     return {
-        "format": "certify dataset",
-        "version": 2 if described else 1,
-        "seed": seed,
-        "target": as_text(target.query),
+        **_head(target.query, seed, 2 if described else 1),
         "classes": family.classes,
         "P": family.feature(1),
         **({"family": described} if described else {}),
     }
 
 
-def write_dataset(
+def _write_family(
     folder: str,
-    manifest: dict[str, Any],
     target: Target,
     splits: Mapping[str, Split],
     graphs_up_to: int,
@@ -175,8 +193,17 @@ def write_dataset(
                     path = os.path.join(folder, record["graph"])
                     _write_graph(path, target.family, graph, record["labels"])
                 file.write(json.dumps(record).encode() + b"\n")
+
+
+def _finish(
+    folder: str, manifest: dict[str, Any], small: dict[str, list[Judged]]
+) -> dict[str, Any]:
+    manifest["small"] = {name: len(split) for name, split in small.items() if split}
+    for name in manifest["small"]:
+        _write_arrays(os.path.join(folder, f"{name}.npz"), arrays_of(small[name]))
     with atomic(os.path.join(folder, MANIFEST)) as file:  # Last, so that it marks a whole set.
         file.write(json.dumps(manifest, indent=1).encode() + b"\n")
+    return manifest
 
 
 def require_buildable(family: Family, graphs: list[Instance], hint: str) -> None:
@@ -211,6 +238,10 @@ def _write_graph(path: str, family: Family, graph: Instance, labels: list[int]) 
         "y": np.repeat(np.array(labels, np.int64), sizes),
         "mask": np.repeat(np.arange(len(sizes)) == family.judged, sizes),
     }
+    _write_arrays(path, arrays)
+
+
+def _write_arrays(path: str, arrays: Mapping[str, Any]) -> None:
     # np.savez_compressed has no choice of level, and its own is several times slower.
     with atomic(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, True, 1) as archive:
         for key, array in arrays.items():

@@ -6,15 +6,17 @@ from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
+from flint import fmpq
 
+from certify.algebra.results import Enclosure
 from certify.bridge.interface import Usage
 from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
 from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
-from certify.datasets.sample import values_on
-from certify.evaluate.balls import enclosures
-from certify.evaluate.quotient import classes_of
+from certify.datasets.sample import values_on, values_or_enclosures
+from certify.datasets.small import Judged, arrays_of, joined
+from certify.evaluate.values import eval as evaluate
 from certify.families.family import Instance
 from certify.generate.refutation.findings import OnClass
 from certify.graphs.build import class_nodes, family_graph
@@ -26,7 +28,7 @@ from certify.target import Target
 
 
 class _Seen(NamedTuple):
-    graph: Instance
+    graph: Any
     accepted: bool
     """By the target."""
     score: Any
@@ -58,6 +60,13 @@ def _failures(seen: list[_Seen], threshold: float | None) -> Failures:
     return Failures(len(paired) // 2, graphs)
 
 
+def _seen(graph: Any, truth: fmpq, value: Any) -> _Seen:
+    """An enclosure's score is the end that is kinder to the model, so every error is proved."""
+    if isinstance(value, Enclosure):
+        return _Seen(graph, truth > 0, value.high if truth > 0 else value.low, str(value))
+    return _Seen(graph, truth > 0, value, str(value))
+
+
 class Exact:
     def __init__(self, model: Expression, target: Target) -> None:
         self.model, self.target, self.notes = model, target, model.notes
@@ -65,19 +74,17 @@ class Exact:
 
     def failures(self, graphs: Iterable[Instance]) -> Failures:
         graphs, family = list(dict.fromkeys(graphs)), self.target.family
-        truths = [truth > 0 for truth in values_on(self.target.query, family, graphs)]
-        if self.model.exact:
-            rows = zip(graphs, truths, values_on(self.model, family, graphs), strict=True)
-            seen = [_Seen(graph, truth, value, str(value)) for graph, truth, value in rows]
-        else:
-            seen = list(map(self._enclosed, graphs, truths))
-        return _failures(seen, self.threshold)
+        truths = values_on(self.target.query, family, graphs)
+        values = values_or_enclosures(family, graphs, self.model)
+        return _failures(list(map(_seen, graphs, truths, values)), self.threshold)
 
-    def _enclosed(self, graph: Instance, accepted: bool) -> _Seen:
-        """Its score is the end that is kinder to the model, so that every error is proved."""
-        family = self.target.family
-        value = enclosures(self.model, classes_of(family, graph))[family.judged]
-        return _Seen(graph, accepted, value.high if accepted else value.low, str(value))
+    def wrong_on(self, split: list[Judged]) -> int:
+        """How many judged nodes of small graphs it misclassifies."""
+        values = evaluate(self.model, graph=joined([each.graph for each in split]))
+        judged = np.flatnonzero(arrays_of(split)["mask"]).tolist()
+        truths = [each.values[each.node] for each in split]
+        seen = map(_seen, judged, truths, map(values.__getitem__, judged))
+        return _failures(list(seen), self.threshold).wrong
 
     def witnesses(self) -> list[Instance]:
         """The family's graphs in a refutation, which may lie far beyond the N of any split."""

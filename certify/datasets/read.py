@@ -35,10 +35,13 @@ class Split(NamedTuple):
     examples: list[Example]
 
 
-class _Manifest(msgspec.Struct):
-    version: Literal[1, 2]
+class Manifest(msgspec.Struct):
+    version: Literal[1, 2, 3]
     splits: dict[str, int]
+    """Those of the family."""
+    small: dict[Literal["small_train", "small_test"], int] = {}
     family: dict[str, Any] | None = None
+    target: str | None = None
 
 
 class _Record(msgspec.Struct):
@@ -48,14 +51,21 @@ class _Record(msgspec.Struct):
     graph: str | None
 
 
-def read_split(folder: StrPath, split: str) -> Split:
-    """The target is left unread, so that a trainer sees only graphs and labels."""
+def read_manifest(folder: StrPath) -> Manifest:
     spare_folder(folder, (os.sep + MANIFEST, ".jsonl", ".npz"))
     try:
-        manifest = msgspec.json.decode(read_bytes(os.path.join(folder, MANIFEST)), type=_Manifest)
-        if split not in manifest.splits:
-            there = ", ".join(manifest.splits)
-            raise InputError(f"there is no split {split!r:.60}; there are {there}")
+        return msgspec.json.decode(read_bytes(os.path.join(folder, MANIFEST)), type=Manifest)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise damaged(folder, error) from None
+
+
+def read_split(folder: StrPath, split: str) -> Split:
+    """One of the family."""
+    manifest = read_manifest(folder)
+    if split not in manifest.splits:
+        there = ", ".join([*manifest.splits, *manifest.small])
+        raise InputError(f"there is no split {split!r:.60}; there are {there}")
+    try:
         family = family_from_json(manifest.family)
         with open(os.path.join(folder, f"{split}.jsonl"), "rb") as file:
             records = [msgspec.json.decode(line, type=_Record) for line in file if line.strip()]
@@ -87,6 +97,17 @@ def load_split(
     from torch_geometric.data import Data
 
     dtype = dtype or torch.get_default_dtype()
+    if split in read_manifest(folder).small:
+        try:
+            arrays = _tensors(os.path.join(folder, f"{split}.npz"), dtype)
+            parts = arrays.pop("batch")
+        except _DAMAGE as error:
+            raise damaged(folder, error) from None
+        graphs = [Data(**arrays).subgraph(parts == part) for part in parts.unique()]
+        for graph in graphs if quotient else ():  # Each node is a class of its own.
+            graph.edge_weight = torch.ones(graph.num_edges, dtype=dtype)
+            graph.class_size = torch.ones(graph.num_nodes, dtype=dtype)
+        return graphs
     family, examples = read_split(folder, split)
     try:
         tensors = [_quotient(family, e, dtype) if quotient else _graph(e, dtype) for e in examples]
@@ -96,15 +117,19 @@ def load_split(
 
 
 def _graph(example: Example, dtype: "torch.dtype") -> dict[str, Any]:
-    import torch
-
     if example.file is None:
         raise InputError(
             f"an instance with N = {abridged(example.instance.n)} was not built as a graph; "
             "load it with quotient=True"
         )
-    with np.load(example.file, allow_pickle=False) as arrays:
-        tensors = {key: torch.from_numpy(arrays[key]) for key in ("x", "edge_index", "y", "mask")}
+    return _tensors(example.file, dtype)
+
+
+def _tensors(file: str, dtype: "torch.dtype") -> dict[str, Any]:
+    import torch
+
+    with np.load(file, allow_pickle=False) as arrays:
+        tensors = {key: torch.from_numpy(array) for key, array in arrays.items()}
     return tensors | {"x": tensors["x"].to(dtype)}
 
 

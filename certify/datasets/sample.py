@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from random import Random
+from typing import Any
 
 from flint import fmpq, fmpz
 from msgspec.structs import replace
 
+from certify.evaluate.balls import enclosures
 from certify.evaluate.instances import judged_values
+from certify.evaluate.quotient import classes_of
 from certify.families.family import Family, Instance
 from certify.generate.refutation.candidates import crossings, scattered
 from certify.language.expression import Expression
@@ -88,6 +91,12 @@ def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]
     """The values on the judged class, a batch at a time."""
     batches = (graphs[start : start + _BATCH] for start in range(0, len(graphs), _BATCH))
     return [value for batch in batches for value in judged_values(expression, family, batch)]
+
+
+def values_or_enclosures(family: Family, graphs: list[Instance], model: Expression) -> list[Any]:
+    if model.exact:
+        return values_on(model, family, graphs)
+    return [enclosures(model, classes_of(family, graph))[family.judged] for graph in graphs]
 
 
 def _key(graph: Instance) -> tuple[fmpz, ...]:

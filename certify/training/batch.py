@@ -9,6 +9,7 @@ from scipy import sparse
 
 from certify.graphs.simple import Integers
 from certify.support import limits
+from certify.training.work import Work
 
 Floats = NDArray[np.floating[Any]]
 
@@ -30,14 +31,22 @@ class Quotients(NamedTuple):
     of_graphs: bool = False
     """Whether an item stands for a whole graph, and has all of its nodes as neighbours."""
 
+    def beside(self, other: "Quotients") -> "Quotients":
+        size = len(self.features)
+        return Quotients(
+            np.vstack([self.features, other.features]),
+            sparse.csr_array(sparse.block_diag([self.counts, other.counts])),
+            np.append(self.items, other.items + size),
+            np.append(self.labels, other.labels),
+            np.vstack([self.growing, other.growing + size]),
+        )
+
 
 class Level(NamedTuple):
     """What one layer computes: a row for each item and each class on which its output depends."""
 
     gather: sparse.csr_array
     """For each row in turn, picks its own value in the level below, and sums its neighbours'."""
-    scatter: sparse.csr_array
-    """The transpose."""
     by_item: sparse.csr_array
     """Sums the rows of each item."""
 
@@ -51,16 +60,19 @@ class Batch(NamedTuple):
     """The labelled items come first, and then those that grow."""
 
     first_inputs: Floats
+    """Each distinct row once, since few differ."""
     levels: Sequence[Level]
+    """Those of the layers after the first."""
     labels: Floats
     growing: int
     """The number of rows in `Quotients.growing`."""
     degree: float
     """The mean number of neighbours, by which a neighbour weight outweighs another."""
     of_graphs: bool
+    work: Work
 
 
-def unfold(quotients: Quotients, depth: int) -> Batch:
+def unfold(quotients: Quotients, depth: int, work: Work | None = None) -> Batch:
     """Each item gets its own copy of the classes within `depth` steps of it."""
     classes = np.concatenate([quotients.items, quotients.growing.T.ravel()]).astype(np.int64)
     items, size = len(classes), len(quotients.features)
@@ -82,11 +94,17 @@ def unfold(quotients: Quotients, depth: int) -> Batch:
             shape=(2 * len(rows), len(below)),
         )
         by_item = sparse.csr_array((np.ones(len(rows)), (owners, rows)), shape=(items, len(rows)))
-        levels.insert(0, Level(gather, gather.T.tocsr(), by_item))
+        levels.insert(0, Level(gather, by_item))
         owners, classes = np.divmod(below, size)
-    inputs = levels[0].inputs(np.column_stack([quotients.features[classes], np.ones(len(classes))]))
-    labelled = levels[0].by_item.indptr[len(quotients.items)]
+    first, *levels = levels
+    inputs = first.inputs(np.column_stack([quotients.features[classes], np.ones(len(classes))]))
+    labelled = first.by_item.indptr[len(quotients.items)]
     degree = max(float(inputs[:labelled, -2].mean()), 1)
+    if levels:
+        inputs, kinds = np.unique(inputs, axis=0, return_inverse=True)
+        merge = sparse.csr_array((np.ones(len(kinds)), (np.arange(len(kinds)), kinds.ravel())))
+        levels[0] = levels[0]._replace(gather=levels[0].gather @ merge)
+    growing = len(quotients.growing)
     return Batch(
-        inputs, levels, quotients.labels, len(quotients.growing), degree, quotients.of_graphs
+        inputs, levels, quotients.labels, growing, degree, quotients.of_graphs, work or Work()
     )

@@ -12,10 +12,8 @@ from scipy import sparse
 from certify.algebra.numbers import abridged
 from certify.algebra.results import Enclosure
 from certify.datasets.read import Example, read_split
-from certify.datasets.sample import values_on
-from certify.evaluate.balls import enclosures
-from certify.evaluate.quotient import classes_of
-from certify.families.family import Family, Instance
+from certify.datasets.sample import values_or_enclosures
+from certify.families.family import Family
 from certify.graphs.simple import Integers, feature_name
 from certify.language.expression import Expression
 from certify.support import limits
@@ -57,8 +55,11 @@ class Items(NamedTuple):
     labels: Sequence[bool]
     values: Callable[[Expression], Sequence[Value]]
 
+    def agreement(self, network: Expression) -> list[bool]:
+        return list(map(_agrees, self.values(network), self.labels))
+
     def accuracy(self, network: Expression) -> Accuracy:
-        right = sum(map(_agrees, self.values(network), self.labels))
+        right = sum(self.agreement(network))
         accepted, total = sum(self.labels), len(self.labels)
         return Accuracy(right, total, max(accepted, total - accepted), self.what)
 
@@ -87,7 +88,6 @@ def sample(items: Integers, seed: int) -> tuple[Integers, tuple[str, ...]]:
 
 
 def family_data(folder: StrPath, seed: int) -> Data:
-    """Training sees the graphs and their labels, and no target."""
     splits = {name: read_split(folder, name) for name in _KINDS}
     family, examples = splits["train"]
     if not examples:
@@ -127,11 +127,5 @@ def items_of(family: Family, examples: list[Example], kind: str) -> Items:
     return Items(
         f"{kind}, N from {abridged(min(sizes))} to {abridged(max(sizes))}",
         [bool(example.labels[family.judged]) for example in examples],
-        partial(judged_values, family, graphs),
+        partial(values_or_enclosures, family, graphs),
     )
-
-
-def judged_values(family: Family, graphs: list[Instance], network: Expression) -> list[Value]:
-    if network.exact:
-        return list(values_on(network, family, graphs))
-    return [enclosures(network, classes_of(family, graph))[family.judged] for graph in graphs]

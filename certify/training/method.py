@@ -1,123 +1,125 @@
 """One attempt at a network, which fits, thins and rounds it, and the best of several."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import bdtrc
 from threadpoolctl import threadpool_limits
 
 from certify.support import limits
 from certify.training.batch import Batch
-from certify.training.fit import Stage, fit
-from certify.training.layers import Curve
-from certify.training.network import Network, inputs_of_layers, start
-from certify.training.snapping import bits, snapped
+from certify.training.fit import MOST_FLIPS, Stage, fit
+from certify.training.network import Network
+from certify.training.snapping import bits, bits_to_name, length, shortened, snapped
 
-_NEGLIGIBLE = 0.01
 _TRIALS = 40
+_LABELS = 200
+"""The penalties of a trusting attempt suit this many labels, and rise in proportion with more."""
+_TELLING = 7
+"""Of fewer errors, `noise_of` cannot tell whether they are flips."""
+_SHORTENED = 2
+_SHORT = 200
+"""Bits of weights, past which a network is not worth shortening."""
 
 
-class Method(NamedTuple):
-    """Its sizes and its parts. The benchmark leaves out each part in turn."""
+class Schedule(NamedTuple):
+    """The stages of an attempt."""
 
-    width: int = 16
-    restarts: int = 6
-    rounding: bool = True
-    growth: bool = True
-    sparsity: bool = True
-    deletion: bool = True
-    snapping: bool = True
+    dense: Stage
+    sparse: tuple[Stage, ...]
+    deleting: Stage
+    allows_flips: bool
 
 
-GROWTH = 0.025
-_PLAIN = Stage(60, rounding=0.5)
-_SPARSE = (
-    Stage(100, 0.5, penalty="absolute", strength=0.03),
-    Stage(60, 0.5, penalty="logarithm", strength=0.1),
-    Stage(60, 0.3, penalty="logarithm", strength=0.3),
-    Stage(30, 0.1, penalty="logarithm", strength=0.1),
+_DOUBTING = Schedule(
+    Stage(25, rounding=0.5, growth=0, strength=0.1, flips=0.05),
+    (
+        Stage(40, 0.5, penalty="absolute", strength=0.3),
+        Stage(30, 0.5, penalty="logarithm", strength=0.45),
+        Stage(30, 0.3, penalty="logarithm", strength=1.5),
+    ),
+    Stage(20, 0.1, penalty="logarithm", strength=1.5, tolerance=1e-3),
+    allows_flips=True,
 )
-_DELETING = Stage(25, penalty="logarithm", strength=0.3, tolerance=3e-3)
-_POLISHING = Stage(30, penalty="logarithm", strength=0.01)
-_SNAPPING = Stage(25, strength=1e-4, free_gain=True, tolerance=3e-3)
+_TRUSTING = Schedule(
+    Stage(60, rounding=0.5, growth=0),
+    (
+        Stage(100, 0.5, penalty="absolute", strength=0.03),
+        Stage(60, 0.5, penalty="logarithm", strength=0.1),
+        Stage(60, 0.3, penalty="logarithm", strength=0.3),
+        Stage(30, 0.1, penalty="logarithm", strength=0.1),
+    ),
+    Stage(25, penalty="logarithm", strength=0.3, tolerance=3e-3),
+    allows_flips=False,
+)
+"""Unlike a doubting attempt, it cannot write off the labels that are hardest to fit."""
+_SNAPPING = Stage(20, strength=1e-4, free_gain=True, tolerance=1e-3)
 
 _WEIGHTS = 3_000
 _PRODUCTS = 200_000_000
 
 
-def best_attempt(
-    curves: Sequence[Curve],
-    batch: Batch,
-    method: Method,
-    seed: int,
-    progress: Callable[[int, int], None],
-) -> Network:
-    """The fewest training errors, and then the shortest weights. No larger graph has a say."""
-    _check_size(batch, method.width)
-    networks, scores = [], []
+def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
+    """The shortest description of the labels. No graph that is held out has a say."""
+    found: list[Network] = []
     # Threads gain nothing on matrices this small, and their number would change the rounding.
     with threadpool_limits(1, "blas"), np.errstate(all="ignore"):
-        for number in range(method.restarts):
-            progress(number, method.restarts)
-            networks.append(attempt(curves, batch, np.random.default_rng([seed, number]), method))
-            scores.append((networks[-1].errors(batch), round(bits(networks[-1]), 6)))
-            if min(scores)[0] == 0 and scores.count(min(scores)) > 1:
-                break  # Two attempts have found the same, and it fits.
-    return networks[scores.index(min(scores))]
+        schedule = _DOUBTING
+        for network in starts:
+            _check_size(network, batch)
+            found.append(attempt(network, batch, schedule))
+            found.sort(key=lambda each: length(each, batch))
+            errors = found[0].errors(batch)
+            is_noisy = errors >= _TELLING and noise_of(found[0], batch) is not None
+            agree = len(found) > 1 and length(found[0], batch) == length(found[1], batch)
+            if batch.work.is_used_up or (agree and (is_noisy or not errors)):
+                break
+            # One in three doubts, unless the best so far shows that labels are flipped.
+            schedule = _DOUBTING if is_noisy or len(found) % 3 == 0 else _TRUSTING
+        found += [
+            shortened(each, batch, _SNAPPING.after(each, batch))
+            for each in found[:_SHORTENED]
+            if bits(each) < _SHORT
+        ]
+        return min(found, key=lambda each: length(each, batch))
 
 
-def _check_size(batch: Batch, width: int) -> None:
-    hidden = len(batch.levels) - 1
-    weights = np.multiply(inputs_of_layers(batch, width), [*[width] * hidden, 1])
-    limits.within(int(weights.sum()), _WEIGHTS, "weights to train; lower the width or the depth")
-    rows = [level.by_item.shape[1] for level in batch.levels]
+def _check_size(network: Network, batch: Batch) -> None:
+    weights = [int(free.sum()) for free in network.free]
+    limits.within(sum(weights), _WEIGHTS, "weights to train; lower the width or the depth")
+    rows = [max(level.gather.shape) for level in batch.levels] + [len(batch.labels)]
     what = "derivatives in a step of training; lower the width or the depth"
-    limits.within(int(weights @ rows), _PRODUCTS, what)
+    limits.within(int(np.dot(weights, rows)), _PRODUCTS, what)
 
 
-def attempt(
-    curves: Sequence[Curve], batch: Batch, rng: np.random.Generator, method: Method
-) -> Network:
-    growth = GROWTH * method.growth
-    network = start(curves, method.width, batch, rng)
-    fit(network, batch, _PLAIN._replace(rounding=_PLAIN.rounding * method.rounding))
-    if method.sparsity:
-        for stage in _SPARSE:
-            fit(
-                network,
-                batch,
-                stage._replace(growth=growth, rounding=stage.rounding * method.rounding),
-            )
-            prune(network, batch)
-        if method.deletion:
-            network = thinned(network, batch, _DELETING._replace(growth=growth))
-        fit(network, batch, _POLISHING._replace(growth=growth))
-        prune(network, batch)
-    else:
-        fit(network, batch, Stage(100, growth=growth))
-    if method.snapping:
-        network = snapped(network, batch, _SNAPPING._replace(growth=growth))
-    return network
+def attempt(network: Network, batch: Batch, schedule: Schedule) -> Network:
+    def adapted(stage: Stage) -> Stage:
+        if schedule.allows_flips:
+            return stage.after(network, batch)
+        return stage._replace(strength=stage.strength * max(len(batch.labels) / _LABELS, 1))
+
+    fit(network, batch, schedule.dense)
+    for stage in schedule.sparse:
+        fit(network, batch, adapted(stage))
+        network.prune(batch)
+    network = thinned(network, batch, adapted(schedule.deleting))
+    return snapped(network, batch, adapted(_SNAPPING))
 
 
-def prune(network: Network, batch: Batch) -> None:
-    """Fix at 0 each weight that moves no logit noticeably, and drop the units left idle."""
-    weights = network.free_weights()
-    done = network.run(batch)
-    # With the true slopes, the weights of a saturated unit would seem to do nothing.
-    steep = done._replace(slopes=list(map(np.ones_like, done.slopes)))
-    derivatives = network.derivatives(batch, steep)[: len(batch.labels)]
-    effects = np.abs(derivatives * weights).max(axis=0) * network.gain
-    network.set_free_weights(np.where(effects < _NEGLIGIBLE, 0, weights))
-    matrices, free = network.matrices, network.free
-    for layer, matrix in enumerate(matrices):
-        free[layer] &= matrix != 0
-    for layer in reversed(range(len(network.curves))):
-        is_read = np.asarray(matrices[layer + 1][:-1].any(axis=1).reshape(2, -1).any(axis=0))
-        is_read[0] |= not is_read.any()  # A layer needs a unit.
-        rows = np.concatenate([is_read, is_read, [True]])
-        matrices[layer], free[layer] = matrices[layer][:, is_read], free[layer][:, is_read]
-        matrices[layer + 1], free[layer + 1] = matrices[layer + 1][rows], free[layer + 1][rows]
+def noise_of(network: Network, batch: Batch) -> float | None:
+    """The share of flipped labels, if the network is a short rule and its errors look like flips.
+
+    A short rule, with a list of its errors, is shorter than a list of the labels. Flips fall
+    anywhere, while the errors of a rule that is only roughly right crowd next to its threshold.
+    """
+    margins, labels = network.margins(batch), len(batch.labels)
+    wrong = margins <= 0
+    near = np.abs(margins) <= np.quantile(np.abs(margins), 1 / 3)
+    by_chance = bdtrc((wrong & near).sum() - 1, wrong.sum(), near.mean())
+    is_short = length(network, batch) < bits_to_name(int((batch.labels > 0).sum()), labels)
+    fits = is_short and by_chance > 1e-3 and wrong.mean() < MOST_FLIPS
+    return float(wrong.mean()) if fits else None
 
 
 def thinned(network: Network, batch: Batch, stage: Stage) -> Network:
@@ -128,11 +130,11 @@ def thinned(network: Network, batch: Batch, stage: Stage) -> Network:
         improved = False
         for trial in _deletions(network):
             trials += 1
-            if trials > _TRIALS:
+            if trials > _TRIALS or batch.work.is_used_up:
                 break
             trial_loss = fit(trial, batch, stage)
             if trial_loss < loss:
-                prune(trial, batch)
+                trial.prune(batch)
                 network, loss, improved = trial, trial_loss, True
                 break
     return network

@@ -12,6 +12,7 @@ from certify.training.layers import Curve
 
 _TIE = 1e-9
 """An output this small may be 0 in exact arithmetic, and is right for neither label."""
+_NEGLIGIBLE = 0.01
 
 
 class Pass(NamedTuple):
@@ -44,7 +45,7 @@ class Network:
 
     def run(self, batch: Batch, rounding: float = 0) -> Pass:
         inputs, slopes = [batch.first_inputs], []
-        for curve, matrix, level in zip(self.curves, self.matrices, batch.levels[1:], strict=False):
+        for curve, matrix, level in zip(self.curves, self.matrices, batch.levels, strict=False):
             values, slope = curve.at(inputs[-1] @ matrix, rounding)
             inputs.append(level.inputs(values))
             slopes.append(slope)
@@ -55,17 +56,26 @@ class Network:
         columns = [done.inputs[-1][:, self.free[-1][:, 0]]]
         by_argument = np.ones((len(done.outputs), 1))
         for layer in reversed(range(len(self.curves))):
-            units = self.matrices[layer].shape[1]
+            level, units = batch.levels[layer], self.matrices[layer].shape[1]
             by_input = (by_argument @ self.matrices[layer + 1][:-1].T).reshape(-1, units)
-            by_argument = (batch.levels[layer + 1].scatter @ by_input) * done.slopes[layer]
             sources, targets = self.free[layer].nonzero()
-            products = done.inputs[layer].take(sources, 1) * by_argument.take(targets, 1)
-            columns.insert(0, batch.levels[layer].by_item @ products)
+            inputs = done.inputs[layer].take(sources, 1)
+            if layer:
+                by_argument = (level.gather.T @ by_input) * done.slopes[layer]
+                products = inputs * by_argument.take(targets, 1)
+                columns.insert(0, batch.levels[layer - 1].by_item @ products)
+            else:  # Items share its rows, so its derivatives are carried forwards to meet theirs.
+                products = level.gather @ (inputs * done.slopes[0].take(targets, 1))
+                products *= by_input.take(targets, 1)
+                columns.insert(0, level.by_item @ (products[::2] + products[1::2]))
         return np.concatenate(columns, axis=1)
 
+    def margins(self, batch: Batch) -> Floats:
+        """Positive for the labels that it gets right."""
+        return self.run(batch).outputs[: len(batch.labels)] * batch.labels - _TIE
+
     def errors(self, batch: Batch) -> int:
-        outputs = self.run(batch).outputs[: len(batch.labels)]
-        return len(outputs) - int((outputs * batch.labels > _TIE).sum())
+        return len(batch.labels) - int((self.margins(batch) > 0).sum())
 
     def free_weights(self) -> Floats:
         return np.concatenate([m[free] for m, free in zip(self.matrices, self.free, strict=True)])
@@ -90,15 +100,29 @@ class Network:
         self.matrices[layer][place] = value
         self.free[layer][place] = False
 
-
-def inputs_of_layers(batch: Batch, width: int) -> list[int]:
-    """How many each has. After the first: the units below, their sums, and a bias."""
-    return [batch.first_inputs.shape[1], *[2 * width + 1] * (len(batch.levels) - 1)]
+    def prune(self, batch: Batch) -> None:
+        """Fix at 0 each weight that moves no logit noticeably, and drop the units left idle."""
+        weights = self.free_weights()
+        done = self.run(batch)
+        # With the true slopes, the weights of a saturated unit would seem to do nothing.
+        steep = done._replace(slopes=list(map(np.ones_like, done.slopes)))
+        derivatives = self.derivatives(batch, steep)[: len(batch.labels)]
+        effects = np.abs(derivatives * weights).max(axis=0) * self.gain
+        self.set_free_weights(np.where(effects < _NEGLIGIBLE, 0, weights))
+        matrices, free = self.matrices, self.free
+        for layer, matrix in enumerate(matrices):
+            free[layer] &= matrix != 0
+        for layer in reversed(range(len(self.curves))):
+            is_read = np.asarray(matrices[layer + 1][:-1].any(axis=1).reshape(2, -1).any(axis=0))
+            is_read[0] |= not is_read.any()  # A layer needs a unit.
+            rows = np.concatenate([is_read, is_read, [True]])
+            matrices[layer], free[layer] = matrices[layer][:, is_read], free[layer][:, is_read]
+            matrices[layer + 1], free[layer + 1] = matrices[layer + 1][rows], free[layer + 1][rows]
 
 
 def start(curves: Sequence[Curve], width: int, batch: Batch, rng: np.random.Generator) -> Network:
     """Gaussian weights, with those of neighbours divided by the mean degree."""
-    *hidden, last = inputs_of_layers(batch, width)
+    *hidden, last = batch.first_inputs.shape[1], *[2 * width + 1] * len(batch.levels)
     matrices = [_gaussian(inputs, width, batch.degree, rng) for inputs in hidden]
     matrices.append(0.1 * _gaussian(last, 1, batch.degree, rng))
     network = Network(curves, matrices, [np.ones(matrix.shape, bool) for matrix in matrices])

@@ -1,20 +1,23 @@
-"""A user's graphs, with Boolean features and a Boolean label on each node or on each graph."""
+"""Graphs of any shape, with Boolean features and a Boolean label on each node or on each graph."""
 
+import os
 from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from certify.datasets.read import read_manifest
 from certify.evaluate.values import eval as evaluate
 from certify.graphs.labelled import DataSet, read_data_set
-from certify.graphs.raw import Reading
+from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Integers, Mask, feature_name
 from certify.language.expression import Expression
 from certify.support.errors import InputError
+from certify.support.files import StrPath
 from certify.training.batch import Quotients
-from certify.training.data import Data, Items, Value, sample
+from certify.training.data import Data, Items, Value, family_data, sample
 
 _HELD_OUT = ("test_mask", "val_mask", "valid_mask", "validation_mask")
 
@@ -33,7 +36,7 @@ def own_data(source: Any, test: Any, reading: Reading, seed: int) -> Data:
     elif held_out.any():
         larger = _items(data, held_out, how)
     else:
-        held_out, how = _largest(data, training)
+        held_out, how = _densest(data, training)
         training, larger = training & ~held_out, _items(data, held_out, how)
     splits = {"train": _items(data, training, "for training"), "test": larger}
     if len(set(splits["train"].labels)) < 2:
@@ -46,6 +49,26 @@ def own_data(source: Any, test: Any, reading: Reading, seed: int) -> Data:
         quotients=partial(_quotients, data, chosen),
         splits={name: items for name, items in splits.items() if items.labels},
         notes=(*data.graph.notes, *notes),
+    )
+
+
+def folder_data(folder: StrPath, seed: int) -> Data:
+    """A data set of `certify dataset`. Training sees the graphs and their labels, and no target."""
+    manifest = read_manifest(folder)
+    small = {name: _read(os.path.join(folder, f"{name}.npz"), AS_IT_IS) for name in manifest.small}
+    splits = {str(k): _items(d, d.counted, "next to the threshold") for k, d in small.items()}
+    if (data := small.get("small_train")) is None:
+        return family_data(folder, seed)
+    chosen, notes = sample(np.flatnonzero(data.counted), seed)
+    quotients = partial(_quotients, data, chosen)
+    if not manifest.splits:
+        return Data(list(map(feature_name, data.graph.features)), quotients, splits, notes)
+    family = family_data(folder, seed)
+    return Data(
+        family.features,
+        lambda depth: family.quotients(depth).beside(quotients(depth)),
+        family.splits | splits,
+        (*family.notes, *notes),
     )
 
 
@@ -88,22 +111,19 @@ def _split(data: DataSet) -> tuple[Mask, Mask, str]:
     return training, testing, "in test_mask"
 
 
-def _largest(data: DataSet, among: Mask) -> tuple[Mask, str]:
-    """The fifth to hold out: of the graphs, or in one graph of the nodes, by their degrees."""
-    sizes = np.bincount(data.parts)
+def _densest(data: DataSet, among: Mask) -> tuple[Mask, str]:
+    """The fifth to hold out. It is greater degrees that show a network which saturates.
+
+    Only for a sum over all nodes does their number matter too.
+    """
+    sizes = data.graph.degrees()
     if data.of_graphs:
-        return _top_fifth(sizes, among), "with the most nodes, held out"
-    has_labels = np.bincount(data.parts[among], minlength=len(sizes)) > 0
-    if has_labels.sum() == 1:
-        return _top_fifth(data.graph.degrees(), among), "of greatest degree, held out"
-    return among & _top_fifth(sizes, has_labels)[data.parts], "of the largest graphs, held out"
-
-
-def _top_fifth(sizes: Integers, among: Mask) -> Mask:
+        sizes = np.bincount(data.parts, sizes + 1).astype(np.int64)
     candidates, top = np.flatnonzero(among), np.zeros_like(among)
     by_size = candidates[np.argsort(sizes[candidates], kind="stable")]
     top[by_size[-max(len(candidates) // 5, 1) :]] = True
-    return top
+    how = "with the most nodes and edges" if data.of_graphs else "of greatest degree"
+    return top, f"{how}, held out"
 
 
 def _accepted(data: DataSet, items: Integers) -> list[bool]:

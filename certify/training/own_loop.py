@@ -1,61 +1,25 @@
 """Parts of the method, for a user's own training loop in torch."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from certify.bridge.read import from_torch
-from certify.datasets.sample import Sampler
+from certify.datasets.sample import Sampler, values_or_enclosures
 from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 from certify.target import separated
-from certify.training.batch import Floats
-from certify.training.data import judged_values
-from certify.training.fit import KNEE, MULTIPLES
-from certify.training.method import GROWTH
+from certify.training.fit import GROWTH, KNEE, MULTIPLES
 
 if TYPE_CHECKING:
     from torch import Tensor
     from torch.nn import Module
+    from torch.optim import Optimizer
 
 _FIXED_COUNT = 2
 _PAIRS, _SIZES = 25, (1_000, 1_500)
 _FLAT = 1e-3
-
-
-def centre(layers: "Iterable[Module]", forward: Callable[[], object], seed: int = 0) -> None:
-    """Initialise linear layers that read neighbour sums, so that their kinks cross the data.
-
-    `layers` are such as a hidden `GraphConv`'s `lin_rel`. `forward()` runs the model on training
-    graphs, and each layer is set from the sums that reach it first.
-    """
-    from certify.bridge.run import torch
-
-    waiting, rng = _linear(layers), np.random.default_rng(seed)
-    if any(layer.weight.shape[1] < 2 for layer in waiting):
-        raise InputError("centring weighs one sum against another; give the model P and 1 as input")
-
-    def set_weights(layer: Any, arguments: "Sequence[Tensor]") -> None:
-        if layer in waiting:
-            waiting.remove(layer)
-            sums = arguments[0].flatten(end_dim=-2).cpu().double().numpy()
-            weights, biases = centred_weights(sums, len(layer.weight), rng)
-            layer.weight.copy_(torch.from_numpy(weights.T))
-            if layer.bias is not None:
-                layer.bias.copy_(torch.from_numpy(biases))
-
-    hooks = [layer.register_forward_pre_hook(set_weights) for layer in waiting]
-    try:
-        with torch.no_grad():
-            forward()
-    finally:
-        for hook in hooks:
-            hook.remove()
-    if waiting:
-        raise InputError(f"forward() does not call {waiting[0]}, so it is not centred")
 
 
 def growth_penalty(logits: "Callable[[Tensor], Tensor]", edge_weight: "Tensor") -> "Tensor":
@@ -81,6 +45,27 @@ def sparsity_penalty(model: "Module", layers: "Iterable[Module]", degree: float)
     return torch.stack([(size / KNEE).log1p().sum() for size in sizes]).sum()
 
 
+def regularise(
+    model: "Module",
+    optimiser: "Optimizer",
+    layers: "Iterable[Module]",
+    degree: float,
+    steps: int = 4_000,
+) -> "Iterator[Tensor]":
+    """For each step of your loop, the penalty to add to a loss that is summed over all labels.
+
+    It rises to a tenth of `sparsity_penalty` in the first half of the steps, while the optimiser's
+    rate falls to 0 along a cosine. It is made for `Adam(lr=0.1, betas=(0.9, 0.9))`.
+    """
+    from certify.bridge.run import torch
+
+    summing = _linear(layers)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    for step in range(steps):
+        yield min(1, 2 * step / steps) * sparsity_penalty(model, summing, degree) / 10
+        schedule.step()
+
+
 def has_collapsed(model: "Module | Expression", target: Source | None = None) -> bool:
     """Whether, on most pairs across the target's wall, the two outputs are all but equal.
 
@@ -90,7 +75,7 @@ def has_collapsed(model: "Module | Expression", target: Source | None = None) ->
     network = model if isinstance(model, Expression) else from_torch(model)
     labelling = separated(target)
     graphs = Sampler(labelling).split("hard", 0, _PAIRS, _SIZES)
-    values = [float(value) for value in judged_values(labelling.family, graphs, network)]
+    values = list(map(float, values_or_enclosures(labelling.family, graphs, network)))
     return median(abs(a - b) for a, b in zip(values[::2], values[1::2], strict=True)) < _FLAT
 
 
@@ -103,20 +88,3 @@ def _linear(layers: "Iterable[Module]") -> list[Any]:
                 " sums, such as a GraphConv's lin_rel"
             )
     return listed
-
-
-def centred_weights(sums: Floats, units: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-    """Neighbour weights, with a column for each unit, and biases. `sums` has a row for each node.
-
-    A unit whose weights are about orthogonal to the mean of the sums changes sign within the data.
-    Without a bias it still does so when all degrees are multiplied. A quarter of the units are
-    constants instead, from which the next layer gets the degree.
-    """
-    weights = rng.normal(size=(sums.shape[1], units))
-    mean = sums.mean(axis=0)
-    along_mean = np.outer(mean, mean @ weights) / (mean @ mean or 1)
-    weights -= along_mean * rng.uniform(0.7, 1.3, units)
-    spread = (sums @ weights).std(axis=0)
-    weights /= np.where(spread > 1e-9, spread, 1)
-    constant = np.arange(units) < units // 4
-    return weights * ~constant, rng.uniform(0.3, 0.9, units) * constant

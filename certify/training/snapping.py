@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from fractions import Fraction
-from math import log2
+from math import comb, log2
 from typing import Any
 
 import numpy as np
@@ -20,10 +20,13 @@ from certify.training.layers import Layers
 from certify.training.network import Network, neighbour_rows
 
 _DENOMINATOR = 24
-_TRIALS = 100
+_TRIALS = 60
 _NEAR = 0.1
 """A neighbour weight moves by at most this share of itself."""
 _BITS_OF_A_FLOAT = 30
+_NATS = 6
+"""By how much a fraction may raise the loss."""
+_NATS_TO_TRY = 15
 
 Rounding = tuple[int, int, int, float]
 """A weight's layer, row and unit, and the value to try for it."""
@@ -52,17 +55,27 @@ def bits(network: Network) -> float:
     )
 
 
+def bits_to_name(chosen: int, labels: int) -> float:
+    """Beyond half of them it takes no fewer: a network earns nothing by being wrong."""
+    return log2(comb(labels, min(chosen, labels // 2)))
+
+
+def length(network: Network, batch: Batch) -> float:
+    """The bits of the weights, and of saying which labels they get wrong."""
+    return round(bits(network) + bits_to_name(network.errors(batch), len(batch.labels)), 6)
+
+
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
-    """Fix one weight after another at the simplest fraction that costs no training item."""
+    """Fix one weight after another at the simplest fraction that leaves the labels as likely."""
     network = network.copy()
     # The output's bias is free until last, or another weight would have to leave its fraction to
     # move the threshold.
     network.free[-1][-1] = True
     _normalise(network)
-    errors, loss = network.errors(batch), fit(network.copy(), batch, stage)
+    loss = fit(network.copy(), batch, stage)
     tried: set[tuple[Turn, Rounding]] = set()
     for turn in Turn:
-        while len(tried) < _TRIALS:
+        while len(tried) < _TRIALS and not batch.work.is_used_up:
             rounding = next((r for r in _roundings(network, turn) if (turn, r) not in tried), None)
             if rounding is None:
                 break
@@ -70,8 +83,32 @@ def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
             layer, row, unit, value = rounding
             trial = network.copy()
             trial.fix(layer, (row, unit), value)
-            if fit(trial, batch, stage) < 10 + 1.5 * loss and trial.errors(batch) <= errors:
-                network = trial
+            trial_loss = fit(trial, batch, stage)
+            if trial_loss < loss + _NATS and (trial.errors(batch) == 0 or network.errors(batch)):
+                network, loss = trial, trial_loss
+    network.prune(batch)
+    return network
+
+
+def shortened(network: Network, batch: Batch, stage: Stage) -> Network:
+    """Move a weight to 0 or a whole number and snap the others anew, while that saves bits."""
+    loss, shortest = fit(network.copy(), batch, stage), length(network, batch)
+    for layer, matrix in enumerate(network.matrices):
+        for row, unit in np.argwhere(matrix).tolist():
+            weight = matrix[row, unit]
+            for value in sorted({0, np.floor(weight), np.ceil(weight)} - {weight}):
+                if batch.work.is_used_up:
+                    return network
+                trial = network.copy()
+                trial.free = [each != 0 for each in trial.matrices]
+                trial.free[-1][-1] = True
+                trial.fix(layer, (row, unit), value)
+                trial.gain = 3  # Or the labels that this spoils would have no pull.
+                _normalise(trial)
+                if fit(trial, batch, stage) < loss + _NATS_TO_TRY:
+                    trial = snapped(trial, batch, stage)
+                    if length(trial, batch) < shortest:
+                        return shortened(trial, batch, stage)
     return network
 
 

@@ -1,31 +1,43 @@
 """`certify.train`: fit a network with exact weights to labelled graphs, and test it exactly."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from math import sqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from certify.datasets.read import MANIFEST
+import numpy as np
+
+from certify.bridge.read import to_torch
+from certify.comparing import Comparison, compare
+from certify.datasets.read import MANIFEST, read_manifest
 from certify.deciding import decide
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.inputs import Source, as_expression, parse
 from certify.language.expression import Expression
-from certify.language.printing import as_read
 from certify.screening.architecture import architecture
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import atomic
 from certify.support.progress import Progress, silent
-from certify.training.batch import unfold
-from certify.training.data import Accuracy, Data, family_data
+from certify.training.batch import Batch, unfold
+from certify.training.data import Accuracy, Data, Items
 from certify.training.layers import Layers, layers_of
-from certify.training.method import Method, best_attempt
-from certify.training.own_graphs import own_data
+from certify.training.method import best_attempt, noise_of
+from certify.training.network import Network, start
+from certify.training.own_graphs import folder_data, own_data
 from certify.training.snapping import network_text
+from certify.training.work import Work
+
+if TYPE_CHECKING:
+    from torch.nn import Module
+
+WORK = 20_000_000
+"""For one call with up to `_USUAL_RESTARTS` attempts, and in proportion for more."""
 
 _WIDTH = 256
+_USUAL_RESTARTS = 6
 _RESTARTS = 1_000
 _DEEPEST = 3
 
@@ -54,18 +66,28 @@ class Trained(NamedTuple):
     candidates: tuple[Candidate, ...] = ()
     reason: str | None = None
     """Why `auto` chose these layers."""
+    noise: float | None = None
+    """The estimated share of flipped training labels, or None if no short rule was found to fit."""
+    comparison: Comparison | None = None
+    """What `compare` says of the network and the target, where that is known."""
+
+    @property
+    def module(self) -> "Module":
+        """The network, as `to_torch` gives it."""
+        return to_torch(self.network)
 
     def write(self, path: StrPath) -> None:
         with atomic(path) as file:
             file.write(self.text.encode())
 
 
-def trained(data: Data, layers: Layers, method: Method, seed: int, progress: Progress) -> Trained:
+def trained(
+    data: Data, layers: Layers, starts: Callable[[Batch], Iterable[Network]], work: Work
+) -> Trained:
     depth = len(layers.words)
-    batch = unfold(data.quotients(depth), depth)
-    best = best_attempt(
-        layers.curves, batch, method, seed, lambda done, total: progress(str(layers), done, total)
-    )
+    batch = unfold(data.quotients(depth), depth, work)
+    best = best_attempt(starts(batch), batch)
+    cut_short = f"the limit on work cut the search for {layers} short; a lower width needs less"
     text = network_text(best, layers, data.features, batch.of_graphs)
     network = parse(text, "the trained network")
     return Trained(
@@ -74,7 +96,8 @@ def trained(data: Data, layers: Layers, method: Method, seed: int, progress: Pro
         network=network,
         units=tuple(matrix.shape[1] for matrix in best.matrices),
         accuracy={name: items.accuracy(network) for name, items in data.splits.items()},
-        notes=data.notes,
+        notes=(*data.notes, cut_short) if work.is_used_up else data.notes,
+        noise=noise_of(best, batch),
     )
 
 
@@ -84,7 +107,7 @@ def train(
     *,
     seed: int = 0,
     width: int = 16,
-    restarts: int = 6,
+    restarts: int = _USUAL_RESTARTS,
     test: Any = None,
     labels: str | None = None,
     features: Sequence[str] | Mapping[str, str] | None = None,
@@ -101,35 +124,68 @@ def train(
 
     `layers` names each layer's activation, or is `"auto"`. The options from `test` to `target` are
     for your own graphs, which are read as `decide` reads them (docs/graphs.md). With `skip`,
-    `"auto"` leaves out the architectures that cannot compute the target. No fit sees the target.
+    `"auto"` leaves out the architectures that cannot compute the target. No fit sees the target:
+    only the finished network is compared with it.
     """
     _check_numbers(seed, width, restarts)
     is_auto = isinstance(layers, str) and layers.strip().lower() == "auto"
     given = None if is_auto else layers_of(layers)
-    if not is_auto and (target is not None or not skip):
-        raise InputError("--target and --no-skip go with -a auto")
+    if not is_auto and not skip:
+        raise InputError("--no-skip goes with -a auto")
     reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
-    if isinstance(data, str | os.PathLike) and os.path.exists(os.path.join(data, MANIFEST)):
-        if reading != AS_IT_IS or test is not None or target is not None:
-            raise InputError("--test, --target and the options for reading are for your own graphs")
-        # `dataset` takes no target but one that is certified to need ReLU.
-        read, needs_relu = family_data(data, seed), True
+    read, query = read_data(data, test, reading, target, seed), target_of(data, target)
+    if _is_data_set(data):  # `dataset` has a family for just those targets that need ReLU.
+        needs_relu = bool(read_manifest(data).splits)
     else:
-        read, needs_relu = own_data(data, test, reading, seed), False
-        if target is not None:
-            query = as_expression(target)
-            needs_relu = decide(query).verdict == "needs-relu"
-            read = read._replace(notes=(*read.notes, f"the target, as read: {as_read(query)}"))
-    fit = partial(trained, read, method=Method(width, restarts), seed=seed, progress=progress)
+        needs_relu = is_auto and query is not None and decide(query).verdict == "needs-relu"
+    left = WORK * max(restarts / _USUAL_RESTARTS, 1)
+
+    def fit(layers: Layers, share: float) -> Trained:
+        nonlocal left
+        work = Work(share * left, progress, str(layers))
+        rngs = (np.random.default_rng([seed, number]) for number in range(restarts))
+        result = trained(
+            read, layers, lambda batch: (start(layers.curves, width, batch, r) for r in rngs), work
+        )
+        left = max(left - work.spent, 1)
+        return result
+
     if given is None:
-        if "test" not in read.splits:
-            raise InputError("-a auto chooses by the split test, which is empty")
-        return choose(fit, skip=skip and needs_relu)
-    result = fit(given)
+        return compared(choose(fit, read, skip and needs_relu), query, progress)
+    result = fit(given, 1)
     if needs_relu and (found := architecture(given.words)).ruled_out:
         note = f"no weights of this architecture compute the target: {found.reason}"
-        return result._replace(notes=(*result.notes, note))
-    return result
+        result = result._replace(notes=(*result.notes, note))
+    return compared(result, query, progress)
+
+
+def _is_data_set(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike) and os.path.exists(os.path.join(data, MANIFEST))
+
+
+def read_data(data: Any, test: Any, reading: Reading, target: Source | None, seed: int) -> Data:
+    if not _is_data_set(data):
+        return own_data(data, test, reading, seed)
+    if reading != AS_IT_IS or test is not None or target is not None:
+        raise InputError("--test, --target and the options for reading are for your own graphs")
+    return folder_data(data, seed)
+
+
+def target_of(data: Any, target: Source | None) -> Expression | None:
+    if _is_data_set(data) and (text := read_manifest(data).target):
+        return parse(text, "the target of the data set")
+    return None if target is None else as_expression(target)
+
+
+def compared(result: Trained, target: Expression | None, progress: Progress) -> Trained:
+    if target is None:
+        return result
+    try:
+        comparison = compare(result.network, target, progress=progress)
+    except InputError as error:  # The network is worth having without it.
+        return result._replace(notes=(*result.notes, f"not compared with the target: {error}"))
+    notes = (*result.notes, f"the target, as read: {comparison.target}")
+    return result._replace(comparison=comparison, notes=notes)
 
 
 def _check_numbers(seed: int, width: int, restarts: int) -> None:
@@ -140,33 +196,56 @@ def _check_numbers(seed: int, width: int, restarts: int) -> None:
     limits.within(restarts, _RESTARTS, "restarts")
 
 
-def architectures() -> Iterator[Layers]:
-    """The simplest first: by depth, and then by the number of ReLU layers."""
+def choose(fit: Callable[[Layers, float], Trained], data: Data, skip: bool) -> Trained:
+    """`-a auto`. With `skip`, the target is known to need ReLU. `fit` takes a share of the work.
+
+    Layers are added until a short rule fits. At each depth the most ReLUs come first, and a later
+    network must do better than chance would explain, since it is either deeper or limited.
+    """
+    name = "test" if "test" in data.splits else "small_test"
+    if name not in data.splits:
+        raise InputError("-a auto chooses by the split test, which is empty")
+    candidates: list[Candidate] = []
+    items, results = data.splits[name], []
     for hidden in range(_DEEPEST):
-        choices = product(("relu", "trrelu"), repeat=hidden)
-        for words in sorted(choices, key=lambda words: words.count("relu")):
-            yield layers_of([*words, "id"])
-
-
-def choose(fit: Callable[[Layers], Trained], skip: bool) -> Trained:
-    """`-a auto`, by accuracy on larger graphs. With `skip`, the target is known to need ReLU."""
-    candidates, results = [], []
-    for layers in architectures():
-        if skip and architecture(layers.words).ruled_out:
-            candidates.append(Candidate(str(layers), None))
-            continue
-        results.append(fit(layers))
-        accuracy = results[-1].accuracy["test"]
-        candidates.append(Candidate(str(layers), accuracy))
-        if accuracy.share == 1:
+        for words in product(("relu", "trrelu"), repeat=hidden):
+            layers = layers_of([*words, "id"])
+            if skip and architecture(layers.words).ruled_out:
+                candidates.append(Candidate(str(layers), None))
+            else:
+                results.append(fit(layers, 1 / 3))
+                candidates.append(Candidate(str(layers), results[-1].accuracy[name]))
+        if results and _fits(_best(results, items, name), name):
             break
-    shares = [result.accuracy["test"].share for result in results]
-    best = results[shares.index(max(shares))]
-    if max(shares) == 1:
-        reason = "it is the simplest that made no error on the split test, so no other was tried"
-    elif shares.count(max(shares)) > 1:
-        reason = "it is the simplest of those that did best on the split test"
-    else:
-        reason = "it did best on the split test"
-    note = "the split test had a say in the choice, so its accuracy may flatter the network"
+    best = _best(results, items, name)
+    reason = f"no network that was tried did clearly better on the split {name}"
+    for rival in results:
+        is_twin = rival is not best and rival.layers.replace("trrelu", "relu") == best.layers
+        if is_twin and not _beats(best, rival, items):
+            reason = f"the data cannot tell it from {rival.layers}, which saturates at high degrees"
+    note = f"the split {name} had a say in the choice, so its accuracy may flatter the network"
     return best._replace(candidates=tuple(candidates), reason=reason, notes=(*best.notes, note))
+
+
+def _best(results: list[Trained], items: Items, split: str) -> Trained:
+    """The first that no later one beats. Only a short rule that fits needs no clear lead."""
+    best = results[0]
+    for result in results[1:]:
+        explains = _fits(result, split) and not _fits(best, split)
+        is_limited = "trrelu" in result.layers
+        if _beats(result, best, items) or (explains and not is_limited):
+            best = result
+    return best
+
+
+def _beats(first: Trained, second: Trained, items: Items) -> bool:
+    """By a sign test on the items where they differ, at two standard deviations."""
+    differences = np.array(items.agreement(first.network), int) - items.agreement(second.network)
+    return bool(differences.sum() > 2 * sqrt(np.count_nonzero(differences)))
+
+
+def _fits(result: Trained, split: str) -> bool:
+    """Whether its errors on that split are no more than its noise explains."""
+    right, total, *_ = result.accuracy[split]
+    expected = (result.noise or 0) * total
+    return result.noise is not None and total - right <= expected + 3 * sqrt(expected)

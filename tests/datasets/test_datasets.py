@@ -10,7 +10,21 @@ from certify.language.to_json import statement
 from tests import plain
 from tests.samples import GALLERY
 
-SMALL = ("--train", 20, "--test", 6, "--pairs", 3, "--train-n", "7:20", "--test-n", "21:30")
+SMALL = (
+    "--train",
+    20,
+    "--test",
+    6,
+    "--pairs",
+    3,
+    "--small",
+    10,
+    "--train-n",
+    "7:20",
+    "--test-n",
+    "21:30",
+)
+HALF = {"train": 4, "test": 2, "hard": 2, "small_train": 3, "small_test": 3}
 ESTAR = statement(certify.load(GALLERY / "estar.mpl"))
 
 
@@ -78,9 +92,9 @@ def test_the_seed_fixes_every_byte_and_a_model_only_adds(cli, tmp_path):
 
 
 def test_a_model_s_errors_are_counted_and_estar_has_none(tmp_path):
-    options = {"train": 8, "test": 4, "pairs": 2, "graphs_up_to": 0}
+    options = {"train": 8, "test": 4, "pairs": 2, "small": 6, "graphs_up_to": 0}
     never = certify.dataset(tmp_path / "a", model="-1", **options)
-    assert never["model"]["wrong"] == {"train": 4, "test": 2, "hard": 2}
+    assert never["model"]["wrong"] == HALF
     right = certify.dataset(tmp_path / "b", model=GALLERY / "estar.mpl", **options)
     assert right["splits"]["failures"] == 0
 
@@ -98,6 +112,8 @@ def test_another_target_gives_the_labels(tmp_path):
     ("words", "message"),
     [
         (("--train", 3), "even"),
+        (("--small", 3), "even"),
+        (("--small", 10**6), "past the limit"),
         (("--pairs", -1), "negative"),
         (("--train-n", "8:9"), "found only 0"),
         (("--train-n", "10:11"), "widen the range"),
@@ -169,9 +185,9 @@ def test_a_query_gets_real_graphs_of_its_own_family(tmp_path, name):
 
 
 def test_a_smooth_model_s_errors_are_enclosed(tmp_path):
-    options = {"train": 8, "test": 4, "pairs": 2, "graphs_up_to": 0}
-    always = certify.dataset(tmp_path, model="agg(sigmoid(agg(P)))", **options)
-    assert always["model"]["wrong"] == {"train": 4, "test": 2, "hard": 2}
+    options = {"train": 8, "test": 4, "pairs": 2, "small": 6, "graphs_up_to": 0}
+    always = certify.dataset(tmp_path, model="agg(sigmoid(agg(P))) + 1", **options)
+    assert always["model"]["wrong"] == HALF
     assert {row["label"] for row in records(tmp_path, "failures")} == {0}
 
 

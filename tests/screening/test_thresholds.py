@@ -108,7 +108,7 @@ def test_pairs_are_as_many_as_the_errors_at_the_best_threshold():
 
 
 def test_a_data_set_lists_pairs_that_are_out_of_order(tmp_path):
-    manifest = certify.dataset(tmp_path, model=open_model("100 - star"), **SMALL)
+    manifest = certify.dataset(tmp_path, model=open_model("100 - star"), small=0, **SMALL)
     assert manifest["model"]["open_threshold"]
     assert manifest["model"]["wrong"] == {"train": 2, "test": 2, "hard": 2}
     rows = list(map(json.loads, (tmp_path / "failures.jsonl").read_text().splitlines()))

@@ -4,6 +4,8 @@ from random import Random
 
 import networkx
 
+SURPLUS = "agg(relu(2*agg(P) - agg(1))) - agg(1)"
+
 
 def red_neighbours(graph, node):
     return sum(graph.nodes[other]["P"] for other in graph[node])
@@ -11,6 +13,11 @@ def red_neighbours(graph, node):
 
 def has_two_red_neighbours(graph, node):
     return red_neighbours(graph, node) >= 2
+
+
+def has_a_surplus(graph, node):
+    surpluses = (2 * red_neighbours(graph, other) - graph.degree(other) for other in graph[node])
+    return sum(max(surplus, 0) for surplus in surpluses) > graph.degree(node)
 
 
 def labelled(seed, sizes, rule=has_two_red_neighbours):

@@ -10,10 +10,10 @@ from certify.datasets.sample import values_on
 from certify.graphs.raw import Reading
 from certify.training.batch import unfold
 from certify.training.data import family_data
-from certify.training.fit import Loss, Stage
+from certify.training.fit import NO_FLIPS, Loss, Stage
 from certify.training.layers import layers_of
 from certify.training.network import start
-from certify.training.own_graphs import own_data
+from certify.training.own_graphs import folder_data, own_data
 from certify.training.snapping import network_text
 from tests.training.graphs import labelled
 
@@ -33,7 +33,7 @@ def untrained(data, words):
 def hub(tmp_path_factory):
     """Its quotient is not symmetric, and its judged class is not the first."""
     folder = tmp_path_factory.mktemp("hub")
-    certify.dataset(folder, target=NESTED, train=20, test=0, pairs=0, graphs_up_to=0)
+    certify.dataset(folder, target=NESTED, train=20, small=10, test=0, pairs=0, graphs_up_to=0)
     return folder
 
 
@@ -45,6 +45,16 @@ def test_outputs_on_a_family_and_at_multiples_of_n(hub, words):
     graphs += [family.instance(g.theta, k * g.n) for k in (1, 4, 7) for g in graphs[:16]]
     exact = list(map(float, values_on(expression, family, graphs)))
     assert network.run(batch).outputs == pytest.approx(exact)
+
+
+@pytest.mark.parametrize("words", ARCHITECTURES)
+def test_outputs_on_a_family_beside_small_graphs(hub, words):
+    data = folder_data(hub, 0)
+    network, batch, expression = untrained(data, words)
+    fitted = [data.splits["train"], data.splits["small_train"]]
+    exact = [float(value) for items in fitted for value in items.values(expression)]
+    assert network.run(batch).outputs[:30] == pytest.approx(exact)
+    assert (batch.labels > 0).tolist() == [label for items in fitted for label in items.labels]
 
 
 @pytest.mark.parametrize("of_graphs", [False, True])
@@ -62,11 +72,13 @@ def test_outputs_on_real_graphs(words, of_graphs):
     assert network.run(batch).outputs == pytest.approx(exact)
 
 
-@pytest.mark.parametrize("penalty", ["square", "absolute", "logarithm"])
+@pytest.mark.parametrize(
+    ("penalty", "flips"), [("square", NO_FLIPS), ("absolute", 0.05), ("logarithm", 0.3)]
+)
 @pytest.mark.parametrize("words", [*ARCHITECTURES, "tanh,sigmoid,id"])
-def test_the_gradient(hub, words, penalty):
+def test_the_gradient(hub, words, penalty, flips):
     network, batch, _ = untrained(family_data(hub, 0), words)
-    loss = Loss(network, batch, Stage(1, 0.3, 0.025, penalty, 0.1, free_gain=True))
+    loss = Loss(network, batch, Stage(1, 0.3, 0.025, penalty, 0.1, free_gain=True, flips=flips))
     point = loss.point() + 0.01
     steps = 1e-6 * np.eye(len(point))
     differences = [(loss.value(point + step) - loss.value(point - step)) / 2e-6 for step in steps]

@@ -26,31 +26,22 @@ def summed(batch, values, weights):
     return torch.zeros_like(values).index_add(0, target, values[source] * weights[:, None])
 
 
-def test_centred_kinks_cross_the_data_at_any_scale(batch):
-    from torch_geometric.nn import GraphConv
-
-    torch.manual_seed(0)
-    conv = GraphConv(2, 16).double()
-    x = torch.cat([batch.x, torch.ones_like(batch.x)], dim=1)
-
-    def crossing():
-        arguments = conv.lin_rel(1000 * summed(batch, x, batch.edge_weight))
-        return int(((arguments > 0).any(dim=0) & (arguments < 0).any(dim=0)).sum())
-
-    before = crossing()
-    certify.centre([conv.lin_rel], lambda: conv(x, batch.edge_index, batch.edge_weight))
-    assert crossing() >= 8 > before
-    assert not conv.lin_rel._forward_pre_hooks
+def test_the_penalty_rises_while_the_rate_falls():
+    model = torch.nn.Linear(1, 1)
+    optimiser = torch.optim.SGD(model.parameters(), 0.1)
+    whole = certify.sparsity_penalty(model, [model], 3).item()
+    shares, rates = [], []
+    for penalty in certify.regularise(model, optimiser, iter([model]), degree=3, steps=4):
+        shares.append(penalty.item() / whole)
+        rates.append(optimiser.param_groups[0]["lr"])
+        optimiser.step()
+    assert shares == pytest.approx([0, 0.05, 0.1, 0.1])
+    assert rates == pytest.approx([0.1, 0.0854, 0.05, 0.0146], abs=1e-4)
 
 
-def test_layers_that_cannot_be_centred():
-    for layer, message in [
-        (torch.nn.Linear(1, 4), "P and 1"),
-        (torch.nn.Linear(2, 4), "does not call"),
-        (torch.nn.ReLU(), "no linear layer"),
-    ]:
-        with pytest.raises(certify.InputError, match=message):
-            certify.centre([layer], lambda: None)
+def test_only_linear_layers_read_sums():
+    with pytest.raises(certify.InputError, match="no linear layer"):
+        certify.sparsity_penalty(torch.nn.Linear(1, 1), [torch.nn.ReLU()], 3)
 
 
 def test_only_growth_faster_than_linear_is_penalised(batch):

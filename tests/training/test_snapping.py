@@ -21,7 +21,7 @@ def test_only_a_rounded_weight_becomes_a_fraction():
 @pytest.mark.parametrize("seed", [202, 204, 207])
 def test_the_bias_and_no_other_weight_breaks_the_ties(tmp_path, seed):
     """The target is 0 on some training graphs, which a weight just off −1/2 would reject too."""
-    options = {"test_n": (10**6, 10**9), "graphs_up_to": 0}
+    options = {"test": 0, "pairs": 0, "graphs_up_to": 0, "small": 0}
     certify.dataset(tmp_path, target=GALLERY / "imbalance.mpl", seed=seed, **options)
     data, layers = family_data(tmp_path, seed), layers_of("relu,id")
     deficit, output = np.array([[0, 0, -1, 0.5, 0]]).T, np.array([[-0.5005, 1, -0.1]]).T
@@ -29,5 +29,6 @@ def test_the_bias_and_no_other_weight_breaks_the_ties(tmp_path, seed):
     stage = Stage(25, strength=1e-4, free_gain=True)
     rounded = snapped(network, unfold(data.quotients(2), 2), stage)
     assert rounded.matrices[1][:2, 0].tolist() == [-0.5, 1]
+    assert -1 / 2 < rounded.matrices[1][2, 0] < 0
     expression = certify.parse(network_text(rounded, layers, data.features, of_graphs=False))
-    assert data.splits["hard"].accuracy(expression).share == 1
+    assert data.splits["train"].accuracy(expression).share == 1

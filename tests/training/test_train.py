@@ -3,19 +3,27 @@
 import json
 import shutil
 from itertools import islice
+from random import Random
 
 import networkx
 import pytest
 
 import certify
 from tests.samples import GALLERY
-from tests.training.graphs import labelled, red_neighbours
+from tests.training.graphs import SURPLUS, has_a_surplus, labelled, red_neighbours
 
 
 @pytest.fixture(scope="module")
 def estar(tmp_path_factory):
     folder = tmp_path_factory.mktemp("estar")
     certify.dataset(folder, seed=100, test_n=(10**3, 10**9), graphs_up_to=0)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def family_only(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("family")
+    certify.dataset(folder, train=40, small=0, test_n=(60, 200), graphs_up_to=0)
     return folder
 
 
@@ -27,38 +35,65 @@ def two_of_three(attempt):
 
 
 @pytest.mark.slow
-def test_relu_learns_estar_without_seeing_it(estar, tmp_path, cli):
+def test_relu_learns_estar_and_the_proof_is_saved(estar, tmp_path, cli):
+    net, proof = tmp_path / "net.json", tmp_path / "proof.json"
+
+    def proved(seed):
+        words = ["train", estar, "--seed", seed, "-o", net, "--certificate", proof, "--json"]
+        [record] = cli(*words).records
+        if record["comparison"] != "equivalent":
+            return False
+        assert certify.check(proof, against=net, target=GALLERY / "estar.mpl", kind="agreement")
+        assert [a["right"] for a in record["accuracy"].values()] == [200, 40, 40, 400, 400]
+        assert (record["noise"], record["certificate"]) == (0, str(proof))
+        return True
+
+    two_of_three(proved)
+
+
+def test_no_fit_sees_the_target(estar, tmp_path):
     shutil.copytree(estar, tmp_path / "data")
     manifest = json.loads((estar / "dataset.json").read_text())
     del manifest["target"]
     (tmp_path / "data" / "dataset.json").write_text(json.dumps(manifest))
-    n, u = 10**12, 3 * 10**11
-    near_the_wall = {f"{u}/{n},{u}/{n},{4 * u + k}/{2 * n}": k < 0 for k in range(-2, 3)}
+    told, blind = (certify.train(d, restarts=1, width=1) for d in (estar, tmp_path / "data"))
+    assert told.text == blind.text
+    assert (told.comparison.verdict, blind.comparison) == ("different", None)
 
-    def flawless(seed):
-        words = ["train", tmp_path / "data", "--seed", seed, "-o", tmp_path / "net.json", "--json"]
-        [record] = cli(*words).records
-        network = certify.load(tmp_path / "net.json")
-        verdicts = {theta: certify.eval(network, theta, n)["O"] > 0 for theta in near_the_wall}
-        right = [a["right"] for a in record["accuracy"].values()]
-        return right == [200, 40, 40] and verdicts == near_the_wall and network
 
-    for network in two_of_three(flawless):
-        decision = certify.decide(network)
-        assert decision.verdict == "needs-relu"
-        assert certify.check(decision.certificate, against=network)
+def test_a_wrong_network_gets_a_refutation(estar, tmp_path, cli):
+    net, proof = tmp_path / "net.json", tmp_path / "proof.json"
+    out = cli("train", estar, "-a", "id", "--restarts", 1, "-o", net, "--certificate", proof).out
+    assert "compared with the target, different" in out
+    assert certify.check(proof, against=net, kind="refutation")
+    assert "a file each" in cli("train", estar, "-o", net, "--certificate", net).err
+
+
+def test_a_target_that_needs_no_relu(tmp_path):
+    certify.dataset(tmp_path, target="agg(P) >= 2", small=60)
+
+    def proved(seed):
+        result = certify.train(tmp_path, "auto", seed=seed, restarts=3, width=2)
+        assert list(result.accuracy) == ["small_train", "small_test"]
+        return result.comparison.verdict == "equivalent" and result.layers == "id"
+
+    two_of_three(proved)
+
+
+def agrees(value, record):
+    try:
+        return (value > 0) == record["label"]
+    except certify.NoClaim:  # An enclosure that holds 0.
+        return False
 
 
 @pytest.mark.parametrize("layers", ["hardtanh,id", "tanh,id"])
-def test_the_reported_accuracy_is_that_of_the_file(estar, layers):
-    result = certify.train(estar, layers, restarts=1, width=4)
+def test_the_reported_accuracy_is_that_of_the_file(family_only, layers):
+    result = certify.train(family_only, layers, restarts=2, width=4)
     for split in ("test", "hard"):
-        records = map(json.loads, (estar / f"{split}.jsonl").read_text().splitlines())
-        right = [
-            (certify.eval(result.text, r["theta"], r["n"])["O"] > 0) == r["label"] for r in records
-        ]
+        records = map(json.loads, (family_only / f"{split}.jsonl").read_text().splitlines())
+        right = [agrees(certify.eval(result.text, r["theta"], r["n"])["O"], r) for r in records]
         assert result.accuracy[split][:2] == (sum(right), 40)
-    assert result.accuracy["hard"].right < 30
 
 
 def test_a_seed_fixes_the_network_and_progress_is_told():
@@ -66,7 +101,19 @@ def test_a_seed_fixes_the_network_and_progress_is_told():
     options = {"restarts": 2, "width": 4, "progress": lambda *call: calls.append(call)}
     texts = [certify.train(graphs, "hardtanh,id", seed=s, **options).text for s in (1, 1)]
     assert texts[0] == texts[1]
-    assert calls[:2] == [("hardtanh,id", 0, 2), ("hardtanh,id", 1, 2)]
+    assert {(what, total) for what, _, total in calls} == {("hardtanh,id", 100)}
+
+
+def test_the_limit_on_work_ends_an_attempt(monkeypatch):
+    monkeypatch.setattr("certify.training.train.WORK", 100_000)
+    calls = []
+    result = certify.train(
+        labelled(0, [20] * 3), "relu,relu,id", progress=lambda what, done, _: calls.append(done)
+    )
+    assert any("the limit on work" in note for note in result.notes)
+    assert calls == sorted(calls)
+    assert calls[0] < 50 and calls[-1] == 100
+    assert calls.count(100) < 30  # What is left to do is one evaluation for each stage.
 
 
 @pytest.mark.slow
@@ -77,32 +124,68 @@ def test_auto_skips_what_cannot_compute_the_target(estar, tmp_path, cli):
         return "tried relu,id: 40 of 40 right" in out and out
 
     for out in two_of_three(chooses_relu):
-        assert "chose relu,id: it is the simplest" in out
+        assert "chose relu,id" in out
 
 
 @pytest.mark.slow
-def test_auto_prefers_saturation_for_a_graded_modal_query():
+def test_auto_keeps_relu_where_the_data_cannot_tell():
     def rule(graph, node):
         return any(red_neighbours(graph, other) >= 3 for other in graph[node])
 
-    def saturates(seed):
+    def cannot_tell(seed):
         small, large = labelled(0, [20] * 10, rule), labelled(1, [150], rule)
         result = certify.train(small, "auto", test=large, seed=seed)
-        return result.layers == "trrelu,id" and result.accuracy["test"].share == 1 and result
+        return "cannot tell it from trrelu,id" in result.reason and result
 
-    for result in two_of_three(saturates):
-        assert [candidate.layers for candidate in result.candidates] == ["id", "trrelu,id"]
+    for result in two_of_three(cannot_tell):
+        assert result.layers == "relu,id"
+        assert [c.layers for c in result.candidates] == ["id", "relu,id", "trrelu,id"]
 
 
-def test_the_largest_graphs_are_held_out_and_have_no_say():
-    graphs = labelled(0, [20, 30, 20, 20, 20])
-    first = certify.train(graphs, "id")
-    for node in graphs[1]:
-        graphs[1].nodes[node]["y"] ^= 1
-    second = certify.train(graphs, "id")
+@pytest.mark.slow
+def test_auto_picks_no_saturating_network_for_a_query_that_needs_relu():
+    """The graphs are all sparse, so that none that is held out shows much greater degrees."""
+    graphs = labelled(0, range(25, 50), has_a_surplus)
+
+    def proved(seed):
+        result = certify.train(graphs, "auto", seed=seed)
+        assert "trrelu" not in result.layers
+        return certify.compare(result.network, SURPLUS).verdict == "equivalent"
+
+    two_of_three(proved)
+
+
+def test_the_greatest_degrees_are_held_out_and_have_no_say():
+    [graph] = labelled(0, [100])
+    first = certify.train(graph, "id")
+    for node in sorted(graph, key=graph.degree)[-20:]:
+        graph.nodes[node]["y"] ^= 1
+    second = certify.train(graph, "id")
     assert first.text == second.text
-    assert [accuracy.total for accuracy in first.accuracy.values()] == [80, 30]
-    assert first.accuracy["test"].right + second.accuracy["test"].right == 30
+    assert [accuracy.total for accuracy in first.accuracy.values()] == [80, 20]
+    assert first.accuracy["test"].right + second.accuracy["test"].right == 20
+
+
+@pytest.mark.slow
+def test_the_rule_and_the_rate_are_found_under_flipped_labels():
+    def found(seed):
+        graphs, rng = labelled(seed, [40] * 24, has_a_surplus), Random(seed)
+        flipped = [(graph, v) for graph in graphs for v in graph if rng.random() < 0.08]
+        for graph, node in flipped:
+            graph.nodes[node]["y"] ^= 1
+        result = certify.train(graphs, test=graphs, target=SURPLUS, seed=seed)
+        return result.comparison.verdict == "equivalent" and (result.noise, len(flipped) / 960)
+
+    for estimated, rate in two_of_three(found):
+        assert estimated == pytest.approx(rate)
+
+
+@pytest.mark.parametrize("rule", [lambda graph, node: Random(node).random() < 0.3, has_a_surplus])
+def test_neither_random_labels_nor_a_rough_fit_pass_for_a_rule(rule, tmp_path, cli):
+    networkx.write_graphml(labelled(0, [900], rule)[0], tmp_path / "g.graphml")
+    words = ["train", tmp_path / "g.graphml", "-a", "id", "-o", tmp_path / "net.json"]
+    assert "no short rule was found" in cli(*words).out
+    assert "needs a target" in cli(*words, "--certificate", tmp_path / "proof.json").err
 
 
 def test_the_target_is_shown_as_it_was_read():
@@ -126,11 +209,11 @@ def test_labels_of_graphs_get_a_sum_over_all_nodes():
     for graph in graphs:
         graph.graph["label"] = "many" if sum(p for _, p in graph.nodes(data="P")) > 2 else "few"
 
-    def flawless(seed):
+    def is_right(seed):
         result = certify.train(graphs, "id", labels="label=many", seed=seed)
         return [a.share for a in result.accuracy.values()] == [1, 1] and result
 
-    assert all('"total"' in result.text for result in two_of_three(flawless))
+    assert all('"total"' in result.text for result in two_of_three(is_right))
 
 
 def test_a_file_with_named_features(tmp_path, cli):
@@ -165,12 +248,12 @@ def test_an_edge_list_with_a_table_of_nodes(tmp_path, monkeypatch, cli):
         "@nodes.csv:kind=hub",
     ]
 
-    def flawless(seed):
+    def is_right(seed):
         assert cli(*words, "--seed", seed, "-o", "net.json").status == 0
         values = certify.eval(tmp_path / "net.json", graph=graph)
         return {v: int(value > 0) for v, value in values.items()} == dict(graph.nodes(data="y"))
 
-    two_of_three(flawless)
+    two_of_three(is_right)
     assert "is an input" in cli(*words, "-o", "nodes.csv").err
     assert "does not go with --test" in cli(*words, "--test", "edges.csv", "-o", "net.json").err
 
@@ -187,7 +270,7 @@ def test_an_edge_list_with_a_table_of_nodes(tmp_path, monkeypatch, cli):
         (["-a", "relu,relu,id", "--width", "200"], "weights to train"),
         (["--width", "0"], "width is a whole number"),
         (["--seed", "-1"], "seed is a whole number"),
-        (["--no-skip"], "go with -a auto"),
+        (["--no-skip"], "goes with -a auto"),
         (["--labels", "y"], "for your own graphs"),
         (["--target", GALLERY / "estar.mpl", "-a", "auto"], "for your own graphs"),
     ],
@@ -207,7 +290,7 @@ def test_the_data_set_is_not_written_over(estar, cli):
     [
         ({"train": 0}, "no training graph"),
         ({"train_n": (10**400, 10**401)}, "for N in training"),
-        ({"test": 0}, "which is empty"),
+        ({"test": 0, "small": 0}, "which is empty"),
     ],
 )
 def test_data_sets_that_do_not_serve(tmp_path, options, message):
