@@ -1,30 +1,210 @@
 """A certificate that two given expressions accept the same nodes of every graph.
 
+Every atom here is whole and never negative, and every activation is a ReLU or a step.
+
 Every value is a multiple of an integer, plus a constant. So an activation matters only at integers,
 and there it is a line plus ReLUs and steps at integer kinks. Units that differ by scale, sign or a
 fraction in the bias thus share their atoms, and each atom is whole again.
 """
 
 from contextlib import suppress
+from functools import partial
 
 from flint import fmpq
 
 from certify.generate.certificate import Certificate
-from certify.generate.equivalence.atoms import Atoms, Form, Inequality, alone, constant, direction
-from certify.generate.equivalence.cases import CaseSearch, Open
+from certify.generate.equivalence.atoms import (
+    Applied,
+    Atoms,
+    Form,
+    Inequality,
+    Over,
+    Summed,
+    alone,
+    combination,
+    constant,
+    direction,
+)
 from certify.generate.equivalence.derivation import (
+    Branching,
     CiteLemma,
+    Claim,
     Derivation,
+    FeatureRange,
     IntegerGap,
     Split,
     Stuck,
     same_verdicts,
 )
 from certify.generate.equivalence.normal_form import Rewriting
+from certify.generate.equivalence.simplex import Simplex
 from certify.generate.equivalence.writer import Writer
 from certify.language.activations import Piecewise, built_in
 from certify.language.expression import Expression
 from certify.language.to_json import statement
+
+Point = dict[int, fmpq]
+"""A value for each atom. No graph need have a node with these."""
+
+
+class Open(Stuck):
+    def __init__(self, point: Point) -> None:
+        super().__init__("a case is left that the rules do not exclude")
+        self.point = point
+
+
+class CaseSearch:
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation, self.atoms = derivation, derivation.atoms
+        self._lemmas: dict[int, list[int]] = {0: [derivation.prove((Inequality(alone(0)),), [])]}
+        self._points: dict[tuple[Over, tuple[int, ...]], list[Point]] = {}
+        """For the summands of some sums, values that they seem able to take together."""
+
+    def prove(self, claim: Claim, about: tuple[int, ...] = ()) -> int:
+        """Raises Open, with values for the atoms of the claim and those of `about`."""
+        local = {*about, *(atom for form, _ in claim for atom in form.atoms)}
+        for number in range(max(local, default=0), 0, -1):
+            if number in local and isinstance(atom := self.atoms[number], Applied):
+                local.update(atom.argument.atoms)
+        atoms = sorted(local, reverse=True)
+        cites = (CiteLemma(lemma) for atom in atoms for lemma in self.lemmas_on(atom))
+        known = self.derivation.ordered(cites)
+        splits = [split for split, cases in known if len(cases) == 1]
+        choose = partial(self._choose, atoms, known[len(splits) :])
+        gaps = [_rounding(each.negated()) for each in claim if each.form.varying]
+        return self.derivation.prove(claim, splits + gaps, choose)
+
+    def is_bit(self, number: int) -> bool:
+        atom = self.atoms[number]
+        if isinstance(atom, Applied):
+            return atom.activation.eventually_constant
+        return not isinstance(atom, Summed)
+
+    def lemmas_on(self, number: int) -> list[int]:
+        """First that the atom is ≥ 0; then, of a bit, that it is ≤ 1; then what else defines it."""
+        if number not in self._lemmas:
+            atom, y, one = self.atoms[number], alone(number), constant(1)
+            if isinstance(atom, Summed):
+                bounds = self.lemmas_on(atom.atom)[: 1 + self.is_bit(atom.atom)]
+                return [self.derivation.summed(atom.over, lemma) for lemma in bounds]
+            claims, splits = [[y], [one - y]], list[Split]([FeatureRange(number)])
+            if isinstance(atom, Applied):
+                x, splits = (
+                    atom.argument,
+                    [IntegerGap(atom.argument), *self.derivation.pieces(number)],
+                )
+                step, relu = [*claims, [-x, y - one], [x - one, -y]], [[y], [y - x], [-y, x - y]]
+                claims = step if self.is_bit(number) else relu
+            self._lemmas[number] = [
+                self.derivation.prove(tuple(map(Inequality, c)), splits) for c in claims
+            ]
+        return self._lemmas[number]
+
+    def _choose(
+        self, atoms: list[int], known: list[Branching], facts: list[Inequality], solution: Simplex
+    ) -> Branching:
+        for split, cases in known:
+            if not any(solution.meets(fact) for (fact,) in cases):
+                return split, cases
+        point = {0: fmpq(1)} | {atom: solution.value(alone(atom))[0] for atom in atoms}
+        if len(facts) > 8 * len(atoms) + 16:  # Splitting on counts need not end.
+            raise Open(point)
+        for over in ("agg", "total"):
+            if (lemma := self._against_sums(over, point, facts)) is not None:
+                known += self.derivation.ordered([CiteLemma(lemma)])
+                return known[-1]
+        for atom, x in reversed(point.items()):
+            if x.q != 1:
+                gap = IntegerGap(alone(atom) - constant(fmpq(x.floor())))
+                return gap, self.derivation.alternatives(gap)
+        raise Open(point)
+
+    def _against_sums(self, over: Over, point: Point, facts: list[Inequality]) -> int | None:
+        """A lemma which shows that no nodes add up to the point's sums."""
+        named = ((self.atoms[number], x) for number, x in point.items())
+        sums = {a.atom: x for a, x in named if isinstance(a, Summed) and a.over == over}
+        if sums.keys() <= {0}:
+            return None
+        for window in self._windows(over, sums, facts):
+            if (lemma := self._separating(over, sums, window)) is not None:
+                return lemma
+        return None
+
+    def _windows(self, over: Over, sums: Point, facts: list[Inequality]) -> list[Form | None]:
+        """No g ≥ 0 is greater than its sum, which helps where some summand is unbounded.
+
+        Those g come first whose sum the facts bound by a constant, since that bound will last.
+        """
+        if all(map(self.is_bit, sums)):
+            return [None]
+        bounded, others = [alone(0)] if sums.get(0) == 0 else [], list(map(alone, sums))
+        for form, _ in facts:
+            g = self.atoms.summand(over, -form)
+            if g.varying and all(atom in sums for atom, _ in g.terms):
+                if len(g.terms) == len(form.varying) and form.offset > 0:
+                    bounded.append(g)
+                others.insert(0, Form(g.varying))
+        others.sort(key=lambda g: _at(g, sums))
+        return list(dict.fromkeys([*bounded, None, *others]))
+
+    def _separating(self, over: Over, sums: Point, window: Form | None) -> int | None:
+        """Guess an h ≥ 0 whose sum is negative. Each failure to prove it rules out that guess."""
+        summands = tuple(sorted(sums))
+        points = self._points.setdefault((over, summands), [])
+        excuse: Claim = (self.derivation.isolated,) if over == "agg" else ()
+        full: Claim = ()
+        if window is not None:
+            if any(_at(window, point) < 0 for point in [sums, *points]):
+                return None
+            full = (Inequality(window - constant(fmpq(_at(window, sums).floor() + 1))),)
+        for _ in range(3 * len(summands)):
+            h = self._guess(sums, [p for p in points if all(_at(f, p) < 0 for f, _ in full)])
+            if h is None:
+                break
+            h *= 2 if Inequality(h) in excuse else 1  # A sum would take it for the excuse.
+            try:
+                lemma = self.prove((*excuse, *full, Inequality(h)), summands)
+                if window is None:
+                    return self.derivation.summed(over, lemma)
+                floor = self.prove((*excuse, Inequality(window)), summands)
+                return self.derivation.windowed(over, lemma, floor)
+            except Open as failure:
+                if failure.point in points:
+                    break
+                points.append(failure.point)
+        return None
+
+    def _guess(self, sums: Point, points: list[Point]) -> Form | None:
+        """Negative at the sums, and at no point. One that is 0 at every point says the most."""
+        # The unknown coefficient of atom k is variable k + 1, as 0 stands for the constant.
+        target, *rows = (
+            Form(tuple((k + 1, p[k]) for k in sorted(sums) if p[k])) for p in [sums, *points]
+        )
+        demands = [-target - constant(1), *rows]
+        # Without a bound on the coefficients, guesses can creep towards a face for ever.
+        applied = (atom for k in sums if isinstance(atom := self.atoms[k], Applied))
+        most = constant(
+            4 * max((abs(c) for a in applied for _, c in a.argument.varying), default=1)
+        )
+        small = [most + alone(k + 1) * sign for k in sums if k for sign in (1, -1)]
+        self.derivation.spend(10 * len(rows) * len(sums))
+        for more in [-row for row in rows], small:
+            simplex = Simplex(self.derivation.spend)
+            if not simplex.contradiction(map(Inequality, demands + more)):
+                return combination((simplex.value(alone(k + 1))[0], alone(k)) for k in sums)
+        return None
+
+
+def _at(form: Form, point: Point) -> fmpq:
+    return sum((c * point[atom] for atom, c in form.terms), fmpq(0))
+
+
+def _rounding(fact: Inequality) -> Split:
+    """Its first case contradicts the fact, and its second is the fact with an integer bound."""
+    x, scale = direction(fact.form)
+    bound = -fact.form.offset / abs(scale)
+    below = bound.floor() if fact.strict else bound.ceil() - 1
+    return IntegerGap(x * (1 if scale > 0 else -1) - constant(fmpq(below)))
 
 
 def agree(expression: Expression, target: Expression) -> Certificate:
