@@ -12,6 +12,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -69,6 +70,11 @@ def gallery() -> None:
         source = certificate.with_name(name)
         if kind == "agreement":
             certify("compare", f"{source}.mpl", source.with_name("estar.mpl"), "-o", certificate)
+        elif kind == "architecture":
+            layers = source.with_suffix(".layers").read_text().strip()
+            with TemporaryDirectory() as folder:
+                certify("screen", "-a", layers, "-o", folder)
+                certificate.write_bytes(next(Path(folder).iterdir()).read_bytes())
         elif kind != "indistinguishable":
             certify(commands[kind], f"{source}.mpl", "-o", certificate)
         elif source.is_dir():

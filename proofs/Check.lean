@@ -22,6 +22,7 @@ def judge (bytes : ByteArray) : Check String := do
   | .equivalence c => checkEquivalence c; return "equivalence"
   | .agreement c => checkAgreement c; return "agreement"
   | .pair c => checkIndistinguishable c; return "indistinguishable"
+  | .architecture c => checkArchitecture c; return "architecture"
 
 /-- Read a file, but no further than is needed to see that it is too large. -/
 def readBounded (path : System.FilePath) : IO ByteArray := do

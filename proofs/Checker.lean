@@ -1,4 +1,5 @@
 import Checker.Bookkeeping
+import Checker.Kinds.Architecture.Sound
 import Checker.Kinds.Equivalence.Sound
 import Checker.Kinds.Pair.Sound
 import Checker.Kinds.Separation.Sound
@@ -54,6 +55,11 @@ theorem pair_sound : Sound checkIndistinguishable (fun c K _ => c.Holds K) :=
   fun _ ok _ _ => indistinguishable_holds ok
 /-- info: 'Checker.pair_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms pair_sound
+
+theorem architecture_sound : Sound checkArchitecture (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => architecture_holds ok
+/-- info: 'Checker.architecture_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms architecture_sound
 
 theorem threshold_sound : Sound checkThreshold (fun c K _ => c.Holds K) :=
   fun _ ok _ _ => threshold_holds ok

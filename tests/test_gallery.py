@@ -12,7 +12,15 @@ MAKERS = {
     "agreement": "compare",
 }
 PAIRS = sorted(GALLERY.glob("*.indistinguishable.json"))
-OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - set(PAIRS))
+ARCHITECTURES = sorted(GALLERY.glob("*.architecture.json"))
+OF_EXPRESSIONS = sorted(set(GALLERY.glob("*.json")) - {*PAIRS, *ARCHITECTURES})
+
+
+@pytest.mark.parametrize("path", ARCHITECTURES, ids=lambda path: path.name)
+def test_an_architecture_is_regenerated_byte_for_byte_and_verifies(path):
+    layers = (GALLERY / f"{path.name.split('.')[0]}.layers").read_text().strip()
+    assert certify.architecture(layers).certificate == path.read_bytes()
+    assert certify.check(path, target=GALLERY / "estar.mpl", kind="architecture", signs="z3")
 
 
 @pytest.mark.parametrize("path", PAIRS, ids=lambda path: path.name)

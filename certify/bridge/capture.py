@@ -11,12 +11,11 @@ from typing import Any
 
 from flint import fmpq
 
-from certify.bridge.calling import Called
+from certify.bridge.calling import Called, failing_layer, readings
 from certify.bridge.comparison import SEEDS, runs_alike
 from certify.bridge.interface import Interface, Usage
 from certify.bridge.isolation import Original
 from certify.bridge.model import TorchModel, translated
-from certify.bridge.readings import failing_layer, readings
 from certify.bridge.run import Arguments, TorchDispatchMode, example, forward_of, torch, undisturbed
 from certify.circuit.gates import Circuit
 from certify.circuit.refusals import TRAINING, NotFunctional, NotRun, Unsupported
@@ -57,24 +56,22 @@ def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchM
     with _exporting():
         original = Original(model, evaluate)
         with original.copy() as copy:
-            _require_evaluation_mode(copy)
+            if place := next((place for place, layer in _layers(copy) if layer.training), None):
+                raise Unsupported(place, f"{TRAINING}; call model.eval()")
         return [_read(original, each, usage.exact_threshold) for each in readings(original, usage)]
 
 
-def _require_evaluation_mode(model: torch.nn.Module) -> None:
-    for name, module in model.named_modules():
-        if module.training:
-            layers = [("", type(model).__name__), (name, type(module).__name__)]
-            raise Unsupported(place_of(layers), f"{TRAINING}; call model.eval()")
+def _layers(model: torch.nn.Module) -> Iterator[tuple[str, torch.nn.Module]]:
+    for name, layer in model.named_modules():
+        yield place_of([("", type(model).__name__), (name, type(layer).__name__)]), layer
 
 
 def _require_no_inner_hooks(model: torch.nn.Module) -> None:
     """PyG's own hooks, such as those on messages, do not run during an export."""
-    for name, layer in model.named_modules():
-        kinds = ("propagate", "message", "aggregate", "message_and_aggregate", "edge_update")
-        lists = (f"_{kind}_forward{when}_hooks" for kind in kinds for when in ("", "_pre"))
+    kinds = ("propagate", "message", "aggregate", "message_and_aggregate", "edge_update")
+    lists = [f"_{kind}_forward{when}_hooks" for kind in kinds for when in ("", "_pre")]
+    for place, layer in _layers(model):
         if any(vars(layer).get(hooks) for hooks in lists):
-            place = place_of([("", type(model).__name__), (name, type(layer).__name__)])
             raise Unsupported(place, "torch.export skips PyG's hooks on its messages; remove them")
 
 
@@ -82,7 +79,7 @@ def _read(original: Original, interface: Interface, threshold: fmpq | None) -> T
     try:
         with original.copy() as model:
             _require_no_inner_hooks(model)
-            exported = _export(Called(model, interface.part), example(interface))
+            exported = _export(Called(model, interface), example(interface))
         read = translated(_as_data(exported), interface, threshold)
         if isinstance(read.translation, NotFunctional):
             exported = exported.run_decompositions({})
@@ -96,7 +93,7 @@ def _read(original: Original, interface: Interface, threshold: fmpq | None) -> T
         return TorchModel(interface, threshold, None, why, original=original)
     given = [tensor.clone() for tensor in example(interface)]
     with original.copy() as model, _WeightReads(given) as watch:
-        Called(model, interface.part)(*given)
+        Called(model, interface)(*given)
     if watch.peeked:
         return live._replace(rewired=Unsupported(live.place, _READS_A_WEIGHT))
     paths = exported.graph_signature.inputs_to_parameters
@@ -110,7 +107,7 @@ def _is_recorded(original: Original, live: TorchModel, export: TorchModel) -> bo
 
     def second_call(x: torch.Tensor, edge_index: torch.Tensor) -> Any:
         with original.copy() as model:
-            called = Called(model, live.interface.part)
+            called = Called(model, live.interface)
             called(x.clone(), edge_index.clone())
             return called(x, edge_index)
 
@@ -128,7 +125,7 @@ def _holds_when_redrawn(
     assert live.program
     try:
         with original.copy(seed=seed) as model:
-            called = Called(model)
+            called = Called(model, live.interface)
             drawn = {
                 name: called.get_parameter(path).detach().numpy() for name, path in paths.items()
             }
@@ -182,7 +179,6 @@ def _watch_sizes(called: Called) -> list[str]:
     curious: list[str] = []
     guards: list[Any] = []
     before: dict[str, int] = {}
-    outermost = "", type(called.model).__name__
 
     def start(_: torch.nn.Module, arguments: tuple[Any, ...]) -> None:
         nonlocal guards
@@ -191,12 +187,12 @@ def _watch_sizes(called: Called) -> list[str]:
     def enter(name: str, *_: Any) -> None:
         before[name] = len(guards)
 
-    def leave(name: str, module: torch.nn.Module, *_: Any) -> None:
+    def leave(name: str, *_: Any) -> None:
         if len(guards) > before[name]:
-            curious.append(place_of([outermost, (name, type(module).__name__)]))
+            curious.append(name)
 
     called.register_forward_pre_hook(start)
-    for name, module in called.model.named_modules():
+    for name, module in _layers(called.model):
         module.register_forward_pre_hook(partial(enter, name))
         module.register_forward_hook(partial(leave, name))
     return curious

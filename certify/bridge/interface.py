@@ -5,24 +5,27 @@ Nothing here needs torch.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from certify.algebra.numbers import exact
-from certify.circuit.refusals import NotRun, unnamed_columns
+from certify.circuit.gates import UNITS
+from certify.circuit.refusals import NotRun
 from certify.evaluate.on_graph import node_values
 from certify.graphs.simple import Graph
 from certify.inputs import parse
 from certify.language.expression import Aggregate, Expression, Layer, Total
 from certify.pt2.interpreter import P_ALONE, Encoding
 from certify.pt2.program import NODES, Program
+from certify.support import limits
 from certify.support.errors import InputError
 
 Part = int | str
 """A position in a tuple, or a key of a dictionary."""
 
+Edges = Literal["list", "dense", "sparse"]
 
 Threshold = float | Fraction | str
 """A float stands for the decimal that it prints as."""
@@ -34,6 +37,8 @@ class Usage(NamedTuple):
     inputs: Sequence[str] | None = None
     output: Part | None = None
     threshold: Threshold | None = None
+    adjacency: str | None = None
+    """A key of ADJACENCIES, for a model that takes a matrix."""
     features: int = 1
     """How many the graphs have. With several, not even one column of x explains itself."""
 
@@ -54,10 +59,14 @@ class Interface(NamedTuple):
     """Whether the result has a row for each node, as opposed to one for the graph."""
     named: bool = True
     """Whether `encoding` is known to be the user's. If not, it only lets the model run."""
+    edges: Edges = "list"
+    adjacency: str | None = None
+    """The key in ADJACENCIES of the matrix that it is given, if it takes one."""
 
 
-STAND_INS: dict[int, Encoding] = {1: P_ALONE, 2: [(fmpq(1), fmpq(0)), *P_ALONE]}
-"""By the width of x. An architecture is the same for all columns that are functions of P."""
+def stand_in(width: int) -> Encoding:
+    """An architecture is the same for all columns that are functions of the node's features."""
+    return ([(fmpq(1), fmpq(0)), *P_ALONE] * width)[-width:]
 
 
 def read_encoding(inputs: Sequence[str]) -> Encoding:
@@ -90,10 +99,12 @@ def interface_of(program: Program, usage: Usage) -> Interface:
     """An export fixes the width of x, so it has one reading at most."""
     x, result = program.tensors[program.x], program.tensors[program.output]
     width = x.row[-1]
-    if usage.inputs is None and width not in STAND_INS:
-        raise unnamed_columns(width)
-    encoding = STAND_INS[width] if usage.inputs is None else read_encoding(usage.inputs)
+    limits.within(width, UNITS, "units in a layer")
+    encoding = stand_in(width) if usage.inputs is None else read_encoding(usage.inputs)
     if len(encoding) != width:
         raise NotRun("the input", f"x has {width} features, but `inputs` names {len(encoding)}")
-    per_node, named = result.shape[:1] == (NODES,), usage.inputs is not None or width == 1
+    per_node, named = (
+        result.shape[:1] == (NODES,),
+        usage.inputs is not None or width == usage.features == 1,
+    )
     return Interface(encoding, len(x.shape) == 1, x.dtype.name, usage.output, per_node, named)

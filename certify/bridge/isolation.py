@@ -65,6 +65,7 @@ class Original:
             undo.enter_context(torch.compiler.set_stance("force_eager"))
             if self.evaluate:
                 model.eval()
+                _empty_caches(model)
             yield model
 
     def _can_copy(self, variable: _Variable) -> bool:
@@ -102,6 +103,14 @@ class Original:
                 raise NotRun(self.name, reason)
 
         return torch.nn.modules.module.register_module_forward_pre_hook(refuse)
+
+
+def _empty_caches(model: Module) -> None:
+    """`cached=True` ties a layer of PyG to its first graph, which is no part of an architecture."""
+    for layer in model.modules():
+        if hasattr(layer, "propagate") and vars(layer).get("cached") is True:
+            caches = [name for name in vars(layer) if name.startswith("_cached_")]
+            vars(layer).update(dict.fromkeys(caches), cached=False)
 
 
 def _assign(variable: _Variable, value: Any) -> None:

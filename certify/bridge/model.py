@@ -59,7 +59,7 @@ class TorchModel(NamedTuple):
 
         def on_a_copy(*arguments: Any) -> Any:
             with original.copy(double, seed) as model:
-                return Called(model, self.interface.part)(*arguments)
+                return Called(model, self.interface)(*arguments)
 
         return on_a_copy
 

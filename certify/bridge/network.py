@@ -76,97 +76,87 @@ class _Assembly(Algebra[int]):
         return len(self.operations) - 1
 
     def constant(self, units: Sequence[fmpq]) -> int:
-        return self._add(_Constant(_rounded([units], self.dtype)), _FEATURE)
+        return self._add(_Operation(_constant, _rounded([units], self.dtype)), _FEATURE)
 
     def feature(self, index: int) -> int:
-        return self._add(_Column(index - 1), _FEATURE)
+        return self._add(_Operation(partial(_column, index - 1)), _FEATURE)
 
     def linear(self, terms: Sequence[tuple[fmpq, int]]) -> int:
         coefficients, values = zip(*terms, strict=True)
         if all(coefficient == 1 for coefficient in coefficients):
-            return self._add(_Add(), *values)
-        return self._add(_Combine(_rounded([coefficients], self.dtype)[0]), *values)
+            return self._add(_Operation(_sum), *values)
+        weight = _rounded([coefficients], self.dtype)[0]
+        return self._add(_Operation(_combination, weight), *values)
 
     def aggregate(self, value: int) -> int:
-        return self._add(_Aggregate(), value, _EDGES)
+        return self._add(_Operation(_aggregate), value, _EDGES)
 
     def total(self, value: int) -> int:
-        return self._add(_Total(), value)
+        return self._add(_Operation(_total), value)
 
     def activate(self, activation: Piecewise, value: int) -> int:
         return self._add(_piecewise_module(activation, self.dtype), value)
 
     def activate_inexact(self, activation: Smooth | RealFactor, value: int) -> int:
         match activation:
-            case Smooth():
-                return self._add(_smooth_module(activation), value)
+            case Smooth(name, arguments):
+                return self._add(_SMOOTH[name](*map(to_float, arguments)), value)
             case RealFactor():
                 with precision(_BITS):
-                    factor = float(activation.constant.ball())
-                return self._add(_Scale(torch.tensor(factor, dtype=self.dtype)), value)
+                    factor = torch.tensor(float(activation.constant.ball()), dtype=self.dtype)
+                return self._add(_Operation(torch.mul, factor), value)
             case _:
                 assert_never(activation)
 
     def join(self, values: Sequence[int]) -> int:
-        return values[0] if len(values) == 1 else self._add(_Join(), *values)
+        return values[0] if len(values) == 1 else self._add(_Operation(_join), *values)
 
     def multiply(self, matrix: Matrix, value: int) -> int:
-        return self._add(_Multiply(_rounded(matrix.rows(), self.dtype)), value)
+        return self._add(_Operation(_product, _rounded(matrix.rows(), self.dtype)), value)
 
 
-class _Weighted(torch.nn.Module):
-    def __init__(self, weight: Tensor) -> None:
+class _Operation(torch.nn.Module):
+    """A function of its weight, if it has one, and then of its operands."""
+
+    def __init__(self, function: Callable[..., Tensor], weight: Tensor | None = None) -> None:
         super().__init__()
-        self.weight = torch.nn.Parameter(weight)
+        self.function = function
+        self.weight = None if weight is None else torch.nn.Parameter(weight)
+
+    def forward(self, *operands: Tensor) -> Tensor:
+        return self.function(*(() if self.weight is None else (self.weight,)), *operands)
 
 
-class _Constant(_Weighted):
-    def forward(self, feature: Tensor) -> Tensor:
-        return torch.ones_like(feature[:, :1]) * self.weight
+def _constant(weight: Tensor, feature: Tensor) -> Tensor:
+    return torch.ones_like(feature[:, :1]) * weight
 
 
-class _Scale(_Weighted):
-    def forward(self, x: Tensor) -> Tensor:
-        return x * self.weight
+def _column(number: int, features: Tensor) -> Tensor:
+    return features[:, number : number + 1]
 
 
-class _Column(torch.nn.Module):
-    def __init__(self, number: int) -> None:
-        super().__init__()
-        self.number = number
-
-    def forward(self, features: Tensor) -> Tensor:
-        return features[:, self.number : self.number + 1]
+def _combination(weight: Tensor, *terms: Tensor) -> Tensor:
+    return _join(*terms) @ weight[:, None]
 
 
-class _Combine(_Weighted):
-    def forward(self, *terms: Tensor) -> Tensor:
-        return torch.cat(terms, dim=1) @ self.weight[:, None]
+def _product(weight: Tensor, x: Tensor) -> Tensor:
+    return x @ weight.T
 
 
-class _Multiply(_Weighted):
-    def forward(self, x: Tensor) -> Tensor:
-        return x @ self.weight.T
+def _sum(first: Tensor, *others: Tensor) -> Tensor:
+    return sum(others, first)
 
 
-class _Add(torch.nn.Module):
-    def forward(self, first: Tensor, *others: Tensor) -> Tensor:
-        return sum(others, first)
+def _join(*parts: Tensor) -> Tensor:
+    return torch.cat(parts, dim=1)
 
 
-class _Join(torch.nn.Module):
-    def forward(self, *parts: Tensor) -> Tensor:
-        return torch.cat(parts, dim=1)
+def _aggregate(x: Tensor, edge_index: Tensor) -> Tensor:
+    return torch.zeros_like(x).index_add(0, edge_index[1], x[edge_index[0]])
 
 
-class _Aggregate(torch.nn.Module):
-    def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
-        return torch.zeros_like(x).index_add(0, edge_index[1], x[edge_index[0]])
-
-
-class _Total(torch.nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        return x.sum(0, keepdim=True).expand_as(x)
+def _total(x: Tensor) -> Tensor:
+    return x.sum(0, keepdim=True).expand_as(x)
 
 
 def _rounded(rows: Sequence[Sequence[fmpq]], dtype: torch.dtype) -> Tensor:
@@ -189,36 +179,28 @@ def _piecewise_module(activation: Piecewise, dtype: torch.dtype) -> torch.nn.Mod
     if len(points) == 2 and activation.key == clamp(*activation.breakpoints).key:
         return torch.nn.Hardtanh(points[0], points[1])
     pieces = [floats(piece.coeffs()) or [0.0] for piece in activation.pieces]
-    return _Piecewise(points, floats(activation.values), pieces)
+    return _Operation(partial(_by_pieces, points, floats(activation.values), pieces))
 
 
-class _Piecewise(torch.nn.Module):
-    def __init__(self, points: list[float], values: list[float], pieces: list[list[float]]) -> None:
-        super().__init__()
-        self.points, self.values, self.pieces = points, values, pieces
-
-    def forward(self, x: Tensor) -> Tensor:
-        def horner(coefficients: list[float]) -> Tensor:
-            y = torch.full_like(x, coefficients[-1])
-            for c in reversed(coefficients[:-1]):
-                y = y * x + c
-            return y
-
-        y = horner(self.pieces[0])
-        for point, value, piece in zip(self.points, self.values, self.pieces[1:], strict=True):
-            y = torch.where(x > point, horner(piece), torch.where(x == point, value, y))
+def _by_pieces(
+    points: list[float], values: list[float], pieces: list[list[float]], x: Tensor
+) -> Tensor:
+    def horner(coefficients: list[float]) -> Tensor:
+        y = torch.full_like(x, coefficients[-1])
+        for c in reversed(coefficients[:-1]):
+            y = y * x + c
         return y
 
-
-class _Erf(torch.nn.Module):
-    def forward(self, x: Tensor) -> Tensor:
-        return x.erf()
+    y = horner(pieces[0])
+    for point, value, piece in zip(points, values, pieces[1:], strict=True):
+        y = torch.where(x > point, horner(piece), torch.where(x == point, value, y))
+    return y
 
 
 _SMOOTH: dict[str, Callable[..., torch.nn.Module]] = {
     "tanh": torch.nn.Tanh,
     "sigmoid": torch.nn.Sigmoid,
-    "erf": _Erf,
+    "erf": partial(_Operation, torch.erf),
     "softsign": torch.nn.Softsign,
     "gelu": torch.nn.GELU,
     "gelu_tanh": partial(torch.nn.GELU, "tanh"),
@@ -227,7 +209,3 @@ _SMOOTH: dict[str, Callable[..., torch.nn.Module]] = {
     "softplus": torch.nn.Softplus,
     "elu": torch.nn.ELU,
 }
-
-
-def _smooth_module(activation: Smooth) -> torch.nn.Module:
-    return _SMOOTH[activation.name](*map(to_float, activation.arguments))

@@ -120,13 +120,14 @@ def replay(
     inputs: Sequence[str] | None = None,
     output: Part | None = None,
     threshold: Threshold | None = None,
+    adjacency: str | None = None,
 ) -> list[Replay]:
     """Verify a refutation of a module or a `.pt2` file, and run the model on its graphs.
 
     The options are those of `from_torch`. A run that contradicts the exact values, by more than
     rounding explains, raises an InputError.
     """
-    read = read_model(model, Usage(inputs, output, threshold))
+    read = read_model(model, Usage(inputs, output, threshold, adjacency))
     findings = verified_findings(certificate, fuse(read.circuit).expression)
     return [replay_one(read, name, finding) for name, finding in findings.items()]
 

@@ -11,11 +11,12 @@ from msgspec import Struct
 
 from certify.checking.lemma_cases import Atom, Lemma
 from certify.families.family import Family, Theta
-from certify.kernel import indistinguishable
+from certify.kernel import architecture, indistinguishable
 from certify.kernel.core import graphs
 from certify.kernel.refutation import verify as refutation
 from certify.language.expression import Expression
 
+TensorStep = architecture.StepRecord
 ListedGraph = graphs.GraphRecord
 AtNode = refutation.AtNode
 Enclosure = refutation.Enclosure
@@ -123,6 +124,21 @@ class EquivalenceClaim(Struct, frozen=True):
     lemmas: Sequence[Lemma]
 
 
+class ArchitectureClaim(Struct, frozen=True):
+    """No weights make the steps compute the separation's expression. The words are the kernel's."""
+
+    margin: bool
+    steps: Sequence[TensorStep]
+    operations: Sequence[str]
+    sentence: str
+    separation: SeparationClaim
+
+
 Claim = (
-    LocalityClaim | RefutationClaim | SeparationClaim | EquivalenceClaim | IndistinguishableClaim
+    LocalityClaim
+    | RefutationClaim
+    | SeparationClaim
+    | EquivalenceClaim
+    | IndistinguishableClaim
+    | ArchitectureClaim
 )

@@ -14,6 +14,7 @@ from certify.checking.lemma_cases import decode_atom, decode_lemma
 from certify.families.family import Branch, Family, Theta
 from certify.families.hub import hub_family
 from certify.families.paper import PAPER
+from certify.kernel.architecture import Architecture
 from certify.kernel.core import steps
 from certify.kernel.core.budget import allowance, budget
 from certify.kernel.core.errors import KernelError, Undecided
@@ -54,6 +55,10 @@ def decoded(result: Verified) -> claims.Claim:
             return _equivalence(proof, _named(result))
         case Indistinguishable():
             return proof.body
+        case Architecture(body=body):
+            target = _separation(proof.separation, recover(proof.subjects["target"]))
+            words = proof.operations, proof.sentence
+            return claims.ArchitectureClaim(body.margin, body.steps, *words, target)
         case _:
             assert_never(proof)
 

@@ -47,6 +47,8 @@ def lemma_claims(proof: "AnyProof") -> Iterator[SignClaim]:
         yield from _of_lemmas(proof)
     elif proof.kind == "separation":
         yield from (_positive_in_box(p, proof.signs) for p in proof.signs.positive_in_box.values())
+    elif proof.kind == "architecture":
+        yield from lemma_claims(proof.separation)
 
 
 def plain_signs(proof: "AnyProof") -> Iterator[Poly]:
@@ -56,6 +58,8 @@ def plain_signs(proof: "AnyProof") -> Iterator[Poly]:
         recorded = proof.plain
     elif proof.kind == "separation":
         recorded = proof.signs.plain
+    elif proof.kind == "architecture":
+        recorded = proof.separation.signs.plain
     seen = set()
     for p in chain.from_iterable(recorded):
         if not p.is_constant() and (text := str(p / abs(p.leading_coefficient()))) not in seen:

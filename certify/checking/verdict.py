@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Mode = Literal["auto", "z3", "exact"]
 """Which sign claims z3 is asked: all up to a limit, all without one, or none."""
 
-KINDS_WITH_SIGNS = ("locality", "separation")
+KINDS_WITH_SIGNS = ("locality", "separation", "architecture")
 
 _LINES = 80
 _NOTES, _NOTE_LENGTH = 10, 400

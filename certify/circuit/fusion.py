@@ -23,8 +23,8 @@ Block = fmpq_mat | fmpq
 Form = dict[tuple[int, str], Block]
 """A gate's units as a sum of blocks, each times a step (`own`), its `agg` or its `total`."""
 
-WEIGHTS = 2**24
-"""The most matrix entries in all layers together."""
+UNITS, WEIGHTS = 2**12, 2**24
+"""The most units in a layer, and the most matrix entries in all layers together."""
 
 _SHORT_STREAM = 4
 """A sum of so many layers is still folded into each layer that reads it."""
@@ -48,6 +48,7 @@ def fuse(circuit: Circuit) -> Fused:
     forms: dict[int, Form] = {}
     for number in order:
         gate = gates[number]
+        limits.within(gate.units, UNITS, "units in a layer")
         forms[number] = layers.form_of(number, gate, _argument(gate, gates, forms))
         if uses[number] > 1:
             forms[number] = layers.shared(gate, forms[number])

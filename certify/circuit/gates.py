@@ -21,7 +21,7 @@ Array = NDArray[Any]
 UNIT_BITS = 32
 """A wire is one unit of a gate, numbered gate · 2**UNIT_BITS + unit."""
 
-UNITS = 2**12
+UNITS = 2**20
 """The most units in a gate."""
 
 Term = tuple[Array, Array]
@@ -51,7 +51,17 @@ class Gate(NamedTuple):
     exact_smooth: Smooth | None = None
     """That activation as the expression has it. Without one, the gate is opaque."""
     lipschitz: bool = False
-    """Whether an opaque gate is known to be so, uniformly in the graph."""
+    """Whether an opaque gate is known to be so."""
+    largest: float = np.inf
+    """A bound on the values of an opaque gate."""
+    per_node: bool = False
+    """Whether an opaque gate only divides its first term by the number of nodes."""
+
+    @property
+    def is_threshold(self) -> bool:
+        """Whether it only asks on which side of a number its argument lies."""
+        curve = self.activation
+        return curve is not None and len(curve.breakpoints) == 1 and curve.eventually_constant
 
     @property
     def slope(self) -> fmpq | None:

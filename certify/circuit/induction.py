@@ -1,57 +1,30 @@
-"""The induction of Lemma 8.1 on an architecture: what each gate's values are, for any weights.
+"""The kind of each gate's values, for any weights: the steps of a certificate for an architecture.
 
-docs/screening.md gives the argument. No weight is looked at, and no cell is computed.
+docs/screening.md gives the argument. Nothing here is trusted, since the kernel checks each kind.
 """
 
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import pairwise
-from typing import Literal, NamedTuple, assert_never
+from typing import Any, NamedTuple
 
-from certify.circuit.gates import Gate, needed
+from certify.circuit.gates import UNIT_BITS, Gate, needed
 from certify.circuit.refusals import Outside
 from certify.language.activations import Piecewise
 from certify.language.smooth import GROWTH
+from certify.language.to_json import activation_to_json
 
-Tails = Literal["constant", "parallel", "unequal", "unknown"]
 
-_BY_GROWTH: dict[str, Tails] = {"rapidly saturating": "constant", "like ReLU": "unequal"}
-_SMOOTH: dict[str, Tails] = {
-    **{name: _BY_GROWTH[growth] for name, growth in GROWTH.items() if growth in _BY_GROWTH},
-    **dict.fromkeys(("selu", "celu", "log_sigmoid"), "unequal"),
+class Rank(IntEnum):
+    BOUNDED, LINEAR, PIECEWISE, FINAL, UNKNOWN = range(5)
+
+
+_SMOOTH = {
+    **{name: Rank.BOUNDED for name in GROWTH if GROWTH[name] == "rapidly saturating"},
+    **{name: Rank.PIECEWISE for name in GROWTH if GROWTH[name] == "like ReLU"},
+    **dict.fromkeys(("selu", "celu", "log_sigmoid"), Rank.PIECEWISE),
 }
-"""Each is Lipschitz, and nears such tails faster than any power."""
-
-
-class Function(NamedTuple):
-    tails: Tails
-    exact: bool = True
-    """Whether it equals its tails far out, as opposed to nearing them."""
-    lipschitz: bool = True
-
-
-def function_of(gate: Gate) -> Function:
-    """For a gate of the kind `act` or `opaque`."""
-    if gate.smooth in _SMOOTH:
-        return Function(_SMOOTH[gate.smooth], exact=False)
-    curve = gate.activation
-    if not isinstance(curve, Piecewise):
-        return Function("unknown", lipschitz=gate.lipschitz)
-    tails: Tails = "unequal" if gate.slope is None else "parallel" if gate.slope else "constant"
-    return Function(tails, lipschitz=curve.tail_degree <= 1 and _is_continuous(curve))
-
-
-def is_threshold(gate: Gate) -> bool:
-    """Whether it only asks on which side of a number its argument lies."""
-    curve = gate.activation
-    return (
-        isinstance(curve, Piecewise) and len(curve.breakpoints) == 1 and curve.eventually_constant
-    )
-
-
-def _is_continuous(curve: Piecewise) -> bool:
-    places = zip(curve.breakpoints, curve.values, pairwise(curve.pieces), strict=True)
-    return all(left(x) == value == right(x) for x, value, (left, right) in places)
-
+"""What each makes of a linear value, up to errors that vanish faster than any power."""
 
 _MAGNIFIES = (
     "it follows a smooth activation, and is not known to be Lipschitz, so it may magnify the "
@@ -66,52 +39,65 @@ class Growth(NamedTuple):
     """The first activation that a sum takes only up to an exponentially small error."""
     thresholded: bool
     """Whether all this is about what a final threshold reads, and not about the output."""
+    steps: tuple[dict[str, Any], ...]
+    """As in a certificate. They prove nothing if there are suspects."""
 
 
 class _Values(NamedTuple):
-    """What is known of a gate's values. They are local if `bent` and `opaque` are empty."""
-
-    bounded: bool = True
-    """On each cell, and for large N, they are constants."""
-    bent: frozenset[int] = frozenset()
-    """The activations with unequal tails on which their growth depends."""
-    opaque: frozenset[int] = frozenset()
-    """The functions without known tails that they depend on."""
+    kind: Rank = Rank.BOUNDED
+    near: Rank = Rank.BOUNDED
+    """The kind up to exponentially small errors."""
+    blamed: frozenset[int] = frozenset()
+    """The gates that have made `near` greater than linear."""
     smooth: frozenset[int] = frozenset()
-    """The activations through which all this holds only up to exponentially small errors."""
-    summed_errors: frozenset[int] = frozenset()
-    """Those among them whose errors went through a sum, and so differ on the pair of Section 7."""
+    """The gates that the errors come from."""
     last_sum: int = 0
 
 
 def growth_of(gates: Sequence[Gate]) -> Growth:
     """It raises `Outside` at a gate that the argument does not cover."""
     known: dict[int, _Values] = {}
+    steps: dict[int, dict[str, Any]] = {}
     matter: set[int] = set()
     score = _score(gates)
-    for number in needed(gates[: score + 1]):
-        gate = gates[number]
-        argument = _combined([known[source] for source in gate.inputs])
-        match gate.kind:
-            case "P" | "mix":
-                known[number] = argument
-            case "agg" | "total":
-                if argument.opaque:
-                    culprit = gates[min(argument.opaque)]
-                    raise Outside(culprit.place, culprit.reason or _MAGNIFIES)
-                matter |= argument.bent
-                smooth = argument.smooth
-                known[number] = _Values(False, smooth=smooth, summed_errors=smooth, last_sum=number)
-            case "act" | "opaque":
-                function = function_of(gate)
-                if argument.summed_errors and not matter and not function.lipschitz:
-                    raise Outside(gate.place, _MAGNIFIES)
-                known[number] = _applied(number, function, argument)
-            case _:
-                assert_never(gate.kind)
-    errors = known[score].summed_errors
+    for number in needed(gates):
+        gate, averaged = gates[number], _averaged(gates, gates[number])
+        inputs = averaged or gate.inputs
+        values = _combined([known[source] for source in inputs])
+        if averaged or gate.kind in ("agg", "total"):
+            if values.near >= Rank.FINAL:
+                culprit = gates[min(n for n in values.blamed if known[n].near >= Rank.FINAL)]
+                raise Outside(culprit.place, culprit.reason or _MAGNIFIES)
+            matter |= values.blamed
+            near, blamed = (Rank.FINAL, {number}) if averaged else (Rank.LINEAR, set())
+            kind = Rank.UNKNOWN if values.smooth else near
+            values = _Values(kind, near, frozenset(blamed), values.smooth, number)
+            step = {"op": "mean" if averaged else "sum"}
+        elif gate.kind in ("P", "mix"):
+            step = {"op": "input" if gate.kind == "P" else "affine"}
+        else:
+            step, values = _applied(number, gate, values)
+            if values.near is Rank.UNKNOWN and number <= score and not matter:
+                raise Outside(gate.place, _MAGNIFIES)
+        known[number], steps[number] = values, step | {"args": inputs}
     suspects = {n: _label(gates[n], gates[known[n].last_sum]) for n in sorted(matter)}
-    return Growth(suspects, gates[min(errors)].place if errors else None, score < len(gates) - 1)
+    if known[score].kind is not Rank.UNKNOWN:
+        return Growth(suspects, None, False, _numbered(steps, known, margin=False))
+    up_to_score = {number: step for number, step in steps.items() if number <= score}
+    smooth, thresholded = gates[min(known[score].smooth)].place, score < len(gates) - 1
+    return Growth(suspects, smooth, thresholded, _numbered(up_to_score, known, margin=True))
+
+
+def _numbered(
+    steps: dict[int, dict[str, Any]], known: dict[int, _Values], margin: bool
+) -> tuple[dict[str, Any], ...]:
+    places = {number: place for place, number in enumerate(steps)}
+    return tuple(
+        step
+        | {"args": [places[arg] for arg in step["args"]], "kind": known[number].kind.name.lower()}
+        | ({"near": known[number].near.name.lower()} if margin else {})
+        for number, step in steps.items()
+    )
 
 
 def _score(gates: Sequence[Gate]) -> int:
@@ -119,40 +105,65 @@ def _score(gates: Sequence[Gate]) -> int:
     last = len(gates) - 1
     while gates[last].kind == "mix" and len(gates[last].inputs) == 1:
         (last,) = gates[last].inputs
-    if not is_threshold(gates[last]) or (gates[last].units, len(gates[last].inputs)) != (1, 1):
+    if not gates[last].is_threshold or (gates[last].units, len(gates[last].inputs)) != (1, 1):
         return len(gates) - 1
     return gates[last].inputs[0]
 
 
+def _averaged(gates: Sequence[Gate], gate: Gate) -> tuple[int, ...]:
+    """The gates of which it takes means over all nodes, if it does no more than that."""
+    waiting = set((gate.terms[0][1] >> UNIT_BITS).tolist()) if gate.per_node else set()
+    averaged: set[int] = set()
+    while waiting:
+        waiting.remove(number := max(waiting))
+        part = gates[number]
+        if part.kind not in ("total", "mix") or part.bias is not None:
+            return ()
+        (averaged if part.kind == "total" else waiting).update(part.inputs)
+    return tuple(sorted(averaged))
+
+
 def _combined(terms: list[_Values]) -> _Values:
-    return _Values(
-        all(term.bounded for term in terms),
-        frozenset().union(*(term.bent for term in terms)),
-        frozenset().union(*(term.opaque for term in terms)),
-        frozenset().union(*(term.smooth for term in terms)),
-        frozenset().union(*(term.summed_errors for term in terms)),
-        max((term.last_sum for term in terms), default=0),
-    )
+    kinds, near, blamed, smooth, sums = zip(_Values(), *terms, strict=True)
+    empty: frozenset[int] = frozenset()
+    return _Values(max(kinds), max(near), empty.union(*blamed), empty.union(*smooth), max(sums))
 
 
-def _applied(number: int, function: Function, argument: _Values) -> _Values:
-    obscured = argument._replace(bounded=False, opaque=argument.opaque | {number})
-    if argument.smooth and not function.lipschitz:
-        return obscured
-    if argument.bounded:
-        return argument
-    values = argument if function.exact else argument._replace(smooth=argument.smooth | {number})
-    match function.tails:
-        case "constant":
-            return values._replace(bounded=not values.opaque, bent=frozenset())
-        case "parallel":  # A line plus an eventually constant function.
-            return values
-        case "unequal":
-            return values._replace(bent=values.bent | {number})
-        case "unknown":
-            return obscured
-        case _:
-            assert_never(function.tails)
+def _applied(number: int, gate: Gate, argument: _Values) -> tuple[dict[str, Any], _Values]:
+    """A function of one node's values: its step, and what is known of its result."""
+    step, tails, lipschitz = _function(gate, inexact=bool(argument.smooth))
+    if argument.near is Rank.BOUNDED and (lipschitz or not argument.smooth):
+        return step, argument
+    is_smooth = step["op"] in _SMOOTH
+    kind = _after(Rank.FINAL if is_smooth else tails, argument.kind)
+    near = min(kind, _after(tails, argument.near) if lipschitz else Rank.UNKNOWN)
+    blamed = argument.blamed if near is not Rank.BOUNDED else frozenset()
+    if tails > Rank.LINEAR or near > argument.near:
+        blamed |= {number}
+    smooth = argument.smooth | ({number} if is_smooth else set())
+    return step, _Values(kind, near, blamed, smooth, argument.last_sum)
+
+
+def _after(tails: Rank, kind: Rank) -> Rank:
+    return tails if tails is Rank.BOUNDED and kind < Rank.FINAL else max(kind, tails)
+
+
+def _function(gate: Gate, inexact: bool) -> tuple[dict[str, Any], Rank, bool]:
+    """Its step, what it makes of a linear value, and whether the kernel knows it as Lipschitz."""
+    curve = gate.activation
+    if gate.smooth in _SMOOTH:
+        name = gate.exact_smooth.name if gate.exact_smooth else gate.smooth
+        return {"op": name}, _SMOOTH[name], True
+    if not isinstance(curve, Piecewise):
+        return {"op": "lipschitz" if gate.lipschitz else "any"}, Rank.FINAL, gate.lipschitz
+    joints = zip(curve.breakpoints, curve.values, pairwise(curve.pieces), strict=True)
+    continuous = all(left(x) == value == right(x) for x, value, (left, right) in joints)
+    lipschitz = continuous and curve.tail_degree <= 1
+    curved = any(piece.degree() > 1 for piece in curve.pieces)
+    if gate.kinked or (inexact and lipschitz and curved):
+        return {"op": "rectifier" if lipschitz else "tails"}, Rank.PIECEWISE, lipschitz
+    tails = Rank.PIECEWISE if gate.slope is None else Rank.LINEAR if gate.slope else Rank.BOUNDED
+    return {"op": "act", "activation": activation_to_json(curve)}, tails, lipschitz and not curved
 
 
 def _label(gate: Gate, after: Gate) -> str:

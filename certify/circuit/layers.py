@@ -20,17 +20,11 @@ from certify.language.activations import (
     piecewise,
 )
 from certify.language.expression import (
-    Activate,
-    Aggregate,
     Expression,
     Feature,
-    Layer,
-    Linear,
-    One,
-    Step,
-    Total,
     activation_of,
     cited,
+    sums,
     width,
 )
 from certify.language.smooth import RealFactor, Smooth
@@ -81,12 +75,14 @@ def never_counts(layers: Sequence[str]) -> bool:
 def gates_of_layers(layers: Sequence[str]) -> list[Gate]:
     """Each layer sums, and then applies its activations, which `+` separates, in turn.
 
-    Once every word is known to be spelt right, another aggregation raises `Outside`.
+    Its result is joined with the one before, which covers residual connections. Once every word
+    is known to be spelt right, another aggregation raises `Outside`.
     """
     gates = [Gate("P", "")]
     others = []
     for number, layer in enumerate(layers, 1):
-        gates.append(Gate("agg", "", (len(gates) - 1,)))
+        before = len(gates) - 1
+        gates.append(Gate("agg", "", (before,)))
         for word in map(str.strip, layer.split("+")):
             if word.lower() in _NOT_SUMS:
                 others.append(Outside(f"layer {number}", _NOT_SUMS[word.lower()]))
@@ -96,6 +92,8 @@ def gates_of_layers(layers: Sequence[str]) -> list[Gate]:
             except InputError as error:
                 raise InputError(f"layer {number}: {error}") from None
             gates.append(gate._replace(place=f"{word} in layer {number}", inputs=(len(gates) - 1,)))
+        if number < len(layers) or not gates[-1].is_threshold:
+            gates.append(Gate("mix", "", (before, len(gates) - 1)))
     if others:
         raise others[0]
     return gates
@@ -146,29 +144,15 @@ def gates_of_expression(expression: Expression) -> tuple[list[Gate], dict[int, i
     steps = {}
     for number, step in enumerate(expression.steps):
         inputs = tuple(last[source] for source in cited(step))
-        if _sums(step):
+        if sums(step):
             gates.append(Gate("agg", "", inputs))
             inputs = (len(gates) - 1,)
         activation, place = activation_of(step), ""
         if activation:
             where = expression.names.get(number, f"step {number}")
             steps[len(gates)], place = number, f"{activation.name} in {where}"
-        gate = (
-            _activation_gate(activation, place, inputs) if activation else Gate("mix", "", inputs)
-        )
+        plain = Gate("P" if isinstance(step, Feature) else "mix", "", inputs)
+        gate = _activation_gate(activation, place, inputs) if activation else plain
         gates.append(gate._replace(units=width(step)))
         last.append(len(gates) - 1)
     return gates, steps
-
-
-def _sums(step: Step) -> bool:
-    """Whether it sums over nodes. Apart from that and its activation, each step is affine."""
-    match step:
-        case Aggregate() | Total():
-            return True
-        case Layer():
-            return bool(step.neigh or step.total)
-        case One() | Feature() | Linear() | Activate():
-            return False
-        case _:
-            assert_never(step)

@@ -34,6 +34,15 @@ def unnamed_columns(count: int) -> NotRun:
     return NotRun("the input", reason)
 
 
+ADJACENCIES = {
+    "plain": "the adjacency matrix A",
+    "loops": "A + I",
+    "gcn": "A + I normalised as in GCN",
+    "mean": "A + I with rows that sum to 1",
+}
+NAME_THE_MATRIX = "adj may be normalised outside the model; say which it is: " + ", ".join(
+    f'adjacency="{name}" for {matrix}' for name, matrix in ADJACENCIES.items()
+)
 NAME_THE_INPUTS = (
     "say what each column of x is, as in --inputs P or --inputs '1 - P, P' "
     '(inputs=["1 - P", "P"] to from_torch, screen, replay or dataset)'

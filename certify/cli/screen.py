@@ -1,5 +1,6 @@
 """`certify screen`."""
 
+import json
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -9,12 +10,13 @@ from certify.bridge.interface import Usage
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, report
 from certify.cli.usage import add_usage
-from certify.screening.architecture import architecture
 from certify.screening.goals import goal_of, names_a_pattern
-from certify.screening.screen import Options, screenings
+from certify.screening.screen import Options, architecture, screenings
 from certify.support.errors import InputError, Status, worst
 from certify.support.outputs import atomic, empty_folder
 from certify.support.workers import Workers
+
+_CERTIFICATES = ("architecture_certificate", "certificate")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -68,14 +70,16 @@ def run(args: Namespace) -> Status:
         empty_folder(args.output)
     statuses = []
     for number, result in enumerate(results, 1):
-        text, written = str(result), None
-        if args.output and result.certificate:
-            stem = Path(result.name).stem[:100]
-            kind = "indistinguishable" if result.pair else "refutation"
-            written = os.path.join(args.output, f"{number}-{stem}.{kind}.json")
-            with atomic(written) as file:
-                file.write(result.certificate)
-            text += f"\n  wrote {one_line(written)}"
-        report(args, result.record() | {"certificate": written}, text)
+        text, stem = str(result), f"{number}-{Path(result.name).stem[:100]}"
+        certificates = {key: getattr(result, key) for key in _CERTIFICATES}
+        paths: dict[bytes, str] = {}
+        for data in dict.fromkeys(filter(None, certificates.values())) if args.output else ():
+            kind = json.loads(data)["kind"].removeprefix("ball-")
+            paths[data] = os.path.join(args.output, f"{stem}.{kind}.json")
+            with atomic(paths[data]) as file:
+                file.write(data)
+            text += f"\n  wrote {one_line(paths[data])}"
+        written = {key: paths.get(data) for key, data in certificates.items()}
+        report(args, result.record() | written, text)
         statuses.append(result.status)
     return worst(statuses)

@@ -80,7 +80,7 @@ def dataset(
             raise
         return _finish(os.fspath(folder), _head(query, seed, 3) | {"splits": {}}, drawn)
     drawn = small_splits(labelling.query, seed, small)
-    usage = Usage(inputs, output, threshold, len(labelling.family.features))
+    usage = Usage(inputs, output, threshold, features=len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)
     # A target may accept few of the small graphs, and the default range is cut to fit E⋆.
     widens = target is not None and train_n == _TRAIN_N

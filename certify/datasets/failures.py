@@ -99,7 +99,7 @@ class Observed:
     """A graph is misclassified if any node of the judged class is."""
 
     def __init__(self, model: TorchModel, target: Target, progress: Progress = silent) -> None:
-        from certify.bridge.observe import threshold_of
+        from certify.bridge.comparison import threshold_of
 
         self.model, self.target, self.progress = model, target, progress
         self.threshold = threshold_of(model)

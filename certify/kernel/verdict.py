@@ -11,13 +11,14 @@ from .core.records import json_digest
 from .core.steps import Feature
 
 if TYPE_CHECKING:
+    from .architecture import Architecture
     from .equivalence.verify import Equivalence
     from .indistinguishable import Indistinguishable
     from .locality.verify import Locality
     from .refutation.verify import Refutation
     from .separation import Separation
 
-    AnyProof = Locality | Refutation | Separation | Equivalence | Indistinguishable
+    AnyProof = Locality | Refutation | Separation | Equivalence | Indistinguishable | Architecture
 
 KINDS = (
     "locality",
@@ -27,6 +28,7 @@ KINDS = (
     "equivalence",
     "agreement",
     "indistinguishable",
+    "architecture",
 )
 VERSIONS = (1, 2, 3)
 """Each allows all that the one before does."""
@@ -63,6 +65,10 @@ def _verify_kind(kind: str, fields: dict[str, Any], way: Way, tick: Tick) -> "An
             from .indistinguishable import verify_pair
 
             return verify_pair(fields, tick)
+        case "architecture":
+            from .architecture import verify_architecture
+
+            return verify_architecture(fields, way, tick)
         case _:
             raise Malformed("schema", "unknown kind", expected=", ".join(KINDS), found=ascii(kind))
 

@@ -5,16 +5,18 @@ node's own. So every tensor is tracked, and checked against the shape that torch
 """
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import pairwise
+from math import inf, isnan
+from typing import Any, assert_never
 
 import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.circuit.gates import UNIT_BITS, Array, Circuit, Decision, scaled
-from certify.circuit.refusals import Unsupported, unnamed_columns
+from certify.circuit.gates import UNIT_BITS, Array, Circuit, Decision, Gate, scaled
+from certify.circuit.refusals import WRAPS, Unsupported, unnamed_columns
+from certify.language.activations import Piecewise
 from certify.pt2.call import Call
-from certify.pt2.integers import Magnitudes
 from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
 from certify.pt2.operators.arithmetic import is_on_weights, on_weights
@@ -163,7 +165,8 @@ def _decide(call: Call, result: Operand, threshold: fmpq | None) -> Decision:
         call.circuit.notes.append("it gives one result for the graph, which each node takes")
     if len(wires) > 2:
         reason = f"it gives {len(wires)} numbers a node, while a query needs one logit or two"
-        call.circuit.add("opaque", "the output", 1, [scaled(1, np.array(wires))], reason=reason)
+        terms = [scaled(1, np.array(wires))]
+        call.circuit.add("opaque", "the output", 1, terms, reason=reason, lipschitz=True)
         return Decision("shift", "any rule on its outputs says so")
     logits, decision = _by_the_code(call, wires)
     if threshold is not None and (decision.is_open or threshold != decision.threshold):
@@ -199,3 +202,70 @@ def _by_the_code(call: Call, wires: list[int]) -> tuple[list[int], Decision]:
 
 def _probability(operator: str) -> Decision:
     return Decision("shift", f"its {operator} output is above 1/2", _HALF, reads="probability")
+
+
+TERMS = 2.0**48
+"""No sum has more terms: the edge list of such a graph would take petabytes."""
+
+_NOTE = "its integer sums cannot wrap around on a graph with fewer than 2^48 nodes and edges"
+
+
+class Magnitudes:
+    """Integers wrap around, so a tensor of them is translated only if a bound shows that it fits.
+
+    The bounds on the gates' absolute values are worked out when they are needed.
+    """
+
+    def __init__(self, call: Call) -> None:
+        self.call, self.bounds = call, [1.0]
+
+    def require_fit(self, tensor: Tensor) -> None:
+        dtype, circuit = tensor.meta.dtype, self.call.circuit
+        if dtype.kind != "i":
+            return
+        bound = 0.0
+        if isinstance(tensor, Adjacency):
+            bound = float(max(abs(tensor.edges), abs(tensor.loops)))
+        elif isinstance(tensor, Features):
+            for gate in circuit.gates[len(self.bounds) :]:
+                self.bounds.append(self._of_gate(gate))
+            bound = _under(tensor.curve, self._of_wires(tensor.data))
+        # One bit is spare, for the rounding of the bounds themselves.
+        if bound > np.iinfo(dtype).max / 2:
+            self.call.refuse(WRAPS)
+        if bound >= TERMS and _NOTE not in circuit.notes:
+            circuit.notes.append(_NOTE)
+
+    def _of_wires(self, wires: Array) -> float:
+        if self.call.binary.issuperset(wires.ravel().tolist()):
+            return 1.0
+        return max(self.bounds[int(gate)] for gate in np.unique(wires >> UNIT_BITS))
+
+    def _of_gate(self, gate: Gate) -> float:
+        bound = 0.0 if gate.bias is None else float(np.abs(gate.bias).max())
+        for weights, wires in gate.terms:
+            rows = np.abs(weights).reshape(len(weights), -1).sum(1)
+            bound += float(rows.max()) * self._of_wires(wires)
+        bound = inf if isnan(bound) else bound
+        match gate.kind:
+            case "P" | "mix":
+                return bound
+            case "agg" | "total":
+                return bound * TERMS
+            case "act":
+                return _under(gate.activation, bound) if gate.activation else inf
+            case "opaque":
+                return gate.largest
+            case _:
+                assert_never(gate.kind)
+
+
+def _under(curve: Piecewise, bound: float) -> float:
+    """A bound on the curve where its argument is within this one."""
+    ends = pairwise([-inf, *map(float, curve.breakpoints), inf])
+    heights = [abs(float(value)) for value in curve.values]
+    for piece, (low, high) in zip(curve.pieces, ends, strict=True):
+        reach = np.float64(min(bound, max(-low, high)))
+        terms = [abs(float(c)) * float(reach**k) for k, c in enumerate(piece.coeffs()) if c]
+        heights.append(sum(terms))
+    return max(heights)

@@ -1,4 +1,4 @@
-"""`certify.screen`: for each of many models, what it provably cannot do."""
+"""`certify.screen` and `certify.architecture`: what a model provably cannot do."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,35 +10,23 @@ from msgspec.structs import replace
 
 from certify.bridge.interface import Part, Threshold, Usage
 from certify.bridge.model import TorchModel
-from certify.bridge.read import the_one_meant
-from certify.circuit.refusals import NotRun, Unsupported
-from certify.inputs import SUFFIXES, Source
+from certify.bridge.read import is_export, read_models, the_one_meant
+from certify.circuit.layers import split_at_commas
+from certify.circuit.refusals import ADJACENCIES, NotRun, Outside, Unsupported
+from certify.inputs import SUFFIXES, Source, parse
+from certify.language.activations import Refused
 from certify.language.expression import Expression
 from certify.language.printing import as_read
-from certify.screening.architecture import (
-    Analysis,
-    Architecture,
-    Candidate,
-    against_pattern,
-    analyse,
-    candidates,
-    name_of,
-    passing_messages,
-    stopped,
-)
-from certify.screening.goals import Goal, PatternGoal, QueryGoal, goal_of
-from certify.screening.pairs import Pair, estar_pair, replay_pair
-from certify.screening.result import Screening
-from certify.screening.verdicts import Kind, Verdict
+from certify.screening.architecture import judged, of_expression, of_layers, of_module, stopped
+from certify.screening.goals import Goal, QueryGoal, estar_goal, goal_of, replay_pair
+from certify.screening.verdicts import OWN_FEATURES, Screening, Shape, Verdict
 from certify.screening.weights import observe, with_weights
-from certify.support.errors import InputError, Status
-from certify.support.files import files_in
+from certify.support.errors import InputError
+from certify.support.files import decode, files_in
 from certify.support.workers import Failure, File, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-_NO_REGULAR_PAIR = "no two regular graphs are known that it confuses and this target tells apart"
 
 
 class Options(NamedTuple):
@@ -56,6 +44,7 @@ def screen(
     inputs: Sequence[str] | None = None,
     output: Part | None = None,
     threshold: Threshold | None = None,
+    adjacency: str | None = None,
     weights: bool = True,
     replay: bool = True,
     observe: bool = False,
@@ -64,14 +53,42 @@ def screen(
 ) -> list[Screening]:
     """Screen modules, architectures, expressions, and files or folders given as `Path`s.
 
-    The target is E⋆, a query that `separate` certifies, or a `pattern` as for `decide`. Without
+    The target is E⋆, another query, or a `pattern` as for `decide`. Without
     `weights` only the architecture is tested. With `observe`, torch models are run on the hard
-    pairs too. `inputs`, `output` and `threshold` are as for `from_torch`.
+    pairs too. `inputs`, `output`, `threshold` and `adjacency` are as for `from_torch`.
     """
     flat = [m for item in models for m in (item if type(item) in (list, tuple) else [item])]
-    usage = Usage(inputs, output, threshold)
+    usage = Usage(inputs, output, threshold, adjacency)
     options = Options(goal_of(target, pattern), usage, weights, replay, observe)
     return list(screenings(flat, options, Workers(jobs, executor)))
+
+
+def architecture(
+    model: Any,
+    inputs: Sequence[str] | None = None,
+    output: Part | None = None,
+    adjacency: str | None = None,
+) -> Screening:
+    """Test a list of activations, one for each layer, or a module, an expression or a `Path`.
+
+    The list may be text, as in `"hardtanh, relu, id"`; `"relu+hardtanh"` is an MLP in one layer,
+    and `"mean+relu"` a layer that does not sum. The options are as for `from_torch`.
+    """
+    name, goal = _name_of(model), estar_goal()
+    if isinstance(model, str | list | tuple):
+        layers = split_at_commas(model) if isinstance(model, str) else model
+        if not layers or not all(isinstance(layer, str) for layer in layers):
+            raise InputError("an architecture lists an activation's name for each layer")
+        name, shape = ", ".join(layer.strip() for layer in layers), of_layers(layers)
+    else:
+        try:
+            read = _read(model, Usage(inputs, output, adjacency=adjacency))
+            shape = of_expression(read) if isinstance(read, Expression) else _weakest(read, goal)
+        except NotRun:
+            raise
+        except Unsupported as error:
+            shape = stopped(error)
+    return replace(judged(name, shape, goal), shape=shape)
 
 
 def screenings(models: Iterable[Any], options: Options, workers: Workers) -> Iterator[Screening]:
@@ -85,82 +102,84 @@ def screenings(models: Iterable[Any], options: Options, workers: Workers) -> Ite
 
 def _screen_one(options: Options, model: Any) -> Screening:
     """A model that cannot be read must not hide the verdicts on the others."""
-    name, goal = name_of(model), options.goal
+    name, goal = _name_of(model), options.goal
     try:
-        is_tested = isinstance(model, Architecture)
-        result = _of_architecture(goal, model) if is_tested else _of_model(options, name, model)
+        if isinstance(model, Screening) and model.shape:
+            return judged(name, model.shape, goal)
+        return _of_model(options, name, model)
     except Unsupported as error:
-        result = _result(goal, stopped(name, error))
+        return replace(judged(name, stopped(error), estar_goal()), target=goal.name)
     except InputError as error:
-        result = Screening(name, Verdict.UNREADABLE, str(error), error.status.value)
-    return replace(result, target=goal.name)
+        return Screening(name, Verdict.UNREADABLE, str(error), error.status.value, target=goal.name)
 
 
 def _failed(model: Any, failure: Failure) -> Screening:
-    return Screening(name_of(model), Verdict.UNDECIDED, failure.reason, failure.status.value)
+    return Screening(_name_of(model), Verdict.UNDECIDED, failure.reason, failure.status.value)
+
+
+def _name_of(model: Any) -> str:
+    if isinstance(model, Screening):
+        return model.name
+    if isinstance(model, File | os.PathLike):
+        return model.path if isinstance(model, File) else str(os.fspath(model))
+    if isinstance(model, str | Expression):
+        return "expression"
+    inner = getattr(model, "_orig_mod", None)  # That of torch.compile.
+    if type(model).__name__.endswith("DataParallel"):
+        inner = getattr(model, "module", None)
+    return type(model).__name__ if inner is None else _name_of(inner)
+
+
+def _read(model: Any, usage: Usage) -> Expression | list[TorchModel]:
+    """A module is taken as after eval(), in each way that it runs."""
+    origin = _name_of(model)
+    if isinstance(model, os.PathLike):
+        model = File(origin)
+    if isinstance(model, File) and not is_export(origin):
+        origin = "standard input" if origin == "-" else origin
+        model = decode(model.read(), origin)
+    if not isinstance(model, str):
+        return model if isinstance(model, Expression) else read_models(model, usage, evaluate=True)
+    try:
+        return parse(model, origin)
+    except Refused as error:  # A file that names a mean is not malformed: it is outside the theory.
+        raise Outside(f"{error.word} in {error.place or origin}", error.reason) from None
+
+
+def _weakest(readings: list[TorchModel], goal: Goal) -> Shape:
+    """A model that runs in several ways gets the weakest of their verdicts, or else a question."""
+    shapes = [of_module(each, goal) for each in readings]
+    strengths = [judged("", shape, goal).verdict.strength for shape in shapes]
+    matrices = dict.fromkeys(filter(None, (each.interface.adjacency for each in readings)))
+    stops = min(strengths) < Verdict.NOT_RULED_OUT.strength
+    if (stops or len(matrices) > 1) and len(set(strengths)) > 1:
+        the_one_meant(readings)
+    adj = f", and adj is {' or '.join(ADJACENCIES[each] for each in matrices)}" if matrices else ""
+    return shapes[strengths.index(min(strengths))]._replace(assumes=OWN_FEATURES + adj)
 
 
 def _of_model(options: Options, name: str, model: Any) -> Screening:
-    """A model that runs in several ways gets the weakest of their verdicts."""
     goal = options.goal
-    features = len(goal.target.family.features) if isinstance(goal, QueryGoal) else 1
-    readings = candidates(model, options.usage._replace(features=features))
-    analyses = [_analysis(goal, name, reading) for reading in readings]
-    found, suspects = min(analyses, key=lambda each: each.architecture.verdict.strength)
-    result, first = _result(goal, found), readings[0]
-    if isinstance(first, Expression):
-        result = replace(result, query=as_read(first))
-    elif result.pair and goal.pair and options.replay and find_spec("torch"):
-        result = replace(result, replays=replay_pair(first, goal.pair))
-    try:
-        if not isinstance(first, Expression):
-            the_one_meant([each for each in readings if isinstance(each, TorchModel)])
-    except NotRun as question:
-        stops = found.verdict.strength < Verdict.NOT_RULED_OUT.strength
-        if stops and any(each.architecture.verdict is not found.verdict for each in analyses):
-            raise
-        note = f"its weights were not tested: {question.reason}"
-        return result if result.pair else replace(result, notes=(note,))
-    if isinstance(goal, QueryGoal) and options.weights and result.pair is None:
-        result = with_weights(result, first, suspects, goal.target, options.replay)
-    if isinstance(goal, QueryGoal) and options.observe and not isinstance(first, Expression):
+    features = max(goal.query.features, default=1) if isinstance(goal, QueryGoal) else 1
+    read = _read(model, options.usage._replace(features=features))
+    shape = of_expression(read) if isinstance(read, Expression) else _weakest(read, goal)
+    result = judged(name, shape, goal)
+    meant: Expression | TorchModel
+    if isinstance(read, Expression):
+        meant, result = read, replace(result, query=as_read(read))
+    else:
+        if result.pair and goal.pair and options.replay and find_spec("torch"):
+            result = replace(result, replays=replay_pair(read[0], goal.pair))
         try:
-            result = replace(result, observation=observe(first, goal.target))
+            meant = the_one_meant(read)
+        except NotRun as question:
+            note = f"its weights were not tested: {question.reason}"
+            return result if result.pair else replace(result, notes=(note,))
+    if isinstance(goal, QueryGoal) and options.weights and result.pair is None:
+        result = with_weights(result, meant, dict(shape.suspects), goal, options.replay)
+    if isinstance(goal, QueryGoal) and options.observe and isinstance(meant, TorchModel):
+        try:
+            result = replace(result, observation=observe(meant, goal.target))
         except InputError as error:
             result = replace(result, notes=(*result.notes, f"nothing was observed: {error}"))
     return result
-
-
-def _analysis(goal: Goal, name: str, candidate: Candidate) -> Analysis:
-    if isinstance(goal, PatternGoal):
-        return Analysis(against_pattern(name, candidate, goal.pair), {})
-    return analyse(name, candidate, goal.pair)
-
-
-def _of_architecture(goal: Goal, found: Architecture) -> Screening:
-    if isinstance(goal, PatternGoal):
-        return _result(goal, passing_messages(found))
-    # That of a module is known to be blind only on the pair for E⋆, whatever the features are.
-    covered = goal.pair and (found.listed or _graphs(goal.pair) == _graphs(estar_pair()))
-    if found.kind is Kind.NEVER_COUNTS and not covered:
-        return Screening(found.name, Verdict.NOT_RULED_OUT, _NO_REGULAR_PAIR, kind=found.kind)
-    return _result(goal, found)
-
-
-def _graphs(pair: Pair | None) -> set[str]:
-    return {side.name for side in pair or ()}
-
-
-def _result(goal: Goal, found: Architecture) -> Screening:
-    """The verdict on an architecture, with the two small graphs if it rests on them."""
-    status = Status.BAD_INPUT if found.verdict is Verdict.UNREADABLE else Status.OK
-    result = Screening(found.name, found.verdict, found.reason, status.value, found.layer)
-    result = replace(result, activations=found.activations, notes=found.notes, kind=found.kind)
-    if goal.pair is None or found.kind not in (Kind.NEVER_COUNTS, Kind.MESSAGE_PASSING):
-        return result
-    return replace(
-        result,
-        pair=[side.record() for side in goal.pair],
-        evidence=tuple(map(str, goal.pair)),
-        certificate=goal.certificate if isinstance(goal, PatternGoal) else None,
-    )

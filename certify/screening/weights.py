@@ -19,10 +19,10 @@ from certify.families.family import Instance
 from certify.families.hub import family_to_json
 from certify.families.paper import PAPER
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
+from certify.generate.refutation.refute import refute
 from certify.language.expression import Expression
-from certify.screening.architecture import Candidate
-from certify.screening.result import Observation, Screening
-from certify.screening.verdicts import Verdict
+from certify.screening.goals import QueryGoal
+from certify.screening.verdicts import Observation, Screening, Verdict
 from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
 from certify.target import Target
 
@@ -34,9 +34,9 @@ _EDGES = 200_000
 
 def with_weights(
     result: Screening,
-    candidate: Candidate,
+    candidate: Expression | TorchModel,
     suspects: dict[int, str],
-    target: Target,
+    goal: QueryGoal,
     replay: bool,
 ) -> Screening:
     """The result with a counterexample that the kernel has verified, if the search finds one."""
@@ -51,20 +51,22 @@ def with_weights(
         expression, steps = fused(candidate)
     named = {steps[gate]: name for gate, name in suspects.items()}
     breaks = None
-    if named and target.family == PAPER and expression.exact:
+    if named and goal.target and goal.target.family == PAPER and expression.exact:
         from certify.generate.locality.prove import first_break
 
         breaks = first_break(expression, named)
     result = replace(result, breaks=breaks, notes=expression.notes)
     try:
-        certificate = target.refute(expression)
+        certificate = (
+            goal.target.refute(expression) if goal.target else refute(expression, target=goal.query)
+        )
     except NotFound as error:
         note = f"these weights: no counterexample found, which proves nothing; {error.searched}"
         return replace(result, notes=(note, *result.notes))
     except (NoClaim, InputError) as error:
         return replace(result, notes=(f"these weights: {error}", *result.notes))
     try:
-        findings = verified_findings(certificate, expression, target.query)
+        findings = verified_findings(certificate, expression, goal.query)
     except Rejected as error:
         raise CertifyError(f"the kernel does not accept our refutation: {error}") from None
     if replay and not isinstance(candidate, Expression) and find_spec("torch"):
@@ -86,7 +88,7 @@ def _refuted(result: Screening, findings: list[Finding], open_threshold: bool) -
     graph, place = findings[0].stated(), findings[0].place
     if isinstance(place, OnClass) and (hub := family_to_json(place.family)):
         graph |= {"family": hub, "class": place.family.classes[place.family.judged]}
-    return replace(result, graph=graph, evidence=tuple(evidence))
+    return replace(result, graph=graph, evidence=(*result.evidence, *evidence))
 
 
 def _told(finding: Finding) -> str:
@@ -102,11 +104,13 @@ def _told(finding: Finding) -> str:
     return f"{where} has the value {text}, and the target {abridged(target)}"
 
 
-def observe(model: TorchModel, target: Target) -> Observation:
+def observe(model: TorchModel, target: Target | None) -> Observation:
     """Its errors on hard pairs, in floating point. They prove nothing.
 
     For E⋆, the N and the number of graphs are those of `dataset`'s split `hard`.
     """
+    if target is None:
+        raise InputError("the target has no known wall, and so no hard pairs")
     sizes = next((s for s in _RANGES if _edges(target, s[1]) <= _EDGES), _RANGES[-1])
     graphs = Sampler(target).at_most(_PAIRS, Random("0 hard"), sizes, hard=True)
     judge = Observed(model, target)

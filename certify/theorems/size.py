@@ -61,6 +61,8 @@ def size_of(claim: claims.Claim, document: dict[str, Any], file_bytes: int) -> i
             return file_bytes + fixed + each * _operations(claim.expression, claim.target)
         case claims.SeparationClaim():
             return file_bytes + _separation(claim)
+        case claims.ArchitectureClaim():
+            return file_bytes + _separation(claim.separation) + len(claim.steps) ** 2 // 8
         case claims.EquivalenceClaim():
             operations = _operations(claim.expression, claim.equivalent)
             return 2 * file_bytes + len(claim.atoms) * operations

@@ -123,6 +123,8 @@ def statement_of(claim: claims.Claim) -> Statement:
             return _equivalence(claim)
         case claims.IndistinguishableClaim():
             return _pair(claim)
+        case claims.ArchitectureClaim():
+            return _architecture(claim)
         case _:
             assert_never(claim)
 
@@ -224,6 +226,16 @@ def _separation(claim: claims.SeparationClaim) -> Statement:
     )
     says = "No expression with eventually constant activations is Boolean equivalent to this one."
     return Statement(says, top.blocks, lines)
+
+
+def _architecture(claim: claims.ArchitectureClaim) -> Statement:
+    top = Definitions(_features(claim.separation.expression))
+    top.expression("target", claim.separation.expression)
+    steps = ",\n".join(f"⟨{terms.operation(step)}, {step.args}⟩" for step in claim.steps)
+    top.define("steps", "List Checker.Tensor", f"[{steps}]")
+    margin, words = ("WithMargin", " with a margin") if claim.margin else ("", "")
+    says = f"No weights compute the target{words}: see `Checker/Kinds/Architecture/Claim.lean`."
+    return Statement(says, top.blocks, [f"Checker.NoWeightsCompute{margin} (K := K) steps target"])
 
 
 def _equivalence(claim: claims.EquivalenceClaim) -> Statement:

@@ -11,7 +11,7 @@ from typing import assert_never
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from certify.algebra.polynomials import Term, polynomial_terms
-from certify.checking.claims import ListedGraph
+from certify.checking.claims import ListedGraph, TensorStep
 from certify.families.family import Theta
 from certify.language.activations import Activation, Piecewise
 from certify.language.expression import (
@@ -86,6 +86,19 @@ def clauses(sigma: Piecewise) -> Iterator[str]:
             yield f"if x < {numeral(breakpoint)} then {_piece(piece)} else"
             yield f"if x = {numeral(breakpoint)} then {numeral(value)} else"
     yield _piece(sigma.pieces[-1])
+
+
+def operation(step: TensorStep) -> str:
+    """A `Checker.Operation`. A smooth function stands for its class."""
+    if not (sigma := step.activation):
+        return f'.named "{step.op}"'
+    pieces = [f"[{', '.join(piece)}]" for piece in sigma.pieces]
+    cuts = zip(pieces, sigma.breakpoints, sigma.values, strict=False)
+    return (
+        ".act <| "
+        + "".join(f".cut {p} ({x}) ({y}) <| " for p, x, y in cuts)
+        + f".tail {pieces[-1]}"
+    )
 
 
 def listed_graph(graph: ListedGraph) -> list[str]:

@@ -1,4 +1,5 @@
 import Beyond.Reals.Functions
+import Checker.Written.Architecture
 import Checker.Written.Equivalence
 import Checker.Written.Locality
 import Checker.Written.Pair
@@ -18,6 +19,7 @@ open Paper
 /-- `vectors` says whether a locality certificate's claim spells out its local vectors. -/
 def claim (vectors : Bool) : Certificate → (K : Type) → [ArchimedeanField K] → Prop
   | locality c => c.completed.claim vectors
+  | architecture c => c.claim
   | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
     c.claim
   | agreement c => c.agreementClaim
@@ -30,6 +32,7 @@ def accepted : Certificate → Bool
   | separation c => (checkSeparation c).isOk
   | equivalence c => c.accepted
   | agreement c => (checkAgreement c).isOk
+  | architecture c => (checkArchitecture c).isOk
   | pair c => (checkIndistinguishable c).isOk
 
 theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanField K] → Prop}
@@ -39,6 +42,7 @@ theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanF
   cases c with
   | locality c => exact Locality.claim_holds ok vectors
   | agreement c => exact c.agreementClaim_holds ok
+  | architecture c => exact c.claim_holds ok
   | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
     exact c.claim_holds ok
 

@@ -58,7 +58,8 @@ def test_two_readings_get_only_the_verdict_that_holds_of_both(code):
     with pytest.raises(certify.InputError, match="inputs="):
         certify.from_torch(model)
     (result,) = certify.screen(model, replay=False)
-    assert (result.verdict, result.graph, result.certificate) == (Verdict.NO_WEIGHTS, None, None)
+    assert (result.verdict, result.graph) == (Verdict.NO_WEIGHTS, None)
+    assert certify.check(result.certificate, kind="architecture")
 
 
 def test_a_width_that_gives_no_row_for_each_node_needs_no_question():
@@ -72,15 +73,14 @@ def test_a_width_that_gives_no_row_for_each_node_needs_no_question():
 @pytest.mark.parametrize(
     "make", [lambda: scaled_estar(3), lambda: zoo.stack(gnn.GraphConv(3, 4), nn.ReLU()).eval()]
 )
-def test_features_that_nobody_named_get_no_verdict(make, tmp_path):
+def test_features_that_nobody_named_get_no_verdict_on_the_weights(make, tmp_path):
     for model in (make(), save(make(), 3, tmp_path / "m.pt2")):
         for weights in (True, False):
             (result,) = certify.screen(model, weights=weights)
-            assert (result.verdict, result.status) == ("unreadable", 2)
-            assert "x has 3 features" in result.reason
-        for call in (certify.architecture, certify.from_torch):
-            with pytest.raises(certify.InputError, match="inputs="):
-                call(model)
+            assert (result.verdict, result.graph) == (Verdict.NOT_RULED_OUT, None)
+            assert "x has 3 features" in result.notes[0]
+        with pytest.raises(certify.InputError, match="inputs="):
+            certify.from_torch(model)
 
 
 def test_inputs_reach_a_file(cli, tmp_path):
@@ -185,7 +185,6 @@ def test_a_last_column_is_not_taken_for_p():
 
 def test_a_verdict_on_unnamed_columns_states_its_condition():
     model = gnn.GCN(2, 4, 2, 1)
-    assert "a degree" in certify.architecture(model).reason
-    assert "a degree" not in certify.architecture(model, ONE_HOT).reason
+    assert "own features" in certify.architecture(model).assumes
     summing = certify.architecture(gnn.GIN(2, 4, 2, 1))
-    assert "a degree" in certify.screen(summing, pattern="triangle")[0].reason
+    assert "own features" in certify.screen(summing, pattern="triangle")[0].assumes

@@ -103,7 +103,9 @@ def test_no_run_fills_a_cache(make):
 def test_a_cache_that_is_full_gets_no_verdict(make, tmp_path):
     model = make().eval()
     model(torch.ones(7, 1), torch.randint(7, (2, 12)))
-    for given in (model, zoo.save(model, tmp_path / "m.pt2")):
+    file = zoo.save(model, tmp_path / "m.pt2")
+    # The cache of a live layer of PyG is emptied in its copies.
+    for given in (file,) if isinstance(model, gnn.SGConv) else (model, file):
         (result,) = certify.screen(given, inputs=["P"])
         assert (result.verdict, "cache" in result.reason) == (Verdict.UNREADABLE, True)
 

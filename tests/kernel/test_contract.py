@@ -36,6 +36,7 @@ LOADS = {
     "locality, with the shortcuts": (LOCALITY | FAST, 3200),
     "separation": (SEPARATION, 1850),
     "separation, with the shortcuts": (SEPARATION | FAST, 2750),
+    "architecture": (SEPARATION | {"architecture.py"}, 2050),
     "refutation": (REFUTATION, 1500),
     "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1800),
     "equivalence, agreement": (
@@ -97,6 +98,7 @@ def named(paths, folder):
         ("separation", "small-cell.separation.json", []),
         ("separation", long_separation, ["--plain"]),
         ("separation, with the shortcuts", long_separation, []),
+        ("architecture", "smooth-layers.architecture.json", []),
         ("refutation", "late.refutation.json", []),
         ("refutation by balls", "estar-tanh.ball-refutation.json", []),
         ("equivalence, agreement", "excess-degree.equivalence.json", []),
@@ -115,7 +117,9 @@ def test_a_verdict_loads_what_it_needs_and_says_its_way(tmp_path, verdict, certi
     lines = sum(len(path.read_bytes().splitlines()) for path in loaded if KERNEL in path.parents)
     assert lines <= most_lines
     around = {name for name in named(loaded, PACKAGE) if name.startswith("checking/")}
-    assert around == AROUND | (FOR_Z3 if verdict.startswith(("locality", "separation")) else set())
+    assert around == AROUND | (
+        FOR_Z3 if verdict.startswith(("locality", "separation", "arch")) else set()
+    )
     assert {name.split("/")[0] for name in named(loaded, PACKAGE)} - {"__main__.py"} == {
         "kernel",
         "checking",

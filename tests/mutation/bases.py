@@ -68,6 +68,9 @@ def bases():
         "windows-agreement": certify.compare(
             "agg(relu(agg(P) - 1))", "agg(agg(P) > 1)"
         ).certificate,
+        "hub-architecture": certify.screen(
+            "agg(leaky_relu(P, 1/2) + sgn(agg(1)))", target=GALLERY / "imbalance.mpl", weights=False
+        )[0].certificate,
         "layers-separation": certify.separate(_estar_network()),
     }
     found = {path.stem: json.loads(path.read_bytes()) for path in sorted(GALLERY.glob("*.json"))}

@@ -210,6 +210,46 @@ def _indistinguishable(c, rng):
         yield "the second node is in a copy"
 
 
+def _stand_in(step):
+    """One function of the step's class. Far out, a smooth one is nearly this one."""
+    if step["op"] == "act":
+        return step["activation"]
+    if step["op"] in ("tanh", "sigmoid", "erf"):
+        return {"breakpoints": ["0"], "values": ["0"], "pieces": [["-1"], ["1"]]}
+    return {"breakpoints": ["0"], "values": ["0"], "pieces": [[], ["0", "1"]]}
+
+
+def _instance(steps, rng):
+    """The architecture with one unit a step, and random weights."""
+    made, last, activations = [{"op": "one"}, {"op": "P"}], [], []
+
+    def add(**step):
+        made.append(step)
+        return len(made) - 1
+
+    def mixed(args):
+        return add(op="linear", terms=[[f"{rng.randint(-99, 99) * 2 + 1}/64", a] for a in args])
+
+    for step in steps:
+        argument = mixed([0, 1] if step["op"] == "input" else [0, *(last[a] for a in step["args"])])
+        if step["op"] in ("sum", "mean"):
+            sums = [add(op=op, arg=argument) for op in ("agg", "total")]
+            argument = mixed([argument, *sums])
+        elif step["op"] not in ("input", "affine"):
+            activations.append(_stand_in(step))
+            argument = add(op="act", activation=len(activations) - 1, arg=argument)
+        last.append(argument)
+    return {"activations": activations, "steps": made}
+
+
+def _architecture(c, rng):
+    yield from _separation(c["separation"], rng)
+    for _ in range(3):
+        instance = {"expression": _instance(c["steps"], rng)}
+        if not _o_ignores_u(instance, random_theta(rng)):
+            yield "with some weights, the value on O depends on u"
+
+
 def falsehoods(certificate, rng):
     rules = {
         "locality": _locality,
@@ -219,5 +259,6 @@ def falsehoods(certificate, rng):
         "indistinguishable": _indistinguishable,
         "equivalence": _equivalence,
         "agreement": _agreement,
+        "architecture": _architecture,
     }
     return list(rules[certificate["kind"]](certificate, rng))

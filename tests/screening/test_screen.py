@@ -75,7 +75,7 @@ def test_the_first_break_skips_activations_that_stay_local():
 
 
 @pytest.mark.slow
-def test_another_target_must_be_certified(cli):
+def test_lemma_8_1_rules_out_only_a_target_that_is_certified(cli):
     weighted, estar = GALLERY / "weighted.mpl", GALLERY / "estar.mpl"
     results = certify.screen([estar, weighted, "agg(P)"], target=weighted)
     assert [result.verdict for result in results] == [
@@ -84,8 +84,8 @@ def test_another_target_must_be_certified(cli):
         Verdict.NO_WEIGHTS,
     ]
     outcome = cli("screen", "-e", "agg(P)", "--target", GALLERY / "estar-truncated.mpl")
-    assert (outcome.status, outcome.out) == (3, "")
-    assert "`separate` certifies" in outcome.err
+    assert outcome.status == 0
+    assert Verdict.NOT_THESE in outcome.out and Verdict.NO_WEIGHTS not in outcome.out
 
 
 def test_without_weights_nothing_is_searched(cli):

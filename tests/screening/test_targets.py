@@ -115,7 +115,7 @@ def test_a_module_of_two_features_is_screened_once_they_are_named():
 
     target, inputs = GALLERY / "two-features.mpl", ["P1", "P2"]
     model = zoo.build(zoo.SUPPORTED["one-hot"])
-    assert certify.screen(model, target=target)[0].verdict == Verdict.UNREADABLE
+    assert certify.screen(model, target=target)[0].verdict == Verdict.NOT_RULED_OUT
     wrong, right = certify.screen(model, certify.to_torch(target), target=target, inputs=inputs)
     assert (wrong.verdict, right.verdict) == (Verdict.NOT_THESE, Verdict.NOT_RULED_OUT)
     assert wrong.replays[0].reproduced

@@ -83,7 +83,7 @@ def _step(step: Step, names: dict[Activation, str]) -> str:
 def _activation(sigma: Activation) -> str:
     match sigma:
         case PiecewisePolynomial():
-            return _clauses(sigma)
+            return clauses(sigma)
         case Smooth():
             return f"{sigma.name}({', '.join(['x', *map(str, sigma.arguments)])})"
         case RealFactor():
@@ -92,12 +92,12 @@ def _activation(sigma: Activation) -> str:
             assert_never(sigma)
 
 
-def _clauses(sigma: PiecewisePolynomial) -> str:
-    clauses = []
+def clauses(sigma: PiecewisePolynomial) -> str:
+    cases = []
     for piece, end, value in zip(sigma.pieces, sigma.breakpoints, sigma.values, strict=False):
         # A higher piece is not evaluated here, where no budget counts the work.
         if piece.degree() < 2 and piece(end) == value:
-            clauses.append(f"{piece} if x <= {end}")
+            cases.append(f"{piece} if x <= {end}")
         else:
-            clauses += [f"{piece} if x < {end}", f"{value} if x = {end}"]
-    return ", ".join([*clauses, f"{sigma.pieces[-1]} otherwise"])
+            cases += [f"{piece} if x < {end}", f"{value} if x = {end}"]
+    return ", ".join([*cases, f"{sigma.pieces[-1]} otherwise"])

@@ -136,9 +136,13 @@ def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None
         if call.is_fixed(divisor):
             call.beyond(reason, divisor)
         counts = call.node_count.issuperset(divisor.data.ravel().tolist())
-        # PyG clamps the count at 1, which changes nothing on a large graph.
-        by_the_count = counts and divisor.curve.tail(1) == X and not divisor.kinked
-        return call.opaque([input, divisor], reason, lipschitz=by_the_count)
+        # PyG clamps the count at 1, which changes nothing.
+        curve = divisor.curve
+        keeps = (
+            curve.tail(1) == X and curve(fmpq(1)) == 1 and all(x <= 1 for x in curve.breakpoints)
+        )
+        per_node = counts and keeps and varies(input) and not divisor.kinked
+        return call.opaque([input, divisor], reason, per_node=per_node)
     if varies(input):
         return _scale(call, input, other, invert=True)
     if not call.floats(other).all():
@@ -150,7 +154,7 @@ def over_node_count(call: Call, input: Operand, reason: str) -> Features:
     """A quotient by the number of nodes, which is the sum of 1 over them."""
     one = call.gate("mix", (1,), [], np.array(fmpq(1)))
     count = Features(data=call.gate("total", (1,), [scaled(1, one)]), at="")
-    return call.opaque([input, count], reason, lipschitz=True)
+    return call.opaque([input, count], reason, per_node=varies(input))
 
 
 def root(call: Call, input: Operand) -> Tensor:

@@ -179,7 +179,7 @@ def scatter_reduce(
     call: Call, input: Tensor, reduce: str = "", include_self: bool = True, **rest: Any
 ) -> Tensor:
     if reduce == "mean" and "src" in rest:
-        return _scatter_mean(call, input, **rest)
+        return _scatter_mean(call, input, include_self, **rest)
     if reduce not in ("sum", "add"):
         if reduce in ("mean", "amax", "amin"):
             call.beyond(MEAN if reduce == "mean" else MAX)
@@ -189,12 +189,14 @@ def scatter_reduce(
     return scatter_add(call, input, **rest)
 
 
-def _scatter_mean(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+def _scatter_mean(
+    call: Call, input: Tensor, include_self: bool, dim: int, index: Tensor, src: Tensor
+) -> Tensor:
     """Some function of what is there, the sum of what arrives, and how much arrives."""
     nothing = Constant(data=np.zeros(input.data.shape), meta=input.meta)
     ones = Constant(data=np.ones(src.data.shape), meta=src.meta)
     sums = [scatter_add(call, nothing, dim, index, sent) for sent in (src, ones)]
-    return call.opaque([input, *sums], MEAN, lipschitz=is_zero(index))
+    return call.opaque([*sums, input], MEAN, per_node=is_zero(index) and not include_self)
 
 
 def index_put(
@@ -301,7 +303,8 @@ def _second_wins(call: Call, first: Tensor, second: Tensor, sign: int) -> Tensor
 def argmax(call: Call, input: Tensor, dim: int, keepdim: bool = False) -> Tensor:
     axis = call.fixed_axis(input, dim)
     if input.data.shape[axis] != 2:
-        call.refuse("it chooses among other than two classes, while a query is Boolean")
+        reason = "it chooses among other than two classes, while a query is Boolean"
+        return call.opaque([input], reason, largest=input.data.shape[axis])
     first, second = _slices(call, input, [axis])
     return _second_wins(call, first, second, 1 if call.name == "argmax" else -1)
 

@@ -19,8 +19,7 @@ from certify.pt2.program import EDGES, NODES, Name, Program
 from certify.pt2.site import by_name, casting
 from certify.pt2.sizes import Size
 from certify.pt2.symbolic import dense, indexing, pointwise
-from certify.pt2.symbolic.call import TermCall, entrywise
-from certify.pt2.symbolic.terms import Terms
+from certify.pt2.symbolic.terms import TermCall, Terms, entrywise
 from certify.pt2.tensors import Tensor
 from certify.support import limits
 

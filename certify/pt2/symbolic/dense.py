@@ -10,9 +10,17 @@ from certify.circuit.gates import Array
 from certify.pt2.operators.linear import as_matrix_product
 from certify.pt2.operators.views import axes_of
 from certify.pt2.site import Table
-from certify.pt2.symbolic.call import TermCall, entrywise, fibrewise, key_of
 from certify.pt2.symbolic.pointwise import added, extreme, scaled
-from certify.pt2.symbolic.terms import INFINITY, MINUS_INFINITY, ONE, ZERO
+from certify.pt2.symbolic.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    TermCall,
+    entrywise,
+    fibrewise,
+    key_of,
+)
 from certify.pt2.tensors import Tensor
 
 Fibre = tuple[int, ...]

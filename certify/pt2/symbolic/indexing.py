@@ -10,10 +10,9 @@ from certify.circuit.gates import Array
 from certify.pt2.operators.building import padded
 from certify.pt2.operators.views import part_of
 from certify.pt2.site import Table
-from certify.pt2.symbolic.call import TermCall
 from certify.pt2.symbolic.dense import reducer
 from certify.pt2.symbolic.pointwise import scaled, where
-from certify.pt2.symbolic.terms import ONE, ZERO
+from certify.pt2.symbolic.terms import ONE, ZERO, TermCall
 from certify.pt2.tensors import Tensor
 
 

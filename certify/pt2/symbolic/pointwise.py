@@ -11,8 +11,15 @@ from certify.circuit.layers import SMOOTH_OPERATORS
 from certify.circuit.piecewise import COMPARISONS, FIXED
 from certify.circuit.refusals import TRAINING
 from certify.pt2.site import Table, require_one_reading
-from certify.pt2.symbolic.call import TermCall, entrywise, key_of
-from certify.pt2.symbolic.terms import INFINITY, MINUS_INFINITY, ONE, ZERO
+from certify.pt2.symbolic.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    TermCall,
+    entrywise,
+    key_of,
+)
 from certify.pt2.tensors import Tensor
 
 _EXPONENTS = {"sqrt": 0.5, "rsqrt": -0.5, "reciprocal": -1, "square": 2}

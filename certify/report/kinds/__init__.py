@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from certify.checking.claims import (
+    ArchitectureClaim,
     Claim,
     EquivalenceClaim,
     IndistinguishableClaim,
@@ -10,6 +11,7 @@ from certify.checking.claims import (
     RefutationClaim,
     SeparationClaim,
 )
+from certify.report.kinds.architecture import ArchitectureReport
 from certify.report.kinds.equivalence import EquivalenceReport
 from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
@@ -30,5 +32,7 @@ def report_on(claim: Claim) -> Report:
             return IndistinguishableReport(claim)
         case EquivalenceClaim():
             return EquivalenceReport(claim)
+        case ArchitectureClaim():
+            return ArchitectureReport(claim)
         case _:
             assert_never(claim)

@@ -1,3 +1,4 @@
+import Checker.Kinds.Architecture.Read
 import Checker.Kinds.Equivalence.Read
 import Checker.Kinds.Pair.Read
 import Checker.Kinds.Separation.Read
@@ -17,6 +18,7 @@ inductive Certificate where
   | equivalence (c : Equivalence)
   | agreement (c : Equivalence)
   | pair (c : Pair)
+  | architecture (c : Architecture)
 
 namespace Read
 
@@ -41,6 +43,7 @@ def certificate (bytes : ByteArray) : Check Certificate := do
   | "equivalence" => .equivalence <$> equivalence "equivalent" 2 version json
   | "agreement" => .agreement <$> equivalence "target" 3 version json
   | "indistinguishable" => .pair <$> indistinguishable version json
+  | "architecture" => .architecture <$> architecture version json
   | "ball-refutation" =>
     throw ⟨.undecided, "a refutation by balls needs real numbers, which this checker lacks"⟩
   | _ => refuse "unknown kind"

@@ -57,6 +57,10 @@ deriving instance ToExpr for ListedGraph
 deriving instance ToExpr for HubRefutation
 deriving instance ToExpr for SmallRefutation
 deriving instance ToExpr for Separation
+deriving instance ToExpr for Operation
+deriving instance ToExpr for Tensor
+deriving instance ToExpr for KindedTensor
+deriving instance ToExpr for Architecture
 deriving instance ToExpr for Atom
 deriving instance ToExpr for Inequality
 deriving instance ToExpr for Argument
