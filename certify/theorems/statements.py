@@ -79,9 +79,8 @@ class Statement(NamedTuple):
 
 def lean_file(result: Verdict, data: bytes) -> str:
     """The text of a file that proves what the certificate claims."""
-    document = _needed(json.loads(data))
-    certificate = bytes(Certificate(document))
-    size = size_of(result.claim, document, len(certificate))
+    certificate = bytes(Certificate(_needed(json.loads(data))))
+    size = size_of(result.claim, len(certificate))
     if size > LIMIT:
         raise InputError(
             f"this certificate is too large for Lean's kernel: it has {len(data):,} bytes "

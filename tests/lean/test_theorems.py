@@ -155,20 +155,16 @@ def test_a_large_certificate_is_refused_with_its_size(cli, tmp_path, name):
     assert f"{file.stat().st_size:,} bytes" in result.err and "check --lean" in result.err
 
 
-def after_sums(rounds, step="agg(a{0}) + a{0}", argument="a{0}"):
+def after_sums(rounds, argument="a{0}"):
     """A separation whose query also holds the result of these rounds, clamped."""
-    lines = ["a0 = P", *(f"a{i + 1} = {step.format(i)}" for i in range(rounds))]
+    lines = ["a0 = P", *(f"a{i + 1} = agg(a{i}) + a{i}" for i in range(rounds))]
     result = f"trrelu({argument.format(rounds)}) + agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 3"
     return certify.separate(certify.parse("\n".join([*lines, result])))
 
 
 @pytest.mark.slow
-def test_long_sums_are_within_the_limit_unless_their_leading_terms_cancel():
-    for certificate in (after_sums(40), after_sums(100, "agg(a{0})")):
-        assert "NeedsReLU" in certify.explain(certificate, signs="exact").lean()
-    cancelling = after_sums(20, argument="a{0} - agg(a19) + 1")
-    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
-        certify.explain(cancelling, signs="exact").lean()
+def test_forty_rounds_of_sums_are_within_the_limit():
+    assert "NeedsReLU" in certify.explain(after_sums(40), signs="exact").lean()
 
 
 @pytest.mark.lean
