@@ -10,9 +10,8 @@ from flint import fmpq
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import precision
 from certify.bridge.run import to_float, torch
-from certify.language.activations import Piecewise, built_in, clamp
+from certify.language.activations import Piecewise, RealFactor, Smooth, built_in, clamp
 from certify.language.expression import Expression
-from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 from certify.support.errors import InputError
 

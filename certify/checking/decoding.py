@@ -31,9 +31,8 @@ from certify.kernel.refutation.verify import AnyWitness, OnClass, Refutation
 from certify.kernel.separation import Separation
 from certify.kernel.verdict import Verified
 from certify.language import expression as language
-from certify.language.activations import Activation, Piecewise, named
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, named
 from certify.language.expression import Expression
-from certify.language.smooth import RealFactor, Smooth
 from certify.support.errors import CertifyError, NoClaim
 
 if TYPE_CHECKING:

@@ -11,9 +11,8 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from certify.circuit.refusals import Unsupported
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, Smooth
 from certify.language.expression import common_slope
-from certify.language.smooth import Smooth
 from certify.support import limits
 
 Array = NDArray[Any]

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from certify.circuit.gates import UNIT_BITS, Gate, needed
 from certify.circuit.refusals import Outside
-from certify.language.activations import Piecewise
-from certify.language.smooth import GROWTH
+from certify.language.activations import GROWTH, Piecewise
 from certify.language.to_json import activation_to_json
 
 

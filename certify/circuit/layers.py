@@ -14,6 +14,8 @@ from certify.circuit.refusals import ATTENTION, GCN, MAX, MEAN, Outside
 from certify.language.activations import (
     Activation,
     Piecewise,
+    RealFactor,
+    Smooth,
     X,
     activation_named,
     leaky_relu,
@@ -27,7 +29,6 @@ from certify.language.expression import (
     sums,
     width,
 )
-from certify.language.smooth import RealFactor, Smooth
 from certify.support.errors import InputError
 
 _WORD = re.compile(r"(\w+)\s*(?:\(([^()]*)\))?")

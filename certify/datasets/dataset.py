@@ -13,8 +13,7 @@ from flint import fmpz
 from certify.bridge.interface import Part, Threshold, Usage
 from certify.datasets.failures import Exact, Failures, Observed, judge_of
 from certify.datasets.read import MANIFEST
-from certify.datasets.sample import Sampler, Sizes
-from certify.datasets.small import Judged, arrays_of, small_splits
+from certify.datasets.sample import Judged, Sampler, Sizes, arrays_of, small_splits
 from certify.evaluate.quotient import class_values
 from certify.families.family import Family, Instance
 from certify.families.hub import family_to_json

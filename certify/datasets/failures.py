@@ -14,8 +14,7 @@ from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
 from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
-from certify.datasets.sample import values_on, values_or_enclosures
-from certify.datasets.small import Judged, arrays_of, joined
+from certify.datasets.sample import Judged, arrays_of, joined, values_on, values_or_enclosures
 from certify.evaluate.values import eval as evaluate
 from certify.families.family import Instance
 from certify.generate.refutation.findings import OnClass

@@ -11,9 +11,8 @@ from certify.algebra.numbers import check_size
 from certify.algebra.reals import SMOOTH_FUNCTIONS, precision
 from certify.algebra.results import Enclosure, enclosure
 from certify.evaluate.quotient import Classes, OnClasses, Units, single_nodes
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, RealFactor, Smooth
 from certify.language.expression import Expression, Layer
-from certify.language.smooth import RealFactor, Smooth
 from certify.support import limits
 from certify.support.errors import NoClaim
 

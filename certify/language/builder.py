@@ -8,7 +8,7 @@ from typing import assert_never
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Activation, Piecewise
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -23,7 +23,6 @@ from certify.language.expression import (
     cited,
     common_slope,
 )
-from certify.language.smooth import RealFactor, Smooth
 from certify.support import limits
 
 ONE, P = 0, 1

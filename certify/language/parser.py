@@ -7,13 +7,18 @@ from unicodedata import digit
 from flint import fmpq
 
 from certify.algebra.reals import CONSTANT_FUNCTIONS, PI, Constant, Real, operate
-from certify.language.activations import BUILT_IN_NAMES, REFUSED, Piecewise, activation_named
+from certify.language.activations import (
+    BUILT_IN_NAMES,
+    REFUSED,
+    SMOOTH_NAMES,
+    Piecewise,
+    activation_named,
+)
 from certify.language.builder import Builder, P
 from certify.language.definitions import define
 from certify.language.expression import Expression, Feature
 from certify.language.formula import COMPARISONS, Meaning
 from certify.language.long_sums import terms_of
-from certify.language.smooth import SMOOTH_NAMES
 from certify.language.statements import Statement, statements
 from certify.language.sums import Sum, Sums, Value, only
 from certify.language.tokens import FEATURE, HINTS, Misread, Token

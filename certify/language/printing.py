@@ -10,7 +10,14 @@ from flint import fmpq
 
 from certify.algebra.polynomials import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
-from certify.language.activations import Activation, Piecewise, built_in
+from certify.language.activations import (
+    SMOOTH_NAMES,
+    Activation,
+    Piecewise,
+    RealFactor,
+    Smooth,
+    built_in,
+)
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -25,7 +32,6 @@ from certify.language.expression import (
     width,
 )
 from certify.language.parser import RESERVED
-from certify.language.smooth import SMOOTH_NAMES, RealFactor, Smooth
 from certify.language.tokens import FEATURE, NAME
 from certify.language.unfolding import Unfolding
 from certify.support.errors import InputError

@@ -6,10 +6,9 @@ from flint import fmpq
 
 from certify.algebra.numbers import check_size
 from certify.algebra.reals import Constant, Real, operate
-from certify.language.activations import Piecewise, built_in
+from certify.language.activations import Piecewise, RealFactor, Smooth, built_in
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Feature, Total, activation_of
-from certify.language.smooth import RealFactor, Smooth
 
 Sum = dict[int, fmpq]
 """A linear combination that is not a step yet: nonzero coefficients by step."""

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 from flint import fmpz
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, Piecewise
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -18,7 +18,6 @@ from certify.language.expression import (
     Total,
     activation_of,
 )
-from certify.language.smooth import RealFactor, Smooth
 
 
 def statement(expression: Expression) -> dict[str, Any]:

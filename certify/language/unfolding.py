@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, RealFactor, Smooth
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Expression, Feature, Step, Total
-from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 
 Terms = list[tuple[fmpq, int]]

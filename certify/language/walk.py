@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, assert_never
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, Piecewise, as_piecewise
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, as_piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -20,7 +20,6 @@ from certify.language.expression import (
     Total,
     cited,
 )
-from certify.language.smooth import RealFactor, Smooth
 
 V = TypeVar("V")
 STRETCH = 32

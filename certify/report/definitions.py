@@ -12,7 +12,7 @@ from typing import NamedTuple, assert_never
 from flint import fmpq
 
 from certify.algebra.reals import Real
-from certify.language.activations import Activation, Piecewise
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -26,7 +26,6 @@ from certify.language.expression import (
     cited,
     width,
 )
-from certify.language.smooth import RealFactor, Smooth
 from certify.report.detail import FULL, Detail
 from certify.report.document import Listing, Row, left_out
 from certify.report.math import (

@@ -125,6 +125,6 @@ def _certificate(name: str, shape: Shape, goal: QueryGoal) -> bytes:
     origin = f"the steps are those of {name}" + (f", if {shape.assumes}" if shape.assumes else "")
     tail = {"separation": goal.separation, "remarks": {"notes": [origin, *shape.unchecked]}}
     data = bytes(Certificate(head | body | tail))
-    if not (verdict := check(data, target=goal.query, signs="exact")):
+    if not (verdict := check(data, target=goal.query)):
         raise CertifyError(f"the kernel does not accept our certificate: {verdict.report[0]}")
     return data

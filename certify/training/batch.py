@@ -1,6 +1,8 @@
-"""Labelled graphs in floating point, laid out so that each label has a gradient of its own."""
+"""Labelled graphs in floating point, with a gradient for each label, and the work of fitting."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +11,26 @@ from scipy import sparse
 
 from certify.graphs.simple import Integers
 from certify.support import limits
-from certify.training.work import Work
+from certify.support.progress import Progress, silent
+
+
+@dataclass
+class Work:
+    """In estimated microseconds. Once it is used up, every search ends with what it has."""
+
+    limit: float = inf
+    progress: Progress = silent
+    what: str = ""
+    spent: float = 0
+
+    @property
+    def is_used_up(self) -> bool:
+        return self.spent >= self.limit
+
+    def spend(self, amount: float) -> None:
+        self.spent += amount
+        self.progress(self.what, int(100 * min(self.spent / self.limit, 1)), 100)
+
 
 Floats = NDArray[np.floating[Any]]
 

@@ -12,11 +12,9 @@ from certify.inputs import Source
 from certify.language.expression import Expression, Feature, Layer, width
 from certify.support.errors import InputError
 from certify.support.progress import Progress, silent
-from certify.training.batch import Batch, Floats
-from certify.training.layers import Layers, layers_of
-from certify.training.network import Network
+from certify.training.batch import Batch, Floats, Work
+from certify.training.network import Layers, Network, layers_of
 from certify.training.train import WORK, Trained, compared, read_data, target_of, trained
-from certify.training.work import Work
 
 
 def polish(

@@ -12,12 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from certify.language.activations import Piecewise
-from certify.language.smooth import Smooth
+from certify.language.activations import Piecewise, Smooth
 from certify.training.batch import Batch, Floats
 from certify.training.fit import Stage, fit
-from certify.training.layers import Layers
-from certify.training.network import Network, neighbour_rows
+from certify.training.network import Layers, Network, neighbour_rows
 
 _DENOMINATOR = 24
 _TRIALS = 60

@@ -21,14 +21,11 @@ from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import atomic
 from certify.support.progress import Progress, silent
-from certify.training.batch import Batch, unfold
-from certify.training.data import Accuracy, Data, Items
-from certify.training.layers import Layers, layers_of
+from certify.training.batch import Batch, Work, unfold
+from certify.training.data import Accuracy, Data, Items, folder_data, own_data
 from certify.training.method import best_attempt, noise_of
-from certify.training.network import Network, start
-from certify.training.own_graphs import folder_data, own_data
+from certify.training.network import Layers, Network, layers_of, start
 from certify.training.snapping import network_text
-from certify.training.work import Work
 
 if TYPE_CHECKING:
     from torch.nn import Module

@@ -5,7 +5,7 @@ import pytest
 
 import certify
 from certify.graphs.build import family_graph
-from certify.language.smooth import SMOOTH_NAMES
+from certify.language.activations import SMOOTH_NAMES
 from certify.language.to_json import statement
 from tests import plain, samples, zoo
 from tests.zoo import assert_agrees, nn, torch

@@ -9,8 +9,8 @@ import networkx as nx
 import pytest
 
 import certify
+from certify.language.activations import SMOOTH_NAMES
 from certify.language.printing import as_text
-from certify.language.smooth import SMOOTH_NAMES
 from certify.language.to_json import statement
 from tests import plain, smooth_reference
 from tests.smooth_reference import (

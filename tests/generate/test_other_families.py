@@ -10,8 +10,8 @@ from certify.algebra.polynomials import value_at
 from certify.evaluate.instances import judged_values
 from certify.families.family import Branch, Theta, admissible
 from certify.families.hub import hub_family
-from certify.generate.refutation.candidates import all_graphs
 from certify.generate.refutation.refute import refute_near
+from certify.generate.refutation.search import all_graphs
 from certify.generate.separation.sweep import find_flip
 from certify.support.progress import silent
 

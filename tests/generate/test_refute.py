@@ -11,7 +11,7 @@ import certify
 from certify.evaluate.instances import OnInstances
 from certify.families.family import Instance
 from certify.families.paper import PAPER
-from certify.generate.refutation.candidates import all_graphs
+from certify.generate.refutation.search import all_graphs
 from certify.graphs.build import family_graph
 from certify.language.expression import Provenance
 from certify.language.to_json import statement

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import certify
-from certify.language.smooth import SMOOTH_NAMES
+from certify.language.activations import SMOOTH_NAMES
 from tests.mutation.truth import falsehoods
 from tests.samples import GALLERY
 from tests.smooth_reference import random_network, random_text

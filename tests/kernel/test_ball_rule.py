@@ -15,7 +15,7 @@ from certify.kernel.core import budget
 from certify.kernel.core.errors import KernelError
 from certify.kernel.core.inexact import SMOOTH
 from certify.kernel.verdict import verify
-from certify.language.smooth import SMOOTH_NAMES
+from certify.language.activations import SMOOTH_NAMES
 from certify.language.to_json import statement
 from tests import plain
 from tests.kernel.forge import encoded

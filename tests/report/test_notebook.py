@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import certify
-from certify.language.smooth import SMOOTH_NAMES
+from certify.language.activations import SMOOTH_NAMES
 from certify.report import notation
 from certify.report.definitions import Activations
 from certify.report.detail import FULL

@@ -9,11 +9,9 @@ from certify.datasets.read import read_split
 from certify.datasets.sample import values_on
 from certify.graphs.raw import Reading
 from certify.training.batch import unfold
-from certify.training.data import family_data
+from certify.training.data import family_data, folder_data, own_data
 from certify.training.fit import NO_FLIPS, Loss, Stage
-from certify.training.layers import layers_of
-from certify.training.network import start
-from certify.training.own_graphs import folder_data, own_data
+from certify.training.network import layers_of, start
 from certify.training.snapping import network_text
 from tests.training.graphs import labelled
 

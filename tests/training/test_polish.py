@@ -6,8 +6,8 @@ import certify
 from certify.graphs.raw import Reading
 from certify.language.expression import Layer
 from certify.training.batch import unfold
-from certify.training.layers import layers_of
-from certify.training.own_graphs import own_data
+from certify.training.data import own_data
+from certify.training.network import layers_of
 from certify.training.polish import _word, network_of
 from tests.training.graphs import SURPLUS, has_a_surplus, labelled
 

@@ -7,8 +7,7 @@ import certify
 from certify.training.batch import unfold
 from certify.training.data import family_data
 from certify.training.fit import Stage
-from certify.training.layers import layers_of
-from certify.training.network import Network
+from certify.training.network import Network, layers_of
 from certify.training.snapping import as_fraction, network_text, snapped
 from tests.samples import GALLERY
 

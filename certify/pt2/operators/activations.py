@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from certify.circuit.gates import rationals, scaled
 from certify.circuit.piecewise import COMPARISONS, FIXED, IDENTITY
 from certify.circuit.refusals import ATTENTION, LAYER_NORM
-from certify.language.activations import Piecewise, X, built_in, leaky_relu, piecewise
-from certify.language.smooth import Smooth
+from certify.language.activations import Piecewise, Smooth, X, built_in, leaky_relu, piecewise
 from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed, fold, is_a_test, linear_pair, root
 from certify.pt2.operators.views import axes_of

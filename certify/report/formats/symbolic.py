@@ -8,9 +8,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import OPERATORS, Real
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, RealFactor, Smooth
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
-from certify.language.smooth import RealFactor, Smooth
 from certify.language.walk import Algebra
 from certify.report.definitions import DEFINITIONS, FUNCTIONS
 from certify.support import limits
