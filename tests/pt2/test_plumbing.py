@@ -105,7 +105,8 @@ def test_a_mean_over_nodes_is_covered_after_the_last_sum_only(name, file):
     saved(lambda x, e: mean(estar(x, e, F.hardtanh), x).relu(), file)
     assert certify.architecture(file).ruled_out
     gates = interpret(load_program(file)).gates
-    assert [gates[k].lipschitz for k in needed(gates) if gates[k].kind == "opaque"] == [True]
+    is_a_mean = name != "scattered"  # That one counts the zero that is there, too.
+    assert [gates[k].per_node for k in needed(gates) if gates[k].kind == "opaque"] == [is_a_mean]
     for code in (lambda x, e: mean(estar(x, e), x), lambda x, e: agg(x + mean(agg(x, e), x), e)):
         assert not certify.architecture(saved(code, file)).ruled_out
 
