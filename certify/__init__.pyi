@@ -26,7 +26,7 @@ from certify.inputs import load as load
 from certify.inputs import parse as parse
 from certify.language.expression import Expression as Expression
 from certify.report.explanation import explain as explain
-from certify.screening.screen import architecture as architecture
+from certify.screening.architecture import architecture as architecture
 from certify.screening.screen import screen as screen
 from certify.support.errors import CertifyError as CertifyError
 from certify.support.errors import InputError as InputError

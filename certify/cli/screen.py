@@ -10,8 +10,9 @@ from certify.bridge.interface import Usage
 from certify.cli.arguments import read_option
 from certify.cli.output import one_line, report
 from certify.cli.usage import add_usage
+from certify.screening.architecture import architecture
 from certify.screening.goals import goal_of, names_a_pattern
-from certify.screening.screen import Options, architecture, screenings
+from certify.screening.screen import Options, screenings
 from certify.support.errors import InputError, Status, worst
 from certify.support.outputs import atomic, empty_folder
 from certify.support.workers import Workers

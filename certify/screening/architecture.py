@@ -1,20 +1,49 @@
-"""The class of a network's shape, and what that says of a goal."""
+"""`certify.architecture`: the class of a network's shape, and what that says of a goal."""
 
+import os
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from certify.bridge.model import TorchModel
 from certify.checking.check import check
 from certify.circuit.gates import Gate
 from certify.circuit.induction import growth_of
-from certify.circuit.layers import gates_of_expression, gates_of_layers, never_counts
-from certify.circuit.refusals import Outside, Unsupported
+from certify.circuit.layers import (
+    gates_of_expression,
+    gates_of_layers,
+    never_counts,
+    split_at_commas,
+)
+from certify.circuit.refusals import ADJACENCIES, NotRun, Outside, Unsupported
 from certify.generate.certificate import Certificate
+from certify.inputs import parse
+from certify.language.activations import Refused
 from certify.language.expression import Expression
-from certify.screening.goals import Goal, PatternGoal, QueryGoal, is_blind, require_alike
-from certify.screening.verdicts import REASONS, VERDICTS, Kind, Screening, Shape, Verdict
-from certify.support.errors import CertifyError, Status
+from certify.screening.goals import (
+    Goal,
+    PatternGoal,
+    QueryGoal,
+    estar_goal,
+    is_blind,
+    require_alike,
+)
+from certify.screening.verdicts import (
+    OWN_FEATURES,
+    REASONS,
+    VERDICTS,
+    Kind,
+    Screening,
+    Shape,
+    Verdict,
+)
+from certify.support.errors import CertifyError, InputError, Status
+from certify.support.files import decode
+from certify.support.workers import File
+
+if TYPE_CHECKING:  # A list of layers needs nothing that reads torch's files.
+    from certify.bridge.interface import Part, Usage
+    from certify.bridge.model import TorchModel
 
 _NO_INNER_SKIPS = "within a layer, each activation is taken to feed the next one alone"
 _ELIDED = "a term is zero or cancels, and with other coefficients an activation may matter"
@@ -26,6 +55,81 @@ _NO_REGULAR_PAIR = "no two regular graphs are known that it confuses and this ta
 _NOT_SEPARATED = "Lemma 8.1 holds of it, but this target is not known to need ReLU"
 _UNCHECKED = "only the reading of the torch module as these steps is unchecked"
 _BY_THE_LEMMA = (Kind.LOCAL, Kind.SATURATING)
+
+
+def architecture(
+    model: Any,
+    inputs: Sequence[str] | None = None,
+    output: "Part | None" = None,
+    adjacency: str | None = None,
+) -> Screening:
+    """Test a list of activations, one for each layer, or a module, an expression or a `Path`.
+
+    The list may be text, as in `"hardtanh, relu, id"`; `"relu+hardtanh"` is an MLP in one layer,
+    and `"mean+relu"` a layer that does not sum. The options are as for `from_torch`.
+    """
+    name, goal = name_of(model), estar_goal()
+    if isinstance(model, str | list | tuple):
+        layers = split_at_commas(model) if isinstance(model, str) else model
+        if not layers or not all(isinstance(layer, str) for layer in layers):
+            raise InputError("an architecture lists an activation's name for each layer")
+        name, shape = ", ".join(layer.strip() for layer in layers), of_layers(layers)
+    else:
+        from certify.bridge.interface import Usage
+
+        try:
+            read = read_model(model, Usage(inputs, output, adjacency=adjacency))
+            shape = of_expression(read) if isinstance(read, Expression) else weakest(read, goal)
+        except NotRun:
+            raise
+        except Unsupported as error:
+            shape = stopped(error)
+    return replace(judged(name, shape, goal), shape=shape)
+
+
+def name_of(model: Any) -> str:
+    if isinstance(model, Screening):
+        return model.name
+    if isinstance(model, File | os.PathLike):
+        return model.path if isinstance(model, File) else str(os.fspath(model))
+    if isinstance(model, str | Expression):
+        return "expression"
+    inner = getattr(model, "_orig_mod", None)  # That of torch.compile.
+    if type(model).__name__.endswith("DataParallel"):
+        inner = getattr(model, "module", None)
+    return type(model).__name__ if inner is None else name_of(inner)
+
+
+def read_model(model: Any, usage: "Usage") -> "Expression | list[TorchModel]":
+    """A module is taken as after eval(), in each way that it runs."""
+    from certify.bridge.read import is_export, read_models
+
+    origin = name_of(model)
+    if isinstance(model, os.PathLike):
+        model = File(origin)
+    if isinstance(model, File) and not is_export(origin):
+        origin = "standard input" if origin == "-" else origin
+        model = decode(model.read(), origin)
+    if not isinstance(model, str):
+        return model if isinstance(model, Expression) else read_models(model, usage, evaluate=True)
+    try:
+        return parse(model, origin)
+    except Refused as error:  # A file that names a mean is not malformed: it is outside the theory.
+        raise Outside(f"{error.word} in {error.place or origin}", error.reason) from None
+
+
+def weakest(readings: "list[TorchModel]", goal: Goal) -> Shape:
+    """A model that runs in several ways gets the weakest of their verdicts, or else a question."""
+    shapes = [of_module(each, goal) for each in readings]
+    strengths = [judged("", shape, goal).verdict.strength for shape in shapes]
+    matrices = dict.fromkeys(filter(None, (each.interface.adjacency for each in readings)))
+    stops = min(strengths) < Verdict.NOT_RULED_OUT.strength
+    if (stops or len(matrices) > 1) and len(set(strengths)) > 1:
+        from certify.bridge.read import the_one_meant
+
+        the_one_meant(readings)
+    adj = f", and adj is {' or '.join(ADJACENCIES[each] for each in matrices)}" if matrices else ""
+    return shapes[strengths.index(min(strengths))]._replace(assumes=OWN_FEATURES + adj)
 
 
 def of_layers(layers: Sequence[str]) -> Shape:
@@ -46,7 +150,7 @@ def of_expression(expression: Expression) -> Shape:
     return shape._replace(passes_messages=True, assumes=None)
 
 
-def of_module(model: TorchModel, goal: Goal) -> Shape:
+def of_module(model: "TorchModel", goal: Goal) -> Shape:
     """Where its gates do not settle the goal, it is run with unknown weights on the goal's pair."""
     if isinstance(circuit := model.translation, Unsupported):
         shape = stopped(circuit)

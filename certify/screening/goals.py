@@ -3,13 +3,11 @@
 import os
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from certify.algebra.numbers import abridged
-from certify.bridge.model import TorchModel
-from certify.bridge.replay import PairReplay
 from certify.checking.check import check
 from certify.checking.claims import IndistinguishableClaim
 from certify.evaluate.on_graph import node_values
@@ -22,6 +20,9 @@ from certify.language.expression import Expression
 from certify.language.printing import as_read
 from certify.support.errors import InputError, NoClaim
 from certify.target import Target, separated
+
+if TYPE_CHECKING:
+    from certify.bridge.model import TorchModel
 
 _ESTAR = "E⋆ = ◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4"
 _HEAD = ("format", "version", "kind", "remarks")
@@ -173,7 +174,7 @@ def _name(nodes: int, degree: int) -> str:
     return f"a {degree}-regular graph on {nodes} nodes"
 
 
-def is_blind(model: TorchModel, pair: Pair) -> bool:
+def is_blind(model: "TorchModel", pair: Pair) -> bool:
     """Whether its program, with unknowns for its weights, gives the two nodes the same terms."""
     if model.program is None or model.rewired:
         return False
@@ -192,22 +193,9 @@ def is_blind(model: TorchModel, pair: Pair) -> bool:
     return True
 
 
-def require_alike(model: TorchModel, pair: Pair, even_a_file: bool = False) -> None:
+def require_alike(model: "TorchModel", pair: Pair, even_a_file: bool = False) -> None:
     """A live module is the judge of what was concluded from its export."""
     if model.original or even_a_file:
         from certify.bridge.comparison import require_one_result
 
         require_one_result(model, [(side.graph, side.node) for side in pair])
-
-
-def replay_pair(model: TorchModel, pair: Pair) -> tuple[PairReplay, ...]:
-    from certify.bridge.comparison import SINGLE
-
-    if not model.original:  # A module has passed this already.
-        require_alike(model, pair, even_a_file=True)
-    first, second = found = [model.rows(side.graph)[side.node] for side in pair]
-    alike = np.allclose(first, second, SINGLE, SINGLE * np.abs(first).max(), equal_nan=True)
-    return tuple(
-        PairReplay(side.name, side.target, model.precision, tuple(row.tolist()), alike)
-        for side, row in zip(pair, found, strict=True)
-    )

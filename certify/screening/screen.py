@@ -1,4 +1,4 @@
-"""`certify.screen` and `certify.architecture`: what a model, or its weights, cannot do."""
+"""`certify.screen`: what a model, or its weights, cannot do."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,17 +7,18 @@ from importlib.util import find_spec
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from flint import fmpz
 from msgspec.structs import replace
 
 from certify.algebra.numbers import abridged
 from certify.bridge.interface import Part, Threshold, Usage
 from certify.bridge.model import TorchModel
-from certify.bridge.read import fused, is_export, read_models, the_one_meant
-from certify.bridge.replay import approximately, replay_one, verified_findings
+from certify.bridge.read import fused, the_one_meant
+from certify.bridge.replay import PairReplay, approximately, replay_one, verified_findings
 from certify.circuit.gates import obstacle
-from certify.circuit.layers import gates_of_expression, split_at_commas
-from certify.circuit.refusals import ADJACENCIES, NotRun, Outside, Unsupported
+from certify.circuit.layers import gates_of_expression
+from certify.circuit.refusals import NotRun, Unsupported
 from certify.datasets.failures import Observed
 from certify.datasets.sample import Sampler, Sizes
 from certify.families.family import Instance
@@ -25,17 +26,26 @@ from certify.families.hub import family_to_json
 from certify.families.paper import PAPER
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.generate.refutation.refute import refute
-from certify.inputs import SUFFIXES, Source, parse
-from certify.language.activations import Refused
+from certify.inputs import SUFFIXES, Source
 from certify.language.expression import Expression
 from certify.language.printing import as_read
-from certify.screening.architecture import judged, of_expression, of_layers, of_module, stopped
-from certify.screening.goals import Goal, QueryGoal, estar_goal, goal_of, replay_pair
-from certify.screening.verdicts import OWN_FEATURES, Observation, Screening, Shape, Verdict
+from certify.screening.architecture import (
+    judged,
+    name_of,
+    of_expression,
+    read_model,
+    stopped,
+    weakest,
+)
+from certify.screening.goals import Goal, Pair, QueryGoal, estar_goal, goal_of, require_alike
+from certify.screening.verdicts import Observation, Screening, Verdict
 from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
-from certify.support.files import decode, files_in
+from certify.support.files import files_in
 from certify.support.workers import Failure, File, Workers
 from certify.target import Target
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _PAIRS = 20
 _RANGES: tuple[Sizes, ...] = ((60, 120), (30, 60), (15, 30), (7, 15))
@@ -115,6 +125,19 @@ def _told(finding: Finding) -> str:
     return f"{where} has the value {text}, and the target {abridged(target)}"
 
 
+def _replay_pair(model: TorchModel, pair: Pair) -> tuple[PairReplay, ...]:
+    from certify.bridge.comparison import SINGLE
+
+    if not model.original:  # A module has passed this already.
+        require_alike(model, pair, even_a_file=True)
+    first, second = found = [model.rows(side.graph)[side.node] for side in pair]
+    alike = np.allclose(first, second, SINGLE, SINGLE * np.abs(first).max(), equal_nan=True)
+    return tuple(
+        PairReplay(side.name, side.target, model.precision, tuple(row.tolist()), alike)
+        for side, row in zip(pair, found, strict=True)
+    )
+
+
 def observe(model: TorchModel, target: Target | None) -> Observation:
     """Its errors on hard pairs, in floating point. They prove nothing.
 
@@ -132,10 +155,6 @@ def observe(model: TorchModel, target: Target | None) -> Observation:
 def _edges(target: Target, n: int) -> fmpz:
     at_wall = Instance(fmpz(n), fmpz(1), fmpz(1), (2 * n * target.wall.alpha).ceil())
     return target.family.graph_size(at_wall)[1]
-
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 
 class Options(NamedTuple):
@@ -172,34 +191,6 @@ def screen(
     return list(screenings(flat, options, Workers(jobs, executor)))
 
 
-def architecture(
-    model: Any,
-    inputs: Sequence[str] | None = None,
-    output: Part | None = None,
-    adjacency: str | None = None,
-) -> Screening:
-    """Test a list of activations, one for each layer, or a module, an expression or a `Path`.
-
-    The list may be text, as in `"hardtanh, relu, id"`; `"relu+hardtanh"` is an MLP in one layer,
-    and `"mean+relu"` a layer that does not sum. The options are as for `from_torch`.
-    """
-    name, goal = _name_of(model), estar_goal()
-    if isinstance(model, str | list | tuple):
-        layers = split_at_commas(model) if isinstance(model, str) else model
-        if not layers or not all(isinstance(layer, str) for layer in layers):
-            raise InputError("an architecture lists an activation's name for each layer")
-        name, shape = ", ".join(layer.strip() for layer in layers), of_layers(layers)
-    else:
-        try:
-            read = _read(model, Usage(inputs, output, adjacency=adjacency))
-            shape = of_expression(read) if isinstance(read, Expression) else _weakest(read, goal)
-        except NotRun:
-            raise
-        except Unsupported as error:
-            shape = stopped(error)
-    return replace(judged(name, shape, goal), shape=shape)
-
-
 def screenings(models: Iterable[Any], options: Options, workers: Workers) -> Iterator[Screening]:
     """Each result as soon as it is known."""
     items: list[Any] = []
@@ -211,7 +202,7 @@ def screenings(models: Iterable[Any], options: Options, workers: Workers) -> Ite
 
 def _screen_one(options: Options, model: Any) -> Screening:
     """A model that cannot be read must not hide the verdicts on the others."""
-    name, goal = _name_of(model), options.goal
+    name, goal = name_of(model), options.goal
     try:
         if isinstance(model, Screening) and model.shape:
             return judged(name, model.shape, goal)
@@ -223,62 +214,21 @@ def _screen_one(options: Options, model: Any) -> Screening:
 
 
 def _failed(model: Any, failure: Failure) -> Screening:
-    return Screening(_name_of(model), Verdict.UNDECIDED, failure.reason, failure.status.value)
-
-
-def _name_of(model: Any) -> str:
-    if isinstance(model, Screening):
-        return model.name
-    if isinstance(model, File | os.PathLike):
-        return model.path if isinstance(model, File) else str(os.fspath(model))
-    if isinstance(model, str | Expression):
-        return "expression"
-    inner = getattr(model, "_orig_mod", None)  # That of torch.compile.
-    if type(model).__name__.endswith("DataParallel"):
-        inner = getattr(model, "module", None)
-    return type(model).__name__ if inner is None else _name_of(inner)
-
-
-def _read(model: Any, usage: Usage) -> Expression | list[TorchModel]:
-    """A module is taken as after eval(), in each way that it runs."""
-    origin = _name_of(model)
-    if isinstance(model, os.PathLike):
-        model = File(origin)
-    if isinstance(model, File) and not is_export(origin):
-        origin = "standard input" if origin == "-" else origin
-        model = decode(model.read(), origin)
-    if not isinstance(model, str):
-        return model if isinstance(model, Expression) else read_models(model, usage, evaluate=True)
-    try:
-        return parse(model, origin)
-    except Refused as error:  # A file that names a mean is not malformed: it is outside the theory.
-        raise Outside(f"{error.word} in {error.place or origin}", error.reason) from None
-
-
-def _weakest(readings: list[TorchModel], goal: Goal) -> Shape:
-    """A model that runs in several ways gets the weakest of their verdicts, or else a question."""
-    shapes = [of_module(each, goal) for each in readings]
-    strengths = [judged("", shape, goal).verdict.strength for shape in shapes]
-    matrices = dict.fromkeys(filter(None, (each.interface.adjacency for each in readings)))
-    stops = min(strengths) < Verdict.NOT_RULED_OUT.strength
-    if (stops or len(matrices) > 1) and len(set(strengths)) > 1:
-        the_one_meant(readings)
-    adj = f", and adj is {' or '.join(ADJACENCIES[each] for each in matrices)}" if matrices else ""
-    return shapes[strengths.index(min(strengths))]._replace(assumes=OWN_FEATURES + adj)
+    return Screening(name_of(model), Verdict.UNDECIDED, failure.reason, failure.status.value)
 
 
 def _of_model(options: Options, name: str, model: Any) -> Screening:
     goal = options.goal
     features = max(goal.query.features, default=1) if isinstance(goal, QueryGoal) else 1
-    read = _read(model, options.usage._replace(features=features))
-    shape = of_expression(read) if isinstance(read, Expression) else _weakest(read, goal)
+    read = read_model(model, options.usage._replace(features=features))
+    shape = of_expression(read) if isinstance(read, Expression) else weakest(read, goal)
     result = judged(name, shape, goal)
     meant: Expression | TorchModel
     if isinstance(read, Expression):
         meant, result = read, replace(result, query=as_read(read))
     else:
         if result.pair and goal.pair and options.replay and find_spec("torch"):
-            result = replace(result, replays=replay_pair(read[0], goal.pair))
+            result = replace(result, replays=_replay_pair(read[0], goal.pair))
         try:
             meant = the_one_meant(read)
         except NotRun as question:

@@ -1,13 +1,15 @@
 """What screening can say of a model, by the class of its architecture: as data and as text."""
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from certify.bridge.replay import PairReplay, Replay
 from certify.support.errors import Status
+
+if TYPE_CHECKING:
+    from certify.bridge.replay import PairReplay, Replay
 
 OWN_FEATURES = "x holds the nodes' own features, and none computed from the graph"
 
@@ -126,7 +128,7 @@ class Screening(Struct, frozen=True):
     """Where these weights fail, as the kernel has verified it."""
     certificate: bytes | None = None
     """Of that graph, if there is one, and else of the verdict."""
-    replays: tuple[Replay | PairReplay, ...] = ()
+    replays: "tuple[Replay | PairReplay, ...]" = ()
     notes: tuple[str, ...] = ()
     target: str = ""
     """The query that the verdict is about."""

@@ -15,7 +15,7 @@ from certify.deciding import decide
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.inputs import Source, as_expression, parse
 from certify.language.expression import Expression
-from certify.screening.screen import architecture
+from certify.screening.architecture import architecture
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath

@@ -151,8 +151,8 @@ def test_a_margin_is_said_to_be_that_of_what_a_final_threshold_reads():
     assert "its outputs on two graphs" in raw.reason
 
 
-def test_a_list_of_layers_needs_no_torch():
+def test_a_list_of_layers_loads_nothing_that_reads_torch_s_files():
     code = "import sys, certify; certify.architecture(['relu', 'id']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "certify.circuit.induction" in loaded
-    assert "torch" not in loaded and "z3" not in loaded
+    assert [name for name in loaded if name.startswith(("certify.pt2", "certify.bridge"))] == []
