@@ -1,7 +1,6 @@
 """`certify train`."""
 
 from argparse import ArgumentParser, Namespace
-from os.path import realpath
 from typing import Any
 
 from certify.cli.arguments import read_option
@@ -9,7 +8,7 @@ from certify.cli.graph_options import add_label_options, label_options
 from certify.cli.output import one_line, progress_bar, report
 from certify.cli.usage import add_usage
 from certify.support.errors import InputError, Status
-from certify.support.outputs import atomic
+from certify.support.outputs import all_or_nothing, atomic
 from certify.training.data import Accuracy
 from certify.training.train import Trained, target_of, train
 
@@ -32,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         parser.add_argument(f"--{name}", type=int, default=defaults[name], metavar="K", help=text)
     no_skip = "let auto try architectures that cannot compute the target too"
     parser.add_argument("--no-skip", action="store_true", help=no_skip)
-    test = "larger graphs (default: the largest fifth of DATA is held out); may be repeated"
+    test = "larger graphs (default: a fifth of DATA is held out); may be repeated"
     parser.add_argument("--test", action="append", default=[], metavar="DATA", help=test)
     add_label_options(parser)
     target = "the query behind your labels, to compare the network with; no fit sees it"
@@ -46,9 +45,8 @@ def run(args: Namespace) -> Status:
     data, target = _one_or_many(args.data), read_option(args.target, args)
     if args.certificate and target_of(data, target) is None:
         raise InputError("--certificate needs a target to compare with; name it with --target")
-    if args.certificate and realpath(args.certificate) == realpath(args.output):
-        raise InputError("the network and the certificate need a file each")
-    with atomic(args.output) as file, progress_bar() as progress:  # A bad path shows at once.
+    announced = all_or_nothing(filter(None, [args.certificate]))
+    with announced, atomic(args.output) as file, progress_bar() as progress:  # Bad paths show now.
         result = train(
             data,
             args.layers,

@@ -66,7 +66,7 @@ def test_a_wrong_network_gets_a_refutation(estar, tmp_path, cli):
     out = cli("train", estar, "-a", "id", "--restarts", 1, "-o", net, "--certificate", proof).out
     assert "compared with the target, different" in out
     assert certify.check(proof, against=net, kind="refutation")
-    assert "a file each" in cli("train", estar, "-o", net, "--certificate", net).err
+    assert "a file of its own" in cli("train", estar, "-o", net, "--certificate", net).err
 
 
 def test_a_target_that_needs_no_relu(tmp_path):

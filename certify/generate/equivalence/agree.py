@@ -34,11 +34,11 @@ from certify.generate.equivalence.derivation import (
     IntegerGap,
     Split,
     Stuck,
+    Writer,
     same_verdicts,
 )
 from certify.generate.equivalence.normal_form import Rewriting
 from certify.generate.equivalence.simplex import Simplex
-from certify.generate.equivalence.writer import Writer
 from certify.language.activations import Piecewise, built_in
 from certify.language.expression import Expression
 from certify.language.to_json import statement

@@ -7,10 +7,9 @@ from flint import fmpq
 from certify.generate.certificate import Certificate
 from certify.generate.equivalence.atoms import Atoms, Form
 from certify.generate.equivalence.bounds import Bounds
-from certify.generate.equivalence.derivation import Derivation, Split, Stuck
+from certify.generate.equivalence.derivation import Derivation, Split, Stuck, Writer
 from certify.generate.equivalence.normal_form import NormalForm, Rewritten
 from certify.generate.equivalence.windows import Window, Windows
-from certify.generate.equivalence.writer import Writer
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 

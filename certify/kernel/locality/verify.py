@@ -17,9 +17,8 @@ from ..induction.polynomials import polynomials
 from . import bookkeeping
 from .cells import Walls, check_cover
 from .lemmas import LemmaChecker
-from .records import LocalityRecord, StepClaim
+from .records import LocalityRecord, StatedVectors, StepClaim
 from .signs import CellSigns, deduce
-from .stated import StatedVectors
 
 if TYPE_CHECKING:
     from ..fast.shortcuts import Vectors
