@@ -57,6 +57,7 @@ def test_equivalent_queries_are_proved_so(query, target):
         assert accepted(query, rows, edges) == accepted(target, rows, edges)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_a_random_pair_agrees_with_all_graphs_of_six_nodes(seed):
     first, second = pairs.random_pair(seed)
@@ -69,6 +70,7 @@ def test_a_random_pair_agrees_with_all_graphs_of_six_nodes(seed):
         assert verdict != "unknown"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(15))
 def test_the_laws_of_graded_modal_logic_are_proved(seed):
     first, second = pairs.lawful_pair(seed)
@@ -81,6 +83,7 @@ def test_scaled_flipped_and_shifted_units_are_proved_to_be_their_target(seed):
     assert compared(*pairs.network_pair(seed)) == "equivalent"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "nodes"),
     [

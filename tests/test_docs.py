@@ -41,7 +41,7 @@ def test_sessions_print_what_is_shown(page, cli, in_a_clone):
 def test_the_commands_in_the_readme_s_table(cli, in_a_clone):
     shutil.copy(GALLERY / "counting.locality.json", "proof.json")
     commands = re.findall(r"\| `certify (.*)` \|", (ROOT / "README.md").read_text("utf-8"))
-    assert [cli(*shlex.split(command)).status for command in commands] == [0] * 7
+    assert [cli(*shlex.split(command)).status for command in commands] == [0] * 8
 
 
 def test_each_edit_in_the_referee_s_tutorial_is_rejected_as_it_says(cli, in_a_clone):

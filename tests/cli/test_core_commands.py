@@ -111,6 +111,7 @@ def test_each_command_has_help_and_a_function(cli, name):
     assert callable(getattr(certify, name))
 
 
+@pytest.mark.slow
 def test_standard_input_and_the_same_bytes_on_every_run(tmp_path):
     for seed in "12":
         environment = os.environ | {"PYTHONHASHSEED": seed, "PYTHONIOENCODING": "ascii"}

@@ -88,6 +88,7 @@ def test_a_data_set_that_fails_in_python_leaves_no_folder(tmp_path):
     assert contents(tmp_path) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("was_there", [False, True])
 def test_a_stopped_data_set_does_not_block_the_retry(tmp_path, was_there):
     data = tmp_path / "data"

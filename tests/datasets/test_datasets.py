@@ -91,6 +91,7 @@ def test_the_seed_fixes_every_byte_and_a_model_only_adds(cli, tmp_path):
         assert (value > 0) != (margin(row) > 0)
 
 
+@pytest.mark.slow
 def test_a_model_s_errors_are_counted_and_estar_has_none(tmp_path):
     options = {"train": 8, "test": 4, "pairs": 2, "small": 6, "graphs_up_to": 0}
     never = certify.dataset(tmp_path / "a", model="-1", **options)
@@ -108,6 +109,7 @@ def test_another_target_gives_the_labels(tmp_path):
     assert [row["label"] for row in rows] == truth == [False, True] * 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -167,6 +169,7 @@ def test_pyg_gives_the_same_on_graphs_and_on_quotients(tmp_path):
             certify.load_split(tmp_path, split, quotient=quotient)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["estar-swapped.mpl", "imbalance.mpl", "two-features.mpl"])
 def test_a_query_gets_real_graphs_of_its_own_family(tmp_path, name):
     sizes = {"train_n": (3, 6), "test_n": (7, 9)}
@@ -198,6 +201,7 @@ def test_a_damaged_record_is_named(tmp_path):
         read_split(tmp_path, "train")
 
 
+@pytest.mark.slow
 def test_the_default_range_grows_for_a_target_that_accepts_few_small_graphs(tmp_path):
     target = "agg(relu(agg(P) - agg(1 - P))) - agg(1)"
     certify.dataset(tmp_path, test=0, pairs=0, graphs_up_to=0, target=target)

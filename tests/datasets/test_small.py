@@ -49,6 +49,7 @@ def test_they_change_no_other_split(tmp_path):
     assert not list((tmp_path / "without").glob("*.npz"))
 
 
+@pytest.mark.slow
 def test_a_network_that_is_right_on_the_family_alone_fails_them(tmp_path):
     network = "agg(relu(agg(P) - agg(1)/2)) - agg(1)/2 + 8/3"
     wrong = certify.dataset(tmp_path, model=network, graphs_up_to=0)["model"]["wrong"]

@@ -30,6 +30,7 @@ def network(rng):
     return certify.parse(json.dumps({"inputs": ["P", "agg(agg(P))/7", "1"], "layers": layers}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_each_step_equals_the_plain_rule(monkeypatch, seed):
     monkeypatch.setattr(wide_layers, "LEAST_PRODUCTS", 0)

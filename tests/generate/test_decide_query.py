@@ -30,6 +30,7 @@ def decided(query):
     return decision
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", KNOWN)
 def test_a_natural_query_gets_its_answer(name):
     due, query = KNOWN[name]
@@ -49,6 +50,7 @@ def test_the_expression_is_short(query, expression):
     assert certify.decide(COUNTS + query).expression == expression + "\n"
 
 
+@pytest.mark.slow
 def test_nine_in_ten_random_sums_are_decided():
     found = [decided(random_sum_query(seed)).verdict for seed in range(40)]
     assert found.count("unknown") <= 4 and {"needs-relu", "expressible"} <= set(found)

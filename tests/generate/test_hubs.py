@@ -39,6 +39,7 @@ def verified(certificate, **expected):
     return certificate.data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", QUERIES)
 def test_a_query_is_separated_and_serves_as_a_target(name):
     query = QUERIES[name]
@@ -85,6 +86,7 @@ def test_one_isolated_node_is_a_counterexample(cli, tmp_path):
     assert subprocess.run(recheck, capture_output=True, check=False).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("expression", "target", "nodes"),
     [
@@ -97,6 +99,7 @@ def test_a_small_counterexample_has_no_node_to_spare(expression, target, nodes):
     assert verified(certify.refute(expression, target=target))["graph"]["nodes"] == nodes
 
 
+@pytest.mark.slow
 def test_an_export_is_not_refuted_on_a_graph_without_edges():
     target, export = (
         "agg(1)",

@@ -29,6 +29,7 @@ def test_a_small_certificate_states_every_vector_in_version_1(name):
     assert certificate.data["version"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["linear-16x40", "idalt-64x6", "res-48x4", "total-48x4+int"])
 def test_a_certificate_is_never_much_larger_than_its_network(name):
     text = shapes.build(name, 1)
@@ -38,6 +39,7 @@ def test_a_certificate_is_never_much_larger_than_its_network(name):
     assert certify.check(certificate, against=text, signs="exact")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [random_network, random_sums, random_stream])
 @pytest.mark.parametrize("seed", range(6))
 def test_any_derived_vector_on_any_cell_is_the_true_one(no_room, make, seed):

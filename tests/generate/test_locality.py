@@ -208,6 +208,7 @@ def test_the_cells_are_those_that_z3_finds(name, seed):
     assert_true_by_plain_evaluation(certificate, seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fan-8", "tower-5", "chain-12", "chain-40"])
 def test_evidence_on_hard_families(name):
     certificate = proved(workload(name, 1))

@@ -133,6 +133,7 @@ ON_THE_PLANE = " + ".join(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [
@@ -155,12 +156,14 @@ def test_values_past_the_limit_on_small_graphs_do_not_stop_it():
     assert data["graph"]["value"] == "1"
 
 
+@pytest.mark.slow
 def test_a_threshold_of_5000_digits():
     certificate = certify.refute(MARKERS + "agg(clamp(z, 0, 1e5000)) - agg(1) + 4")
     assert certify.check(certificate)
     assert fmpz(certificate.data["graph"]["n"]) < 3 * fmpz(10) ** 5000
 
 
+@pytest.mark.slow
 def test_a_pair_past_the_limit_is_refused_by_name():
     with pytest.raises(certify.InputError, match="100,000 digits"):
         certify.refute(MARKERS + "agg(" * 40 + "clamp(z, 0, 1e9000)" + ")" * 40)

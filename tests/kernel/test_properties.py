@@ -49,6 +49,7 @@ def test_verified_vectors_are_the_values_on_a_real_graph(name):
     assert vector == plain.on_family(certificate["expression"], theta, n)
 
 
+@pytest.mark.slow
 def test_a_mistake_shared_with_the_generator_would_show():
     certificate = changed(bases()["pieces"], ("steps", -1, "O"), [["0-3", "N"]])
     assert falsehoods(certificate, random.Random(0))

@@ -25,6 +25,7 @@ def test_the_rule():
     assert not positive_from(100 - N, fmpz(1)) and not positive_from(N * 0, fmpz(1))
 
 
+@pytest.mark.slow
 def test_one_less_than_the_threshold_is_rejected():
     """On W1, z = 4N/7 reaches the clamp's 1000 at N = 1750."""
     expression = read_expression(bases()["estar-clamped.locality"]["expression"])

@@ -20,6 +20,7 @@ from tests.mutation.truth import falsehoods
 from tests.samples import ROOT
 
 
+@pytest.mark.slow
 def test_the_bases_are_true_and_use_the_whole_format():
     assert [falsehoods(c, random.Random(0)) for c in bases().values()] == [[]] * len(bases())
     text = b"".join(map(encoded, bases().values())).decode()

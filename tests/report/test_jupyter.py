@@ -36,6 +36,7 @@ def display(tmp_path_factory):
         kernel.shutdown_kernel(now=True)
 
 
+@pytest.mark.slow
 def test_an_expression_and_a_vector_arrive_as_latex(display):
     assert r"\Diamond P" in display("certify.parse('relu(agg(P))')")["text/latex"]
     certificate = str(GALLERY / "estar-truncated.locality.json")

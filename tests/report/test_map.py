@@ -93,6 +93,7 @@ def test_witnesses_are_where_they_belong():
         assert (disc.get("fill") != "none") == (alpha == data["pair"]["plus"]["theta"][2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", CERTIFICATES, ids=lambda path: path.name)
 def test_every_format_is_the_same_on_every_run(path):
     first, second = (certify.explain(path, signs="exact") for _ in range(2))
@@ -101,6 +102,7 @@ def test_every_format_is_the_same_on_every_run(path):
         assert first.svg() == second.svg()
 
 
+@pytest.mark.slow
 def test_the_pdf_embeds_its_fonts_and_has_no_date():
     explanation = certify.explain(GALLERY / "sliver.locality.json")
     pdf = explanation.pdf()

@@ -54,6 +54,7 @@ def test_random_certificates_are_shown_as_they_are(seed):
     assert_shows_the_certificate(certify.prove(random_expression(seed, size=5)).data)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("named", [True, False])
 def test_the_formulas_of_the_claim_are_the_expression(seed, named):

@@ -93,6 +93,7 @@ def test_without_weights_nothing_is_searched(cli):
     assert (record["verdict"], record["graph"]) == (Verdict.NOT_RULED_OUT, None)
 
 
+@pytest.mark.slow
 def test_a_folder_in_workers_with_an_unreadable_file(cli, tmp_path):
     shutil.copy(GALLERY / "estar-truncated.mpl", tmp_path / "a.mpl")
     (tmp_path / "b\n.pt2").write_text("no zip")
@@ -115,6 +116,7 @@ def test_expressions_and_files_reach_the_workers_of_an_executor():
         assert certify.screen(models, executor=executor) == certify.screen(models)
 
 
+@pytest.mark.slow
 def test_without_torch_every_name_loads_and_a_call_says_what_to_install():
     code = (
         "import sys; sys.modules['torch'] = None; import certify, inspect; "

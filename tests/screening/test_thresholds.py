@@ -41,6 +41,7 @@ def values_at(place, *expressions):
     return [plain.on_family(e, place["theta"], place["n"])[0] for e in expressions]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "target"),
     [

@@ -17,6 +17,7 @@ def test_only_a_rounded_weight_becomes_a_fraction():
     assert as_fraction(0.3333) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [202, 204, 207])
 def test_the_bias_and_no_other_weight_breaks_the_ties(tmp_path, seed):
     """The target is 0 on some training graphs, which a weight just off −1/2 would reject too."""

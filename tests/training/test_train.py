@@ -51,6 +51,7 @@ def test_relu_learns_estar_and_the_proof_is_saved(estar, tmp_path, cli):
     two_of_three(proved)
 
 
+@pytest.mark.slow
 def test_no_fit_sees_the_target(estar, tmp_path):
     shutil.copytree(estar, tmp_path / "data")
     manifest = json.loads((estar / "dataset.json").read_text())
