@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from certify.kernel.core.family import Family
-from certify.kernel.locality import lemmas, stated
+from certify.kernel.locality import lemmas, records
 from certify.kernel.refutation import verify as refutation
 from certify.kernel.verdict import KINDS
 from tests.kernel.forge import encoded
@@ -54,7 +54,7 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
 @pytest.mark.parametrize(
     ("base", "module", "name", "broken"),
     [
-        ("pieces", stated, "require_equal", lambda *arguments: None),
+        ("pieces", records, "require_equal", lambda *arguments: None),
         ("all-rules", lemmas, "nowhere_positive", lambda *arguments: True),
         ("late.refutation", refutation, "_exact", lambda key, text, *_: refutation.number(text)),
         ("estar.separation", Family, "in_theta", lambda family, point: True),
