@@ -207,9 +207,9 @@ class Expression(Struct, frozen=True, eq=False):
         return all(isinstance(activation, Piecewise) for activation in self.activations)
 
     def to_sympy(self) -> Any:
-        from certify.report.notebook import expression_sympy
+        from certify.report.formats import symbolic
 
-        return expression_sympy(self)
+        return symbolic.expression(self)
 
     def _repr_latex_(self) -> str:
         from certify.report.notebook import expression_latex

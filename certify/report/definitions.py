@@ -11,7 +11,6 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
-from certify.algebra.reals import Real
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
 from certify.language.expression import (
     Activate,
@@ -26,20 +25,17 @@ from certify.language.expression import (
     cited,
     width,
 )
-from certify.report.detail import FULL, Detail
+from certify.report.detail import Detail
 from certify.report.document import Listing, Row, left_out
 from certify.report.math import (
     ACCENTS,
     DOT,
     GREEK,
-    MINUS,
-    NEGATIVE,
     PLUS,
     Formula,
     Function,
     Group,
     Name,
-    Operator,
     Sentence,
     Symbol,
     applied,
@@ -50,7 +46,6 @@ from certify.report.math import (
 )
 from certify.report.notation import (
     ONE,
-    ZERO,
     X,
     combination,
     count,
@@ -61,6 +56,7 @@ from certify.report.notation import (
     plain,
     power,
     univariate,
+    written,
 )
 
 FUNCTIONS = {
@@ -125,25 +121,16 @@ def usable(names: Mapping[int, str], letter: str) -> dict[int, str]:
     }
 
 
-_SUM, _PRODUCT, _ATOM = range(3)
-_OPERATORS = {
-    "+": (PLUS, _SUM),
-    "-": (MINUS, _SUM),
-    "*": (DOT, _PRODUCT),
-    "/": (Operator("/"), _PRODUCT),
+_SMOOTH = {
+    "sigmoid": "1/(1 + exp(−x))",
+    "softsign": "x/(1 + abs(x))",
+    "silu": "x/(1 + exp(−x))",
+    "softplus": "log(1 + exp(x))",
+    "mish": "x·tanh(log(1 + exp(x)))",
+    "gelu": "x·(1 + erf(x/sqrt(2)))/2",
+    "gelu_tanh": "x·(1 + tanh(sqrt(2/π)·(x + 0.044715·x³)))/2",
 }
-_LEAVES: dict[str, Formula] = {"pi": Symbol("π"), "x": X, "-x": group(NEGATIVE, X)}
-_LEAVES |= {"|x|": applied(Function("abs"), X), "x³": Symbol("x", above="3")}
-DEFINITIONS = {
-    "sigmoid": "1 1 -x exp + /",
-    "softsign": "x 1 |x| + /",
-    "silu": "x 1 -x exp + /",
-    "softplus": "1 x exp + log",
-    "mish": "x 1 x exp + log tanh *",
-    "gelu": "x 1 x 2 sqrt / erf + * 2 /",
-    "gelu_tanh": "x 1 2 pi / sqrt x 44715/1000000 x³ * + * tanh + * 2 /",
-}
-"""In postfix order, as real constants are. Everyone knows tanh and erf, and ELU has pieces."""
+"""Everyone knows tanh and erf, and ELU has pieces."""
 
 
 class Activations:
@@ -159,7 +146,7 @@ class Activations:
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
         if isinstance(sigma, RealFactor):
-            factor = _folded(sigma.constant, self.detail).at_least(_ATOM)
+            factor = written(str(sigma.constant), self.detail)
             operand = bracketed(argument) if isinstance(argument, Group) else argument
             return factor if argument is ONE else group(factor, DOT, operand)
         if sigma not in self._known:
@@ -186,11 +173,10 @@ class Activations:
             case Piecewise():
                 return list(self._pieces(sigma))
             case Smooth("elu", (scale,)):
-                curve = bracketed(group(applied(Function("exp"), X), MINUS, ONE))
-                below = combination([(scale, curve)], 1, self.detail)
-                return [(below, relation(X, "≤", ZERO)), (X, relation(X, ">", ZERO))]
-            case Smooth(name) if name in DEFINITIONS:
-                return [(_folded(Real(tuple(DEFINITIONS[name].split())), FULL).formula, None)]
+                below = combination([(scale, written("(exp(x) − 1)"))], 1, self.detail)
+                return [(below, written("x ≤ 0")), (X, written("x > 0"))]
+            case Smooth(name) if name in _SMOOTH:
+                return [(written(_SMOOTH[name]), None)]
             case Smooth() | RealFactor():
                 return []
             case _:
@@ -208,36 +194,9 @@ class Activations:
             if not (joins_left or joins_right):
                 yield number(value, self.detail), relation(X, "=", edge)
             lower = edge, "≤" if joins_right else "<"
-        if lower:
-            where = relation(X, "≥" if lower[1] == "≤" else ">", lower[0])
-        else:
-            where = relation(X, "∈", Symbol("ℝ"))
-        yield univariate(sigma.tail(1), X, self.detail), where
-
-
-class _Term(NamedTuple):
-    formula: Formula
-    binding: int
-
-    def at_least(self, binding: int) -> Formula:
-        return self.formula if self.binding >= binding else bracketed(self.formula)
-
-
-def _operation(word: str, *operands: _Term) -> _Term:
-    if word in _OPERATORS:
-        (sign, binding), (left, right) = _OPERATORS[word], operands
-        return _Term(group(left.at_least(binding), sign, right.at_least(binding + 1)), binding)
-    name = "pow" if word == "^" else FUNCTIONS.get(word, word)
-    return _Term(applied(Function(name), *(operand.formula for operand in operands)), _ATOM)
-
-
-def _folded(real: Real, detail: Detail) -> _Term:
-    def leaf(word: str) -> _Term:
-        if word in _LEAVES:
-            return _Term(_LEAVES[word], _ATOM)
-        return _Term(number(fmpq(word), detail), _ATOM if word.isdigit() else _SUM)
-
-    return real.fold(leaf, _operation)
+        sign = "≥" if "≤" in lower else ">"
+        rest = relation(X, sign, lower[0]) if lower else written("x ∈ ℝ")
+        yield univariate(sigma.tail(1), X, self.detail), rest
 
 
 DIAMOND, TOTAL = Symbol("◇"), Function("total")

@@ -10,7 +10,7 @@ from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import OverlayMap
 from certify.report.figures.scene import Scene
 from certify.report.math import Formula, Sentence
-from certify.report.notation import count
+from certify.report.notation import count, plain
 
 
 class Heading(Struct, frozen=True):
@@ -42,11 +42,9 @@ class Table(Struct, frozen=True):
     rows: Sequence[Sequence[Sentence]]
     words: int
 
-
-class Tables(Struct, frozen=True):
-    """Side by side, where there is room."""
-
-    tables: Sequence[Table]
+    @property
+    def widths(self) -> list[int]:
+        return [max(len(plain(x)) for x in column) for column in zip(*self.rows, strict=True)]
 
 
 class Figure(Struct, frozen=True):
@@ -89,7 +87,7 @@ class Steps(Struct, frozen=True):
     """The label of the last step, which is the expression."""
 
 
-Block = Heading | Paragraph | Listing | Tables | Figure | Map | Steps
+Block = Heading | Paragraph | Listing | Table | Figure | Map | Steps
 
 
 class Document(Struct, frozen=True):

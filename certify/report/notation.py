@@ -16,6 +16,7 @@ from certify.algebra.numbers import abridged
 from certify.algebra.polynomials import polynomial_terms, polynomial_text
 from certify.report.detail import FULL, Detail
 from certify.report.math import (
+    COMMA,
     DOT,
     MINUS,
     NEGATIVE,
@@ -45,8 +46,12 @@ PARAMETERS = U1, U2, ALPHA = (
     Symbol("α", spelling="alpha"),
 )
 _VARIABLES = {symbol.spelling or symbol.letter: symbol for symbol in (N, X, *PARAMETERS)}
-_IN_PROSE = {letter: Symbol(letter) for letter in "DGHLNOPgtθΘ𝒫◇"}
-_IN_PROSE |= {"u1": U1, "u2": U2, "α": ALPHA, "E⋆": ESTAR}
+_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_ABOVE = str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+_UNSCRIPTED = {script: level for level, script in (*_BELOW.items(), *_ABOVE.items())}
+_KNOWN: dict[str, Formula] = {"u1": U1, "u2": U2, "α": ALPHA, "pi": Symbol("π"), ", ": COMMA}
+_KNOWN |= {" + ": PLUS, " − ": MINUS, " - ": MINUS, "-": NEGATIVE, "*": DOT}
+_TOKEN = re.compile(r" [^\w ] |, |[0-9.]+|[A-Za-z][A-Za-z_]+|u[12]|(\S)([₀-₉⋆]*)([⁰¹²³⁴-⁹⁺⁻]*)")
 _PLACES = 18
 _KEPT_DIGITS = 5
 """At each end of a numeral that is cut short."""
@@ -55,13 +60,31 @@ Summand = tuple[fmpq, Formula | None]
 """A coefficient and what it multiplies; None stands for 1."""
 
 
+def written(text: str, detail: Detail = FULL, **values: Sentence) -> Formula:
+    """Our own formula, typed as it reads: "g(u1, α) ≥ 2·x₁³". A word may stand for a value."""
+
+    def leaf(token: re.Match[str]) -> Formula:
+        word, (letter, below, above) = token[0], token.groups()
+        if isinstance(known := values.get(word, _KNOWN.get(word)), Formula):
+            return known
+        if word[0].isdigit():
+            return numeral(word, detail.digits)
+        if not letter:
+            return Function(word) if word[0].isalpha() else Operator(word.strip(), "relation")
+        if letter.isalpha() or letter == "◇":
+            return Symbol(letter, below.translate(_UNSCRIPTED), above.translate(_UNSCRIPTED))
+        return Operator(letter)
+
+    return Group(list(map(leaf, _TOKEN.finditer(text))))
+
+
 def say(template: str, **values: Sentence) -> Sentence:
-    """Prose with `values` in its fields. A field such as {N} or {Θ} is that symbol of the paper."""
+    """Prose with `values` in its fields. Any other field, such as {N ≥ 1}, is a formula."""
     parts: list[Sentence] = []
     for prose, field, _, _ in Formatter().parse(template):
         parts.append(prose)
         if field is not None:
-            parts.append(values[field] if field in values else _IN_PROSE[field])
+            parts.append(values[field] if field in values else written(field, FULL, **values))
     return tuple(parts)
 
 
@@ -206,8 +229,6 @@ def units(values: Sequence[fmpq_mpoly], detail: Detail = FULL) -> Formula:
 
 
 GLUE = "\N{NO-BREAK SPACE}"
-_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_ABOVE = str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _SPACING = {"tight": "{}", "sum": " {} ", "relation": f"{GLUE}{{}}{GLUE}", "comma": "{} "}
 
 

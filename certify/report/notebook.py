@@ -1,6 +1,7 @@
 """How expressions, vectors and certificates show in notebooks, and their way to sympy."""
 
 from collections.abc import Iterable
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq_poly
@@ -12,7 +13,7 @@ from certify.report.detail import SMALL
 from certify.report.document import Row
 from certify.report.formats.latex import as_notebook_latex
 from certify.report.math import relation
-from certify.report.notation import THETA, N, class_symbol, number, point, univariate
+from certify.report.notation import THETA, N, class_symbol, number, point, say, univariate
 from certify.support.errors import CertifyError
 
 if TYPE_CHECKING:
@@ -36,18 +37,12 @@ def expression_latex(expression: Expression) -> str:
     return _aligned(row for listing in listings for row in listing.rows)
 
 
-def expression_sympy(expression: Expression) -> Any:
-    from certify.report.formats import symbolic
-
-    return symbolic.expression(expression)
-
-
 def _polynomials(vector: "LocalVector") -> dict[str, fmpq_poly]:
     return {name: fmpq_poly(list(map(exact, row))) for name, row in vector.coefficients.items()}
 
 
 def vector_latex(vector: "LocalVector") -> str:
-    rule = "for admissible ", relation(N, "≥", number(exact(vector.threshold), _DETAIL))
+    rule = say("for admissible {N ≥ least}", least=number(exact(vector.threshold), _DETAIL))
     rows = [Row(THETA, relation("=", point(map(exact, vector.theta), _DETAIL)), rule)]
     for name, q in _polynomials(vector).items():
         rows.append(Row(class_symbol(name), relation("↦", univariate(q, N, _DETAIL))))
@@ -63,9 +58,8 @@ def vector_sympy(vector: "LocalVector") -> Any:
 def certificate_html(certificate: "Certificate") -> str:
     """The proof, or else why the certificate is not one."""
     from certify.report.explanation import explain
-    from certify.report.formats.html import as_refusal
 
     try:
         return explain(certificate)._repr_html_()
     except CertifyError as error:
-        return as_refusal(str(error))
+        return f"<p><b>Not verified: nothing is proved.</b></p><pre>{escape(str(error))}</pre>"

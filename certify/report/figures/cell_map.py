@@ -38,7 +38,7 @@ from certify.report.figures.scene import (
     legend_marks,
     rectangle,
 )
-from certify.report.notation import PARAMETERS, as_typeset, count, polynomial, say
+from certify.report.notation import PARAMETERS, as_typeset, polynomial, say
 
 BELOW = Panel(0, 2, SQUARE.width, 160, top=8)
 BESIDE = Panel(2, 1, LEGEND_WIDTH - 48, SQUARE.height)
@@ -184,38 +184,22 @@ class CellMap(ParameterMap):
             keys.append((_CURSOR, say("the {α} of the square")))
         if self._has_idle_wall():
             keys.append((Style(stroke=INK, width=0.6, opacity=0.5), "a wall that parts no cells"))
-        left, top = BESIDE.left, 14 if self.members else SQUARE.top + 8
-        marks = legend_marks(keys, left, top)
-        y = top + 21 * len(keys) + 6
-        if not self.values:
-            return Scene(LEGEND_WIDTH, y, "Legend", {"frame": marks})
-        marks.append(Label((left, y), say("value on {O}, for large {N}"), "start"))
-        scale, height = self._scale(left, y + 22)
-        return Scene(LEGEND_WIDTH, height, "Legend", {"frame": [*marks, *scale]})
+        if self.values:
+            keys += [(Style(), say("value on {O}, for large {N}:")), *self._scale()]
+        top = 14 if self.members else SQUARE.top + 8
+        marks = legend_marks(keys, BESIDE.left, top)
+        return Scene(LEGEND_WIDTH, top + 21 * len(keys), "Legend", {"frame": marks})
 
-    def _scale(self, left: float, top: float) -> tuple[list[Mark], float]:
-        """What the colours mean, and where that ends."""
-        size, marks = len(self.values), list[Mark]()
-        shown = self.values if size <= _LEGEND_ROWS else [self.values[0], self.values[-1]]
-        values = [polynomial(value, SUMMARY) for value in shown]
-        longest = max(len(as_typeset(value)) for value in values)
-        if size <= _LEGEND_ROWS and longest <= _LEGEND_CHARACTERS:
-            for i, (colour, value) in enumerate(zip(self.colours[::-1], values[::-1], strict=True)):
-                y = top + 20 * i
-                marks.append(Shape([rectangle(left, y - 7, left + 26, y + 7)], Style(colour)))
-                marks.append(Label((left + 34, y), value, "start"))
-            return marks, top + 20 * size
-        swatches, right = min(size, 40), left + BESIDE.width
-        for i in range(swatches):
-            box = rectangle(left + BESIDE.width * i / swatches, top - 7, right, top + 7)
-            marks.append(Shape([box], Style(self.colours[i * (size - 1) // max(swatches - 1, 1)])))
-        if longest <= _LEGEND_CHARACTERS // 2:
-            marks.append(Label((left, top + 20), values[0], "start"))
-            marks.append(Label((right, top + 20), values[-1], "end"))
-        else:
-            order = f"{count(size, 'value')}, rising at ", level(_MIDDLE)
-            marks.append(Label((left, top + 20), order, "start"))
-        return marks, top + 40
+    def _scale(self) -> Iterator[Key]:
+        """What the colours mean, from the greatest down. Of many, a few that are evenly spread."""
+        size = len(self.values)
+        ranks = {i * (size - 1) // (_LEGEND_ROWS - 1) for i in range(_LEGEND_ROWS)}
+        for rank in sorted(ranks, reverse=True):
+            value = polynomial(self.values[rank], SUMMARY)
+            fits = len(as_typeset(value)) <= _LEGEND_CHARACTERS
+            yield Style(self.colours[rank]), value if fits else f"number {rank + 1:,} from below"
+        if size > len(ranks):
+            yield Style(), f"and {size - len(ranks):,} more between these"
 
 
 def _track(p: fmpq_mpoly) -> int | None:

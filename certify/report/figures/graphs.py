@@ -4,7 +4,7 @@ A node or a class has a colour for each Boolean feature that it has.
 """
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, combinations, islice
 from typing import Any
 
@@ -36,8 +36,7 @@ _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
 _MOST_FEATURES = len(_COLOURS)
 """Further features are not drawn."""
 _MOST_NODES = 36
-_TRIES, _UNTANGLED_EDGES = 8, 60
-_NEAR = 0.12
+_NEAR = 0.08
 """Of a node to an edge, in a layout that reaches from −1 to 1."""
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
@@ -160,38 +159,10 @@ def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -
     return Drawing(graph, node).scene("The graph", paint, results, features=len(graph.features))
 
 
-def _tangles(places: dict[int, complex], edges: Sequence[tuple[int, int]]) -> int:
-    """Crossings, and edges that run over a node, which mislead far more."""
-
-    def seen_from(a: int, b: int, node: int) -> complex:
-        """Where the node is, if a is at 0 and b at 1."""
-        return (places[node] - places[a]) / (places[b] - places[a])
-
-    def parts(a: int, b: int, c: int, d: int) -> bool:
-        return seen_from(a, b, c).imag * seen_from(a, b, d).imag < 0
-
-    def runs_over(a: int, b: int, node: int) -> bool:
-        z = seen_from(a, b, node)
-        return 0 < z.real < 1 and abs(z.imag * (places[b] - places[a])) < _NEAR
-
-    pairs = (pair for pair in combinations(edges, 2) if len({*pair[0], *pair[1]}) == 4)
-    crossings = sum(parts(*first, *second) and parts(*second, *first) for first, second in pairs)
-    over = sum(runs_over(*edge, node) for edge in edges for node in places if node not in edge)
-    return crossings + 10 * over
-
-
-def _untangled(component: Any) -> dict[int, complex]:
-    """Springs pull the nodes from several starts, and the least tangled result wins."""
-    import networkx
-
-    edges, layouts = list(component.edges), []
-    for seed in range(_TRIES):
-        start = None if seed else networkx.circular_layout(component)
-        found = networkx.spring_layout(component, pos=start, iterations=200, seed=seed)
-        layouts.append({node: complex(*found[node]) for node in component})
-        if len(edges) > _UNTANGLED_EDGES or _tangles(layouts[-1], edges) == 0:
-            return layouts[-1]
-    return min(layouts, key=lambda places: _tangles(places, edges))
+def _runs_over(start: complex, end: complex, nodes: Iterable[complex]) -> bool:
+    """An edge that does would pass for two."""
+    seen = ((z - start) / (end - start) for z in nodes if z not in (start, end))
+    return any(0 < z.real < 1 and abs(z.imag * (end - start)) < _NEAR for z in seen)
 
 
 def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
@@ -200,11 +171,15 @@ def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
 
     if len(nodes) == 1:
         return {nodes[0]: 0j}
-    # On a circle in this order, trees and cycles start without crossings.
-    order = list(networkx.dfs_preorder_nodes(graph, nodes[0]))
-    component = networkx.empty_graph(order)
-    component.add_edges_from(graph.edges(order))
-    places = _untangled(component)
+    # In this order most edges are short on the circle, which is the last resort.
+    component = networkx.empty_graph(networkx.dfs_preorder_nodes(graph, nodes[0]))
+    component.add_edges_from(graph.edges(nodes))
+    circle, spectral = networkx.circular_layout(component), networkx.spectral_layout(component)
+    start = {node: spectral[node] + circle[node] / 10 for node in nodes}  # No two may coincide.
+    found = networkx.kamada_kawai_layout(component, pos=start)
+    places = {node: complex(*at) for node, at in found.items()}
+    if any(_runs_over(places[a], places[b], places.values()) for a, b in component.edges):
+        places = {node: complex(*at) for node, at in circle.items()}
     gaps = [places[a] - places[b] for a, b in combinations(nodes, 2)]
     widest, nearest = max(gaps, key=abs), min(map(abs, gaps))
     scale = min(_APART / nearest, (WIDTH - 2 * _MARGIN) / abs(widest))

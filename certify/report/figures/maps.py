@@ -33,8 +33,8 @@ from certify.report.figures.scene import (
     legend_marks,
     rectangle,
 )
-from certify.report.math import Formula, Sentence, Symbol, relation
-from certify.report.notation import ALPHA, PARAMETERS, U1, U2, ZERO, combination, number, say
+from certify.report.math import Formula, Sentence, relation
+from certify.report.notation import ALPHA, PARAMETERS, number, say
 
 _GRID = 96
 _STOPS = 100
@@ -42,8 +42,7 @@ _ORDER = ("square", "beside", "enlarged", "below", "legend")
 LEGEND_WIDTH = 290
 
 CRITICAL = Style(stroke=RED, width=2, dashed=True)
-_PLANE = relation(combination([(fmpq(1), U1), (fmpq(1), U2)], 2, SUMMARY), "=", ALPHA)
-CRITICAL_KEY = CRITICAL, say("critical plane {plane}", plane=_PLANE)
+CRITICAL_KEY = CRITICAL, say("critical plane {u1 + u2 = α}")
 
 
 class Window(NamedTuple):
@@ -165,7 +164,8 @@ def _contours(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Li
     values = (up * [float(c / largest) for c in scaled]) @ across.T
     grid = numpy.linspace(0, 1, _GRID + 1)
     lines: Any = contour_generator(grid, grid, values).lines(0)
-    return [_thinned([(x, y) for x, y in line.tolist()]) for line in lines]
+    # More than every third point would make no visible difference.
+    return [[*line[:-1:3].tolist(), line[-1].tolist()] for line in lines]
 
 
 def _segment(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Line]:
@@ -183,15 +183,6 @@ def _segment(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Lin
             t = float(a / (a - b))
             ends.append((x + t * (next_x - x), y + t * (next_y - y)))
     return [ends] if ends else []
-
-
-def _thinned(line: list[Point]) -> Line:
-    """Without the points that make no visible difference."""
-    kept = line[:1]
-    for point in line[1:-1]:
-        if abs(point[0] - kept[-1][0]) + abs(point[1] - kept[-1][1]) > 2.5 / _GRID:
-            kept.append(point)
-    return kept + line[-1:]
 
 
 def crossings(lines: Sequence[Line], height: float) -> list[float]:
@@ -282,8 +273,7 @@ class WallMap(OverlayMap):
         # A short number in each seventh of the box's range of α, the middle one first.
         edges = [box.value(2, fmpq(k, 7)) for k in range(8)]
         marked = [simplest_between(edges[k], edges[k + 1]) for k in (3, 0, 1, 2, 4, 5, 6)]
-        on_wall = relation(Symbol("g"), "=", ZERO)
-        keys = [(_WALL, ("the wall ", on_wall)), (_BOX, say("the box; faint at other {α}"))]
+        keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box; faint at other {α}"))]
         super().__init__(family, marked, keys)
         # Moved exactly to the unit square, since floats cannot tell a small box's points apart.
         n, *us, alpha = wall.context().gens()

@@ -81,7 +81,7 @@ def legend_marks(keys: Sequence[Key], left: float, top: float) -> list[Mark]:
         if style.fill == "none":
             marks.append(Shape([[(left, y), (left + 26, y)]], style))
         else:
-            marks.append(Disc((left + 13, y), 5, style))
+            marks.append(Disc((left + 13, y), 6, style))
         marks.append(Label((left + 34, y), text, "start"))
     return marks
 

@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any, assert_never
+from math import lcm
+from typing import Any
 
-from flint import fmpq, fmpq_mpoly, fmpz
+from flint import fmpq, fmpq_mpoly
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -18,39 +19,20 @@ from certify.checking.claims import Vector
 from certify.families.paper import PAPER
 from certify.report import notation
 from certify.report.detail import FULL, Detail
-from certify.report.document import (
-    Block,
-    Document,
-    Figure,
-    Have,
-    Heading,
-    Listing,
-    Map,
-    Paragraph,
-    Steps,
-    Table,
-    Tables,
-)
+from certify.report.document import Document, Have, Map
 from certify.report.figures import cell_map
 from certify.report.figures.maps import SQUARE, THETA
 from certify.report.figures.scene import DARK, LETTERS
 from certify.report.formats.markup import as_html, drawn, inline
 from certify.report.kinds.induction import runs
 from certify.report.math import relation
-from certify.report.notation import ALPHA, as_typeset, indexed, polynomial
+from certify.report.notation import indexed, polynomial
 
 _VECTOR_BYTES = 2_500_000
 """Past this, earlier steps' vectors are not held for every cell. The last step's always are."""
 _DEEPEST = 10
 """A step that would be nested deeper starts a tree of its own."""
-_NARROW_TABLE = 52
-"""A table with longer rows is set as a list on a phone."""
 _SCRIPTS = ("exact.js", "map.js", "cells.js", "steps.js")
-
-
-def _is_wide(table: Table) -> bool:
-    columns = zip(*table.rows, strict=True)
-    return sum(2 + max(len(as_typeset(x)) for x in column) for column in columns) > _NARROW_TABLE
 
 
 _TEMPLATES = Environment(
@@ -62,19 +44,8 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters |= {"set": as_html, "svg": inline}
-_TEMPLATES.tests["wide"] = _is_wide
-_TEMPLATES.globals |= {"relation": relation, "ALPHA": ALPHA}
+_TEMPLATES.globals |= {"relation": relation, "say": notation.say}
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-
-
-def _macros(template: str) -> Any:
-    return _TEMPLATES.get_template(template).module
-
-
-def _source(folder: str, *names: str) -> Markup:
-    """Our own style sheets or scripts."""
-    paths = (files(__package__) / folder / name for name in names)
-    return Markup("".join(path.read_text(encoding="utf-8") for path in paths))
 
 
 def _children(haves: Sequence[Have]) -> dict[int | None, list[Have]]:
@@ -92,42 +63,20 @@ def _children(haves: Sequence[Have]) -> dict[int | None, list[Have]]:
     return children
 
 
-def _block(block: Block, alpha: fmpq | None, on_page: bool) -> Any:
-    """Only a whole page has controls, and names for its parts."""
-    macros = _macros("blocks.html")
-    match block:
-        case Heading(text):
-            return macros.heading(text)
-        case Paragraph(text):
-            return macros.paragraph(text)
-        case Listing():
-            return macros.listing(block)
-        case Tables(tables):
-            return macros.tables(tables)
-        case Figure(scenes, caption):
-            return macros.figure(scenes(), caption)
-        case Steps(haves):
-            numbers = {have.step for have in haves}
-            return macros.steps(_children(haves), numbers, haves[-1].step, on_page)
-        case Map(caption=caption):
-            shown = block.map()
-            level = alpha or shown.opening
-            if not isinstance(shown, cell_map.CellMap):
-                return macros.map(shown.panels(level), block.heading, caption, on_page)
-            if not on_page:
-                return macros.figure([shown.scene(level)], caption)
-            return macros.explorer(shown.panels(level), caption, len(shown.cells))
-        case _:
-            assert_never(block)
+def _blocks(document: Document, alpha: fmpq | None, on_page: bool) -> list[Markup]:
+    """Each class of block has a macro of its name. Only a whole page has controls and links."""
+    values = {"alpha": alpha, "on_page": on_page, "children_of": _children}
+    macros = _TEMPLATES.get_template("blocks.html").make_module(values)
+    return [getattr(macros, type(block).__name__)(block) for block in document.blocks]
 
 
 def as_page(document: Document, alpha: fmpq | None, detail: Detail) -> str:
     """`detail` is for what the page shows of a cell that the reader chooses."""
-    script = _source("scripts", *_SCRIPTS)
+    folder = files(__package__) / "scripts"
+    script = Markup("".join((folder / name).read_text(encoding="utf-8") for name in _SCRIPTS))
     return _TEMPLATES.get_template("page.html").render(
         document=document,
-        blocks=[_block(block, alpha, on_page=True) for block in document.blocks],
-        style=_source("templates", "article.css", "page.css"),
+        blocks=_blocks(document, alpha, on_page=True),
         script=script,
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
         data=_script_data(document, alpha, detail),
@@ -135,13 +84,9 @@ def as_page(document: Document, alpha: fmpq | None, detail: Detail) -> str:
 
 
 def as_notebook_html(document: Document, alpha: fmpq | None) -> str:
-    blocks = [_block(block, alpha, on_page=False) for block in document.blocks]
-    style = _source("templates", "article.css")
-    return str(_macros("blocks.html").notebook(document, blocks, style))
-
-
-def as_refusal(reason: str) -> str:
-    return str(_macros("blocks.html").refusal(reason))
+    return _TEMPLATES.get_template("notebook.html").render(
+        document=document, blocks=_blocks(document, alpha, on_page=False)
+    )
 
 
 def _script_data(document: Document, alpha: fmpq | None, detail: Detail) -> dict[str, Any]:
@@ -192,9 +137,7 @@ def _explorer(
 
 def _integer_terms(p: fmpq_mpoly) -> list[list[Any]]:
     """A positive multiple of a cylindrical polynomial, as [power of u, power of α, integer]."""
-    common = fmpz(1)
-    for c in p.coeffs():
-        common = common.lcm(c.q)
+    common = lcm(*(int(c.q) for c in p.coeffs()))
     return [[int(m[1] + m[2]), int(m[3]), str(c * common)] for m, c in p.terms()]
 
 

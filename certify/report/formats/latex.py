@@ -17,7 +17,6 @@ from certify.report.document import (
     Paragraph,
     Steps,
     Table,
-    Tables,
 )
 from certify.report.math import (
     ACCENTS,
@@ -39,7 +38,7 @@ from certify.report.notation import as_typeset, leaf_text, leaves, parts
 
 _COMMANDS = GREEK | {"Θ": r"\Theta", "𝒫": r"\mathcal{P}", "ℝ": r"\mathbb{R}", "⋆": r"\star"}
 _COMMANDS |= {"◇": r"\Diamond", "∂": r"\partial", "·": r"\cdot", "±": r"\pm", "↦": r"\mapsto"}
-_COMMANDS |= {"≤": r"\le", "≥": r"\ge", "∈": r"\in", "≈": r"\approx"}
+_COMMANDS |= {"≤": r"\le", "≥": r"\ge", "∈": r"\in", "≈": r"\approx", "^": r"{}^{\wedge}"}
 _IN_MATH = str.maketrans({sign: f"{command} " for sign, command in _COMMANDS.items()} | {"−": "-"})
 _IN_PROSE = {character: "\\" + character for character in "#%&_{}"}
 _IN_PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''"}
@@ -87,12 +86,12 @@ def latex_formula(formula: Formula, breaks: bool = False) -> str:
 def _leaf(leaf: Leaf, breaks: bool) -> str:
     match leaf:
         case Symbol(letter, below, above):
-            scripts = (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
-            return (letter + scripts).translate(_IN_MATH)
+            letter, below, above = (part.translate(_IN_MATH) for part in (letter, below, above))
+            return letter + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
         case Name(text):
             return rf"\mathsf{{{''.join(map(_letter, text))}}}"
         case Function(name):
-            return rf"\mathrm{{{name}}}"
+            return rf"\mathrm{{{''.join(map(_letter, name))}}}"
         case Numeral():
             return _numeral(leaf, breaks)
         case Fraction(top, bottom, factor):
@@ -169,8 +168,8 @@ def _lines(block: Block) -> Iterator[str]:
             yield from ("", rf"\noindent {as_latex(text)}")
         case Listing():
             yield from _listing(block)
-        case Tables(tables):
-            yield from (line for table in tables for line in _table(table))
+        case Table():
+            yield from _table(block)
         case Steps(haves, _, conclusion):
             yield from (line for have in haves for line in _have(have))
             end = as_latex(("The last step, ", conclusion, ", is the expression."))

@@ -1,17 +1,18 @@
 """Conversion to sympy. Objects are built from their parts: no text goes through sympy's parsers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, assert_never
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from sympy import erf, exp, log, pi, sqrt, tanh
 
 from certify.algebra.matrix import Matrix
-from certify.algebra.reals import OPERATORS, Real
+from certify.algebra.reals import OPERATORS
 from certify.language.activations import Piecewise, RealFactor, Smooth
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import Algebra
-from certify.report.definitions import DEFINITIONS, FUNCTIONS
+from certify.report.definitions import FUNCTIONS
 from certify.support import limits
 
 VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))
@@ -21,6 +22,16 @@ DEPTH, SIZE = 100, 100_000
 """sympy recurses over trees, and writes a shared step out at each use."""
 _FUNCTIONS: dict[tuple[str, str], Any] = {}
 """sympy tells functions apart by their classes, so equal definitions must share one."""
+_CUBIC = sympy.Rational(44715, 10**6)
+_SMOOTH: dict[str, Callable[[Any], Any]] = {
+    "sigmoid": lambda x: 1 / (1 + exp(-x)),
+    "softsign": lambda x: x / (1 + abs(x)),
+    "silu": lambda x: x / (1 + exp(-x)),
+    "softplus": lambda x: log(1 + exp(x)),
+    "mish": lambda x: x * tanh(log(1 + exp(x))),
+    "gelu": lambda x: x * (1 + erf(x / sqrt(2))) / 2,
+    "gelu_tanh": lambda x: x * (1 + tanh(sqrt(2 / pi) * (x + _CUBIC * x**3))) / 2,
+}
 
 
 def rational(x: fmpq) -> Any:
@@ -72,7 +83,7 @@ def _function(sigma: Piecewise, name: str) -> Any:
 
 
 def _constant(word: str) -> Any:
-    return sympy.pi if word == "pi" else rational(fmpq(word))
+    return pi if word == "pi" else rational(fmpq(word))
 
 
 def _applied(word: str, x: Any, *others: Any) -> Any:
@@ -80,14 +91,8 @@ def _applied(word: str, x: Any, *others: Any) -> Any:
     if word in OPERATORS:
         return OPERATORS[word](x, *others)
     if word == "elu":
-        return sympy.Piecewise((x, x > 0), (others[0] * (sympy.exp(x) - 1), True))
-    if word not in DEFINITIONS:
-        return getattr(sympy, word)(x)
-    leaves = {"x": x, "-x": -x, "|x|": abs(x), "x³": x**3}
-    definition = Real(tuple(DEFINITIONS[word].split()))
-    return definition.fold(
-        lambda leaf: leaves[leaf] if leaf in leaves else _constant(leaf), _applied
-    )
+        return sympy.Piecewise((x, x > 0), (others[0] * (exp(x) - 1), True))
+    return (_SMOOTH.get(word) or getattr(sympy, word))(x)
 
 
 def _check_size(steps: Sequence[Step]) -> None:

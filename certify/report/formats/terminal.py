@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import assert_never
 
 from certify.report.document import (
@@ -15,7 +15,6 @@ from certify.report.document import (
     Paragraph,
     Steps,
     Table,
-    Tables,
 )
 from certify.report.math import Sentence, joined
 from certify.report.notation import GLUE, glued, plain
@@ -54,9 +53,8 @@ def _listing(listing: Listing, indent: int) -> Iterator[str]:
 
 
 def _table(table: Table) -> Iterator[str]:
-    rows = [list(map(plain, row)) for row in table.rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
+    widths = table.widths
+    for row in (list(map(plain, row)) for row in table.rows):
         entries = list(map(str.rjust, row, widths))
         entries[table.words] = row[table.words].ljust(widths[table.words])
         yield ("  " + "   ".join(entries)).rstrip()
@@ -75,26 +73,24 @@ def _trace(steps: Steps) -> Iterator[str]:
     yield f"  exact {conclusion}"
 
 
-def _paragraphs(block: Block) -> list[list[str]]:
+def _lines(block: Block) -> Iterable[str]:
     match block:
         case Heading(text):
-            return [[plain(text), "─" * len(plain(text))]]
+            return plain(text), "─" * len(plain(text))
         case Paragraph(text):
-            return [_wrapped(text, "", 0)]
+            return _wrapped(text, "", 0)
         case Listing():
-            return [list(_listing(block, 2))]
-        case Tables(tables):
-            return [list(_table(table)) for table in tables]
+            return _listing(block, 2)
+        case Table():
+            return _table(block)
         case Steps():
-            return [list(_trace(block))]
+            return _trace(block)
         case Figure() | Map():
-            return []
+            return ()
         case _:
             assert_never(block)
 
 
 def as_text(document: Document) -> str:
-    paragraphs = [[f"{document.title}: verified"]]
-    paragraphs += (lines for block in document.blocks for lines in _paragraphs(block))
-    paragraphs.append([f"digest: {document.digest}"])
-    return "\n\n".join(map("\n".join, paragraphs)) + "\n"
+    paragraphs = filter(None, ("\n".join(_lines(block)) for block in document.blocks))
+    return "\n\n".join([f"{document.title}: verified", *paragraphs, f"digest: {document.digest}\n"])

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby, islice
-from typing import TypeVar, assert_never
+from typing import TypeVar
 
 from certify.checking.claims import Entry, Vector
 from certify.families.family import Family
@@ -19,7 +19,9 @@ from certify.language.expression import (
     One,
     Step,
     Total,
+    activation_of,
     cited,
+    has_total,
 )
 from certify.report.definitions import Definitions
 from certify.report.detail import SUMMARY, Detail, Selection
@@ -57,7 +59,16 @@ def has_many_terms(vectors: Sequence[Vector]) -> bool:
     return sum(len(p) for case in values for p in case) > _LARGE_TERMS
 
 
-_TOTAL, _TAILS = "the sum over all nodes", "an activation with affine tails"
+_OPERATIONS = {
+    One: ("a constant", "base"),
+    Feature: ("a feature", "base"),
+    Linear: ("a linear combination", "linear"),
+    Aggregate: ("aggregation", "aggregation"),
+    Total: ("the sum over all nodes", ""),
+    Activate: ("an activation", ""),
+    Layer: ("a layer", "linear"),
+}
+"""What a step does, and its case of Lemma 8.1, apart from any activation."""
 
 _PREFACE = (
     "By induction on the expression, as in Lemma 8.1. Each step has, on each {part}, a vector of "
@@ -101,13 +112,12 @@ class InductionReport(Report):
     def case(self, step: int) -> str:
         """The rule that gives the step's vector."""
         made_of = self.expression.steps[step]
-        operation, case = _operation_and_case(made_of)
         if self.in_the_lemma(step):
-            return case
+            return _case_of_the_lemma(made_of)
         if self.family != PAPER:
-            return operation
+            return _OPERATIONS[type(made_of)][0]
         if False in map(self.is_local, cited(made_of)):
-            return f"beyond Lemma 8.1: {operation}, on a non-local vector"
+            return f"beyond Lemma 8.1: {_OPERATIONS[type(made_of)][0]}, on a non-local vector"
         return "beyond Lemma 8.1: it cites a vector that need not be local"
 
     def definitions(self, detail: Detail) -> Definitions:
@@ -192,36 +202,17 @@ class InductionReport(Report):
         return _by_label(list(zip(*(q.labels or [0] * self.parts for q in vector), strict=True)))
 
 
-def _operation_and_case(step: Step) -> tuple[str, str]:
-    """What a step does, and the case that covers it if its arguments have local vectors."""
-    match step:
-        case One():
-            return "a constant", "Lemma 8.1, base case"
-        case Feature():
-            return "a feature", "Lemma 8.1, base case"
-        case Linear():
-            return "a linear combination", "Lemma 8.1, linear case"
-        case Aggregate(_, times):
-            repeats = f" {times} times" if times > 1 else ""
-            return "aggregation", f"Lemma 8.1, aggregation case{repeats}"
-        case Total():
-            return _TOTAL, f"beyond Lemma 8.1: {_TOTAL}"
-        case Activate(sigma):
-            if sigma.eventually_constant:
-                return "an activation", "Lemma 8.1, activation case"
-            return "an activation", f"beyond Lemma 8.1: {_TAILS}"
-        case Layer():
-            return "a layer", _cases_of_a_layer(step)
-        case _:
-            assert_never(step)
-
-
-def _cases_of_a_layer(layer: Layer) -> str:
-    cases = ["aggregation", "linear"] if layer.neigh else ["linear"]
-    beyond = [_TOTAL] if layer.total else []
-    if layer.activation and layer.activation.eventually_constant:
+def _case_of_the_lemma(step: Step) -> str:
+    """What covers a step whose arguments have local vectors."""
+    cases, sigma = [_OPERATIONS[type(step)][1]], activation_of(step)
+    beyond = [_OPERATIONS[Total][0]] if has_total(step) else []
+    if sigma and sigma.eventually_constant:
         cases.append("activation")
-    elif layer.activation:
-        beyond.append(_TAILS)
-    text = f"Lemma 8.1, {' then '.join(cases)} case, on each unit"
-    return f"{text}; beyond it: {' and '.join(beyond)}" if beyond else text
+    elif sigma:
+        beyond.append("an activation with affine tails")
+    if isinstance(step, Layer):
+        order = " then ".join(["aggregation", *cases] if step.neigh else cases)
+        text = f"Lemma 8.1, {order} case, on each unit"
+        return f"{text}; beyond it: {' and '.join(beyond)}" if beyond else text
+    repeats = f" {step.times} times" if isinstance(step, Aggregate) and step.times > 1 else ""
+    return f"beyond Lemma 8.1: {beyond[0]}" if beyond else f"Lemma 8.1, {cases[-1]} case{repeats}"

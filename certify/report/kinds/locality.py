@@ -9,22 +9,15 @@ from flint import fmpq, fmpq_mpoly
 from certify.algebra.polynomials import is_cylindrical, leading, value_at
 from certify.checking.claims import Entry, LocalityClaim, Vector
 from certify.families.paper import PAPER
-from certify.language.expression import (
-    Activate,
-    activation_of,
-    cited,
-    degrees,
-    has_total,
-    width,
-)
+from certify.language.expression import Activate, activation_of, cited, degrees, has_total, width
 from certify.report.definitions import Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row, left_out
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import THETA
 from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under
-from certify.report.math import Formula, Sentence, Symbol, bracketed, commas, joined, relation
-from certify.report.notation import PARAMETERS, ZERO, count, indexed, point, polynomial, say
+from certify.report.math import Formula, Sentence, bracketed, commas, joined, relation
+from certify.report.notation import ZERO, count, indexed, point, polynomial, say
 from certify.support.errors import InputError
 
 _ANY_SIGN = (
@@ -55,8 +48,9 @@ _DERIVED = (
     "run certify explain with --cell K."
 )
 _VALUES = (
-    "For every rational {theta} in {Θ}{off_walls}, and all large {θ}-admissible {N}, the values "
-    "of {name} on the classes {classes} are given by the local vector of the cell of {θ}:"
+    "For every rational {θ = (u1, u2, α)} in {Θ}{off_walls}, and all large {θ}-admissible {N}, "
+    "the values of {name} on the classes {classes} are given by the local vector of the cell "
+    "of {θ}:"
 )
 _TO_THE_LETTER = "The certificate follows the construction of Lemma 8.1 to the letter."
 _EVERY_COEFFICIENT = (
@@ -202,15 +196,9 @@ class LocalityReport(InductionReport):
         return Paragraph(say(_CLAIM, name=name, members=members, cells=cells))
 
     def _values(self, definitions: Definitions, selection: Selection) -> Iterator[Block]:
-        yield Paragraph(
-            say(
-                _VALUES,
-                theta=relation(Symbol("θ"), "=", bracketed(commas(PARAMETERS))),
-                off_walls=say(" at which no member of {𝒫} is zero") if self.members else "",
-                name=definitions.result,
-                classes=bracketed(commas(self.classes)),
-            )
-        )
+        off_walls = say(" at which no member of {𝒫} is zero") if self.members else ""
+        name, classes = definitions.result, bracketed(commas(self.classes))
+        yield Paragraph(say(_VALUES, off_walls=off_walls, name=name, classes=classes))
         rows = self._vector(definitions.last, selection, selection.overview)
         if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors_for(selection)[-1]):
             rows = self.on_class(0, last[0], selection.overview)

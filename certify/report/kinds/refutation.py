@@ -22,17 +22,7 @@ from certify.families.paper import estar
 from certify.language.expression import Expression, One, has_total
 from certify.report.definitions import SECOND, Definitions
 from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection
-from certify.report.document import (
-    Block,
-    Figure,
-    Heading,
-    Listing,
-    Map,
-    Paragraph,
-    Row,
-    Table,
-    Tables,
-)
+from certify.report.document import Block, Figure, Heading, Listing, Map, Paragraph, Row, Table
 from certify.report.figures.graphs import featured_graph, quotient_graph
 from certify.report.figures.maps import PointMap
 from certify.report.figures.scene import Scene, arranged
@@ -128,8 +118,7 @@ class _Rivals:
         if self.is_estar:
             # Without its names, equation (1) is written in one piece.
             unnamed = Definitions(Expression(estar().steps, {}), SMALL, features=self.ours.features)
-            equation = relation(ESTAR, "=", unnamed.formula(unnamed.last))
-            yield Paragraph(("The target is the paper's ", equation, "."))
+            yield self.say("The target is the paper's {E⋆ = rest}.", rest=unnamed.formula(-1))
         else:
             yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
             yield from self.theirs.listings(weights=True)
@@ -215,7 +204,7 @@ class RefutationReport(Report):
             theirs = _table(graph, claim.target, rivals.theirs, rivals.target_name)
             if tables := [table for table in (ours, theirs) if table]:
                 yield Paragraph(_BY_HAND)
-                yield Tables(tables)
+                yield from tables
 
     def _difference(self, rivals: _Rivals) -> Paragraph:
         witness = self.claim.witness
@@ -268,7 +257,7 @@ class RefutationReport(Report):
                 value_plot((_where(place), " at ", symbol), samples, place.n, rivals.spoken)
             )
         yield Figure(lambda: scenes, "Above the line a query accepts. Both scales are logarithmic.")
-        yield Tables(tables)
+        yield from tables
 
     def _samples(self, witness: ExactWitness) -> Iterator[Sample]:
         place = witness.place
@@ -329,5 +318,5 @@ def _table(
         if len(value) > 1 or isinstance(query.steps[step], One) or len(plain(label)) > _LABEL:
             continue
         rows.append([label, *(number(x, SUMMARY) for x in value[0])])
-    widths = [max(len(plain(x)) for x in column) for column in zip(*rows, strict=True)]
-    return Table(rows, words=0) if len(rows) > 1 and sum(widths[1:]) <= _NUMBERS else None
+    table = Table(rows, words=0)
+    return table if len(rows) > 1 and sum(table.widths[1:]) <= _NUMBERS else None
