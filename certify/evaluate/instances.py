@@ -4,10 +4,10 @@ The integers share one denominator, so even an activation makes no fraction for 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 from operator import add, mul
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat
 
@@ -18,8 +18,6 @@ from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Step
 from certify.language.walk import Algebra
 from certify.support import limits
-
-Integer = TypeVar("Integer", int, fmpz)
 
 
 class Scaled(NamedTuple):
@@ -71,8 +69,7 @@ class OnInstances(Algebra[Scaled]):
 
     def activate(self, activation: Piecewise, value: Scaled) -> Scaled:
         self.work += 4 * len(activation.breakpoints)
-        numerators, denominator = value
-        return self._scaled(*activate_scaled(activation, numerators.entries(), denominator))
+        return self._scaled(*_activated(activation, value.numerators.entries(), value.denominator))
 
     def join(self, values: Sequence[Scaled]) -> Scaled:
         if len(values) == 1:
@@ -156,39 +153,19 @@ def rule_at(activation: Piecewise, place: int) -> fmpq_poly:
     return fmpq_poly([activation.values[number]]) if at_breakpoint else activation.pieces[number]
 
 
-def activate_scaled(
-    activation: Piecewise,
-    numerators: Sequence[Integer],
-    denominator: Integer,
-    reserve: Callable[[int], None] = lambda bits: None,
-) -> tuple[list[Integer], Integer]:
-    """σ(x / denominator) for each x, again over one denominator, in the same type of integer.
-
-    `reserve` is told the bits of the longest result before any is computed, and may refuse.
-    """
-    integer = type(denominator)
-    starts = list(map(integer, place_starts(activation, denominator)))
-    places = [bisect_right(starts, x) for x in numerators]
-
+def _activated(
+    activation: Piecewise, numerators: Sequence[fmpz], denominator: fmpz
+) -> tuple[list[fmpz], fmpz]:
+    """σ(x / denominator) for each x, again over one denominator."""
+    starts = place_starts(activation, denominator)
+    placed = [(bisect_right(starts, x), x) for x in numerators]
     rules: dict[int, fmpq_poly] = {}
-    for place in set(places):
+    for place in {place for place, _ in placed}:
         rule = rule_at(activation, place)
         if rule.degree() > 1:
-            lengths = (
-                x.bit_length() for x, at in zip(numerators, places, strict=True) if at == place
-            )
-            bits = max(denominator.bit_length(), *lengths)
-            check_power(bits, rule.degree())
-            reserve(bits * rule.degree())
+            lengths = (x.bit_length() for at, x in placed if at == place)
+            check_power(max(denominator.bit_length(), *lengths), rule.degree())
         rules[place] = rule(fmpq_poly([0, 1]) / denominator)
-
     common = common_multiple(rule.denom() for rule in rules.values())
     whole = {place: (rule * common).numer() for place, rule in rules.items()}
-    reserve(max(rule.height_bits() for rule in whole.values()))
-    if any(rule.degree() > 1 for rule in whole.values()):
-        results = [integer(whole[at](x)) for x, at in zip(numerators, places, strict=True)]
-    else:
-        lines = {place: (integer(rule[1]), integer(rule[0])) for place, rule in whole.items()}
-        pairs = zip(numerators, map(lines.__getitem__, places), strict=True)
-        results = [slope * x + offset for x, (slope, offset) in pairs]
-    return results, integer(common)
+    return [whole[place](x) for place, x in placed], common

@@ -95,7 +95,9 @@ def test_a_list_is_no_graph():
         certify.eval("P", graph=[(0, 1)])
 
 
-def test_limits_on_values(monkeypatch):
+@pytest.mark.parametrize("least_for_limbs", [0, 1000])
+def test_limits_on_values(monkeypatch, least_for_limbs):
+    monkeypatch.setattr("certify.evaluate.on_graph.LEAST_FOR_LIMBS", least_for_limbs)
     graph = featured(nx.gnp_random_graph(40, 0.3, 0), 0)
     with pytest.raises(certify.InputError, match="digits in a number"):
         certify.eval("f(x) = x^64\nf(f(f(f(agg(1)))))", graph=graph)
