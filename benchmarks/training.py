@@ -42,9 +42,8 @@ HARDER = {
 
 def on_data_set(target, layers, width, small, folder, seed):
     """The test graphs of the family have N from 100 to 10⁹. Every split is balanced."""
-    certify.dataset(
-        folder, seed=seed, target=target, small=small, test_n=(100, 10**9), graphs_up_to=0
-    )
+    sizes = {"small": small} if small else {"small": 0, "test": 100, "pairs": 100}
+    certify.dataset(folder, seed=seed, target=target, test_n=(100, 10**9), graphs_up_to=0, **sizes)
     start = time.process_time()
     result = certify.train(folder, layers, width=width, seed=seed)
     found = {"verdict": result.comparison.verdict, "seconds": time.process_time() - start}
@@ -81,8 +80,9 @@ TABLES = {
     },
     "harder": {name: partial(on_data_set, *case, 400) for name, case in HARDER.items()},
     "family": {
-        name: partial(on_data_set, *case, 0)
-        for name, case in ({"E⋆": (None, "relu,id", 16)} | HARDER).items()
+        name: partial(on_data_set, target, "relu,id", 16, 0)
+        for name, target in (TARGETS | {"weighted": GALLERY / "weighted.mpl"}).items()
+        if name in ("E⋆", "weighted", "imbalance", "minority")
     },
 }
 
