@@ -111,7 +111,7 @@ def run(loop, rule, seed, flips):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("loops", nargs="+", choices=[*LOOPS, "growth"])
-    parser.add_argument("--seeds", default="3000:3020", metavar="FIRST:END")
+    parser.add_argument("--seeds", default="4000:4020", metavar="FIRST:END")
     parser.add_argument("--only", default="", metavar="WORD", help="the rules that hold it")
     parser.add_argument("--flips", type=float, default=0, metavar="RATE")
     args = parser.parse_args()

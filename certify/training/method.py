@@ -65,7 +65,7 @@ def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
     found: list[Network] = []
     # Threads gain nothing on matrices this small, and their number would change the rounding.
     with threadpool_limits(1, "blas"), np.errstate(all="ignore"):
-        schedule = _DOUBTING
+        schedule, has_trusted = _DOUBTING, False
         for network in starts:
             _check_size(network, batch)
             found.append(attempt(network, batch, schedule))
@@ -73,10 +73,13 @@ def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
             errors = found[0].errors(batch)
             is_noisy = errors >= _TELLING and noise_of(found[0], batch) is not None
             agree = len(found) > 1 and length(found[0], batch) == length(found[1], batch)
-            if batch.work.is_used_up or (agree and (is_noisy or not errors)):
+            has_trusted |= schedule is _TRUSTING
+            if batch.work.is_used_up or (agree and (not errors or (is_noisy and has_trusted))):
                 break
-            # One in three doubts, unless the best so far shows that labels are flipped.
-            schedule = _DOUBTING if is_noisy or len(found) % 3 == 0 else _TRUSTING
+            # One in three doubts, or all while labels seem flipped. But a wrong rule can make them
+            # seem so, and therefore one must trust them before the search ends.
+            doubts = not agree if is_noisy else len(found) % 3 == 0
+            schedule = _DOUBTING if doubts else _TRUSTING
         found += [
             shortened(each, batch, _SNAPPING.after(each, batch))
             for each in found[:_SHORTENED]

@@ -181,6 +181,21 @@ def test_the_rule_and_the_rate_are_found_under_flipped_labels():
         assert estimated == pytest.approx(rate)
 
 
+def test_labels_are_trusted_once_before_they_are_called_flipped(monkeypatch):
+    graphs, doubted = labelled(0, [400]), []
+    for node in range(0, 400, 10):
+        graphs[0].nodes[node]["y"] ^= 1
+
+    def the_rule(network, batch, schedule):
+        doubted.append(schedule.allows_flips)
+        network.matrices[0][:, 0] = 0, 0, 1, 0, -1.5
+        return network
+
+    monkeypatch.setattr("certify.training.method.attempt", the_rule)
+    assert certify.train(graphs, "id", test=graphs).noise == 0.1
+    assert doubted == [True, True, False]
+
+
 @pytest.mark.parametrize("rule", [lambda graph, node: Random(node).random() < 0.3, has_a_surplus])
 def test_neither_random_labels_nor_a_rough_fit_pass_for_a_rule(rule, tmp_path, cli):
     networkx.write_graphml(labelled(0, [900], rule)[0], tmp_path / "g.graphml")
