@@ -113,7 +113,7 @@ def measure(table, seeds, only):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=TABLES)
-    parser.add_argument("--seeds", default="4000:4020", metavar="FIRST:END")
+    parser.add_argument("--seeds", default="5000:5020", metavar="FIRST:END")
     parser.add_argument("--only", default="", metavar="WORD", help="the rows that hold it")
     args = parser.parse_args()
     measure(args.table, range(*map(int, args.seeds.split(":"))), args.only)

@@ -62,6 +62,17 @@ def regularised(model, sample):
     descend(model, sample, optimiser, certify.regularise(model, optimiser, summing, degree=5))
 
 
+def centred(model, sample):
+    """The regularised loop, from kinks that cross the data and a quarter of constant units."""
+    sums = torch.tensor(sample.adjacency @ np.column_stack([1 - sample.red, sample.red])).float()
+    layer, mean = model.first.lin_rel, sums.mean(0)
+    weights, constant = torch.randn(32, 2), torch.arange(32) < 8
+    weights -= torch.outer(weights @ mean * (0.7 + 0.6 * torch.rand(32)), mean) / (mean @ mean)
+    layer.weight.data = weights * (~constant / (sums @ weights.T).std(0))[:, None]
+    layer.bias.data = (0.3 + 0.6 * torch.rand(32)) * constant
+    regularised(model, sample)
+
+
 def polished(model, sample):
     plain(model, sample)
     with tempfile.TemporaryDirectory() as folder:
@@ -69,7 +80,7 @@ def polished(model, sample):
         return certify.polish(model.eval(), data, test=data).network
 
 
-LOOPS = {loop.__name__: loop for loop in (plain, regularised, polished)}
+LOOPS = {loop.__name__: loop for loop in (plain, regularised, centred, polished)}
 
 
 def on_estar(seed, growth):
@@ -111,7 +122,7 @@ def run(loop, rule, seed, flips):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("loops", nargs="+", choices=[*LOOPS, "growth"])
-    parser.add_argument("--seeds", default="4000:4020", metavar="FIRST:END")
+    parser.add_argument("--seeds", default="5000:5020", metavar="FIRST:END")
     parser.add_argument("--only", default="", metavar="WORD", help="the rules that hold it")
     parser.add_argument("--flips", type=float, default=0, metavar="RATE")
     args = parser.parse_args()

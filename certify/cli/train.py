@@ -100,7 +100,9 @@ def _text(output: str, certificate: str | None, result: Trained) -> str:
             lines.append(f"tried {layers}: {accuracy} on the split test")
     if result.reason is not None:
         lines.append(f"chose {result.layers}: {result.reason}")
-    if result.noise is None:
+    if result.noise is None and all(a.share == 1 for a in result.accuracy.values()):
+        lines.append("the labels are too few for this fit to show that the rule is right")
+    elif result.noise is None:
         lines.append("no short rule was found to fit these labels, even if some are flipped")
     elif result.noise:
         lines.append(f"a short rule fits, if an estimated {result.noise:.1%} of labels are flipped")

@@ -11,11 +11,11 @@ from certify.support import limits
 from certify.training.batch import Batch
 from certify.training.fit import MOST_FLIPS, Stage, fit
 from certify.training.network import Network
-from certify.training.snapping import bits, bits_to_name, length, shortened, snapped
+from certify.training.snapping import bits, is_short, length, shortened, snapped
 
 _TRIALS = 40
 _LABELS = 200
-"""The penalties of a trusting attempt suit this many labels, and rise in proportion with more."""
+"""The penalties of a trusting attempt suit this many labels, and are in proportion for others."""
 _TELLING = 7
 """Of fewer errors, `noise_of` cannot tell whether they are flips."""
 _SHORTENED = 2
@@ -30,6 +30,7 @@ class Schedule(NamedTuple):
     sparse: tuple[Stage, ...]
     deleting: Stage
     allows_flips: bool
+    rounds_kinks: bool = True
 
 
 _DOUBTING = Schedule(
@@ -61,15 +62,17 @@ _PRODUCTS = 200_000_000
 
 
 def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
-    """The shortest description of the labels. No graph that is held out has a say."""
+    """The best description of the labels. No graph that is held out has a say."""
     found: list[Network] = []
     # Threads gain nothing on matrices this small, and their number would change the rounding.
     with threadpool_limits(1, "blas"), np.errstate(all="ignore"):
         schedule, has_trusted = _DOUBTING, False
         for network in starts:
             _check_size(network, batch)
-            found.append(attempt(network, batch, schedule))
-            found.sort(key=lambda each: length(each, batch))
+            # A fit may come to lean on a rounded kink, so later attempts try sharp ones too.
+            rounds_kinks = len(found) % 4 < 2
+            found.append(attempt(network, batch, schedule._replace(rounds_kinks=rounds_kinks)))
+            found.sort(key=lambda each: rank(each, batch))
             errors = found[0].errors(batch)
             is_noisy = errors >= _TELLING and noise_of(found[0], batch) is not None
             agree = len(found) > 1 and length(found[0], batch) == length(found[1], batch)
@@ -85,7 +88,12 @@ def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
             for each in found[:_SHORTENED]
             if bits(each) < _SHORT
         ]
-        return min(found, key=lambda each: length(each, batch))
+        return min(found, key=lambda each: rank(each, batch))
+
+
+def rank(network: Network, batch: Batch) -> tuple[int, float]:
+    """The least is best. Only a short rule is excused its errors, or a constant would often win."""
+    return 0 if is_short(network, batch) else network.errors(batch), length(network, batch)
 
 
 def _check_size(network: Network, batch: Batch) -> None:
@@ -98,9 +106,10 @@ def _check_size(network: Network, batch: Batch) -> None:
 
 def attempt(network: Network, batch: Batch, schedule: Schedule) -> Network:
     def adapted(stage: Stage) -> Stage:
+        stage = stage._replace(rounding=stage.rounding * schedule.rounds_kinks)
         if schedule.allows_flips:
             return stage.after(network, batch)
-        return stage._replace(strength=stage.strength * max(len(batch.labels) / _LABELS, 1))
+        return stage._replace(strength=stage.strength * len(batch.labels) / _LABELS)
 
     fit(network, batch, schedule.dense)
     for stage in schedule.sparse:
@@ -113,15 +122,13 @@ def attempt(network: Network, batch: Batch, schedule: Schedule) -> Network:
 def noise_of(network: Network, batch: Batch) -> float | None:
     """The share of flipped labels, if the network is a short rule and its errors look like flips.
 
-    A short rule, with a list of its errors, is shorter than a list of the labels. Flips fall
-    anywhere, while the errors of a rule that is only roughly right crowd next to its threshold.
+    Flips fall anywhere, while the errors of a rule that is roughly right crowd at its threshold.
     """
-    margins, labels = network.margins(batch), len(batch.labels)
+    margins = network.margins(batch)
     wrong = margins <= 0
     near = np.abs(margins) <= np.quantile(np.abs(margins), 1 / 3)
     by_chance = bdtrc((wrong & near).sum() - 1, wrong.sum(), near.mean())
-    is_short = length(network, batch) < bits_to_name(int((batch.labels > 0).sum()), labels)
-    fits = is_short and by_chance > 1e-3 and wrong.mean() < MOST_FLIPS
+    fits = is_short(network, batch) and by_chance > 1e-3 and wrong.mean() < MOST_FLIPS
     return float(wrong.mean()) if fits else None
 
 

@@ -154,8 +154,6 @@ class Network:
     """The weights that a fit may change."""
     gain: float = 1.0
     """The logit is this multiple of the output."""
-    is_rounded: bool = True
-    """Whether a stage may round its kinks."""
 
     def copy(self) -> "Network":
         matrices, free = [m.copy() for m in self.matrices], [f.copy() for f in self.free]
@@ -164,7 +162,7 @@ class Network:
     def run(self, batch: Batch, rounding: float = 0) -> Pass:
         inputs, slopes = [batch.first_inputs], []
         for curve, matrix, level in zip(self.curves, self.matrices, batch.levels, strict=False):
-            values, slope = curve.at(inputs[-1] @ matrix, rounding * self.is_rounded)
+            values, slope = curve.at(inputs[-1] @ matrix, rounding)
             inputs.append(level.inputs(values))
             slopes.append(slope)
         return Pass(inputs[-1] @ self.matrices[-1][:, 0], inputs, slopes)

@@ -1,7 +1,6 @@
 """`certify.polish`: the stages of `train`, from the weights of a torch model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -40,13 +39,10 @@ def polish(
         inputs = read.features
     expression = from_torch(model, inputs, output)
     layers = layers_of([_word(step) for step in expression.steps if isinstance(step, Layer)])
-
-    def starts(batch: Batch) -> list[Network]:
-        """A fit may come to lean on a rounded kink, so every other attempt keeps them sharp."""
-        network = network_of(expression, layers, batch)
-        return [replace(network.copy(), is_rounded=number % 2 == 0) for number in range(4)]
-
-    result = trained(read, layers, starts, Work(WORK, progress, str(layers)))
+    work = Work(WORK, progress, str(layers))
+    result = trained(
+        read, layers, lambda batch: (network_of(expression, layers, batch) for _ in range(4)), work
+    )
     return compared(result, query, progress)
 
 

@@ -59,8 +59,17 @@ def bits_to_name(chosen: int, labels: int) -> float:
 
 
 def length(network: Network, batch: Batch) -> float:
-    """The bits of the weights, and of saying which labels they get wrong."""
-    return round(bits(network) + bits_to_name(network.errors(batch), len(batch.labels)), 6)
+    """The bits of the weights, and of any labels that they get wrong: their share, and which."""
+    errors = network.errors(batch)
+    of_errors = errors and _BITS_OF_A_FLOAT + bits_to_name(errors, len(batch.labels))
+    return round(bits(network) + of_errors, 6)
+
+
+def is_short(network: Network, batch: Batch) -> bool:
+    """Whether the weights, with a list of their errors, are shorter than a list of the labels."""
+    labels, accepted = len(batch.labels), int((batch.labels > 0).sum())
+    listed = bits(network) + bits_to_name(network.errors(batch), labels)
+    return listed < bits_to_name(accepted, labels)
 
 
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:

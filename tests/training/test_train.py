@@ -204,6 +204,45 @@ def test_neither_random_labels_nor_a_rough_fit_pass_for_a_rule(rule, tmp_path, c
     assert "needs a target" in cli(*words, "--certificate", tmp_path / "proof.json").err
 
 
+@pytest.mark.parametrize("labels", [6, 10, 16])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda graph, node: graph.nodes[node]["P"],
+        lambda graph, node: red_neighbours(graph, node) >= 2,
+        lambda graph, node: 2 * red_neighbours(graph, node) > graph.degree(node),
+    ],
+)
+def test_a_few_clean_labels_are_fitted_though_a_constant_is_shorter(rule, labels):
+    def fits(seed):
+        [graph] = labelled(seed, [30], rule)
+        by_label = sorted(graph, key=lambda node: graph.nodes[node]["y"])
+        for node in graph:
+            graph.nodes[node]["train_mask"] = node in by_label[:2] + by_label[2 - labels :]
+        return certify.train(graph, "id", seed=seed).accuracy["train"].share == 1
+
+    two_of_three(fits)
+
+
+@pytest.mark.slow
+def test_a_rule_is_found_that_a_rounded_kink_would_mimic():
+    def rule(graph, node):
+        return graph.nodes[node]["P"] and red_neighbours(graph, node) >= 2
+
+    def fits(seed):
+        graphs = labelled(seed, [40], rule)
+        return certify.train(graphs, test=graphs, seed=seed).accuracy["train"].share == 1
+
+    two_of_three(fits)
+
+
+def test_a_fit_to_a_few_labels_is_not_called_a_rule(tmp_path, cli):
+    graph = labelled(0, [9], lambda graph, node: graph.nodes[node]["P"])[0]
+    networkx.write_graphml(graph, tmp_path / "g.graphml")
+    out = cli("train", tmp_path / "g.graphml", "-a", "id", "-o", tmp_path / "net.json").out
+    assert "the labels are too few" in out
+
+
 def test_the_target_is_shown_as_it_was_read():
     result = certify.train(labelled(0, [20] * 5), "auto", target="◇P > 1", restarts=1, width=2)
     assert any(
