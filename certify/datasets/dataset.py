@@ -77,7 +77,7 @@ def dataset(
             raise
         if not all((drawn := small_splits(query, seed, small)).values()):
             raise
-        return _finish(os.fspath(folder), _head(query, seed, 3) | {"splits": {}}, drawn)
+        return _finish(os.fspath(folder), _head(query, seed, None) | {"splits": {}}, drawn)
     drawn = small_splits(labelling.query, seed, small)
     usage = Usage(inputs, output, threshold, features=len(labelling.family.features))
     judge = None if model is None else judge_of(model, usage, labelling, progress)
@@ -92,7 +92,7 @@ def dataset(
             for k, graph in enumerate(sampler.split("hard", seed, pairs, test_n))
         },
     }
-    manifest = manifest_of(labelling, seed)
+    manifest = _head(labelling.query, seed, labelling.family)
     if judge:
         graphs = {name: list(split) for name, split in splits.items()}
         graphs["failures"] = [
@@ -156,19 +156,14 @@ def _check_options(train: int, test: int, pairs: int, small: int, *ranges: Sizes
         limits.within(len(str(fmpz(high))), N_DIGITS, "digits of N in a data set")
 
 
-def _head(query: Expression, seed: int, version: int) -> dict[str, Any]:
+def _head(query: Expression, seed: int, family: Family | None) -> dict[str, Any]:
     """Version 1 has the paper's family, version 2 names a hub family, and version 3 has none."""
-    return {"format": "certify dataset", "version": version, "seed": seed, "target": as_text(query)}
-
-
-def manifest_of(target: Target, seed: int) -> dict[str, Any]:
-    family, described = target.family, family_to_json(target.family)
-    return {
-        **_head(target.query, seed, 2 if described else 1),
-        "classes": family.classes,
-        "P": family.feature(1),
-        **({"family": described} if described else {}),
-    }
+    head = {"format": "certify dataset", "version": 3, "seed": seed, "target": as_text(query)}
+    if family is not None:
+        head |= {"version": 1, "classes": family.classes, "P": family.feature(1)}
+        if described := family_to_json(family):
+            head |= {"version": 2, "family": described}
+    return head
 
 
 def _write_family(

@@ -14,7 +14,7 @@ from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
 from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
-from certify.datasets.sample import Judged, arrays_of, joined, values_on, values_or_enclosures
+from certify.datasets.sample import Judged, arrays_of, joined, values_on
 from certify.evaluate.values import eval as evaluate
 from certify.families.family import Instance
 from certify.generate.refutation.findings import OnClass
@@ -74,7 +74,7 @@ class Exact:
     def failures(self, graphs: Iterable[Instance]) -> Failures:
         graphs, family = list(dict.fromkeys(graphs)), self.target.family
         truths = values_on(self.target.query, family, graphs)
-        values = values_or_enclosures(family, graphs, self.model)
+        values = values_on(self.model, family, graphs)
         return _failures(list(map(_seen, graphs, truths, values)), self.threshold)
 
     def wrong_on(self, split: list[Judged]) -> int:

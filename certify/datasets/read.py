@@ -3,6 +3,8 @@
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import msgspec
@@ -30,11 +32,6 @@ class Example(NamedTuple):
     """The path of the real graph, if it was built."""
 
 
-class Split(NamedTuple):
-    family: Family
-    examples: list[Example]
-
-
 class Manifest(msgspec.Struct):
     version: Literal[1, 2, 3]
     splits: dict[str, int]
@@ -53,25 +50,21 @@ class _Record(msgspec.Struct):
 
 def read_manifest(folder: StrPath) -> Manifest:
     spare_folder(folder, (os.sep + MANIFEST, ".jsonl", ".npz"))
-    try:
+    with _reading(folder):
         return msgspec.json.decode(read_bytes(os.path.join(folder, MANIFEST)), type=Manifest)
-    except (OSError, ValueError, msgspec.DecodeError) as error:
-        raise damaged(folder, error) from None
 
 
-def read_split(folder: StrPath, split: str) -> Split:
+def read_split(folder: StrPath, split: str) -> tuple[Family, list[Example]]:
     """One of the family."""
     manifest = read_manifest(folder)
     if split not in manifest.splits:
         there = ", ".join([*manifest.splits, *manifest.small])
         raise InputError(f"there is no split {split!r:.60}; there are {there}")
-    try:
+    with _reading(folder):
         family = family_from_json(manifest.family)
         with open(os.path.join(folder, f"{split}.jsonl"), "rb") as file:
             records = [msgspec.json.decode(line, type=_Record) for line in file if line.strip()]
-        return Split(family, [_example(folder, family, record) for record in records])
-    except (OSError, LookupError, TypeError, ValueError, msgspec.DecodeError) as error:
-        raise damaged(folder, error) from None
+        return family, [_example(folder, family, record) for record in records]
 
 
 def _example(folder: StrPath, family: Family, record: _Record) -> Example:
@@ -81,8 +74,12 @@ def _example(folder: StrPath, family: Family, record: _Record) -> Example:
     return Example(family.instance(record.theta, record.n), record.labels, file)
 
 
-def damaged(folder: StrPath, error: Exception) -> InputError:
-    return InputError(f"the data set in {folder} is damaged: {error!s:.200}")
+@contextmanager
+def _reading(folder: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, msgspec.DecodeError) as error:
+        raise InputError(f"the data set in {folder} is damaged: {error!s:.200}") from None
 
 
 def load_split(
@@ -98,21 +95,17 @@ def load_split(
 
     dtype = dtype or torch.get_default_dtype()
     if split in read_manifest(folder).small:
-        try:
+        with _reading(folder):
             arrays = _tensors(os.path.join(folder, f"{split}.npz"), dtype)
             parts = arrays.pop("batch")
-        except _DAMAGE as error:
-            raise damaged(folder, error) from None
         graphs = [Data(**arrays).subgraph(parts == part) for part in parts.unique()]
         for graph in graphs if quotient else ():  # Each node is a class of its own.
             graph.edge_weight = torch.ones(graph.num_edges, dtype=dtype)
             graph.class_size = torch.ones(graph.num_nodes, dtype=dtype)
         return graphs
     family, examples = read_split(folder, split)
-    try:
+    with _reading(folder):
         tensors = [_quotient(family, e, dtype) if quotient else _graph(e, dtype) for e in examples]
-    except _DAMAGE as error:
-        raise damaged(folder, error) from None
     return [Data(n=int(e.instance.n), **each) for e, each in zip(examples, tensors, strict=True)]
 
 

@@ -54,21 +54,20 @@ class Sampler:
         return graphs
 
     def at_most(self, pairs: int, rng: Random, sizes: Sizes, hard: bool) -> list[Instance]:
-        return [graph for pair in islice(self._pairs(rng, sizes, hard), pairs) for graph in pair]
-
-    def labels(self, graphs: Sequence[Instance]) -> list[bool]:
-        return [value > 0 for value in values_on(self.target.query, self.target.family, graphs)]
-
-    def _pairs(self, rng: Random, sizes: Sizes, hard: bool) -> Iterator[Pair]:
-        """Both have the same N, so that N says nothing of the label."""
+        """Both graphs of a pair have the same N, so that N says nothing of the label."""
+        graphs: list[Instance] = []
         misses = 0
-        while misses < _PATIENCE:
+        while len(graphs) < 2 * pairs and misses < _PATIENCE:
             n = _draw_size(rng, sizes)
             pair = self._next_to_wall(rng, n) if hard else self._anywhere(rng, n)
             misses = 0 if pair else misses + 1
             if pair:
                 self.seen.update(map(_key, pair))
-                yield pair
+                graphs += pair
+        return graphs
+
+    def labels(self, graphs: Sequence[Instance]) -> list[bool]:
+        return [value > 0 for value in values_on(self.target.query, self.target.family, graphs)]
 
     def _anywhere(self, rng: Random, n: fmpz) -> Pair | None:
         drawn = scattered(self.region, n, 8, rng)
@@ -93,16 +92,12 @@ def _near_the_wall(target: Target) -> Family:
     return replace(target.family, box=(*tracks, (low, high or 2 * target.wall.alpha)))
 
 
-def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]) -> list[fmpq]:
-    """The values on the judged class, a batch at a time."""
+def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]) -> list[Any]:
+    """On the judged class: exact values, a batch at a time, or enclosures for a smooth network."""
+    if not expression.exact:
+        return [enclosures(expression, classes_of(family, g))[family.judged] for g in graphs]
     batches = (graphs[start : start + _BATCH] for start in range(0, len(graphs), _BATCH))
     return [value for batch in batches for value in judged_values(expression, family, batch)]
-
-
-def values_or_enclosures(family: Family, graphs: list[Instance], model: Expression) -> list[Any]:
-    if model.exact:
-        return values_on(model, family, graphs)
-    return [enclosures(model, classes_of(family, graph))[family.judged] for graph in graphs]
 
 
 def _key(graph: Instance) -> tuple[fmpz, ...]:

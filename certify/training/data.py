@@ -13,7 +13,7 @@ from scipy import sparse
 from certify.algebra.numbers import abridged
 from certify.algebra.results import Enclosure
 from certify.datasets.read import Example, read_manifest, read_split
-from certify.datasets.sample import values_or_enclosures
+from certify.datasets.sample import values_on
 from certify.evaluate.values import eval as evaluate
 from certify.families.family import Family
 from certify.graphs.labelled import DataSet, read_data_set
@@ -132,7 +132,7 @@ def items_of(family: Family, examples: list[Example], kind: str) -> Items:
     return Items(
         f"{kind}, N from {abridged(min(sizes))} to {abridged(max(sizes))}",
         [bool(example.labels[family.judged]) for example in examples],
-        partial(values_or_enclosures, family, graphs),
+        partial(values_on, family=family, graphs=graphs),
     )
 
 

@@ -27,11 +27,6 @@ class Kinked(NamedTuple):
     offset: float
     kinks: tuple[tuple[float, float], ...]
 
-    @property
-    def scales(self) -> bool:
-        """Whether σ(cz) = cσ(z) for all c > 0."""
-        return self.offset == 0 and all(place == 0 for place, _ in self.kinks)
-
     def at(self, z: Floats, rounding: float) -> tuple[Floats, Floats]:
         """Values and slopes. Within `rounding` of a kink, a parabola takes its place."""
         values: Any = self.slope * z + self.offset if self.slope else self.offset
@@ -54,10 +49,6 @@ class Logistic(NamedTuple):
     low: float
     span: float
 
-    @property
-    def scales(self) -> bool:
-        return False
-
     def at(self, z: Floats, rounding: float) -> tuple[Floats, Floats]:
         share = expit(self.span * z)
         return self.low + self.span * share, self.span**2 * share * (1 - share)
@@ -68,6 +59,11 @@ Curve = Kinked | Logistic
 LINE = Kinked(1, 0, ())
 _LARGEST = 10**9
 _SMOOTH = {"sigmoid": Logistic(0, 1), "tanh": Logistic(-1, 2)}
+
+
+def scales(curve: Curve) -> bool:
+    """Whether σ(cz) = cσ(z) for all c > 0."""
+    return isinstance(curve, Kinked) and not curve.offset and not any(at for at, _ in curve.kinks)
 
 
 def curve_of(activation: Piecewise | Smooth | None) -> Curve:

@@ -5,7 +5,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Any
 
 from certify.bridge.read import from_torch
-from certify.datasets.sample import Sampler, values_or_enclosures
+from certify.datasets.sample import Sampler, values_on
 from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.support.errors import InputError
@@ -75,7 +75,7 @@ def has_collapsed(model: "Module | Expression", target: Source | None = None) ->
     network = model if isinstance(model, Expression) else from_torch(model)
     labelling = separated(target)
     graphs = Sampler(labelling).split("hard", 0, _PAIRS, _SIZES)
-    values = list(map(float, values_or_enclosures(labelling.family, graphs, network)))
+    values = list(map(float, values_on(network, labelling.family, graphs)))
     return median(abs(a - b) for a, b in zip(values[::2], values[1::2], strict=True)) < _FLAT
 
 

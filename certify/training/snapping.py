@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from certify.language.activations import Piecewise, Smooth
-from certify.training.batch import Batch, Floats
+from certify.training.batch import Batch
 from certify.training.fit import Stage, fit
-from certify.training.network import Layers, Network, neighbour_rows
+from certify.training.network import Layers, Network, neighbour_rows, scales
 
 _DENOMINATOR = 24
 _TRIALS = 60
@@ -123,7 +123,7 @@ def _normalise(network: Network) -> None:
     """Keep the logits, and fix at ±1 the largest neighbour weight of each unit that scales."""
     for layer, matrix in enumerate(network.matrices):
         is_last = layer == len(network.curves)
-        if not (is_last or network.curves[layer].scales):
+        if not (is_last or scales(network.curves[layer])):
             continue
         rows, units = neighbour_rows(matrix), matrix.shape[1]
         for unit in np.flatnonzero(matrix.any(axis=0)).tolist():
@@ -167,21 +167,17 @@ def network_text(network: Network, layers: Layers, features: Sequence[str], of_g
     """The gain is left out, since it changes no verdict."""
     entries = []
     for matrix, activation in zip(network.matrices, layers.activations, strict=True):
-        rows = neighbour_rows(matrix)
+        rows, numbers = neighbour_rows(matrix), np.vectorize(_number, [object])(matrix)
         sums = "total" if of_graphs and matrix is network.matrices[-1] else "neigh"
         entry = {
-            "self": list(map(_numbers, matrix[: rows.start].T)),
-            sums: list(map(_numbers, matrix[rows].T)),
-            "bias": _numbers(matrix[-1]),
+            "self": numbers[: rows.start].T.tolist(),
+            sums: numbers[rows].T.tolist(),
+            "bias": numbers[-1].tolist(),
             "act": _activation(activation),
         }
         entries.append(json.dumps(entry))
     listed = ",\n            ".join(entries)
     return f'{{"inputs": {json.dumps([*features, "1"])},\n "layers": [{listed}]}}\n'
-
-
-def _numbers(weights: Floats) -> list[int | str | float]:
-    return list(map(_number, weights.tolist()))
 
 
 def _number(weight: float) -> int | str | float:
