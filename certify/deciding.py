@@ -44,6 +44,7 @@ def decide(
     *,
     pattern: Any = None,
     data: Any = None,
+    pair: Any = None,
     layers: int | None = None,
     labels: str | None = None,
     features: Sequence[str] | Mapping[str, str] | None = None,
@@ -54,27 +55,32 @@ def decide(
     ends: Sequence[str] | None = None,
     progress: Progress = silent,
 ) -> Decision:
-    """Give a query, a pattern or a data set (docs/deciding.md).
+    """Give a query, a pattern, a data set, or a pair of graphs (docs/deciding.md).
 
-    `layers` is the depth of the networks on a data set; by default it is any. The options after it
-    say how to read the data set, as for `train` (docs/graphs.md).
+    `layers` is the depth of the networks on a data set or a pair; by default it is any. The options
+    after it say how to read the graphs, as for `train` (docs/graphs.md).
     """
-    if sum(given is not None for given in (query, pattern, data)) != 1:
-        raise InputError("give one of a query, --pattern and --data")
-    for_data = (layers, labels, features, unlabelled, split)
-    if data is None and (simplify or any(option is not None for option in for_data)):
-        raise InputError("--layers, --simplify and options for labels or features go with --data")
+    if sum(given is not None for given in (query, pattern, data, pair)) != 1:
+        raise InputError("give one of a query, --pattern, --data and --pair")
+    if data is None and any(option is not None for option in (labels, unlabelled, split)):
+        raise InputError("options for labels go with --data")
+    if data is None and pair is None and (simplify or (layers, features) != (None, None)):
+        raise InputError("--layers, --simplify and options for features go with --data or --pair")
+    if layers is not None and (not isinstance(layers, int) or layers < 0):
+        raise InputError("the number of layers is a whole number, 0 or more")
     if query is not None:
         if header is not None or ends is not None:
-            raise InputError("--header and --ends go with --data or --pattern")
+            raise InputError("--header and --ends go with --data, --pair or --pattern")
         expression = as_expression(query)
         decision = _verified(_decide_query(expression, progress), expression, progress)
         return replace(decision, query=as_read(expression))
     from certify.graphs.raw import Reading
 
     reading = Reading(features, simplify, header, ends, labels, unlabelled, split)
-    if data is None:
+    if pattern is not None:
         return _verified(_decide_pattern(pattern, reading), None, progress)
+    if pair is not None:
+        return _verified(_decide_pair(pair, layers, reading, progress), None, progress)
     return _verified(_decide_data(data, layers, reading, progress), None, progress)
 
 
@@ -135,14 +141,31 @@ def _decide_pattern(source: Any, reading: "Reading") -> Decision:
     return Decision("beyond-message-passing", reason, certificate)
 
 
+def _decide_pair(
+    source: Any, layers: int | None, reading: "Reading", progress: Progress
+) -> Decision:
+    from certify.generate.indistinguishable.ceiling import ceiling, twins_certificate
+    from certify.graphs.labelled import read_data_set
+
+    data = read_data_set(source, reading, as_pair=True)
+    found, notes = ceiling(data, layers, progress), data.graph.notes
+    network = "network" if layers is None else f"network of depth {layers}"
+    if found.twins is None:
+        if found.without_degrees < found.right:
+            network += " whose layers read their neighbours' degrees, as GCN's do,"
+        reason = f"some {network} tells the two apart, as colour refinement does; no certificate"
+        return Decision("unknown", reason, ceiling=found.accuracy, notes=notes)
+    certificate = twins_certificate(data, found.twins, found.colours, layers)
+    reason = f"no {network} tells the two graphs apart, unless it reads labels or weights of edges"
+    return Decision("beyond-message-passing", reason, certificate, notes=notes)
+
+
 def _decide_data(
     source: Any, layers: int | None, reading: "Reading", progress: Progress
 ) -> Decision:
     from certify.generate.indistinguishable.ceiling import ceiling, twins_certificate
     from certify.graphs.labelled import read_data_set
 
-    if layers is not None and (not isinstance(layers, int) or layers < 0):
-        raise InputError("the number of layers is a whole number, 0 or more")
     data = read_data_set(source, reading)
     found = ceiling(data, layers, progress)
     items = f"{found.total:,} {'graphs' if data.of_graphs else 'nodes'}"

@@ -30,14 +30,17 @@ def configure(parser: ArgumentParser) -> None:
     )
     data = "a labelled data set: a TUDataset folder, or a graph file whose nodes have labels"
     parser.add_argument("--data", metavar="FOLDER", help=data)
+    pair = "ask whether any network tells two graphs apart: two files, or one with both"
+    parser.add_argument("--pair", nargs="+", metavar="FILE", help=pair)
     parser.add_argument("--layers", type=int, metavar="L", help="the depth (default: any)")
     add_label_options(parser)
 
 
 def run(args: Namespace) -> Status:
     query = None if args.input is None and args.text is None else read_input(args)
+    pair = args.pair[0] if args.pair and len(args.pair) == 1 else args.pair
     with progress_bar() as progress:
-        given = {"pattern": args.pattern, "data": args.data, "layers": args.layers}
+        given = {"pattern": args.pattern, "data": args.data, "pair": pair, "layers": args.layers}
         decision = decide(query, **given, **label_options(args), progress=progress)
     written = None
     if decision.certificate is not None and args.output is not None:

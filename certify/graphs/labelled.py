@@ -25,6 +25,8 @@ from certify.support.errors import InputError
 
 _LABELS = ("graph_labels", "y", "label", "node_labels")
 """The attributes that hold labels, unless the user names another."""
+NO_LABELS = "the place in the pair"
+"""What stands in for the labels of two graphs that have none."""
 _PLACEHOLDERS = (-1, -100, "", "?", "NA", "N/A", "#N/A", "None", "null", "NULL")
 """What people write where they have no label."""
 
@@ -59,14 +61,21 @@ class DataSet(Struct, frozen=True, eq=False):
         return f"node {self.graph.names[item]!r:.60}"
 
 
-def read_data_set(source: Any, reading: Reading, *, as_boolean: bool = False) -> DataSet:
-    """From a folder, a file, one graph or many. `as_boolean` asks for the features P, P2, ..."""
+def read_data_set(
+    source: Any, reading: Reading, *, as_boolean: bool = False, as_pair: bool = False
+) -> DataSet:
+    """From a folder, a file, one graph or many. `as_boolean` asks for the features P, P2, ...
+
+    With `as_pair` they are two graphs without labels, and each is a class of its own.
+    """
     given = boolean.origins(reading.features)
     if not isinstance(reading.labels or "", str):
         raise InputError("labels is the name of an attribute, or @FILE")
-    wanted = boolean.origin_of(reading.labels) if reading.labels else Origin()
+    label_source = NO_LABELS if as_pair else reading.labels
+    wanted = boolean.origin_of(label_source) if label_source else Origin()
     with naming(source):
-        raw, wanted = boolean.with_file_of(_read_graphs(source, reading), wanted, "label")
+        raw = _read_graphs(source, reading)
+        raw, wanted = boolean.with_file_of(_as_pair(raw) if as_pair else raw, wanted, "label")
         raw, given = boolean.with_label_files(raw, given)
         edges, changes = simple_edges(raw, reading.simplify)
         name, of_graphs = _find_labels(raw, wanted.attribute)
@@ -114,12 +123,17 @@ def _read_graphs(source: Any, reading: Reading) -> RawGraph:
     return side_by_side(graphs)
 
 
+def _as_pair(raw: RawGraph) -> RawGraph:
+    if (count := 1 if raw.parts is None else len(np.unique(raw.parts))) != 2:
+        raise InputError(f"a pair is two graphs, not {count:,}: give two files, or one with both")
+    naming = (*raw.naming, "label") if _could_be_names(raw, "label", graphs=2) else raw.naming
+    return replace(raw, graph_attributes={NO_LABELS: [0, 1]}, naming=naming)
+
+
 def _what_was_read(data: DataSet, raw: RawGraph) -> list[str]:
     items, counted = "graphs" if data.of_graphs else "nodes", int(data.counted.sum())
-    notes = [
-        f"labels: {data.label_name}, of the {items}",
-        f"features of the nodes: {', '.join(data.feature_names) or 'none'}",
-    ]
+    notes = [] if data.label_name == NO_LABELS else [f"labels: {data.label_name}, of the {items}"]
+    notes.append(f"features of the nodes: {', '.join(data.feature_names) or 'none'}")
     if counted < len(data.labels) or data.masks:
         masks = f", by {', '.join(data.masks)}" if data.masks else ""
         notes.append(f"{counted:,} of the {len(data.labels):,} {items} count{masks}")
@@ -150,12 +164,13 @@ def _find_labels(raw: RawGraph, given: str | None) -> tuple[str, bool]:
     )
 
 
-def _could_be_names(raw: RawGraph, attribute: str) -> bool:
-    """Editors keep a node's name as its `label`. Most names are text that occurs once."""
+def _could_be_names(raw: RawGraph, attribute: str, graphs: int = 1) -> bool:
+    """Editors keep a node's name as its `label`. Most names are text that occurs once a graph."""
     if attribute != "label" or attribute not in raw.attributes:
         return False
     counts = Counter(value for value in raw.attributes[attribute] if isinstance(value, str))
-    return attribute in raw.naming or 2 * list(counts.values()).count(1) > len(raw.names)
+    rare = sum(count for count in counts.values() if count <= graphs)
+    return attribute in raw.naming or 2 * rare > len(raw.names)
 
 
 def _masks(raw: RawGraph, attributes: Mapping[str, Column], split: int | None) -> dict[str, Mask]:

@@ -1,5 +1,6 @@
-"""Graphs as Python holds them: networkx graphs, PyG's `Data` and its arrays in an .npz file."""
+"""Graphs as libraries hold them: networkx's, also from graph6, and PyG's, also from .npz files."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -10,11 +11,19 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Column, Listing, RawGraph, columns, numbered
+from certify.graphs.raw import (
+    EDGE_ATTRIBUTES_IGNORED,
+    Column,
+    Listing,
+    RawGraph,
+    columns,
+    content,
+    numbered,
+)
 from certify.graphs.simple import Graph, feature_name
 from certify.support import limits
 from certify.support.errors import InputError, UnreadableFile
-from certify.support.files import StrPath
+from certify.support.files import StrPath, decode
 
 _OF_NODES = ("P", "P1", "x", "feat", "pos", "batch", "n_id")
 """Arrays that have a row for each node, as have those whose names start with `node_`."""
@@ -46,6 +55,23 @@ def from_object(graph: Any) -> RawGraph:
         graph_attributes=columns([graph.graph]),
         notes=(EDGE_ATTRIBUTES_IGNORED,) if on_edges else (),
     )
+
+
+def read_graph6(path: StrPath) -> RawGraph:
+    """A graph on each line. networkx reads a character below `?` as some other one."""
+    import networkx
+
+    text = decode(content(path), str(path))
+    limits.within(len(text), limits.GRAPH6_BYTES, "characters in a graph6 file")
+    graphs = []
+    for number, code in enumerate(text.replace(">>graph6<<", "").split(), 1):
+        if not re.fullmatch("[?-~]+", code):
+            raise InputError(f"graph {number} is not graph6; sparse6 and digraph6 are not read")
+        try:
+            graphs.append(from_object(networkx.from_graph6_bytes(code.encode())))
+        except (networkx.NetworkXError, IndexError):
+            raise InputError(f"graph {number} has the wrong length for its nodes") from None
+    return graphs[0] if len(graphs) == 1 else side_by_side(graphs)
 
 
 def _from_pyg(data: Any) -> RawGraph:
@@ -139,7 +165,8 @@ def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
         if graph.parts is not None:
             raise InputError("give one batch, or a list of single graphs")
         pairs.append(graph.pairs + start)
-        if graph.listing == "once":
+        keys = (ends[0] * len(graph.names) + ends[1] for ends in (graph.pairs, graph.pairs[::-1]))
+        if graph.listing == "once" or (graph.listing == "either" and np.setxor1d(*keys).size):
             pairs.append(graph.pairs[::-1, graph.pairs[0] != graph.pairs[1]] + start)
         start += len(graph.names)
     sizes = [len(graph.names) for graph in graphs]

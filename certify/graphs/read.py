@@ -19,6 +19,7 @@ _TABLES = {
 _READERS = {
     **dict.fromkeys((".graphml", ".xml"), graphml.read),
     ".gml": gml.read,
+    **dict.fromkeys((".g6", ".graph6"), objects.read_graph6),
     ".mtx": numeric.read_matrix_market,
     ".npz": objects.read_npz,
 }

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from certify.generate.certificate import Certificate
 from certify.generate.indistinguishable.pair import Pair, are_alike, pair_certificate, united
-from certify.graphs.labelled import DataSet
+from certify.graphs.labelled import NO_LABELS, DataSet
 from certify.graphs.refinement import Refinement, colours_after
 from certify.graphs.simple import Graph, Integers
 from certify.support import limits
@@ -105,6 +105,7 @@ def twins_certificate(
     notes = [
         f"the {which} is {data.describe(item)}, with the label {data.labels[item]!s:.60}"
         for which, item in zip(("first", "second"), twins, strict=True)
+        if data.label_name != NO_LABELS
     ]
     both, start, names = united(graphs), data.colours[members], list(data.feature_names)
     is_whole = np.array_equal(both.degrees(), data.graph.degrees()[members])
