@@ -8,11 +8,17 @@ from msgspec.structs import replace
 from certify.inputs import Source, as_expression
 from certify.language.activations import Piecewise, built_in
 from certify.language.builder import ONE
-from certify.language.expression import Expression, require_piecewise
+from certify.language.expression import Expression, has_total, require_piecewise
 from certify.language.unfolding import Terms, Unfolding, only
 from certify.support.errors import InputError
 
 _RELU = built_in("relu")
+
+
+def in_relu_mplang(expression: Expression) -> bool:
+    """Whether it is in the paper's language as it stands: with ReLU alone, and without `total`."""
+    only_relu = all(sigma.key == _RELU.key for sigma in expression.activations)
+    return only_relu and not any(map(has_total, expression.steps))
 
 
 def translate(source: Source) -> Expression:

@@ -13,6 +13,7 @@ from certify.language.expression import Aggregate, Expression, Layer, Step, weig
 from certify.support.errors import InputError, NoClaim
 from certify.theorems import terms
 from certify.theorems.terms import Definitions
+from certify.translation import in_relu_mplang
 
 LIMIT = 130_000
 """A unit is about a byte of a locality certificate (docs/lean-checker.md)."""
@@ -103,7 +104,7 @@ abbrev Claim (K : Type) [ArchimedeanField K] : Prop :=
 
 noncomputable def certificate : Checker.Certificate := certificate% r#"{certificate}"#
 
-theorem stated : Claim = certificate.claim {vectors} := by kernel_rfl
+theorem stated : Claim = certificate.claim {more} := by kernel_rfl
 
 theorem accepted : certificate.accepted = true := by kernel_rfl
 
@@ -123,8 +124,8 @@ class Statement(NamedTuple):
     says: str
     definitions: list[str]
     lines: list[str]
-    vectors: bool = False
-    """Whether it spells out the local vectors of a locality certificate."""
+    more: bool = False
+    """Whether it spells out a locality's vectors, or says that a query is in ReLU-MPLang."""
 
 
 def lean_file(result: Verdict, data: bytes) -> str:
@@ -147,7 +148,7 @@ def lean_file(result: Verdict, data: bytes) -> str:
         says=statement.says,
         claim="\n  ".join(statement.lines),
         certificate=certificate.decode(),
-        vectors=str(statement.vectors).lower(),
+        more=str(statement.more).lower(),
     )
 
 
@@ -199,7 +200,7 @@ def _locality(claim: claims.LocalityClaim) -> Statement:
     if cases is None:
         return Statement(says, top.blocks, [f"∃ Φ, {holds} Φ"])
     top.define("vector (s : SignAssignment K)", "ClassVector K", *cases)
-    return Statement(says, top.blocks, [f"{holds} vector"], vectors=True)
+    return Statement(says, top.blocks, [f"{holds} vector"], more=True)
 
 
 def _cases(claim: claims.LocalityClaim, walls: list[str]) -> list[str] | None:
@@ -267,14 +268,16 @@ def _graph(name: str, graph: claims.ListedGraph) -> str:
 def _separation(claim: claims.SeparationClaim) -> Statement:
     top = Definitions(_features(claim.expression))
     top.expression("expression", claim.expression)
+    strict = in_relu_mplang(claim.expression)
     lines = _conjunction(
         "NeedsReLU (K := K) expression",
         "Separated (K := K) expression",
-        f"∃ F X, Criterion (K := K) expression F X ({terms.function_of_theta(claim.wall)})\n"
-        f"  {terms.point(claim.low)}\n  {terms.point(claim.high)}",
+        f"(∃ F X, Criterion (K := K) expression F X ({terms.function_of_theta(claim.wall)})\n"
+        f"  {terms.point(claim.low)}\n  {terms.point(claim.high)})",
+        *(["MPLang (K := K) (· = relu) expression"] if strict else []),
     )
     says = "No expression with eventually constant activations is Boolean equivalent to this one."
-    return Statement(says, top.blocks, lines)
+    return Statement(says, top.blocks, lines, more=strict)
 
 
 def _architecture(claim: claims.ArchitectureClaim) -> Statement:

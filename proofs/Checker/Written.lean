@@ -16,12 +16,13 @@ namespace Checker.Certificate
 
 open Paper
 
-/-- `vectors` says whether a locality certificate's claim spells out its local vectors. -/
-def claim (vectors : Bool) : Certificate → (K : Type) → [ArchimedeanField K] → Prop
-  | locality c => c.completed.claim vectors
+/-- With `more`, a locality certificate's claim spells out its local vectors, and a separation's
+says that the query is in ReLU-MPLang. -/
+def claim (more : Bool) : Certificate → (K : Type) → [ArchimedeanField K] → Prop
+  | locality c => c.completed.claim more
   | architecture c => c.claim
-  | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
-    c.claim
+  | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c => c.claim
+  | separation c => c.claim more
   | agreement c => c.agreementClaim
 
 def accepted : Certificate → Bool
@@ -35,15 +36,16 @@ def accepted : Certificate → Bool
   | architecture c => (checkArchitecture c).isOk
   | pair c => (checkIndistinguishable c).isOk
 
-theorem proves {c : Certificate} {vectors} {Claim : (K : Type) → [ArchimedeanField K] → Prop}
-    (stated : Claim = c.claim vectors) (ok : c.accepted = true) (K : Type) [ArchimedeanField K] :
+theorem proves {c : Certificate} {more} {Claim : (K : Type) → [ArchimedeanField K] → Prop}
+    (stated : Claim = c.claim more) (ok : c.accepted = true) (K : Type) [ArchimedeanField K] :
     Claim K := by
   subst stated
   cases c with
-  | locality c => exact Locality.claim_holds ok vectors
+  | locality c => exact Locality.claim_holds ok more
   | agreement c => exact c.agreementClaim_holds ok
   | architecture c => exact c.claim_holds ok
-  | refutation c | hubRefutation c | smallRefutation c | separation c | equivalence c | pair c =>
+  | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c =>
     exact c.claim_holds ok
+  | separation c => exact c.claim_holds ok more
 
 end Checker.Certificate

@@ -2,10 +2,13 @@
 
 import copy
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
 import certify
+from certify.support import lake
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.samples import GALLERY, ROOT, random_expression, workload
@@ -58,7 +61,7 @@ def test_each_kind_compiles_on_the_standard_axioms(run_lean, base, says):
         ("estar-clamped.locality", "+ 2000\n", "+ 2001\n", 1),
         ("estar-clamped.locality", '"-2*N*alpha + 1"', '"-2*N*alpha + 2"', 1),
         ("estar-clamped.refutation", "-44", "-45", 2),
-        ("estar.separation", "relu", "trRelu", 1),
+        ("estar.separation", ".act relu", ".act trRelu", 1),
     ],
     ids=["expression", "stated vector", "proof", "statement and proof alike", "activation"],
 )
@@ -76,6 +79,57 @@ theorem mine : ¬ ∃ f : Expr K 1, f.ActivationsIn EventuallyConstant ∧ Boole
   fun ⟨f, saturates, same⟩ => (claim K).1 f saturates same
 """
     assert run_lean(theorem("estar.separation") + more)[0]
+
+
+ESTAR = "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4"
+LAYERS = """{"inputs": ["P", "1"], "layers": [
+  {"neigh": [[2, -1], [0, 1]], "bias": [1, 0], "act": "relu"},
+  {"self": [[0, -1]], "neigh": [[1, 0]], "bias": [4], "act": "id"}]}"""
+
+
+@pytest.mark.lean
+@pytest.mark.parametrize(
+    ("query", "strict"),
+    [
+        (LAYERS, True),
+        ("f(x) = 0 if x < 0, x otherwise\n" + ESTAR.replace("relu", "f"), True),
+        (f"{ESTAR} > 0", False),
+        (f"{ESTAR} + total(P) - total(1)/5*2", False),
+    ],
+    ids=["layers", "own name", "bool", "total"],
+)
+def test_a_separation_says_relu_mplang_exactly_where_that_holds(run_lean, query, strict):
+    text = certify.explain(certify.separate(query), signs="exact").lean()
+    membership = " ∧\n  MPLang (K := K) (· = relu) expression"
+    assert (membership in claim_of(text)) == strict
+    if not strict:
+        text = text.replace("\n\n/-! ## The proof", f"{membership}\n\n/-! ## The proof")
+        text = text.replace("certificate.claim false", "certificate.claim true")
+    compiled, output = run_lean(text)
+    assert compiled == strict and ("(kernel)" in output) != strict, output
+
+
+@pytest.mark.lean
+def test_a_theorem_serves_in_a_lake_project_of_ones_own(cli, tmp_path):
+    proofs = Path(cli("lean").out.strip())
+    (tmp_path / "Mine").mkdir()
+    shutil.copy(proofs / "lean-toolchain", tmp_path)
+    (tmp_path / "lakefile.toml").write_text(
+        'name = "mine"\ndefaultTargets = ["Mine"]\n'
+        f'[[require]]\nname = "proofs"\npath = "{proofs}"\n[[lean_lib]]\nname = "Mine"\n'
+    )
+    written = certify.explain(GALLERY / "estar.separation.json", tmp_path / "Mine/Separation.lean")
+    mine = f"""import Mine.Separation
+open Paper Beyond Certified.Separation_{written.digest[:8]}
+theorem strict : ∃ e : Expr ℝ 1, MPLang (· = relu) e ∧ NeedsReLU e :=
+  have ⟨needsReLU, _, _, inLanguage⟩ := real_claim
+  ⟨expression, inLanguage, needsReLU⟩
+#print axioms strict
+"""
+    (tmp_path / "Mine.lean").write_text(mine, encoding="utf-8")
+    built, output = lake.run(tmp_path, "build", "--wfail")
+    assert built, output
+    assert "'strict' depends on axioms: [propext, Classical.choice, Quot.sound]" in output
 
 
 @pytest.mark.lean

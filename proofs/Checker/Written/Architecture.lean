@@ -14,6 +14,6 @@ theorem claim_holds {K : Type} [ArchimedeanField K] {c : Architecture}
     (ok : (checkArchitecture c).isOk) : c.claim K := by
   obtain ⟨_, ok⟩ := ok_of_isOk ok
   have separates : (checkSeparation c.separation).isOk := by rw [architecture_separation ok]; rfl
-  exact architecture_rulesOut ok (Separation.claim_holds (K := K) separates).2.1
+  exact architecture_rulesOut ok (Separation.claim_holds (K := K) separates false).2.1
 
 end Checker.Architecture

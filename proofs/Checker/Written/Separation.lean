@@ -1,5 +1,5 @@
 import Checker.Kinds.Separation.Sound
-import Checker.Written.Expression
+import Checker.Written.ReLU
 
 /-! # The claim of a separation, as a reader writes it -/
 
@@ -7,13 +7,16 @@ namespace Checker.Separation
 
 open Paper Beyond
 
-def claim (c : Separation) (K : Type) [ArchimedeanField K] : Prop :=
+/-- If `strict`, the claim ends by saying that the query is in ReLU-MPLang. -/
+def claim (c : Separation) (strict : Bool) (K : Type) [ArchimedeanField K] : Prop :=
   let T : Expr K c.expression.features := c.expression.written
+  let witness :=
+    ∃ F X, Criterion T F X (writtenWall c.wall) (Point.written c.low) (Point.written c.high)
   NeedsReLU T ∧ Separated T ∧
-  ∃ F X, Criterion T F X (writtenWall c.wall) (Point.written c.low) (Point.written c.high)
+  bif strict && c.expression.onlyReLU then witness ∧ MPLang (· = relu) T else witness
 
 theorem claim_holds {K : Type} [ArchimedeanField K] {c : Separation}
-    (ok : (checkSeparation c).isOk) : c.claim K := by
+    (ok : (checkSeparation c).isOk) (strict) : c.claim strict K := by
   obtain ⟨_, ok⟩ := ok_of_isOk ok
   have holds := separation_holds (K := K) ok _ (Nat.le_refl _)
   have same {F : HubFamily c.expression.features} :
@@ -24,7 +27,10 @@ theorem claim_holds {K : Type} [ArchimedeanField K] {c : Separation}
     { holds.criterion with
       accepts := same ▸ holds.criterion.accepts, rejects := same ▸ holds.criterion.rejects }
   simp only [claim, writtenWall_eq, Point.written_eq]
-  refine ⟨?_, ⟨_, _, _, _, _, criterion⟩, _, _, criterion⟩
-  simpa only [NeedsReLU, BooleanEquivalent, c.expression.written_eq _ _ _] using holds.needsReLU
+  refine ⟨?_, ⟨_, _, _, _, _, criterion⟩, ?_⟩
+  · simpa only [NeedsReLU, BooleanEquivalent, c.expression.written_eq _ _ _] using holds.needsReLU
+  · cases inReLU : strict && c.expression.onlyReLU
+    · exact ⟨_, _, criterion⟩
+    · exact ⟨⟨_, _, criterion⟩, Expression.written_mpLang (Bool.and_eq_true_iff.1 inReLU).2⟩
 
 end Checker.Separation
