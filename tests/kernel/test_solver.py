@@ -18,11 +18,6 @@ from tests.kernel.mistakes import U
 from tests.samples import workload
 
 
-@pytest.fixture(autouse=True)
-def no_earlier_answers(monkeypatch):
-    monkeypatch.setattr(solver._Z3, "refuted", set())
-
-
 @pytest.fixture
 def check(cli, tmp_path):
     def run(certificate, signs):
@@ -121,12 +116,12 @@ def test_z3_is_left_behind_if_it_heeds_no_limit(check, monkeypatch):
         release.set()
 
 
-def test_only_auto_spares_z3_a_question_that_it_has_answered(check, monkeypatch):
-    first = check(ALL_RULES, "auto")
-    answer(monkeypatch, z3.unknown)
-    assert check(ALL_RULES, "auto") == first
-    assert check(with_lemmas(["u1 + alpha", U], []), "auto")[1]["signs"]["confirmed"] == 0
-    assert check(ALL_RULES, "z3")[1]["code"] == "solver"
+@pytest.mark.parametrize("wrong", [0, 7, 19])
+def test_one_false_lemma_in_a_question_is_found(monkeypatch, wrong):
+    monkeypatch.setattr(lemmas, "nowhere_positive", lambda *arguments: True)
+    walls = [f"u1 - {k + 1}" if k != wrong else U for k in range(20)]
+    claims = [([k], product([k, None])) for k in range(1, 21)]
+    assert certify.check(encoded(with_lemmas(walls, [], *claims))).code == "disagreement"
 
 
 def test_past_the_limit_the_report_says_how_many_of_how_many(monkeypatch):
