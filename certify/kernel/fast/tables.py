@@ -180,17 +180,12 @@ def scaled_by_signs(table: Table, signs: Sequence[ByCell[Row]], factors: dict[in
 
 
 def one_unit(table: Table, unit: int) -> Table:
-    return table._replace(classes=[of_units(terms, [unit]) for terms in table.classes], units=1)
-
-
-def of_units(terms: Sequence[Term], units: Sequence[int]) -> list[Term]:
-    """The terms, with just these of their units."""
-
     def chosen(row: Row) -> Row:
-        pay_for_row(units)
-        return tuple(map(row.__getitem__, units))
+        spend(4)
+        return (row[unit],)
 
-    return [Term(monomial, on_each_cell(chosen, rows)) for monomial, rows in terms]
+    classes = [[Term(m, on_each_cell(chosen, rows)) for m, rows in own] for own in table.classes]
+    return table._replace(classes=classes, units=1)
 
 
 def collected(terms: Sequence[Term], bits: int) -> dict[Monomial, ByCell[Row]]:
