@@ -12,7 +12,6 @@ import certify
 from certify.checking.read_off import Wall
 from certify.evaluate.quotient import Eventual
 from certify.families.paper import PAPER
-from certify.generate.locality.prove import NotLocal
 from tests import plain
 from tests.samples import (
     GALLERY,
@@ -126,7 +125,7 @@ class TestCases:
     @pytest.mark.parametrize("literal", [False, True])
     @pytest.mark.parametrize("name", ["estar", "weighted", "hidden-wall"])
     def test_not_local(self, name, literal):
-        with pytest.raises(NotLocal, match="no certificate found") as error:
+        with pytest.raises(certify.NoClaim, match="no certificate found") as error:
             certify.prove(GALLERY / f"{name}.mpl", literal=literal)
         assert "(the relu of z): its pair sum w1 is 2*N*u1" in str(error.value)
         assert ("u1 + u2 - alpha, which is not cyl" in str(error.value)) == (
@@ -171,7 +170,7 @@ def test_random_relu_expressions_are_certified_rightly_or_not_at_all():
             certificate = proved(
                 f"{text[:-1].rpartition(chr(10))[0]}\nbool(agg(x3 + x2) - x1 - x0)"
             )
-        except NotLocal:
+        except certify.NoClaim:
             continue
         certified += not all(step["local"] for step in certificate.data["steps"])
         assert_true_by_plain_evaluation(certificate, seed)
@@ -313,7 +312,7 @@ def test_a_layer_with_pruned_units():
 
 def test_a_spent_budget_is_no_claim(monkeypatch):
     monkeypatch.setattr("certify.generate.locality.unseparated.BOXES_IN_ALL", 1)
-    with pytest.raises(NotLocal, match="budget of boxes was spent"):
+    with pytest.raises(certify.NoClaim, match="budget of boxes was spent"):
         certify.prove(MARKERS + CURVED)
 
 

@@ -54,13 +54,14 @@ def prove(source: Source, *, literal: bool = False, progress: Progress = silent)
         )
         _derive_all(walked, derivation, progress)
         body = body_of(derivation, order, literal, progress)
-        return Certificate.about("locality", expression, body, version=body.version)
+        version = 1 if all("O" in step for step in body["steps"]) else 2
+        return Certificate.about("locality", expression, body, version=version)
 
     return on_a_fine_enough_grid(search)
 
 
 def _derive_all(expression: Expression, derivation: Derivation, progress: Progress) -> None:
-    """Raises NotLocal unless every sign is found and the result is local."""
+    """Raises NoClaim unless every sign is found and the result is local."""
     count = len(expression.steps)
     worth_a_look = not derivation.local_by_the_lemma[-1]
     try:
@@ -110,17 +111,9 @@ def _reordered(expression: Expression, order: Sequence[int]) -> Expression:
     return Expression(tuple(renumbered(expression.steps[old], new) for old in order), {})
 
 
-class NotLocal(NoClaim):
-    """No certificate was found. `step` is the first that breaks locality, and `reason` says how."""
-
-    def __init__(self, message: str, step: int, reason: str) -> None:
-        super().__init__(message)
-        self.step, self.reason = step, reason
-
-
 def _not_local(
     expression: Expression, derivation: Derivation, cause: Violation | Obstructed
-) -> NotLocal:
+) -> NoClaim:
     """Why a derivation gives no certificate: a violation in the result, or an unknown sign."""
     reached = len(derivation.added)
     if isinstance(cause, Violation):
@@ -131,11 +124,9 @@ def _not_local(
     breaks = ((i, _told(found)) for i in range(reached) if (found := derivation.violation(i)))
     # A layer can consult such a polynomial in an argument that is no step of its own.
     number, reason = next(breaks, (reached, "its argument is not local"))
-    return NotLocal(
+    return NoClaim(
         f"no certificate found\n  locality first breaks at {_place(expression, number)}: "
-        f"{reason}, which Definition 6.2 does not allow\n  {ending}",
-        number,
-        reason,
+        f"{reason}, which Definition 6.2 does not allow\n  {ending}"
     )
 
 

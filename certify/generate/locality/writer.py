@@ -12,7 +12,6 @@ from operator import itemgetter, ne
 from typing import Any, assert_never
 
 from flint import fmpq
-from msgspec import Struct
 
 from certify.algebra.numbers import simplest_between
 from certify.algebra.polynomials import Poly, is_cylindrical, value_at
@@ -30,20 +29,6 @@ Case = list[str]
 Record = dict[str, Any]
 Run = tuple[int, int]
 """The first of some consecutive cells, and the one after the last."""
-
-
-class Body(Struct, frozen=True):
-    literal: bool
-    polynomials: list[str]
-    auxiliary: list[str]
-    cells: list[Record]
-    lemmas: list[Record]
-    steps: list[Record]
-    """A step without its classes is left to be derived."""
-
-    @property
-    def version(self) -> int:
-        return 1 if all("O" in step for step in self.steps) else 2
 
 
 class _Numbering:
@@ -91,7 +76,7 @@ class _Numbering:
 
 def body_of(
     derivation: Derivation, order: Sequence[int], literal: bool, progress: Progress
-) -> Body:
+) -> Record:
     """`order` has the number, in the certificate, of each step of the derivation."""
     turns = sorted(range(len(order)), key=order.__getitem__)
     texts = {turn: derivation.written(turn).texts for turn in derivation.steps_to_state()}
@@ -121,7 +106,8 @@ def body_of(
             step["local"] = derivation.violation(turn) is None
             step |= zip(PAPER.classes, cell_lists.cases_by_class(texts[turn]), strict=True)
         steps.append(step)
-    return Body(literal, list(numbering.members), numbering.auxiliary, listed, lemmas, steps)
+    polynomials = {"polynomials": list(numbering.members), "auxiliary": numbering.auxiliary}
+    return {"literal": literal, **polynomials, "cells": listed, "lemmas": lemmas, "steps": steps}
 
 
 class CellLists:
