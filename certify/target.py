@@ -1,8 +1,7 @@
 """A query that needs ReLU, with the family and the wall at which that shows."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from certify.algebra.polynomials import RING
 from certify.checking.check import check
 from certify.families.family import Family
 from certify.families.paper import PAPER, estar
@@ -20,17 +19,8 @@ class Target(NamedTuple):
     family: Family
     wall: SeparatingWall
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """FLINT's polynomials do not pickle."""
-        terms = self.wall.polynomial.to_dict()
-        return _from_terms, (self.query, self.family, terms, *self.wall[1:])
-
     def refute(self, expression: Expression) -> Certificate:
         return refute_near(self.family, expression, self.query, self.wall)
-
-
-def _from_terms(query: Expression, family: Family, terms: dict[Any, Any], *place: Any) -> Target:
-    return Target(query, family, SeparatingWall(RING.from_dict(terms), *place))
 
 
 def separated(source: Source | None, progress: Progress = silent) -> Target:

@@ -1,13 +1,16 @@
 """Polynomials in N, u1, u2 and α: the bounds that the format calls termwise, and their text."""
 
+import copyreg
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
 from certify.support import limits
+from certify.support.errors import InputError
 
 Poly = fmpq_mpoly
 Box = Sequence[tuple[fmpq, fmpq]]
@@ -114,6 +117,29 @@ def polynomial_text(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> str:
     `variable` names that of a polynomial in one variable.
     """
     return str(_with_names(p, variable))
+
+
+def polynomial(text: str) -> Poly:
+    """The inverse. FLINT's own parser ends the process on some texts."""
+    total = ZERO
+    for term in text.replace(" - ", " + -").split(" + "):
+        product = RING.constant(-1 if term.startswith("-") else 1)
+        for factor in term.removeprefix("-").split("*"):
+            if power := re.fullmatch(r"(N|u1|u2|alpha)(?:\^([0-9]{1,3}))?", factor):
+                product *= RING.gen(RING.variable_to_index(power[1])) ** int(power[2] or 1)
+            elif re.fullmatch("[0-9]+(/[1-9][0-9]*)?", factor):
+                product *= fmpq(factor)
+            else:
+                raise InputError(f"{text!r:.60} is no polynomial in N, u1, u2 and alpha")
+        total += product
+    return total
+
+
+def _from_terms(names: tuple[str, ...], terms: dict[Any, Any]) -> fmpq_mpoly:
+    return fmpq_mpoly_ctx.get(names, "lex").from_dict(terms)
+
+
+copyreg.pickle(fmpq_mpoly, lambda p: (_from_terms, (p.context().names(), p.to_dict())))
 
 
 def polynomial_terms(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> Iterator[Term]:

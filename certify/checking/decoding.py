@@ -11,8 +11,8 @@ from certify.algebra.matrix import Matrix
 from certify.algebra.reals import Real
 from certify.checking import claims
 from certify.checking.lemma_cases import decode_atom, decode_lemma
-from certify.families.family import Branch, Family, Theta
-from certify.families.hub import hub_family
+from certify.families.family import Family, Theta
+from certify.families.hub import Branch, hub_family
 from certify.families.paper import PAPER
 from certify.kernel.architecture import Architecture
 from certify.kernel.core import steps

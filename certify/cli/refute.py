@@ -8,7 +8,7 @@ from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option
 from certify.cli.output import fail, one_line, progress_bar, report
 from certify.cli.usage import usage_of
-from certify.families.hub import family_lines
+from certify.families.stated import family_lines
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, OnClass
 from certify.generate.refutation.refute import Refutation, refute

@@ -5,7 +5,7 @@ from typing import Any
 
 from certify.cli.arguments import add_input, read_input
 from certify.cli.output import one_line, progress_bar, report
-from certify.families.hub import family_from_json, family_lines
+from certify.families.stated import family_from_json, family_lines
 from certify.generate.separation.separate import separate
 from certify.language.printing import as_read
 from certify.support.errors import Status

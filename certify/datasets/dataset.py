@@ -16,7 +16,8 @@ from certify.datasets.read import MANIFEST
 from certify.datasets.sample import Judged, Sampler, Sizes, arrays_of, small_splits
 from certify.evaluate.quotient import class_values
 from certify.families.family import Family, Instance
-from certify.families.hub import family_to_json
+from certify.families.paper import PAPER
+from certify.families.stated import family_to_json, version_of
 from certify.graphs.build import family_graph
 from certify.inputs import Source, as_expression
 from certify.language.expression import Expression
@@ -157,12 +158,12 @@ def _check_options(train: int, test: int, pairs: int, small: int, *ranges: Sizes
 
 
 def _head(query: Expression, seed: int, family: Family | None) -> dict[str, Any]:
-    """Version 1 has the paper's family, version 2 names a hub family, and version 3 has none."""
+    """Version 1 has the paper's family, version 2 a hub family, and version 3 another or none."""
     head = {"format": "certify dataset", "version": 3, "seed": seed, "target": as_text(query)}
     if family is not None:
-        head |= {"version": 1, "classes": family.classes, "P": family.feature(1)}
+        head |= {"version": version_of(family), "classes": family.classes, "P": family.feature(1)}
         if described := family_to_json(family):
-            head |= {"version": 2, "family": described}
+            head["family"] = described
     return head
 
 
@@ -211,7 +212,7 @@ def require_buildable(family: Family, graphs: list[Instance], hint: str) -> None
 def _record(target: Target, graph: Instance) -> dict[str, Any]:
     family = target.family
     values = class_values(target.query, family, graph)
-    sizes = {} if family.branches is None else {"sizes": list(map(str, family.sizes(graph)))}
+    sizes = {} if family == PAPER else {"sizes": list(map(str, family.sizes(graph)))}
     return {
         "n": str(graph.n),
         "theta": list(map(str, graph.theta)),

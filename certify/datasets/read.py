@@ -12,7 +12,7 @@ import numpy as np
 
 from certify.algebra.numbers import abridged
 from certify.families.family import Family, Instance
-from certify.families.hub import family_from_json
+from certify.families.stated import family_from_json
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
 from certify.support.outputs import spare_folder
@@ -130,7 +130,7 @@ def _quotient(family: Family, example: Example, dtype: "torch.dtype") -> dict[st
     import torch
 
     graph = example.instance
-    if int(max(2 * graph.n, graph.t)) > 2 / torch.finfo(dtype).eps:
+    if int(max(2 * graph.n, *graph.counts(family.quotient.values()))) > 2 / torch.finfo(dtype).eps:
         raise InputError(
             f"{dtype} cannot hold the neighbour counts at N = {abridged(graph.n)} exactly; "
             "choose torch.float64, or read the exact numbers from the .jsonl file"

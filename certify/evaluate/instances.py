@@ -13,7 +13,9 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mat
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_digits, check_power, common_multiple
-from certify.families.family import ONE, Count, Family, Instance
+from certify.algebra.polynomials import Poly
+from certify.evaluate.quotient import classes_of
+from certify.families.family import Family, Instance
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, Step
 from certify.language.walk import Algebra
@@ -33,10 +35,9 @@ class OnInstances(Algebra[Scaled]):
     def __init__(self, family: Family, instances: Sequence[Instance]) -> None:
         self.family, self.instances, self.classes = family, instances, len(family.classes)
         self.ones = fmpz_mat([[1] * self.classes * len(instances)])
-        self.rows: list[list[tuple[Count, int]]] = [[] for _ in family.classes]
-        for (x, y), count in family.counts().items():
-            self.rows[x].append((count, y))
-        self._counts: dict[Count, list[fmpz]] = {}
+        self.rows = classes_of(family).neighbours
+        self._points = [(fmpq(instance.n), *instance.theta) for instance in instances]
+        self._counts: dict[str, list[fmpz]] = {}
         self.work = self._bits = self._held = 0
 
     def judged(self, value: Scaled) -> list[fmpq]:
@@ -63,8 +64,7 @@ class OnInstances(Algebra[Scaled]):
         return self._from_classes(sums, value.denominator)
 
     def total(self, value: Scaled) -> Scaled:
-        shares = self._weighted_sum(zip(self.family.shares, self.by_class(value), strict=True))
-        sums = self._weighted_sum([(Count(n=2), shares)])
+        sums = self._weighted_sum(zip(self.family.class_sizes, self.by_class(value), strict=True))
         return self._from_classes([sums] * self.classes, value.denominator)
 
     def activate(self, activation: Piecewise, value: Scaled) -> Scaled:
@@ -109,18 +109,18 @@ class OnInstances(Algebra[Scaled]):
     def _from_classes(self, by_class: list[list[fmpz]], denominator: fmpz) -> Scaled:
         return self._scaled(list(chain.from_iterable(zip(*by_class, strict=True))), denominator)
 
-    def _weighted_sum(self, terms: Iterable[tuple[Count, list[fmpz]]]) -> list[fmpz]:
+    def _weighted_sum(self, terms: Iterable[tuple[Poly, list[fmpz]]]) -> list[fmpz]:
         first, *rest = (self._times(count, numerators) for count, numerators in terms)
         for more in rest:
             first = map(add, first, more)
         return list(first)
 
-    def _times(self, count: Count, numerators: list[fmpz]) -> Iterable[fmpz]:
-        if count == ONE:
+    def _times(self, count: Poly, numerators: list[fmpz]) -> Iterable[fmpz]:
+        if count.is_one():
             return numerators
-        if count not in self._counts:
-            self._counts[count] = list(map(count.at, self.instances))
-        return map(mul, numerators, cycle(self._counts[count]))
+        if (text := str(count)) not in self._counts:
+            self._counts[text] = [count(*point).p for point in self._points]
+        return map(mul, numerators, cycle(self._counts[text]))
 
     def _scaled(self, entries: list[fmpz], denominator: fmpz) -> Scaled:
         self._bits = max(denominator.bit_length(), *map(fmpz.bit_length, entries))

@@ -12,7 +12,8 @@ from flint import arb, fmpq, fmpq_mat, fmpq_mpoly, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.families.family import Family, Instance, R, Theta, scale
+from certify.algebra.polynomials import along
+from certify.families.family import Family, Instance, Theta
 from certify.language.activations import Piecewise, X
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
@@ -39,9 +40,17 @@ class Classes(NamedTuple):
     """For each class, which of several graphs side by side it lies in."""
 
 
-def classes_of(family: Family, scale: Sequence[R]) -> Classes:
-    rows = [[(d, y) for y, d in enumerate(row) if d] for row in family.neighbours(scale)]
-    return Classes(family.sizes(scale), rows, family.feature, [0] * len(rows))
+def classes_of(family: Family, at: Instance | Theta | None = None) -> Classes:
+    """With integers on one graph, polynomials in N at one θ, and else polynomials in N and θ."""
+    counts: list[Any] = [*family.class_sizes, *family.quotient.values()]
+    if isinstance(at, Instance):
+        counts = at.counts(counts)
+    elif at is not None:
+        counts = [along(count, at) for count in counts]
+    rows: list[list[tuple[Any, int]]] = [[] for _ in family.classes]
+    for (x, y), count in zip(family.quotient, counts[len(rows) :], strict=True):
+        rows[x].append((count, y))
+    return Classes(counts[: len(rows)], rows, family.feature, [0] * len(rows))
 
 
 def single_nodes(graphs: Sequence[Listed]) -> Classes:
@@ -149,7 +158,7 @@ class Eventual(OnClasses[fmpq_poly]):
     """
 
     def __init__(self, family: Family, theta: Theta) -> None:
-        super().__init__(classes_of(family, scale(X, *theta)), fmpq_poly([]))
+        super().__init__(classes_of(family, theta), fmpq_poly([]))
         self.threshold = fmpz(1)
 
     def activate(self, activation: Piecewise, value: Units[fmpq_poly]) -> Units[fmpq_poly]:

@@ -1,15 +1,16 @@
-"""A family of graphs as plain data: its classes, and the gadgets that join them.
+"""A family of graphs as plain data: its classes, their sizes and its quotient.
 
 θ and an admissible N pick one graph out of it (Section 4).
 """
 
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from flint import fmpq, fmpz
 from msgspec import Struct
 
 from certify.algebra.numbers import Number, exact
+from certify.algebra.polynomials import ZERO, Poly
 from certify.support.errors import InputError
 
 ThetaLike = str | Iterable[Number]
@@ -45,6 +46,11 @@ class Instance(NamedTuple):
     def theta(self) -> Theta:
         return Theta(fmpq(self.a1, self.n), fmpq(self.a2, self.n), fmpq(self.t, 2 * self.n))
 
+    def counts(self, polynomials: Iterable[Poly]) -> list[fmpz]:
+        """Their values, if the family has this graph."""
+        point = fmpq(self.n), *self.theta
+        return [p(*point).p for p in polynomials]
+
 
 def admissible(theta: Theta, n: Number) -> Instance:
     """The graph at θ and N, if N is θ-admissible; the error names the nearest that are."""
@@ -61,94 +67,70 @@ def admissible(theta: Theta, n: Number) -> Instance:
     )
 
 
-R = TypeVar("R", fmpz, fmpq, fmpq_poly, fmpq_mpoly)
-"""What a count is: an integer on one graph, a polynomial in N at one θ, or one in N and θ."""
+class Role(NamedTuple):
+    """What Lemma 8.1 says of a class.
 
-
-class Count(NamedTuple):
-    """A number of nodes, by its coefficients of 1, N, a1 = N·u1, a2 = N·u2 and t = 2Nα."""
-
-    one: int = 0
-    n: int = 0
-    a1: int = 0
-    a2: int = 0
-    t: int = 0
-
-    def at(self, scale: Sequence[R]) -> R:
-        """Its value, given (N, a1, a2, t): an `Instance`, or the result of `scale`."""
-        terms = (c * x for c, x in zip(self[1:], scale, strict=True) if c)
-        return sum(terms, scale[0] * 0 + self.one)
-
-
-ONE = Count(one=1)
-
-
-class Gadget(NamedTuple):
-    """Edges between two classes, by number, or inside one.
-
-    `regular` and `bipartite` are the `degree`-regular graphs of Lemma 4.1. With `stars`, each
-    node of `first` has `degree` children of its own in `second`.
+    Its value may depend on uᵢ only in track i, and track 0 is the hub side. The weighted sum of the
+    values in a group depends on neither.
     """
 
-    shape: Literal["regular", "bipartite", "stars"]
-    first: int
-    second: int
-    degree: Count
-
-
-class Branch(NamedTuple):
-    """A class of a hub family's tree: each node of T`parent` has `copies` children in it."""
-
-    parent: int
-    copies: int
+    track: int
+    group: int
+    weight: fmpq = fmpq(1)
 
 
 class Family(Struct, frozen=True):
     """The graphs G_N(θ), for θ in an open box and θ-admissible N. Classes are equitable."""
 
     classes: tuple[str, ...]
-    shares: tuple[Count, ...]
-    """Each class has 2N times this many nodes."""
-    gadgets: tuple[Gadget, ...]
+    class_sizes: tuple[Poly, ...]
+    quotient: dict[tuple[int, int], Poly]
+    """D of Lemma 5.1, without its zeros: how many neighbours in class y a node of class x has."""
+    roles: tuple[Role, ...]
     features: tuple[tuple[int, ...], ...]
     """For each of P1, P2, ..., its value on each class."""
     judged: int
     """The class on which verdicts are compared."""
     box: tuple[tuple[fmpq, fmpq | None], ...]
     """Θ: the ranges of u1, u2 and α. An upper end may be missing."""
-    branches: tuple[Branch, ...] | None = None
-    """The tree below T1, for a hub family."""
+    total: bool = True
+    """Whether Lemma 8.1 holds on it for expressions with `total` too."""
+
+    def __hash__(self) -> int:
+        return hash((self.classes, self.features, self.judged))  # Polynomials do not hash.
 
     def feature(self, index: int) -> tuple[int, ...]:
         """The values of P`index`."""
         if index > len(self.features):
-            whose = "the paper's family" if self.branches is None else "this family"
+            whose = "the paper's family" if len(self.classes) == 5 else "this family"
             has = "one feature, P" if len(self.features) == 1 else f"{len(self.features)} features"
             raise InputError(f"the expression uses P{index}, but {whose} has {has}")
         return self.features[index - 1]
 
-    def counts(self) -> dict[tuple[int, int], Count]:
-        """The nonzero entries of D: how many neighbours in class y a node of class x has."""
-        entries = {}
-        for shape, x, y, degree in self.gadgets:
-            entries[y, x] = ONE if shape == "stars" else degree
-            entries[x, y] = degree
-        return entries
+    def neighbours(self, instance: Instance) -> list[list[fmpz]]:
+        """D on one graph, so that ◇q = D·q. It need not be symmetric."""
+        classes = range(len(self.classes))
+        return [instance.counts(self.quotient.get((x, y), ZERO) for y in classes) for x in classes]
 
-    def neighbours(self, scale: Sequence[R]) -> list[list[R]]:
-        """D of Lemma 5.1, so that ◇q = D·q. It need not be symmetric."""
-        counts, classes = self.counts(), range(len(self.classes))
-        return [[counts.get((x, y), Count()).at(scale) for y in classes] for x in classes]
-
-    def sizes(self, scale: Sequence[R]) -> list[R]:
+    def sizes(self, instance: Instance) -> list[fmpz]:
         """The number of nodes in each class."""
-        return [2 * scale[0] * share.at(scale) for share in self.shares]
+        return instance.counts(self.class_sizes)
 
     def graph_size(self, instance: Instance) -> tuple[fmpz, fmpz]:
         """The numbers of nodes and of edges."""
-        sizes = self.sizes(instance)
-        ends = (sizes[x] * count.at(instance) for (x, _), count in self.counts().items())
+        sizes, counts = self.sizes(instance), instance.counts(self.quotient.values())
+        ends = (sizes[x] * count for (x, _), count in zip(self.quotient, counts, strict=True))
         return sum(sizes, fmpz(0)), sum(ends, fmpz(0)) // 2
+
+    def has_graph(self, instance: Instance) -> bool:
+        """Whether the counts are whole, and fit into the classes as Lemma 4.1 needs."""
+        point = fmpq(instance.n), *instance.theta
+        sizes = [size(*point) for size in self.class_sizes]
+        naturals = [size - 1 for size in sizes]
+        for (x, y), entry in self.quotient.items():
+            count = entry(*point)
+            naturals += [count, sizes[y] - count - int(x == y), *[sizes[x] / 2] * (x == y)]
+        return all(number.q == 1 and number >= 0 for number in naturals)
 
     def theta(self, value: ThetaLike) -> Theta:
         """A point of Θ from `"2/7,3/10,3/5"` or from three exact numbers."""
@@ -164,25 +146,10 @@ class Family(Struct, frozen=True):
 
     def instance(self, theta: ThetaLike, n: Number) -> Instance:
         """One graph of the family, from what a user gives."""
-        return admissible(self.theta(theta), n)
-
-
-P = TypeVar("P", fmpq_poly, fmpq_mpoly)
-
-
-def scale(n: P, u1: P | fmpq, u2: P | fmpq, alpha: P | fmpq) -> tuple[P, P, P, P]:
-    """(N, a1, a2, t) as polynomials."""
-    return n, n * u1, n * u2, 2 * n * alpha
-
-
-TRACK_CLASSES = ("O", "W1+", "W1-", "W2+", "W2-")
-TRACK_GADGETS = (
-    *(Gadget("bipartite", 0, side, ONE) for side in (1, 2, 3, 4)),
-    Gadget("regular", 1, 1, Count(n=1, a1=1)),
-    Gadget("bipartite", 1, 2, Count(n=1, a1=-1)),
-    Gadget("regular", 2, 2, Count(n=1, a1=1)),
-    Gadget("regular", 3, 3, Count(n=1, a2=1)),
-    Gadget("bipartite", 3, 4, Count(n=1, a2=-1)),
-    Gadget("regular", 4, 4, Count(n=1, a2=1)),
-)
-"""What all families share: the two tracks, with rᵢ and bᵢ, and their matchings with O."""
+        instance = admissible(self.theta(theta), n)
+        if not self.has_graph(instance):
+            raise InputError(
+                f"the family has no graph at θ = {instance.theta} and N = {instance.n}: a number"
+                " of nodes or neighbours is negative or not whole, or exceeds its class"
+            )
+        return instance

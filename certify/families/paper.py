@@ -5,11 +5,12 @@ Locality certificates rest on these facts, so they exist for no other family.
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from flint import fmpq
 
 from certify.algebra.polynomials import ALPHA, U1, U2, N, Poly, Termwise
-from certify.families.family import ONE, TRACK_CLASSES, TRACK_GADGETS, Count, Family, Gadget, R
+from certify.families.family import Family, Role
 from certify.language.expression import Expression
 from certify.language.parser import parse_expression
 
@@ -18,10 +19,30 @@ ALPHA_RANGE = (fmpq(1, 2), fmpq(2, 3))
 BOX = (U_RANGE, U_RANGE, ALPHA_RANGE)
 TERMWISE = Termwise(BOX)
 
+
+def quotient_matrix(n: Any, u1: Any, u2: Any, alpha: Any) -> list[list[Any]]:
+    """D of Lemma 5.1, over numbers or polynomials."""
+    r1, b1, r2, b2, t = n + n * u1, n - n * u1, n + n * u2, n - n * u2, 2 * n * alpha
+    rows = (
+        [t, 1, 1, 1, 1],
+        [1, r1, b1, 0, 0],
+        [1, b1, r1, 0, 0],
+        [1, 0, 0, r2, b2],
+        [1, 0, 0, b2, r2],
+    )
+    return [[n * 0 + count for count in row] for row in rows]
+
+
 PAPER = Family(
-    classes=TRACK_CLASSES,
-    shares=(ONE,) * 5,
-    gadgets=(Gadget("regular", 0, 0, Count(t=1)), *TRACK_GADGETS),
+    classes=("O", "W1+", "W1-", "W2+", "W2-"),
+    class_sizes=(2 * N,) * 5,
+    quotient={
+        (x, y): count
+        for x, row in enumerate(quotient_matrix(N, U1, U2, ALPHA))
+        for y, count in enumerate(row)
+        if count
+    },
+    roles=tuple(Role(track, track) for track in (0, 1, 1, 2, 2)),
     features=((0, 1, 0, 1, 0),),
     judged=0,
     box=BOX,
@@ -36,11 +57,6 @@ CRITICAL_PLANE = U1 + U2 - ALPHA
 def estar() -> Expression:
     """Equation (1)."""
     return parse_expression(ESTAR_TEXT)
-
-
-def quotient_matrix(n: R, u1: R, u2: R, alpha: R) -> list[list[R]]:
-    """D of Lemma 5.1, over numbers or polynomials."""
-    return PAPER.neighbours((n, n * u1, n * u2, 2 * n * alpha))
 
 
 def plain_sign(p: Poly) -> int:
@@ -68,7 +84,7 @@ def track_violations(track: int, entries: Sequence[Poly]) -> Iterator[tuple[str,
 
     For track 0 the entries are values on O. For track i they are those on Wi+ and Wi- in turn.
     """
-    names = TRACK_CLASSES[2 * track - 1 : 2 * track + 1] if track else TRACK_CLASSES[:1]
+    names = PAPER.classes[2 * track - 1 : 2 * track + 1] if track else PAPER.classes[:1]
     for place, q in enumerate(entries):
         if not in_a(q, track):
             yield f"value on {names[place % len(names)]}", q

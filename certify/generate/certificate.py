@@ -7,8 +7,8 @@ from msgspec import Struct, to_builtins
 from msgspec.json import encode, format
 
 from certify.families.family import Family
-from certify.families.hub import family_to_json
 from certify.families.paper import PAPER
+from certify.families.stated import family_to_json, version_of
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 from certify.support import limits
@@ -35,8 +35,7 @@ class Certificate:
         """`body` has the fields of that kind, and `version` is the least that they need."""
         names = {str(step): name for step, name in expression.names.items()}
         description = family_to_json(family)
-        if description or max(expression.features, default=1) > 1:
-            version = max(version, 2)
+        version = max(version, version_of(family), min(max(expression.features, default=1), 2))
         head: dict[str, object] = {"format": "certify", "version": version, "kind": kind}
         if description:
             head["family"] = description

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable
 from itertools import accumulate, pairwise
-from typing import Any, BinaryIO, NamedTuple, assert_never
+from math import gcd
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
 from certify.algebra.numbers import Number, abridged
-from certify.families.family import Family, Gadget, Instance, ThetaLike
+from certify.families.family import Family, Instance, ThetaLike
 from certify.families.paper import PAPER
 from certify.graphs import edgelist, graphml, objects
 from certify.graphs.simple import Graph, Integers
@@ -79,10 +80,11 @@ def family_graph(
     limits.within(int(nodes), limits.NODES, "nodes")
     members = class_nodes(family, instance)
     sizes = list(map(len, members))
-    parts = []
-    for gadget in sorted(family.gadgets, key=lambda gadget: (gadget.first, gadget.second)):
-        starts = np.array([[members[gadget.first].start], [members[gadget.second].start]], np.int32)
-        parts.append(_edges(gadget, sizes[gadget.first], int(gadget.degree.at(instance))) + starts)
+    parts: list[Integers] = [np.zeros((2, 0), np.int32)]
+    for x, y in sorted(pair for pair in family.quotient if pair[0] <= pair[1]):
+        d = int(*instance.counts([family.quotient[x, y]]))
+        ends = regular_gadget(sizes[x], d) if x == y else bipartite_gadget(sizes[y], d, sizes[x])
+        parts.append(ends + np.array([[members[x].start], [members[y].start]], np.int32))
     return Graph(
         range(int(nodes)),
         {k: np.repeat(np.array(row, np.uint8), sizes) for k, row in enumerate(family.features, 1)},
@@ -97,20 +99,6 @@ def class_nodes(family: Family, instance: Instance) -> list[range]:
     return [range(start, end) for start, end in pairwise(starts)]
 
 
-def _edges(gadget: Gadget, size: int, degree: int) -> Integers:
-    """Each end is numbered within its class. `size` is that of the first class."""
-    match gadget.shape:
-        case "regular":
-            return regular_gadget(size, degree)
-        case "bipartite":
-            return bipartite_gadget(size, degree)
-        case "stars":
-            children = np.arange(size * degree, dtype=np.int32)
-            return np.stack([children // degree, children])
-        case _:
-            assert_never(gadget.shape)
-
-
 def _shifts(n: int, first: int, count: int) -> Integers:
     """The pairs (j, j + s) in ℤₙ, for `count` shifts s from `first` on."""
     start = np.arange(n, dtype=np.int32)[:, None]
@@ -118,9 +106,17 @@ def _shifts(n: int, first: int, count: int) -> Integers:
     return np.stack([np.repeat(start, count), end.ravel()])
 
 
-def bipartite_gadget(n: int, d: int) -> Integers:
-    """Lemma 4.1 (1), for 0 ≤ d ≤ n: row 0 holds the ends in A, and row 1 those in B."""
-    return _shifts(n, 0, d)
+def bipartite_gadget(n: int, d: int, m: int | None = None) -> Integers:
+    """Each of the m nodes of A gets d of the n nodes of B, and all of those get one degree.
+
+    For m = n, the default, it is Lemma 4.1 (1); else it is that on gcd(m, n) blocks of either side.
+    Row 0 holds the ends in A, and row 1 those in B.
+    """
+    m = m or n
+    blocks, nodes = gcd(m, n), np.arange(m, dtype=np.int32)
+    first = nodes // (m // blocks) * (n // blocks)
+    ends = (first[:, None] + np.arange(d, dtype=np.int32)) % n
+    return np.stack([np.repeat(nodes, d), ends.ravel()])
 
 
 def regular_gadget(n: int, d: int) -> Integers:

@@ -22,8 +22,8 @@ from certify.circuit.refusals import NotRun, Unsupported
 from certify.datasets.failures import Observed
 from certify.datasets.sample import Sampler, Sizes
 from certify.families.family import Instance
-from certify.families.hub import family_to_json
 from certify.families.paper import PAPER
+from certify.families.stated import family_to_json
 from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
 from certify.generate.refutation.refute import refute
 from certify.inputs import SUFFIXES, Source

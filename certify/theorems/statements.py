@@ -8,6 +8,7 @@ from flint import fmpq_mpoly
 from certify import __version__
 from certify.checking import claims
 from certify.checking.verdict import Verdict
+from certify.families.paper import PAPER
 from certify.generate.certificate import Certificate
 from certify.language.expression import Aggregate, Expression, Layer, Step, weight_count
 from certify.support.errors import InputError, NoClaim
@@ -248,7 +249,7 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
         )
         lines = _conjunction(differ, f"∃ v : Fin graph.nodes, v.val = {place.node}", *values)
         return Statement(_DIFFER, [*top.blocks, _graph("graph", place.graph)], lines)
-    on_hub = place.family.branches is not None
+    on_hub = place.family != PAPER
     graph, judged = ("HubGraph F", "X") if on_hub else ("FamilyGraph", ".O")
     witnesses = [
         f"(∃ (G : {graph} {w.place.n} {terms.point(w.place.theta)}) (v : G.V), "

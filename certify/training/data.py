@@ -15,7 +15,7 @@ from certify.algebra.results import Enclosure
 from certify.datasets.read import Example, read_manifest, read_split
 from certify.datasets.sample import values_on
 from certify.evaluate.values import eval as evaluate
-from certify.families.family import Family
+from certify.families.family import Family, admissible
 from certify.graphs.labelled import DataSet, read_data_set
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.refinement import Refinement
@@ -112,8 +112,8 @@ def family_data(folder: StrPath, seed: int) -> Data:
 def quotients_of(family: Family, examples: list[Example]) -> Quotients:
     """With a few of the graphs again, at the same θ and multiples of N."""
     graphs = [example.instance for example in examples]
-    grown = [[k * count for count in graph] for graph in graphs[:_GROWING] for k in MULTIPLES]
-    blocks = [np.array(family.neighbours(scale), float) for scale in [*graphs, *grown]]
+    grown = [admissible(g.theta, k * g.n) for g in graphs[:_GROWING] for k in MULTIPLES]
+    blocks = [np.array(family.neighbours(graph), float) for graph in [*graphs, *grown]]
     counts = sparse.csr_array(sparse.block_diag(blocks))
     counts.eliminate_zeros()
     judged = np.arange(len(blocks)) * len(family.classes) + family.judged

@@ -12,8 +12,7 @@ import certify
 from certify.algebra.numbers import exact
 from certify.evaluate.instances import judged_values
 from certify.evaluate.quotient import Eventual, class_values, past_roots
-from certify.families.family import Branch
-from certify.families.hub import hub_family
+from certify.families.hub import Branch, hub_family
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import RELU_LIKE, SATURATING, random_expression

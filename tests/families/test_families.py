@@ -7,25 +7,23 @@ from flint import fmpq, fmpz
 
 import certify
 from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
-from certify.families.family import Branch, Instance, admissible, scale
-from certify.families.hub import family_from_json, family_to_json, hub_family
-from certify.families.paper import PAPER, is_local, mirror
+from certify.families.family import Instance, admissible
+from certify.families.hub import Branch, hub_family
+from certify.families.paper import PAPER, is_local, mirror, quotient_matrix
+from certify.families.stated import family_from_json, family_to_json
 
-SCALE = scale(N, U1, U2, ALPHA)
+D = quotient_matrix(N, U1, U2, ALPHA)
 STARS = hub_family([Branch(1, 3), Branch(2, 1), Branch(1, 2)], [[0, 1, 0, 1, 0, 0, 1, 1, 0]], "T2")
 
 
 def times_d(q):
-    return [
-        sum((d * x for d, x in zip(row, q, strict=True)), ZERO) for row in PAPER.neighbours(SCALE)
-    ]
+    return [sum((d * x for d, x in zip(row, q, strict=True)), ZERO) for row in D]
 
 
 @pytest.mark.parametrize("family", [PAPER, STARS])
 def test_both_ends_count_the_same_edges(family):
-    d, sizes = family.neighbours(SCALE), family.sizes(SCALE)
-    classes = range(len(sizes))
-    assert all(sizes[x] * d[x][y] == sizes[y] * d[y][x] for x in classes for y in classes)
+    d, sizes = family.quotient, family.class_sizes
+    assert all(sizes[x] * d[x, y] == sizes[y] * d[y, x] for x, y in d)
 
 
 @pytest.mark.parametrize("family", [PAPER, STARS])
@@ -47,7 +45,7 @@ def test_a_hub_family_has_trees_in_place_of_the_graph_inside_o():
 
 
 def test_the_papers_family_is_its_own_mirror():
-    d, swap = PAPER.neighbours(SCALE), [0, 3, 4, 1, 2]
+    d, swap = D, [0, 3, 4, 1, 2]
     assert [[mirror(d[x][y]) for y in swap] for x in swap] == d
     assert PAPER.box[0] == PAPER.box[1]
 

@@ -8,8 +8,8 @@ from flint import fmpq, fmpz
 import certify
 from certify.algebra.polynomials import value_at
 from certify.evaluate.instances import judged_values
-from certify.families.family import Branch, Theta, admissible
-from certify.families.hub import hub_family
+from certify.families.family import Theta, admissible
+from certify.families.hub import Branch, hub_family
 from certify.generate.refutation.refute import refute_near
 from certify.generate.refutation.search import all_graphs
 from certify.generate.separation.sweep import find_flip

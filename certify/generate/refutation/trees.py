@@ -12,8 +12,8 @@ from flint import fmpq, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.evaluate.quotient import Classes, OnClasses, Units
-from certify.families.family import Branch, Instance
-from certify.families.hub import hub_family
+from certify.families.family import Instance
+from certify.families.hub import MOST_COPIES, Branch, hub_family
 from certify.generate.refutation.findings import AtNode, Finding, OnClass, SmallGraph
 from certify.language.activations import Piecewise
 from certify.language.expression import Aggregate, Expression, Layer, Total, activation_of, cited
@@ -22,7 +22,7 @@ SHAPES = ((0, 0), (0, 0, 0, 0), (0, 0, 1, 1, 2, 2), (0, 0, 1, 1, 3, 3, 5, 5))
 """The parents of the classes 1, 2, ... of a tree's nodes. Class 0 is the root."""
 EFFORT = 200_000
 """For one question, in z3's own units of work."""
-MOST_LISTED, MOST_COPIES = 1_200, 10**6
+MOST_LISTED = 1_200
 _HUB, _LEAST_TRACKS = hub_family((), ()), Instance(fmpz(2), fmpz(1), fmpz(1), t=fmpz(0))
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, Poly, leading, value_at
+from certify.algebra.polynomials import ZERO, Poly, leading, value_at
 from certify.evaluate.quotient import OnClasses, Units, classes_of
-from certify.families.family import Family, Theta, scale
+from certify.families.family import Family, Theta
 from certify.families.paper import PAPER, plain_sign
 from certify.generate.entries import (
     Entries,
@@ -38,7 +38,7 @@ class _InductionAtPoint(OnClasses[Poly]):
     """Takes each tail by the sign at θ. On a wall it takes the upper one; the caller sees that."""
 
     def __init__(self, family: Family, theta: Theta) -> None:
-        super().__init__(classes_of(family, scale(N, U1, U2, ALPHA)), ZERO)
+        super().__init__(classes_of(family), ZERO)
         self.family, self.theta = family, theta
         self.consulted: dict[str, tuple[Poly, bool]] = {}
         """By their text: the polynomials whose sign was taken at θ, and whether it is positive."""

@@ -16,8 +16,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.evaluate.instances import OnInstances
-from certify.families.family import TRACK_CLASSES, Branch, Family, Instance
-from certify.families.hub import hub_family
+from certify.families.family import Family, Instance
+from certify.families.hub import Branch, hub_family
 from certify.families.paper import PAPER
 from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
@@ -152,7 +152,7 @@ def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, f
 
     A class on which no step moves much with u behaves as under eventually constant activations.
     """
-    hub_side = (0, *range(len(TRACK_CLASSES), algebra.classes))
+    hub_side = [x for x, role in enumerate(algebra.family.roles) if not role.track]
     moving: set[int] = set()
     for value in algebra.walk(query):
         by_class = algebra.by_class(value)

@@ -10,8 +10,10 @@ from typing import Any
 
 from flint import fmpq
 
+from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
-from certify.families.family import Count, Family, Gadget, Instance
+from certify.families.family import Family, Instance
+from certify.families.paper import PAPER
 from certify.report.detail import SUMMARY
 from certify.report.figures.scene import (
     AMBER,
@@ -30,7 +32,7 @@ from certify.report.figures.scene import (
     legend_marks,
 )
 from certify.report.math import Formula, Sentence, Symbol, relation
-from certify.report.notation import ONE, class_symbol, feature_symbol, indexed, number
+from certify.report.notation import ONE, class_symbol, feature_symbol, indexed, number, polynomial
 
 _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
 _MOST_FEATURES = len(_COLOURS)
@@ -194,20 +196,25 @@ def _extent(layout: dict[int, complex]) -> complex:
     return complex(width + 2 * _MARGIN, height + 2 * _MARGIN)
 
 
-def degree_symbol(degree: Count) -> Formula | None:
-    """Its name in equation (3), if it depends on N."""
-    if degree.t:
-        return Symbol("t")
-    if degree.n:
-        return indexed("r" if degree.a1 + degree.a2 > 0 else "b", 1 if degree.a1 else 2)
-    return None
+def degree_symbol(degree: Poly) -> Formula | None:
+    """Its name in equation (3), if it has one."""
+    names: dict[tuple[int, int], Formula] = {(0, 0): Symbol("t")}
+    for i, plus in (1, 1), (2, 3):
+        names |= {(plus, plus): indexed("r", i), (plus, plus + 1): indexed("b", i)}
+    return next((name for pair, name in names.items() if PAPER.quotient[pair] == degree), None)
+
+
+def joins(family: Family) -> list[tuple[int, int]]:
+    """Each pair of classes with edges once: those of the tracks, and then the others."""
+    pairs = (pair for pair in family.quotient if pair[0] <= pair[1])
+    return sorted(pairs, key=lambda pair: (max(pair[1], len(PAPER.classes) - 1), pair))
 
 
 def _places(family: Family) -> list[Point]:
     """A tree hangs below O, with each generation in a centred row."""
     lineage: dict[int, list[int]] = {0: []}
-    for shape, parent, child, _ in family.gadgets:
-        if shape == "stars":
+    for parent, child in joins(family):
+        if child >= len(PAPER.classes):
             lineage[child] = [*lineage[parent], child]
     places = list(_TRACK_PLACES)
     for x in range(len(places), len(family.classes)):
@@ -225,9 +232,9 @@ def _loop(x: float, y: float, outwards: int) -> Line:
     return [(x + _LOOP * math.sin(a), centre + outwards * _LOOP * math.cos(a)) for a in angles]
 
 
-def _gadget(gadget: Gadget, places: Sequence[Point], degree: Formula) -> list[Mark]:
-    (x, y), (far_x, far_y) = places[gadget.first], places[gadget.second]
-    if gadget.shape == "regular":
+def _gadget(first: int, second: int, places: Sequence[Point], degree: Formula) -> list[Mark]:
+    (x, y), (far_x, far_y) = places[first], places[second]
+    if first == second:
         outwards = 1 if y > places[0][1] else -1
         return [Shape([_loop(x, y, outwards)], _STROKE), Label((x, y + outwards * 55), degree)]
     length = math.hypot(far_x - x, far_y - y)
@@ -235,7 +242,7 @@ def _gadget(gadget: Gadget, places: Sequence[Point], degree: Formula) -> list[Ma
     end_x, end_y = far_x - _CLASS_RADIUS * dx, far_y - _CLASS_RADIUS * dy
     lines: list[Line] = [[(x + _CLASS_RADIUS * dx, y + _CLASS_RADIUS * dy), (end_x, end_y)]]
     middle_x, middle_y = (x + far_x) / 2, (y + far_y) / 2
-    if gadget.shape == "stars":
+    if second >= len(PAPER.classes):
         barbs = [(end_x - 9 * dx + s * dy, end_y - 9 * dy - s * dx) for s in (-4, 4)]
         lines.append([barbs[0], (end_x, end_y), barbs[1]])
         at = end_x - 16 * dx + (-9 if dx < 0 else 9), end_y - 16 * dy - 5 * abs(dx)
@@ -257,12 +264,13 @@ def quotient_graph(
     shift = max(0.0, *(abs(x - _MIDDLE) + _CLASS_RADIUS + 4 - _MIDDLE for x, _ in places))
     places, middle = [(x + shift, y) for x, y in places], _MIDDLE + shift
     marks: list[Mark] = []
-    for gadget in family.gadgets:
+    for pair in joins(family):
+        count = family.quotient[pair]
         if instance:
-            degree = number(fmpq(gadget.degree.at(instance)), _SHORT)
+            degree = number(fmpq(*instance.counts([count])), _SHORT)
         else:
-            degree = degree_symbol(gadget.degree) or number(gadget.degree.one)
-        marks += _gadget(gadget, places, degree)
+            degree = degree_symbol(count) or polynomial(count)
+        marks += _gadget(*pair, places, degree)
     for x, (name, centre) in enumerate(zip(family.classes, places, strict=True)):
         marks += [Disc(centre, _CLASS_RADIUS, _STROKE), Label(centre, class_symbol(name), size=14)]
         if x == family.judged:

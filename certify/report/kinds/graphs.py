@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from certify.algebra.polynomials import ALPHA, U1, U2, N
+from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
-from certify.families.family import Count, Family, Instance, scale
-from certify.families.hub import family_to_json
+from certify.families.family import Family, Instance
+from certify.families.paper import PAPER
+from certify.families.stated import family_to_json
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
-from certify.report.figures.graphs import degree_symbol, quotient_graph
+from certify.report.figures.graphs import degree_symbol, joins, quotient_graph
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
     ONE,
@@ -39,12 +40,12 @@ _LISTED_FOR_A_ROW = 8
 
 
 def quotient_caption(family: Family) -> Sentence:
-    return say(_QUOTIENT, arrows="" if family.branches is None else _ARROWS)
+    return say(_QUOTIENT, arrows="" if family == PAPER else _ARROWS)
 
 
-def _named_degrees(family: Family) -> dict[Formula, Count]:
+def _named_degrees(family: Family) -> dict[Formula, Poly]:
     """t, rᵢ and bᵢ."""
-    degrees = (gadget.degree for gadget in family.gadgets)
+    degrees = (family.quotient[pair] for pair in joins(family))
     return {name: degree for degree in degrees if (name := degree_symbol(degree))}
 
 
@@ -54,7 +55,7 @@ def instance_rows(name: Formula, family: Family, instance: Instance, detail: Det
     n = relation(notation.N, "=", number(instance.n, detail))
     size = say("with {n}, so {nodes} nodes", n=n, nodes=number(nodes, detail))
     degrees = (
-        relation(symbol, "=", number(degree.at(instance), detail))
+        relation(symbol, "=", number(instance.counts([degree])[0], detail))
         for symbol, degree in _named_degrees(family).items()
     )
     theta = relation(name, "=", point(instance.theta, detail))
@@ -63,11 +64,10 @@ def instance_rows(name: Formula, family: Family, instance: Instance, detail: Det
 
 def family_section(family: Family) -> Iterator[Block]:
     """Nothing, for the paper's family."""
-    if family.branches is None:
+    if family == PAPER:
         return
-    symbolic = scale(N, U1, U2, ALPHA)
     named = _named_degrees(family).items()
-    degrees = [relation(name, "=", polynomial(degree.at(symbolic))) for name, degree in named]
+    degrees = [relation(name, "=", polynomial(degree)) for name, degree in named]
     box = [
         relation(x, ">", number(low))
         if high is None
@@ -76,11 +76,11 @@ def family_section(family: Family) -> Iterator[Block]:
     ]
     yield Heading("The family")
     yield Paragraph(say(_HUB, box=joined(box), degrees=joined(degrees)))
-    classes, counts = list(map(class_symbol, family.classes)), sorted(family.counts().items())
+    classes, counts = list(map(class_symbol, family.classes)), sorted(family.quotient.items())
     rows = []
-    for x, size in enumerate(family.sizes(symbolic)):
+    for x, size in enumerate(family.class_sizes):
         neighbours = (
-            (degree_symbol(degree) or number(degree.one), " in ", classes[y])
+            (degree_symbol(degree) or polynomial(degree), " in ", classes[y])
             for (own, y), degree in counts
             if own == x
         )

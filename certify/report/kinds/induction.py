@@ -139,7 +139,7 @@ class InductionReport(Report):
     def induction(self, selection: Selection, part: str, goal: str) -> Iterator[Block]:
         """A step has a vector on each `part` of Θ, and `goal` is what the last one shows."""
         matrix = "the quotient matrix {D}"
-        matrix += " of Lemma 5.1" if self.family.branches is None else " of this family"
+        matrix += " of Lemma 5.1" if self.family == PAPER else " of this family"
         classes = bracketed(commas(self.classes))
         yield Paragraph(say(_PREFACE, part=part, classes=classes, matrix=say(matrix)))
         steps = range(len(self.expression.steps))

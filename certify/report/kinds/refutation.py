@@ -18,7 +18,7 @@ from certify.checking.claims import (
 )
 from certify.evaluate.quotient import Exact, class_values, single_nodes
 from certify.families.family import admissible
-from certify.families.paper import estar
+from certify.families.paper import PAPER, estar
 from certify.language.expression import Expression, One, has_total
 from certify.report.definitions import SECOND, Definitions
 from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection
@@ -216,7 +216,7 @@ class RefutationReport(Report):
         if isinstance(place, AtNode):
             return rivals.say(_AT_NODE, node=str(place.node), **verdicts)
         lemma, source = "Lemma 5.1", "Section 4"
-        if place.family.branches is not None:
+        if place.family != PAPER:
             lemma, source = "as in Lemma 5.1", "the family"
         elif any(map(has_total, self.claim.expression.steps + self.claim.target.steps)):
             lemma += ", whose proof extends to sums over all nodes"
