@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from certify.checking.verdict import (
     with_line,
 )
 from certify.kernel.core import errors as kernel
+from certify.kernel.core.budget import budget
 from certify.kernel.verdict import Verified, verify
 from certify.support.errors import CertifyError, InputError, NoClaim
 from certify.support.files import StrPath, files_in, read_bytes
@@ -160,6 +162,18 @@ def check_own(
         error = NoClaim if verdict.code in ("budget", "limit") else CertifyError
         raise error(f"the kernel does not verify the certificate: {verdict}")
     return verdict
+
+
+def rules_need_at_most(work: int, document: dict[str, Any]) -> bool:
+    """Whether the rules alone verify this locality certificate with so much of the budget."""
+    from certify.kernel.locality.records import LocalityRecord
+    from certify.kernel.locality.verify import verify_locality
+
+    fields = {key: document[key] for key in LocalityRecord.__struct_fields__}
+    with suppress(kernel.Undecided), budget(work):
+        verify_locality(fields, "plain", silent)
+        return True
+    return False
 
 
 def check_all(

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import shapes
 
 import certify
 from certify.support import lake
@@ -195,13 +196,13 @@ def test_the_statement_has_the_papers_constructors_and_the_users_names():
     assert ".add (.sub (.agg (.act relu h4_z)) (.agg .one)) (.scale 4 .one)" in text
 
 
-@pytest.mark.parametrize("name", ["fan-8", "dense-32x3"])
-def test_the_middling_workloads_are_within_the_limit(name):
-    text = certify.explain(certify.prove(workload(name)), signs="exact").lean()
+@pytest.mark.parametrize(("name", "seed"), [("fan-8", 0), ("dense-32x3", 1)])
+def test_the_middling_workloads_are_within_the_limit(name, seed):
+    text = certify.explain(certify.prove(workload(name, seed)), signs="exact").lean()
     assert "AsymptoticallyLocalWith" in claim_of(text)
 
 
-@pytest.mark.parametrize("name", ["dense-64x3", "chain-30"])
+@pytest.mark.parametrize("name", ["dense-64x3", "chain-30", "stairs-24"])
 def test_a_large_certificate_is_refused_with_its_size(cli, tmp_path, name):
     certify.prove(workload(name)).write(file := tmp_path / "c.json")
     result = cli("explain", file, "-o", tmp_path / "Proof.lean", "--signs", "exact")
@@ -209,16 +210,27 @@ def test_a_large_certificate_is_refused_with_its_size(cli, tmp_path, name):
     assert f"{file.stat().st_size:,} bytes" in result.err and "check --lean" in result.err
 
 
-def after_sums(rounds, argument="a{0}"):
+def after_sums(rounds, step="agg(a{0}) + a{0}", argument="a{0}"):
     """A separation whose query also holds the result of these rounds, clamped."""
-    lines = ["a0 = P", *(f"a{i + 1} = agg(a{i}) + a{i}" for i in range(rounds))]
+    lines = ["a0 = P", *(f"a{i + 1} = {step.format(i)}" for i in range(rounds))]
     result = f"trrelu({argument.format(rounds)}) + agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 3"
     return certify.separate(certify.parse("\n".join([*lines, result])))
 
 
 @pytest.mark.slow
-def test_forty_rounds_of_sums_are_within_the_limit():
-    assert "NeedsReLU" in certify.explain(after_sums(40), signs="exact").lean()
+def test_long_sums_are_within_the_limit_unless_their_leading_terms_cancel():
+    for certificate in (after_sums(40), after_sums(100, "agg(a{0})")):
+        assert "NeedsReLU" in certify.explain(certificate, signs="exact").lean()
+    cancelling = after_sums(14, argument="a{0} - agg(a13) + 1")
+    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
+        certify.explain(cancelling, signs="exact").lean()
+
+
+def test_a_short_file_whose_derived_vectors_are_long_is_refused():
+    certificate = certify.prove(shapes.build("linear-8x12", 1))
+    assert len(bytes(certificate)) < 30_000
+    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
+        certify.explain(certificate, signs="exact").lean()
 
 
 @pytest.mark.lean

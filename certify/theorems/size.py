@@ -1,0 +1,97 @@
+"""How much a certificate asks of Lean's kernel, which keeps every term that it has reduced.
+
+The prices are fitted to measured memory (docs/lean-checker.md). They are an estimate, not a bound.
+"""
+
+from typing import Any, assert_never
+
+from certify.algebra.polynomials import leading
+from certify.checking import claims
+from certify.checking.check import rules_need_at_most
+from certify.families.paper import PAPER
+from certify.language.expression import (
+    Activate,
+    Aggregate,
+    Expression,
+    Layer,
+    Step,
+    cited,
+    degrees,
+    weight_count,
+)
+
+LIMIT = 130_000
+"""A unit is about a byte of a locality certificate, and 25 kB of Lean's memory."""
+_LEMMA, _TERM, _WEIGHTED_TERM, _SUMMED_TERM = 1_500, 13, 18, 5
+_STATED_WORK, _DERIVED_WORK = 380, 120
+"""So much of our kernel's work on a locality certificate is one unit. Lean's kernel must find a
+derived vector, sort it into cases and then check it."""
+_WHOLE_DEGREE = 4
+"""`Rough.wholeDegree`: past it, Lean first tries a separation by its leading terms alone."""
+
+
+def fits(claim: claims.Claim, document: dict[str, Any], file_bytes: int) -> bool:
+    room = LIMIT - _size(claim, file_bytes)
+    if not isinstance(claim, claims.LocalityClaim):
+        return room >= 0
+    is_stated = all(step.vector is not None for step in claim.steps)
+    work = room * (_STATED_WORK if is_stated else _DERIVED_WORK)
+    return file_bytes <= LIMIT and rules_need_at_most(work, document)
+
+
+def _size(claim: claims.Claim, file_bytes: int) -> int:
+    match claim:
+        case claims.LocalityClaim():
+            return _LEMMA * claim.lemmas
+        case claims.RefutationClaim():
+            if isinstance(claim.witness.value, claims.Enclosure):
+                return 0  # It is refused for its kind.
+            if isinstance(place := claim.witness.place, claims.AtNode):
+                fixed, each = _listed(place.graph), 3 * place.graph.nodes
+            else:
+                fixed, each = 0, 2 * len(place.family.classes) * (3 if claim.pair else 1)
+            return file_bytes + fixed + each * _operations(claim.expression, claim.target)
+        case claims.SeparationClaim():
+            return file_bytes + _on_terms(claim)
+        case claims.ArchitectureClaim():
+            return _size(claim.separation, file_bytes) + len(claim.steps) ** 2 // 8
+        case claims.EquivalenceClaim():
+            operations = _operations(claim.expression, claim.equivalent)
+            return 2 * file_bytes + len(claim.atoms) * operations
+        case claims.IndistinguishableClaim():
+            return file_bytes + len(claim.partitions) * sum(map(_listed, claim.graphs))
+        case _:
+            assert_never(claim)
+
+
+def _listed(graph: claims.ListedGraph) -> int:
+    return graph.nodes * (graph.nodes + len(graph.edges)) // 2
+
+
+def _operations(*expressions: Expression) -> int:
+    steps = (step for expression in expressions for step in expression.steps)
+    return sum(s.times if isinstance(s, Aggregate) else weight_count(s) or 1 for s in steps)
+
+
+def _on_terms(claim: claims.SeparationClaim) -> int:
+    """Each step works on each term that it reads or gives, on both sides of the wall."""
+    steps, due = claim.expression.steps, degrees(claim.expression.steps)
+    trims = claim.family == PAPER and not any(map(_falls_short, claim.vectors, due, steps))
+    terms: list[int] = []
+    count = 0
+    for step, vector, degree in zip(steps, claim.vectors, due, strict=True):
+        entries = [p for entry in vector for side in (0, 1) for p in entry.on(side) if p]
+        kept = map(leading, entries) if trims and degree > _WHOLE_DEGREE else entries
+        terms.append(sum(map(len, kept)))
+        read = sum(terms[i] for i in cited(step))
+        count += read * (_WEIGHTED_TERM * len(step.bias) if isinstance(step, Layer) else _TERM)
+        count += terms[-1] * (_SUMMED_TERM * step.times if isinstance(step, Aggregate) else 0)
+    return count
+
+
+def _falls_short(vector: claims.Vector, due: int, step: Step) -> bool:
+    """Whether leading terms of a high degree may have cancelled. On O, P starts one lower."""
+    if due <= _WHOLE_DEGREE or isinstance(step, Activate):
+        return False
+    hub, *tracks = (min(p.degrees()[0] for i in (0, 1) for p in entry.on(i)) for entry in vector)
+    return min(hub + 1, *tracks) < due
