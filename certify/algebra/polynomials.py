@@ -116,7 +116,7 @@ def polynomial_text(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> str:
 
     `variable` names that of a polynomial in one variable.
     """
-    return str(_with_names(p, variable))
+    return str(with_names(p, variable))
 
 
 def polynomial(text: str) -> Poly:
@@ -144,14 +144,14 @@ copyreg.pickle(fmpq_mpoly, lambda p: (_from_terms, (p.context().names(), p.to_di
 
 def polynomial_terms(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> Iterator[Term]:
     """The terms of that text, in its order, for typesetting. Zero has none."""
-    named = _with_names(p, variable)
+    named = with_names(p, variable)
     names = named.context().names()
     for i in range(len(named)):
         powers = zip(names, map(int, named.monomial(i)), strict=True)
         yield Term(named.coefficient(i), tuple((name, k) for name, k in powers if k))
 
 
-def _with_names(p: fmpq_mpoly | fmpq_poly, variable: str) -> fmpq_mpoly:
+def with_names(p: fmpq_mpoly | fmpq_poly, variable: str) -> fmpq_mpoly:
     if isinstance(p, fmpq_mpoly):
         return p
     ring = fmpq_mpoly_ctx.get((variable,), "lex")

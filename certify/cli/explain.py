@@ -12,8 +12,8 @@ from certify.support.errors import Status
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERT")
     files = (
-        "a page (.html), an appendix (.tex), the trace (.txt), a picture (.svg, .pdf) "
-        "or a theorem (.lean)"
+        "a page (.html), an appendix (.tex) and what it cites (.bib), the trace (.txt), "
+        "a picture (.svg, .pdf) or a theorem (.lean)"
     )
     parser.add_argument(
         "-o",

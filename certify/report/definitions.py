@@ -23,6 +23,7 @@ from certify.language.expression import (
     Total,
     activation_of,
     cited,
+    has_total,
     width,
 )
 from certify.report.detail import Detail
@@ -55,6 +56,7 @@ from certify.report.notation import (
     number,
     plain,
     power,
+    say,
     univariate,
     written,
 )
@@ -78,7 +80,7 @@ _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
 _WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "total", "alpha", "theta", "estar")
 _WORDS += ("have", "local", "by", "π", "pow", "sqrt", "exp", "log", "sin", "cos")
-_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[ETDgtαθ]|[rb][12]|[puFWTABCKLMcdστφ][0-9]+|[στ]")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[EQFTDgtαθ]|[rb][12]|[puFWTABCKLMcdστφ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
 
 
@@ -202,18 +204,24 @@ class Activations:
 DIAMOND, TOTAL = Symbol("◇"), Function("total")
 _INLINE_ONCE, _INLINE_OFTEN = 48, 6
 """The longest formula that stands in for its nameless step, if that is cited once or often."""
+_TOTAL = "{total(e)} is the sum of {e} over all nodes"
+_LAYER = (
+    "a layer has matrices {A} for a node's own inputs, {B} for their sum over its neighbours and "
+    "{C} for that over all nodes, and a bias {c}; each bears the layer's number"
+)
 
 
 class Letters(NamedTuple):
     """For what has no name. Two expressions in one document must not share any."""
 
+    result: str
     step: str
     activation: str
     matrices: tuple[str, str, str]
     bias: str
 
 
-SECOND = Letters("F", "τ", ("K", "L", "M"), "d")
+SECOND = Letters("F", "F", "τ", ("K", "L", "M"), "d")
 
 
 class Definitions:
@@ -234,8 +242,10 @@ class Definitions:
             for step, name in quotable(expression.names).items()
             if not isinstance(self.steps[step], One | Feature)
         }
-        self._letters = letters or Letters(free_letter(given), "σ", ("A", "B", "C"), "c")
+        self._letters = letters or Letters("Q", free_letter(given), "σ", ("A", "B", "C"), "c")
         self.names = usable(given, self._letters.step)
+        if given.get(self.last) == self._letters.result:
+            del given[self.last]
         self.quoted = {step: name for step, name in given.items() if step not in self.names}
         """Names that are shown beside their steps, and never in a formula."""
         self.activations = Activations(expression.activations, self._letters.activation, detail)
@@ -253,7 +263,10 @@ class Definitions:
         return self.label(self.last)
 
     def label(self, step: int) -> Formula:
-        return Name(self.names[step]) if step in self.names else indexed(self._letters.step, step)
+        if step in self.names:
+            return Name(self.names[step])
+        letters = self._letters
+        return Symbol(letters.result) if step == self.last else indexed(letters.step, step)
 
     def aside(self, step: int) -> str:
         """The user's name for a step that goes by its number."""
@@ -331,7 +344,7 @@ class Definitions:
         entries = commas(number(x, self.detail) for x in numbers)
         return relation(indexed(letter, index), "=", bracketed(entries, "[]"))
 
-    def listings(self, weights: bool = False) -> Iterator[Listing]:
+    def listings(self, weights: bool = False, but: Sequence[Activations] = ()) -> Iterator[Listing]:
         """Each step that a formula mentions, before its first use; then the activations."""
         defined = [i for i in range(len(self.steps)) if i not in self._inline]
         shown = defined[-self.detail.steps :]
@@ -343,4 +356,10 @@ class Definitions:
             if weights:
                 rows += [Row("", line) for line in self.weights(step)]
         yield Listing(rows, equations=True)
-        yield from self.activations.listings()
+        yield from self.activations.listings(but)
+        keys = [say(_TOTAL)] if any(map(has_total, self.steps)) else []
+        if any(isinstance(step, Layer) for step in self.steps):
+            letters = map(Symbol, (*self._letters.matrices, self._letters.bias))
+            keys.append(say(_LAYER, **dict(zip("ABCc", letters, strict=True))))
+        if keys:
+            yield Listing([Row("where", key) for key in keys])

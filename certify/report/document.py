@@ -9,12 +9,19 @@ from certify.checking.claims import Vector
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import OverlayMap
 from certify.report.figures.scene import Scene
-from certify.report.math import Formula, Sentence
+from certify.report.math import Formula, Sentence, joined
 from certify.report.notation import count, plain
 
 
 class Heading(Struct, frozen=True):
+    """Up to the next, the blocks may state or prove the theorem, proposition or lemma."""
+
     text: Sentence
+    states: str = ""
+    proves: str = ""
+
+
+CLAIM, PROOF = Heading("Claim", states="theorem"), Heading("Proof", proves="theorem")
 
 
 class Paragraph(Struct, frozen=True):
@@ -34,6 +41,8 @@ class Listing(Struct, frozen=True):
     title: Sentence = ""
     equations: bool = False
     """Whether each text goes on from its label, as in h = ◇P."""
+    folded: bool = False
+    """Whether it starts so, however short it is."""
 
 
 class Table(Struct, frozen=True):
@@ -78,6 +87,10 @@ class Have(Struct, frozen=True):
     aside: str
     rows: Sequence[Row]
 
+    @property
+    def reason(self) -> Sentence:
+        return self.case, ", from " if self.cites else "", joined(label for _, label in self.cites)
+
 
 class Steps(Struct, frozen=True):
     haves: Sequence[Have]
@@ -101,3 +114,7 @@ def left_out(total: int, shown: int, noun: str, plural: str | None = None) -> li
     if total <= shown:
         return []
     return [Row("…", "and " + count(total - shown, f"more {noun}", plural and f"more {plural}"))]
+
+
+def first(rows: Sequence[Row], limit: int, noun: str) -> list[Row]:
+    return [*rows[:limit], *left_out(len(rows), limit, noun)]

@@ -12,7 +12,11 @@ from certify.checking.check import check, content
 from certify.checking.verdict import Mode, Verdict
 from certify.report.detail import CHOSEN, FULL, SMALL, SUMMARY, Selection
 from certify.report.document import Document, Heading, Listing, Paragraph, Row
+from certify.report.formats.latex import BIBTEX, as_fragment
+from certify.report.formats.terminal import as_text
 from certify.report.kinds import report_on
+from certify.report.math import Verbatim
+from certify.report.notation import say
 from certify.support.errors import InputError
 from certify.support.files import StrPath
 from certify.support.outputs import all_or_nothing, atomic
@@ -22,7 +26,11 @@ if TYPE_CHECKING:
     from certify.checking.check import CertificateLike
     from certify.inputs import Source
 
-_PAPER = "“The Boolean Power of ReLU” (arXiv 2608.12617)"
+_NOTATION = (
+    "An expression has a value at each node, and accepts the node if that is above 0. {P} is a "
+    "node's Boolean feature, and {◇e} is the sum of {e} over its neighbours. "
+)
+_PAPER = "Terms and cited results are those of “The Boolean Power of ReLU” (arXiv 2608.12617)."
 _PAGE_STEPS, _PAGE_MEMBERS = 400, 1_000
 _SUMMARY = "This is a summary of a large certificate. For more, run certify explain with {}."
 
@@ -30,7 +38,7 @@ _SUMMARY = "This is a summary of a large certificate. For more, run certify expl
 class Explanation:
     """A verified certificate, as text, a page, LaTeX or a picture. `certify.explain` makes one.
 
-    Each format's module is loaded when it is asked for, since a run seldom needs two.
+    A format that needs a library loads it when it is asked for.
     """
 
     def __init__(
@@ -66,10 +74,11 @@ class Explanation:
 
     def _document(self, selection: Selection) -> Document:
         report = self._report
-        blocks = [*report.blocks(selection), Heading("What was checked"), self._checks()]
+        blocks = [Paragraph(say(_NOTATION * report.has_steps + _PAPER)), *report.blocks(selection)]
+        blocks += Heading("What was checked"), self._checks()
         if notes := self._result.notes:
             blocks.append(Paragraph("The file also has these remarks, which nobody has checked:"))
-            blocks.append(Listing([Row("", note) for note in notes]))
+            blocks.append(Listing([Row("", Verbatim(note)) for note in notes]))
         if report.large and not self._full:
             blocks.insert(0, Paragraph(_SUMMARY.format(report.options)))
         return Document(report.title, blocks, self.digest)
@@ -85,20 +94,19 @@ class Explanation:
             sentences.append(f"As a second opinion, {result.signs.opinion}.")
         if self._report.has_steps:
             sentences.append("Names of steps come from the file, and no claim depends on them.")
-        sentences.append(f"Numbering follows {_PAPER}.")
         return Paragraph(" ".join(filter(None, sentences)))
 
     def text(self) -> str:
         """For the terminal."""
-        from certify.report.formats.terminal import as_text
-
         return as_text(self._document(self._selection))
 
     def latex(self) -> str:
         """A fragment for an appendix, which needs amsmath and amssymb."""
-        from certify.report.formats.latex import as_fragment
-
         return as_fragment(self._document(self._selection))
+
+    def bibtex(self) -> str:
+        """The entry that the fragment cites."""
+        return BIBTEX
 
     def html(self) -> str:
         """One page that works offline."""
@@ -156,6 +164,7 @@ FORMATS: dict[str, Callable[[Explanation], str | bytes]] = {
     ".html": Explanation.html,
     ".htm": Explanation.html,
     ".tex": Explanation.latex,
+    ".bib": Explanation.bibtex,
     ".txt": Explanation.text,
     ".svg": Explanation.svg,
     ".pdf": Explanation.pdf,

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from flint import fmpq_mpoly, fmpq_poly
+from flint import fmpq_mpoly
 from msgspec import Struct
 
 GREEK = {
@@ -78,14 +78,24 @@ class Omitted(Struct, frozen=True):
 class Polynomial(Struct, frozen=True):
     """Spelled by `polynomial_text`. Numerals of more than so many `digits` are cut short."""
 
-    value: fmpq_mpoly | fmpq_poly
+    value: fmpq_mpoly
     digits: int
-    variable: str = "N"
-    """That of a polynomial in one variable."""
 
 
 class Group(Struct, frozen=True):
     parts: Sequence["Formula"]
+
+
+class Verbatim(str):
+    """Prose that is quoted, such as a name in Lean or a remark of the file's."""
+
+
+class Link(str):
+    """Words such as "step 3". They lead to the heading or the row that has them as its label."""
+
+    @property
+    def anchor(self) -> str:
+        return self.lower().removeprefix("the ").replace(" ", "-")
 
 
 Leaf = Symbol | Name | Function | Numeral | Fraction | Operator | Omitted

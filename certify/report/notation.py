@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 from msgspec.structs import replace
 
 from certify.algebra.numbers import abridged
-from certify.algebra.polynomials import polynomial_terms, polynomial_text
+from certify.algebra.polynomials import polynomial_terms, polynomial_text, with_names
 from certify.report.detail import FULL, Detail
 from certify.report.math import (
     COMMA,
@@ -46,12 +46,12 @@ PARAMETERS = U1, U2, ALPHA = (
     Symbol("α", spelling="alpha"),
 )
 _VARIABLES = {symbol.spelling or symbol.letter: symbol for symbol in (N, X, *PARAMETERS)}
-_BELOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_BELOW = str.maketrans("0123456789N", "₀₁₂₃₄₅₆₇₈₉ₙ")
 _ABOVE = str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _UNSCRIPTED = {script: level for level, script in (*_BELOW.items(), *_ABOVE.items())}
 _KNOWN: dict[str, Formula] = {"u1": U1, "u2": U2, "α": ALPHA, "pi": Symbol("π"), ", ": COMMA}
 _KNOWN |= {" + ": PLUS, " − ": MINUS, " - ": MINUS, "-": NEGATIVE, "*": DOT}
-_TOKEN = re.compile(r" [^\w ] |, |[0-9.]+|[A-Za-z][A-Za-z_]+|u[12]|(\S)([₀-₉⋆]*)([⁰¹²³⁴-⁹⁺⁻]*)")
+_TOKEN = re.compile(r" [^\w ] |, |[0-9.]+|[A-Za-z][A-Za-z_]+|u[12]|(\S)([₀-₉ₙ⋆]*)([⁰¹²³⁴-⁹⁺⁻]*)")
 _PLACES = 18
 _KEPT_DIGITS = 5
 """At each end of a numeral that is cut short."""
@@ -71,7 +71,7 @@ def written(text: str, detail: Detail = FULL, **values: Sentence) -> Formula:
             return numeral(word, detail.digits)
         if not letter:
             return Function(word) if word[0].isalpha() else Operator(word.strip(), "relation")
-        if letter.isalpha() or letter == "◇":
+        if letter.isalpha() or letter in "◇∂":
             return Symbol(letter, below.translate(_UNSCRIPTED), above.translate(_UNSCRIPTED))
         return Operator(letter)
 
@@ -197,17 +197,14 @@ def polynomial(p: fmpq_mpoly, detail: Detail = FULL) -> Formula:
 
 
 def univariate(p: fmpq_poly, variable: Symbol, detail: Detail = FULL) -> Formula:
-    powers = [k for k, coefficient in enumerate(p.coeffs()) if coefficient]
-    lowest = powers[-detail.terms] if len(powers) > detail.terms else 0
-    shown = p.right_shift(lowest).left_shift(lowest)
-    return _cut_short(Polynomial(shown, detail.digits, variable.letter), len(powers), detail)
+    return polynomial(with_names(p, variable.letter), detail)
 
 
 def as_sum(p: Polynomial) -> Formula:
     """The polynomial as it is typeset: the printer's terms, in the printer's order."""
     summands = (
         (coefficient, Group([power(_VARIABLES[name], k) for name, k in powers]) if powers else None)
-        for coefficient, powers in polynomial_terms(p.value, p.variable)
+        for coefficient, powers in polynomial_terms(p.value)
     )
     return _sum(summands, p.digits)
 
@@ -275,7 +272,7 @@ def leaf_text(leaf: Leaf) -> str:
 
 
 def _polynomial(p: Polynomial) -> str:
-    text = polynomial_text(p.value, p.variable)
+    text = polynomial_text(p.value)
     if len(text) <= p.digits:
         return text
     return re.sub("[0-9]+", lambda digits: leaf_text(numeral(digits[0], p.digits)), text)
@@ -298,11 +295,3 @@ def glued(sentence: Sentence) -> str:
 
 def plain(sentence: Sentence) -> str:
     return glued(sentence).replace(GLUE, " ")
-
-
-def as_typeset(sentence: Sentence) -> str:
-    """The letters that a page shows, for a picture's title or a measure of width."""
-    texts = (
-        x if isinstance(x, str) else "".join(map(leaf_text, leaves(x))) for x in parts(sentence)
-    )
-    return "".join(texts).replace(GLUE, " ")

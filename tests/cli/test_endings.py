@@ -148,4 +148,4 @@ def test_output_is_utf_8_whatever_the_locale(cli):
     certificate = GALLERY / "estar-truncated.locality.json"
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([*CERTIFY, "explain", certificate], capture_output=True, env=environment)
-    assert "h₇" in done.stdout.decode() == cli("explain", certificate).out
+    assert "h₆" in done.stdout.decode() == cli("explain", certificate).out

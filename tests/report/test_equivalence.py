@@ -2,19 +2,23 @@
 
 import random
 import re
+from fractions import Fraction
 from functools import cache
 
 import networkx
 import pytest
-import sympy
 
 import certify
 from tests.report.reading import gallery, with_remarks
 from tests.samples import GALLERY
 
+ZERO_SUM = "agg(relu(agg(P) - agg(not P))) + agg(relu(agg(not P) - 2)) == 0"
 SOURCES = {
     "window": GALLERY / "some-majority.equivalence.json",
     "bound": GALLERY / "excess-degree.equivalence.json",
+    "agreement": GALLERY / "estar-units.agreement.json",
+    "zero sum": ZERO_SUM,
+    "abs": "agg(abs(agg(P) - agg(not P))) > 3",
     "features": "total(relu(agg(P1) - 1) - relu(1 - agg(P1))) + relu(P2 - 2*P1)"
     " - abs(agg(P2) - 3/2)",
 }
@@ -22,71 +26,110 @@ AS_TYPED = str.maketrans("₀₁₂₃₄₅₆₇₈₉−·", "0123456789-*")
 
 
 @cache
-def full_text(name):
+def certificate(name):
     source = SOURCES[name]
-    certificate = certify.decide(source).certificate if isinstance(source, str) else source
-    text = certify.explain(certificate, full=True).text().translate(AS_TYPED)
+    return bytes(certify.decide(source).certificate) if isinstance(source, str) else source
+
+
+@cache
+def full_text(name):
+    """With each row on one line, and formulas as an input has them."""
+    text = certify.explain(certificate(name), full=True).text().translate(AS_TYPED)
+    text = re.sub(r"\n {10,}(?=\S)(?![0-9/()]*\[)", " ", text)
     return re.sub(r"(\([0-9]+/[0-9]+\))(?=[\w◇\[])", r"\1*", text)
 
 
-def section(text, start, end):
-    return text[text.index(f"\n{start}\n") : text.index(f"\n{end}\n")]
-
-
-@pytest.mark.parametrize("name", SOURCES)
-def test_every_written_lemma_holds_at_every_node_of_random_graphs(name):
-    text = full_text(name)
-    atoms = re.findall(r"^  (a[0-9]+ += .*)", section(text, "The atoms", "Proof"), re.MULTILINE)
-    rows = section(text, "Proof", "The cases of the arithmetic")
-    rows = re.sub(r"\n {6,}(?! |from|by)", " ", rows)  # A long lemma goes on in the next line.
-    lemmas = re.findall(r"^  \([0-9(), ]+\)  +(.*?)(?:   .*)?$", rows, re.MULTILINE)
-    assert len(lemmas) >= 5
+@cache
+def graph():
     rng = random.Random(0)
     graph = networkx.disjoint_union_all(networkx.gnp_random_graph(7, p / 9, p) for p in range(10))
     for node in graph:
         graph.nodes[node].update(P=rng.randint(0, 1), P2=rng.randint(0, 1))
+    return graph
+
+
+def values(text, formula):
+    atoms = re.findall(r"^  (a[0-9]+ += .*)", text, re.MULTILINE)
+    query = "\n".join([*atoms, f"({formula.replace(' = ', ' == ')})"])
+    return certify.eval(query, graph=graph())
+
+
+def steps_of(text):
+    return re.findall(r"^  step [0-9]+ +(.*?)(?:, by |\. )", text, re.MULTILINE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SOURCES)
+def test_every_written_lemma_holds_at_every_node_of_random_graphs(name):
+    text = full_text(name)
+    lemmas = re.findall(r"^  lemma [0-9]+ +(.*?) +by ", text, re.MULTILINE)
+    assert len(lemmas) == len(certify.check(certificate(name)).claim.lemmas)
     for lemma in lemmas:
-        query = "\n".join([*atoms, lemma.replace(" = ", " == ")])
-        assert all(value > 0 for value in certify.eval(query, graph=graph).values()), lemma
-
-
-def difference(inequality):
-    """The greater side less the smaller, with a symbol for each atom."""
-    left, sign, right = re.split(" ([<>≤≥]) ", inequality)
-    atom = r"(?:◇|total\()*(?:a[0-9]+|P[0-9]*)\)*|(?:◇|total\()+1\)*"
-    named = (re.sub(atom, lambda m: "*x" + m[0].encode().hex(), side) for side in (left, right))
-    first, second = (sympy.sympify(re.sub(r"(^|[ *])\*", r"\1", side)) for side in named)
-    return first - second if sign in ">≥" else second - first
+        assert min(values(text, lemma).values()) > 0, lemma
 
 
 @pytest.mark.parametrize("name", SOURCES)
+def test_every_written_step_holds_there_too(name):
+    text, claim = full_text(name), certify.check(certificate(name)).claim
+    *steps, last = steps_of(text)
+    assert 0 < len(steps) <= len(claim.lemmas) // 4
+    for step in steps:
+        statement, *premises = re.split(
+            ", since each neighbour has |, since all have |, and ", step
+        )
+        assert min(values(text, statement).values()) > 0, step
+        for premise in premises:
+            assert all(x > 0 or not graph()[v] for v, x in values(text, premise).items()), step
+    sides = re.fullmatch("Q = (.*) is positive exactly where F = (.*) is", last).groups()
+    for side, expression in zip(sides, (claim.expression, claim.equivalent), strict=True):
+        assert values(text, side) == certify.eval(expression, graph=graph())
+
+
+def test_a_rewriting_is_solved_for_the_activation_that_goes():
+    text = " ".join(certify.explain(SOURCES["bound"]).text().split())
+    assert "step 1 ReLU(◇1 − 3) = ◇1 − clamp(◇1, 0, 3), by ◇1 ≥ 0, the pieces of ReLU(x)" in text
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_last_step_rests_on_all_the_others(name):
+    rows = re.findall(r"^  step ([0-9]+) +(.*)", full_text(name), re.MULTILINE)
+    cited = [(int(k), int(j)) for k, row in rows for j in re.findall("step ([0-9]+)", row)]
+    assert all(j < k for k, j in cited)
+    assert {j for _, j in cited} == set(range(1, len(rows)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["window", "bound", "features"])
 def test_every_written_contradiction_adds_up(name):
-    cases = " ".join(
-        section(full_text(name), "The cases of the arithmetic", "What was checked").split()
-    )
+    cases = " ".join(full_text(name).split())
     term = r"(\([0-9/]+\)\*|[0-9]*)\[([^\]]*)\]"
     sums = re.findall(rf"((?:{term}(?: \+ )?)+) gives (\S+) ([>≥]) 0", cases)
     assert len(sums) == cases.count(" gives ") > 10
     for terms, *_, total, sign in sums:
-        found = re.findall(term, terms)
-        added = sum(sympy.sympify(c.rstrip("*") or 1) * difference(fact) for c, fact in found)
-        assert sympy.expand(added) == sympy.Rational(total)
-        assert added < 0 or (sign == ">" and bool(re.search("[<>]", terms)))
+        added = []
+        for factor, fact in re.findall(term, terms):
+            left, relation, right = re.split(" ([<>≤≥]) ", fact)
+            greater, less = (left, right) if relation in ">≥" else (right, left)
+            added.append(f"{factor.rstrip('*') or 1}*(({greater}) - ({less}))")
+        assert set(values(full_text(name), " + ".join(added)).values()) == {Fraction(total)}
+        assert Fraction(total) < 0 or (sign == ">" and bool(re.search("[<>]", terms)))
 
 
-def test_cases_are_shown_on_request_and_on_the_page():
+def test_lemmas_are_shown_on_request_and_on_the_page():
     explanation = certify.explain(SOURCES["window"])
-    assert " gives " not in explanation.text()
-    assert "The cases of the arithmetic are not shown" in explanation.text()
+    assert not re.search(r"lemma [0-9]|\] gives", explanation.text() + explanation.latex())
+    assert "The certificate's 12 lemmas" in explanation.text()
     lemmas = gallery("some-majority.equivalence")["lemmas"]
     closed = [sum(e["rule"] == "combine" for e in lemma.get("evidence", [])) for lemma in lemmas]
     assert explanation.html().count(" gives <math>") == sum(closed)
-    assert certify.explain(SOURCES["window"], step=4).text().count(" gives ") == closed[4]
+    one = " ".join(certify.explain(SOURCES["window"], step=4).text().split())
+    assert one.count("] gives ") == closed[4]
     with pytest.raises(certify.InputError, match="no such lemma; they are 0 to 11"):
         certify.explain(SOURCES["window"], step=12)
 
 
-def test_atoms_do_not_take_a_letter_that_a_step_has():
-    text = certify.explain(with_remarks("some-majority.equivalence", {"names": {"5": "a4"}})).text()
-    assert "z₄" in text
-    assert "a₄" not in text
+def test_atoms_are_numbered_without_gaps_by_a_letter_that_no_step_has():
+    assert re.findall(r"^  a([0-9]+) ", full_text("zero sum"), re.MULTILINE)[:3] == ["1", "2", "3"]
+    text = certify.explain(with_remarks("some-majority.equivalence", {"names": {"5": "a1"}})).text()
+    assert "z₁" in text
+    assert "a₁" not in text

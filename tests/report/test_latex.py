@@ -30,6 +30,11 @@ def compile_(folder, body, packages="amsmath,amssymb"):
     return log
 
 
+def pdf_text(folder):
+    run = subprocess.run(["pdftotext", "paper.pdf", "-"], cwd=folder, capture_output=True)
+    return " ".join(run.stdout.decode().split())
+
+
 def fragment(certificate, **options):
     return certify.explain(certificate, signs="exact", **options).latex()
 
@@ -47,6 +52,33 @@ def test_the_command_writes_an_appendix_and_its_figure(tmp_path, cli):
     assert cli("explain", GALLERY / "crossing.locality.json", *outputs).status == 0
     body = r"\input{proof}\includegraphics[width=\linewidth]{map.pdf}"
     assert "map.pdf" in compile_(tmp_path, body, "amsmath,amssymb,graphicx")
+
+
+@pytest.mark.parametrize(
+    ("packages", "own", "number"),
+    [
+        ("amsmath,amssymb", "", "1"),
+        ("amsmath,amssymb,amsthm", r"\newtheorem{theorem}{Theorem}[section]", "1.1"),
+    ],
+    ids=["bare", "own environments"],
+)
+def test_an_appendix_cites_the_paper_and_can_be_referred_to(tmp_path, cli, packages, own, number):
+    outputs = ["-o", tmp_path / "proof.tex", "-o", tmp_path / "paper.bib"]
+    assert cli("explain", GALLERY / "imbalance.separation.json", *outputs).status == 0
+    source = (tmp_path / "proof.tex").read_text()
+    label = re.search(r"\\begin\{theorem\}\\label\{(.*)\}", source)[1]
+    body = rf"""{own}\section{{Proofs}} Mine follows from Theorem~\ref{{{label}}}. \input{{proof}}
+        \bibliographystyle{{plain}}\bibliography{{paper}}"""
+    compile_(tmp_path, body, packages)
+    bibtex = subprocess.run(["bibtex", "paper"], cwd=tmp_path, capture_output=True, check=True)
+    assert b"Warning" not in bibtex.stdout
+    compile_(tmp_path, body, packages)
+    assert "Warning" not in compile_(tmp_path, body, packages)
+    text = pdf_text(tmp_path)
+    for words in (f"from Theorem {number}.", f"Proof of Theorem {number}.", "By Lemma 1,"):
+        assert words in text
+    assert "[1, Lemma 8.1]" in text
+    assert "[1] The Boolean power of ReLU. arXiv:2608.12617." in text
 
 
 def test_maps_of_every_kind_can_be_included(tmp_path):

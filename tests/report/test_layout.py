@@ -83,7 +83,7 @@ def test_a_refutations_map_has_a_heading_and_a_caption_of_its_own(visit):
 def test_a_separation_names_its_class_of_graphs(visit):
     path = GALLERY / "estar.separation.json"
     graphs = "finite simple undirected graphs with 1 Boolean feature"
-    assert graphs in visit(path).locator("p").first.inner_text()
+    assert graphs in visit(path).locator("article").inner_text()
     assert graphs in " ".join(certify.explain(path, signs="exact").latex().split())
 
 

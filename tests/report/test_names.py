@@ -54,7 +54,7 @@ def test_notes_are_shown_as_unchecked_and_stay_text():
 def test_a_misleading_name_is_only_quoted(name):
     text, latex, page, _ = everything({"names": {"4": name}})
     assert "have h₄ : Local (2◇P − ◇1 + 1)" in text
-    assert "h₇ = ◇TrReLU(h₄) − ◇1 + 4" in text
+    assert "Q = ◇TrReLU(h₄) − ◇1 + 4" in text
     assert f"step 4, named “{name}” in the file" in text
     assert latex.isascii()
     assert r"\mathsf" not in latex
@@ -64,12 +64,12 @@ def test_a_misleading_name_is_only_quoted(name):
 @pytest.mark.parametrize(("first", "second"), [("z", "z"), ("al", "aI"), ("x_1", "x1"), ("é", "e")])
 def test_names_that_look_alike_are_only_quoted(first, second):
     text = everything({"names": {"4": first, "6": second}})[0]
-    assert re.findall(r"have (\S+)", text) == [f"h{digit}" for digit in "₀₁₂₃₄₅₆₇"]
+    assert re.findall(r"have (\S+)", text) == [f"h{digit}" for digit in "₀₁₂₃₄₅₆"] + ["Q"]
 
 
 def test_a_name_like_our_labels_moves_our_labels():
     text = everything({"names": {"4": "h3"}})[0]
-    assert re.findall(r"have (\S+)", text) == ["e₀", "e₁", "e₂", "e₃", "h3", "e₅", "e₆", "e₇"]
+    assert re.findall(r"have (\S+)", text) == ["e₀", "e₁", "e₂", "e₃", "h3", "e₅", "e₆", "Q"]
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,10 @@ def test_an_honest_name_is_used(name, latex):
     assert f"(2·{name} − ◇1 + 1)" in text
     assert rf"\mathsf{{{latex}}}" in fragment
     assert f'<mtext class="name">{name}</mtext>' in page
+
+
+def test_only_the_result_is_called_q():
+    assert "named" not in everything({"names": {"7": "Q"}})[0]
+    text = everything({"names": {"4": "Q"}})[0]
+    assert re.findall(r"have (\S+)", text).count("Q") == 1
+    assert "step 4, named “Q” in the file" in text

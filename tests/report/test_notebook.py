@@ -23,7 +23,7 @@ def test_an_expression_displays_as_mathematics():
     latex = certify.load(GALLERY / "estar.mpl")._repr_latex_()
     assert latex.startswith("$")
     assert latex.count("$") == 2
-    assert r"h_{7} &=\Diamond\mathrm{ReLU}(\mathsf{z})-\Diamond 1+4" in latex
+    assert r"Q &=\Diamond\mathrm{ReLU}(\mathsf{z})-\Diamond 1+4" in latex
     assert r"\mathsf{z} &=2\Diamond P-\Diamond 1+1" in latex
 
 

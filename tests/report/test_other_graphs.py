@@ -13,9 +13,10 @@ from flint import fmpq
 
 import certify
 from certify.checking.claims import ListedGraph
+from certify.report import notation
 from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
-from certify.report.notation import as_typeset, decimal
+from certify.report.notation import decimal
 from tests import plain
 from tests.report import reading
 from tests.report.reading import stored
@@ -39,7 +40,7 @@ def test_a_hub_separation_shows_the_true_value_on_every_class():
 def test_a_hub_family_is_not_called_the_papers():
     for name in ("hub.separation", "hub.refutation"):
         text = " ".join(explained(stored(name)).text().split())
-        assert "This family is not the paper's" in text
+        assert "This family is not that of Section 4" in text
         assert not re.search("Lemma 8.1, [a-z]+ case|graph of Section 4|family of Section 4", text)
 
 
@@ -84,7 +85,7 @@ def test_a_small_refutation_tables_the_true_values_at_every_node():
     graph, text = data["graph"], explained(data).text().replace("−", "-")
     edges = re.findall("([0-9]+)–([0-9]+)", text)
     assert [list(map(int, edge)) for edge in edges] == graph["edges"]
-    for key, label in (("expression", "h₇"), ("target", "F₇")):
+    for key, label in (("expression", "Q"), ("target", "F")):
         shown = re.search(rf"\n  {label} +([-0-9 ]+)\n", text)[1].split()
         exact = plain.on_graph(data[key], *graph["features"], graph["edges"])
         assert list(map(Fraction, shown)) == exact
@@ -133,7 +134,7 @@ def test_of_a_large_graph_the_part_near_the_node_is_drawn():
 def test_a_ball_refutation_shows_its_bounds_exactly_and_is_not_called_exact():
     data = reading.gallery("estar-tanh.ball-refutation")
     text = " ".join(explained(data).text().replace("−", "-").split())
-    bounds = re.search(r"(\S+) ≤ h₁₂ ≤ (\S+)", text).groups()
+    bounds = re.search(r"(\S+) ≤ Q ≤ (\S+)", text).groups()
     assert list(map(Fraction, bounds)) == [Fraction(data["graph"][end]) for end in ("low", "high")]
     assert "with the balls of the Arb library" in text
 
@@ -142,4 +143,4 @@ def test_a_ball_refutation_shows_its_bounds_exactly_and_is_not_called_exact():
     ("x", "text"), [("-1/8", "−0.125"), ("101/100", "1.01"), ("1/3", "1/3"), ("-20", "−20")]
 )
 def test_a_decimal_is_exact_or_else_a_fraction(x, text):
-    assert as_typeset(decimal(fmpq(x))) == text
+    assert notation.plain(decimal(fmpq(x))) == text

@@ -8,7 +8,7 @@ from certify.report.detail import SUMMARY
 from certify.report.figures.scene import Label
 from certify.report.formats.latex import as_latex
 from certify.report.formats.markup import as_html, drawn
-from certify.report.math import relation
+from certify.report.math import Verbatim, relation
 from certify.report.notation import (
     ZERO,
     X,
@@ -81,6 +81,20 @@ def test_prose_stays_text():
     assert ElementTree.fromstring(drawn([Label((0, 0), sentence)])).text == prose
     code = r"\texttt{{<U+{}>}}".format
     assert as_latex(sentence) == (
-        rf"{code('003C')}b{code('003E')}\&{code('005C')}x\{{\%\#\_"
-        rf"{code('007E')}{code('005E')}\}}{code('0436')}{code('0024')}"
+        rf"$<$b$>$\&{code('005C')}x\{{\%\#\_"
+        rf"{code('007E')}\textasciicircum{{}}\}}{code('0436')}{code('0024')}"
     )
+
+
+def test_our_own_formulas_are_typed_as_they_read():
+    sentence = say("if {∂g/∂u1 ≥ 2·x₁³ − rest}, {name}", rest=polynomial(N * ALPHA), name="<so>")
+    assert plain(sentence) == "if ∂g/∂u1 ≥ 2·x₁³ − N*alpha, <so>"
+    assert as_latex(sentence[:2]) == (r"if $\partial g/\partial u_{1}\ge 2\cdot x_{1}^{3}-N\alpha$")
+
+
+def test_the_papers_results_are_cited_and_a_remark_is_not():
+    cite = r"\cite[{}]{{boolean-power-of-relu}}".format
+    assert as_latex("By Lemma 8.1. Local (Definition 6.3), (as in Section 7).") == (
+        f"By {cite('Lemma~8.1')}. Local {cite('Definition~6.3')}, (as in {cite('Section~7')})."
+    )
+    assert as_latex(Verbatim("Lemma 3")) == r"\texttt{Lemma 3}"

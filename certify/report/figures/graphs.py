@@ -22,6 +22,7 @@ from certify.report.figures.scene import (
     RED,
     WIDTH,
     Disc,
+    Key,
     Label,
     Line,
     Mark,
@@ -64,17 +65,24 @@ def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[
     return dots
 
 
-def _framed(
-    title: Sentence, marks: Sequence[Mark], end: Point, below: Sequence[Sentence], features: int
-) -> Scene:
-    """A graph whose marks reach to `end`, with its title, lines of text and a key to colours."""
-    (width, bottom), opacity = end, 0.35 if features == 1 else 1
-    keys = [
+def _feature_keys(features: int) -> list[Key]:
+    opacity = 0.35 if features == 1 else 1
+    keys: list[Key] = [
         (Style(colour, opacity=opacity), relation(feature_symbol(index, features), "=", ONE))
         for index, colour in enumerate(_COLOURS[:features], 1)
     ]
-    if len(keys) < features:
-        below = [*below, "further features are not drawn"]
+    return keys + [(Style(), "others are not drawn")] * (features > len(keys))
+
+
+def _framed(
+    title: Sentence,
+    marks: Sequence[Mark],
+    end: Point,
+    below: Sequence[Sentence],
+    keys: Sequence[Key],
+) -> Scene:
+    """A graph whose marks reach to `end`, with its title, lines of text and a key to colours."""
+    width, bottom = end
     lines = [Label((width / 2, bottom + 10 + 21 * i), text) for i, text in enumerate(below)]
     bottom += 21 * len(below)
     legend = legend_marks(keys, width / 2 - 40, bottom + 10)
@@ -129,9 +137,9 @@ class Drawing:
         self,
         title: Sentence,
         paint: Callable[[int, Point], list[Mark]],
+        keys: Sequence[Key],
         below: Sequence[Sentence] = (),
         stressed: Collection[int] = (),
-        features: int = 0,
     ) -> Scene:
         """`paint` colours a node. The centre is ringed; edges among `stressed` nodes are red."""
         strong = [(a, b) for a, b in self.edges if a in stressed and b in stressed]
@@ -149,7 +157,7 @@ class Drawing:
                 f"only {len(self.places)} of its {self.nodes:,} nodes, near node {self.centre or 0}"
             )
             below = [part, *below]
-        return _framed(title, marks, (WIDTH, self.bottom), below, features)
+        return _framed(title, marks, (WIDTH, self.bottom), below, keys)
 
 
 def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -> Scene:
@@ -158,7 +166,9 @@ def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -
     def paint(node: int, place: Point) -> list[Mark]:
         return _feature_discs(place, RADIUS, [row[node] for row in graph.features])
 
-    return Drawing(graph, node).scene("The graph", paint, results, features=len(graph.features))
+    return Drawing(graph, node).scene(
+        "The graph", paint, _feature_keys(len(graph.features)), results
+    )
 
 
 def _runs_over(start: complex, end: complex, nodes: Iterable[complex]) -> bool:
@@ -277,4 +287,4 @@ def quotient_graph(
             marks.append(Disc(centre, _CLASS_RADIUS - 3, _STROKE))
         marks += _feature_discs(centre, _CLASS_RADIUS, [row[x] for row in family.features])
     bottom = max(284, max(y for _, y in places) + _CLASS_RADIUS + 8)
-    return _framed(title, marks, (2 * middle, bottom), results, len(family.features))
+    return _framed(title, marks, (2 * middle, bottom), results, _feature_keys(len(family.features)))

@@ -3,6 +3,7 @@
 A wall is drawn as lines, in positions from 0 to 1 along a window's sides.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise, product
@@ -199,6 +200,7 @@ _WALL, _BOX = Style(stroke=BLUE, width=6, opacity=0.45), Style(stroke=INK, width
 _UNIT = Window([(fmpq(0), fmpq(1))] * 3)
 _VISIBLE = 14
 """A box with a shorter side, in pixels, gets a ring around it."""
+_BESIDE = sorted(product(range(-32, 33, 8), repeat=2), key=lambda offset: math.hypot(*offset))
 
 
 class OverlayMap(ParameterMap):
@@ -254,14 +256,23 @@ class PointMap(OverlayMap):
 
     def _marks(self, alpha: fmpq) -> list[Mark]:
         marks: list[Mark] = []
-        # The pair may be too close to tell apart, so each name has a side of its own.
-        sides = (-13, -13), (-13, 14), (14, -13)
-        for (name, theta), (dx, dy) in zip(self._points, sides, strict=False):
+        taken = [self._place(theta) for _, theta in self._points]
+        for name, theta in self._points:
             x, y = self._place(theta)
+            spots = ((x + dx, y + dy) for dx, dy in _BESIDE)
+            taken.append(max(spots, key=lambda spot: self._room(spot, alpha, taken)))
             style = Style(BLUE if theta.alpha == alpha else "none", BLUE, 1.5)
-            beside = min(x + dx, WIDTH - 12), y + dy
-            marks += [Disc((x, y), 4.5, style), Label(beside, name, size=15)]
+            marks += [Disc((x, y), 4.5, style), Label(taken[-1], name, size=15)]
         return marks
+
+    def _room(self, spot: Point, alpha: fmpq, taken: Sequence[Point]) -> float:
+        """For a name: how far it is from the frame, the plane and other marks, up to enough."""
+        (x, y), (left, top), (right, bottom) = spot, SQUARE.at(0, 1), SQUARE.at(1, 0)
+        room = [x - left, right - x, y - top, bottom - y, *(math.dist(spot, z) - 4 for z in taken)]
+        if self.family == PAPER:
+            across, up = self._place(Theta(alpha / 2, alpha / 2, alpha))
+            room.append(abs((x - across) - (y - up)) / 2)
+        return min(*room, 12)
 
 
 class WallMap(OverlayMap):
@@ -273,7 +284,7 @@ class WallMap(OverlayMap):
         # A short number in each seventh of the box's range of α, the middle one first.
         edges = [box.value(2, fmpq(k, 7)) for k in range(8)]
         marked = [simplest_between(edges[k], edges[k + 1]) for k in (3, 0, 1, 2, 4, 5, 6)]
-        keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box; faint at other {α}"))]
+        keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box or a ring around it"))]
         super().__init__(family, marked, keys)
         # Moved exactly to the unit square, since floats cannot tell a small box's points apart.
         n, *us, alpha = wall.context().gens()
@@ -289,10 +300,7 @@ class WallMap(OverlayMap):
         marks: list[Mark] = [self._trace(self._wall, self.window, alpha, _WALL)]
         marks.append(Shape([rectangle(left, top, right, bottom)], style))
         if min(right - left, bottom - top) < _VISIBLE:
-            x, y = (left + right) / 2, (top + bottom) / 2
-            side = 1 if x < SQUARE.at(0.5, 0)[0] else -1
-            marks.append(Disc((x, y), _VISIBLE, style))
-            marks.append(Label((x + 20 * side, y - 16), "the box", "start" if side > 0 else "end"))
+            marks.append(Disc(((left + right) / 2, (top + bottom) / 2), _VISIBLE, style))
         return marks
 
     def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
@@ -301,13 +309,16 @@ class WallMap(OverlayMap):
             marks.append(Label(SQUARE.at(0.5, 0.5), say("This {α} is outside the box."), size=15))
             return super().overlays(alpha) | {"enlarged": marks}
         marks.append(self._trace(self._enlarged, _UNIT, alpha, _WALL))
-        # g is monotone in u1 and in u2, so it is least and greatest at corners.
-        spots = product((fmpq(1, 8), fmpq(7, 8)), (fmpq(1, 20), fmpq(19, 20)))
-        values = sorted((self._enlarged(fmpq(0), x, y, alpha), x, y) for x, y in spots)
-        for (value, x, y), sign, verdict in (
-            (values[0], -1, "rejects"),
-            (values[-1], 1, "accepts"),
-        ):
-            if value * sign > 0:
-                marks.append(Label(SQUARE.at(float(x), float(y)), verdict, size=15))
+        # g is monotone in u1 and in u2, so the wall misses a label whose corners have one sign.
+        spots = {}
+        for x, y in product((0, 78), (1, 93)):
+            corners = product(
+                (fmpq(x + 1, 100), fmpq(x + 21, 100)), (fmpq(y, 100), fmpq(y + 6, 100))
+            )
+            signs = {self._enlarged(fmpq(0), *corner, alpha) > 0 for corner in corners}
+            if len(signs) == 1:
+                spots["accepts" if any(signs) else "rejects"] = SQUARE.at(
+                    (x + 11) / 100, (y + 3) / 100
+                )
+        marks += (Label(spot, verdict, size=15) for verdict, spot in spots.items())
         return super().overlays(alpha) | {"enlarged": marks}

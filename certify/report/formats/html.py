@@ -3,6 +3,7 @@
 The markup is in `templates`, which escape all that is not already `Markup`.
 """
 
+import re
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
@@ -64,7 +65,7 @@ def _children(haves: Sequence[Have]) -> dict[int | None, list[Have]]:
 
 
 def _blocks(document: Document, alpha: fmpq | None, on_page: bool) -> list[Markup]:
-    """Each class of block has a macro of its name. Only a whole page has controls and links."""
+    """Each class of block has a macro of its name. Only a whole page has controls."""
     values = {"alpha": alpha, "on_page": on_page, "children_of": _children}
     macros = _TEMPLATES.get_template("blocks.html").make_module(values)
     return [getattr(macros, type(block).__name__)(block) for block in document.blocks]
@@ -84,9 +85,10 @@ def as_page(document: Document, alpha: fmpq | None, detail: Detail) -> str:
 
 
 def as_notebook_html(document: Document, alpha: fmpq | None) -> str:
-    return _TEMPLATES.get_template("notebook.html").render(
-        document=document, blocks=_blocks(document, alpha, on_page=False)
-    )
+    """Without links or their targets, since a notebook may hold many proofs."""
+    blocks = _blocks(document, alpha, on_page=False)
+    article = _TEMPLATES.get_template("notebook.html").render(document=document, blocks=blocks)
+    return re.sub(' (id|href)="[^"]*"', "", article)
 
 
 def _script_data(document: Document, alpha: fmpq | None, detail: Detail) -> dict[str, Any]:

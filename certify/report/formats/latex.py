@@ -1,20 +1,20 @@
-"""Sentences and documents as LaTeX, in ASCII. It defines no macro and needs amsmath and amssymb."""
+"""Sentences and documents as LaTeX, in ASCII. It needs amsmath and amssymb."""
 
 import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import assert_never
 
 from certify.report.document import (
-    Block,
     Document,
     Figure,
-    Have,
     Heading,
     Listing,
     Map,
     Paragraph,
+    Row,
     Steps,
     Table,
 )
@@ -25,33 +25,63 @@ from certify.report.math import (
     Fraction,
     Function,
     Leaf,
+    Link,
     Name,
     Numeral,
     Omitted,
     Operator,
     Sentence,
     Symbol,
-    joined,
+    Verbatim,
     relation,
 )
-from certify.report.notation import as_typeset, leaf_text, leaves, parts
+from certify.report.notation import leaf_text, leaves, parts, plain
 
 _COMMANDS = GREEK | {"Θ": r"\Theta", "𝒫": r"\mathcal{P}", "ℝ": r"\mathbb{R}", "⋆": r"\star"}
 _COMMANDS |= {"◇": r"\Diamond", "∂": r"\partial", "·": r"\cdot", "±": r"\pm", "↦": r"\mapsto"}
-_COMMANDS |= {"≤": r"\le", "≥": r"\ge", "∈": r"\in", "≈": r"\approx", "^": r"{}^{\wedge}"}
+_COMMANDS |= {
+    "≤": r"\le",
+    "≥": r"\ge",
+    "∈": r"\in",
+    "≠": r"\ne",
+    "≈": r"\approx",
+    "^": r"{}^{\wedge}",
+}
 _IN_MATH = str.maketrans({sign: f"{command} " for sign, command in _COMMANDS.items()} | {"−": "-"})
 _IN_PROSE = {character: "\\" + character for character in "#%&_{}"}
-_IN_PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''"}
+_IN_PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''", '"': "''"}
+_IN_PROSE |= {"<": "$<$", ">": "$>$", "|": "$|$", "↦": r"$\mapsto$", "^": r"\textasciicircum{}"}
 _UNBROKEN = 32
 """In a longer formula a line may end after a comma."""
-_WIDEST_NUMERAL = 44
+_WIDEST_NUMERAL, _WIDEST_DISPLAY, _DISPLAYED_ROWS = 44, 56, 16
+
+_KEY = "boolean-power-of-relu"
+BIBTEX = f"""\
+@misc{{{_KEY},
+  title = {{The {{B}}oolean Power of {{ReLU}}}},
+  key = {{Boolean Power of ReLU}},
+  howpublished = {{arXiv:2608.12617}},
+}}
+"""
+_OF_THE_PAPER = re.compile(
+    r"(\()?\b(Definition|Fact|Lemma|Section|Theorem) ([0-9]+(?:\.[0-9]+)?)(?(1)\))"
+)
 
 
-def as_latex(sentence: Sentence) -> str:
-    return "".join(
-        _prose(x) if isinstance(x, str) else f"${latex_formula(x, breaks=True)}$"
-        for x in parts(sentence)
-    )
+def as_latex(sentence: Sentence, lemma: str = "") -> str:
+    """`lemma` is the label of the document's own."""
+
+    def part(x: str | Formula) -> str:
+        if not isinstance(x, str):
+            return f"${latex_formula(x, breaks=True)}$"
+        if isinstance(x, Verbatim):
+            return rf"\texttt{{{_prose(x)}}}"
+        if isinstance(x, Link) and x.anchor == "lemma":
+            return rf"Lemma~\ref{{{lemma}}}"
+        cited = _OF_THE_PAPER.sub(rf"\\cite[\2~\3]{{{_KEY}}}", _prose(x))
+        return cited.replace("(arXiv 2608.12617)", rf"\cite{{{_KEY}}}")
+
+    return "".join(map(part, parts(sentence)))
 
 
 def as_notebook_latex(sentence: Sentence) -> str:
@@ -124,22 +154,40 @@ def _letter(character: str) -> str:
     return r"\_" if letter == "_" else letter.translate(_IN_MATH)
 
 
-_LIST = (
-    r"\begin{list}{}{\setlength{\labelwidth}{%.1fem}\setlength{\labelsep}{%.1fem}"
-    r"\setlength{\leftmargin}{%.1fem}\setlength{\topsep}{3pt}\setlength{\partopsep}{0pt}"
-    r"\setlength{\itemsep}{2pt}\setlength{\parsep}{0pt}\raggedright}"
-)
-_SHOWS = {True: "is local", False: "has a vector that is not local", None: "has this vector"}
+_SHOWS = {True: " is local", False: " has a vector that is not local", None: ""}
+_PREAMBLE = r"""
+% Written by certify explain. It needs \usepackage{{amsmath,amssymb}}, and this BibTeX entry,
+% which certify explain -o FILE.bib writes. Add its authors from arXiv.
+{entry}
+% Your own environments are used if you have them, and then these lines can go.
+{theorems}\ifdefined\proof\else
+  \newenvironment{{proof}}[1][Proof]{{\par\noindent\emph{{#1.}} }}{{\hfill$\square$\par\medskip}}
+\fi
+\begingroup\sloppy % Formulas in running text need room.
+"""
 
 
 def _listing(listing: Listing) -> Iterator[str]:
-    width = max(3.2, 0.55 * max(len(as_typeset(row.label)) for row in listing.rows))
-    gap = 0.3 if listing.equations else 0.8
-    yield _LIST % (width, gap, width + gap + 0.5)
-    for label, text, note in listing.rows:
-        remark = rf"\hspace{{1em}}{{\small {as_latex(note)}}}" if note else ""
-        yield rf"\item[{{{as_latex(label)}}}] {as_latex(text)}{remark}"
-    yield r"\end{list}"
+    """A display if it is a few short equations, and else a list, in which lines can be broken."""
+    rows, widest = listing.rows, max(len(plain(tuple(row))) for row in listing.rows)
+    are_equations = listing.equations and all(row.label != "…" for row in rows)
+    if are_equations and widest <= _WIDEST_DISPLAY and len(rows) <= _DISPLAYED_ROWS:
+        yield r"\begin{align*}"
+        for i, (label, text, note) in enumerate(rows, 1):
+            remark = rf" \quad \text{{{as_latex(note)}}}" if note else ""
+            sides = (as_latex(side).strip("$") for side in (label, text))
+            yield f"  {' &'.join(sides)}{remark}" + r" \\" * (i < len(rows))
+        yield r"\end{align*}"
+        return
+    yield r"\begin{description}\raggedright"
+    for i, row in enumerate(rows):
+        label = as_latex(row.label) + ":" * bool(row.label and not listing.equations)
+        yield (rf"\item[{{{label}}}] " if label or not i else r"  \newline ") + _entry(row)
+    yield r"\end{description}"
+
+
+def _entry(row: Row) -> str:
+    return as_latex(row.text) + (rf" \quad {as_latex(row.note)}" if row.note else "")
 
 
 def _table(table: Table) -> Iterator[str]:
@@ -151,42 +199,67 @@ def _table(table: Table) -> Iterator[str]:
     yield r"\end{tabular}\end{center}"
 
 
-def _have(have: Have) -> Iterator[str]:
-    aside = f" ({have.aside})" if have.aside else ""
-    equation = as_latex((relation(have.label, "=", have.formula), aside))
-    cites = (", from ", joined(label for _, label in have.cites)) if have.cites else ""
-    yield rf"\par\smallskip{{\raggedright\noindent\textbf{{Step {have.step}.}} {equation}"
-    yield rf"{_SHOWS[have.local]} ({as_latex((have.case, cites))}).\par}}\nopagebreak"
-    yield from _listing(Listing(have.rows))
+def _steps(steps: Steps) -> Iterator[str]:
+    yield r"\begin{description}\raggedright"
+    for have in steps.haves:
+        aside = f" ({have.aside})" if have.aside else ""
+        shows = relation(have.label, "=", have.formula), aside, _SHOWS[have.local], " ("
+        yield rf"\item[Step {have.step}.] {as_latex((shows, have.reason))})"
+        for row in have.rows:
+            yield (
+                r"  \newline "
+                + (f"{as_latex(row.label)}: " if row.label else r"\quad ")
+                + _entry(row)
+            )
+    yield r"\end{description}"
+    yield as_latex(("The last step is ", steps.conclusion, "."))
 
 
-def _lines(block: Block) -> Iterator[str]:
+def _lines(block: Heading | Paragraph | Listing | Table | Steps, stem: str) -> Iterator[str]:
+    """Each label ends in the `stem`, so that one paper can hold several proofs."""
     match block:
-        case Heading(text):
-            yield from ("", rf"\subsubsection*{{{as_latex(text)}}}")
+        case Heading(text, states, proves):
+            if states:
+                yield rf"\begin{{{states}}}\label{{{states}:{stem}}}"
+            elif proves:
+                yield rf"\begin{{proof}}[Proof of {proves.title()}~\ref{{{proves}:{stem}}}]"
+            else:
+                yield rf"\paragraph{{{as_latex(text)}.}}"
         case Paragraph(text):
-            yield from ("", rf"\noindent {as_latex(text)}")
+            yield as_latex(text, lemma=f"lemma:{stem}")
         case Listing():
             yield from _listing(block)
         case Table():
             yield from _table(block)
-        case Steps(haves, _, conclusion):
-            yield from (line for have in haves for line in _have(have))
-            end = as_latex(("The last step, ", conclusion, ", is the expression."))
-            yield from ("", rf"\noindent {end}\hfill$\square$")
-        case Figure() | Map():
-            pass
+        case Steps():
+            yield from _steps(block)
         case _:
             assert_never(block)
 
 
 def as_fragment(document: Document) -> str:
-    lines = [rf"\subsection*{{{as_latex(document.title)}}}"]
-    lines += (line for block in document.blocks for line in _lines(block))
-    lines += ["", r"\smallskip\noindent Digest of the verified certificate:\par\nopagebreak"]
-    lines.append(rf"\noindent{{\scriptsize\texttt{{{document.digest}}}}}\par")
+    stem, end = document.digest[:8], list[str]()
+    lines = [rf"\subsection{{{as_latex(document.title)}}}\label{{section:{stem}}}"]
+    blocks = [block for block in document.blocks if not isinstance(block, Figure | Map)]
+    for before, block in pairwise([Heading(""), *blocks]):
+        if isinstance(block, Heading):
+            lines += [*end, ""]
+            name = "proof" if block.proves else block.states
+            end = [rf"\end{{{name}}}"] if name else []
+        elif isinstance(block, Paragraph) and isinstance(before, Paragraph):
+            lines.append("")
+        lines += _lines(block, stem)
+    lines += [
+        "",
+        "The certificate has the digest",
+        rf"\[\texttt{{\scriptsize {document.digest}}}\]",
+    ]
+    stated = (block.states for block in blocks if isinstance(block, Heading) and block.states)
+    theorems = (rf"\ifdefined\{s}\else\newtheorem{{{s}}}{{{s.title()}}}\fi" + "\n" for s in stated)
+    head = _PREAMBLE.format(entry=textwrap.indent(BIBTEX, "%   "), theorems="".join(theorems))
     # TeX refuses very long lines.
     folded = (textwrap.fill(s, 100, break_long_words=False, break_on_hyphens=False) for s in lines)
-    return "\n".join(
-        [r"% Written by certify explain. Needs \usepackage{amsmath,amssymb}.", *folded, ""]
-    )
+    text = "\n".join([head.lstrip(), *folded, r"\par\endgroup", ""])
+    return text.replace(
+        "\n\\end{align*}\n\\begin{align*}", r" \\[1ex]"
+    )  # Displays in a row are one.

@@ -15,14 +15,16 @@ from certify.report.math import (
     Fraction,
     Function,
     Leaf,
+    Link,
     Name,
     Numeral,
     Omitted,
     Operator,
     Sentence,
     Symbol,
+    Verbatim,
 )
-from certify.report.notation import as_typeset, leaf_text, leaves, parts
+from certify.report.notation import leaf_text, leaves, parts, plain
 
 _UNBROKEN = 20
 """So many characters fit on any screen. A line may end inside anything longer."""
@@ -45,8 +47,14 @@ def element(tag: str, *children: str, **attributes: object) -> Markup:
 
 def as_html(sentence: Sentence) -> Markup:
     return Markup(
-        "".join(escape(x) if isinstance(x, str) else _formula(x) for x in parts(sentence))
+        "".join(_prose(x) if isinstance(x, str) else _formula(x) for x in parts(sentence))
     )
+
+
+def _prose(text: str) -> str:
+    if isinstance(text, Link):
+        return element("a", text, href=f"#{text.anchor}")
+    return element("code", text) if isinstance(text, Verbatim) else escape(text)
 
 
 def _formula(formula: Formula) -> str:
@@ -144,7 +152,7 @@ def inline(scene: Scene, *backdrop: Markup) -> Markup:
         font_family=_FONTS,
         stroke_linejoin="round",
         role="img",
-        aria_label=as_typeset(scene.title),
+        aria_label=plain(scene.title),
     )
 
 

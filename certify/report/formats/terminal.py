@@ -16,11 +16,11 @@ from certify.report.document import (
     Steps,
     Table,
 )
-from certify.report.math import Sentence, joined
+from certify.report.math import Sentence
 from certify.report.notation import GLUE, glued, plain
 
 WIDTH = 100
-_REFERENCE = re.compile(r"(Lemma|Section|Definition|step) (?=[0-9])")
+_REFERENCE = re.compile(r"(Lemma|Section|Definition|step|lemma) (?=[0-9])")
 _SHOWS = {True: "Local", False: "NonLocalVector", None: "Vector"}
 
 
@@ -66,9 +66,8 @@ def _trace(steps: Steps) -> Iterator[str]:
     for have in steps.haves:
         statement = "have ", have.label, f" : {_SHOWS[have.local]} (", have.formula, ") := by"
         yield from _wrapped(statement, "  ", 6)
-        cites = (", from ", joined(label for _, label in have.cites)) if have.cites else ""
         place = ", ".join(filter(None, (f"step {have.step}", have.aside)))
-        yield from _wrapped((have.case, cites, f"   -- {place}"), "    ", 6)
+        yield from _wrapped((have.reason, f"   -- {place}"), "    ", 6)
         yield from _listing(Listing(have.rows), 4)
     yield f"  exact {conclusion}"
 

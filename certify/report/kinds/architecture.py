@@ -1,11 +1,10 @@
 """An architecture that no weights make compute a target: its steps, then the target's wall."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from certify.checking.claims import ArchitectureClaim
 from certify.report.detail import SMALL, Selection
-from certify.report.document import Block, Heading, Listing, Paragraph, Row, left_out
+from certify.report.document import CLAIM, Block, Heading, Listing, Paragraph, Row, first
 from certify.report.kinds.separation import SeparationReport
 
 _STEPS = (
@@ -28,6 +27,7 @@ _NEAR = (
 
 class ArchitectureReport(SeparationReport):
     title = "No weights can compute it"
+    heading = Heading("The target", states="proposition")
 
     def __init__(self, claim: ArchitectureClaim) -> None:
         super().__init__(claim.separation)
@@ -41,11 +41,9 @@ class ArchitectureReport(SeparationReport):
             Row(f"t{number}", words, f"{step.kind}, near {step.near}" if step.near else step.kind)
             for number, (step, words) in enumerate(zip(claim.steps, claim.operations, strict=True))
         ]
-        shown = rows[: selection.overview.steps]
-        yield Heading("Claim")
+        yield CLAIM
         yield Paragraph(f"On finite simple undirected graphs, {claim.sentence}. {_STEPS}")
-        yield Listing([*shown, *left_out(len(rows), len(shown), "step")])
-        yield Heading("Why no weights can")
+        yield Listing(first(rows, selection.overview.steps, "step"))
+        yield Heading("Why no weights can", proves="theorem")
         yield Paragraph(f"{_KINDS} {_NEAR}" if claim.margin else _KINDS)
-        yield Heading("The target")
-        yield from islice(super().blocks(selection), 1, None)
+        yield from super().blocks(selection)

@@ -1,6 +1,8 @@
 """An equivalence or an agreement: the two expressions, and the lemmas that join them."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, assert_never
 
 from flint import fmpq
@@ -18,25 +20,27 @@ from certify.checking.lemma_cases import (
 from certify.language.expression import Aggregate, Feature, One, Total
 from certify.report.definitions import DIAMOND, SECOND, TOTAL, Activations, Definitions, free_letter
 from certify.report.detail import FULL, SMALL, Detail, Selection
-from certify.report.document import Block, Heading, Listing, Paragraph, Row, left_out
-from certify.report.figures.scene import Scene
+from certify.report.document import CLAIM, PROOF, Block, Heading, Listing, Paragraph, Row, first
+from certify.report.kinds.outline import Step, negated, outline
 from certify.report.kinds.report import Report
-from certify.report.math import Formula, Sentence, applied, bracketed, group, joined, relation
+from certify.report.math import Formula, Link, Sentence, applied, bracketed, group, joined, relation
 from certify.report.notation import (
     ONE,
     ZERO,
+    X,
     combination,
+    count,
     feature_symbol,
     indexed,
     number,
     plain,
     say,
+    written,
 )
 from certify.support.errors import InputError
 
-_INLINE = 12
-"""A sum with a longer formula goes by its number, as every activation does."""
-
+_INLINE = 36
+"""An atom with a longer formula goes by a number."""
 _CASES_ON_A_PAGE = 1_000
 _CLAIM = (
     "On every finite undirected graph with Boolean features, {query} and {equivalent} accept the "
@@ -46,62 +50,48 @@ _NO_RELU = (
     " Every activation of {equivalent} is eventually constant (Definition 2.2), so the query needs "
     "no ReLU."
 )
-_ATOMS = (
-    "Since sums are linear, both expressions are linear in a few atoms: the features, the results "
-    "of activations, and sums of these. The derivation takes each atom as an unknown number."
-)
-_LEMMAS = (
-    "Each lemma holds at every node of every undirected graph. It follows by linear arithmetic at "
-    "one node, or by summing earlier lemmas. In a sum over neighbours the alternative that a node "
-    "has no neighbour drops out, since a neighbour has one. That can fail in a directed graph."
+_STEPS = (
+    "Each step holds at every node of every undirected graph, by linear arithmetic and the grounds "
+    "that it gives. Sums are linear, and an equation may be put in under a sum."
 )
 _WINDOW = (
-    "A sum with a window has two premises: that {g} is never negative, and that at each node "
-    "either {g} reaches some height or an inequality holds. If one summand reaches the height, so "
-    "does the sum of {g}; and otherwise the inequality can be summed."
+    " Where summands are not negative and each meets a bound or an inequality, so does their sum: "
+    "one that reaches the bound is enough, and otherwise the inequality can be summed."
 )
-_CONCLUSION = (
-    "As {query} and {equivalent}, the last two lemmas say that each of the two is positive "
-    "wherever the other is."
+_LEMMAS = (
+    "The steps state some of these. In a sum over neighbours, the alternative that a "
+    "node has no neighbour drops out, since a neighbour has one. For any other lemma, suppose that "
+    "it fails at a node. Each case then ends in a sum of its inequalities, with positive factors, "
+    "in which all unknowns cancel and what is left is false."
 )
-_CASES = (
-    "Suppose that the lemma fails at a node. Each case ends in a sum of its inequalities, with "
-    "positive factors, in which every atom cancels and what is left is false."
-)
-_NO_CASES = (
-    "The cases of the arithmetic are not shown. For those of lemma K, run certify explain with "
-    "--step K."
-)
+_FOLDED = "For all, with their cases, run certify explain with --full; or for one, with --step K."
 
 
-def _cited(numbers: Sequence[int]) -> str:
-    return ", ".join(f"({number})" for number in numbers)
+def _links(noun: str, numbers: Iterable[int]) -> Sentence:
+    return joined(Link(f"{noun} {number}") for number in numbers)
 
 
-def negated(form: Form) -> Form:
-    return tuple((atom, -coefficient) for atom, coefficient in form)
+def _atoms_in(inequalities: Iterable[Inequality]) -> set[int]:
+    return {atom for form, _ in inequalities for atom, _ in form}
 
 
 class Forms:
-    """The atoms, forms and inequalities as formulas."""
+    """The atoms, forms and inequalities as formulas. Those that are `summed` get numbers."""
 
-    def __init__(
-        self,
-        atoms: Sequence[Atom],
-        letter: str,
-        activations: Activations,
-        features: int,
-        detail: Detail,
-    ) -> None:
-        self.activations, self.features, self.detail = activations, features, detail
+    def __init__(self, claim: EquivalenceClaim, summed: Container[int], detail: Detail) -> None:
+        used = (atom.activation for atom in claim.atoms if isinstance(atom, Applied))
+        self.activations = Activations(list({s.key: s for s in used}.values()), "φ", detail)
+        self.features = max((a.index for a in claim.atoms if isinstance(a, Feature)), default=1)
+        self.detail, letter = detail, free_letter(claim.expression.names, "azyv")
         self.names: list[Formula] = []
         """What stands for each atom."""
-        self._defined: list[Row] = []
-        for place, atom in enumerate(atoms):
+        self.defined: list[Row] = []
+        for place, atom in enumerate(claim.atoms):
             formula = self._formula(atom)
-            if isinstance(atom, Applied) or len(plain(formula)) > _INLINE:
-                self._defined.append(Row(indexed(letter, place), relation("=", formula)))
-                formula = indexed(letter, place)
+            if (isinstance(atom, Applied) and place in summed) or len(plain(formula)) > _INLINE:
+                name = indexed(letter, len(self.defined) + 1)
+                self.defined.append(Row(name, relation("=", formula)))
+                formula = name
             self.names.append(formula)
 
     def _formula(self, atom: Atom) -> Formula:
@@ -118,11 +108,6 @@ class Forms:
                 return self.activations.applied(activation, self.form(argument))
             case _:
                 assert_never(atom)
-
-    def definitions(self) -> Iterator[Listing]:
-        size, limit = len(self._defined), self.detail.steps
-        if size:
-            yield Listing(self._defined[:limit] + left_out(size, limit, "atom"), equations=True)
 
     def form(self, form: Form) -> Formula:
         """As people write it: the positive terms first, and the constant last."""
@@ -149,12 +134,12 @@ class Forms:
         """Two neighbours that bound one form from both sides are written as an equation."""
         shown, rest = [], list(inequalities)
         while rest:
-            form, strict = first = rest.pop(0)
+            form, strict = bound = rest.pop(0)
             if not strict and rest[:1] == [(negated(form), False)]:
                 rest.pop(0)
                 shown.append(self.compared(form, "="))
             else:
-                shown.append(self.inequality(first))
+                shown.append(self.inequality(bound))
         return joined(shown)
 
     def weighted(self, terms: Sequence[tuple[fmpq, Inequality]]) -> Formula:
@@ -181,94 +166,99 @@ class EquivalenceReport(Report):
         return known[word]
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        claim, detail = self.claim, selection.overview
-        indices = [atom.index for atom in claim.atoms if isinstance(atom, Feature)]
-        features = max(indices, default=1)
-        query = Definitions(claim.expression, detail, features=features)
-        equivalent = Definitions(claim.equivalent, detail, SECOND, features)
-        yield Heading("Claim")
+        claim, detail, steps = self.claim, selection.detail, outline(self.claim)
+        stated = (self.lemmas[step.lemmas[-1]] for step in steps)
+        sums = [self._premises(lemma) for lemma in stated if lemma.rule != "arithmetic"]
+        forms = Forms(claim, _atoms_in(chain(*chain(*sums))), detail)
+        query = Definitions(claim.expression, selection.overview, features=forms.features)
+        equivalent = Definitions(claim.equivalent, selection.overview, SECOND, forms.features)
+        yield CLAIM
         words = _CLAIM if claim.is_agreement else _CLAIM + _NO_RELU
         yield Paragraph(say(words, query=query.result, equivalent=equivalent.result))
         yield from query.listings(weights=True)
-        yield from equivalent.listings(weights=True)
-
-        used = (atom.activation for atom in claim.atoms if isinstance(atom, Applied))
-        distinct = list({sigma.key: sigma for sigma in used}.values())
-        # A chosen lemma may mention any atom.
-        of_atoms = detail if selection.step is None else selection.detail
-        letter = free_letter(claim.expression.names, "azyv")
-        forms = Forms(claim.atoms, letter, Activations(distinct, "φ", detail), features, of_atoms)
-        yield Heading("The atoms")
-        yield Paragraph(_ATOMS)
-        yield from forms.definitions()
+        yield from equivalent.listings(weights=True, but=[query.activations])
+        yield PROOF
+        yield Paragraph(_STEPS + _WINDOW * any(len(premises) == 2 for premises in sums))
+        if forms.defined:
+            yield Listing(first(forms.defined, detail.steps, "atom"), equations=True)
         yield from forms.activations.listings(but=[query.activations, equivalent.activations])
+        rows, unfolds = [], selection.folds or detail == FULL
+        for k, step in enumerate(steps, 1):
+            text = self._step(step, forms, query, equivalent), self._grounds(step, forms), "."
+            rows.append(
+                Row(Link(f"step {k}"), text, _links("lemma", step.lemmas) if unfolds else "")
+            )
+        yield Listing(first(rows, detail.steps, "step"))
+        yield from self._lemmas(forms, selection)
 
-        yield Heading("Proof")
-        yield Paragraph(_LEMMAS)
-        if any(lemma.rule != "arithmetic" and len(lemma.cites) == 2 for lemma in self.lemmas):
-            yield Paragraph(say(_WINDOW))
-        yield Listing(self._lemma_rows(forms, selection.detail))
-        (accepted, _), (also_accepted, _) = self.lemmas[-1].claim[1], self.lemmas[-2].claim[1]
-        first = relation(query.result, "=", forms.form(accepted))
-        second = relation(equivalent.result, "=", forms.form(also_accepted))
-        yield Paragraph(say(_CONCLUSION, query=first, equivalent=second))
-        yield from self._cases(forms, selection)
+    def _premises(self, lemma: Lemma) -> list[list[Inequality]]:
+        """Of a sum, without the alternative that a neighbour has no neighbour."""
+        degrees = (k for k, atom in enumerate(self.claim.atoms) if atom == Aggregate(0))
+        lonely: list[Form] = [((k, fmpq(-1)),) for k in degrees if lemma.rule == "agg"]
+        return [[x for x in self.lemmas[k].claim if x[0] not in lonely] for k in lemma.cites]
 
-    def _lemma_rows(self, forms: Forms, detail: Detail) -> list[Row]:
-        """Two lemmas in a row that bound one form from both sides are shown as one equation."""
-        number = max(0, len(self.lemmas) - detail.steps)
-        rows = [Row("…", f"lemmas 0–{number - 1} are not shown")] if number else []
-        while number < len(self.lemmas):
-            lemma, *following = self.lemmas[number : number + 2]
-            if following and _are_opposite(lemma, following[0]):
-                text = forms.compared(lemma.claim[0][0], "=")
-                rows.append(
-                    Row(_cited([number, number + 1]), text, self._reason(forms, lemma, *following))
-                )
-                number += 2
-            else:
-                rows.append(
-                    Row(_cited([number]), forms.any_of(lemma.claim), self._reason(forms, lemma))
-                )
-                number += 1
-        return rows
+    def _step(self, step: Step, forms: Forms, *sides: Definitions) -> Sentence:
+        lemma = self.lemmas[step.lemmas[-1]]
+        if lemma.rule != "arithmetic":
+            each = ", since each neighbour has " if lemma.rule == "agg" else ", since all have "
+            premises = joined(map(forms.any_of, self._premises(lemma)), ", and ")
+            return forms.any_of(lemma.claim), each, premises
+        if step.rewritten:
+            terms = dict(lemma.claim[0][0])
+            factor = -terms.pop(step.rewritten)
+            rest = forms.form([(atom, c / factor) for atom, c in terms.items()])
+            return relation(forms.names[step.rewritten], "=", rest)
+        values = (forms.form(self.lemmas[k].claim[1][0]) for k in (-1, -2))
+        both = (relation(side.result, "=", x) for side, x in zip(sides, values, strict=True))
+        return joined(both, " is positive exactly where "), " is"
 
-    def _reason(self, forms: Forms, *lemmas: Lemma) -> Sentence:
-        """Of one lemma, or of two that have the same rule."""
-        cites = sorted({number for lemma in lemmas for number in lemma.cites})
-        if lemmas[0].rule != "arithmetic":
-            over = "the neighbours" if lemmas[0].rule == "agg" else "all nodes"
-            if len(lemmas[0].cites) == 1:
-                return f"by summing {_cited(cites)} over {over}"
-            window, premise = lemmas[0].cites
-            return f"by summing ({premise}) over {over}, with the window of ({window})"
-        grounds: list[Sentence] = [_cited(cites)] if cites else []
-        splits = sorted({atom for lemma in lemmas for atom in lemma.splits})
-        features = [atom for atom in splits if isinstance(self.claim.atoms[atom], Feature)]
-        applied = [atom for atom in splits if atom not in features]
-        for words, atoms in (("the range of ", features), ("the pieces of ", applied)):
-            if atoms:
-                grounds.append((words, joined(forms.names[atom] for atom in atoms)))
-        if any(lemma.integers for lemma in lemmas):
-            grounds.append("counts being integers")
-        return ("from ", joined(grounds, "; ")) if grounds else "by arithmetic alone"
+    def _grounds(self, step: Step, forms: Forms) -> Sentence:
+        """An activation that the step does not mention was only a means, and is not named."""
+        lemma = self.lemmas[step.lemmas[-1]]
+        seen = _atoms_in(
+            lemma.claim if lemma.rule == "arithmetic" else chain(*self._premises(lemma))
+        )
+        grounds: dict[str, list[Sentence]] = defaultdict(list)
+        for kind, k in sorted(step.grounds, key=lambda ground: ground[1]):
+            if kind == "step":
+                grounds[kind].append(Link(f"step {k + 1}"))
+            elif kind == "fact":
+                grounds[kind].append(forms.any_of(self.lemmas[k].claim))
+            elif kind == "range":
+                grounds["fact"].append(written("0 ≤ x ≤ 1", x=forms.names[k]))
+            elif kind == "integers":
+                grounds["fact"].append("counts being integers")
+            elif k in seen and isinstance(atom := self.claim.atoms[k], Applied):
+                grounds[kind].append(forms.activations.applied(atom.activation, X))
+        pieces = joined({plain(x): x for x in grounds["pieces"]}.values(), " and ")
+        named = [*grounds["step"], *grounds["fact"], pieces and ("the pieces of ", pieces)]
+        return (", by ", joined(filter(None, named))) if any(named) else ""
 
-    def _cases(self, forms: Forms, selection: Selection) -> Iterator[Block]:
-        numbers = [k for k, lemma in enumerate(self.lemmas) if lemma.rule == "arithmetic"]
-        few = sum(lemma.evidence for lemma in self.lemmas) <= _CASES_ON_A_PAGE
-        if selection.step is not None:
-            numbers = [k for k in numbers if k == selection.step]
-        elif not (selection.detail == FULL or (selection.folds and few)):
-            yield Paragraph(_NO_CASES)
-            return
-        if numbers:
-            yield Heading("The cases of the arithmetic")
-            yield Paragraph(_CASES)
-        for k in numbers:
-            lemma = self.lemmas[k]
-            rows = [Row(_cited([k]), forms.any_of(lemma.claim))]
-            rows += (self._case(case, forms) for case in lemma.cases())
-            yield Listing(rows, f"The cases of ({k})")
+    def _lemmas(self, forms: Forms, selection: Selection) -> Iterator[Block]:
+        few = selection.folds and sum(lemma.evidence for lemma in self.lemmas) <= _CASES_ON_A_PAGE
+        with_cases = few or selection.step is not None or selection.detail == FULL
+        yield Heading(f"The certificate's {count(len(self.lemmas), 'lemma')}")
+        if with_cases or selection.folds:
+            yield Paragraph(_LEMMAS)
+            numbers = range(len(self.lemmas)) if selection.step is None else [selection.step]
+            for k in numbers[: selection.detail.steps]:
+                lemma = self.lemmas[k]
+                rows = [
+                    Row(Link(f"lemma {k}"), forms.any_of(lemma.claim), self._reason(forms, lemma))
+                ]
+                rows += (self._case(case, forms) for case in (lemma.cases() if with_cases else ()))
+                yield Listing(rows, (f"Lemma {k}: ", rows[0].text), folded=True)
+        if not few and selection.detail != FULL:
+            yield Paragraph(_FOLDED)
+
+    def _reason(self, forms: Forms, lemma: Lemma) -> Sentence:
+        cited = _links("lemma", lemma.cites)
+        if lemma.rule != "arithmetic":
+            over = " over the neighbours" if lemma.rule == "agg" else " over all nodes"
+            return "by summing ", cited, over
+        splits = joined(forms.names[atom] for atom in lemma.splits)
+        grounds = cited, splits and ("cases on ", splits), "counts being integers" * lemma.integers
+        return "by ", joined(filter(None, grounds), "; ") or "arithmetic alone"
 
     def _case(self, case: Assumption | Contradiction, forms: Forms) -> Row:
         match case:
@@ -277,7 +267,7 @@ class EquivalenceReport(Report):
                 if rule == "negation":
                     return Row("suppose", forms.all_of(facts))
                 if rule == "lemma":
-                    return Row(label, forms.all_of(facts), f"by ({cited})")
+                    return Row(label, forms.all_of(facts), ("by ", _links("lemma", [cited])))
                 if rule == "integer":
                     return Row(label, forms.all_of(facts), "a count is an integer")
                 source = "a piece of " if rule == "pieces" else "the range of "
@@ -289,16 +279,5 @@ class EquivalenceReport(Report):
             case _:
                 assert_never(case)
 
-    def picture(self, alpha: fmpq | None) -> Scene:
-        raise InputError("this claim is about all undirected graphs, so it has no picture")
-
     def to_sympy(self) -> dict[str, Any]:
         return {"equivalent": self.claim.equivalent.to_sympy()}
-
-
-def _are_opposite(first: Lemma, second: Lemma) -> bool:
-    """Whether they claim f ≥ 0 and −f ≥ 0, by one rule."""
-    if first.rule != second.rule or len(first.claim) != 1:
-        return False
-    form, strict = first.claim[0]
-    return not strict and list(second.claim) == [(negated(form), False)]

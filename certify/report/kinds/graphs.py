@@ -25,7 +25,7 @@ from certify.report.notation import (
 )
 
 _HUB = (
-    "This family is not the paper's. It keeps the two tracks of Section 4 and their matchings "
+    "This family is not that of Section 4. It keeps the two tracks and their matchings "
     "with {O}, but has no edge inside {O}: each node of {O} carries {t} copies of one rooted tree. "
     "Here {Θ} is {box}, and {N} is admissible as in Section 4. With {degrees}, the classes are:"
 )

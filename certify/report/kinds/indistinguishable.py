@@ -8,7 +8,7 @@ from flint import fmpq
 
 from certify.checking.claims import IndistinguishableClaim, OddCycle, PatternClaim, SmallPart
 from certify.report.detail import SMALL, Detail, Selection
-from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
+from certify.report.document import CLAIM, Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import Disc, Mark, Point, Scene, Style, arranged
 from certify.report.kinds.graphs import feature_values, graph_data, graph_rows, some
@@ -64,19 +64,21 @@ class IndistinguishableReport(Report):
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         claim, detail = self.claim, selection.overview
-        yield Heading("Claim")
+        yield CLAIM
         yield Paragraph(self._statement())
         if claim.pattern:
             yield Paragraph(_PATTERN)
-        yield Figure(self._scenes, self._caption())
+        rings = " The two nodes are ringed." if claim.nodes else ""
+        copy = " The copy of the pattern is red." if claim.pattern else ""
+        yield Figure(self._scenes, f"Up to {len(_COLOURS)} classes have a colour.{rings}{copy}")
         for name, graph in zip(_NAMES, claim.graphs, strict=True):
             yield Paragraph(("The graph ", name, ":"))
             yield Listing(graph_rows(graph, detail))
-        yield Heading("Proof: no layer parts the nodes of a class")
+        yield Heading("Proof: no layer parts the nodes of a class", proves="theorem")
         yield Paragraph(self._induction())
         yield Listing(self._classes(detail), "The classes")
         if claim.pattern and claim.nodes:
-            yield Heading("The pattern")
+            yield Paragraph("The pattern is this graph:")
             yield from self._pattern(claim.pattern, claim.nodes, detail)
 
     def _statement(self) -> Sentence:
@@ -149,17 +151,6 @@ class IndistinguishableReport(Report):
             case _:
                 assert_never(absence)
 
-    def _caption(self) -> str:
-        if len(self.members) <= len(_COLOURS):
-            sentences = ["Nodes of one class have one colour."]
-        else:
-            sentences = [f"{len(_COLOURS)} of the classes have a colour each."]
-        if self.claim.nodes:
-            sentences.append("The two nodes are ringed.")
-        if self.claim.pattern:
-            sentences.append("The copy of the pattern is red.")
-        return " ".join(sentences)
-
     def _scenes(self) -> list[Scene]:
         claim = self.claim
         centres = claim.nodes or (None, None)
@@ -175,7 +166,8 @@ class IndistinguishableReport(Report):
                 return [Disc(place, RADIUS, Style(colour, opacity=0.35))] if colour else []
 
             copy = set(claim.pattern.copy) if claim.pattern and side == 0 else set()
-            return drawings[side].scene(("The graph ", _NAMES[side]), paint, stressed=copy)
+            keys = [(Style(colour, opacity=0.35), f"class {k}") for k, colour in colours.items()]
+            return drawings[side].scene(("The graph ", _NAMES[side]), paint, keys, stressed=copy)
 
         return [scene(0), scene(1)]
 

@@ -12,11 +12,21 @@ from certify.families.paper import PAPER
 from certify.language.expression import Activate, activation_of, cited, degrees, has_total, width
 from certify.report.definitions import Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
-from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row, left_out
+from certify.report.document import (
+    CLAIM,
+    PROOF,
+    Block,
+    Heading,
+    Listing,
+    Map,
+    Paragraph,
+    Row,
+    left_out,
+)
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import THETA
 from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under
-from certify.report.math import Formula, Sentence, bracketed, commas, joined, relation
+from certify.report.math import Formula, Link, Sentence, bracketed, commas, joined, relation
 from certify.report.notation import ZERO, count, indexed, point, polynomial, say
 from certify.support.errors import InputError
 
@@ -34,8 +44,8 @@ _QUICK_PRODUCTS, _PRODUCTS_ON_ONE_CELL = 1_000_000, 4_000_000
 
 _ROWS_IN_CLAIM = 10
 _CLAIM = (
-    "The expression {name}, defined below, is asymptotically local (Definition 6.3). The set {𝒫} "
-    "has {members}, and {Θ} has {cells}."
+    "The expression {name = formula} (see {link}) is asymptotically local (Definition 6.3). The "
+    "set {𝒫} has {members}, and {Θ} has {cells}."
 )
 _CAPTION = (
     "The cells of {Θ} at one {α}, coloured by the value on {O}. The picture is approximate; "
@@ -171,29 +181,32 @@ class LocalityReport(InductionReport):
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         definitions = self.definitions(selection.overview)
-        yield Heading("Claim")
-        yield self._statement(definitions.result)
+        yield CLAIM
+        yield self._statement(definitions)
         caption = say(_CAPTION if self.derived.vectors[-1] else _PLAIN_CAPTION)
         vectors = self.derived.vectors_for(selection)
         yield Map(lambda: self.map, caption, vectors=vectors)
-        yield Heading("The expression and its values")
+        yield Heading(Link("The definitions"))
         yield from definitions.listings()
+        yield Heading("The values")
         yield from self._values(definitions, selection)
         yield Heading("Polynomials and cells")
         yield from self._members(selection.overview)
         yield from self._cells(selection)
         yield from self._auxiliary(selection.overview)
-        yield Heading("Proof")
+        yield PROOF
         if self.derived.count:
             yield Paragraph(_DERIVED.format(steps=count(self.derived.count, "step")))
         yield from self.induction(selection, "cell", "AsymptoticallyLocal")
 
-    def _statement(self, name: Formula) -> Paragraph:
+    def _statement(self, definitions: Definitions) -> Paragraph:
         cells = count(len(self.cells), "cell")
         if unsure := sum(cell.point is None for cell in self.cells):
             cells += f" ({unsure:,} possibly empty)"
         members = count(len(self.members), "cylindrical polynomial")
-        return Paragraph(say(_CLAIM, name=name, members=members, cells=cells))
+        words = {"name": definitions.result, "formula": definitions.formula(definitions.last)}
+        link = Link("the definitions")
+        return Paragraph(say(_CLAIM, link=link, members=members, cells=cells, **words))
 
     def _values(self, definitions: Definitions, selection: Selection) -> Iterator[Block]:
         off_walls = say(" at which no member of {𝒫} is zero") if self.members else ""
@@ -202,7 +215,7 @@ class LocalityReport(InductionReport):
         rows = self._vector(definitions.last, selection, selection.overview)
         if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors_for(selection)[-1]):
             rows = self.on_class(0, last[0], selection.overview)
-            rows.append(Row("elsewhere", f"see step {definitions.last}, the last of the proof"))
+            rows.append(Row("other classes", ("see ", Link(f"step {definitions.last}"))))
         yield Listing(rows)
         if self.claim.literal:
             in_paper = self.expression.eventually_constant and not any(

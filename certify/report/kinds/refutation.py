@@ -22,7 +22,17 @@ from certify.families.paper import PAPER, estar
 from certify.language.expression import Expression, One, has_total
 from certify.report.definitions import SECOND, Definitions
 from certify.report.detail import FULL, SMALL, SUMMARY, Detail, Selection
-from certify.report.document import Block, Figure, Heading, Listing, Map, Paragraph, Row, Table
+from certify.report.document import (
+    CLAIM,
+    Block,
+    Figure,
+    Heading,
+    Listing,
+    Map,
+    Paragraph,
+    Row,
+    Table,
+)
 from certify.report.figures.graphs import featured_graph, quotient_graph
 from certify.report.figures.maps import PointMap
 from certify.report.figures.scene import Scene, arranged
@@ -112,15 +122,15 @@ class _Rivals:
         return Paragraph(say(template, name=self.name, target=self.target_name, **words))
 
     def claim(self) -> Iterator[Block]:
-        yield Heading("Claim")
+        yield CLAIM
         yield self.say(_CLAIM)
         yield from self.ours.listings(weights=True)
         if self.is_estar:
             # Without its names, equation (1) is written in one piece.
             unnamed = Definitions(Expression(estar().steps, {}), SMALL, features=self.ours.features)
-            yield self.say("The target is the paper's {E⋆ = rest}.", rest=unnamed.formula(-1))
+            yield self.say("The target is {E⋆ = rest}, of Section 3.", rest=unnamed.formula(-1))
         else:
-            yield Paragraph(say("The target is not {E⋆} as the paper writes it, but:"))
+            yield Paragraph(say("The target is not {E⋆} as Section 3 writes it, but:"))
             yield from self.theirs.listings(weights=True)
 
     def rows(self, symbol: Formula, witness: AnyWitness) -> list[Row]:
@@ -193,7 +203,7 @@ class RefutationReport(Report):
         yield from rivals.claim()
         if isinstance(witness.place, OnClass):
             yield from family_section(witness.place.family)
-        yield Heading("Proof: a graph on which they differ")
+        yield Heading("Proof: a graph on which they differ", proves="theorem")
         yield self._difference(rivals)
         yield from rivals.graphs([(THETA, witness)])
         if self.map:

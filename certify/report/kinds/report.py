@@ -39,7 +39,7 @@ class Report(ABC):
     def picture(self, alpha: fmpq | None) -> Scene:
         """What a .svg or .pdf file holds: its map, unless it has a picture of another sort."""
         if self.map is None:
-            raise InputError("this certificate has no picture")
+            raise InputError("this claim is about all undirected graphs, so it has no picture")
         return self.map.scene(alpha or self.map.opening)
 
     def step_number(self, word: str) -> int:

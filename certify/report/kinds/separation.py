@@ -1,59 +1,103 @@
 """A separation in words: the wall, the box, and why the argument of Section 7 then applies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product, starmap
+from math import lcm
 from typing import Any
 
+from flint import fmpq, fmpq_mpoly
+
+from certify.algebra.polynomials import value_at
 from certify.checking.claims import SeparationClaim
+from certify.families.family import Theta
 from certify.families.paper import PAPER, is_local
 from certify.language.expression import activation_of
+from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
-from certify.report.document import Block, Heading, Listing, Map, Paragraph, Row
+from certify.report.document import CLAIM, Block, Heading, Listing, Map, Paragraph, Row
 from certify.report.figures.maps import WallMap
 from certify.report.kinds.graphs import family_data, family_section
 from certify.report.kinds.induction import InductionReport, has_many_terms
-from certify.report.math import (
-    Formula,
-    Operator,
-    Sentence,
-    Symbol,
-    bracketed,
-    commas,
-    group,
-    joined,
-    relation,
+from certify.report.math import Link, Sentence, Verbatim, commas, joined, relation
+from certify.report.notation import (
+    PARAMETERS,
+    count,
+    decimal,
+    point,
+    polynomial,
+    say,
+    units,
+    written,
 )
-from certify.report.notation import ALPHA, PARAMETERS, U1, U2, ZERO, count, number, polynomial, say
+from certify.translation import in_relu_mplang
 
-_G = Symbol("g")
-_SIDES = [("where ", relation(_G, sign, ZERO)) for sign in "><"]
+_SIDES = [say("where {g > 0}"), say("where {g < 0}")]
 _CLAIM = (
     "No expression whose activations are eventually constant (Definition 2.2), with any real "
     "coefficients, is Boolean equivalent to {name} on the class of finite simple undirected "
-    "graphs with {features}, nor even on {family}."
+    "graphs with {features}."
 )
-_VERDICT = (
-    "At each rational {θ} {side}, for all large admissible {N}, {name} {verdict} the nodes of "
-    "{judged}, with the value {value}."
+_STRICT = " As {name} is in ReLU-MPLang, this is a strict separation."
+_THE_PAPERS = "We use the graphs {Gₙ(θ)} of Section 4, where {θ = (u1, u2, α)}."
+_VALUE = (
+    "Let {g = wall}, and let {B} be the box {box}. At each rational {θ} in {B}, for all large "
+    "admissible {N}, the nodes of {judged} have the value"
+)
+_FLIP = (
+    "So {name} accepts {judged} where {g > 0}, and rejects it where {g < 0}. On {B}, {g} takes "
+    "both signs, and {∂g/∂u1 = first} and {∂g/∂u2 = second} have no zero."
 )
 _CAPTION = "The wall and the box at one {α}. The picture is approximate; the text is exact."
-_ARGUMENT = (
-    "This argument is the same for every separation; the checker does not repeat it. {locality} "
-    "By (1) and (2) the box holds a piece of the wall that is "
-    "a graph over {first} and over {second}, so no nonzero cylindrical polynomial vanishes on an "
-    "open part of it. Some cell of the candidate thus holds two rational points of the box, with "
-    "the same {α}, on opposite sides of the wall. For a large common {N} the candidate takes one "
-    "value on {judged} in both graphs, as in Section 7, while by (3) and (4) the verdicts of "
-    "{name} differ."
-)
-_BY_THE_LEMMA = "By Lemma 8.1 a candidate is asymptotically local."
+_RIVAL = "Let {f} be an expression with eventually constant activations. "
+_BY_THE_LEMMA = "By Lemma 8.1 it is asymptotically local. "
 _BY_ITS_EXTENSION = (
-    "The induction of Lemma 8.1 extends to this family, since the sizes and degrees of {O} and of "
-    "the tree do not depend on {u1} or {u2}; that extension is not in the paper. So on each cell "
-    "of a finite set of cylindrical polynomials, a candidate's value on {judged} is, for large "
-    "{N}, a polynomial in {N} and {α} alone."
+    "The induction of Lemma 8.1 carries over to this family. Call a vector local if it is so on "
+    "{O} and the tracks (Definition 6.2), and has its entries on the tree in {A₀}, the polynomials "
+    "in {N} and {α} whose term without {N} is a number. Constants, features and linear "
+    "combinations keep to local vectors. So do sums: a node of {O} or of the tree meets a track "
+    "only through the sum of its two sides, its other counts and all sizes lie in {A₀}, and the "
+    "tracks' counts are as in Section 4. The argument of an activation thus has cylindrical "
+    "coefficients. Once their signs are fixed, it is a number or diverges as {N} grows, so the "
+    "result is eventually a number on each class. (In Lean this is {theorem}.) "
+)
+_CELLS = (
+    "So there is a finite set {𝒫} of nonzero cylindrical polynomials, on each of whose cells the "
+    "value of {f} on {judged} is, for large {N}, a polynomial in {N} and {α} alone."
+)
+_ARGUMENT = (
+    "By {lemma}, the wall {g = 0} passes through the interior of {B}, where it is locally a graph "
+    "over {(u1, α)} and also over {(u2, α)}. So no member of {𝒫} vanishes on an open part of it "
+    "(Fact 7.1), and some point of the wall lies inside a cell. Near it are two rational points "
+    "with the same {α}, on opposite sides of the wall. For a large {N} that is admissible for "
+    "both, {f} has one value on {judged} in the two graphs, while {name} accepts it in only one. "
+    "Hence {f} is not Boolean equivalent to {name}. (In Lean this is {theorem}.)"
+)
+_CORNERS = (
+    "At two corners of {B}, {least} and {greatest}. The checker verified the rest on the "
+    "certificate's box from {low} to {high}, which contains {B}."
 )
 _SIGNS = "each leading coefficient is proved to have one sign in the box, on each side of the wall"
+_HUB_LEMMA, _CRITERION = Verbatim("lemma_8_1_hub"), Verbatim("separation_criterion")
+_PLACES = 12
+
+
+def _at_corners(claim: SeparationClaim, low: Theta, high: Theta) -> list[tuple[fmpq, Theta]]:
+    """The wall's values, from the least."""
+    corners = starmap(Theta, product(*zip(low, high, strict=True)))
+    return sorted((value_at(claim.wall, corner), corner) for corner in corners)
+
+
+def _round_box(claim: SeparationClaim) -> tuple[Theta, Theta]:
+    """Short decimals inside the verified box. All holds there too, if the wall still crosses it."""
+    common = lcm(*(int(x.q) for x in (*claim.low, *claim.high)))
+    for grid in (10**places for places in range(1, _PLACES) if 10**places < common):
+        low = Theta(*(fmpq((x * grid).ceil(), grid) for x in claim.low))
+        high = Theta(*(fmpq((x * grid).floor(), grid) for x in claim.high))
+        (least, _), *_, (greatest, _) = _at_corners(claim, low, high)
+        if least < 0 < greatest and all(a < b for a, b in zip(low, high, strict=True)):
+            return low, high
+    return claim.low, claim.high
 
 
 class SeparationReport(InductionReport):
@@ -61,61 +105,76 @@ class SeparationReport(InductionReport):
     options = "--step K or --full"
     signs = "Signs rest on exact bounds."
     parts, states_locality = len(_SIDES), False
+    heading = CLAIM
 
     def __init__(self, claim: SeparationClaim) -> None:
         super().__init__(claim.expression, claim.family)
         self.claim, self.judged = claim, self.classes[claim.family.judged]
-        self._of_the_paper = claim.family == PAPER
+        self.low, self.high = _round_box(claim)
         self.large = len(claim.vectors) > SMALL.steps or has_many_terms(claim.vectors)
-        self._values = [claim.vectors[-1][claim.family.judged].on(side)[0] for side in (0, 1)]
+
+    def _on_judged(self, step: int) -> list[Sequence[fmpq_mpoly]]:
+        """Its units, on each side of the wall."""
+        return [self.claim.vectors[step][self.family.judged].on(side) for side in (0, 1)]
 
     @cached_property
     def map(self) -> WallMap:
-        return WallMap(self.family, self.claim.wall, self.claim.low, self.claim.high)
+        return WallMap(self.family, self.claim.wall, self.low, self.high)
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         definitions = self.definitions(selection.overview)
-        name = definitions.result
-        features = count(len(self.family.features), "Boolean feature")
-        family = "the family of Section 4" if self._of_the_paper else "the family below"
-        yield Heading("Claim")
-        yield Paragraph(say(_CLAIM, name=name, features=features, family=family))
+        words: dict[str, Sentence] = {"name": definitions.result, "judged": self.judged}
+        yield self.heading
+        yield Paragraph(say("Let the query {name} be given by", **words))
         yield from definitions.listings()
-        yield from family_section(self.family)
-        yield Heading("The wall")
-        yield from self._conditions(name, selection.overview)
-        yield Map(lambda: self.map, say(_CAPTION))
-        yield Heading("Why that is enough")
-        first, second = (bracketed(commas([u, ALPHA])) for u in (U1, U2))
-        locality = say(
-            _BY_THE_LEMMA if self._of_the_paper else _BY_ITS_EXTENSION, judged=self.judged
+        claim = _CLAIM + _STRICT * in_relu_mplang(self.expression)
+        yield Paragraph(
+            say(claim, features=count(len(self.family.features), "Boolean feature"), **words)
         )
-        words: dict[str, Sentence] = {"locality": locality, "judged": self.judged, "name": name}
-        yield Paragraph(say(_ARGUMENT, first=first, second=second, **words))
-        yield Heading("The values in the box")
+        if self.family == PAPER:
+            yield from (Heading("The family"), Paragraph(say(_THE_PAPERS)))
+        yield from family_section(self.family)
+        yield from self._lemma(definitions, words, selection.overview)
+        yield Map(lambda: self.map, say(_CAPTION))
+        yield Heading("Proof of the claim", proves=self.heading.states)
+        locality = _BY_THE_LEMMA if self.family == PAPER else _BY_ITS_EXTENSION
+        yield Paragraph(say(_RIVAL + locality + _CELLS, theorem=_HUB_LEMMA, **words))
+        yield Paragraph(say(_ARGUMENT, lemma=Link("the lemma"), theorem=_CRITERION, **words))
+        yield Heading("Proof of the lemma", proves="lemma")
+        yield self._corners(selection.overview)
         yield from self.induction(selection, "side of the wall", "Vector")
 
-    def _conditions(self, name: Formula, detail: Detail) -> Iterator[Block]:
-        claim = self.claim
+    def _lemma(
+        self, definitions: Definitions, words: dict[str, Sentence], detail: Detail
+    ) -> Iterator[Block]:
+        wall = self.claim.wall
         box = joined(
-            relation(number(low, detail), "≤", x, "≤", number(high, detail))
-            for low, x, high in zip(claim.low, PARAMETERS, claim.high, strict=True)
+            relation(decimal(low, detail), "≤", x, "≤", decimal(high, detail))
+            for low, x, high in zip(self.low, PARAMETERS, self.high, strict=True)
         )
-        wall = relation(_G, "=", polynomial(claim.wall, detail))
-        yield Paragraph(say("Let {wall}. In the box {box}, the checker found:", wall=wall, box=box))
-        slopes = [
-            relation(
-                group(Symbol("∂"), _G, Operator("/"), Symbol("∂"), u),
-                "=",
-                polynomial(claim.wall.derivative(u.spelling), detail),
-            )
-            for u in (U1, U2)
-        ]
-        facts = [say("{g} takes both signs."), (joined(slopes, " and "), " have no zero.")]
-        for side, verdict, value in zip(_SIDES, ("accepts", "rejects"), self._values, strict=True):
-            words = {"side": side, "name": name, "verdict": verdict, "judged": self.judged}
-            facts.append(say(_VERDICT, value=polynomial(value, detail), **words))
-        yield Listing([Row(f"({i})", text) for i, text in enumerate(facts, 1)])
+        yield Heading(Link("Lemma"), states="lemma")
+        yield Paragraph(say(_VALUE, wall=polynomial(wall, detail), box=box, **words))
+        # After a comparison the result is 0 or 1. What matters is then the last value with a u.
+        steps = reversed(range(len(self.claim.vectors)))
+        moves = (k for k in steps if any(max(q.degrees()[1:3]) > 0 for q in self._on_judged(k)[0]))
+        rows = []
+        for step in dict.fromkeys([next(moves, definitions.last), definitions.last]):
+            values = self._on_judged(step)
+            sides = [say("where {g ≠ 0}")] if values[0] == values[1] else _SIDES
+            for value, side in zip(values, sides, strict=False):
+                rows.append(Row(definitions.whole(step), relation("=", units(value, detail)), side))
+        yield Listing(rows, equations=True)
+        first, second = (polynomial(wall.derivative(u), detail) for u in ("u1", "u2"))
+        yield Paragraph(say(_FLIP, first=first, second=second, **words))
+
+    def _corners(self, detail: Detail) -> Paragraph:
+        claim = self.claim
+        least, *_, greatest = _at_corners(claim, self.low, self.high)
+        words = {"low": point(claim.low, detail), "high": point(claim.high, detail)}
+        for key, (value, corner) in ("least", least), ("greatest", greatest):
+            at = commas(decimal(x, detail) for x in corner)
+            words[key] = written("g(at) = value", at=at, value=decimal(value, detail))
+        return Paragraph(say(_CORNERS, **words))
 
     def is_local(self, step: int) -> bool:
         sides = ([entry.on(side) for entry in self.claim.vectors[step]] for side in (0, 1))
@@ -133,7 +192,7 @@ class SeparationReport(InductionReport):
     def to_sympy(self) -> dict[str, Any]:
         from certify.report.formats import symbolic
 
-        positive, negative = map(symbolic.polynomial, self._values)
+        positive, negative = (symbolic.polynomial(q) for (q,) in self._on_judged(-1))
         return {
             "wall": symbolic.polynomial(self.claim.wall),
             "low": symbolic.point(self.claim.low),

@@ -1,6 +1,6 @@
 // The choice of a cell. The panel, the list, the field and the open steps all follow the state.
 
-const LISTED = 100;
+const LISTED = 100, HINT = byId("cell")?.innerHTML;
 const parents = new Map();
 data.nodes?.forEach(([member, above, below], node) => {
   parents.set(above, [node, member, "&gt;"]).set(below, [node, member, "&lt;"]);
@@ -105,15 +105,23 @@ function chooseOnMap(event) {
   state.us = spot.map((t, i) => valueAt(i, 1 + Math.floor(t * 1008), 1009));
   showMarked();
   showInField();
+  // On a narrow screen the panel is below the map.
+  (document.querySelector("#cell .vector") ?? byId("cell")).scrollIntoView({ block: "nearest" });
 }
 
-function chooseInField({ target }) {
+// A number that is being typed may go on, so it counts only on Enter, or when the field is left.
+let typing = false;
+
+function chooseInField({ type, target }) {
   if (!target.validity.valid) {
     state.us = null;
     show(null, `<h3>No such cell</h3><p>The cells are 0 to ${data.points.length - 1}.</p>`);
-  } else if (target.value) {
-    chooseByNumber(target.valueAsNumber);
+  } else if (target.value && (type === "change" || !typing)) {
+    if (target.valueAsNumber !== state.cell) chooseByNumber(target.valueAsNumber);
+  } else if (state.cell === null && !state.us) {
+    show(null, HINT);
   }
+  typing = false;
 }
 
 function chooseInList({ target: { dataset: { cell, page } } }) {
@@ -136,7 +144,8 @@ if (data.nodes) {
   const square = document.querySelector("#map .square svg");
   square.insertAdjacentHTML("beforeend", '<g class="selection"></g>');
   square.addEventListener("click", chooseOnMap);
-  byId("go").addEventListener("input", chooseInField);
+  byId("go").addEventListener("keydown", ({ key }) => { typing = !key.startsWith("Arrow"); });
+  for (const type of ["input", "change"]) byId("go").addEventListener(type, chooseInField);
   byId("cells").addEventListener("click", chooseInList);
   byId("cells").addEventListener("keydown", moveInList);
   byId("alpha").addEventListener("input", () => {

@@ -4,11 +4,32 @@ const tree = document.querySelector(".steps");
 const steps = [...document.querySelectorAll(".step")];
 const stepNumber = (details) => Number(details.id.slice("step-".length));
 
+// Unfolds what leads to the target, and gives the target if anything was folded.
 function reveal(hash) {
   const target = byId(hash.slice(1));
-  for (let details = target; details; details = details.parentElement.closest("details")) details.open = true;
-  target?.scrollIntoView();
+  let wasFolded = false;
+  for (let details = target?.closest("details"); details; details = details.parentElement.closest("details")) {
+    wasFolded ||= !details.open;
+    details.open = true;
+  }
+  return wasFolded ? target : null;
 }
+
+// Unfolding moves things, so the history notes the link that was followed, and its height on the screen.
+const links = [...document.links];
+
+addEventListener("click", ({ target }) => {
+  const link = target.closest("a");
+  if (!link) return;
+  history.replaceState({ link: links.indexOf(link), top: link.getBoundingClientRect().top }, "");
+  reveal(link.hash);
+});
+
+addEventListener("hashchange", () => {
+  reveal(location.hash)?.scrollIntoView();
+  const link = links[history.state?.link];
+  if (link?.checkVisibility()) scrollBy(0, link.getBoundingClientRect().top - history.state.top);
+});
 
 function setUpSteps() {
   const varies = ([, cases]) => Object.keys(cases).length > 1 || Object.values(cases)[0].length > 1;
@@ -21,13 +42,10 @@ function setUpSteps() {
   tree.querySelectorAll(".folding button").forEach((button, i) => {
     button.addEventListener("click", () => steps.forEach((details) => { details.open = i === 0; }));
   });
-  // A click on the link of the address that is already shown changes no hash.
-  tree.addEventListener("click", ({ target }) => target.closest("a") && reveal(target.closest("a").hash));
-  addEventListener("hashchange", () => reveal(location.hash));
-  reveal(location.hash);
 }
 
 if (tree) setUpSteps();
+reveal(location.hash)?.scrollIntoView();
 
 // Paper gets everything unfolded, and the steps in the order of the induction.
 const places = steps.map((details) => [details, details.parentElement]);
