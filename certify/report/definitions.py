@@ -34,11 +34,10 @@ from certify.report.math import (
     GREEK,
     PLUS,
     Formula,
-    Function,
     Group,
-    Name,
     Sentence,
     Symbol,
+    Word,
     applied,
     bracketed,
     commas,
@@ -143,7 +142,7 @@ class Activations:
         self._by_key: dict[str, Formula] = {}
         for i, sigma in enumerate(distinct):
             name = FUNCTIONS.get(sigma.name)
-            self._by_key[sigma.key] = Function(name) if name else indexed(letter, i)
+            self._by_key[sigma.key] = Word(name) if name else indexed(letter, i)
         self._known: dict[Activation, Formula] = {}
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
@@ -201,7 +200,7 @@ class Activations:
         yield univariate(sigma.tail(1), X, self.detail), rest
 
 
-DIAMOND, TOTAL = Symbol("◇"), Function("total")
+DIAMOND, TOTAL = Symbol("◇"), Word("total")
 _INLINE_ONCE, _INLINE_OFTEN = 48, 6
 """The longest formula that stands in for its nameless step, if that is cited once or often."""
 _TOTAL = "{total(e)} is the sum of {e} over all nodes"
@@ -264,7 +263,7 @@ class Definitions:
 
     def label(self, step: int) -> Formula:
         if step in self.names:
-            return Name(self.names[step])
+            return Word(self.names[step], "name")
         letters = self._letters
         return Symbol(letters.result) if step == self.last else indexed(letters.step, step)
 

@@ -1,6 +1,6 @@
 """Formulas as small trees, and sentences as prose with formulas in it.
 
-Prose is never read as markup, and a formula holds no text of a user's but a `Name`.
+Prose is never read as markup, and a formula holds no text of a user's but a name.
 """
 
 import unicodedata
@@ -22,7 +22,7 @@ ACCENTS = {
     "\u0308": "ddot",
     "\u030c": "check",
 }
-"""Those that a `Name` may hold, beside ASCII, with the names that LaTeX has for them."""
+"""Those that a name may hold, beside ASCII, with the names that LaTeX has for them."""
 
 
 class Symbol(Struct, frozen=True):
@@ -34,31 +34,24 @@ class Symbol(Struct, frozen=True):
     spelling: str = ""
 
 
-class Name(Struct, frozen=True):
-    """A user's name for a step, which `definitions` has let through."""
+class Word(Struct, frozen=True):
+    """Upright letters: a function's, a name that `definitions` has let through, or a remark."""
 
     text: str
-
-
-class Function(Struct, frozen=True):
-    """An upright word, such as ReLU."""
-
-    name: str
+    font: Literal["function", "name", "remark"] = "function"
 
 
 class Numeral(Struct, frozen=True):
-    """A number without a sign. So many digits may be `skipped` between `digits` and `ending`."""
+    """A number without a sign, or a stretch of a long one."""
 
     digits: str
-    skipped: int = 0
-    ending: str = ""
 
 
 class Fraction(Struct, frozen=True):
-    """A `factor` needs brackets wherever it is set on one line."""
+    """A short one. A `factor` needs brackets wherever it is set on one line."""
 
-    top: Numeral
-    bottom: Numeral
+    top: str
+    bottom: str
     factor: bool = False
 
 
@@ -66,13 +59,7 @@ class Operator(Struct, frozen=True):
     """A `tight` one, such as a bracket or a minus sign in front, has no space around it."""
 
     sign: str
-    form: Literal["tight", "sum", "relation", "comma"] = "tight"
-
-
-class Omitted(Struct, frozen=True):
-    """Words that count what a formula leaves out."""
-
-    words: str
+    form: Literal["tight", "sum", "relation", "comma", "break"] = "tight"
 
 
 class Polynomial(Struct, frozen=True):
@@ -98,12 +85,14 @@ class Link(str):
         return self.lower().removeprefix("the ").replace(" ", "-")
 
 
-Leaf = Symbol | Name | Function | Numeral | Fraction | Operator | Omitted
+Leaf = Symbol | Word | Numeral | Fraction | Operator
 Formula = Leaf | Polynomial | Group
 Sentence = str | Formula | tuple["Sentence", ...]
 
 PLUS, MINUS, NEGATIVE = Operator("+", "sum"), Operator("−", "sum"), Operator("−")
 COMMA, DOT = Operator(",", "comma"), Operator("·")
+BREAK = Operator("", "break")
+"""A line may end here."""
 
 
 def group(*parts: Formula) -> Group:

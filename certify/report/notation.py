@@ -13,9 +13,10 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 from msgspec.structs import replace
 
 from certify.algebra.numbers import abridged
-from certify.algebra.polynomials import polynomial_terms, polynomial_text, with_names
+from certify.algebra.polynomials import polynomial_terms, with_names
 from certify.report.detail import FULL, Detail
 from certify.report.math import (
+    BREAK,
     COMMA,
     DOT,
     MINUS,
@@ -23,16 +24,14 @@ from certify.report.math import (
     PLUS,
     Formula,
     Fraction,
-    Function,
     Group,
     Leaf,
-    Name,
     Numeral,
-    Omitted,
     Operator,
     Polynomial,
     Sentence,
     Symbol,
+    Word,
     bracketed,
     commas,
     group,
@@ -52,7 +51,8 @@ _UNSCRIPTED = {script: level for level, script in (*_BELOW.items(), *_ABOVE.item
 _KNOWN: dict[str, Formula] = {"u1": U1, "u2": U2, "α": ALPHA, "pi": Symbol("π"), ", ": COMMA}
 _KNOWN |= {" + ": PLUS, " − ": MINUS, " - ": MINUS, "-": NEGATIVE, "*": DOT}
 _TOKEN = re.compile(r" [^\w ] |, |[0-9.]+|[A-Za-z][A-Za-z_]+|u[12]|(\S)([₀-₉ₙ⋆]*)([⁰¹²³⁴-⁹⁺⁻]*)")
-_PLACES = 18
+GLUE = "\N{NO-BREAK SPACE}"
+_PLACES, _UNBROKEN = 18, 20
 _KEPT_DIGITS = 5
 """At each end of a numeral that is cut short."""
 
@@ -70,7 +70,7 @@ def written(text: str, detail: Detail = FULL, **values: Sentence) -> Formula:
         if word[0].isdigit():
             return numeral(word, detail.digits)
         if not letter:
-            return Function(word) if word[0].isalpha() else Operator(word.strip(), "relation")
+            return Word(word) if word[0].isalpha() else Operator(word.strip(), "relation")
         if letter.isalpha() or letter in "◇∂":
             return Symbol(letter, below.translate(_UNSCRIPTED), above.translate(_UNSCRIPTED))
         return Operator(letter)
@@ -111,15 +111,31 @@ def power(base: Symbol, exponent: int) -> Symbol:
     return base if exponent == 1 else replace(base, above=str(exponent))
 
 
-def numeral(digits: str, most: int) -> Numeral:
+def _cut(digits: str, most: int) -> str:
     if len(digits) <= most:
+        return digits
+    skipped = len(digits) - 2 * _KEPT_DIGITS
+    return f"{digits[:_KEPT_DIGITS]}[{skipped}{GLUE}digits]{digits[-_KEPT_DIGITS:]}"
+
+
+def numeral(digits: str, most: int) -> Formula:
+    """A long one comes in stretches, so that no line is too short for it."""
+    if len(digits) > most:
+        return Word(_cut(digits, most), "remark")
+    if len(digits) <= _UNBROKEN:
         return Numeral(digits)
-    return Numeral(digits[:_KEPT_DIGITS], len(digits) - 2 * _KEPT_DIGITS, digits[-_KEPT_DIGITS:])
+    stretches = map(Numeral, re.findall(".{1,10}", digits))
+    return Group([part for stretch in stretches for part in (BREAK, stretch)][1:])
 
 
-def _size(x: fmpq, digits: int, factor: bool = False) -> Numeral | Fraction:
-    top = numeral(str(abs(x.p)), digits)
-    return top if x.q == 1 else Fraction(top, numeral(str(x.q), digits), factor)
+def _size(x: fmpq, digits: int, factor: bool = False) -> Formula:
+    top, bottom = str(abs(x.p)), str(x.q)
+    if x.q == 1:
+        return numeral(top, digits)
+    if max(len(top), len(bottom)) <= min(digits, _UNBROKEN):
+        return Fraction(top, bottom, factor)
+    quotient = group(numeral(top, digits), Operator("/"), BREAK, numeral(bottom, digits))
+    return bracketed(quotient) if factor else quotient
 
 
 def number(x: fmpq | fmpz | int, detail: Detail = FULL) -> Formula:
@@ -144,7 +160,7 @@ def rounded(x: fmpq | fmpz) -> Sentence:
     if short == str(size):
         return ""
     sign = [NEGATIVE] if x < 0 else []
-    return group(Operator("≈", "relation"), *sign, Function(short.removeprefix("≈")))
+    return group(Operator("≈", "relation"), *sign, Word(short.removeprefix("≈")))
 
 
 def point(numbers: Iterable[fmpq], detail: Detail = FULL) -> Formula:
@@ -154,7 +170,7 @@ def point(numbers: Iterable[fmpq], detail: Detail = FULL) -> Formula:
 def _starts_with_word(formula: Formula) -> bool:
     while isinstance(formula, Group):
         formula = formula.parts[0]
-    return isinstance(formula, Name | Function)
+    return isinstance(formula, Word) and formula.font != "remark"
 
 
 def _sum(summands: Iterable[Summand], digits: int) -> Formula:
@@ -176,10 +192,14 @@ def _sum(summands: Iterable[Summand], digits: int) -> Formula:
     return Group(parts) if parts else ZERO
 
 
+def _omitted(amount: int, noun: str) -> Word:
+    return Word(f"⟨{count(amount, f'more {noun}')}⟩".replace(" ", GLUE), "remark")
+
+
 def _cut_short(shown: Formula, size: int, detail: Detail) -> Formula:
     if size <= detail.terms:
         return shown
-    return group(shown, PLUS, Omitted(count(size - detail.terms, "more term")))
+    return group(shown, PLUS, _omitted(size - detail.terms, "term"))
 
 
 def combination(summands: Iterable[Summand], size: int, detail: Detail) -> Formula:
@@ -213,7 +233,7 @@ def listed(items: Iterable[Formula], size: int, limit: int, noun: str) -> Formul
     """The first of `size` items, with commas between them."""
     shown = list(islice(items, limit))
     if size > limit:
-        shown.append(Omitted(count(size - limit, f"more {noun}")))
+        shown.append(_omitted(size - limit, noun))
     return commas(shown)
 
 
@@ -225,8 +245,7 @@ def units(values: Sequence[fmpq_mpoly], detail: Detail = FULL) -> Formula:
     return bracketed(shown, "[]")
 
 
-GLUE = "\N{NO-BREAK SPACE}"
-_SPACING = {"tight": "{}", "sum": " {} ", "relation": f"{GLUE}{{}}{GLUE}", "comma": "{} "}
+_SPACING = {"sum": " {} ", "relation": f"{GLUE}{{}}{GLUE}", "comma": "{} "}
 
 
 def parts(sentence: Sentence) -> Iterator[str | Formula]:
@@ -256,33 +275,23 @@ def leaf_text(leaf: Leaf) -> str:
     match leaf:
         case Symbol(letter, below, above):
             return letter + below.translate(_BELOW) + above.translate(_ABOVE)
-        case Name(text) | Function(text):
+        case Word(text) | Numeral(text):
             return text
-        case Numeral(digits, skipped, ending):
-            return f"{digits}[{skipped}{GLUE}digits]{ending}" if skipped else digits
         case Fraction(top, bottom, factor):
-            text = f"{leaf_text(top)}/{leaf_text(bottom)}"
+            text = f"{top}/{bottom}"
             return f"({text})" if factor else text
         case Operator(sign, form):
-            return _SPACING[form].format(sign)
-        case Omitted(words):
-            return f"⟨{words.replace(' ', GLUE)}⟩"
+            return _SPACING.get(form, "{}").format(sign)
         case _:
             assert_never(leaf)
-
-
-def _polynomial(p: Polynomial) -> str:
-    text = polynomial_text(p.value)
-    if len(text) <= p.digits:
-        return text
-    return re.sub("[0-9]+", lambda digits: leaf_text(numeral(digits[0], p.digits)), text)
 
 
 def _formula(formula: Formula) -> str:
     if isinstance(formula, Group):
         return "".join(map(_formula, formula.parts))
     if isinstance(formula, Polynomial):
-        return _polynomial(formula)
+        too_long = f"[0-9]{{{min(formula.digits, 10**9) + 1},}}"
+        return re.sub(too_long, lambda digits: _cut(digits[0], 0), str(formula.value))
     if isinstance(formula, Symbol) and formula.spelling:
         return formula.spelling
     return leaf_text(formula)

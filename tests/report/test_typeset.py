@@ -46,10 +46,10 @@ def test_a_long_polynomial_counts_the_terms_that_it_leaves_out():
 def test_long_numerals_are_cut_alike_in_every_format():
     p = polynomial(N * (10**50 + 7) / 3, SUMMARY)
     assert plain(p) == "10000[41 digits]00007/3*N"
-    assert as_latex(p) == r"$\frac{10000\text{[41 digits]}00007}{3}N$"
+    assert as_latex(p) == r"$(\text{10000[41 digits]00007}/3)N$"
     assert "".join(ElementTree.fromstring(f"<p>{as_html(p)}</p>").itertext()).split() == [
-        "10000[41",
-        "digits]000073N",
+        "(10000[41",
+        "digits]00007/3)N",
     ]
 
 
@@ -70,7 +70,7 @@ def test_a_line_may_end_inside_a_long_number():
     digits = "1234567890" * 5
     shown = ElementTree.fromstring(f"<p>{as_html(number(fmpq(int(digits), 7919)))}</p>")
     assert "".join(shown.itertext()) == f"{digits}/7919"
-    assert max(len("".join(math.itertext())) for math in shown.iter("math")) == 10
+    assert max(len("".join(math.itertext())) for math in shown.iter("math")) <= 11
 
 
 def test_prose_stays_text():

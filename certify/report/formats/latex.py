@@ -23,37 +23,28 @@ from certify.report.math import (
     GREEK,
     Formula,
     Fraction,
-    Function,
     Leaf,
     Link,
-    Name,
     Numeral,
-    Omitted,
     Operator,
     Sentence,
     Symbol,
     Verbatim,
+    Word,
     relation,
 )
-from certify.report.notation import leaf_text, leaves, parts, plain
+from certify.report.notation import GLUE, leaf_text, leaves, parts, plain
 
 _COMMANDS = GREEK | {"Θ": r"\Theta", "𝒫": r"\mathcal{P}", "ℝ": r"\mathbb{R}", "⋆": r"\star"}
-_COMMANDS |= {"◇": r"\Diamond", "∂": r"\partial", "·": r"\cdot", "±": r"\pm", "↦": r"\mapsto"}
-_COMMANDS |= {
-    "≤": r"\le",
-    "≥": r"\ge",
-    "∈": r"\in",
-    "≠": r"\ne",
-    "≈": r"\approx",
-    "^": r"{}^{\wedge}",
-}
+_COMMANDS |= {"◇": r"\Diamond", "∂": r"\partial", "·": r"\cdot", "^": r"{}^{\wedge}"}
+_COMMANDS |= {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∈": r"\in", "↦": r"\mapsto"}
 _IN_MATH = str.maketrans({sign: f"{command} " for sign, command in _COMMANDS.items()} | {"−": "-"})
 _IN_PROSE = {character: "\\" + character for character in "#%&_{}"}
 _IN_PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''", '"': "''"}
 _IN_PROSE |= {"<": "$<$", ">": "$>$", "|": "$|$", "↦": r"$\mapsto$", "^": r"\textasciicircum{}"}
 _UNBROKEN = 32
 """In a longer formula a line may end after a comma."""
-_WIDEST_NUMERAL, _WIDEST_DISPLAY, _DISPLAYED_ROWS = 44, 56, 16
+_WIDEST_DISPLAY, _DISPLAYED_ROWS = 56, 16
 
 _KEY = "boolean-power-of-relu"
 BIBTEX = f"""\
@@ -118,32 +109,19 @@ def _leaf(leaf: Leaf, breaks: bool) -> str:
         case Symbol(letter, below, above):
             letter, below, above = (part.translate(_IN_MATH) for part in (letter, below, above))
             return letter + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
-        case Name(text):
-            return rf"\mathsf{{{''.join(map(_letter, text))}}}"
-        case Function(name):
-            return rf"\mathrm{{{''.join(map(_letter, name))}}}"
-        case Numeral():
-            return _numeral(leaf, breaks)
-        case Fraction(top, bottom, factor):
-            above, below = _numeral(top, breaks), _numeral(bottom, breaks)
-            if breaks and max(len(top.digits), len(bottom.digits)) > _WIDEST_NUMERAL:
-                return f"({above}/{below})" if factor else f"{above}/{below}"
-            return rf"\frac{{{above}}}{{{below}}}"
+        case Word(text, "remark"):
+            return rf"\text{{{text.replace(GLUE, ' ')}}}".replace("⟨", "[").replace("⟩", "]")
+        case Word(text, font):
+            return rf"\math{'sf' if font == 'name' else 'rm'}{{{''.join(map(_letter, text))}}}"
+        case Numeral(digits):
+            return digits
+        case Fraction(top, bottom):
+            return rf"\frac{{{top}}}{{{bottom}}}"
         case Operator(sign, form):
-            return r",\allowbreak " if breaks and form == "comma" else sign.translate(_IN_MATH)
-        case Omitted(words):
-            return rf"\langle\text{{{words}}}\rangle "
+            ends = breaks and form in ("comma", "break")
+            return sign.translate(_IN_MATH) + r"\allowbreak " * ends
         case _:
             assert_never(leaf)
-
-
-def _numeral(numeral: Numeral, breaks: bool) -> str:
-    digits = numeral.digits
-    if numeral.skipped:
-        return rf"{digits}\text{{[{numeral.skipped} digits]}}{numeral.ending}"
-    if breaks and len(digits) > _WIDEST_NUMERAL:
-        return r"\allowbreak ".join(digits[i : i + 10] for i in range(0, len(digits), 10))
-    return digits
 
 
 def _letter(character: str) -> str:

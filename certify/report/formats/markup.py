@@ -13,16 +13,14 @@ from certify.report.figures.scene import DARK, LIGHT, Disc, Label, Mark, Scene, 
 from certify.report.math import (
     Formula,
     Fraction,
-    Function,
     Leaf,
     Link,
-    Name,
     Numeral,
-    Omitted,
     Operator,
     Sentence,
     Symbol,
     Verbatim,
+    Word,
 )
 from certify.report.notation import leaf_text, leaves, parts, plain
 
@@ -68,32 +66,22 @@ def _formula(formula: Formula) -> str:
 @lru_cache(maxsize=4096)
 def _elements(leaf: Leaf) -> tuple[str, int]:
     """Its markup, with the places where a line may end, and its length in characters."""
-    markup = _BREAK.join(_leaf(leaf))
-    if isinstance(leaf, Operator) and leaf.form != "tight":
-        markup = markup + _BREAK if leaf.form == "comma" else _BREAK + markup
-    elif isinstance(leaf, Function):
-        markup = _BREAK + markup
-    return markup, len(leaf_text(leaf))
-
-
-def _leaf(leaf: Leaf) -> Iterator[Markup]:
     match leaf:
         case Symbol():
-            yield _symbol(leaf)
-        case Name(text):
-            yield element("mtext", text, class_="name")
-        case Function(name):
-            yield element("mi", name)
-        case Numeral():
-            yield from _numeral(leaf)
-        case Fraction():
-            yield from _fraction(leaf)
+            markup = str(_symbol(leaf))
+        case Word(text, "function"):
+            markup = f"{_BREAK}{element('mi', text)}"
+        case Word(text, font):
+            markup = element("mtext", text, class_=font)
+        case Numeral(digits):
+            markup = element("mn", digits)
+        case Fraction(top, bottom):
+            markup = element("mfrac", element("mn", top), element("mn", bottom))
         case Operator():
-            yield _operator(leaf)
-        case Omitted():
-            yield element("mtext", leaf_text(leaf), class_="omitted")
+            markup = _operator(leaf)
         case _:
             assert_never(leaf)
+    return markup, len(leaf_text(leaf))
 
 
 def _symbol(symbol: Symbol) -> Markup:
@@ -105,29 +93,14 @@ def _symbol(symbol: Symbol) -> Markup:
     return element(tag, base, *scripts)
 
 
-def _numeral(numeral: Numeral) -> list[Markup]:
-    text = leaf_text(numeral)
-    if numeral.skipped or len(text) <= _UNBROKEN:
-        return [element("mn", text)]
-    return [element("mn", text[i : i + 10]) for i in range(0, len(text), 10)]
-
-
-def _fraction(fraction: Fraction) -> list[Markup]:
-    top, bottom = _numeral(fraction.top), _numeral(fraction.bottom)
-    if len(top) == len(bottom) == 1:
-        return [element("mfrac", *top, *bottom)]
-    on_one_line = [*top, _operator(Operator("/")), *bottom]
-    if fraction.factor:
-        return [_operator(Operator("(")), *on_one_line, _operator(Operator(")"))]
-    return on_one_line
-
-
-def _operator(operator: Operator) -> Markup:
-    if operator.form in ("sum", "relation"):
-        return element("mo", operator.sign, form="infix")
-    if operator.sign in "()[]/":
-        return element("mo", operator.sign, stretchy="false")
-    return element("mo", operator.sign, form="prefix" if operator.sign == "−" else None)
+def _operator(operator: Operator) -> str:
+    sign, form = operator.sign, operator.form
+    if form in ("sum", "relation"):
+        return f"{_BREAK}{element('mo', sign, form='infix')}"
+    if form != "tight":
+        return f"{sign and element('mo', sign)}{_BREAK}"
+    stretchy = "false" if sign in "()[]/" else None
+    return element("mo", sign, stretchy=stretchy, form="prefix" if sign == "−" else None)
 
 
 _FONTS = "'STIX Two Text', Cambria, 'DejaVu Serif', Georgia, serif"

@@ -109,7 +109,7 @@ class Derived:
         self._quick_everywhere = quick and products * len(claim.cells) <= _QUICK_PRODUCTS
         self._example = next((i for i, cell in enumerate(claim.cells) if cell.point), 0)
         self._quick_on_one_cell = quick and products <= _PRODUCTS_ON_ONE_CELL
-        self._selected: dict[Selection, list[Vector | None]] = {}
+        self.vectors = cache(self._vectors)
 
     def cell(self, selection: Selection) -> int | None:
         """The cell on which to show a vector that is not at hand for all of them."""
@@ -117,30 +117,19 @@ class Derived:
             return selection.cell
         return self._example if self._quick_on_one_cell or selection.step is not None else None
 
-    @cached_property
-    def vectors(self) -> list[Vector | None]:
-        """The stated ones, and if possible the last."""
-        stated = [step.vector for step in self.claim.steps]
-        return self._with(stated, [len(stated) - 1] if self._quick_everywhere else [])
-
-    def vectors_for(self, selection: Selection) -> list[Vector | None]:
-        """Also those that the reader has asked to see on every cell."""
-        if selection not in self._selected:
-            wanted: Sequence[int] = []
-            if selection.cell is None and selection.step is not None:
-                if self._quick_everywhere or selection.detail == FULL:
-                    wanted = [selection.step]
-            elif selection.cell is None and selection.detail == FULL:
-                wanted = range(len(self.vectors))
-            self._selected[selection] = self._with(self.vectors, wanted)
-        return self._selected[selection]
-
-    def _with(self, vectors: Sequence[Vector | None], wanted: Sequence[int]) -> list[Vector | None]:
-        missing = [step for step in wanted if vectors[step] is None]
+    def _vectors(self, selection: Selection | None = None) -> list[Vector | None]:
+        """The stated ones; the last, if that is quick; and those that a reader has asked for."""
+        filled = list(self.vectors() if selection else (step.vector for step in self.claim.steps))
+        wanted = [len(filled) - 1] if self._quick_everywhere else []
+        if selection and selection.cell is None:
+            if selection.step is not None and (self._quick_everywhere or selection.detail == FULL):
+                wanted = [selection.step]
+            elif selection.detail == FULL:
+                wanted = list(range(len(filled)))
+        missing = [step for step in wanted if filled[step] is None]
         cells = range(len(self.claim.cells) if missing else 0)
         # Cell by cell, since a cell's steps are worked out together.
         found = [[self.claim.vector(step, cell) for step in missing] for cell in cells]
-        filled = list(vectors)
         for step, on_cells in zip(missing, zip(*found, strict=True), strict=True):
             filled[step] = list(map(_entry, zip(*on_cells, strict=True)))
         return filled
@@ -171,7 +160,7 @@ class LocalityReport(InductionReport):
 
     @cached_property
     def map(self) -> CellMap:
-        last = self.derived.vectors[-1]
+        last = self.derived.vectors()[-1]
         on_o = [last[0].on(cell)[0] for cell in range(len(self.cells))] if last else None
         return CellMap(self.members, self.cells, on_o)
 
@@ -183,8 +172,8 @@ class LocalityReport(InductionReport):
         definitions = self.definitions(selection.overview)
         yield CLAIM
         yield self._statement(definitions)
-        caption = say(_CAPTION if self.derived.vectors[-1] else _PLAIN_CAPTION)
-        vectors = self.derived.vectors_for(selection)
+        caption = say(_CAPTION if self.derived.vectors()[-1] else _PLAIN_CAPTION)
+        vectors = self.derived.vectors(selection)
         yield Map(lambda: self.map, caption, vectors=vectors)
         yield Heading(Link("The definitions"))
         yield from definitions.listings()
@@ -213,7 +202,7 @@ class LocalityReport(InductionReport):
         name, classes = definitions.result, bracketed(commas(self.classes))
         yield Paragraph(say(_VALUES, off_walls=off_walls, name=name, classes=classes))
         rows = self._vector(definitions.last, selection, selection.overview)
-        if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors_for(selection)[-1]):
+        if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors(selection)[-1]):
             rows = self.on_class(0, last[0], selection.overview)
             rows.append(Row("other classes", ("see ", Link(f"step {definitions.last}"))))
         yield Listing(rows)
@@ -281,29 +270,21 @@ class LocalityReport(InductionReport):
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         detail = selection.detail
-        rows = under("adds", self._added(step, detail) or ["no polynomial"])
+        added = self._equations(self.claim.steps[step].adds, detail)
+        texts = [(label, " ", text, note and (": ", note)) for label, text, note in added]
+        rows = under("adds", texts or ["no polynomial"])
         if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
             rows += under("signs", sign_reasons(self.claim, step, detail))
         return rows + self._vector(step, selection, detail)
 
     def _vector(self, step: int, selection: Selection, detail: Detail) -> list[Row]:
-        if vector := self.derived.vectors_for(selection)[step]:
+        if vector := self.derived.vectors(selection)[step]:
             return self.vector_rows(vector, detail, selection.cell)
         cell = self.derived.cell(selection)
         if cell is None:
             return [Row("vector", f"not worked out here; --step {step} shows it")]
         on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
         return self.vector_rows(on_cell, detail, cell)
-
-    def _added(self, step: int, detail: Detail) -> list[Sentence]:
-        numbers = self.claim.steps[step].adds
-        added: list[Sentence] = [
-            relation(indexed("p", k), "=", polynomial(self.polynomials[k], detail))
-            for k in numbers[: detail.rows]
-        ]
-        if rest := numbers[detail.rows :]:
-            added.append((f"… and {len(rest):,} more: ", joined(_stretches(rest))))
-        return added
 
     def to_sympy(self) -> dict[str, Any]:
         from certify.report.formats import symbolic
