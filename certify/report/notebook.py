@@ -52,7 +52,7 @@ def vector_latex(vector: "LocalVector") -> str:
 def vector_sympy(vector: "LocalVector") -> Any:
     from certify.report.formats import symbolic
 
-    return symbolic.column(symbolic.univariate(q.coeffs()) for q in _polynomials(vector).values())
+    return symbolic.column(map(symbolic.univariate, _polynomials(vector).values()))
 
 
 def certificate_html(certificate: "Certificate") -> str:

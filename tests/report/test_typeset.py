@@ -73,6 +73,11 @@ def test_a_line_may_end_inside_a_long_number():
     assert max(len("".join(math.itertext())) for math in shown.iter("math")) <= 11
 
 
+def test_in_latex_only_a_number_that_fits_no_line_is_broken():
+    assert as_latex(number(10**39)) == f"${10**39}$"
+    assert as_latex(number(10**40)).count("allowbreak") == 4
+
+
 def test_prose_stays_text():
     prose = r"<b>&\x{%#_~^}ж$"
     sentence = say("{value}", value=prose)

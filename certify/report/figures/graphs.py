@@ -188,7 +188,7 @@ def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
     component.add_edges_from(graph.edges(nodes))
     circle, spectral = networkx.circular_layout(component), networkx.spectral_layout(component)
     start = {node: spectral[node] + circle[node] / 10 for node in nodes}  # No two may coincide.
-    found = networkx.kamada_kawai_layout(component, pos=start)
+    found = networkx.spring_layout(component, pos=start, iterations=200)
     places = {node: complex(*at) for node, at in found.items()}
     if any(_runs_over(places[a], places[b], places.values()) for a, b in component.edges):
         places = {node: complex(*at) for node, at in circle.items()}

@@ -200,7 +200,7 @@ _WALL, _BOX = Style(stroke=BLUE, width=6, opacity=0.45), Style(stroke=INK, width
 _UNIT = Window([(fmpq(0), fmpq(1))] * 3)
 _VISIBLE = 14
 """A box with a shorter side, in pixels, gets a ring around it."""
-_BESIDE = sorted(product(range(-32, 33, 8), repeat=2), key=lambda offset: math.hypot(*offset))
+_BESIDE = sorted(product((-32, -16, 0, 16, 32), repeat=2), key=lambda offset: math.hypot(*offset))
 
 
 class OverlayMap(ParameterMap):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, assert_never
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,7 +36,7 @@ class Shape(Struct, frozen=True):
 
 
 class Disc(Struct, frozen=True):
-    centre: Point
+    at: Point
     radius: float
     style: Style
 
@@ -87,15 +87,9 @@ def legend_marks(keys: Sequence[Key], left: float, top: float) -> list[Mark]:
 
 
 def _moved(mark: Mark, dx: float, dy: float) -> Mark:
-    match mark:
-        case Shape(lines):
-            return replace(mark, lines=[[(x + dx, y + dy) for x, y in line] for line in lines])
-        case Disc((x, y)):
-            return replace(mark, centre=(x + dx, y + dy))
-        case Label((x, y)):
-            return replace(mark, at=(x + dx, y + dy))
-        case _:
-            assert_never(mark)
+    if isinstance(mark, Shape):
+        return replace(mark, lines=[[(x + dx, y + dy) for x, y in line] for line in mark.lines])
+    return replace(mark, at=(mark.at[0] + dx, mark.at[1] + dy))
 
 
 def arranged(title: Sentence, rows: Sequence[Sequence[Scene]]) -> Scene:

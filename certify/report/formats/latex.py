@@ -44,7 +44,7 @@ _IN_PROSE |= {"–": "--", "…": r"\dots{}", "“": "``", "”": "''", '"': "''
 _IN_PROSE |= {"<": "$<$", ">": "$>$", "|": "$|$", "↦": r"$\mapsto$", "^": r"\textasciicircum{}"}
 _UNBROKEN = 32
 """In a longer formula a line may end after a comma."""
-_WIDEST_DISPLAY, _DISPLAYED_ROWS = 56, 16
+_WIDEST_NUMERAL, _WIDEST_DISPLAY, _DISPLAYED_ROWS = 40, 56, 16
 
 _KEY = "boolean-power-of-relu"
 BIBTEX = f"""\
@@ -101,7 +101,14 @@ def latex_formula(formula: Formula, breaks: bool = False) -> str:
     row = list(leaves(formula))
     breaks = breaks and sum(len(leaf_text(leaf)) for leaf in row) > _UNBROKEN
     text = "".join(_leaf(leaf, breaks) for leaf in row)
+    text = re.sub(r"[0-9]+(\\allowbreak [0-9]+)+", _unless_it_fits, text)
     return re.sub(r" (?![A-Za-z0-9])", "", text)
+
+
+def _unless_it_fits(numeral: re.Match[str]) -> str:
+    """A number is broken only if it fits no line."""
+    digits = numeral[0].replace(r"\allowbreak ", "")
+    return digits if len(digits) <= _WIDEST_NUMERAL else numeral[0]
 
 
 def _leaf(leaf: Leaf, breaks: bool) -> str:
@@ -186,7 +193,7 @@ def _steps(steps: Steps) -> Iterator[str]:
         for row in have.rows:
             yield (
                 r"  \newline "
-                + (f"{as_latex(row.label)}: " if row.label else r"\quad ")
+                + (f"{as_latex(row.label)}: " if row.label else r"\hspace*{1em}")
                 + _entry(row)
             )
     yield r"\end{description}"

@@ -55,8 +55,8 @@ def polynomial(p: fmpq_mpoly) -> Any:
     )
 
 
-def univariate(coefficients: Iterable[fmpq], x: Any = N) -> Any:
-    return sympy.Add(*(rational(c) * x**k for k, c in enumerate(coefficients)))
+def univariate(p: fmpq_poly, x: Any = N) -> Any:
+    return sympy.Add(*(rational(c) * x**k for k, c in enumerate(p.coeffs())))
 
 
 def column(entries: Iterable[Any]) -> Any:
@@ -67,13 +67,13 @@ def _function(sigma: Piecewise, name: str) -> Any:
     """A function that evaluates on numbers, and that `rewrite(Piecewise)` spells out."""
 
     def spelled_out(self: Any, x: Any, **hints: Any) -> Any:
-        def value(piece: fmpq_poly) -> Any:
-            return univariate(piece.coeffs(), x)
-
         clauses = []
         for piece, at, there in zip(sigma.pieces, sigma.breakpoints, sigma.values, strict=False):
-            clauses += [(value(piece), x < rational(at)), (rational(there), x <= rational(at))]
-        return sympy.Piecewise(*clauses, (value(sigma.tail(1)), True))
+            clauses += [
+                (univariate(piece, x), x < rational(at)),
+                (rational(there), x <= rational(at)),
+            ]
+        return sympy.Piecewise(*clauses, (univariate(sigma.tail(1), x), True))
 
     def evaluate(cls: Any, x: Any) -> Any:
         return rational(sigma(fmpq(x.p, x.q))) if x.is_Rational else None

@@ -64,6 +64,7 @@ _LEMMAS = (
     "it fails at a node. Each case then ends in a sum of its inequalities, with positive factors, "
     "in which all unknowns cancel and what is left is false."
 )
+_RULES = {"arithmetic": "by cases", "agg": "by a sum over neighbours", "total": "by a total"}
 _FOLDED = "For all, with their cases, run certify explain with --full; or for one, with --step K."
 
 
@@ -153,10 +154,10 @@ class EquivalenceReport(Report):
     options = "--step K or --full"
 
     def __init__(self, claim: EquivalenceClaim) -> None:
-        self.claim, self.lemmas = claim, claim.lemmas
+        self.claim, self.lemmas, self.steps = claim, claim.lemmas, outline(claim)
         if claim.is_agreement:
             self.title = "Agreement"
-        sizes = claim.atoms, claim.lemmas, claim.expression.steps, claim.equivalent.steps
+        sizes = self.steps, claim.expression.steps, claim.equivalent.steps
         self.large = max(map(len, sizes)) > SMALL.steps
 
     def step_number(self, word: str) -> int:
@@ -166,7 +167,7 @@ class EquivalenceReport(Report):
         return known[word]
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
-        claim, detail, steps = self.claim, selection.detail, outline(self.claim)
+        claim, detail, steps = self.claim, selection.detail, self.steps
         stated = (self.lemmas[step.lemmas[-1]] for step in steps)
         sums = [self._premises(lemma) for lemma in stated if lemma.rule != "arithmetic"]
         forms = Forms(claim, _atoms_in(chain(*chain(*sums))), detail)
@@ -243,22 +244,13 @@ class EquivalenceReport(Report):
             numbers = range(len(self.lemmas)) if selection.step is None else [selection.step]
             for k in numbers[: selection.detail.steps]:
                 lemma = self.lemmas[k]
-                rows = [
-                    Row(Link(f"lemma {k}"), forms.any_of(lemma.claim), self._reason(forms, lemma))
-                ]
+                cited = lemma.cites and (", from ", _links("lemma", lemma.cites))
+                reason = _RULES[lemma.rule], cited or ""
+                rows = [Row(Link(f"lemma {k}"), forms.any_of(lemma.claim), reason)]
                 rows += (self._case(case, forms) for case in (lemma.cases() if with_cases else ()))
                 yield Listing(rows, (f"Lemma {k}: ", rows[0].text), folded=True)
         if not few and selection.detail != FULL:
             yield Paragraph(_FOLDED)
-
-    def _reason(self, forms: Forms, lemma: Lemma) -> Sentence:
-        cited = _links("lemma", lemma.cites)
-        if lemma.rule != "arithmetic":
-            over = " over the neighbours" if lemma.rule == "agg" else " over all nodes"
-            return "by summing ", cited, over
-        splits = joined(forms.names[atom] for atom in lemma.splits)
-        grounds = cited, splits and ("cases on ", splits), "counts being integers" * lemma.integers
-        return "by ", joined(filter(None, grounds), "; ") or "arithmetic alone"
 
     def _case(self, case: Assumption | Contradiction, forms: Forms) -> Row:
         match case:
