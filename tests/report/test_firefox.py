@@ -71,7 +71,7 @@ def test_fractions_and_scripts_are_set_as_mathematics(visit, name):
 
 def test_a_cell_can_be_chosen(visit):
     page, point = visit("crossing.locality"), gallery("crossing.locality")["cells"][57]["point"]
-    page.find_element("id", "go").send_keys("57")
+    page.find_element("id", "go").send_keys("57\ue007")  # That key is Enter.
     assert page.find_element("css selector", "#cell h3").text == "Cell 57"
     assert ", ".join(point) in page.find_element("id", "cell").text
     assert page.find_element("id", "alpha-value").text == point[2]

@@ -100,6 +100,16 @@ def test_large_and_unusual_certificates_compile(tmp_path):
     assert overflow(compile_(tmp_path, "\n".join(parts))) < 5
 
 
+def test_weights_real_constants_and_all_lemmas_compile(tmp_path):
+    layers = '{"layers": [{"neigh": [[1], [2]], "act": "sgn"}, {"self": [[1, -1]], "act": "id"}]}'
+    parts = [
+        fragment(certify.refute(text)) for text in (layers, "2^(1/3)*total(P) - gelu_tanh(pi)")
+    ]
+    parts.append(fragment(GALLERY / "some-majority.equivalence.json", full=True))
+    assert overflow(compile_(tmp_path, "\n".join(parts))) < 5
+    assert "row 2 of B" in pdf_text(tmp_path)
+
+
 def test_names_stay_text(tmp_path):
     names = [*HOSTILE, *MISLEADING, "my_step", "größe", "höhe", "λ", "žena", "ñ_1"]
     groups = (dict(zip("234567", names[i : i + 6], strict=False)) for i in range(0, len(names), 6))

@@ -155,7 +155,7 @@ _PREAMBLE = r"""
 def _listing(listing: Listing) -> Iterator[str]:
     """A display if it is a few short equations, and else a list, in which lines can be broken."""
     rows, widest = listing.rows, max(len(plain(tuple(row))) for row in listing.rows)
-    are_equations = listing.equations and all(row.label != "…" for row in rows)
+    are_equations = listing.equations and all(isinstance(row.text, Formula) for row in rows)
     if are_equations and widest <= _WIDEST_DISPLAY and len(rows) <= _DISPLAYED_ROWS:
         yield r"\begin{align*}"
         for i, (label, text, note) in enumerate(rows, 1):
