@@ -36,6 +36,13 @@ def export(model: torch.nn.Module, path: Path) -> None:
         torch.export.save(torch.export.export(model.eval(), example, dynamic_shapes=sizes), path)
 
 
+def write(name: str, seed: int, path: Path) -> None:
+    family, size = name.split("-")
+    width, depth = map(int, size.split("x"))
+    torch.manual_seed(seed)
+    export(Model(width, depth, skips=family == "skips"), path)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -44,7 +51,4 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
-    family, size = args.name.split("-")
-    width, depth = map(int, size.split("x"))
-    torch.manual_seed(args.seed)
-    export(Model(width, depth, skips=family == "skips"), args.output)
+    write(args.name, args.seed, args.output)
