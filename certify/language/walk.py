@@ -1,7 +1,7 @@
 """The one walk over an expression's steps. An algebra says what a value is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar, assert_never
 
 from flint import fmpq
@@ -78,14 +78,18 @@ class Algebra(ABC, Generic[V]):
         return value
 
     def argument(self, layer: Layer, x: V) -> V:
-        """What a layer hands to its activation. The matrices commute with both sums."""
+        """What a layer hands to its activation."""
+        return self.argument_from(layer, lambda matrix: self.multiply(matrix, x))
+
+    def argument_from(self, layer: Layer, product: Callable[[Matrix], V]) -> V:
+        """`product` gives a matrix times the layer's input. The matrices commute with both sums."""
         parts = [self.constant(layer.bias)]
         if layer.own:
-            parts.append(self.multiply(layer.own, x))
+            parts.append(product(layer.own))
         if layer.neigh:
-            parts.append(self.aggregate(self.multiply(layer.neigh, x)))
+            parts.append(self.aggregate(product(layer.neigh)))
         if layer.total:
-            parts.append(self.total(self.multiply(layer.total, x)))
+            parts.append(self.total(product(layer.total)))
         return self.linear([(fmpq(1), part) for part in parts])
 
     def step(self, step: Step, operands: Sequence[V]) -> V:

@@ -39,8 +39,6 @@ Monomial = tuple[int, ...]
 
 ONE: Monomial = (0, 0, 0, 0)
 _U1, _U2, _ALPHA = (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)
-Range = tuple[int, int]
-"""The least and the greatest value of a monomial on Θ, up to a factor that all of them share."""
 
 
 class Term(NamedTuple):
@@ -264,7 +262,8 @@ def leading_signs(terms: Sequence[Term], size: int, signs: Signs) -> Cases[Row]:
 
 
 @cache
-def _ranges(monomials: tuple[Monomial, ...]) -> list[Range]:
+def _ranges(monomials: tuple[Monomial, ...]) -> list[tuple[int, int]]:
+    """Each one's least and greatest value on Θ, up to a factor that all of them share."""
     exact = [TERMWISE.range_of(*monomial) for monomial in monomials]
     common = lcm(*(int(end.q) for ends in exact for end in ends))
     return [(int((low * common).p), int((high * common).p)) for low, high in exact]

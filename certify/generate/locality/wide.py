@@ -30,7 +30,6 @@ from certify.language.expression import (
     Layer,
     Linear,
     One,
-    Step,
     Total,
     cited,
     weight_count,
@@ -77,7 +76,7 @@ class WideDerivation(Derivation):
         Otherwise the last at most, if no dear vector has to be formed for it.
         """
         every, last = range(len(self.steps)), len(self.steps) - 1
-        room = _room_for_vectors(self.steps)
+        room = ROOM + ROOM_FOR_A_WEIGHT * sum(map(weight_count, self.steps))
         sizes = [_characters(top, len(self.cells.origin)) for top in self.tops]
         if sum(sizes) <= room or not self.local_by_the_lemma[last]:
             return every
@@ -202,18 +201,9 @@ class WideDerivation(Derivation):
         if below is None or 3 * rows >= width(below):
             x = induction.join([self.written(i).vector for i in layer.inputs])
             return induction.argument(layer, x)
-
-        def product(matrix: Matrix) -> Vector:
-            return self._whole_argument(_folded(matrix, below), 3 * rows, induction)
-
-        summands = [induction.constant(layer.bias)]
-        if layer.own:
-            summands.append(product(layer.own))
-        if layer.neigh:
-            summands.append(induction.aggregate(product(layer.neigh)))
-        if layer.total:
-            summands.append(induction.total(product(layer.total)))
-        return induction.linear([(fmpq(1), summand) for summand in summands])
+        return induction.argument_from(
+            layer, lambda matrix: self._whole_argument(_folded(matrix, below), 3 * rows, induction)
+        )
 
     def _foldable(self, inputs: Sequence[int]) -> Layer | None:
         """The one input, if it is a layer without an activation whose vector would be dear."""
@@ -307,10 +297,6 @@ def _folded(matrix: Matrix, layer: Layer) -> Layer:
 
     bias = tuple(x for (x,) in matrix.times(fmpq_mat([[x] for x in layer.bias])))
     return Layer(layer.inputs, times(layer.own), times(layer.neigh), times(layer.total), bias, None)
-
-
-def _room_for_vectors(steps: Sequence[Step]) -> int:
-    return ROOM + ROOM_FOR_A_WEIGHT * sum(map(weight_count, steps))
 
 
 def _characters(top: Top, cells: int) -> int:
