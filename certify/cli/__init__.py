@@ -1,4 +1,4 @@
-"""The command line. Each command is a module with `configure(parser)` and `run(args)`."""
+"""The command line. A command is a module with `configure(parser)`, and `run(args)` for results."""
 
 import argparse
 import atexit
@@ -7,15 +7,15 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
 from itertools import takewhile
 from typing import Any, NoReturn
 
 from certify import __version__
-from certify.cli.output import fail, take_over_streams
-from certify.support.errors import CertifyError, InputError, Status
+from certify.cli.output import ProgressBar, fail, take_over_streams
+from certify.support.errors import CertifyError, InputError, Status, worst
 from certify.support.outputs import all_or_nothing, undo_unfinished
 from certify.support.stopping import Terminated, on_abort, unwind_on_termination
 
@@ -106,23 +106,30 @@ def _asks_for_json(argv: Sequence[str]) -> bool:
     return any(word in ("--js", "--jso", "--json") for word in options)
 
 
+def _run(args: argparse.Namespace) -> Status:
+    outputs, statuses = getattr(args, "output", None) or [], []
+    planned = [outputs] if isinstance(outputs, str) else outputs
+    args.progress = ProgressBar()
+    with all_or_nothing(planned), closing(args.progress):
+        for result in args.run(args):
+            args.progress.close()
+            result.show(args.json)
+            statuses.append(result.status)
+    sys.stdout.flush()
+    return worst(statuses)
+
+
 def main(argv: Sequence[str] | None = None) -> Status:
     argv = sys.argv[1:] if argv is None else argv
     as_json = _asks_for_json(argv)
     try:
         args = _parse(argv)
         as_json = args.json
-        outputs = getattr(args, "output", None) or []
-        with all_or_nothing([outputs] if isinstance(outputs, str) else outputs):
-            status: Status = args.run(args)
-        sys.stdout.flush()
-        return status
-    except CertifyError as error:
+        return _run(args)
+    except (CertifyError, Terminated) as error:
         return fail(error.status, str(error), as_json)
     except KeyboardInterrupt:
         return fail(Status.INTERRUPTED, "interrupted", as_json)
-    except Terminated as stop:
-        return fail(stop.status, str(stop), as_json)
     except BrokenPipeError:
         return Status.READER_GONE
     except MemoryError:

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from certify.cli.output import one_line
 from certify.cli.usage import add_usage, usage_of
 from certify.inputs import SUFFIXES, load, parse
 from certify.language.expression import Expression
@@ -11,6 +12,7 @@ from certify.support.errors import InputError, UnreadableFile
 
 if TYPE_CHECKING:
     from certify.families.family import Family
+    from certify.generate.certificate import Certificate
 
 
 def add_input(parser: ArgumentParser) -> None:
@@ -47,6 +49,16 @@ def _load(word: str, usage: dict[str, Any]) -> Expression:
         if word == "-" or os.path.exists(word) or word.lower().endswith(SUFFIXES):
             raise
         raise UnreadableFile(f"{error}; if that is an expression, put -e before it") from None
+
+
+def saved(certificate: "Certificate | None", path: str | None, option: str) -> list[str]:
+    """Write a verified certificate if the option has named a file, and give the line on it."""
+    if certificate is None:
+        return []
+    if path is not None:
+        certificate.write(path)
+    where = f"{option} saves it" if path is None else f"wrote {one_line(path)}"
+    return [f"the kernel has verified the certificate; {where}"]
 
 
 def add_family(parser: ArgumentParser) -> None:

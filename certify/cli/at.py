@@ -7,8 +7,8 @@ from flint import fmpq_poly
 from certify.algebra.numbers import exact
 from certify.algebra.polynomials import polynomial_text
 from certify.checking.read_off import Wall, at
-from certify.cli.output import progress_bar, report
-from certify.support.errors import Status, worst
+from certify.cli.output import Result, Results
+from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,13 +17,11 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--theta", action="append", required=True, metavar="θ", help=point)
 
 
-def run(args: Namespace) -> Status:
-    with progress_bar() as progress:
-        results = at(args.certificate, *args.theta, progress=progress)
-    for result in results:
+def run(args: Namespace) -> Results:
+    for result in at(args.certificate, *args.theta, progress=args.progress):
         if isinstance(result, Wall):
             text = f"θ = {result.theta} is on the wall {result.polynomial} = 0: no claim"
-            report(args, {"theta": result.theta, "wall": result.polynomial}, text)
+            yield Result({"theta": result.theta, "wall": result.polynomial}, text, Status.NO_CLAIM)
             continue
         first = result.first_admissible
         lines = [
@@ -33,5 +31,4 @@ def run(args: Namespace) -> Status:
         for name, row in result.coefficients.items():
             lines.append(f"  {name:4} {polynomial_text(fmpq_poly(list(map(exact, row))))}")
         as_text = {"threshold": str(result.threshold), "first_admissible": str(first)}
-        report(args, result._asdict() | as_text, "\n".join(lines))
-    return worst(Status.NO_CLAIM if isinstance(result, Wall) else Status.OK for result in results)
+        yield Result(result._asdict() | as_text, "\n".join(lines))

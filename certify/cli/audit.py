@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from textwrap import fill
 
 from msgspec.structs import asdict
 
 from certify.auditing.audit import Row, audit
-from certify.cli.output import printable, progress_bar, report
-from certify.support.errors import Status, worst
+from certify.cli.output import Result, Results
 
 _HEADINGS = {
     "statements": 'The statements of "The Boolean Power of ReLU" (arXiv 2608.12617)',
@@ -40,19 +40,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--lean", nargs="?", const=True, default=False, metavar="PATH", help=lean)
 
 
-def run(args: Namespace) -> Status:
-    with progress_bar() as progress:
-        rows = audit(args.lean, progress=progress)
-    if not args.json and any(row.lean_status == "not run" for row in rows):
-        print(f"{_HOW_TO_RUN}\n")
-    part = None
-    for row in rows:
-        heading = "" if row.part == part else f"== {_HEADINGS[row.part]}\n\n"
-        report(args, asdict(row), f"{heading}{_text(row)}\n")
-        part = row.part
-    if not args.json:
-        print(printable(_summary(rows)))
-    return worst(row.exit_status for row in rows)
+def run(args: Namespace) -> Results:
+    rows = audit(args.lean, progress=args.progress)
+    if any(row.lean_status == "not run" for row in rows):
+        yield Result({}, f"{_HOW_TO_RUN}\n")
+    for part, own in groupby(rows, lambda row: row.part):
+        yield Result({}, f"== {_HEADINGS[part]}\n")
+        yield from (Result(asdict(row), f"{_text(row)}\n", row.exit_status) for row in own)
+    yield Result({}, _summary(rows))
 
 
 def _standing(row: Row) -> str:

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from certify.checking.check import check_all
 from certify.checking.expected import KINDS
-from certify.cli.output import progress_bar, report
+from certify.cli.output import Result, Results
 from certify.cli.usage import add_usage, usage_of
-from certify.support.errors import Status, worst
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,27 +26,23 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="files to check at once")
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     against = target = None
     if args.against is not None or args.target is not None or usage_of(args):
         from certify.cli.arguments import read_option
 
         against, target = read_option(args.against, args), read_option(args.target, args)
-    statuses = []
-    with progress_bar() as progress:
-        for verdict in check_all(
-            args.certificates,
-            against=against,
-            kind=args.kind,
-            target=target,
-            plain=args.plain,
-            signs=args.signs,
-            lean=args.lean if args.proofs is None else args.proofs,
-            smt2=args.smt2,
-            jobs=args.jobs,
-            progress=progress,
-        ):
-            record = {key: getattr(verdict, key) for key in ("file", "kind", "digest", "verdict")}
-            report(args, record | verdict.facts, str(verdict))
-            statuses.append(verdict.status)
-    return worst(statuses)
+    for verdict in check_all(
+        args.certificates,
+        against=against,
+        kind=args.kind,
+        target=target,
+        plain=args.plain,
+        signs=args.signs,
+        lean=args.lean if args.proofs is None else args.proofs,
+        smt2=args.smt2,
+        jobs=args.jobs,
+        progress=args.progress,
+    ):
+        record = {key: getattr(verdict, key) for key in ("file", "kind", "digest", "verdict")}
+        yield Result(record | verdict.facts, str(verdict), verdict.status)

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from certify.cli.arguments import read_option
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.arguments import read_option, saved
+from certify.cli.output import Result, Results, one_line
 from certify.cli.refute import refutation_lines
 from certify.cli.usage import add_usage
 from certify.comparing import compare
@@ -19,13 +19,12 @@ def configure(parser: ArgumentParser) -> None:
     add_usage(parser)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     if args.input == args.target == "-":
         raise InputError("standard input can hold the query or the target, not both")
     query, target = (read_option(word, args) for word in (args.input, args.target))
     assert query and target
-    with progress_bar() as progress:
-        result = compare(query, target, progress=progress)
+    result = compare(query, target, progress=args.progress)
     record = {key: getattr(result, key) for key in result.__struct_fields__}
     certificate = record.pop("certificate")
     lines = [f"{result.verdict}: {result.reason}", f"query: {result.query}"]
@@ -34,10 +33,6 @@ def run(args: Namespace) -> Status:
         lines += refutation_lines(certificate, "the target")
         record |= {key: certificate.data.get(key) for key in ("graph", "family")}
     lines += [f"note: {one_line(note)}" for note in result.notes]
-    if certificate is not None:
-        if args.output is not None:
-            certificate.write(args.output)
-        saved = "-o CERT saves it" if args.output is None else f"wrote {one_line(args.output)}"
-        lines.append(f"the kernel has verified the certificate; {saved}")
-    report(args, record | {"file": certificate and args.output}, "\n  ".join(lines))
-    return Status.NO_CLAIM if certificate is None else Status.OK
+    lines += saved(certificate, args.output, "-o CERT")
+    status = Status.NO_CLAIM if certificate is None else Status.OK
+    yield Result(record | {"file": certificate and args.output}, "\n  ".join(lines), status)

@@ -7,10 +7,10 @@ from pathlib import Path
 from certify.algebra.numbers import exact
 from certify.bridge.read import is_export
 from certify.cli.arguments import read_option
-from certify.cli.output import one_line, progress_bar, report
-from certify.cli.usage import add_usage
+from certify.cli.output import Result, Results, one_line
+from certify.cli.usage import add_usage, usage_of
 from certify.datasets.dataset import dataset
-from certify.support.errors import InputError, Status
+from certify.support.errors import InputError
 
 _COUNTS = {
     "seed": "the same seed gives the same files",
@@ -47,21 +47,18 @@ def _range(text: str) -> tuple[int, int]:
     return int(ends[0].p), int(ends[-1].p)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     exported = args.model and is_export(args.model)
-    with progress_bar() as progress:
-        manifest = dataset(
-            args.output,
-            train_n=_range(args.train_n),
-            test_n=_range(args.test_n),
-            target=read_option(args.target, args),
-            model=Path(args.model) if exported else read_option(args.model, args),
-            inputs=args.columns,
-            output=args.part,
-            threshold=args.threshold,
-            progress=progress,
-            **{name: getattr(args, name) for name in _COUNTS},
-        )
+    manifest = dataset(
+        args.output,
+        train_n=_range(args.train_n),
+        test_n=_range(args.test_n),
+        target=read_option(args.target, args),
+        model=Path(args.model) if exported else read_option(args.model, args),
+        progress=args.progress,
+        **usage_of(args),
+        **{name: getattr(args, name) for name in _COUNTS},
+    )
     model = manifest.get("model", {"wrong": {}, "notes": ()})
     how = " in floating point" if model.get("observed") else ""
     how += " at the best threshold" if model.get("open_threshold") else ""
@@ -73,5 +70,4 @@ def run(args: Namespace) -> Status:
     if not manifest["splits"]:
         lines.append("  note: `separate` certifies no family for this target, so it gets no others")
     lines += [f"  note: {one_line(note)}" for note in model["notes"]]
-    report(args, {"folder": args.output, **manifest}, "\n".join(lines))
-    return Status.OK
+    yield Result({"folder": args.output, **manifest}, "\n".join(lines))

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from certify.cli.arguments import add_input, read_input
+from certify.cli.arguments import add_input, read_input, saved
 from certify.cli.graph_options import add_label_options, label_options
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import Result, Results, one_line
 from certify.cli.separate import separation_lines, separation_record
-from certify.deciding import Decision, decide
+from certify.deciding import decide
 from certify.support.errors import Status
 
 _SPOKEN = {
@@ -36,21 +36,11 @@ def configure(parser: ArgumentParser) -> None:
     add_label_options(parser)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     query = None if args.input is None and args.text is None else read_input(args)
     pair = args.pair[0] if args.pair and len(args.pair) == 1 else args.pair
-    with progress_bar() as progress:
-        given = {"pattern": args.pattern, "data": args.data, "pair": pair, "layers": args.layers}
-        decision = decide(query, **given, **label_options(args), progress=progress)
-    written = None
-    if decision.certificate is not None and args.output is not None:
-        decision.certificate.write(args.output)
-        written = args.output
-    _report(args, decision, written)
-    return Status.NO_CLAIM if decision.verdict == "unknown" else Status.OK
-
-
-def _report(args: Namespace, decision: Decision, written: str | None) -> None:
+    given = {"pattern": args.pattern, "data": args.data, "pair": pair, "layers": args.layers}
+    decision = decide(query, **given, **label_options(args), progress=args.progress)
     record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
     spoken = "no obstacle" if decision.ceiling == 1 else _SPOKEN[decision.verdict]
     lines = [f"{spoken}: {decision.reason}"]
@@ -72,10 +62,10 @@ def _report(args: Namespace, decision: Decision, written: str | None) -> None:
     lines += [f"note: {one_line(note)}" for note in decision.notes]
     if decision.signs and decision.signs.asked:
         lines.append(str(decision.signs))
-    if decision.certificate is not None:
-        saved = f"wrote {one_line(written)}" if written else "-o CERT saves it"
-        lines.append(f"the kernel has verified the certificate; {saved}")
-    report(args, record | {"file": written, "notes": decision.notes}, "\n  ".join(lines))
+    lines += saved(decision.certificate, args.output, "-o CERT")
+    record |= {"file": decision.certificate and args.output, "notes": decision.notes}
+    status = Status.NO_CLAIM if decision.verdict == "unknown" else Status.OK
+    yield Result(record, "\n  ".join(lines), status)
 
 
 def _shown(expression: str) -> list[str]:

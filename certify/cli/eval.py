@@ -6,9 +6,8 @@ from fractions import Fraction
 from certify.algebra.results import Enclosure, interval_text
 from certify.cli.arguments import add_family, add_input, read_family, read_input
 from certify.cli.graph_options import add_graph_options, graph_options
-from certify.cli.output import one_line, report, tell
+from certify.cli.output import Result, Results, one_line, tell
 from certify.evaluate.values import eval
-from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add_graph_options(parser)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     expression, graph, options = read_input(args), args.graph, graph_options(args)
     notes: tuple[str, ...] = ()
     if graph is not None:
@@ -35,8 +34,7 @@ def run(args: Namespace) -> Status:
     lines = (f"{one_line(where):4} {_as_line(text)}" for where, text in texts.items())
     for note in notes:
         tell(f"note: {note}")
-    report(args, {"values": texts} | ({"notes": notes} if notes else {}), "\n".join(lines))
-    return Status.OK
+    yield Result({"values": texts} | ({"notes": notes} if notes else {}), "\n".join(lines))
 
 
 def _as_json(value: Fraction | Enclosure) -> str | dict[str, str]:

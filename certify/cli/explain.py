@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import read_option
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import Result, Results, one_line
 from certify.cli.usage import add_usage
 from certify.report.explanation import explain
-from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,20 +32,18 @@ def configure(parser: ArgumentParser) -> None:
     add_usage(parser)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     options = {key: getattr(args, key) for key in ("full", "step", "cell", "alpha", "signs")}
     options |= {
         "against": read_option(args.against, args),
         "target": read_option(args.target, args),
     }
-    with progress_bar() as progress:
-        shown = explain(args.certificate, *args.output, **options, progress=progress)
+    shown = explain(args.certificate, *args.output, **options, progress=args.progress)
     record = {"file": args.certificate, "kind": shown.kind, "digest": shown.digest}
     record |= {"verdict": "verified", "outputs": args.output}
     if args.output:
         written = ", ".join(map(one_line, args.output))
-        report(args, record, f"verified {shown.kind} certificate; wrote {written}")
+        yield Result(record, f"verified {shown.kind} certificate; wrote {written}")
     else:
         text = shown.text().rstrip("\n")
-        report(args, record | {"text": text}, text)
-    return Status.OK
+        yield Result(record | {"text": text}, text)

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_family, read_family
-from certify.cli.output import one_line, report
+from certify.cli.output import Result, Results, one_line
 from certify.graphs.build import graph
-from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,10 +16,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=formats)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     family = read_family(args)
     graph(args.theta, args.n, args.output, family=family)
     nodes, edges = map(int, family.graph_size(family.instance(args.theta, args.n)))
     text = f"wrote {one_line(args.output)} ({nodes:,} nodes, {edges:,} edges)"
-    report(args, {"file": args.output, "nodes": nodes, "edges": edges}, text)
-    return Status.OK
+    yield Result({"file": args.output, "nodes": nodes, "edges": edges}, text)

@@ -4,17 +4,31 @@ import json
 import os
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from certify.support.errors import Status
-from certify.support.progress import Progress, silent
 
 _QUIET_SECONDS = 0.5
-_bars: list[Any] = []
-"""The bar on the screen, if any: a result must not be printed into it."""
+
+
+class Result(NamedTuple):
+    """What a command says of one file or point. Either form may be empty, and is then left out."""
+
+    record: dict[str, Any]
+    """For `--json`, where exact numbers become strings."""
+    text: str
+    status: int = Status.OK
+
+    def show(self, as_json: bool) -> None:
+        if as_json and self.record:
+            print(json.dumps(self.record, default=str))
+        elif not as_json and self.text:
+            print(printable(self.text))
+
+
+Results = Iterator[Result]
 
 
 def take_over_streams() -> None:
@@ -41,52 +55,45 @@ def one_line(text: object) -> str:
     return str(text).replace("\n", "\\n")
 
 
-def report(args: Namespace, record: dict[str, Any], text: str) -> None:
-    """One result: the record with `--json`, where exact numbers become strings, else the text."""
-    for bar in _bars:
-        bar.clear()
-    print(json.dumps(record, default=str) if args.json else printable(text))
-
-
 def tell(message: str) -> None:
     """A line on standard error, if that can take it."""
     with suppress(OSError):
         print(printable(f"certify: {message}"), file=sys.stderr, flush=True)
 
 
-def fail(status: Status, message: str, as_json: bool) -> Status:
-    """Say why a command ends without a result. A stream that cannot take it changes no status."""
+def failure(status: Status, message: str) -> Result:
+    """Say why a result is lacking. Standard output gets that only with `--json`."""
     tell(message)
+    return Result({"error": message, "status": status}, "", status)
+
+
+def fail(status: Status, message: str, as_json: bool) -> Status:
+    """End a command without a result. A stream that cannot take the reason changes no status."""
     with suppress(OSError):
-        if as_json:
-            print(json.dumps({"error": message, "status": status}))
+        failure(status, message).show(as_json)
         sys.stdout.flush()
     return status
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal and the work takes a while."""
-    if not sys.stderr.isatty():
-        yield silent
-        return
-    start = time.monotonic()
+class ProgressBar:
+    """On standard error, if that is a terminal and the work takes a while."""
 
-    def show(what: str, done: int, total: int) -> None:
-        if not _bars:
-            if time.monotonic() - start < _QUIET_SECONDS:
-                return
+    def __init__(self) -> None:
+        self.due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else None
+        self.bar: Any = None
+
+    def __call__(self, what: str, done: int, total: int) -> None:
+        if self.due is None or time.monotonic() < self.due:
+            return
+        if self.bar is None or (self.bar.desc, self.bar.total) != (what, total):
             from tqdm import tqdm
 
-            _bars.append(tqdm(desc=what, total=total, leave=False, miniters=1, unit=""))
-        bar = _bars[0]
-        if (bar.desc, bar.total) != (what, total) or done < bar.n:
-            bar.desc = what
-            bar.reset(total)
-        bar.update(done - bar.n)
+            self.close()
+            self.bar = tqdm(desc=what, total=total, initial=done, leave=False, miniters=0, unit="")
+        self.bar.update(done - self.bar.n)
 
-    try:
-        yield show
-    finally:
-        while _bars:
-            _bars.pop().close()
+    def close(self) -> None:
+        """Take it off the screen until there is more progress."""
+        if self.bar is not None:
+            self.bar.close()
+        self.bar = None

@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_input, read_input
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import Result, Results, one_line
 from certify.generate.locality.prove import prove
-from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,9 +14,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--literal", action="store_true", help=literal)
 
 
-def run(args: Namespace) -> Status:
-    with progress_bar() as progress:
-        certificate = prove(read_input(args), literal=args.literal, progress=progress)
+def run(args: Namespace) -> Results:
+    certificate = prove(read_input(args), literal=args.literal, progress=args.progress)
     certificate.write(args.output)
     counts = {
         key: len(certificate.data[key]) for key in ("steps", "polynomials", "cells", "lemmas")
@@ -26,5 +24,4 @@ def run(args: Namespace) -> Status:
     text = f"wrote {one_line(args.output)}, not yet checked ({summary})"
     notes = certificate.data["remarks"].get("notes", [])
     lines = [text, *(f"  note: {one_line(note)}" for note in notes)]
-    report(args, {"file": args.output, **counts, "notes": notes}, "\n".join(lines))
-    return Status.OK
+    yield Result({"file": args.output, **counts, "notes": notes}, "\n".join(lines))

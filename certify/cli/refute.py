@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from certify.algebra.numbers import abridged
 from certify.cli.arguments import add_input, read_input, read_option
-from certify.cli.output import fail, one_line, progress_bar, report
+from certify.cli.output import Result, Results, failure, one_line
 from certify.cli.usage import usage_of
 from certify.families.stated import family_lines
 from certify.generate.certificate import Certificate
 from certify.generate.refutation.findings import Enclosed, Finding, OnClass
 from certify.generate.refutation.refute import Refutation, refute
 from certify.language.printing import as_read
-from certify.support.errors import InputError, NoClaim, Status, UnwritableFile
+from certify.support.errors import InputError, NoClaim, UnwritableFile
 from certify.support.outputs import all_or_nothing, atomic
 
 if TYPE_CHECKING:
@@ -30,14 +30,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--no-replay", action="store_true", help="do not run a .pt2 model on them")
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     files = {"graph": args.write_graph} if args.write_graph else {}
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
     _check_files(args, list(files.values()))
     with all_or_nothing(files.values()):
         expression, target = read_input(args), read_option(args.target, args)
-    with progress_bar() as progress:
-        certificate = refute(expression, target=target, progress=progress)
+    certificate = refute(expression, target=target, progress=args.progress)
     replays = _replays(args, certificate)  # One that contradicts it raises an error.
     certificate.write(args.output)
     lacking = None
@@ -49,8 +48,9 @@ def run(args: Namespace) -> Status:
         except (InputError, NoClaim) as error:  # The certificate stands without that graph.
             lacking = error.status, f"the certificate is written, but {file} is not: {error}"
     read = {"query": as_read(expression)} | ({"target": as_read(target)} if target else {})
-    _report(args, read, certificate, replays)
-    return fail(*lacking, args.json) if lacking else Status.OK
+    yield _result(args, read, certificate, replays)
+    if lacking:
+        yield failure(*lacking)
 
 
 def _write_graph(finding: Finding | None, file: str) -> None:
@@ -83,9 +83,9 @@ def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
     return replay(args.input, certificate, **usage_of(args))
 
 
-def _report(
+def _result(
     args: Namespace, read: dict[str, str], certificate: Refutation, replays: "list[Replay]"
-) -> None:
+) -> Result:
     data = certificate.data
     remarks, pair = data["remarks"], data["pair"]
     notes = remarks.get("notes", [])
@@ -104,7 +104,7 @@ def _report(
     optional = {"family": data.get("family"), "rival": remarks.get("rival")}
     record |= {key: value for key, value in optional.items() if value}
     record |= {"notes": notes, "replays": [result.record() for result in replays]}
-    report(args, record, "\n".join(lines))
+    return Result(record, "\n".join(lines))
 
 
 def refutation_lines(certificate: Refutation, target: str) -> list[str]:

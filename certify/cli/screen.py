@@ -8,12 +8,12 @@ from typing import Any
 
 from certify.bridge.interface import Usage
 from certify.cli.arguments import read_option
-from certify.cli.output import one_line, report
+from certify.cli.output import Result, Results, one_line
 from certify.cli.usage import add_usage
 from certify.screening.architecture import architecture
 from certify.screening.goals import goal_of, names_a_pattern
 from certify.screening.screen import Options, screenings
-from certify.support.errors import InputError, Status, worst
+from certify.support.errors import InputError
 from certify.support.outputs import atomic, empty_folder
 from certify.support.workers import Workers
 
@@ -50,7 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="models to screen at once")
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     models: list[Any] = [
         *map(Path, args.inputs),
         *args.texts,
@@ -69,7 +69,6 @@ def run(args: Namespace) -> Status:
     results = screenings(models, options, Workers(args.jobs))
     if args.output:
         empty_folder(args.output)
-    statuses = []
     for number, result in enumerate(results, 1):
         text, stem = str(result), f"{number}-{Path(result.name).stem[:100]}"
         certificates = {key: getattr(result, key) for key in _CERTIFICATES}
@@ -81,6 +80,4 @@ def run(args: Namespace) -> Status:
                 file.write(data)
             text += f"\n  wrote {one_line(paths[data])}"
         written = {key: paths.get(data) for key, data in certificates.items()}
-        report(args, result.record() | written, text)
-        statuses.append(result.status)
-    return worst(statuses)
+        yield Result(result.record() | written, text, result.status)

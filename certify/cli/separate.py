@@ -4,11 +4,10 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.cli.arguments import add_input, read_input
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import Result, Results, one_line
 from certify.families.stated import family_from_json, family_lines
 from certify.generate.separation.separate import separate
 from certify.language.printing import as_read
-from certify.support.errors import Status
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,15 +15,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="CERT", help="the file to write")
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     query = read_input(args)
-    with progress_bar() as progress:
-        certificate = separate(query, progress=progress)
+    certificate = separate(query, progress=args.progress)
     certificate.write(args.output)
     record = {"file": args.output, "query": as_read(query), **separation_record(certificate.data)}
     lines = [f"wrote {one_line(args.output)}, not yet checked", f"query: {record['query']}"]
-    report(args, record, "\n".join([*lines, *separation_lines(certificate.data)]))
-    return Status.OK
+    yield Result(record, "\n".join([*lines, *separation_lines(certificate.data)]))
 
 
 def separation_record(data: dict[str, Any]) -> dict[str, Any]:

@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from certify.cli.arguments import read_option
+from certify.cli.arguments import read_option, saved
 from certify.cli.graph_options import add_label_options, label_options
-from certify.cli.output import one_line, progress_bar, report
+from certify.cli.output import Result, Results, one_line
 from certify.cli.usage import add_usage
-from certify.support.errors import InputError, Status
+from certify.support.errors import InputError
 from certify.support.outputs import all_or_nothing, atomic
 from certify.training.data import Accuracy
 from certify.training.train import Trained, target_of, train
@@ -36,35 +36,33 @@ def configure(parser: ArgumentParser) -> None:
     add_label_options(parser)
     target = "the query behind your labels, to compare the network with; no fit sees it"
     parser.add_argument("--target", metavar="INPUT", help=target)
-    saved = "save the proof that the network equals its target, or that it does not"
-    parser.add_argument("--certificate", metavar="CERT", help=saved)
+    proof = "save the proof that the network equals its target, or that it does not"
+    parser.add_argument("--certificate", metavar="CERT", help=proof)
     add_usage(parser)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     data, target = _one_or_many(args.data), read_option(args.target, args)
     if args.certificate and target_of(data, target) is None:
         raise InputError("--certificate needs a target to compare with; name it with --target")
     announced = all_or_nothing(filter(None, [args.certificate]))
-    with announced, atomic(args.output) as file, progress_bar() as progress:  # Bad paths show now.
+    with announced, atomic(args.output) as file:  # Bad paths show before the training.
         result = train(
             data,
             args.layers,
             test=_one_or_many(args.test),
             target=target,
             skip=not args.no_skip,
-            progress=progress,
+            progress=args.progress,
             **label_options(args),
             **{name: getattr(args, name) for name in _NUMBERS},
         )
         file.write(result.text.encode())
-    certificate = result.comparison and result.comparison.certificate
-    saved = args.certificate if certificate else None
-    if certificate and saved:
-        certificate.write(saved)
-    record = {"file": args.output, "certificate": saved, **_record(result)}
-    report(args, record, _text(args.output, saved, result))
-    return Status.OK
+    certificate = result.comparison.certificate if result.comparison else None
+    record = {"file": args.output, "certificate": certificate and args.certificate}
+    lines = _lines(args.output, result) + saved(certificate, args.certificate, "--certificate")
+    lines += [f"note: {one_line(note)}" for note in result.notes]
+    yield Result(record | _record(result), "\n  ".join(lines))
 
 
 def _one_or_many(paths: list[str]) -> str | list[str] | None:
@@ -89,7 +87,7 @@ def _record(result: Trained) -> dict[str, Any]:
     return record | {"candidates": candidates, "reason": result.reason}
 
 
-def _text(output: str, certificate: str | None, result: Trained) -> str:
+def _lines(output: str, result: Trained) -> list[str]:
     units = ", ".join(map(str, result.units))
     lines = [f"wrote {one_line(output)} (layers: {result.layers}; units: {units})"]
     lines += [f"{name}: {_described(accuracy)}" for name, accuracy in result.accuracy.items()]
@@ -108,11 +106,7 @@ def _text(output: str, certificate: str | None, result: Trained) -> str:
         lines.append(f"a short rule fits, if an estimated {result.noise:.1%} of labels are flipped")
     if found := result.comparison:
         lines.append(f"compared with the target, {found.verdict}: {found.reason}")
-        if found.certificate:
-            saved = f"wrote {one_line(certificate)}" if certificate else "--certificate saves it"
-            lines.append(f"the kernel has verified the certificate; {saved}")
-    lines += [f"note: {one_line(note)}" for note in result.notes]
-    return "\n  ".join(lines)
+    return lines
 
 
 def _described(accuracy: Accuracy) -> str:

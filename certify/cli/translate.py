@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from certify.cli.arguments import add_input, read_input
-from certify.cli.output import one_line, report
+from certify.cli.output import Result, Results, one_line
 from certify.language.printing import as_text
 from certify.support import limits
-from certify.support.errors import Status
 from certify.support.outputs import atomic
 from certify.translation import translate
 
@@ -17,13 +16,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help=where)
 
 
-def run(args: Namespace) -> Status:
+def run(args: Namespace) -> Results:
     text = as_text(translate(read_input(args)))
     limits.within(len(text), limits.TEXT_BYTES, "characters in an expression: the result is longer")
     if args.output is None:
-        report(args, {"expression": text}, text.rstrip())
+        yield Result({"expression": text}, text.rstrip())
     else:
         with atomic(args.output) as file:
             file.write(text.encode())
-        report(args, {"file": args.output}, f"wrote {one_line(args.output)}")
-    return Status.OK
+        yield Result({"file": args.output}, f"wrote {one_line(args.output)}")

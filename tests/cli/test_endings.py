@@ -149,3 +149,13 @@ def test_output_is_utf_8_whatever_the_locale(cli):
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run([*CERTIFY, "explain", certificate], capture_output=True, env=environment)
     assert "h₆" in done.stdout.decode() == cli("explain", certificate).out
+
+
+def test_a_terminal_gets_a_bar_that_leaves_the_results_alone(cli, monkeypatch):
+    words = "check", GALLERY / "sliver.locality.json", GALLERY / "late.locality.json"
+    piped = cli(*words)
+    monkeypatch.setattr("certify.cli.output._QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    shown = cli(*words)
+    assert (piped.err, shown.out) == ("", piped.out)
+    assert "%|" in shown.err and not shown.err.split("\r")[-2].strip()
