@@ -29,35 +29,28 @@ from certify.language.expression import (
 from certify.report.detail import Detail
 from certify.report.document import Listing, Row, left_out
 from certify.report.math import (
+    ABOVE,
     ACCENTS,
-    DOT,
     GREEK,
-    PLUS,
     Formula,
-    Group,
     Sentence,
-    Symbol,
-    Word,
     applied,
     bracketed,
     commas,
-    group,
+    plain,
     relation,
 )
 from certify.report.notation import (
-    ONE,
     X,
     combination,
     count,
+    cut,
     feature_symbol,
     indexed,
     listed,
     number,
-    plain,
-    power,
     say,
     univariate,
-    written,
 )
 
 FUNCTIONS = {
@@ -139,17 +132,16 @@ class Activations:
 
     def __init__(self, distinct: Sequence[Activation], letter: str, detail: Detail) -> None:
         self.distinct, self.detail = distinct, detail
-        self._by_key: dict[str, Formula] = {}
+        self._by_key: dict[str, str] = {}
         for i, sigma in enumerate(distinct):
-            name = FUNCTIONS.get(sigma.name)
-            self._by_key[sigma.key] = Word(name) if name else indexed(letter, i)
-        self._known: dict[Activation, Formula] = {}
+            self._by_key[sigma.key] = FUNCTIONS.get(sigma.name) or indexed(letter, i)
+        self._known: dict[Activation, str] = {}
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
         if isinstance(sigma, RealFactor):
-            factor = written(str(sigma.constant), self.detail)
-            operand = bracketed(argument) if isinstance(argument, Group) else argument
-            return factor if argument is ONE else group(factor, DOT, operand)
+            factor = cut(str(sigma.constant).replace("pi", "π").replace("*", "·"), self.detail)
+            operand = bracketed(argument) if re.search("[ −]", argument) else argument
+            return factor if argument == "1" else Formula(f"{factor}·{operand}")
         if sigma not in self._known:
             self._known[sigma] = self._by_key[sigma.key]
         constants = (number(x, self.detail) for x in sigma.arguments)
@@ -174,10 +166,10 @@ class Activations:
             case Piecewise():
                 return list(self._pieces(sigma))
             case Smooth("elu", (scale,)):
-                below = combination([(scale, written("(exp(x) − 1)"))], 1, self.detail)
-                return [(below, written("x ≤ 0")), (X, written("x > 0"))]
+                below = combination([(scale, "(exp(x) − 1)")], 1, self.detail)
+                return [(below, Formula("x ≤ 0")), (X, Formula("x > 0"))]
             case Smooth(name) if name in _SMOOTH:
-                return [(written(_SMOOTH[name]), None)]
+                return [(Formula(_SMOOTH[name]), None)]
             case Smooth() | RealFactor():
                 return []
             case _:
@@ -196,11 +188,10 @@ class Activations:
                 yield number(value, self.detail), relation(X, "=", edge)
             lower = edge, "≤" if joins_right else "<"
         sign = "≥" if "≤" in lower else ">"
-        rest = relation(X, sign, lower[0]) if lower else written("x ∈ ℝ")
+        rest = relation(X, sign, lower[0]) if lower else Formula("x ∈ ℝ")
         yield univariate(sigma.tail(1), X, self.detail), rest
 
 
-DIAMOND, TOTAL = Symbol("◇"), Word("total")
 _INLINE_ONCE, _INLINE_OFTEN = 48, 6
 """The longest formula that stands in for its nameless step, if that is cited once or often."""
 _TOTAL = "{total(e)} is the sum of {e} over all nodes"
@@ -263,9 +254,9 @@ class Definitions:
 
     def label(self, step: int) -> Formula:
         if step in self.names:
-            return Word(self.names[step], "name")
+            return bracketed(self.names[step], "``")
         letters = self._letters
-        return Symbol(letters.result) if step == self.last else indexed(letters.step, step)
+        return Formula(letters.result) if step == self.last else indexed(letters.step, step)
 
     def aside(self, step: int) -> str:
         """The user's name for a step that goes by its number."""
@@ -285,7 +276,7 @@ class Definitions:
     def formula(self, index: int) -> Formula:
         match step := self.steps[index]:
             case One():
-                return ONE
+                return Formula("1")
             case Feature(feature):
                 return feature_symbol(feature, self.features)
             case Linear(terms):
@@ -295,9 +286,10 @@ class Definitions:
                 )
                 return combination(summands, len(terms), self.detail)
             case Aggregate(arg, times):
-                return group(power(DIAMOND, times), self._operand(arg))
+                power = str(times).translate(ABOVE) if times > 1 else ""
+                return Formula(f"◇{power}{self._operand(arg)}")
             case Total(arg):
-                return applied(TOTAL, self.whole(arg))
+                return applied("total", self.whole(arg))
             case Activate(sigma, arg):
                 return self.activations.applied(sigma, self.whole(arg))
             case Layer():
@@ -313,12 +305,9 @@ class Definitions:
             shown = listed(map(self.whole, inputs), len(inputs), self.detail.units, "input")
             x = bracketed(shown, "[]")
         matrices = layer.own, layer.neigh, layer.total
-        operands = x, group(DIAMOND, x), applied(TOTAL, x)
-        parts: list[Formula] = []
-        for letter, matrix, operand in zip(self._letters.matrices, matrices, operands, strict=True):
-            if matrix:
-                parts += [indexed(letter, index), DOT, operand, PLUS]
-        argument = group(*parts, indexed(self._letters.bias, index))
+        products = zip(self._letters.matrices, matrices, (x, f"◇{x}", f"total({x})"), strict=True)
+        terms = [f"{indexed(letter, index)}·{of}" for letter, matrix, of in products if matrix]
+        argument = Formula(" + ".join([*terms, indexed(self._letters.bias, index)]))
         if layer.activation is None:
             return argument
         return self.activations.applied(layer.activation, argument)
@@ -358,7 +347,7 @@ class Definitions:
         yield from self.activations.listings(but)
         keys = [say(_TOTAL)] if any(map(has_total, self.steps)) else []
         if any(isinstance(step, Layer) for step in self.steps):
-            letters = map(Symbol, (*self._letters.matrices, self._letters.bias))
+            letters = map(Formula, (*self._letters.matrices, self._letters.bias))
             keys.append(say(_LAYER, **dict(zip("ABCc", letters, strict=True))))
         if keys:
             yield Listing([Row("where", key) for key in keys])

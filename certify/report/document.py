@@ -9,8 +9,8 @@ from certify.checking.claims import Vector
 from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import OverlayMap
 from certify.report.figures.scene import Scene
-from certify.report.math import Formula, Sentence, joined
-from certify.report.notation import count, plain
+from certify.report.math import Formula, Sentence, joined, plain
+from certify.report.notation import count
 
 
 class Heading(Struct, frozen=True):

@@ -8,7 +8,6 @@ import sympy
 
 import certify
 from certify.language.activations import SMOOTH_NAMES
-from certify.report import notation
 from certify.report.definitions import Activations
 from certify.report.detail import FULL
 from tests import plain
@@ -128,7 +127,7 @@ def test_the_other_kinds_convert():
 @pytest.mark.parametrize("name", sorted(set(SMOOTH_NAMES) - {"tanh", "erf", "elu"}))
 def test_a_smooth_activations_shown_definition_has_its_values(name):
     (listing,) = Activations(certify.parse(f"{name}(P)").activations, "σ", FULL).listings()
-    shown = notation.plain(listing.rows[0].text).removeprefix("= ")
+    shown = listing.rows[0].text.removeprefix("= ")
     for old, new in (("−", "-"), ("·", "*"), ("³", "**3"), ("π", "pi")):
         shown = shown.replace(old, new)
     term = certify.parse(f"{name}(P)").to_sympy()

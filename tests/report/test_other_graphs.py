@@ -13,7 +13,6 @@ from flint import fmpq
 
 import certify
 from certify.checking.claims import ListedGraph
-from certify.report import notation
 from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import WIDTH
 from certify.report.notation import decimal
@@ -75,7 +74,7 @@ def test_the_picture_for_an_appendix_has_the_family(name):
 
 
 def test_alpha_may_be_anywhere_on_a_hub_familys_map():
-    assert "α\xa0=\xa01" in re.sub("<.*?>", "", explained(stored("hub.separation"), alpha=1).svg())
+    assert "α = 1" in re.sub("<.*?>", "", explained(stored("hub.separation"), alpha=1).svg())
     with pytest.raises(certify.InputError, match="no map"):
         explained(stored("small.refutation"), alpha=1)
 
@@ -143,4 +142,4 @@ def test_a_ball_refutation_shows_its_bounds_exactly_and_is_not_called_exact():
     ("x", "text"), [("-1/8", "−0.125"), ("101/100", "1.01"), ("1/3", "1/3"), ("-20", "−20")]
 )
 def test_a_decimal_is_exact_or_else_a_fraction(x, text):
-    assert notation.plain(decimal(fmpq(x))) == text
+    assert decimal(fmpq(x)) == text

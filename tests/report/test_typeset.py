@@ -8,17 +8,8 @@ from certify.report.detail import SUMMARY
 from certify.report.figures.scene import Label
 from certify.report.formats.latex import as_latex
 from certify.report.formats.markup import as_html, drawn
-from certify.report.math import Verbatim, relation
-from certify.report.notation import (
-    ZERO,
-    X,
-    class_symbol,
-    number,
-    plain,
-    polynomial,
-    say,
-    univariate,
-)
+from certify.report.math import Formula, Verbatim, plain, relation
+from certify.report.notation import X, class_symbol, number, polynomial, say, univariate
 
 
 @pytest.mark.parametrize(
@@ -60,7 +51,7 @@ def test_the_papers_symbols_in_latex():
 
 
 def test_mathml_has_fractions_and_scripts():
-    assert as_html(relation(polynomial(U1**2 * fmpq(3, 10)), "<", ZERO)) == (
+    assert as_html(relation(polynomial(U1**2 * fmpq(3, 10)), "<", "0")) == (
         "<math><mfrac><mn>3</mn><mn>10</mn></mfrac><msubsup><mi>u</mi><mn>1</mn><mn>2</mn>"
         '</msubsup><mo form="infix">&lt;</mo><mn>0</mn></math>'
     )
@@ -103,3 +94,20 @@ def test_the_papers_results_are_cited_and_a_remark_is_not():
         f"By {cite('Lemma~8.1')}. Local {cite('Definition~6.3')}, (as in {cite('Section~7')})."
     )
     assert as_latex(Verbatim("Lemma 3")) == r"\texttt{Lemma 3}"
+
+
+@pytest.mark.parametrize(
+    ("formula", "latex"),
+    [
+        ("(1/2)◇²P", r"\frac{1}{2}\Diamond^{2}P"),
+        ("ReLU6(1/2)", r"\mathrm{ReLU6}(\frac{1}{2})"),
+        ("2(1/2)", r"2(\frac{1}{2})"),
+        ("(1/2)^π", r"(\frac{1}{2}){}^{\wedge}\pi"),
+        ("2·`alphabet` − `u12x`", r"2\cdot\mathsf{alphabet}-\mathsf{u12x}"),
+        (f"1/{10**20}*alpha^12", rf"(1/{10**20})\alpha^{{12}}"),
+        ("≈ 1.5e+30", r"\approx\mathrm{1.5e+30}"),
+        ("Hub⁺", "Hub^{+}"),
+    ],
+)
+def test_a_formula_is_set_with_its_meaning(formula, latex):
+    assert as_latex(Formula(formula)) == f"${latex}$"

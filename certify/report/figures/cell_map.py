@@ -38,7 +38,7 @@ from certify.report.figures.scene import (
     legend_marks,
     rectangle,
 )
-from certify.report.notation import PARAMETERS, plain, polynomial, say
+from certify.report.notation import PARAMETERS, polynomial, say
 
 BELOW = Panel(0, 2, SQUARE.width, 160, top=8)
 BESIDE = Panel(2, 1, LEGEND_WIDTH - 48, SQUARE.height)
@@ -196,7 +196,7 @@ class CellMap(ParameterMap):
         ranks = {i * (size - 1) // (_LEGEND_ROWS - 1) for i in range(_LEGEND_ROWS)}
         for rank in sorted(ranks, reverse=True):
             value = polynomial(self.values[rank], SUMMARY)
-            fits = len(plain(value)) <= _LEGEND_CHARACTERS
+            fits = len(value) <= _LEGEND_CHARACTERS
             yield Style(self.colours[rank]), value if fits else f"number {rank + 1:,} from below"
         if size > len(ranks):
             yield Style(), f"and {size - len(ranks):,} more between these"

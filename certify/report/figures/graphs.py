@@ -32,8 +32,8 @@ from certify.report.figures.scene import (
     Style,
     legend_marks,
 )
-from certify.report.math import Formula, Sentence, Symbol, relation
-from certify.report.notation import ONE, class_symbol, feature_symbol, indexed, number, polynomial
+from certify.report.math import Formula, Sentence, relation
+from certify.report.notation import class_symbol, feature_symbol, indexed, number, polynomial
 
 _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
 _MOST_FEATURES = len(_COLOURS)
@@ -68,7 +68,7 @@ def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[
 def _feature_keys(features: int) -> list[Key]:
     opacity = 0.35 if features == 1 else 1
     keys: list[Key] = [
-        (Style(colour, opacity=opacity), relation(feature_symbol(index, features), "=", ONE))
+        (Style(colour, opacity=opacity), relation(feature_symbol(index, features), "=", "1"))
         for index, colour in enumerate(_COLOURS[:features], 1)
     ]
     return keys + [(Style(), "others are not drawn")] * (features > len(keys))
@@ -208,7 +208,7 @@ def _extent(layout: dict[int, complex]) -> complex:
 
 def degree_symbol(degree: Poly) -> Formula | None:
     """Its name in equation (3), if it has one."""
-    names: dict[tuple[int, int], Formula] = {(0, 0): Symbol("t")}
+    names: dict[tuple[int, int], Formula] = {(0, 0): Formula("t")}
     for i, plus in (1, 1), (2, 3):
         names |= {(plus, plus): indexed("r", i), (plus, plus + 1): indexed("b", i)}
     return next((name for pair, name in names.items() if PAPER.quotient[pair] == degree), None)

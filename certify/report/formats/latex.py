@@ -22,18 +22,16 @@ from certify.report.math import (
     ACCENTS,
     GREEK,
     Formula,
-    Fraction,
-    Leaf,
     Link,
-    Numeral,
-    Operator,
     Sentence,
-    Symbol,
     Verbatim,
-    Word,
+    parts,
+    plain,
     relation,
+    scripts,
+    stretches,
+    tokens,
 )
-from certify.report.notation import GLUE, leaf_text, leaves, parts, plain
 
 _COMMANDS = GREEK | {"Θ": r"\Theta", "𝒫": r"\mathcal{P}", "ℝ": r"\mathbb{R}", "⋆": r"\star"}
 _COMMANDS |= {"◇": r"\Diamond", "∂": r"\partial", "·": r"\cdot", "^": r"{}^{\wedge}"}
@@ -62,8 +60,8 @@ _OF_THE_PAPER = re.compile(
 def as_latex(sentence: Sentence, lemma: str = "") -> str:
     """`lemma` is the label of the document's own."""
 
-    def part(x: str | Formula) -> str:
-        if not isinstance(x, str):
+    def part(x: str) -> str:
+        if isinstance(x, Formula):
             return f"${latex_formula(x, breaks=True)}$"
         if isinstance(x, Verbatim):
             return rf"\texttt{{{_prose(x)}}}"
@@ -78,11 +76,13 @@ def as_latex(sentence: Sentence, lemma: str = "") -> str:
 def as_notebook_latex(sentence: Sentence) -> str:
     """All in math mode. Notebooks read no command inside \\text, so prose keeps to plain words."""
 
-    def words(prose: str) -> str:
-        pieces = re.sub(r"[^\w ,;.“”…]", "?", prose).split("_")
+    def part(x: str) -> str:
+        if isinstance(x, Formula):
+            return latex_formula(x)
+        pieces = re.sub(r"[^\w ,;.“”…]", "?", x).split("_")
         return r"\_".join(rf"\text{{{piece}}}" for piece in pieces)
 
-    return "".join(words(x) if isinstance(x, str) else latex_formula(x) for x in parts(sentence))
+    return "".join(map(part, parts(sentence)))
 
 
 def _prose(text: str) -> str:
@@ -98,37 +98,27 @@ def _prose(text: str) -> str:
 
 def latex_formula(formula: Formula, breaks: bool = False) -> str:
     """Without `breaks` it keeps to what notebooks and matplotlib understand."""
-    row = list(leaves(formula))
-    breaks = breaks and sum(len(leaf_text(leaf)) for leaf in row) > _UNBROKEN
-    text = "".join(_leaf(leaf, breaks) for leaf in row)
-    text = re.sub(r"[0-9]+(\\allowbreak [0-9]+)+", _unless_it_fits, text)
+    row = list(tokens(formula))
+    space = r"\allowbreak " if breaks and sum(len(text) for _, text in row) > _UNBROKEN else ""
+    text = "".join(_token(kind, text, space) for kind, text in row)
     return re.sub(r" (?![A-Za-z0-9])", "", text)
 
 
-def _unless_it_fits(numeral: re.Match[str]) -> str:
-    """A number is broken only if it fits no line."""
-    digits = numeral[0].replace(r"\allowbreak ", "")
-    return digits if len(digits) <= _WIDEST_NUMERAL else numeral[0]
-
-
-def _leaf(leaf: Leaf, breaks: bool) -> str:
-    match leaf:
-        case Symbol(letter, below, above):
-            letter, below, above = (part.translate(_IN_MATH) for part in (letter, below, above))
-            return letter + (f"_{{{below}}}" if below else "") + (f"^{{{above}}}" if above else "")
-        case Word(text, "remark"):
-            return rf"\text{{{text.replace(GLUE, ' ')}}}".replace("⟨", "[").replace("⟩", "]")
-        case Word(text, font):
-            return rf"\math{'sf' if font == 'name' else 'rm'}{{{''.join(map(_letter, text))}}}"
-        case Numeral(digits):
-            return digits
-        case Fraction(top, bottom):
-            return rf"\frac{{{top}}}{{{bottom}}}"
-        case Operator(sign, form):
-            ends = breaks and form in ("comma", "break")
-            return sign.translate(_IN_MATH) + r"\allowbreak " * ends
-        case _:
-            assert_never(leaf)
+def _token(kind: str, text: str, space: str) -> str:
+    """With `space` wherever a line may end."""
+    match kind:
+        case "symbol":
+            letter, below, above = (part.translate(_IN_MATH) for part in scripts(text))
+            return letter + (below and f"_{{{below}}}") + (above and f"^{{{above}}}")
+        case "remark":
+            return rf"\text{{{text}}}".replace("⟨", "[").replace("⟩", "]")
+        case "name" | "word":
+            return rf"\math{'sf' if kind == 'name' else 'rm'}{{{''.join(map(_letter, text))}}}"
+        case "numeral":
+            return space.join(stretches(text, _WIDEST_NUMERAL))
+        case "fraction":
+            return r"\frac{{{}}}{{{}}}".format(*text.strip("()").split("/"))
+    return text.strip().translate(_IN_MATH) + (space if text in (", ", "/") else "")
 
 
 def _letter(character: str) -> str:

@@ -5,6 +5,7 @@ Browsers do not break a <math> element, so a long formula is several.
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import starmap
 from typing import assert_never
 
 from markupsafe import Markup, escape
@@ -12,17 +13,15 @@ from markupsafe import Markup, escape
 from certify.report.figures.scene import DARK, LIGHT, Disc, Label, Mark, Scene, Shape, Style
 from certify.report.math import (
     Formula,
-    Fraction,
-    Leaf,
     Link,
-    Numeral,
-    Operator,
     Sentence,
-    Symbol,
     Verbatim,
-    Word,
+    parts,
+    plain,
+    scripts,
+    stretches,
+    tokens,
 )
-from certify.report.notation import leaf_text, leaves, parts, plain
 
 _UNBROKEN = 20
 """So many characters fit on any screen. A line may end inside anything longer."""
@@ -44,63 +43,47 @@ def element(tag: str, *children: str, **attributes: object) -> Markup:
 
 
 def as_html(sentence: Sentence) -> Markup:
-    return Markup(
-        "".join(_prose(x) if isinstance(x, str) else _formula(x) for x in parts(sentence))
-    )
+    return Markup("".join(map(_part, parts(sentence))))
 
 
-def _prose(text: str) -> str:
+def _part(text: str) -> str:
+    if isinstance(text, Formula):
+        row = list(tokens(text))
+        inside = "".join(starmap(_token, row))
+        if sum(len(token) for _, token in row) <= _UNBROKEN:
+            inside = inside.replace(_BREAK, "")
+        return f"<math>{inside.removeprefix(_BREAK)}</math>"
     if isinstance(text, Link):
         return element("a", text, href=f"#{text.anchor}")
     return element("code", text) if isinstance(text, Verbatim) else escape(text)
 
 
-def _formula(formula: Formula) -> str:
-    row = list(map(_elements, leaves(formula)))
-    inside = "".join(markup for markup, _ in row)
-    if sum(length for _, length in row) <= _UNBROKEN:
-        inside = inside.replace(_BREAK, "")
-    return f"<math>{inside.removeprefix(_BREAK)}</math>"
-
-
 @lru_cache(maxsize=4096)
-def _elements(leaf: Leaf) -> tuple[str, int]:
-    """Its markup, with the places where a line may end, and its length in characters."""
-    match leaf:
-        case Symbol():
-            markup = str(_symbol(leaf))
-        case Word(text, "function"):
-            markup = f"{_BREAK}{element('mi', text)}"
-        case Word(text, font):
-            markup = element("mtext", text, class_=font)
-        case Numeral(digits):
-            markup = element("mn", digits)
-        case Fraction(top, bottom):
-            markup = element("mfrac", element("mn", top), element("mn", bottom))
-        case Operator():
-            markup = _operator(leaf)
-        case _:
-            assert_never(leaf)
-    return markup, len(leaf_text(leaf))
+def _token(kind: str, text: str) -> str:
+    """Its markup, with the places where a line may end."""
+    match kind:
+        case "symbol":
+            return _symbol(*scripts(text))
+        case "word":
+            return f"{_BREAK}{element('mi', text)}"
+        case "name" | "remark":
+            return element("mtext", text, class_=kind)
+        case "numeral":
+            return _BREAK.join(element("mn", digits) for digits in stretches(text, _UNBROKEN))
+        case "fraction":
+            return element("mfrac", *(element("mn", x) for x in text.strip("()").split("/")))
+        case "infix":
+            return f"{_BREAK}{element('mo', text.strip(), form='infix')}"
+    stretchy = "false" if text in "()[]/" else None
+    sign = element("mo", text.strip(), stretchy=stretchy, form="prefix" if text == "−" else None)
+    return f"{sign}{_BREAK}" if text in (", ", "/") else sign
 
 
-def _symbol(symbol: Symbol) -> Markup:
-    base = element("mi", symbol.letter, mathvariant="normal" if symbol.letter == "Θ" else None)
-    scripts = [element("mn", script) for script in (symbol.below, symbol.above) if script]
-    if not scripts:
-        return base
-    tag = "msubsup" if len(scripts) == 2 else "msub" if symbol.below else "msup"
-    return element(tag, base, *scripts)
-
-
-def _operator(operator: Operator) -> str:
-    sign, form = operator.sign, operator.form
-    if form in ("sum", "relation"):
-        return f"{_BREAK}{element('mo', sign, form='infix')}"
-    if form != "tight":
-        return f"{sign and element('mo', sign)}{_BREAK}"
-    stretchy = "false" if sign in "()[]/" else None
-    return element("mo", sign, stretchy=stretchy, form="prefix" if sign == "−" else None)
+def _symbol(letter: str, below: str, above: str) -> Markup:
+    base = element("mi", letter, mathvariant="normal" if letter == "Θ" else None)
+    small = [element("mn", script) for script in (below, above) if script]
+    tag = "msubsup" if below and above else "msub" if below else "msup"
+    return element(tag, base, *small) if small else base
 
 
 _FONTS = "'STIX Two Text', Cambria, 'DejaVu Serif', Georgia, serif"
@@ -167,12 +150,8 @@ def _paint(style: Style) -> dict[str, str]:
 def _spans(sentence: Sentence) -> Iterator[str]:
     """Its text, with the letters of formulas slanted."""
     for part in parts(sentence):
-        if isinstance(part, str):
-            yield part
-            continue
-        for leaf in leaves(part):
-            text = leaf_text(leaf)
-            if isinstance(leaf, Symbol) and leaf.letter.isalpha():
+        for kind, text in tokens(part) if isinstance(part, Formula) else [("prose", part)]:
+            if kind == "symbol" and text[0].isalpha():
                 yield element("tspan", text[0], font_style="italic")
                 text = text[1:]
             yield text

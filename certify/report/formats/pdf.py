@@ -11,7 +11,7 @@ from matplotlib.path import Path
 
 from certify.report.figures.scene import DARK, INK, Disc, Label, Mark, Scene, Shape, Style
 from certify.report.formats.latex import latex_formula
-from certify.report.notation import parts
+from certify.report.math import Formula, parts
 
 _SETTINGS: Any = {
     "font.family": "STIXGeneral",
@@ -53,7 +53,7 @@ def _draw(axes: Axes, mark: Mark, order: int) -> None:
     match mark:
         case Label((x, _), sentence, anchor, size, colour):
             text = "".join(
-                part if isinstance(part, str) else f"${latex_formula(part)}$"
+                f"${latex_formula(part)}$" if isinstance(part, Formula) else part
                 for part in parts(sentence)
             )
             font: dict[str, Any] = {"size": size * 1.1, "color": _colour(colour)}

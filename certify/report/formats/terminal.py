@@ -16,28 +16,28 @@ from certify.report.document import (
     Steps,
     Table,
 )
-from certify.report.math import Sentence
-from certify.report.notation import GLUE, glued, plain
+from certify.report.math import Sentence, plain
 
 WIDTH = 100
-_REFERENCE = re.compile(r"(Lemma|Section|Definition|step|lemma) (?=[0-9])")
+_UNBROKEN = re.compile(r"([Ll]emma|Section|Definition|step) [0-9]|(^| )[=<>≤≥≠≈∈↦] |⟨.*?⟩| digits]")
+_GLUE = "\N{NO-BREAK SPACE}"
 _SHOWS = {True: "Local", False: "NonLocalVector", None: "Vector"}
 
 
 def _wrapped(sentence: Sentence, first: str, later: int) -> list[str]:
     lines = textwrap.wrap(
-        _REFERENCE.sub(rf"\1{GLUE}", glued(sentence)),
+        _UNBROKEN.sub(lambda words: words[0].replace(" ", _GLUE), plain(sentence)),
         WIDTH,
         initial_indent=first,
         subsequent_indent=" " * later,
         break_long_words=False,
         break_on_hyphens=False,
     )
-    return [line.replace(GLUE, " ") for line in lines]
+    return [line.replace(_GLUE, " ") for line in lines]
 
 
 def _listing(listing: Listing, indent: int) -> Iterator[str]:
-    rows = [(plain(label), glued(text), glued(note)) for label, text, note in listing.rows]
+    rows = [list(map(plain, row)) for row in listing.rows]
     labels = max(len(label) for label, _, _ in rows) + (1 if listing.equations else 2)
     column = max(
         (len(text) for _, text, note in rows if note and len(text) <= WIDTH // 2), default=0
@@ -46,7 +46,7 @@ def _listing(listing: Listing, indent: int) -> Iterator[str]:
         start = " " * indent + label.ljust(labels)
         line = start + (f"{text.ljust(column)}   {note}" if note else text)
         if len(line) <= WIDTH:
-            yield line.replace(GLUE, " ")
+            yield line
         else:
             yield from _wrapped(text, start, len(start) + 2)
             yield from _wrapped(note, " " * (len(start) + 2), len(start) + 2)

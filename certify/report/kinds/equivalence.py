@@ -18,25 +18,13 @@ from certify.checking.lemma_cases import (
     Lemma,
 )
 from certify.language.expression import Aggregate, Feature, One, Total
-from certify.report.definitions import DIAMOND, SECOND, TOTAL, Activations, Definitions, free_letter
+from certify.report.definitions import SECOND, Activations, Definitions, free_letter
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import CLAIM, PROOF, Block, Heading, Listing, Paragraph, Row, first
 from certify.report.kinds.outline import Step, negated, outline
 from certify.report.kinds.report import Report
-from certify.report.math import Formula, Link, Sentence, applied, bracketed, group, joined, relation
-from certify.report.notation import (
-    ONE,
-    ZERO,
-    X,
-    combination,
-    count,
-    feature_symbol,
-    indexed,
-    number,
-    plain,
-    say,
-    written,
-)
+from certify.report.math import Formula, Link, Sentence, applied, bracketed, joined, relation
+from certify.report.notation import X, combination, count, feature_symbol, indexed, number, say
 from certify.support.errors import InputError
 
 _INLINE = 36
@@ -89,7 +77,7 @@ class Forms:
         self.defined: list[Row] = []
         for place, atom in enumerate(claim.atoms):
             formula = self._formula(atom)
-            if (isinstance(atom, Applied) and place in summed) or len(plain(formula)) > _INLINE:
+            if (isinstance(atom, Applied) and place in summed) or len(formula) > _INLINE:
                 name = indexed(letter, len(self.defined) + 1)
                 self.defined.append(Row(name, relation("=", formula)))
                 formula = name
@@ -98,13 +86,13 @@ class Forms:
     def _formula(self, atom: Atom) -> Formula:
         match atom:
             case One():
-                return ONE
+                return Formula("1")
             case Feature(index):
                 return feature_symbol(index, self.features)
             case Aggregate(arg):
-                return group(DIAMOND, self.names[arg])
+                return Formula(f"◇{self.names[arg]}")
             case Total(arg):
-                return applied(TOTAL, self.names[arg])
+                return applied("total", self.names[arg])
             case Applied(activation, argument):
                 return self.activations.applied(activation, self.form(argument))
             case _:
@@ -226,12 +214,12 @@ class EquivalenceReport(Report):
             elif kind == "fact":
                 grounds[kind].append(forms.any_of(self.lemmas[k].claim))
             elif kind == "range":
-                grounds["fact"].append(written("0 ≤ x ≤ 1", x=forms.names[k]))
+                grounds["fact"].append(relation("0 ≤", forms.names[k], "≤ 1"))
             elif kind == "integers":
                 grounds["fact"].append("counts being integers")
             elif k in seen and isinstance(atom := self.claim.atoms[k], Applied):
                 grounds[kind].append(forms.activations.applied(atom.activation, X))
-        pieces = joined({plain(x): x for x in grounds["pieces"]}.values(), " and ")
+        pieces = joined(dict.fromkeys(grounds["pieces"]), " and ")
         named = [*grounds["step"], *grounds["fact"], pieces and ("the pieces of ", pieces)]
         return (", by ", joined(filter(None, named))) if any(named) else ""
 
@@ -266,7 +254,7 @@ class EquivalenceReport(Report):
                 return Row(label, forms.all_of(facts), (source, forms.names[cited]))
             case Contradiction(terms, total):
                 strict = any(is_strict for _, (_, is_strict) in terms)
-                false = relation(number(total, forms.detail), ">" if strict else "≥", ZERO)
+                false = relation(number(total, forms.detail), ">" if strict else "≥", "0")
                 return Row("", (forms.weighted(terms), " gives ", false))
             case _:
                 assert_never(case)

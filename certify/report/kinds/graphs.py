@@ -13,8 +13,6 @@ from certify.report.document import Block, Figure, Heading, Listing, Paragraph, 
 from certify.report.figures.graphs import degree_symbol, joins, quotient_graph
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
-    ONE,
-    ZERO,
     class_symbol,
     count,
     feature_symbol,
@@ -93,7 +91,7 @@ def family_section(family: Family) -> Iterator[Block]:
 def feature_values(values: Sequence[int]) -> Sentence:
     """One node's features. Of many, only those that are 1 are named."""
     equations = [
-        relation(feature_symbol(index, len(values)), "=", ONE if value else ZERO)
+        relation(feature_symbol(index, len(values)), "=", number(value))
         for index, value in enumerate(values, 1)
         if value or len(values) <= 3
     ]
@@ -115,7 +113,7 @@ def graph_rows(graph: ListedGraph, detail: Detail, features: bool = True) -> lis
     shown = graph.features[: detail.rows] if features else []
     for index, values in enumerate(shown, 1):
         ones = [node for node, value in enumerate(values) if value]
-        label = relation(feature_symbol(index, len(graph.features)), "=", ONE)
+        label = relation(feature_symbol(index, len(graph.features)), "=", "1")
         rows.append(Row(label, f"at {some(ones, detail)}" if ones else "at no node"))
     if features and len(shown) < len(graph.features):
         rows.append(Row("…", f"and {count(len(graph.features) - len(shown), 'more feature')}"))

@@ -13,10 +13,10 @@ from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import Disc, Mark, Point, Scene, Style, arranged
 from certify.report.kinds.graphs import feature_values, graph_data, graph_rows, some
 from certify.report.kinds.report import Report
-from certify.report.math import Sentence, Symbol, joined
+from certify.report.math import Formula, Sentence, joined
 from certify.report.notation import count, say
 
-_NAMES = Symbol("G"), Symbol("H")
+_NAMES = Formula("G"), Formula("H")
 _COLOURS = ("#3d84e6", "#d98a00", "#1a9f5b", "#9b59d0", "#e0364f", "#12b5c9", "#8c6d46", "#e377c2")
 _NETWORK = (
     "Every message-passing network{depth}, with any weights, any activations and any aggregation "

@@ -27,8 +27,8 @@ from certify.report.definitions import Definitions
 from certify.report.detail import SUMMARY, Detail, Selection
 from certify.report.document import Block, Have, Paragraph, Row, Steps, left_out
 from certify.report.kinds.report import Report
-from certify.report.math import Sentence, bracketed, commas
-from certify.report.notation import class_symbol, plain, say, units
+from certify.report.math import Sentence, bracketed, commas, plain
+from certify.report.notation import class_symbol, say, units
 from certify.support.errors import InputError
 
 _TUPLES, _TUPLE_CHARACTERS = 9, 80
@@ -175,7 +175,7 @@ class InductionReport(Report):
             ]
             places = [self.place(cells, detail) for cells in groups.values()]
             tuples = [bracketed(commas(each)) for each in entries]
-            if all(len(plain(each)) <= _TUPLE_CHARACTERS for each in tuples):
+            if all(len(each) <= _TUPLE_CHARACTERS for each in tuples):
                 pairs = enumerate(zip(tuples, places, strict=True))
                 return [Row("" if i else "vector", each, place) for i, (each, place) in pairs]
             if len(groups) == 1:

@@ -27,7 +27,7 @@ from certify.report.figures.cell_map import CellMap
 from certify.report.figures.maps import THETA
 from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under
 from certify.report.math import Formula, Link, Sentence, bracketed, commas, joined, relation
-from certify.report.notation import ZERO, count, indexed, point, polynomial, say
+from certify.report.notation import count, indexed, point, polynomial, say
 from certify.support.errors import InputError
 
 _ANY_SIGN = (
@@ -86,7 +86,7 @@ def _stretches(numbers: Sequence[int]) -> Iterator[Sentence]:
 
 
 def _sign(sign: int) -> Formula:
-    return relation(indexed("p", abs(sign)), ">" if sign > 0 else "<", ZERO)
+    return relation(indexed("p", abs(sign)), ">" if sign > 0 else "<", "0")
 
 
 def _entry(on_cells: Iterable[Sequence[fmpq_mpoly]]) -> Entry:

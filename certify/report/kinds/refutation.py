@@ -47,18 +47,8 @@ from certify.report.kinds.graphs import (
     quotient_caption,
 )
 from certify.report.kinds.report import Report
-from certify.report.math import Formula, Sentence, Symbol, relation
-from certify.report.notation import (
-    ESTAR,
-    THETA,
-    N,
-    class_symbol,
-    decimal,
-    number,
-    plain,
-    rounded,
-    say,
-)
+from certify.report.math import Formula, Sentence, plain, relation
+from certify.report.notation import ESTAR, THETA, N, class_symbol, decimal, number, rounded, say
 from certify.support.errors import InputError
 
 _BELOW, _ABOVE = 4, (2, 4, 10, 100)
@@ -185,7 +175,7 @@ class RefutationReport(Report):
         if isinstance(witness.place, OnClass) and isinstance(witness.value, fmpq):
             self.exact.append((THETA, Witness(witness.place, witness.value, witness.target)))
         if claim.pair:
-            self.exact += zip((Symbol("θ", above=sign) for sign in "−+"), claim.pair, strict=True)
+            self.exact += zip((Formula("θ⁻"), Formula("θ⁺")), claim.pair, strict=True)
 
     @cached_property
     def map(self) -> PointMap | None:

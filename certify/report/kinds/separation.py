@@ -20,16 +20,7 @@ from certify.report.figures.maps import WallMap
 from certify.report.kinds.graphs import family_data, family_section
 from certify.report.kinds.induction import InductionReport, has_many_terms
 from certify.report.math import Link, Sentence, Verbatim, commas, joined, relation
-from certify.report.notation import (
-    PARAMETERS,
-    count,
-    decimal,
-    point,
-    polynomial,
-    say,
-    units,
-    written,
-)
+from certify.report.notation import PARAMETERS, count, decimal, point, polynomial, say, units
 from certify.translation import in_relu_mplang
 
 _SIDES = [say("where {g > 0}"), say("where {g < 0}")]
@@ -173,7 +164,7 @@ class SeparationReport(InductionReport):
         words = {"low": point(claim.low, detail), "high": point(claim.high, detail)}
         for key, (value, corner) in ("least", least), ("greatest", greatest):
             at = commas(decimal(x, detail) for x in corner)
-            words[key] = written("g(at) = value", at=at, value=decimal(value, detail))
+            words[key] = relation(f"g({at})", "=", decimal(value, detail))
         return Paragraph(say(_CORNERS, **words))
 
     def is_local(self, step: int) -> bool:
