@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from msgspec import Struct
-
 from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
@@ -16,19 +14,6 @@ from certify.language.expression import NAME_THE_THRESHOLD, Expression
 from certify.language.to_json import statement
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
-
-
-class _Body(Struct, frozen=True):
-    target: object
-    graph: object
-    pair: object
-
-
-class _BallBody(Struct, frozen=True):
-    target: object
-    precision: int
-    graph: object
-    pair: None = None
 
 
 class Refutation(Certificate):
@@ -148,12 +133,9 @@ def _certificate(
     if "rival" in stated:
         remarks = remarks | {"rival": stated.pop("rival")}
     family, version = (place.family, 1) if isinstance(place, OnClass) else (PAPER, 2)
+    kind, precision = "refutation", {}
     if bits := [f.value.precision for f in found.values() if isinstance(f.value, Enclosed)]:
-        by_balls = _BallBody(statement(target), max(bits), graph)
-        made = Certificate.about(
-            "ball-refutation", expression, by_balls, remarks, family, version=2
-        )
-    else:
-        body = _Body(statement(target), graph, stated or None)
-        made = Certificate.about("refutation", expression, body, remarks, family, version)
+        kind, precision, version = "ball-refutation", {"precision": max(bits)}, 2
+    body = {"target": statement(target), **precision, "graph": graph, "pair": stated or None}
+    made = Certificate.about(kind, expression, body, remarks, family, version)
     return Refutation(made.data, found)

@@ -94,33 +94,26 @@ class CellFinder:
     def __init__(self, expression: Expression, family: Family) -> None:
         self.expression, self.family = expression, family
         self.work = self.cells = 0
-        self._tree: list[Poly | OnCell | None] = [None]
-        """Each node is a polynomial to consult, a leaf, or None if no walk has come there."""
-        self._children: dict[tuple[int, bool], int] = {}
+        self._tree: dict[int, Poly | OnCell] = {}
+        """A polynomial to consult, or a leaf. Node k has the children 2k and 2k + 1."""
 
     def at(self, theta: Theta) -> OnCell:
-        node = 0
-        while isinstance(content := self._tree[node], Poly):
+        node = 1
+        while isinstance(content := self._tree.get(node), Poly):
             self.work += 3 + len(content)
-            node = self._child(node, value_at(content, theta) >= 0)
+            node = 2 * node + (value_at(content, theta) >= 0)
         return content or self._walk(theta)
 
     def _walk(self, theta: Theta) -> OnCell:
         induction = _InductionAtPoint(self.family, theta)
         value = induction.value(self.expression)[0][self.family.judged]
         accepts = bool(value) and induction.is_positive(leading(value))
-        node = 0
+        node = 1
         for top, positive in induction.consulted.values():
             self._tree[node] = top
-            node = self._child(node, positive)
+            node = 2 * node + positive
         consulted = [top for top, _ in induction.consulted.values()]
         self._tree[node] = cell = OnCell(self.cells, value, accepts, consulted)
         self.work += induction.work
         self.cells += 1
         return cell
-
-    def _child(self, node: int, positive: bool) -> int:
-        child = self._children.setdefault((node, positive), len(self._tree))
-        if child == len(self._tree):
-            self._tree.append(None)
-        return child
