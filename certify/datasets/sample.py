@@ -13,7 +13,7 @@ from flint import fmpq, fmpz
 from msgspec.structs import replace
 
 from certify.evaluate.balls import enclosures
-from certify.evaluate.instances import judged_values
+from certify.evaluate.instances import OnInstances
 from certify.evaluate.on_graph import node_values
 from certify.evaluate.quotient import classes_of
 from certify.families.family import Family, Instance
@@ -97,7 +97,7 @@ def values_on(expression: Expression, family: Family, graphs: Sequence[Instance]
     if not expression.exact:
         return [enclosures(expression, classes_of(family, g))[family.judged] for g in graphs]
     batches = (graphs[start : start + _BATCH] for start in range(0, len(graphs), _BATCH))
-    return [value for batch in batches for value in judged_values(expression, family, batch)]
+    return [value for batch in batches for value in OnInstances(family, batch).judged(expression)]
 
 
 def _key(graph: Instance) -> tuple[fmpz, ...]:

@@ -9,12 +9,11 @@ from math import lcm
 from typing import NamedTuple
 
 import numpy as np
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import common_multiple
 from certify.evaluate import limbs
-from certify.evaluate.instances import place_starts, rule_at
 from certify.evaluate.limbs import Limbs
 from certify.graphs.refinement import Refinement
 from certify.graphs.simple import Graph, Integers
@@ -84,15 +83,15 @@ class InLimbs(Algebra[Values]):
 
     def activate(self, activation: Piecewise, value: Values) -> Values:
         x = value.numerators
-        starts = list(map(int, place_starts(activation, value.denominator)))
+        starts = list(map(int, _place_starts(activation, value.denominator)))
         places = _places(x, starts)
         used = np.flatnonzero(np.bincount(places.ravel())).tolist()
         argument = fmpq_poly([0, 1]) / value.denominator
-        degree = max(0, *(rule_at(activation, place).degree() for place in used))
+        degree = max(0, *(_rule_at(activation, place).degree() for place in used))
         longest = max(len(x), value.denominator.bit_length() // limbs.BITS)
         if degree > 1 and longest * degree * limbs.BITS > limits.BITS:
             raise limbs.TooLong
-        rules = {place: rule_at(activation, place)(argument) for place in used}
+        rules = {place: _rule_at(activation, place)(argument) for place in used}
         denominator = common_multiple(rule.denom() for rule in rules.values())
         result: Limbs = []
         for power in reversed(range(degree + 1)):  # Horner's scheme.
@@ -163,3 +162,17 @@ def _places(x: Limbs, starts: list[int]) -> Integers:
         trial = np.minimum(places + 2**bit, len(starts))
         places = np.where(limbs.at_least(x, [limb[trial] for limb in bounds]), trial, places)
     return places
+
+
+def _place_starts(activation: Piecewise, denominator: int) -> list[fmpz]:
+    """The least numerator of each place but the first.
+
+    Place 2i is the open interval before breakpoint i, and place 2i + 1 the breakpoint itself.
+    """
+    points = (point * denominator for point in activation.breakpoints)
+    return [start for point in points for start in (point.ceil(), point.floor() + 1)]
+
+
+def _rule_at(activation: Piecewise, place: int) -> fmpq_poly:
+    number, at_breakpoint = divmod(place, 2)
+    return fmpq_poly([activation.values[number]]) if at_breakpoint else activation.pieces[number]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import certify
 from certify.algebra.numbers import exact
-from certify.evaluate.instances import judged_values
+from certify.evaluate.instances import OnInstances
 from certify.evaluate.quotient import Eventual, class_values, past_roots
 from certify.families.hub import Branch, hub_family
 from certify.language.to_json import statement
@@ -48,7 +48,7 @@ def test_on_a_family_whose_classes_differ_in_size(seed):
     large = FAMILY.instance(THETA, instance.theta.first_admissible(eventual.threshold))
     far = class_values(expression, FAMILY, large)
     assert [q(large.n) for q in polynomials] == far
-    assert judged_values(expression, FAMILY, [instance, large]) == [values[5], far[5]]
+    assert OnInstances(FAMILY, [instance, large]).judged(expression) == [values[5], far[5]]
 
 
 @settings(derandomize=True, deadline=None, database=None)

@@ -7,7 +7,7 @@ from flint import fmpq, fmpz
 
 import certify
 from certify.algebra.polynomials import value_at
-from certify.evaluate.instances import judged_values
+from certify.evaluate.instances import OnInstances
 from certify.families.family import Theta, admissible
 from certify.families.hub import Branch, hub_family
 from certify.generate.refutation.refute import refute_near
@@ -37,7 +37,7 @@ def test_the_verdict_follows_the_wall_in_its_box(name):
         theta = family.theta(corner)
         if side := value_at(wall.polynomial, theta):
             graph = admissible(theta, theta.period * 10**30)
-            (value,) = judged_values(query, family, [graph])
+            (value,) = OnInstances(family, [graph]).judged(query)
             assert value == (positive if side > 0 else negative)(fmpq(graph.n), *theta)
             assert (value > 0) == (side > 0)
             seen.add(side > 0)
@@ -54,8 +54,8 @@ def test_a_clamped_query_is_refuted_with_a_pair(name):
     data = refute_near(family, clamped, query, find_flip(query, family, silent).wall).data
     for witness in (data["graph"], *data["pair"].values()):
         graph = family.instance(Theta(*map(fmpq, witness["theta"])), witness["n"])
-        assert judged_values(clamped, family, [graph]) == [fmpq(witness["value"])]
-        assert judged_values(query, family, [graph]) == [fmpq(witness["target"])]
+        assert OnInstances(family, [graph]).judged(clamped) == [fmpq(witness["value"])]
+        assert OnInstances(family, [graph]).judged(query) == [fmpq(witness["target"])]
     assert (fmpq(data["graph"]["value"]) > 0) != (fmpq(data["graph"]["target"]) > 0)
     assert data["pair"]["minus"]["value"] == data["pair"]["plus"]["value"]
     assert "least" not in data["remarks"]

@@ -70,10 +70,9 @@ def test_a_batch_agrees_with_plain_evaluation_on_every_class(seed):
         *random.Random(seed).sample(all_graphs(PAPER, fmpz(60)), 3),
     ]
     graphs.append(Instance(*(fmpz(x * 10**20) for x in (100, 27, 31, 117))))
-    numerators, denominator = OnInstances(PAPER, graphs).value(expression)
+    (unit,) = OnInstances(PAPER, graphs).value(expression)
     expected = [plain.on_family(statement(expression), g.theta, g.n) for g in graphs]
-    found = [Fraction(int(x), int(denominator)) for x in numerators.entries()]
-    assert found == [x for values in expected for x in values]
+    assert list(map(plain.fraction, unit)) == [values[x] for x in range(5) for values in expected]
 
 
 def test_truncated_estar_first_fails_at_10():

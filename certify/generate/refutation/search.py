@@ -202,7 +202,7 @@ class Values(dict[Instance, fmpq]):
     def _evaluate_exactly(self, new: Sequence[Instance]) -> None:
         algebra = OnInstances(self.family, new)
         try:
-            self.update(zip(new, algebra.judged(algebra.value(self.expression)), strict=True))
+            self.update(zip(new, algebra.judged(self.expression), strict=True))
         finally:
             self.work += algebra.work
             self.price = algebra.work // len(new) + 1

@@ -155,8 +155,8 @@ def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, f
     hub_side = [x for x, role in enumerate(algebra.family.roles) if not role.track]
     moving: set[int] = set()
     for value in algebra.walk(query):
-        by_class = algebra.by_class(value)
-        moving.update(x for x in hub_side if _moves_with_u(by_class[x], value.denominator))
+        for by_class in map(algebra.by_class, value):
+            moving.update(x for x in hub_side if _moves_with_u(by_class[x]))
     for judged in sorted(moving):
         for reach in _REACHES:
             within = len(_TRACKS) * sum(alpha < reach for alpha in _ALPHAS)
@@ -165,10 +165,10 @@ def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, f
                 break
 
 
-def _moves_with_u(numerators: list[fmpz], denominator: fmpz) -> bool:
+def _moves_with_u(values: list[fmpq]) -> bool:
     """Each run of as many probes as there are in _TRACKS has one α."""
-    first, *others = (numerators[start :: len(_TRACKS)] for start in range(len(_TRACKS)))
-    far = denominator * _N.isqrt()
+    first, *others = (values[start :: len(_TRACKS)] for start in range(len(_TRACKS)))
+    far = _N.isqrt()
     return any(abs(x - y) > far for other in others for x, y in zip(first, other, strict=True))
 
 

@@ -27,7 +27,7 @@ from certify.algebra.polynomials import (
     value_at,
 )
 from certify.algebra.roots import Line, on_a_fine_enough_grid
-from certify.evaluate.instances import judged_values
+from certify.evaluate.instances import OnInstances
 from certify.families.family import Family, Instance, Theta
 from certify.families.paper import PAPER
 from certify.generate.entries import require_affine_tails
@@ -236,7 +236,7 @@ def _find_hint(expression: Expression, family: Family) -> Theta | None:
     """
 
     def verdicts(graphs: list[Instance]) -> list[bool]:
-        return [value > 0 for value in judged_values(expression, family, graphs)]
+        return [value > 0 for value in OnInstances(family, graphs).judged(expression)]
 
     ends = _CORNERS if family == PAPER else (*_ALONG_ALPHA, *_CORNERS)
     near, *corners = (_graph_at(family, shares) for shares in (_CENTRE, *ends))
