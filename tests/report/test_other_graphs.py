@@ -115,10 +115,10 @@ def test_a_refutation_converts_as_it_is_stored(name):
 def test_drawn_nodes_are_inside_the_picture_and_apart(graph):
     drawing = Drawing(ListedGraph(len(graph), list(graph.edges), []), 0)
     assert sorted(drawing.places) == list(graph)
-    for x, y in drawing.places.values():
-        assert RADIUS < x < WIDTH - RADIUS
-        assert RADIUS < y < drawing.bottom - RADIUS
-    assert all(math.dist(a, b) > 2 * RADIUS for a, b in combinations(drawing.places.values(), 2))
+    for place in drawing.places.values():
+        assert RADIUS < place.real < WIDTH - RADIUS
+        assert RADIUS < place.imag < drawing.bottom - RADIUS
+    assert all(abs(a - b) > 2 * RADIUS for a, b in combinations(drawing.places.values(), 2))
 
 
 def test_of_a_large_graph_the_part_near_the_node_is_drawn():

@@ -9,18 +9,14 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mpoly
 
 from certify.checking.claims import Cell
-from certify.families.paper import CRITICAL_PLANE
 from certify.report.detail import SUMMARY
 from certify.report.figures.maps import (
-    CRITICAL,
-    CRITICAL_KEY,
     LEGEND_WIDTH,
     SQUARE,
     THETA,
     Panel,
     ParameterMap,
     crossings,
-    level,
     zero_set,
 )
 from certify.report.figures.scene import (
@@ -35,7 +31,6 @@ from certify.report.figures.scene import (
     Scene,
     Shape,
     Style,
-    legend_marks,
     rectangle,
 )
 from certify.report.notation import PARAMETERS, polynomial, say
@@ -115,19 +110,13 @@ class CellMap(ParameterMap):
         return Style(stroke=colour, width=0.6, opacity=max(0.1, min(0.5, 20 / others)))
 
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
-        panels = {"square": self._square(alpha), "legend": self._legend()}
-        if self.members:
-            panels |= {"below": self._side(BELOW, 0, alpha), "beside": self._side(BESIDE, 1, alpha)}
-        return panels
-
-    def _square(self, alpha: fmpq) -> Scene:
-        plane = zero_set(CRITICAL_PLANE.subs({"alpha": alpha}), THETA, 0, 1)
-        moving: list[Mark] = [Shape(list(map(SQUARE.line, plane)), CRITICAL)]
-        moving.append(SQUARE.heading(level(alpha)))
-        return SQUARE.scene(
-            "The cells at one value of α",
-            {"cells": self._cells(alpha), "frame": SQUARE.frame(THETA), "level": moving},
-        )
+        cells, frame, level = self._cells(alpha), SQUARE.frame(THETA), self.level(alpha)
+        layers = {"cells": cells, "frame": frame, "level": level}
+        square = SQUARE.scene("The cells at one value of α", layers)
+        if not self.members:
+            return {"square": square, "legend": self.legend(self._keys(), SQUARE.top + 8)}
+        sides = {"below": self._side(BELOW, 0, alpha), "beside": self._side(BESIDE, 1, alpha)}
+        return {"square": square, "legend": self.legend(self._keys())} | sides
 
     def _cells(self, alpha: fmpq) -> list[Mark]:
         if self._in_a_wall(alpha):
@@ -178,17 +167,13 @@ class CellMap(ParameterMap):
         pairs = zip(shapes, self.curves, strict=True)
         return any(lines and shape not in parting for shape, lines in pairs)
 
-    def _legend(self) -> Scene:
-        keys: list[Key] = [CRITICAL_KEY]
-        if self.members:
-            keys.append((_CURSOR, say("the {α} of the square")))
+    def _keys(self) -> list[Key]:
+        keys = [(_CURSOR, say("the {α} of the square"))] if self.members else []
         if self._has_idle_wall():
             keys.append((Style(stroke=INK, width=0.6, opacity=0.5), "a wall that parts no cells"))
         if self.values:
             keys += [(Style(), say("value on {O}, for large {N}:")), *self._scale()]
-        top = 14 if self.members else SQUARE.top + 8
-        marks = legend_marks(keys, BESIDE.left, top)
-        return Scene(LEGEND_WIDTH, top + 21 * len(keys), "Legend", {"frame": marks})
+        return keys
 
     def _scale(self) -> Iterator[Key]:
         """What the colours mean, from the greatest down. Of many, a few that are evenly spread."""

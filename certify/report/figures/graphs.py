@@ -1,8 +1,9 @@
 """Graphs as pictures: a listed graph, and a family's classes as in Figure 2 of the paper.
 
-A node or a class has a colour for each Boolean feature that it has.
+A node or a class has a colour for each Boolean feature that it has. Places are complex numbers.
 """
 
+import cmath
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, combinations, islice
@@ -21,6 +22,7 @@ from certify.report.figures.scene import (
     INK,
     RED,
     WIDTH,
+    Anchor,
     Disc,
     Key,
     Label,
@@ -44,12 +46,21 @@ _NEAR = 0.08
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
-_MIDDLE = WIDTH / 2
-_TRACK_PLACES = [(_MIDDLE, 150.0)]
-_TRACK_PLACES += [(_MIDDLE + side, y) for side in (-104, 104) for y in (85.0, 215.0)]
+_TRACK_PLACES = [150j, -104 + 85j, -104 + 215j, 104 + 85j, 104 + 215j]
 _CLASS_RADIUS, _LOOP, _GENERATION = 21, 15, 78
 _STROKE = Style(stroke=INK, width=1.2)
+_FAINT = _STROKE._replace(opacity=0.7)
 _SHORT = SUMMARY._replace(digits=16)
+
+
+def _point(z: complex) -> Point:
+    return z.real, z.imag
+
+
+def _edge(start: complex, end: complex, radius: float) -> Line:
+    """From rim to rim of two discs."""
+    step = (end - start) / abs(end - start) * radius
+    return [_point(start + step), _point(end - step)]
 
 
 def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[Mark]:
@@ -59,8 +70,7 @@ def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[
     dots: list[Mark] = []
     for i, (value, colour) in enumerate(zip(values, _COLOURS, strict=False)):
         if value:
-            offset = radius * 1j ** (2.5 + i * 4 / _MOST_FEATURES)
-            at = centre[0] + offset.real, centre[1] + offset.imag
+            at = _point(complex(*centre) + radius * 1j ** (2.5 + i * 4 / _MOST_FEATURES))
             dots.append(Disc(at, max(3, radius / 3.2), Style(colour, INK, 0.5)))
     return dots
 
@@ -106,32 +116,8 @@ class Drawing:
         part = networkx.empty_graph(sorted(kept))
         part.add_edges_from(self.edges)
         components = sorted(map(sorted, networkx.connected_components(part)))
-        self.places: dict[int, Point] = {}
-        self.bottom = self._arrange([_layout(part, nodes) for nodes in components])
-
-    def _arrange(self, layouts: Sequence[dict[int, complex]]) -> float:
-        """Components stand in centred rows, as many to a row as fit. Gives the lower end."""
-        rows: list[list[dict[int, complex]]] = [[]]
-        for layout in layouts:
-            if rows[-1] and sum(_extent(each).real for each in (*rows[-1], layout)) > WIDTH:
-                rows.append([])
-            rows[-1].append(layout)
-        top = float(_TOP)
-        for row in rows:
-            left = (WIDTH - sum(_extent(layout).real for layout in row)) / 2
-            height = max(_extent(layout).imag for layout in row)
-            for layout in row:
-                size = _extent(layout)
-                x, y = left + _MARGIN, top + _MARGIN + (height - size.imag) / 2
-                self.places |= {node: (x + z.real, y + z.imag) for node, z in layout.items()}
-                left += size.real
-            top += height
-        return top
-
-    def _line(self, a: int, b: int) -> Line:
-        start, end = complex(*self.places[a]), complex(*self.places[b])
-        step = (end - start) / abs(end - start) * RADIUS
-        return [(z.real, z.imag) for z in (start + step, end - step)]
+        self.places = _packed([_layout(part, nodes) for nodes in components])
+        self.bottom = max(z.imag for z in self.places.values()) + _MARGIN
 
     def scene(
         self,
@@ -142,13 +128,13 @@ class Drawing:
         stressed: Collection[int] = (),
     ) -> Scene:
         """`paint` colours a node. The centre is ringed; edges among `stressed` nodes are red."""
-        strong = [(a, b) for a, b in self.edges if a in stressed and b in stressed]
-        weak = [edge for edge in self.edges if edge not in strong]
-        marks: list[Mark] = [
-            Shape([self._line(*edge) for edge in weak], Style(stroke=INK, width=1.2, opacity=0.7)),
-            Shape([self._line(*edge) for edge in strong], Style(stroke=RED, width=2.6)),
-        ]
-        for node, place in sorted(self.places.items()):
+        weak, strong = list[Line](), list[Line]()
+        for a, b in self.edges:
+            lines = strong if a in stressed and b in stressed else weak
+            lines.append(_edge(self.places[a], self.places[b], RADIUS))
+        marks: list[Mark] = [Shape(weak, _FAINT), Shape(strong, Style(stroke=RED, width=2.6))]
+        for node in sorted(self.places):
+            place = _point(self.places[node])
             marks += [Disc(place, RADIUS, _STROKE), *paint(node, place), Label(place, str(node))]
             if node == self.centre:
                 marks.append(Disc(place, RADIUS + 4, _STROKE))
@@ -200,10 +186,18 @@ def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
     return {node: z - corner for node, z in turned.items()}
 
 
-def _extent(layout: dict[int, complex]) -> complex:
-    """Its width and height, with the margins."""
-    width, height = max(z.real for z in layout.values()), max(z.imag for z in layout.values())
-    return complex(width + 2 * _MARGIN, height + 2 * _MARGIN)
+def _packed(layouts: Iterable[dict[int, complex]]) -> dict[int, complex]:
+    """The components in rows, as many to a row as fit, in the middle of the picture."""
+    places: dict[int, complex] = {}
+    corner = _TOP * 1j
+    for layout in layouts:
+        width = max(z.real for z in layout.values()) + 2 * _MARGIN
+        if places and corner.real + width > WIDTH:
+            corner = (max(z.imag for z in places.values()) + 2 * _MARGIN) * 1j
+        places |= {node: corner + z for node, z in layout.items()}
+        corner += width
+    shift = complex((WIDTH - max(z.real for z in places.values())) / 2, _MARGIN)
+    return {node: z + shift for node, z in places.items()}
 
 
 def degree_symbol(degree: Poly) -> Formula | None:
@@ -220,8 +214,8 @@ def joins(family: Family) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: (max(pair[1], len(PAPER.classes) - 1), pair))
 
 
-def _places(family: Family) -> list[Point]:
-    """A tree hangs below O, with each generation in a centred row."""
+def _places(family: Family) -> list[complex]:
+    """Left and right of O. A tree hangs below it, with each generation in a centred row."""
     lineage: dict[int, list[int]] = {0: []}
     for parent, child in joins(family):
         if child >= len(PAPER.classes):
@@ -231,38 +225,31 @@ def _places(family: Family) -> list[Point]:
         row = sorted(line for line in lineage.values() if len(line) == len(lineage[x]))
         gap = max(2.2 * _CLASS_RADIUS, min(96, (WIDTH - 60) / max(len(row) - 1, 1)))
         across = row.index(lineage[x]) - (len(row) - 1) / 2
-        places.append((_MIDDLE + gap * across, 190 + _GENERATION * len(lineage[x])))
+        places.append(complex(gap * across, 190 + _GENERATION * len(lineage[x])))
     return places
 
 
-def _loop(x: float, y: float, outwards: int) -> Line:
-    """The part of a small circle that lies outside the class's disc."""
-    centre = y + outwards * (_CLASS_RADIUS + 8)
-    angles = (math.radians(degrees) for degrees in range(-138, 139, 12))
-    return [(x + _LOOP * math.sin(a), centre + outwards * _LOOP * math.cos(a)) for a in angles]
-
-
-def _gadget(first: int, second: int, places: Sequence[Point], degree: Formula) -> list[Mark]:
-    (x, y), (far_x, far_y) = places[first], places[second]
+def _gadget(first: int, second: int, places: Sequence[complex], degree: Formula) -> list[Mark]:
+    start, end = places[first], places[second]
     if first == second:
-        outwards = 1 if y > places[0][1] else -1
-        return [Shape([_loop(x, y, outwards)], _STROKE), Label((x, y + outwards * 55), degree)]
-    length = math.hypot(far_x - x, far_y - y)
-    dx, dy = (far_x - x) / length, (far_y - y) / length
-    end_x, end_y = far_x - _CLASS_RADIUS * dx, far_y - _CLASS_RADIUS * dy
-    lines: list[Line] = [[(x + _CLASS_RADIUS * dx, y + _CLASS_RADIUS * dy), (end_x, end_y)]]
-    middle_x, middle_y = (x + far_x) / 2, (y + far_y) / 2
+        outwards = 1j if start.imag > places[0].imag else -1j
+        # The part of a small circle that lies outside the class's disc.
+        arc = (cmath.rect(_LOOP, math.radians(angle)) for angle in range(-138, 139, 12))
+        loop = [_point(start + outwards * (_CLASS_RADIUS + 8 + z)) for z in arc]
+        return [Shape([loop], _STROKE), Label(_point(start + 55 * outwards), degree)]
+    lines = [_edge(start, end, _CLASS_RADIUS)]
+    along, middle = (end - start) / abs(end - start), (start + end) / 2
     if second >= len(PAPER.classes):
-        barbs = [(end_x - 9 * dx + s * dy, end_y - 9 * dy - s * dx) for s in (-4, 4)]
-        lines.append([barbs[0], (end_x, end_y), barbs[1]])
-        at = end_x - 16 * dx + (-9 if dx < 0 else 9), end_y - 16 * dy - 5 * abs(dx)
-        label = Label(at, degree, "end" if dx < 0 else "start")
-    elif dx == 0:
-        left = x < places[0][0]
-        label = Label((x - 7 if left else x + 7, middle_y), degree, "end" if left else "start")
+        tip, side = end - _CLASS_RADIUS * along, -9 if along.real < 0 else 9
+        lines.append([_point(tip - along * barb) for barb in (9 + 4j, 0, 9 - 4j)])
+        at = tip - 16 * along + side - 5j * abs(along.real)
+    elif along.real == 0:
+        side = -7 if start.real < places[0].real else 7
+        at = middle + side
     else:
-        label = Label((middle_x, middle_y + math.copysign(13, dy)), degree)
-    return [Shape(lines, _STROKE), label]
+        at, side = middle + 1j * math.copysign(13, along.imag), 0
+    anchor: Anchor = "end" if side < 0 else "start" if side else "middle"
+    return [Shape(lines, _STROKE), Label(_point(at), degree, anchor)]
 
 
 def quotient_graph(
@@ -271,8 +258,8 @@ def quotient_graph(
     """With the degrees of one graph, or else with their names, and with `results` below it."""
     places = _places(family)
     # Only a tree with very many branches needs more than the usual width.
-    shift = max(0.0, *(abs(x - _MIDDLE) + _CLASS_RADIUS + 4 - _MIDDLE for x, _ in places))
-    places, middle = [(x + shift, y) for x, y in places], _MIDDLE + shift
+    middle = max(WIDTH / 2, *(abs(z.real) + _CLASS_RADIUS + 4 for z in places))
+    places = [middle + z for z in places]
     marks: list[Mark] = []
     for pair in joins(family):
         count = family.quotient[pair]
@@ -281,10 +268,10 @@ def quotient_graph(
         else:
             degree = degree_symbol(count) or polynomial(count)
         marks += _gadget(*pair, places, degree)
-    for x, (name, centre) in enumerate(zip(family.classes, places, strict=True)):
+    for x, (name, centre) in enumerate(zip(family.classes, map(_point, places), strict=True)):
         marks += [Disc(centre, _CLASS_RADIUS, _STROKE), Label(centre, class_symbol(name), size=14)]
         if x == family.judged:
             marks.append(Disc(centre, _CLASS_RADIUS - 3, _STROKE))
         marks += _feature_discs(centre, _CLASS_RADIUS, [row[x] for row in family.features])
-    bottom = max(284, max(y for _, y in places) + _CLASS_RADIUS + 8)
+    bottom = max(284, max(z.imag for z in places) + _CLASS_RADIUS + 8)
     return _framed(title, marks, (2 * middle, bottom), results, _feature_keys(len(family.features)))

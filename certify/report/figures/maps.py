@@ -5,11 +5,11 @@ A wall is drawn as lines, in positions from 0 to 1 along a window's sides.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from certify.algebra.numbers import simplest_between
 from certify.families.family import Family, Theta
@@ -42,8 +42,8 @@ _STOPS = 100
 _ORDER = ("square", "beside", "enlarged", "below", "legend")
 LEGEND_WIDTH = 290
 
-CRITICAL = Style(stroke=RED, width=2, dashed=True)
-CRITICAL_KEY = CRITICAL, say("critical plane {u1 + u2 = α}")
+_CRITICAL = Style(stroke=RED, width=2, dashed=True)
+_POSITIONS = fmpq_mpoly_ctx.get(("x", "y"), "lex")
 
 
 class Window(NamedTuple):
@@ -108,78 +108,46 @@ class Panel(NamedTuple):
             marks.append(Label((left - 6, top + 6), highest, "end"))
         return marks
 
-    def scene(self, title: Sentence, layers: dict[str, Sequence[Mark]]) -> Scene:
+    def scene(self, title: Sentence, layers: Mapping[str, Sequence[Mark]]) -> Scene:
         return Scene(self.left + self.width + 8, self.top + self.height + 32, title, layers)
 
 
 SQUARE = Panel(0, 1, WIDTH - 48, WIDTH - 48)
 
 
-def level(alpha: fmpq) -> Sentence:
-    return relation(ALPHA, "=", number(alpha, SUMMARY))
-
-
-class ParameterMap(ABC):
-    window = THETA
-    opening: fmpq
-    """The α to show first."""
-    marked: Sequence[fmpq] = ()
-    """Those at which there is most to show, and so the slider must stop."""
-
-    @abstractmethod
-    def panels(self, alpha: fmpq) -> dict[str, Scene]:
-        """The parts of the map, which a page arranges to suit its width."""
-
-    def scene(self, alpha: fmpq) -> Scene:
-        """The panels, two in a row."""
-        panels = self.panels(alpha)
-        shown = [panels[name] for name in _ORDER if name in panels]
-        return arranged(("Map of the parameters at ", level(alpha)), [shown[:2], shown[2:]])
-
-
 def zero_set(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Line]:
     """The curves p = 0, for a polynomial that mentions only these two of the window's variables."""
-    if p.total_degree() < 1:
-        return []
-    # Only an irreducible factor is sure to change its sign across its curve.
-    factors = [p] if p.total_degree() == 1 else [factor for factor, _ in p.factor()[1]]
+    # Moved exactly to the unit square, since floats cannot tell a small window's points apart.
+    point = [_POSITIONS.constant(0)] * 4
+    for variable, position in zip((first, second), _POSITIONS.gens(), strict=True):
+        low, high = window.ranges[variable]
+        point[variable + 1] = low + (high - low) * position
     lines = []
-    for factor in factors:
+    # Only an irreducible factor is sure to change its sign across its curve.
+    for factor, _ in p.factor()[1]:
+        moved = factor.compose(*point, ctx=_POSITIONS)
         trace = _segment if factor.total_degree() == 1 else _contours
-        lines += trace(factor, window, first, second)
+        lines += trace(moved / max(map(abs, moved.coeffs())))
     return lines
 
 
-def _contours(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Line]:
+def _contours(p: fmpq_mpoly) -> list[Line]:
     import numpy
     from contourpy import contour_generator
 
-    # With each variable divided by its greatest value, neither powers nor coefficients overflow.
-    (low_x, high_x), (low_y, high_y) = window.ranges[first], window.ranges[second]
-    powers = [(int(m[first + 1]), int(m[second + 1])) for m in p.monoms()]
-    scaled = [c * high_x**i * high_y**j for (i, j), c in zip(powers, p.coeffs(), strict=True)]
-    largest = max(map(abs, scaled))
-    xs = numpy.linspace(float(low_x / high_x), 1, _GRID + 1)[:, None]
-    ys = numpy.linspace(float(low_y / high_y), 1, _GRID + 1)[:, None]
-    across, up = xs ** [i for i, _ in powers], ys ** [j for _, j in powers]
-    values = (up * [float(c / largest) for c in scaled]) @ across.T
     grid = numpy.linspace(0, 1, _GRID + 1)
+    across, up = (grid[:, None] ** powers for powers in numpy.array(p.monoms(), int).T)
+    values = (up * list(map(float, p.coeffs()))) @ across.T
     lines: Any = contour_generator(grid, grid, values).lines(0)
     # More than every third point would make no visible difference.
     return [[*line[:-1:3].tolist(), line[-1].tolist()] for line in lines]
 
 
-def _segment(p: fmpq_mpoly, window: Window, first: int, second: int) -> list[Line]:
+def _segment(p: fmpq_mpoly) -> list[Line]:
     """A straight wall, from its exact values at the corners."""
-
-    def value(x: int, y: int) -> fmpq:
-        point = [fmpq(0)] * 4
-        point[first + 1], point[second + 1] = window.ranges[first][x], window.ranges[second][y]
-        return p(*point)
-
     ends = []
     for (x, y), (next_x, next_y) in pairwise([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]):
-        a, b = value(x, y), value(next_x, next_y)
+        a, b = p(x, y), p(next_x, next_y)
         if (a > 0) != (b > 0):
             t = float(a / (a - b))
             ends.append((x + t * (next_x - x), y + t * (next_y - y)))
@@ -196,8 +164,43 @@ def crossings(lines: Sequence[Line], height: float) -> list[float]:
     ]
 
 
+def _trace(p: fmpq_mpoly, window: Window, alpha: fmpq, style: Style) -> Shape:
+    curves = zero_set(p.subs({"alpha": alpha}), window, 0, 1)
+    return Shape(list(map(SQUARE.line, curves)), style)
+
+
+class ParameterMap(ABC):
+    family, window = PAPER, THETA
+    opening: fmpq
+    """The α to show first."""
+    marked: Sequence[fmpq] = ()
+    """Those at which there is most to show, and so the slider must stop."""
+
+    @abstractmethod
+    def panels(self, alpha: fmpq) -> dict[str, Scene]:
+        """The parts of the map, which a page arranges to suit its width."""
+
+    def level(self, alpha: fmpq) -> list[Mark]:
+        """What every map's square shows of α: the paper's critical plane, and a heading."""
+        plane = [_trace(CRITICAL_PLANE, self.window, alpha, _CRITICAL)] * (self.family == PAPER)
+        return [*plane, SQUARE.heading(relation(ALPHA, "=", number(alpha, SUMMARY)))]
+
+    def legend(self, keys: Sequence[Key], top: float = 14) -> Scene:
+        if self.family == PAPER:
+            keys = [(_CRITICAL, say("critical plane {u1 + u2 = α}")), *keys]
+        marks = legend_marks(keys, SQUARE.left, top)
+        return Scene(LEGEND_WIDTH, top + 21 * len(keys), "Legend", {"frame": marks})
+
+    def scene(self, alpha: fmpq) -> Scene:
+        """The panels, two in a row. A family that is not the paper's is drawn above them."""
+        panels = self.panels(alpha)
+        shown = [panels[name] for name in _ORDER if name in panels]
+        family = [] if self.family == PAPER else [quotient_graph("The family", self.family, None)]
+        title = say("Map of the parameters at {α = level}", level=number(alpha, SUMMARY))
+        return arranged(title, [family, shown[:2], shown[2:]])
+
+
 _WALL, _BOX = Style(stroke=BLUE, width=6, opacity=0.45), Style(stroke=INK, width=1.6)
-_UNIT = Window([(fmpq(0), fmpq(1))] * 3)
 _VISIBLE = 14
 """A box with a shorter side, in pixels, gets a ring around it."""
 _BESIDE = sorted(product((-32, -16, 0, 16, 32), repeat=2), key=lambda offset: math.hypot(*offset))
@@ -206,7 +209,7 @@ _BESIDE = sorted(product((-32, -16, 0, 16, 32), repeat=2), key=lambda offset: ma
 class OverlayMap(ParameterMap):
     def __init__(self, family: Family, marked: Sequence[fmpq], keys: Sequence[Key]) -> None:
         self.family, self.marked, self.opening = family, marked, marked[0]
-        self._keys = [CRITICAL_KEY, *keys] if family == PAPER else keys
+        self._keys = keys
         far = fmpq((2 * max(marked)).ceil())
         self.window = Window([(low, far if high is None else high) for low, high in family.box])
 
@@ -216,16 +219,9 @@ class OverlayMap(ParameterMap):
     def _place(self, theta: Theta) -> Point:
         return SQUARE.at(self.window.position(0, theta.u1), self.window.position(1, theta.u2))
 
-    def _trace(self, p: fmpq_mpoly, window: Window, alpha: fmpq, style: Style) -> Shape:
-        curves = zero_set(p.subs({"alpha": alpha}), window, 0, 1)
-        return Shape(list(map(SQUARE.line, curves)), style)
-
     def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
         """For each panel, what moves with α."""
-        marks = [*self._marks(alpha), SQUARE.heading(level(alpha))]
-        if self.family == PAPER:
-            marks.insert(0, self._trace(CRITICAL_PLANE, self.window, alpha, CRITICAL))
-        return {"square": marks}
+        return {"square": [*self.level(alpha), *self._marks(alpha)]}
 
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
         panels = {}
@@ -234,16 +230,7 @@ class OverlayMap(ParameterMap):
             title = "The parameters at one value of α" if whole else "The box, enlarged"
             frame = SQUARE.frame(self.window if whole else None)
             panels[name] = SQUARE.scene(title, {"frame": frame, "overlay": marks})
-        keys = legend_marks(self._keys, SQUARE.left, 14)
-        panels["legend"] = Scene(LEGEND_WIDTH, 14 + 21 * len(self._keys), "Legend", {"frame": keys})
-        return panels
-
-    def scene(self, alpha: fmpq) -> Scene:
-        """A reader of the paper knows only its family, so any other is drawn above the map."""
-        scene = super().scene(alpha)
-        if self.family == PAPER:
-            return scene
-        return arranged(scene.title, [[quotient_graph("The family", self.family, None)], [scene]])
+        return panels | {"legend": self.legend(self._keys)}
 
 
 class PointMap(OverlayMap):
@@ -280,16 +267,12 @@ class WallMap(OverlayMap):
 
     def __init__(self, family: Family, wall: fmpq_mpoly, low: Theta, high: Theta) -> None:
         self._wall, self._low, self._high = wall, low, high
-        box = Window(list(zip(low, high, strict=True)))
+        self._box = box = Window(list(zip(low, high, strict=True)))
         # A short number in each seventh of the box's range of α, the middle one first.
         edges = [box.value(2, fmpq(k, 7)) for k in range(8)]
         marked = [simplest_between(edges[k], edges[k + 1]) for k in (3, 0, 1, 2, 4, 5, 6)]
         keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box or a ring around it"))]
         super().__init__(family, marked, keys)
-        # Moved exactly to the unit square, since floats cannot tell a small box's points apart.
-        n, *us, alpha = wall.context().gens()
-        u1, u2 = (a + (b - a) * u for u, (a, b) in zip(us, box.ranges, strict=False))
-        self._enlarged = wall.compose(n, u1, u2, alpha)
 
     def _meets_box(self, alpha: fmpq) -> bool:
         return bool(self._low.alpha <= alpha <= self._high.alpha)
@@ -297,7 +280,7 @@ class WallMap(OverlayMap):
     def _marks(self, alpha: fmpq) -> list[Mark]:
         (left, bottom), (right, top) = self._place(self._low), self._place(self._high)
         style = _BOX if self._meets_box(alpha) else _BOX._replace(opacity=0.25)
-        marks: list[Mark] = [self._trace(self._wall, self.window, alpha, _WALL)]
+        marks: list[Mark] = [_trace(self._wall, self.window, alpha, _WALL)]
         marks.append(Shape([rectangle(left, top, right, bottom)], style))
         if min(right - left, bottom - top) < _VISIBLE:
             marks.append(Disc(((left + right) / 2, (top + bottom) / 2), _VISIBLE, style))
@@ -308,14 +291,13 @@ class WallMap(OverlayMap):
         if not self._meets_box(alpha):
             marks.append(Label(SQUARE.at(0.5, 0.5), say("This {α} is outside the box."), size=15))
             return super().overlays(alpha) | {"enlarged": marks}
-        marks.append(self._trace(self._enlarged, _UNIT, alpha, _WALL))
+        marks.append(_trace(self._wall, self._box, alpha, _WALL))
         # g is monotone in u1 and in u2, so the wall misses a label whose corners have one sign.
         spots = {}
         for x, y in product((0, 78), (1, 93)):
-            corners = product(
-                (fmpq(x + 1, 100), fmpq(x + 21, 100)), (fmpq(y, 100), fmpq(y + 6, 100))
-            )
-            signs = {self._enlarged(fmpq(0), *corner, alpha) > 0 for corner in corners}
+            across = (self._box.value(0, fmpq(x + k, 100)) for k in (1, 21))
+            up = (self._box.value(1, fmpq(y + k, 100)) for k in (0, 6))
+            signs = {self._wall(fmpq(0), *corner, alpha) > 0 for corner in product(across, up)}
             if len(signs) == 1:
                 spots["accepts" if any(signs) else "rejects"] = SQUARE.at(
                     (x + 11) / 100, (y + 3) / 100

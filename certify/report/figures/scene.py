@@ -1,7 +1,7 @@
 """Pictures as lists of marks. Coordinates are pixels, y downwards."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from certify.report.math import Sentence
 
 Point = tuple[float, float]
 Line = Sequence[Point]
+Anchor = Literal["start", "middle", "end"]
 
 INK = "currentColor"
 """The colour of the text around the picture, so that it suits light and dark pages."""
@@ -46,7 +47,7 @@ class Label(Struct, frozen=True):
 
     at: Point
     text: Sentence
-    anchor: Literal["start", "middle", "end"] = "middle"
+    anchor: Anchor = "middle"
     size: float = LETTERS
     colour: str = INK
 
@@ -66,7 +67,7 @@ class Scene(Struct, frozen=True):
     width: float
     height: float
     title: Sentence
-    layers: dict[str, Sequence[Mark]]
+    layers: Mapping[str, Sequence[Mark]]
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Line:
