@@ -1,6 +1,6 @@
 """What every operator may do: read constants as torch does, and add gates to the circuit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any, NoReturn
 
@@ -9,19 +9,27 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.circuit.gates import UNIT_BITS, Array, Circuit, Kind, Term, rationals, scaled
-from certify.circuit.piecewise import IDENTITY, combine, composable, compose, constant
+from certify.circuit.piecewise import COMPARISONS, IDENTITY, combine, composable, compose, constant
 from certify.circuit.refusals import TARGET_SIDE, WRAPS
 from certify.language.activations import Piecewise, X, named
 from certify.language.expression import common_slope
-from certify.pt2.site import Casting, Site
-from certify.pt2.tensors import Constant, Features, Operand, is_plain_number
+from certify.pt2.program import Program
+from certify.pt2.site import Site
+from certify.pt2.tensors import (
+    Adjacency,
+    Constant,
+    Features,
+    Index,
+    Operand,
+    Tensor,
+    is_plain_number,
+)
 
 
 class Call(Site):
-    def __init__(self, circuit: Circuit) -> None:
-        super().__init__()
-        self.circuit = circuit
-        self.casting = Casting()
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.circuit = Circuit()
         self.rounded: dict[str, list[str]] = {}
         """The layers in which each kind of constant was rounded."""
         self.binary: set[int] = set()
@@ -56,10 +64,10 @@ class Call(Site):
         if not isinstance(operand, Constant | int | float):
             self.refuse_operands(operand)
         given = operand.data if isinstance(operand, Constant) else np.asarray(operand)
-        if (np.abs(given.astype(float)) > self.casting.largest).any():
+        if (np.abs(given.astype(float)) > self.largest).any():
             self.refuse(WRAPS)
-        cast = self.casting.dtype
-        numbers = given.astype(cast).astype(self.casting.precision)
+        cast = self.dtype
+        numbers = given.astype(cast).astype(cast if cast.kind == "f" else float)
         if not (np.isfinite(given).all() and np.isfinite(numbers).all()):
             self.refuse("a weight or a constant is infinite or not a number")
         if given.dtype != cast and (numbers.astype(object) != given.astype(object)).any():
@@ -72,6 +80,38 @@ class Call(Site):
     def scalar(self, operand: Operand) -> fmpq:
         value: fmpq = self.exact(operand).item()
         return value
+
+    def number_in(self, tensor: Tensor) -> float | None:
+        return tensor.data.item() if is_plain_number(tensor) else None
+
+    def converted(self, operand: Operand) -> Tensor:
+        after = self.result.dtype
+        if not isinstance(operand, Tensor):
+            return Constant(data=self.floats(operand).astype(after))
+        before = operand.meta.dtype
+        if isinstance(operand, Constant):
+            kept = before.kind == after.kind == "i" and before.itemsize <= after.itemsize
+            numbers = operand.data if kept else self.floats(operand)
+            return replace(operand, data=numbers.astype(after))
+        if before.kind == after.kind or (isinstance(operand, Adjacency) and after.kind == "f"):
+            return operand
+        features = self.expect(Features, operand)
+        if after.kind == "b":
+            return self.bend(COMPARISONS["ne"], features)
+        truncates = (before.kind, after.kind) == ("f", "i")
+        if truncates and not self.binary.issuperset(self.wires(features).ravel().tolist()):
+            self.refuse("it rounds a feature to an integer, which is no piecewise polynomial")
+        return features
+
+    def alike(self, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
+        if all(isinstance(tensor, Index) for tensor in tensors):
+            return tensors[0], [tensor.data for tensor in tensors]
+        constants = [tensor for tensor in tensors if isinstance(tensor, Constant)]
+        if len(constants) == len(tensors):
+            model = replace(constants[0], learned=any(c.learned for c in constants))
+            return model, [c.data.astype(self.result.dtype) for c in constants]
+        entries = list(map(self.wires, tensors))
+        return Features(data=entries[0], at=self.common_nodes(tensors)), entries
 
     def gate(
         self, kind: Kind, shape: tuple[int, ...], terms: Iterable[Term], bias: Array | None = None

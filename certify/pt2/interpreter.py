@@ -20,9 +20,7 @@ from certify.pt2.call import Call
 from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
 from certify.pt2.operators.arithmetic import is_on_weights, on_weights
-from certify.pt2.operators.building import alike
 from certify.pt2.program import EDGES, NODES, Meta, Program
-from certify.pt2.site import casting
 from certify.pt2.sizes import Size
 from certify.pt2.tensors import (
     Adjacency,
@@ -32,7 +30,6 @@ from certify.pt2.tensors import (
     Mask,
     Operand,
     Tensor,
-    is_plain_number,
 )
 
 Encoding = Sequence[tuple[fmpq, ...]]
@@ -53,9 +50,9 @@ _OPEN = Decision(
 def interpret(
     program: Program, encoding: Encoding = P_ALONE, threshold: fmpq | None = None
 ) -> Circuit:
-    call = Call(Circuit())
+    call = Call(program)
     circuit = call.circuit
-    result = _Interpreter(program, call, encoding).run()
+    result = _Interpreter(call, encoding).run()
     with call.refusing_surprises():
         circuit.decision = _decide(call, result, threshold)
     circuit.notes.append(f"a node is accepted where {circuit.decision.text}")
@@ -66,8 +63,8 @@ def interpret(
 
 
 class _Interpreter(Machine):
-    def __init__(self, program: Program, call: Call, encoding: Encoding) -> None:
-        super().__init__(program, call, OPERATORS, {NODES: Size(nodes=1), EDGES: Size(edges=1)})
+    def __init__(self, call: Call, encoding: Encoding) -> None:
+        super().__init__(call, OPERATORS, {NODES: Size(nodes=1), EDGES: Size(edges=1)})
         self.call, self.encoding, self.magnitudes = call, encoding, Magnitudes(call)
 
     def inputs(self) -> dict[str, Tensor]:
@@ -80,11 +77,10 @@ class _Interpreter(Machine):
 
     def apply(self, operator: str, arguments: dict[str, Any]) -> Tensor | list[Tensor]:
         call = self.call
-        call.casting = casting(operator, call.result, arguments.values())
         for operand in arguments.values():
             # A tensor without axes is cast to the type of the other, however narrow.
             if isinstance(operand, Features) and not operand.meta.shape:
-                self.magnitudes.require_fit(replace(operand, meta=Meta((), call.casting.dtype)))
+                self.magnitudes.require_fit(replace(operand, meta=Meta((), call.dtype)))
         handler = on_weights if is_on_weights(call, arguments) else self.operators[operator]
         result = handler(call, **arguments)
         names = (operator, *call.node.origins)
@@ -116,12 +112,6 @@ class _Interpreter(Machine):
             size = Size(nodes=word.count("v"), edges=len(word) - word.count("v"))
             self.sizes.setdefault(str(meta.shape[meta.growing[0]]), size)
         return value
-
-    def alike(self, tensors: list[Tensor]) -> tuple[Tensor, list[Array]]:
-        return alike(self.call, tensors)
-
-    def number_in(self, tensor: Tensor) -> float | None:
-        return tensor.data.item() if is_plain_number(tensor) else None
 
 
 def _features(call: Call, meta: Meta, encoding: Encoding) -> Features:

@@ -1,7 +1,7 @@
 """Running a program, whatever its tensors hold: sizes, assertions, views and writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from certify.circuit.gates import Array
 from certify.circuit.refusals import ATTENTION, FUNCTIONAL, NotFunctional, Outside, Unsupported
 from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
 from certify.pt2.program import Meta, Name, Node, Program, Unread
-from certify.pt2.site import Handler, Site
+from certify.pt2.site import Handler, Site, casting
 from certify.pt2.sizes import Count, Size, always_holds, evaluate
 from certify.pt2.tensors import Operand, Tensor
 
@@ -20,9 +20,6 @@ _READS = ("item", "_local_scalar_dense")
 _ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_size", "sym_numel", *_READS)
 _KEEP_THEIR_MEMORY = {*VIEWS, *MAY_COPY, "select_scatter", "slice_scatter"}
 """The two scatters are what is left of a write to a view."""
-
-Alike = Callable[[list[Tensor]], tuple[Tensor, list[Array]]]
-"""It gives a model for a tensor that joins several, and their entries in its terms."""
 
 
 class View(NamedTuple):
@@ -36,8 +33,8 @@ class View(NamedTuple):
 class Memory:
     """The value of each tensor. Writes go to the base, and views are read from there."""
 
-    def __init__(self, site: Site, alike: Alike) -> None:
-        self.site, self.alike = site, alike
+    def __init__(self, site: Site) -> None:
+        self.site = site
         self.views: dict[str, View] = {}
         self._contents: dict[str, Tensor | None] = {}
         """By base. None if a write may or may not have reached it."""
@@ -75,7 +72,7 @@ class Memory:
         if len(chosen) == whole.data.size:
             model, entries = value, value.data.ravel()[np.argsort(chosen)]
         else:
-            model, (old, new) = self.alike([whole, value])
+            model, (old, new) = self.site.alike([whole, value])
             entries = old.flatten()
             entries[chosen] = new.ravel()
         self.forget(name)
@@ -98,14 +95,14 @@ class Machine(ABC):
     """A subclass says what a tensor holds, and has a table of the operators on that."""
 
     def __init__(
-        self, program: Program, site: Site, operators: Mapping[str, Handler], sizes: dict[str, Size]
+        self, site: Site, operators: Mapping[str, Handler], sizes: dict[str, Size]
     ) -> None:
-        self.program, self.site, self.operators = program, site, operators
+        self.program, self.site, self.operators = site.program, site, operators
         self.sizes = sizes
         """The values of the symbols in torch's formulas, as far as they are known."""
-        self.memory = Memory(site, self.alike)
+        self.memory = Memory(site)
         self._counts: dict[str, Count] = {}
-        self._stateful = "forward" if program.stateful else ""
+        self._stateful = "forward" if self.program.stateful else ""
         """The first layer that changes a weight."""
 
     @abstractmethod
@@ -119,14 +116,6 @@ class Machine(ABC):
     @abstractmethod
     def checked(self, name: str, value: Tensor) -> Tensor:
         """The value with the shape and the type that torch recorded, if it fits them."""
-
-    @abstractmethod
-    def alike(self, tensors: list[Tensor]) -> tuple[Tensor, list[Array]]:
-        """A model for a tensor that joins these, and their entries in its terms."""
-
-    @abstractmethod
-    def number_in(self, tensor: Tensor) -> float | None:
-        """The one entry of a tensor, if neither the weights nor the features change it."""
 
     def run(self) -> Operand:
         """The model's result."""
@@ -177,7 +166,7 @@ class Machine(ABC):
         match arguments.get("self"):
             case True | Count(holds=True):
                 return
-            case Tensor() as tensor if self.number_in(tensor):
+            case Tensor() as tensor if self.site.number_in(tensor):
                 return
         message = str(arguments.get("assert_msg", "")).removeprefix("Runtime assertion failed for ")
         self.site.refuse(
@@ -192,7 +181,7 @@ class Machine(ABC):
         read = node.operator in _READS or any(isinstance(x, Count) and x.read for x in operands)
         formula = self.program.numbers.get(node.outputs[0])
         if node.operator in _READS and isinstance(formula, str):  # Such as batch.max().item().
-            number = self.number_in(self.memory.read(node.reads[0]))
+            number = self.site.number_in(self.memory.read(node.reads[0]))
             if number is not None:
                 self.sizes.setdefault(formula, Size(int(number)))
         size = None if formula is None else evaluate(formula, self.sizes)
@@ -203,6 +192,7 @@ class Machine(ABC):
         operator = node.operator[:-1] if in_place else node.operator
         arguments = self._arguments(node, operator)
         self.site.name, self.site.result = operator, self.meta(node.outputs[0])
+        self.site.dtype = casting(operator, self.site.result, arguments.values())
         # A result that no handler gives, such as the positions of a maximum, stays unknown.
         given = zip(node.outputs, _listed(self.apply(operator, arguments)), strict=False)
         results = {output: self.checked(output, value) for output, value in given}

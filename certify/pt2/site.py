@@ -1,27 +1,50 @@
 """The operator call under way: where it is, in which type it computes, and how it is refused."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from certify.circuit.gates import Array
 from certify.circuit.piecewise import COMPARISONS
 from certify.circuit.refusals import KNOWN_LAYERS, NODE_COUNT, TRAINING, Outside, Unsupported
-from certify.pt2.program import Meta, Node
+from certify.pt2.program import Meta, Node, Program
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import UNSET, Index, Mask, Operand, Tensor
 
 T = TypeVar("T", bound=Tensor)
 
 
-class Site:
-    def __init__(self) -> None:
-        self.node = Node("", {}, (), ())
+class Site(ABC):
+    """A subclass says what the entries of a tensor are: wires, or terms."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.node = program, Node("", {}, (), ())
         self.name = ""
         """The operator, without the `_` of a write in place."""
         self.result = UNSET
         """The shape and the type of the call's first result."""
+        self.dtype = UNSET.dtype
+        """The type to which torch casts the call's constants."""
+
+    @abstractmethod
+    def converted(self, operand: Operand) -> Tensor:
+        """A tensor or a number of the code, in the type of the call's result."""
+
+    @abstractmethod
+    def alike(self, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
+        """A model for a tensor that joins these, and their entries in its terms."""
+
+    @abstractmethod
+    def number_in(self, tensor: Tensor) -> float | None:
+        """The one entry of a tensor, if neither the weights nor the features change it."""
+
+    @property
+    def largest(self) -> float:
+        """Torch wraps a greater constant around, or a double would round it."""
+        return min(2**53 - 1, np.iinfo(self.dtype).max) if self.dtype.kind == "i" else np.inf
 
     @property
     def label(self) -> str:
@@ -77,30 +100,13 @@ class Site:
         return axis
 
 
-_DOUBLE = np.dtype("float64")
 _TESTS = (*COMPARISONS, "logical_not", "argmax", "argmin")
 
 
-class Casting(NamedTuple):
-    """The type to which torch casts a call's constants, by its rules of promotion."""
-
-    dtype: np.dtype[Any] = _DOUBLE
-
-    @property
-    def precision(self) -> np.dtype[Any]:
-        """The floats in which we hold the constants."""
-        return self.dtype if self.dtype.kind == "f" else _DOUBLE
-
-    @property
-    def largest(self) -> float:
-        """Torch wraps a greater number around, or a double would round it."""
-        return min(2**53 - 1, np.iinfo(self.dtype).max) if self.dtype.kind == "i" else np.inf
-
-
-def casting(operator: str, result: Meta, arguments: Iterable[Any]) -> Casting:
+def casting(operator: str, result: Meta, arguments: Iterable[Any]) -> np.dtype[Any]:
     """A call computes in the type of its result, unless it tests its operands."""
     if operator not in _TESTS:
-        return Casting(result.dtype)
+        return result.dtype
     operands = list(arguments)
     metas = [operand.meta for operand in operands if isinstance(operand, Tensor)]
     for kind in "fi":
@@ -108,10 +114,10 @@ def casting(operator: str, result: Meta, arguments: Iterable[Any]) -> Casting:
         if ranked := [
             (bool(m.shape), m.dtype.itemsize, m.dtype) for m in metas if m.dtype.kind == kind
         ]:
-            return Casting(max(ranked)[2])
+            return max(ranked)[2]
         if any(isinstance(operand, float) for operand in operands):
             break  # The type is torch's default, on which nothing may depend.
-    return Casting()
+    return np.dtype("float64")
 
 
 def require_one_reading(call: Site, input: Operand, other: Operand) -> None:

@@ -165,7 +165,7 @@ def test_a_factor_in_the_code_hides_no_sum(layer, tmp_path):
         (lambda h, x, e: h / x.size(0), "node count"),
         (lambda h, x, e: h.sort(0)[0], "sort has no translation"),
         (lambda h, x, e: F.dropout(h), "training mode"),
-        (lambda h, x, e: h + torch.rand_like(h), "rand_like"),
+        (lambda h, x, e: h + torch.rand_like(h), "random"),
     ],
 )
 def test_a_size_or_an_unknown_operator_proves_nothing(layer, reason, tmp_path):

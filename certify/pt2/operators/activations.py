@@ -95,10 +95,6 @@ def extreme(call: Call, first: Operand, second: Operand, sign: int) -> Tensor:
     return linear_pair(call, activate(call, excess, difference), fmpq(1), second)
 
 
-def maximum(call: Call, input: Operand, other: Operand) -> Tensor:
-    return extreme(call, input, other, 1 if call.name == "maximum" else -1)
-
-
 def clamp(
     call: Call, input: Tensor, min: Operand | None = None, max: Operand | None = None
 ) -> Tensor:
@@ -177,7 +173,8 @@ def masked_fill(call: Call, input: Operand, mask: Operand, value: Operand) -> Te
 
 _1 = fmpq(1)
 
-_SELU = {"alpha": 1.6732632423543772, "scale": 1.0507009873554805}
+_SELU = 1.6732632423543772, 1.0507009873554805
+"""Its alpha and its scale."""
 
 _SOFTPLUS_THRESHOLD = 20
 """Torch's default. Above it torch returns the argument, which is off by less than 3·10⁻⁹."""
@@ -215,21 +212,11 @@ def elu(
     call: Call, input: Tensor, alpha: Operand = 1, scale: Operand = 1, input_scale: Operand = 1
 ) -> Tensor:
     """scale · x for x > 0, and scale · alpha · (exp(input_scale · x) − 1) otherwise."""
-    return _elu(call, input, call.scalar(alpha), call.scalar(scale), call.scalar(input_scale))
-
-
-def _elu(call: Call, input: Tensor, alpha: fmpq, scale: fmpq, rate: fmpq) -> Tensor:
+    depth, outer = map(call.scalar, _SELU if call.name == "selu" else (alpha, scale))
+    rate = 1 / depth if call.name == "celu" else call.scalar(input_scale)
     if rate <= 0:
         call.refuse_operands()
-    return _applied(call, Smooth("elu", (alpha * rate,)), input, rate, scale / rate)
-
-
-def selu(call: Call, input: Tensor) -> Tensor:
-    return elu(call, input, **_SELU)
-
-
-def celu(call: Call, input: Tensor, alpha: Operand = 1) -> Tensor:
-    return _elu(call, input, call.scalar(alpha), _1, 1 / call.scalar(alpha))
+    return _applied(call, Smooth("elu", (depth * rate,)), input, rate, outer / rate)
 
 
 def softplus(
@@ -299,13 +286,13 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
 
 TABLE: Table = {
     **namesakes(threshold, hardtanh, where, masked_fill),
-    **namesakes(sigmoid, gelu, elu, selu, celu, softplus, group_norm, gru_cell),
+    **namesakes(sigmoid, gelu, softplus, group_norm, gru_cell),
+    elu: ("elu", "selu", "celu"),
     fixed: (*FIXED,),
     leaky: ("leaky_relu",),
     power: ("pow",),
     prelu: ("prelu", "_prelu_kernel"),
     shrink: ("softshrink", "hardshrink"),
-    maximum: ("maximum", "minimum"),
     clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
     compare: (*COMPARISONS,),
     logic: (

@@ -276,7 +276,7 @@ def greatest(
     keepdim: bool = False,
     other: Operand | None = None,
 ) -> Tensor | list[Tensor]:
-    sign = 1 if call.name.endswith("max") else -1
+    sign = 1 if "max" in call.name else -1
     if other is not None:
         return extreme(call, input, other, sign)
     axes = axes_of(input, dim)
@@ -313,6 +313,6 @@ TABLE: Table = {
     **namesakes(index_select, gather, index, index_add, scatter_add, index_put),
     scatter_reduce: ("scatter_reduce", "scatter", "index_reduce"),
     add_up: ("sum", "mean"),
-    greatest: ("amax", "amin", "max", "min"),
+    greatest: ("amax", "amin", "max", "min", "maximum", "minimum"),
     argmax: ("argmax", "argmin"),
 }

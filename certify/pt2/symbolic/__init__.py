@@ -14,17 +14,16 @@ import numpy as np
 from certify.circuit.gates import Array
 from certify.circuit.refusals import NODE_COUNT
 from certify.pt2.machine import Machine
-from certify.pt2.operators import views
+from certify.pt2.operators import building, views
 from certify.pt2.program import EDGES, NODES, Name, Program
-from certify.pt2.site import by_name, casting
+from certify.pt2.site import by_name
 from certify.pt2.sizes import Size
 from certify.pt2.symbolic import dense, indexing, pointwise
 from certify.pt2.symbolic.terms import TermCall, Terms, entrywise
-from certify.pt2.tensors import Tensor
+from certify.pt2.tensors import Constant, Tensor
 from certify.support import limits
 
-TABLES = (views.TABLE, pointwise.TABLE, dense.TABLE, indexing.TABLE)
-OPERATORS = by_name(*TABLES)
+OPERATORS = by_name(views.TABLE, building.TABLE, pointwise.TABLE, dense.TABLE, indexing.TABLE)
 
 TERMS = 2**24
 """The most entries in one tensor."""
@@ -48,7 +47,7 @@ class _OnGraph(Machine):
         if edge_index.size == 0:
             call.refuse("an export says nothing of a graph without an edge")
         sizes = {NODES: Size(call.nodes), EDGES: Size(edge_index.shape[1])}
-        super().__init__(call.program, call, OPERATORS, sizes)
+        super().__init__(call, OPERATORS, sizes)
         self.call, self.edge_index = call, edge_index
 
     def inputs(self) -> dict[str, Tensor]:
@@ -75,8 +74,9 @@ class _OnGraph(Machine):
                 # while it looks the same here.
                 if not isinstance(item, Tensor | int | float | str | None):
                     call.refuse_operands(item)
-        call.casting = casting(operator, call.result, arguments.values())
         result = self.operators[operator](call, **arguments)
+        if isinstance(result, Constant):
+            return Tensor(data=call.numbers(result.data))
         dtype = call.result.dtype
         if dtype.kind == "f" or operator in _MOVING or isinstance(result, list):
             return result
@@ -92,10 +92,3 @@ class _OnGraph(Machine):
         if meta.shape != value.data.shape:
             self.call.refuse_operands()
         return Tensor(data=value.data, meta=meta)
-
-    def alike(self, tensors: list[Tensor]) -> tuple[Tensor, list[Array]]:
-        return tensors[0], [tensor.data for tensor in tensors]
-
-    def number_in(self, tensor: Tensor) -> float | None:
-        value = self.call.terms.rational(tensor.data.item())
-        return None if value is None else float(value)

@@ -9,7 +9,7 @@ import numpy as np
 from certify.circuit.gates import Array
 from certify.pt2.operators.linear import as_matrix_product
 from certify.pt2.operators.views import axes_of
-from certify.pt2.site import Table
+from certify.pt2.site import Table, namesakes
 from certify.pt2.symbolic.pointwise import added, extreme, scaled
 from certify.pt2.symbolic.terms import (
     INFINITY,
@@ -96,7 +96,7 @@ def reduce(
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
     if other is not None:
-        return extreme(call, input, other, 1 if call.name == "max" else -1)
+        return extreme(call, input, other, 1 if "max" in call.name else -1)
     values = fibrewise(reducer(call, call.name), input.data, axes_of(input, dim))
     result = Tensor(data=values.reshape(call.result.row))
     return [result, statistic(call, input, dim)] if len(call.node.outputs) == 2 else result
@@ -161,15 +161,11 @@ def whole(call: TermCall, **arguments: Any) -> Tensor:
 
 
 TABLE: Table = {
+    **namesakes(linear, addmm, einsum, group_norm, gru_cell),
     matmul: ("matmul", "mm", "mv", "bmm", "dot", "vdot"),
-    linear: ("linear",),
-    addmm: ("addmm",),
-    reduce: ("sum", "mean", "amax", "amin", "max", "min"),
+    reduce: ("sum", "mean", "amax", "amin", "max", "min", "maximum", "minimum"),
     statistic: ("linalg_vector_norm", "norm", "var", "std", "logsumexp", "argmax", "argmin"),
     layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
-    group_norm: ("group_norm",),
-    einsum: ("einsum",),
-    gru_cell: ("gru_cell",),
     look_up: ("embedding", "one_hot"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     whole: ("_weight_norm", "_weight_norm_interface", "cumsum", "tril", "triu", "outer"),

@@ -1,4 +1,4 @@
-"""Operators on terms that make tensors, join them, and move entries by their positions."""
+"""Operators on terms that move entries by their positions."""
 
 from collections import defaultdict
 from functools import cache
@@ -7,65 +7,16 @@ from typing import Any
 import numpy as np
 
 from certify.circuit.gates import Array
-from certify.pt2.operators.building import padded
-from certify.pt2.operators.views import part_of
-from certify.pt2.site import Table
+from certify.pt2.site import Table, namesakes
 from certify.pt2.symbolic.dense import reducer
 from certify.pt2.symbolic.pointwise import scaled, where
-from certify.pt2.symbolic.terms import ONE, ZERO, TermCall
+from certify.pt2.symbolic.terms import ZERO, TermCall
 from certify.pt2.tensors import Tensor
-
-
-def filled(call: TermCall, **arguments: Any) -> Tensor:
-    """Also a cast or a copy: the machine converts every result to its type."""
-    keys = [key for key in ("fill_value", "value", "s", "src") if key in arguments]
-    value = arguments[keys[0]] if keys else int("ones" in call.name)
-    return Tensor(data=np.broadcast_to(call.read(value), call.result.row))
-
-
-def converted(call: TermCall, input: Tensor, **_: Any) -> Tensor:
-    return input
-
-
-def literal(call: TermCall, input: Tensor) -> Tensor:
-    return Tensor(data=call.numbers(call.program.weights[call.node.arguments["self"]]))
-
-
-def eye(call: TermCall, **_: Any) -> Tensor:
-    rows, columns = call.result.row
-    return Tensor(data=np.where(np.eye(rows, columns), ONE, ZERO))
-
-
-def arange(call: TermCall, start: int = 0, step: int = 1, **_: Any) -> Tensor:
-    if not (isinstance(start, int) and isinstance(step, int)):
-        call.refuse_operands(start, step)
-    return Tensor(data=call.numbers(start + step * np.arange(call.result.row[0])))
 
 
 def diagonal_matrix(call: TermCall, input: Tensor) -> Tensor:
     (size,) = input.data.shape
     return Tensor(data=np.where(np.eye(size), input.data, ZERO))
-
-
-def cat(call: TermCall, tensors: list[Tensor], dim: int = 0) -> Tensor:
-    join: Any = np.stack if call.name == "stack" else np.concatenate
-    dim = 1 % len(call.result.shape) if call.name == "hstack" else dim
-    return Tensor(data=join([tensor.data for tensor in tensors], dim))
-
-
-def pad(
-    call: TermCall, input: Tensor, pad: list[int], mode: str = "constant", value: Any = None
-) -> Tensor:
-    if mode != "constant":
-        call.refuse_operands()
-    return Tensor(data=padded(input.data, pad, call.read(value or 0).item()))
-
-
-def replace_part(call: TermCall, input: Tensor, src: Tensor, dim: int = 0, **where: Any) -> Tensor:
-    part = where.get("index", slice(where.get("start"), where.get("end"), where.get("step", 1)))
-    entries = input.data.copy()
-    entries[part_of(call, input, dim, part)] = src.data
-    return Tensor(data=entries)
 
 
 def index_select(call: TermCall, input: Tensor, dim: int, index: Tensor) -> Tensor:
@@ -167,22 +118,8 @@ def index_put(
 
 
 TABLE: Table = {
-    filled: (
-        *("zeros", "new_zeros", "zeros_like", "zero", "ones", "new_ones", "ones_like"),
-        *("full", "new_full", "full_like", "fill", "scalar_tensor", "copy"),
-    ),
-    converted: ("to", "type_as", "_to_copy"),
-    literal: ("lift_fresh_copy",),
-    eye: ("eye",),
-    arange: ("arange",),
+    **namesakes(index_select, gather, index, index_put),
     diagonal_matrix: ("diag", "diag_embed"),
-    cat: ("cat", "concat", "concatenate", "hstack", "stack"),
-    pad: ("pad", "constant_pad_nd"),
-    replace_part: ("select_scatter", "slice_scatter"),
-    index_select: ("index_select",),
-    gather: ("gather",),
-    index: ("index",),
     index_add: ("index_add", "index_reduce"),
     scatter: ("scatter", "scatter_add", "scatter_reduce"),
-    index_put: ("index_put",),
 }

@@ -91,10 +91,6 @@ def extreme(call: TermCall, first: Any, second: Any, sign: int) -> Tensor:
     return Tensor(data=entrywise(lambda *terms: call.terms.extreme(terms, sign), *pair))
 
 
-def maximum(call: TermCall, input: Any, other: Any) -> Tensor:
-    return extreme(call, input, other, 1 if call.name == "maximum" else -1)
-
-
 def clamp(call: TermCall, input: Tensor, min: Any = None, max: Any = None) -> Tensor:
     raised = input if min is None else extreme(call, input, min, 1)
     return raised if max is None else extreme(call, raised, max, -1)
@@ -168,7 +164,6 @@ TABLE: Table = {
     divide: ("div", "true_divide"),
     power: ("pow", *_EXPONENTS),
     exponential: ("exp",),
-    maximum: ("maximum", "minimum"),
     clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
     compare: (*COMPARISONS,),
     is_infinite: ("isinf",),

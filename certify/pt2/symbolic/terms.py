@@ -17,8 +17,8 @@ from flint import fmpz
 
 from certify.circuit.gates import Array
 from certify.pt2.program import Program
-from certify.pt2.site import Casting, Site
-from certify.pt2.tensors import Tensor
+from certify.pt2.site import Site
+from certify.pt2.tensors import Operand, Tensor
 from certify.support import limits
 
 ONE, ZERO, INFINITY, MINUS_INFINITY = range(4)
@@ -178,9 +178,18 @@ class TermCall(Site):
     """What every operator on terms may do. A tensor's `data` is terms, at its full size."""
 
     def __init__(self, program: Program, terms: Terms, nodes: int) -> None:
-        super().__init__()
-        self.program, self.terms, self.nodes = program, terms, nodes
-        self.casting = Casting()
+        super().__init__(program)
+        self.terms, self.nodes = terms, nodes
+
+    def converted(self, operand: Operand) -> Tensor:
+        return Tensor(data=self.read(operand))  # The machine casts every result to its type.
+
+    def alike(self, tensors: Sequence[Tensor]) -> tuple[Tensor, list[Array]]:
+        return tensors[0], [tensor.data for tensor in tensors]
+
+    def number_in(self, tensor: Tensor) -> float | None:
+        value = self.terms.rational(tensor.data.item())
+        return None if value is None else float(value)
 
     def numbers(self, values: Array) -> Array:
         return entrywise(self.terms.number, values)
@@ -189,9 +198,9 @@ class TermCall(Site):
         """A tensor's terms, or a number of the code as torch casts it."""
         if isinstance(operand, Tensor):
             return operand.data
-        if not isinstance(operand, int | float) or abs(operand) > self.casting.largest:
+        if not isinstance(operand, int | float) or abs(operand) > self.largest:
             self.refuse_operands(operand)
-        return self.numbers(np.asarray(operand).astype(self.casting.dtype))
+        return self.numbers(np.asarray(operand).astype(self.dtype))
 
     def factor(self, operand: Any, of: Array) -> Array:
         """As `read`, but a number of the code is an unknown, since it may have been a weight.
