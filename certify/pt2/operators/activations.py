@@ -14,7 +14,7 @@ from certify.circuit.refusals import ATTENTION, LAYER_NORM
 from certify.language.activations import Piecewise, Smooth, X, built_in, leaky_relu, piecewise
 from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed, fold, is_a_test, linear_pair, root
-from certify.pt2.operators.views import axes_of
+from certify.pt2.operators.views import axes_read
 from certify.pt2.site import Table, namesakes, require_one_reading
 from certify.pt2.sizes import Count
 from certify.pt2.tensors import (
@@ -30,6 +30,7 @@ from certify.pt2.tensors import (
 from certify.support import limits
 
 _RELU = built_in("relu")
+_LAYER_NORMS = ("layer_norm", "native_layer_norm", "rms_norm")
 
 
 def activate(call: Call, activation: Piecewise, input: Operand) -> Tensor:
@@ -246,36 +247,17 @@ def softmax(call: Call, input: Tensor, dim: int, **_: Any) -> Tensor:
     return result
 
 
-def layer_norm(
-    call: Call,
-    input: Tensor,
-    normalized_shape: list[Any],
-    weight: Operand | None = None,
-    bias: Operand | None = None,
-    eps: float | None = None,
-    **_: Any,
-) -> Tensor:
-    across = range(input.data.ndim - len(normalized_shape), input.data.ndim)
-    plain = all(x is None or isinstance(x, Constant) for x in (weight, bias))
-    if set(across) & set(input.meta.growing) or not plain:
-        call.beyond(LAYER_NORM)
-    return call.opaque([input], LAYER_NORM, lipschitz=eps is None or eps > 0)
-
-
-def deviation(call: Call, input: Tensor, dim: Any = None, **options: Any) -> Tensor:
-    if set(axes_of(input, dim)) & set(input.meta.growing):
+def normalising(call: Call, input: Tensor, **options: Any) -> Tensor:
+    """A norm or a deviation, or a quotient by one."""
+    if set(axes_read(call, input, options)) & set(input.meta.growing) or varies(*options.values()):
         call.beyond(LAYER_NORM, input)
-    return call.opaque([input, *(x for x in options.values() if isinstance(x, Count))], LAYER_NORM)
+    counts, eps = [x for x in options.values() if isinstance(x, Count)], options.get("eps")
+    lipschitz = call.name in _LAYER_NORMS and (eps is None or eps > 0)
+    return call.opaque([input, *counts], LAYER_NORM, lipschitz=lipschitz)
 
 
 def normalised(call: Call, input: Tensor, **_: Any) -> Tensor:
     call.beyond(LAYER_NORM, input)
-
-
-def group_norm(call: Call, input: Tensor, **options: Any) -> Tensor:
-    if any(input.meta.growing) or varies(*options.values()):  # Its first axis is left alone.
-        call.beyond(LAYER_NORM, input)
-    return call.opaque([input], LAYER_NORM)
 
 
 def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
@@ -286,7 +268,7 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
 
 TABLE: Table = {
     **namesakes(threshold, hardtanh, where, masked_fill),
-    **namesakes(sigmoid, gelu, softplus, group_norm, gru_cell),
+    **namesakes(sigmoid, gelu, softplus, gru_cell),
     elu: ("elu", "selu", "celu"),
     fixed: (*FIXED,),
     leaky: ("leaky_relu",),
@@ -307,7 +289,6 @@ TABLE: Table = {
     plain: ("tanh", "erf", "silu", "mish"),
     unnamed: ("exp", "log_sigmoid"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
-    layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
-    deviation: ("std", "var", "linalg_vector_norm", "norm"),
+    normalising: (*_LAYER_NORMS, "group_norm", "std", "var", "linalg_vector_norm", "norm"),
     normalised: ("var_mean", "instance_norm"),
 }

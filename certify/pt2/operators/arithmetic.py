@@ -5,6 +5,7 @@ The latter, such as a weight norm, are computed in float64, and rounded.
 
 import math
 from collections.abc import Callable
+from functools import partial
 from operator import mul, truediv
 from typing import Any
 
@@ -161,48 +162,23 @@ def root(call: Call, input: Operand) -> Tensor:
     call.beyond(f"it takes a root or a reciprocal; {GCN} (normalize=False is supported)", input)
 
 
-def _axes(dim: int | list[int] | None) -> tuple[int, ...] | int | None:
-    return tuple(dim) or None if isinstance(dim, list) else dim
+def _norm(input: Array, ord: float = 2, **along: Any) -> Any:
+    if not 0 < ord < math.inf:
+        raise ValueError(f"a norm of order {ord}")
+    return np.sum(np.abs(input) ** ord, **along) ** (1 / ord)
 
 
-def _reduction(rule: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda input, dim=None, keepdim=False: rule(input, _axes(dim), keepdims=keepdim)
+def _weight_norm(v: Array, g: Array, axis: int = 0) -> Any:
+    others = tuple(other for other in range(v.ndim) if other != axis)  # For −1 that is all of them.
+    return g * v / (_norm(v, axis=others, keepdims=True) if others else np.abs(v))
 
 
-def _spread(rule: Callable[..., Any]) -> Callable[..., Any]:
-    def spread(
-        input: Array,
-        dim: Any = None,
-        unbiased: bool = True,
-        correction: Any = None,
-        keepdim: bool = False,
-    ) -> Any:
-        lost = int(unbiased) if correction is None else correction
-        return rule(input, _axes(dim), ddof=lost, keepdims=keepdim)
-
-    return spread
+def _log_softmax(input: Array, axis: int, half_to_float: bool = False) -> Any:
+    return input - np.logaddexp.reduce(input, axis, keepdims=True)
 
 
-def _norm(
-    input: Array, ord: float = 2, dim: Any = None, keepdim: bool = False, p: Any = None
-) -> Any:
-    order = ord if p is None else p
-    if not 0 < order < math.inf:
-        raise ValueError(f"a norm of order {order}")
-    return np.sum(np.abs(input) ** order, _axes(dim), keepdims=keepdim) ** (1 / order)
-
-
-def _weight_norm(v: Array, g: Array, dim: int = 0) -> Any:
-    others = [axis for axis in range(v.ndim) if axis != dim]  # For −1 that is all of them.
-    return g * v / (_norm(v, dim=others, keepdim=True) if others else np.abs(v))
-
-
-def _log_softmax(input: Array, dim: int, half_to_float: bool = False) -> Any:
-    return input - np.logaddexp.reduce(input, dim, keepdims=True)
-
-
-def _softmax(input: Array, dim: int, half_to_float: bool = False) -> Any:
-    return np.exp(_log_softmax(input, dim))
+def _softmax(input: Array, **along: Any) -> Any:
+    return np.exp(_log_softmax(input, **along))
 
 
 def _softplus(input: Array, beta: float = 1, threshold: float = 20) -> Any:
@@ -216,20 +192,18 @@ _ENTRYWISE: dict[str, Callable[..., Any]] = {
     "silu": lambda input: input / (1 + np.exp(-input)),
     "gelu": lambda input: input * (1 + _erf(input / math.sqrt(2))) / 2,
     "elu": lambda input, alpha=1: np.where(input > 0, input, alpha * np.expm1(input)),
-    "erf": lambda input: _erf(input),
+    "erf": _erf,
     "rsqrt": lambda input: 1 / np.sqrt(input),
-    "pow": lambda input, exponent: np.power(input, exponent),
+    "pow": np.power,
     "softplus": _softplus,
-    **{
-        name: lambda input, name=name: getattr(np, name)(input)
-        for name in ("tanh", "exp", "expm1", "log", "log1p", "sqrt", "reciprocal", "sin", "cos")
-    },
+    **{f.__name__: f for f in (np.tanh, np.exp, np.expm1, np.log, np.log1p, np.sin, np.cos)},
+    **{f.__name__: f for f in (np.sqrt, np.reciprocal)},
 }
 _ALONG_AXES: dict[str, Callable[..., Any]] = {
-    "sum": _reduction(np.sum),
-    "mean": _reduction(np.mean),
-    "std": _spread(np.std),
-    "var": _spread(np.var),
+    **{f.__name__: f for f in (np.sum, np.mean, np.cumsum, np.outer, np.diag, np.tril, np.triu)},
+    **dict.fromkeys(("dot", "vdot", "bmm"), np.matmul),
+    "std": partial(np.std, ddof=1),
+    "var": partial(np.var, ddof=1),
     "norm": _norm,
     "linalg_vector_norm": _norm,
     "_weight_norm": _weight_norm,
@@ -238,16 +212,18 @@ _ALONG_AXES: dict[str, Callable[..., Any]] = {
     "_log_softmax": _log_softmax,
     "softmax": _softmax,
     "_softmax": _softmax,
-    "dot": lambda input, tensor: input @ tensor,
-    "vdot": lambda input, other: input @ other,
-    "bmm": lambda input, mat2: input @ mat2,
-    "outer": lambda input, vec2: np.outer(input, vec2),
-    "cumsum": lambda input, dim: np.cumsum(input, dim),
-    "diag": lambda input, diagonal=0: np.diag(input, diagonal),
-    "tril": lambda input, diagonal=0: np.tril(input, diagonal),
-    "triu": lambda input, diagonal=0: np.triu(input, diagonal),
 }
 ON_WEIGHTS = _ENTRYWISE | _ALONG_AXES
+"""Each takes its operands by position, and torch's options by numpy's names for them."""
+
+_IN_NUMPY = {
+    "dim": "axis",
+    "keepdim": "keepdims",
+    "unbiased": "ddof",
+    "correction": "ddof",
+    "diagonal": "k",
+    "p": "ord",
+}
 
 
 def is_on_weights(call: Call, arguments: dict[str, Any]) -> bool:
@@ -264,10 +240,13 @@ def is_on_weights(call: Call, arguments: dict[str, Any]) -> bool:
 def on_weights(call: Call, **arguments: Any) -> Tensor:
     if not is_on_weights(call, arguments):
         call.refuse(f"the operator {call.node.operator} has a translation only on weights")
-    tensors = {name: x for name, x in arguments.items() if isinstance(x, Constant)}
-    numbers = {name: call.floats(x).astype(float) for name, x in tensors.items()}
-    given = {name: x for name, x in (arguments | numbers).items() if x is not None}
-    return computed(call, ON_WEIGHTS[call.name](**given), None, *tensors.values())
+    operands, options = [], {}
+    for name, x in arguments.items():
+        if isinstance(x, Constant) or name in ("input", "exponent"):
+            operands.append(call.floats(x).astype(float) if isinstance(x, Constant) else x)
+        elif x not in (None, []):
+            options[_IN_NUMPY.get(name, name)] = tuple(x) if isinstance(x, list) else x
+    return computed(call, ON_WEIGHTS[call.name](*operands, **options), None, *arguments.values())
 
 
 TABLE: Table = {

@@ -85,9 +85,8 @@ def _look_up(call: Call, table: Array, indices: Operand) -> Features:
     index = call.settled(call.expect(Features, indices))
     if not call.binary.issuperset(index.data.ravel().tolist()):
         call.refuse("it looks up a table by a number that is not known to be 0 or 1")
-    one = Constant(data=np.ones(1))
     column = replace(index, data=index.data[..., np.newaxis])
-    return call.weighted_sum([(table[0], one), (table[1] - table[0], column)])
+    return call.weighted_sum([(table[0], 1), (table[1] - table[0], column)])
 
 
 def batch_norm(
@@ -114,8 +113,7 @@ def batch_norm(
         call.note_rounding("BatchNorm's scale weight/√(var + eps) to float64")
     shift = (0 if bias is None else call.exact(bias)) - scale * call.exact(running_mean)
     shape = (-1, *[1] * (input.data.ndim - 2))
-    one = Constant(data=np.ones(1))
-    return call.weighted_sum([(scale.reshape(shape), input), (shift.reshape(shape), one)])
+    return call.weighted_sum([(scale.reshape(shape), input), (shift.reshape(shape), 1)])
 
 
 def as_matrix_product(call: Site, equation: str, tensors: list[Tensor]) -> list[Tensor]:

@@ -137,10 +137,13 @@ def over_pairs(call: Call, matrix: Adjacency, input: Tensor, axis: int | None) -
     return _summed(call, call.wires(input), matrix.edges, matrix.loops)
 
 
-def _deliver(
-    call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, factor: fmpq
+def index_add(
+    call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Operand = 1
 ) -> Tensor:
-    """input + factor · (each row of source, added to the row that index names)."""
+    """input + alpha · (each row of source, added to the row that index names)."""
+    if call.result.dtype.kind == "b":
+        call.refuse("it adds up truth values; convert them with .float() first")
+    factor = call.scalar(alpha)
     axis = dim % input.data.ndim
     if not (source.meta.growing or isinstance(index, Index)) and axis in input.meta.growing:
         call.beyond(BY_NUMBER)
@@ -159,14 +162,6 @@ def _deliver(
             call.beyond(TARGET_SIDE)
         arrived = _summed(call, wires, len(runs) - runs.count("vv"), runs.count("vv"))
     return arrived if is_zero(input) and factor == 1 else linear_pair(call, input, factor, arrived)
-
-
-def index_add(
-    call: Call, input: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Operand = 1
-) -> Tensor:
-    if call.result.dtype.kind == "b":
-        call.refuse("it adds up truth values; convert them with .float() first")
-    return _deliver(call, input, dim, index, source, call.scalar(alpha))
 
 
 def scatter_add(call: Call, input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:

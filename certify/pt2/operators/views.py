@@ -82,6 +82,15 @@ def axes_of(input: Tensor, dim: int | list[int] | None) -> list[int]:
     return [d % input.data.ndim for d in dims]
 
 
+def axes_read(call: Site, input: Tensor, options: dict[str, Any]) -> list[int]:
+    """Those along which a statistic or a normalisation combines entries."""
+    if "normalized_shape" in options:
+        return axes_of(input, list(range(-len(options["normalized_shape"]), 0)))
+    if call.name == "group_norm":
+        return list(range(1, input.data.ndim))
+    return axes_of(input, options.get("dim"))
+
+
 def part_of(call: Site, input: Tensor, dim: int, part: Any) -> tuple[Any, ...]:
     """The numpy index for an entry or a slice of one axis."""
     axis = dim % input.data.ndim

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 import numpy as np
 
 from certify.circuit.gates import Array
 from certify.pt2.operators.linear import as_matrix_product
-from certify.pt2.operators.views import axes_of
+from certify.pt2.operators.views import axes_of, axes_read
 from certify.pt2.site import Table, namesakes
 from certify.pt2.symbolic.pointwise import added, extreme, scaled
 from certify.pt2.symbolic.terms import (
@@ -99,41 +100,31 @@ def reduce(
         return extreme(call, input, other, 1 if "max" in call.name else -1)
     values = fibrewise(reducer(call, call.name), input.data, axes_of(input, dim))
     result = Tensor(data=values.reshape(call.result.row))
-    return [result, statistic(call, input, dim)] if len(call.node.outputs) == 2 else result
+    return [result, statistic(call, input, dim=dim)] if len(call.node.outputs) == 2 else result
 
 
-def _unknowns(call: TermCall, input: Tensor, axes: list[int], count: int, **options: Any) -> Array:
-    """For each fibre along the axes, so many functions of it and of the options."""
+def _unknowns(call: TermCall, entries: Array, axes: list[int], options: dict[str, Any]) -> Tensor:
+    """Each fibre along the axes gives its share of the result: functions of it and the options."""
     key = call.name, *((name, key_of(option)) for name, option in options.items())
-    return fibrewise(lambda fibre: call.terms.atoms((key, fibre), count), input.data, axes)
-
-
-def statistic(call: TermCall, input: Tensor, dim: Any = None, **options: Any) -> Tensor:
-    values = _unknowns(call, input, axes_of(input, dim), 1, **options)
+    fibres = prod(size for axis, size in enumerate(entries.shape) if axis not in axes)
+    share = prod(call.result.row) // fibres
+    values = fibrewise(lambda fibre: call.terms.atoms((key, fibre), share), entries, axes)
     return Tensor(data=values.reshape(call.result.row))
 
 
-def layer_norm(
-    call: TermCall, input: Tensor, normalized_shape: list[int], **options: Any
-) -> Tensor:
-    axes, count = list(range(-len(normalized_shape), 0)), int(np.prod(normalized_shape))
-    return Tensor(data=_unknowns(call, input, axes, count, **options).reshape(input.data.shape))
-
-
-def group_norm(call: TermCall, input: Tensor, **options: Any) -> Tensor:
-    return layer_norm(call, input, list(input.data.shape[1:]), **options)
+def statistic(call: TermCall, input: Tensor, **options: Any) -> Tensor:
+    """One number for each fibre, or a normalisation along the last axes."""
+    return _unknowns(call, input.data, axes_read(call, input, options), options)
 
 
 def gru_cell(call: TermCall, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
-    both = Tensor(data=np.concatenate([input.data, hx.data], -1))
-    return Tensor(data=_unknowns(call, both, [-1], hx.data.shape[-1], **weights))
+    return _unknowns(call, np.concatenate([input.data, hx.data], -1), [hx.data.ndim - 1], weights)
 
 
 def look_up(call: TermCall, **arguments: Any) -> Tensor:
     """A row of an embedding, or a one-hot code."""
     index = arguments.pop("indices" if "indices" in arguments else "input")
-    fibres = Tensor(data=index.data[..., np.newaxis])
-    return Tensor(data=_unknowns(call, fibres, [-1], call.result.row[-1], **arguments))
+    return _unknowns(call, index.data, [], arguments)
 
 
 def softmax(call: TermCall, input: Tensor, dim: int, **_: Any) -> Tensor:
@@ -155,17 +146,17 @@ def softmax(call: TermCall, input: Tensor, dim: int, **_: Any) -> Tensor:
 
 def whole(call: TermCall, **arguments: Any) -> Tensor:
     """Some function of all the entries at once, which is all that is needed of one on weights."""
-    key = call.name, *((name, key_of(argument)) for name, argument in arguments.items())
-    atoms = call.terms.atoms(key, int(np.prod(call.result.row)))
-    return Tensor(data=np.arange(atoms.start, atoms.stop).reshape(call.result.row))
+    return _unknowns(call, np.asarray(ZERO), [], arguments)
 
 
 TABLE: Table = {
-    **namesakes(linear, addmm, einsum, group_norm, gru_cell),
+    **namesakes(linear, addmm, einsum, gru_cell),
     matmul: ("matmul", "mm", "mv", "bmm", "dot", "vdot"),
     reduce: ("sum", "mean", "amax", "amin", "max", "min", "maximum", "minimum"),
-    statistic: ("linalg_vector_norm", "norm", "var", "std", "logsumexp", "argmax", "argmin"),
-    layer_norm: ("layer_norm", "native_layer_norm", "rms_norm"),
+    statistic: (
+        *("linalg_vector_norm", "norm", "var", "std", "logsumexp", "argmax", "argmin"),
+        *("layer_norm", "native_layer_norm", "rms_norm", "group_norm"),
+    ),
     look_up: ("embedding", "one_hot"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     whole: ("_weight_norm", "_weight_norm_interface", "cumsum", "tril", "triu", "outer"),
