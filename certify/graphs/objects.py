@@ -22,8 +22,8 @@ from certify.graphs.raw import (
 )
 from certify.graphs.simple import Graph, feature_name
 from certify.support import limits
-from certify.support.errors import InputError, UnreadableFile
-from certify.support.files import StrPath, decode
+from certify.support.errors import InputError
+from certify.support.files import StrPath, decode, opened
 
 _OF_NODES = ("P", "P1", "x", "feat", "pos", "batch", "n_id")
 """Arrays that have a row for each node, as have those whose names start with `node_`."""
@@ -215,7 +215,7 @@ def write_npz(graph: Graph, file: BinaryIO) -> None:
 def read_npz(path: StrPath) -> RawGraph:
     arrays = {}
     try:
-        with zipfile.ZipFile(path) as archive:
+        with opened(path) as packed, zipfile.ZipFile(packed) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             limits.within(unpacked, _MOST_BYTES, "bytes in the arrays")
             for member in archive.infolist():
@@ -226,8 +226,6 @@ def read_npz(path: StrPath) -> RawGraph:
                 except ValueError:  # It holds Python objects, or is no array.
                     if name in ("edge_index", "P", "x") or name.endswith("mask"):
                         raise
-    except OSError as error:
-        raise UnreadableFile(f"cannot read {path}: {error.strerror or error}") from None
     except (*_DAMAGED, MemoryError, OverflowError) as error:
         raise InputError(f"not an .npz archive of plain arrays: {error}") from None
     return _from_arrays(arrays)

@@ -1,7 +1,9 @@
 """Finding files, and reading them within a limit."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from certify.support import limits
 from certify.support.errors import InputError, UnreadableFile
@@ -9,15 +11,21 @@ from certify.support.outputs import StrPath as StrPath
 from certify.support.outputs import spare_file, spare_folder
 
 
-def read_bytes(path: StrPath) -> bytes:
-    """The content of a file, or of standard input for `-`."""
+@contextmanager
+def opened(path: StrPath) -> Iterator[BinaryIO]:
+    """An input, which no output of the command may then replace. `-` is standard input."""
     stdin = path == "-"
     try:
         with open(0 if stdin else path, "rb", closefd=not stdin) as file:
             spare_file(file.fileno())
-            data = file.read(limits.FILE_BYTES + 1)
+            yield file
     except OSError as error:
-        raise UnreadableFile(f"cannot read {path}: {error.strerror}") from None
+        raise UnreadableFile(f"cannot read {path}: {error.strerror or error}") from None
+
+
+def read_bytes(path: StrPath) -> bytes:
+    with opened(path) as file:
+        data = file.read(limits.FILE_BYTES + 1)
     limits.within(len(data), limits.FILE_BYTES, "bytes in a file")
     return data
 

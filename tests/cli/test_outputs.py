@@ -28,6 +28,7 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(GALLERY / "triangle.edges", "t.edges")
     shutil.copy(GALLERY / "estar.separation.json", "s.json")
     shutil.copy(GALLERY / "estar.separation.json", "s.txt")
+    certify.graph("2/7,2/7,4/7", 7, "g.npz")
     (tmp_path / "link").symlink_to("rings")
     (tmp_path / "a.tex").write_text("precious")
     return tmp_path
@@ -46,6 +47,8 @@ def folder(tmp_path, monkeypatch):
         ("train data -o data/failures.jsonl", "change the input"),
         ("train data --target e.mpl -o e.mpl", "is an input"),
         ("decide --pattern t.edges -o t.edges", "is an input"),
+        ("decide --data g.npz --labels P -o g.npz", "is an input"),
+        ("train g.npz --labels P -o g.npz", "is an input"),
         ("decide e.mpl -o ./e.mpl", "is an input"),
         ("translate e.mpl -o e.mpl", "is an input"),
         ("refute models/m.mpl --target e.mpl -o e.mpl", "is an input"),
