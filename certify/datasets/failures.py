@@ -14,11 +14,12 @@ from certify.bridge.model import TorchModel
 from certify.bridge.read import fused, is_export, read_model
 from certify.bridge.replay import verified_findings
 from certify.circuit.refusals import Unsupported
-from certify.datasets.sample import Judged, arrays_of, joined, values_on
+from certify.datasets.sample import Judged, arrays_of, values_on
 from certify.evaluate.values import eval as evaluate
 from certify.families.family import Instance
 from certify.generate.refutation.findings import OnClass
 from certify.graphs.build import class_nodes, family_graph
+from certify.graphs.simple import united
 from certify.inputs import as_expression
 from certify.language.expression import Expression
 from certify.support.errors import NoClaim
@@ -79,7 +80,7 @@ class Exact:
 
     def wrong_on(self, split: list[Judged]) -> int:
         """How many judged nodes of small graphs it misclassifies."""
-        values = evaluate(self.model, graph=joined([each.graph for each in split]))
+        values = evaluate(self.model, graph=united([each.graph for each in split]))
         judged = np.flatnonzero(arrays_of(split)["mask"]).tolist()
         truths = [each.values[each.node] for each in split]
         seen = map(_seen, judged, truths, map(values.__getitem__, judged))

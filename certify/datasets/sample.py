@@ -18,7 +18,7 @@ from certify.evaluate.on_graph import node_values
 from certify.evaluate.quotient import classes_of
 from certify.families.family import Family, Instance
 from certify.generate.refutation.search import crossings, scattered
-from certify.graphs.simple import Graph
+from certify.graphs.simple import Graph, united
 from certify.language.expression import Expression
 from certify.support.errors import InputError
 from certify.target import Target
@@ -158,7 +158,7 @@ def _labelled(query: Expression, rng: np.random.Generator) -> Iterator[tuple[Gra
     features, seen = max(query.features, default=1), set()
     while True:
         graphs = [_random_graph(features, rng) for _ in range(_SMALL_BATCH)]
-        values = iter(node_values(query, joined(graphs)).values())
+        values = iter(node_values(query, united(graphs)).values())
         for graph in graphs:
             own = list(islice(values, len(graph.names)))
             key = graph.edges.tobytes(), np.array(list(graph.features.values())).tobytes()
@@ -179,19 +179,9 @@ def _random_graph(features: int, rng: np.random.Generator) -> Graph:
     return Graph(range(size), dict(enumerate(columns.astype(int), 1)), np.argwhere(adjacent).T)
 
 
-def joined(graphs: list[Graph]) -> Graph:
-    firsts = np.cumsum([0, *(len(graph.names) for graph in graphs)])
-    return Graph(
-        range(firsts[-1]),
-        {k: np.concatenate([graph.features[k] for graph in graphs]) for k in graphs[0].features},
-        np.hstack([graph.edges + first for graph, first in zip(graphs, firsts, strict=False)]),
-        parts=np.repeat(np.arange(len(graphs)), np.diff(firsts)),
-    )
-
-
 def arrays_of(split: list[Judged]) -> dict[str, Any]:
     """All its graphs side by side, as in a batch of PyG."""
-    graph = joined([each.graph for each in split])
+    graph = united([each.graph for each in split])
     return {
         "x": np.stack(list(graph.features.values()), axis=1, dtype=np.float32),
         "edge_index": graph.edge_index(),

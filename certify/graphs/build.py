@@ -99,13 +99,6 @@ def class_nodes(family: Family, instance: Instance) -> list[range]:
     return [range(start, end) for start, end in pairwise(starts)]
 
 
-def _shifts(n: int, first: int, count: int) -> Integers:
-    """The pairs (j, j + s) in ℤₙ, for `count` shifts s from `first` on."""
-    start = np.arange(n, dtype=np.int32)[:, None]
-    end = (start + np.arange(first, first + count, dtype=np.int32)) % n
-    return np.stack([np.repeat(start, count), end.ravel()])
-
-
 def bipartite_gadget(n: int, d: int, m: int | None = None) -> Integers:
     """Each of the m nodes of A gets d of the n nodes of B, and all of those get one degree.
 
@@ -120,6 +113,7 @@ def bipartite_gadget(n: int, d: int, m: int | None = None) -> Integers:
 
 
 def regular_gadget(n: int, d: int) -> Integers:
-    """Lemma 4.1 (2), for even n and 0 ≤ d < n."""
-    antipodal = _shifts(n, n // 2, d % 2)[:, : n // 2]
-    return np.concatenate([_shifts(n, 1, d // 2), antipodal], axis=1)
+    """Lemma 4.1 (2), for even n and 0 ≤ d < n: the next ⌊d/2⌋ nodes, and for odd d the antipode."""
+    start, end = bipartite_gadget(n, d // 2)
+    half = np.arange(n // 2 if d % 2 else 0, dtype=np.int32)
+    return np.hstack([(start, (end + 1) % n), (half, half + n // 2)])

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from msgspec.structs import replace
 
 from certify.graphs.edge_tables import edge_table
-from certify.graphs.features import boolean
+from certify.graphs.features import meaning
 from certify.graphs.raw import RawGraph, Reading, columns, content, places
 from certify.graphs.simple import Graph, feature_name
 from certify.graphs.tables import NUMBER, Row, delimited_rows, heading, tidy, whole_number
@@ -89,11 +89,14 @@ class _Lines:
     def _read_features(self, number: int, index: str | None, value: str, nodes: str) -> None:
         if "#" in nodes:
             _refuse_hash(_HASH_IN_LIST.match(" ".join(_words(nodes))), number)
-        name = feature_name(int(index or 1))
+        name, bit = feature_name(int(index or 1)), meaning(value)
         for node in _words(nodes.partition("#")[0].replace("\t", " ")):
             self.nodes.add(node)
-            bit = boolean(name, node, value)
-            if self.features.setdefault(node, {}).setdefault(name, bit) != bit:
+            if bit not in (0, 1):
+                raise InputError(
+                    f"the feature {name} must be 0 or 1, but is {value!r:.60} at node {node!r:.60}"
+                )
+            if self.features.setdefault(node, {}).setdefault(name, int(bit == 1)) != bit:
                 raise InputError(f"line {number}: node {node!r:.60} has both {name}=0 and {name}=1")
 
 

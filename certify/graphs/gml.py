@@ -8,14 +8,9 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from certify.graphs.raw import (
-    EDGE_ATTRIBUTES_IGNORED,
-    RawGraph,
-    columns,
-    content,
-    numbered,
-    with_arcs,
-)
+from msgspec.structs import replace
+
+from certify.graphs.raw import RawGraph, content, from_records
 from certify.support.errors import InputError
 from certify.support.files import StrPath, decode
 
@@ -37,28 +32,19 @@ def read(path: StrPath) -> RawGraph:
     if len(graphs) != 1:
         raise InputError(f"not GML of one graph: it has {len(graphs)}")
     nodes, edges = _lists(graphs[0], "node"), _lists(graphs[0], "edge")
-    ids = [_take(node, "id") for node in nodes]
-    if len(set(ids)) < len(ids):
+    records = {_take(node, "id"): _attributes(node) for node in nodes}
+    if len(records) < len(nodes):
         raise InputError("two nodes have one id")
-    pairs = numbered(ids, [_take(edge, end) for edge in edges for end in ("source", "target")])
+    ends = [_take(edge, end) for edge in edges for end in ("source", "target")]
     own = _attributes(graphs[0])
     if (directed := own.pop("directed", 0)) not in (0, 1):
         raise InputError(f"directed is 0 or 1, not {directed!r:.60}")
     # Gephi marks the arcs of a mixed graph one by one.
     arcs = [bool(edge.pop("directed", [directed])[0]) for edge in edges]
-    attributes = columns(list(map(_attributes, nodes)))
-    labels = [str(label) for label in attributes.get("label", ()) if label is not None]
-    are_names = len(set(labels)) == len(ids)
-    graph = RawGraph(
-        labels if are_names else ids,
-        pairs,
-        "once",
-        attributes,
-        graph_attributes=columns([own]),
-        notes=(EDGE_ATTRIBUTES_IGNORED,) if any(edges) else (),
-        naming=("label",) if are_names else (),
-    )
-    return with_arcs(graph, arcs)
+    graph = from_records(records, ends, arcs, own, on_edges=any(edges))
+    labels = [str(label) for label in graph.attributes.get("label", ()) if label is not None]
+    are_names = len(set(labels)) == len(nodes)
+    return replace(graph, names=labels, naming=("label",)) if are_names else graph
 
 
 def _parsed(text: str) -> Entries:

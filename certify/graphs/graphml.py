@@ -1,11 +1,12 @@
 """GraphML. It is read as a stream: a tree of a million edges would take over a gigabyte."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import BinaryIO
 from xml.parsers import expat
 
 from certify.graphs.edgelist import write_edges
-from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, RawGraph, columns, content, numbered
+from certify.graphs.raw import RawGraph, content, from_records
 from certify.graphs.simple import Graph, feature_name
 from certify.support.errors import InputError
 from certify.support.files import StrPath
@@ -14,9 +15,12 @@ _HEAD = b"""\
 <?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 """
-_NAMESPACES = ("", "http://graphml.graphdrawing.org/xmlns")
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns "
 _TRUTH = {"true": True, "false": False, "1": True, "0": False}
 _DIRECTED = {"directed": True, "undirected": False}
+
+Data = list[tuple[str, str]]
+"""The keys that a node or the graph has, each with its text."""
 
 
 def write(graph: Graph, file: BinaryIO) -> None:
@@ -34,8 +38,10 @@ def write(graph: Graph, file: BinaryIO) -> None:
     file.write(b"</graph>\n</graphml>\n")
 
 
-def _choice(attributes: dict[str, str], name: str, meanings: dict[str, bool]) -> bool:
+def _choice(attributes: dict[str, str], name: str, meanings: dict[str, bool], usual: bool) -> bool:
     """What an attribute with a few possible values means. XML allows spaces around them."""
+    if name not in attributes:
+        return usual
     word = attributes[name].strip().lower()
     if word not in meanings:
         raise InputError(f"{name} is one of {', '.join(meanings)}, not {attributes[name]!r:.60}")
@@ -47,95 +53,81 @@ class _Elements:
         self.parser = expat.ParserCreate(namespace_separator=" ")
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
         self.parser.EntityDeclHandler = self.entity
-        self.open: list[str] = []
-        self.key_names: dict[str, str] = {}
-        """The attribute that each key stands for."""
-        self.key_types: dict[str, str] = {}
-        self.node_keys: set[str] = set()
-        self.is_for_nodes = False
-        self.defaults: dict[str, str] = {}
-        self.nodes: dict[str, dict[str, str]] = {}
-        """The data of each node, by key."""
-        self.graph_data: dict[str, str] = {}
-        self.target = self.defaults
-        """Which of these gets the text that is being collected."""
-        self.key = self.node = ""
-        self.text: list[str] | None = None
-        self.directed: bool | None = None
-        self.edges: list[str] = []
-        self.arcs: list[str] = []
-        self.notes: tuple[str, ...] = ()
+        self.open = [""]
+        self.keys: dict[str, dict[str, str]] = {}
+        self.nodes: dict[str, Data] = {}
+        self.defaults: Data = []
+        self.own: Data = []
+        self.text: tuple[Data, str, list[str]] | None = None
+        """Where the text that is being collected goes, its key, and its pieces."""
+        self.ends: list[str] = []
+        self.is_arc: list[bool] = []
+        self.has_graph = self.directed = self.on_edges = False
 
     def entity(self, *_: object) -> None:
         raise InputError("XML entity declarations are refused")
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         # Editors add elements of their own namespaces, which may share a name with GraphML's.
-        space, _, name = tag.rpartition(" ")
-        parent = self.open[-1] if self.open else None
-        self.open.append(name if space in _NAMESPACES else tag)
-        match parent, self.open[-1]:
+        parent, name = self.open[-1], tag.removeprefix(_NAMESPACE)
+        self.open.append(name)
+        match parent, name:
             case "graph", "edge":
-                is_arc = self.directed
-                if "directed" in attributes:
-                    is_arc = _choice(attributes, "directed", _TRUTH)
-                ends = self.arcs if is_arc else self.edges
-                ends += attributes["source"], attributes["target"]
+                self.is_arc.append(_choice(attributes, "directed", _TRUTH, self.directed))
+                self.ends += attributes["source"], attributes["target"]
             case "edge", "data":
-                self.notes = (EDGE_ATTRIBUTES_IGNORED,)
+                self.on_edges = True
             case "graph", "node":
                 self.node = attributes["id"]
                 if self.node in self.nodes:
                     raise InputError(f"node {self.node!r:.60} is declared twice")
-                self.nodes[self.node] = {}
+                self.nodes[self.node] = []
             case "node", "data":
-                self.key = attributes["key"].strip()
-                if self.key in self.nodes[self.node]:
-                    raise InputError(f"node {self.node!r:.60} has two values of {self.key:.60}")
-                self.collect(self.nodes[self.node])
+                self.collect(self.nodes[self.node], attributes["key"].strip())
             case "graph", "data":
-                self.key = attributes["key"].strip()
-                self.collect(self.graph_data)
+                self.collect(self.own, attributes["key"].strip())
             case "graphml" | "graph", "key":  # Some exporters put their keys inside the graph.
-                self.key = attributes["id"].strip()
-                self.is_for_nodes = attributes.get("for", "all").strip() in ("node", "all")
-                if self.is_for_nodes or self.key not in self.node_keys:
-                    self.key_names[self.key] = attributes.get("attr.name", self.key).strip()
-                    self.key_types[self.key] = attributes.get("attr.type", "").strip().lower()
-                if self.is_for_nodes:
-                    self.node_keys.add(self.key)
-            case "key", "default" if self.is_for_nodes:
-                self.collect(self.defaults)
-            case "graphml", "graph" if self.directed is None:
-                self.directed = _choice(
-                    {"edgedefault": "undirected"} | attributes, "edgedefault", _DIRECTED
-                )
+                self.key = {word: value.strip() for word, value in attributes.items()}
+                if _is_for_nodes(self.key) or self.key["id"] not in self.keys:
+                    self.keys[self.key["id"]] = self.key
+            case "key", "default" if _is_for_nodes(self.key):
+                self.collect(self.defaults, self.key["id"])
+            case "graphml", "graph" if not self.has_graph:
+                self.has_graph = True
+                self.directed = _choice(attributes, "edgedefault", _DIRECTED, False)
             case _, "graph" | "hyperedge":
                 raise InputError("a second or nested graph, or a hyperedge: give one simple graph")
-            case None, root if root != "graphml":
+            case "", root if root != "graphml":
                 raise InputError(f"not GraphML: its root element is {root!r:.80}")
 
-    def collect(self, target: dict[str, str]) -> None:
-        self.text, self.target = [], target
-        self.parser.CharacterDataHandler = self.text.append
+    def collect(self, data: Data, key: str) -> None:
+        pieces: list[str] = []
+        self.text, self.parser.CharacterDataHandler = (data, key, pieces), pieces.append
 
     def end(self, tag: str) -> None:
-        name = self.open.pop()
-        if self.text is not None and name in ("data", "default"):
-            self.target[self.key] = "".join(self.text)
+        if self.open.pop() in ("data", "default") and self.text:
+            data, key, pieces = self.text
+            data.append((key, "".join(pieces)))
             self.text = self.parser.CharacterDataHandler = None
 
-    def named(self, data: dict[str, str]) -> dict[str, object]:
+    def named(self, data: Data, node: str | None = None) -> dict[str, object]:
         """Several keys may share a name: networkx writes one for each type of value."""
         values = {}
-        for key, text in data.items():
-            name = self.key_names.get(key, key)  # Gephi does not declare all its keys.
+        for key, text in data:
+            declared = self.keys.get(key, {})  # Gephi does not declare all its keys.
+            name = declared.get("attr.name", key)
             if name in values and data is not self.defaults:
-                raise InputError(f"a node or the graph has two values of {name:.60}")
-            values[name] = _typed(text, self.key_types.get(key, ""))
+                owner = "the graph" if node is None else f"node {node!r:.60}"
+                raise InputError(f"{owner} has two values of {key:.60}, which is {name:.60}")
+            values[name] = _typed(text, declared.get("attr.type", "").lower())
         return values
 
 
+def _is_for_nodes(key: dict[str, str]) -> bool:
+    return key.get("for", "all") in ("node", "all")
+
+
+@lru_cache(1024)
 def _typed(text: str, kind: str) -> object:
     """The value under its key's `attr.type`. Text that does not fit the type stays text."""
     if kind in ("", "string"):
@@ -155,14 +147,6 @@ def read(path: StrPath) -> RawGraph:
         raise InputError(f"line {elements.parser.CurrentLineNumber}: {problem}") from None
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise InputError(f"not XML: {error}") from None
-    names, edges, arcs = list(elements.nodes), elements.edges, elements.arcs
-    pairs = numbered(names, arcs + edges + edges[::-1] if arcs else edges)
-    defaults = elements.named(elements.defaults)
-    return RawGraph(
-        names,
-        pairs,
-        "both ways" if arcs else "once",
-        columns([defaults | elements.named(data) for data in elements.nodes.values()]),
-        graph_attributes=columns([elements.named(elements.graph_data)]),
-        notes=elements.notes,
-    )
+    defaults, own = elements.named(elements.defaults), elements.named(elements.own)
+    nodes = {node: defaults | elements.named(data, node) for node, data in elements.nodes.items()}
+    return from_records(nodes, elements.ends, elements.is_arc, own, elements.on_edges)

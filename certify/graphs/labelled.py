@@ -13,7 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.graphs import features as boolean
-from certify.graphs.features import Origin, meaning
+from certify.graphs.features import Origin, discrete, meaning
+from certify.graphs.label_files import with_label_files
 from certify.graphs.objects import side_by_side
 from certify.graphs.raw import Column, RawGraph, Reading, is_mask, simple_edges
 from certify.graphs.read import naming, read_raw
@@ -71,25 +72,22 @@ def read_data_set(
     given = boolean.origins(reading.features)
     if not isinstance(reading.labels or "", str):
         raise InputError("labels is the name of an attribute, or @FILE")
-    label_source = NO_LABELS if as_pair else reading.labels
-    wanted = boolean.origin_of(label_source) if label_source else Origin()
+    wanted = boolean.origin_of("label", NO_LABELS if as_pair else reading.labels or "")
+    listed = _listed(reading.features)
     with naming(source):
         raw = _read_graphs(source, reading)
-        raw, wanted = boolean.with_file_of(_as_pair(raw) if as_pair else raw, wanted, "label")
-        raw, given = boolean.with_label_files(raw, given)
+        raw = with_label_files(_as_pair(raw) if as_pair else raw, [wanted, *given.values()])
         edges, changes = simple_edges(raw, reading.simplify)
-        name, of_graphs = _find_labels(raw, wanted.attribute)
+        name, of_graphs = _find_labels(raw, wanted.attribute or None)
         attributes = raw.graph_attributes if of_graphs else raw.attributes
-        names = _feature_attributes(raw, reading, given, None if of_graphs else name)
+        names = _feature_attributes(raw, listed, given, None if of_graphs else name)
         sources = None
         if given or as_boolean:
-            sources = _boolean_origins(raw, names, given, is_listed=_is_listed(reading))
-            names = [_spelt(feature_name(k), str(origin)) for k, origin in sources.items()]
-        graph = Graph(raw.names, boolean.boolean_features(raw, sources or {}), edges)
-        labels = [
-            meaning(label) if isinstance(label, str) else label
-            for label in _discrete(boolean.column_in(name, attributes))
-        ]
+            sources = _boolean_origins(raw, names, given, is_listed=listed is not None)
+            names = list(map(str, sources.values()))
+        features = {k: boolean.boolean_feature(raw, each) for k, each in (sources or {}).items()}
+        graph = Graph(raw.names, features, edges)
+        labels = boolean.meanings(boolean.column_in(name, attributes))
         masks = _masks(raw, attributes, reading.split)
         data = DataSet(
             graph=graph,
@@ -106,10 +104,6 @@ def read_data_set(
         data = _as_classes(_without_unlabelled(data, reading.unlabelled), wanted)
     notes = (*_what_was_read(data, raw), *raw.notes, *changes)
     return replace(data, graph=replace(graph, parts=data.parts, notes=notes))
-
-
-def _spelt(feature: str, origin: str) -> str:
-    return feature if origin == feature else f"{feature}={origin}"
 
 
 def _read_graphs(source: Any, reading: Reading) -> RawGraph:
@@ -182,7 +176,7 @@ def _masks(raw: RawGraph, attributes: Mapping[str, Column], split: int | None) -
             )
     masks = {}
     for name in filter(is_mask, attributes):
-        rows = [row if isinstance(row, tuple) else (row,) for row in _discrete(attributes[name])]
+        rows = [row if isinstance(row, tuple) else (row,) for row in discrete(attributes[name])]
         meant = {row: [meaning(str(value or 0)) for value in row] for row in set(rows)}
         if any(not set(row) <= {0, 1} for row in meant.values()) or len(set(map(len, meant))) > 1:
             raise InputError(f"{name:.60} is taken for a mask, so it must hold true or false")
@@ -235,14 +229,7 @@ def _as_classes(data: DataSet, wanted: Origin) -> DataSet:
     """With a VALUE the labels are whether they have it. Without, they must be classes."""
     present = data.classes()
     if wanted.value is not None:
-        accepted = meaning(wanted.value)
-        ones = {label for label in present if meaning(str(label)) == accepted}
-        if not ones:
-            seen = ", ".join(map(str, present))
-            raise InputError(
-                f"no {data.label_name:.60} is {wanted.value!r:.60}; the values are {seen:.200}"
-            )
-        boolean.require_one_spelling(present, accepted)
+        ones = boolean.matching(present, wanted.value, data.label_name)
         return replace(data, labels=[label in ones for label in data.labels])
     if wanted.file is not None:
         boolean.require_one_spelling(present)
@@ -256,24 +243,24 @@ def _as_classes(data: DataSet, wanted: Origin) -> DataSet:
     return data
 
 
-def _is_listed(reading: Reading) -> bool:
-    return not isinstance(reading.features, Mapping | None)
+def _listed(features: Mapping[str, str] | Sequence[str] | None) -> list[str] | None:
+    if features is None or isinstance(features, Mapping):
+        return None
+    return [features] if isinstance(features, str) else list(map(str, features))
 
 
 def _feature_attributes(
-    raw: RawGraph, reading: Reading, given: Mapping[int, Origin], label: str | None
+    raw: RawGraph, listed: list[str] | None, given: Mapping[int, Origin], label: str | None
 ) -> list[str]:
     """Those that the user lists, or else all but the labels, the masks and the nodes' names."""
-    listed = [reading.features] if isinstance(reading.features, str) else reading.features
-    names = list(map(str, listed or ())) if _is_listed(reading) else []
-    for name in filter(is_mask, [*names, *(str(origin.attribute) for origin in given.values())]):
+    for name in filter(is_mask, listed or [origin.attribute for origin in given.values()]):
         raise InputError(f"{name:.60} is a mask, and no feature; rename it if it is one")
-    for name in names:
+    for name in listed or ():
         if boolean.attribute_in(name, raw.attributes) is None:
             known = ", ".join(raw.attributes) or "none"
             raise InputError(f"no node has the attribute {name:.60}; they have: {known:.300}")
-    if _is_listed(reading):
-        return names
+    if listed is not None:
+        return listed
     left_out = (boolean.attribute_in(label or "", raw.attributes), *raw.naming)
     return [name for name in raw.attributes if name not in left_out and not is_mask(name)]
 
@@ -292,13 +279,13 @@ def _boolean_origins(
             if is_listed or name == "x"
             for text in (boolean.boolean_columns(raw, name) if name in raw.attributes else [name])
         ]
-        sources = {index: Origin(attribute=text) for index, text in enumerate(texts, 1)}
+        sources = {k: Origin(feature_name(k), text) for k, text in enumerate(texts, 1)}
     limits.within(max(sources, default=0), limits.FEATURES, "features")
     return sources
 
 
 def _colours(raw: RawGraph, features: Sequence[str]) -> Integers:
-    columns = [_discrete(boolean.column_in(name, raw.attributes)) for name in features]
+    columns = [discrete(boolean.column_in(name, raw.attributes)) for name in features]
     for name, column in zip(features, columns, strict=True):
         if None in column:
             raise InputError(
@@ -309,26 +296,3 @@ def _colours(raw: RawGraph, features: Sequence[str]) -> Integers:
         return np.zeros(len(raw.names), np.int64)
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(row, len(numbers)) for row in zip(*columns, strict=True)])
-
-
-def _discrete(column: Column) -> list[Hashable]:
-    """Values that are equal exactly if the attribute's are, and None for one that lacks any."""
-    if isinstance(column, np.ndarray) and column.dtype != object and (column == column).all():
-        matrix = column.reshape(len(column), -1)
-        return list(matrix[:, 0].tolist() if matrix.shape[1] == 1 else map(tuple, matrix.tolist()))
-    return list(map(_hashable, column))
-
-
-def _hashable(value: Any) -> Hashable:
-    if isinstance(value, int | str):
-        return value
-    if hasattr(value, "tolist"):  # An array, a tensor or one of their scalars.
-        value = value.tolist()
-    if isinstance(value, dict):
-        value = sorted(value.items(), key=lambda entry: str(entry[0]))
-    if isinstance(value, list | tuple):
-        row = tuple(map(_hashable, value))
-        return None if None in row else row[0] if len(row) == 1 else row
-    if value != value:
-        return None
-    return value if isinstance(value, Hashable) else repr(value)

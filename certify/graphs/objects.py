@@ -11,15 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.graphs.raw import (
-    EDGE_ATTRIBUTES_IGNORED,
-    Column,
-    Listing,
-    RawGraph,
-    columns,
-    content,
-    numbered,
-)
+from certify.graphs.raw import EDGE_ATTRIBUTES_IGNORED, Column, RawGraph, content, from_records
 from certify.graphs.simple import Graph, feature_name
 from certify.support import limits
 from certify.support.errors import InputError
@@ -44,17 +36,10 @@ def from_object(graph: Any) -> RawGraph:
             "a graph is a file's path, a networkx graph or PyG's Data,"
             f" not a {type(graph).__name__}"
         )
-    names = list(graph)
-    listing: Listing = "both ways" if graph.is_directed() else "once"
+    ends = list(chain.from_iterable(graph.edges()))
+    is_arc = [graph.is_directed()] * (len(ends) // 2)
     on_edges = any(attributes for _, _, attributes in graph.edges(data=True))
-    return RawGraph(
-        names,
-        numbered(names, list(chain.from_iterable(graph.edges()))),
-        listing,
-        columns([attributes for _, attributes in graph.nodes(data=True)]),
-        graph_attributes=columns([graph.graph]),
-        notes=(EDGE_ATTRIBUTES_IGNORED,) if on_edges else (),
-    )
+    return from_records(dict(graph.nodes(data=True)), ends, is_arc, graph.graph, on_edges)
 
 
 def read_graph6(path: StrPath) -> RawGraph:

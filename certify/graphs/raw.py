@@ -25,6 +25,9 @@ Listing = Literal["once", "both ways", "either"]
 Column = Sequence[Any] | NDArray[Any]
 """An attribute's value at each node or graph, or None where it has none. A value may be a row."""
 
+Record = Mapping[Any, Any]
+"""The attributes of one node or graph."""
+
 WEIGHTS_IGNORED = "edge weights are ignored"
 EDGE_ATTRIBUTES_IGNORED = "attributes of edges are ignored"
 
@@ -89,9 +92,14 @@ def content(path: StrPath) -> bytes:
     return data
 
 
-def numbered(names: Iterable[Hashable], ends: Sequence[Hashable]) -> Integers:
-    """`pairs`, from the names of the edges' ends, one after another."""
-    return places(names, ends).reshape(-1, 2).T
+def from_records(
+    nodes: Mapping[Any, Record], ends: list[Any], is_arc: list[bool], own: Record, on_edges: bool
+) -> RawGraph:
+    """From each node's attributes by its name, the edges' ends in turn, and the graph's `own`."""
+    pairs, attributes = places(nodes, ends).reshape(-1, 2).T, columns(list(nodes.values()))
+    notes = (EDGE_ATTRIBUTES_IGNORED,) if on_edges else ()
+    graph = RawGraph(list(nodes), pairs, "once", attributes, notes=notes)
+    return with_arcs(replace(graph, graph_attributes=columns([own])), is_arc)
 
 
 def places(names: Iterable[Hashable], ends: Sequence[Hashable], hint: str = "") -> Integers:
@@ -105,37 +113,42 @@ def places(names: Iterable[Hashable], ends: Sequence[Hashable], hint: str = "") 
         ) from None
 
 
-def columns(records: Sequence[Mapping[Any, Any]]) -> dict[str, Column]:
+def columns(records: Sequence[Record]) -> dict[str, Column]:
     """Attributes by name, from the attributes of each node."""
     keys = dict.fromkeys(chain.from_iterable(records))
     return {str(key): [record.get(key) for record in records] for key in keys}
 
 
-class _Flaws(NamedTuple):
-    """Each holds a key for each edge: the number of its source times the size, plus its target."""
-
-    loops: Integers
-    repeats: Integers
-    one_way: Integers
+_FLAWS = (
+    ("loop at node {}", "loop{} dropped"),
+    ("multiple edges between {} and {}", "repeated edge{} dropped"),
+    ("directed edge from {} to {}, with none back", "one-way edge{} made undirected"),
+)
+"""How to name an example of each, and what `simplify` does about it."""
 
 
 def simple_edges(graph: RawGraph, simplify: bool) -> tuple[Integers, tuple[str, ...]]:
     """A column for each edge, and a note on what `simplify` has changed, if anything."""
     size = len(graph.names)
-    keys, flaws = _sorted_out(graph)
+    keys, *flawed = _sorted_out(graph)
     limits.within(len(keys), limits.EDGES, "edges")
     edges = np.array(np.divmod(keys, size), dtype=np.int32)
-    if not any(map(len, flaws)):
-        return edges, ()
-    if not simplify:
+    examples, changes = [], []
+    for found, (example, change) in zip(flawed, _FLAWS, strict=True):
+        if len(found):
+            ends = (f"{graph.names[end]!r:.60}" for end in divmod(int(found[0]), size))
+            examples.append(example.format(*ends))
+            changes.append(f"{len(found):,} {change.format('' if len(found) == 1 else 's')}")
+    if examples and not simplify:
         raise InputError(
-            f"{_first(flaws, graph)}: the graph must be simple and undirected."
-            f" With --simplify (in Python, simplify=True) it is made so: {_changes(flaws)}"
+            f"{examples[0]}: the graph must be simple and undirected."
+            f" With --simplify (in Python, simplify=True) it is made so: {', '.join(changes)}"
         )
-    return edges, (f"made simple: {_changes(flaws)}",)
+    return edges, (f"made simple: {', '.join(changes)}",) if changes else ()
 
 
-def _sorted_out(graph: RawGraph) -> tuple[Integers, _Flaws]:
+def _sorted_out(graph: RawGraph) -> tuple[Integers, Integers, Integers, Integers]:
+    """The edges, and those with each of the `_FLAWS`, as keys: source times size, plus target."""
     size = len(graph.names)
     source, target = graph.pairs.astype(np.int64, copy=False)
     rising, falling = source < target, source > target
@@ -144,13 +157,13 @@ def _sorted_out(graph: RawGraph) -> tuple[Integers, _Flaws]:
     down, repeats_down = _distinct(target[falling] * size + source[falling])
     repeats, nothing = np.concatenate([repeats_up, repeats_down]), up[:0]
     if graph.listing != "once" and np.array_equal(up, down):
-        return up, _Flaws(loops, repeats, nothing)
+        return up, loops, repeats, nothing
     keys, in_both = _distinct(np.concatenate([up, down]))
     if graph.listing != "both ways":
-        return keys, _Flaws(loops, np.concatenate([repeats, in_both]), nothing)
+        return keys, loops, np.concatenate([repeats, in_both]), nothing
     low, high = np.divmod(np.setdiff1d(down, in_both, assume_unique=True), size)
     one_way = np.concatenate([np.setdiff1d(up, in_both, assume_unique=True), high * size + low])
-    return keys, _Flaws(loops, repeats, one_way)
+    return keys, loops, repeats, one_way
 
 
 def _distinct(keys: Integers) -> tuple[Integers, Integers]:
@@ -158,23 +171,3 @@ def _distinct(keys: Integers) -> tuple[Integers, Integers]:
     keys = np.sort(keys)
     is_new = np.diff(keys, prepend=-1) != 0
     return keys[is_new], keys[~is_new]
-
-
-def _first(flaws: _Flaws, graph: RawGraph) -> str:
-    wordings = (
-        "loop at node {}",
-        "multiple edges between {} and {}",
-        "directed edge from {} to {}, with none back",
-    )
-    keys, wording = next(pair for pair in zip(flaws, wordings, strict=True) if len(pair[0]))
-    ends = divmod(int(keys[0]), len(graph.names))
-    return wording.format(*(f"{graph.names[end]!r:.60}" for end in ends))
-
-
-def _changes(flaws: _Flaws) -> str:
-    wordings = ("loop{} dropped", "repeated edge{} dropped", "one-way edge{} made undirected")
-    return ", ".join(
-        f"{len(keys):,} {wording.format('' if len(keys) == 1 else 's')}"
-        for keys, wording in zip(flaws, wordings, strict=True)
-        if len(keys)
-    )

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from certify.graphs import edgelist, gml, graphml, numeric, objects
-from certify.graphs.features import boolean_features, origins, usual_origins, with_label_files
+from certify.graphs.features import boolean_feature, origins, usual_origins
+from certify.graphs.label_files import with_label_files
 from certify.graphs.raw import AS_IT_IS, RawGraph, Reading, simple_edges
 from certify.graphs.simple import Graph
 from certify.support import limits
@@ -33,8 +34,9 @@ def read_graph(source: Any, needed: Collection[int] = (), reading: Reading = AS_
         raise InputError('say where each feature comes from, as in features={"P": "smoker"}')
     given = origins(reading.features)
     with naming(source):
-        raw, given = with_label_files(read_raw(source, reading), given)
-        values = boolean_features(raw, usual_origins(raw, needed, given))
+        raw = with_label_files(read_raw(source, reading), given.values())
+        sources = usual_origins(raw, needed, given)
+        values = {index: boolean_feature(raw, origin) for index, origin in sources.items()}
         edges, changes = simple_edges(raw, reading.simplify)
     return Graph(raw.names, values, edges, parts=raw.parts, notes=(*raw.notes, *changes))
 

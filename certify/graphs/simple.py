@@ -61,3 +61,14 @@ class Graph(Struct, frozen=True, eq=False):
             zip(*(map(names.__getitem__, end) for end in self.edges), strict=True)
         )
         return result
+
+
+def united(graphs: Sequence[Graph]) -> Graph:
+    """Their disjoint union, with the nodes numbered in turn."""
+    firsts = np.cumsum([0, *(len(graph.names) for graph in graphs)])
+    return Graph(
+        range(firsts[-1]),
+        {k: np.concatenate([graph.features[k] for graph in graphs]) for k in graphs[0].features},
+        np.hstack([graph.edges + first for graph, first in zip(graphs, firsts, strict=False)]),
+        parts=np.repeat(np.arange(len(graphs)), np.diff(firsts)),
+    )

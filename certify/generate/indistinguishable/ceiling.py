@@ -17,10 +17,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from certify.generate.certificate import Certificate
-from certify.generate.indistinguishable.pair import Pair, are_alike, pair_certificate, united
+from certify.generate.indistinguishable.pair import Pair, are_alike, pair_certificate
 from certify.graphs.labelled import NO_LABELS, DataSet
 from certify.graphs.refinement import Refinement, colours_after
-from certify.graphs.simple import Graph, Integers
+from certify.graphs.simple import Graph, Integers, united
 from certify.support import limits
 from certify.support.errors import NoClaim
 from certify.support.progress import Progress

@@ -11,17 +11,6 @@ from certify.graphs.simple import Graph, Integers
 Pair = tuple[Graph, Graph]
 
 
-def united(graphs: Pair) -> Graph:
-    """Their disjoint union, with the first graph's nodes first."""
-    first, second = graphs
-    size = len(first.names)
-    return Graph(
-        range(size + len(second.names)),
-        {k: np.concatenate([row, second.features[k]]) for k, row in first.features.items()},
-        np.hstack([first.edges, second.edges + size]),
-    )
-
-
 def pair_certificate(
     graphs: Pair,
     nodes: tuple[int, int] | None,

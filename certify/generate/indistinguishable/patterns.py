@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certify.generate.certificate import Certificate
-from certify.generate.indistinguishable.pair import pair_certificate, united
+from certify.generate.indistinguishable.pair import pair_certificate
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.read import read_graph
 from certify.graphs.refinement import colours_after
-from certify.graphs.simple import Graph
+from certify.graphs.simple import Graph, united
 from certify.support import limits
 from certify.support.errors import InputError, NoClaim
 
