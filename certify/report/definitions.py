@@ -72,7 +72,7 @@ _LETTER = re.compile(f"[0-9_{''.join(GREEK)}]|[A-Za-z][{''.join(ACCENTS)}]?")
 _LOOK_ALIKES = str.maketrans("lIO", "110", "_" + "".join(ACCENTS))
 _WORDS = (*FUNCTIONS, *FUNCTIONS.values(), "agg", "total", "alpha", "theta", "estar")
 _WORDS += ("have", "local", "by", "π", "pow", "sqrt", "exp", "log", "sin", "cos")
-_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[EQFTDgtαθ]|[rb][12]|[puFWTABCKLMcdστφ][0-9]+|[στ]")
+_OURS = re.compile(r"[0-9]*|[0-9]*[PN]+[0-9]*|[BEQFTDfgtαθ]|[rb][12]|[puFWTABCKLMcdστφ][0-9]+|[στ]")
 """Skeletons of numerals, and of the symbols that an explanation uses for itself."""
 
 

@@ -18,3 +18,4 @@ HOSTILE = [
 ]
 MISLEADING = ["P", "N", "O", "l", "I0", "u1", "u_1", "p2", "W1", "alpha", "α", "ReLU", "trrelu"]
 MISLEADING += ["Total", "agg", "Estar", "T7", "t", "b1", "A4", "_", "\u0420", "Ṕ", "Ｐ", "名前"]
+MISLEADING += ["f", "B"]  # A separation's rival and its box.
