@@ -115,7 +115,7 @@ def usable(names: Mapping[int, str], letter: str) -> dict[int, str]:
     }
 
 
-_SMOOTH = {
+SMOOTH = {
     "sigmoid": "1/(1 + exp(−x))",
     "softsign": "x/(1 + abs(x))",
     "silu": "x/(1 + exp(−x))",
@@ -135,17 +135,14 @@ class Activations:
         self._by_key: dict[str, str] = {}
         for i, sigma in enumerate(distinct):
             self._by_key[sigma.key] = FUNCTIONS.get(sigma.name) or indexed(letter, i)
-        self._known: dict[Activation, str] = {}
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
         if isinstance(sigma, RealFactor):
             factor = cut(str(sigma.constant).replace("pi", "π").replace("*", "·"), self.detail)
             operand = bracketed(argument) if re.search("[ −]", argument) else argument
             return factor if argument == "1" else Formula(f"{factor}·{operand}")
-        if sigma not in self._known:
-            self._known[sigma] = self._by_key[sigma.key]
         constants = (number(x, self.detail) for x in sigma.arguments)
-        return applied(self._known[sigma], argument, *constants)
+        return applied(self._by_key[sigma.key], argument, *constants)
 
     def listings(self, but: Sequence["Activations"] = ()) -> Iterator[Listing]:
         """The definitions, `but` for those that others have given under the same names."""
@@ -168,8 +165,8 @@ class Activations:
             case Smooth("elu", (scale,)):
                 below = combination([(scale, "(exp(x) − 1)")], 1, self.detail)
                 return [(below, Formula("x ≤ 0")), (X, Formula("x > 0"))]
-            case Smooth(name) if name in _SMOOTH:
-                return [(Formula(_SMOOTH[name]), None)]
+            case Smooth(name) if name in SMOOTH:
+                return [(Formula(SMOOTH[name]), None)]
             case Smooth() | RealFactor():
                 return []
             case _:

@@ -1,3 +1,6 @@
+import random
+import re
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +13,7 @@ from certify.report.formats.latex import as_latex
 from certify.report.formats.markup import as_html, drawn
 from certify.report.math import Formula, Verbatim, plain, relation
 from certify.report.notation import X, class_symbol, number, polynomial, say, univariate
+from tests.report import reading
 
 
 @pytest.mark.parametrize(
@@ -111,3 +115,22 @@ def test_the_papers_results_are_cited_and_a_remark_is_not():
 )
 def test_a_formula_is_set_with_its_meaning(formula, latex):
     assert as_latex(Formula(formula)) == f"${latex}$"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_typeset_polynomial_has_the_value_of_its_text(seed):
+    rng = random.Random(seed)
+
+    def whole():
+        return rng.randrange(1, 10 ** rng.choice([1, 1, 3, 20, 21, 45]))
+
+    def monomial():
+        return N ** rng.randrange(12) * U1 ** rng.randrange(2) * ALPHA ** rng.randrange(3)
+
+    p = sum(monomial() * fmpq(rng.choice([-1, 1]) * whole(), whole()) for _ in range(6))
+    code = re.sub(r"\$|\\allowbreak ?", "", as_latex(polynomial(p)))
+    code = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"(\1/\2)", code)
+    code = re.sub(r"[{}_\\ ]", "", code)
+    code = re.sub(r"(?<=[\w)])(?=N|u1|alpha)", "*", code)
+    theta = Fraction(2, 7), Fraction(3, 10), Fraction(3, 5)
+    assert reading.value(code, theta, 11) == reading.value(str(p), theta, 11)

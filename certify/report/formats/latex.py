@@ -156,13 +156,10 @@ def _listing(listing: Listing) -> Iterator[str]:
         return
     yield r"\begin{description}\raggedright"
     for i, row in enumerate(rows):
+        entry = as_latex(row.text) + (rf" \quad {as_latex(row.note)}" if row.note else "")
         label = as_latex(row.label) + ":" * bool(row.label and not listing.equations)
-        yield (rf"\item[{{{label}}}] " if label or not i else r"  \newline ") + _entry(row)
+        yield (rf"\item[{{{label}}}] " if label or not i else r"  \newline ") + entry
     yield r"\end{description}"
-
-
-def _entry(row: Row) -> str:
-    return as_latex(row.text) + (rf" \quad {as_latex(row.note)}" if row.note else "")
 
 
 def _table(table: Table) -> Iterator[str]:
@@ -175,18 +172,13 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _steps(steps: Steps) -> Iterator[str]:
-    yield r"\begin{description}\raggedright"
+    rows = []
     for have in steps.haves:
         aside = f" ({have.aside})" if have.aside else ""
-        shows = relation(have.label, "=", have.formula), aside, _SHOWS[have.local], " ("
-        yield rf"\item[Step {have.step}.] {as_latex((shows, have.reason))})"
-        for row in have.rows:
-            yield (
-                r"  \newline "
-                + (f"{as_latex(row.label)}: " if row.label else r"\hspace*{1em}")
-                + _entry(row)
-            )
-    yield r"\end{description}"
+        shows = relation(have.label, "=", have.formula), aside, _SHOWS[have.local]
+        rows.append(Row(f"Step {have.step}", (shows, " (", have.reason, ")")))
+        rows += (Row("", (label, label and ": ", text), note) for label, text, note in have.rows)
+    yield from _listing(Listing(rows))
     yield as_latex(("The last step is ", steps.conclusion, "."))
 
 

@@ -1,18 +1,19 @@
-"""Conversion to sympy. Objects are built from their parts: no text goes through sympy's parsers."""
+"""Conversion to sympy. No text of a user's goes through its parsers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, assert_never
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
-from sympy import erf, exp, log, pi, sqrt, tanh
+from sympy.polys.polyutils import expr_from_dict
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import OPERATORS
 from certify.language.activations import Piecewise, RealFactor, Smooth
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import Algebra
-from certify.report.definitions import FUNCTIONS
+from certify.report.definitions import FUNCTIONS, SMOOTH
 from certify.support import limits
 
 VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))
@@ -22,16 +23,7 @@ DEPTH, SIZE = 100, 100_000
 """sympy recurses over trees, and writes a shared step out at each use."""
 _FUNCTIONS: dict[tuple[str, str], Any] = {}
 """sympy tells functions apart by their classes, so equal definitions must share one."""
-_CUBIC = sympy.Rational(44715, 10**6)
-_SMOOTH: dict[str, Callable[[Any], Any]] = {
-    "sigmoid": lambda x: 1 / (1 + exp(-x)),
-    "softsign": lambda x: x / (1 + abs(x)),
-    "silu": lambda x: x / (1 + exp(-x)),
-    "softplus": lambda x: log(1 + exp(x)),
-    "mish": lambda x: x * tanh(log(1 + exp(x))),
-    "gelu": lambda x: x * (1 + erf(x / sqrt(2))) / 2,
-    "gelu_tanh": lambda x: x * (1 + tanh(sqrt(2 / pi) * (x + _CUBIC * x**3))) / 2,
-}
+_AS_PYTHON = str.maketrans({"−": "-", "·": "*", "³": "**3", "π": "pi"})
 
 
 def rational(x: fmpq) -> Any:
@@ -47,12 +39,7 @@ def has_sign(term: Any, sign: int) -> Any:
 
 
 def polynomial(p: fmpq_mpoly) -> Any:
-    return sympy.Add(
-        *(
-            sympy.Mul(rational(c), *(v ** int(k) for v, k in zip(VARIABLES, powers, strict=True)))
-            for powers, c in p.terms()
-        )
-    )
+    return expr_from_dict({tuple(map(int, m)): rational(c) for m, c in p.terms()}, *VARIABLES)
 
 
 def univariate(p: fmpq_poly, x: Any = N) -> Any:
@@ -83,7 +70,14 @@ def _function(sigma: Piecewise, name: str) -> Any:
 
 
 def _constant(word: str) -> Any:
-    return pi if word == "pi" else rational(fmpq(word))
+    return sympy.pi if word == "pi" else rational(fmpq(word))
+
+
+@cache
+def _smooth(name: str) -> Any:
+    """By the definition that a reader is shown, or else as sympy knows it."""
+    definition = SMOOTH.get(name, f"{name}(x)").translate(_AS_PYTHON)
+    return sympy.sympify(f"Lambda(x, {definition})", rational=True)
 
 
 def _applied(word: str, x: Any, *others: Any) -> Any:
@@ -91,8 +85,8 @@ def _applied(word: str, x: Any, *others: Any) -> Any:
     if word in OPERATORS:
         return OPERATORS[word](x, *others)
     if word == "elu":
-        return sympy.Piecewise((x, x > 0), (others[0] * (exp(x) - 1), True))
-    return (_SMOOTH.get(word) or getattr(sympy, word))(x)
+        return sympy.Piecewise((x, x > 0), (others[0] * (sympy.exp(x) - 1), True))
+    return _smooth(word)(x)
 
 
 def _check_size(steps: Sequence[Step]) -> None:

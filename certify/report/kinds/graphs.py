@@ -9,12 +9,11 @@ from certify.families.paper import PAPER
 from certify.families.stated import family_to_json
 from certify.report import notation
 from certify.report.detail import Detail
-from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row
+from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import degree_symbol, joins, quotient_graph
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
     class_symbol,
-    count,
     feature_symbol,
     number,
     point,
@@ -107,17 +106,14 @@ def some(items: Sequence[object], detail: Detail) -> str:
     return f"{text} and {len(items) - limit:,} more" if len(items) > limit else text
 
 
-def graph_rows(graph: ListedGraph, detail: Detail, features: bool = True) -> list[Row]:
+def graph_rows(graph: ListedGraph, detail: Detail) -> list[Row]:
     nodes = f"0 to {graph.nodes - 1}" if graph.nodes > 1 else "0"
     rows = [Row("nodes", nodes), Row("edges", some([f"{a}–{b}" for a, b in graph.edges], detail))]
-    shown = graph.features[: detail.rows] if features else []
-    for index, values in enumerate(shown, 1):
+    for index, values in enumerate(graph.features[: detail.rows], 1):
         ones = [node for node, value in enumerate(values) if value]
         label = relation(feature_symbol(index, len(graph.features)), "=", "1")
         rows.append(Row(label, f"at {some(ones, detail)}" if ones else "at no node"))
-    if features and len(shown) < len(graph.features):
-        rows.append(Row("…", f"and {count(len(graph.features) - len(shown), 'more feature')}"))
-    return rows
+    return rows + left_out(len(graph.features), detail.rows, "feature")
 
 
 def family_data(family: Family) -> dict[str, object]:
