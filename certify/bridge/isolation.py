@@ -3,7 +3,7 @@
 `deepcopy` copies no code, and so none of what code refers to: the variables of a closure, globals,
 default arguments, and attributes of classes and of Python modules. A lambda in the copy would call
 the original's layers. So for the time of a run, each such variable of the user's own code holds a
-copy too.
+copy too. Nor is a module asked to copy itself: one of torch.fx would leave out its hooks.
 """
 
 import dis
@@ -30,6 +30,7 @@ _Variable = tuple[Any, str]
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _NOT_SEARCHED = (FrameType, Enum, logging.Logger, torch.Tensor, str, int, float)
 _PARALLEL = (torch.nn.DataParallel, torch.nn.parallel.DistributedDataParallel)
+_COPYING = ("__deepcopy__", "__getstate__", "__reduce__", "__reduce_ex__")
 _UNSET = object()
 
 
@@ -45,6 +46,7 @@ class Original:
         self.model, self.evaluate, self.name = model, evaluate, type(unwrapped(model)).__name__
         with RUNNING:
             self.reach = _Reach(model)
+            self.shared = [_UNSET, *filter(_is_uncopyable, self.reach.extras())]
             self.variables = list(filter(self._can_copy, self.reach.variables))
 
     @contextmanager
@@ -76,14 +78,15 @@ class Original:
         return False
 
     def _copied(self, things: list[Any], double: bool, seed: int | None) -> list[Any]:
-        stand_ins = {id(wrapper): _PlainWrapper() for wrapper in self.reach.wrappers}
-        memo: dict[int, Any] = {**stand_ins, id(_UNSET): _UNSET}
+        memo = {id(thing): thing for thing in self.shared}
+        for layer in self.reach.rebuilt:
+            memo[id(layer)] = _PlainWrapper() if _is_wrapper(layer) else object.__new__(type(layer))
         with _Detaching():
-            for wrapper in self.reach.wrappers:
-                vars(stand_ins[id(wrapper)]).update(deepcopy(_essence(wrapper), memo))
+            for layer in self.reach.rebuilt:
+                vars(memo[id(layer)]).update(deepcopy(_essence(layer), memo))
             copies = deepcopy(things, memo)
         rng = torch.Generator().manual_seed(seed or 0)
-        for made in {id(made): made for made in memo.values()}.values():
+        for made in {id(made): made for key, made in memo.items() if key != id(made)}.values():
             if isinstance(made, torch.nn.DataParallel):  # A subclass, which may have a forward.
                 made.device_ids = []
             elif isinstance(made, torch.Tensor):
@@ -103,6 +106,13 @@ class Original:
                 raise NotRun(self.name, reason)
 
         return torch.nn.modules.module.register_module_forward_pre_hook(refuse)
+
+
+def _is_uncopyable(thing: object) -> bool:
+    with suppress(Exception), _Detaching():
+        deepcopy(thing)
+        return False
+    return True
 
 
 def _empty_caches(model: Module) -> None:
@@ -151,11 +161,21 @@ def unwrapped(model: Module) -> Module:
     return unwrapped(next(model.children())) if wraps else model
 
 
-def _essence(wrapper: Module) -> dict[str, Any]:
-    """The module inside, and the hooks, which may change its arguments or its result."""
-    state = vars(wrapper)
+def _copies_itself(thing: object) -> bool:
+    if not isinstance(thing, Module) or isinstance(thing, torch.jit.ScriptModule):
+        return False
+    return any(
+        getattr(type(thing), way, None) is not getattr(Module, way, None) for way in _COPYING
+    )
+
+
+def _essence(layer: Module) -> dict[str, Any]:
+    """Its state. Of a wrapper: the module inside, and the hooks, which may change its result."""
+    state: dict[str, Any] = Module.__getstate__(layer)  # type: ignore[no-untyped-call]
+    if not _is_wrapper(layer):
+        return state
     kept = {key: state[key] for key in state if key.startswith("_forward_") or key == "_modules"}
-    return kept | {"training": next(wrapper.children()).training}
+    return kept | {"training": next(layer.children()).training}
 
 
 class _PlainWrapper(Module):
@@ -189,7 +209,8 @@ class _Reach:
         self.variables: list[_Variable] = []
         self.namespaces: list[type | ModuleType] = []
         """The user's classes and Python modules."""
-        self.wrappers: list[Module] = []
+        self.rebuilt: list[Module] = []
+        """The modules whose copies are made from their `_essence`."""
         self._names = {"forward", "__call__"}
         """Those of the attributes that the code so far mentions."""
         self._seen: dict[int, object] = {}
@@ -202,6 +223,11 @@ class _Reach:
                 waiting += self._within(thing)
             waiting = waiting or self._used_attributes()
 
+    def extras(self) -> list[object]:
+        """What those hold beside layers, weights and hooks."""
+        usual, states = vars(Module()), map(_essence, self.rebuilt)
+        return [state[name] for state in states for name in state if name not in usual]
+
     def _within(self, thing: Any) -> list[object]:
         if isinstance(thing, FunctionType):
             return self._within_function(thing)
@@ -213,10 +239,9 @@ class _Reach:
             if thing.__module__ == "__main__" or any(map(_is_users, (home, *vars(thing).values()))):
                 self.namespaces.append(thing)
             return list(thing.__bases__)
-        if _is_wrapper(thing):
-            self.wrappers.append(thing)
-            return [_essence(thing)]
-        return gc.get_referents(thing)
+        if _is_wrapper(thing) or _copies_itself(thing):
+            self.rebuilt.append(thing)
+        return [_essence(thing)] if _is_wrapper(thing) else gc.get_referents(thing)
 
     def _within_function(self, function: FunctionType) -> list[object]:
         variables: list[_Variable] = []

@@ -1,6 +1,7 @@
 """Every run gets a fresh copy of the module as it was handed over, and the module never changes."""
 
 import copy
+import threading
 import weakref
 from functools import partial
 
@@ -216,3 +217,27 @@ def test_a_compiled_module_with_another_forward_is_refused():
     wrapper.forward = lambda x, edge_index: -inner(x, edge_index)
     with pytest.raises(certify.InputError, match="forward was replaced"):
         certify.from_torch(wrapper)
+
+
+class Forgetful(zoo.Net):
+    def __getstate__(self):
+        return vars(self) | {"_forward_hooks": {}, "lock": None}
+
+
+class Fresh(zoo.Net):
+    def __deepcopy__(self, memo):
+        return Fresh(self.code)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda code: torch.fx.symbolic_trace(zoo.Net(code)), Forgetful, Fresh]
+)
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_module_s_own_way_to_copy_itself_loses_nothing(make, nested):
+    """With its hook it is E⋆."""
+    layer = make(lambda m, x, e: zoo.agg(x, e))
+    layer.lock = threading.Lock()
+    layer.register_forward_hook(lambda module, given, result: zoo.estar(module, *given))
+    model = (zoo.Net(lambda m, x, e: m.body(x, e), body=layer) if nested else layer).eval()
+    zoo.assert_agrees(model, certify.from_torch(model, ["P"]))
+    assert certify.architecture(model).verdict == Verdict.NOT_RULED_OUT
