@@ -72,13 +72,13 @@ def read_data_set(
     given = boolean.origins(reading.features)
     if not isinstance(reading.labels or "", str):
         raise InputError("labels is the name of an attribute, or @FILE")
-    wanted = boolean.origin_of("label", NO_LABELS if as_pair else reading.labels or "")
-    listed = _listed(reading.features)
+    label_source = NO_LABELS if as_pair else reading.labels
+    wanted, listed = boolean.origin_of("label", label_source or ""), _listed(reading.features)
     with naming(source):
         raw = _read_graphs(source, reading)
         raw = with_label_files(_as_pair(raw) if as_pair else raw, [wanted, *given.values()])
         edges, changes = simple_edges(raw, reading.simplify)
-        name, of_graphs = _find_labels(raw, wanted.attribute or None)
+        name, of_graphs = _find_labels(raw, wanted.attribute if label_source else None)
         attributes = raw.graph_attributes if of_graphs else raw.attributes
         names = _feature_attributes(raw, listed, given, None if of_graphs else name)
         sources = None

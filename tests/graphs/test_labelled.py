@@ -105,6 +105,7 @@ def test_several_splits(arrays):
         ({"y": P, "mask": AT < 0}, {}, "no label counts"),
         ({"y": P}, {"split": 1}, "--split counts"),
         ({"y": P}, {"labels": "y=7"}, "no y is '7'"),
+        ({"y": P}, {"labels": "=1"}, "name the labels"),
     ],
 )
 def test_both_refuse_alike(arrays, given, options, message):
