@@ -60,6 +60,7 @@ def demo(source: str | None = None) -> None:
 def gallery() -> None:
     commands = {
         "locality": "prove",
+        "symbolic-locality": "prove",
         "refutation": "refute",
         "ball-refutation": "refute",
         "separation": "separate",

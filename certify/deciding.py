@@ -11,6 +11,7 @@ from certify.checking.check import check_own
 from certify.checking.verdict import Settled
 from certify.generate.certificate import Certificate
 from certify.inputs import Source, as_expression
+from certify.language.activations import is_factor
 from certify.language.expression import Expression, require_piecewise
 from certify.language.printing import as_read, as_text
 from certify.support.errors import InputError, NoClaim
@@ -96,6 +97,12 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
     from certify.generate.separation.separate import NotSeparated, separate
 
     query.provenance.require_threshold()
+    if query.symbolic and all(is_factor(a) or a.eventually_constant for a in query.activations):
+        from certify.generate.locality.symbolic import prove_symbolically
+
+        reason = "its activations are eventually constant already, and coefficients may be real"
+        certificate, notes = prove_symbolically(query), query.provenance.caveats
+        return Decision("expressible", reason, certificate, notes=notes, expression=as_text(query))
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
     try:

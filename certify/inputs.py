@@ -35,6 +35,14 @@ def load(path: StrPath) -> Expression:
 
 
 def as_expression(source: Source) -> Expression:
+    """The one gate before all that needs values: it refuses unknown weights and activations."""
+    expression = with_unknowns(source)
+    if unknowns := expression.unknowns:
+        raise unknowns[0].refusal()
+    return expression
+
+
+def with_unknowns(source: Source) -> Expression:
     if isinstance(source, Expression):
         return source
     if not isinstance(source, str):

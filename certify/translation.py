@@ -6,7 +6,7 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.inputs import Source, as_expression
-from certify.language.activations import Piecewise, built_in
+from certify.language.activations import Activation, Piecewise, as_piecewise, built_in
 from certify.language.builder import ONE
 from certify.language.expression import Expression, has_total, require_piecewise
 from certify.language.unfolding import Terms, Unfolding, only
@@ -51,8 +51,8 @@ def kinks(activation: Piecewise) -> list[tuple[fmpq, fmpq]]:
 
 
 class _Translation(Unfolding):
-    def activate(self, activation: Piecewise, value: list[Terms]) -> list[Terms]:
-        tail, bends = activation.tail(-1), kinks(activation)
+    def apply(self, activation: Activation, value: list[Terms]) -> list[Terms]:
+        tail, bends = as_piecewise(activation).tail(-1), kinks(as_piecewise(activation))
         # Each ReLU cites the argument's one step. The paper's rule, read on trees, doubles it.
         return [
             [(tail[1], x), *((c, self._relu(x, b)) for c, b in bends), (tail[0], ONE)]

@@ -15,6 +15,7 @@ def judge (bytes : ByteArray) : Check String := do
   | .locality c =>
     checkLocality c
     return s!"locality; polynomials: {c.polynomials.length}, cells: {c.cells.length}"
+  | .symbolic c => checkSymbolic c; return "symbolic-locality"
   | .refutation c => checkRefutation c; return refuted c.target
   | .hubRefutation c => checkHubRefutation c; return refuted c.target
   | .smallRefutation c => checkSmallRefutation c; return refuted c.target

@@ -3,6 +3,7 @@ import Checker.Kinds.Architecture.Sound
 import Checker.Kinds.Equivalence.Sound
 import Checker.Kinds.Pair.Sound
 import Checker.Kinds.Separation.Sound
+import Checker.Kinds.Symbolic.Sound
 import Checker.Kinds.Witness.Sound
 import Checker.Sound.EStar
 import Checker.Sound.Refutation
@@ -20,6 +21,11 @@ theorem locality_sound : Sound checkLocality (fun c K _ => ∃ cases, (c.fill ca
   fun _ ok _ _ => (bind_ok.mp ok).elim fun _ ok => checkByTops_holds ok.1
 /-- info: 'Checker.locality_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms locality_sound
+
+theorem symbolic_sound : Sound checkSymbolic (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => symbolic_holds ok
+/-- info: 'Checker.symbolic_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms symbolic_sound
 
 theorem refutation_sound : Sound checkRefutation (fun c K _ => c.Holds K) :=
   fun _ ok _ _ => refutation_holds ok

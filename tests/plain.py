@@ -20,6 +20,10 @@ def period(theta):
 
 
 def sigma(activation, x):
+    if "weight" in activation:  # Unknowns get values that tell them apart.
+        return x * Fraction(7, 11 + activation["weight"])
+    if "unknown" in activation:
+        return max(-1, min(x, Fraction(7, 11 + activation["unknown"])))
     if "pieces" not in activation:
         return smooth_reference.inexact(activation, x)
     points = list(map(Fraction, activation["breakpoints"]))
@@ -74,7 +78,7 @@ def all_steps(expression, features, neighbours, sizes):
     return values
 
 
-def steps_on_family(expression, theta, n, hub=None):
+def steps_on_family(expression, theta, n, hub=None, features=((0, 1, 0, 1, 0),)):
     """Each step's units on the classes of G_N(θ), by the neighbour counts of Figure 2.
 
     With `hub`, which is a certificate's `family`, trees stand in place of the graph inside O.
@@ -87,7 +91,7 @@ def steps_on_family(expression, theta, n, hub=None):
         neighbours.append({0: 1, plus: n * (1 - u), plus + 1: n * (1 + u)})
     if hub is None:
         neighbours[0][0] = 2 * n * alpha
-        return all_steps(expression, [[0, 1, 0, 1, 0]], neighbours, sizes)
+        return all_steps(expression, features, neighbours, sizes)
     tree = [(0, 2 * n * alpha), *((4 + b["parent"], b["copies"]) for b in hub["branches"])]
     for child, (parent, copies) in enumerate(tree, 5):
         neighbours[parent][child] = copies

@@ -5,6 +5,7 @@ from tests.samples import GALLERY
 
 MAKERS = {
     "locality": "prove",
+    "symbolic-locality": "prove",
     "refutation": "refute",
     "ball-refutation": "refute",
     "separation": "separate",

@@ -1,13 +1,15 @@
 """The exact weight matrices of a layer."""
 
+import copyreg
 from collections.abc import Iterable, Sequence
 from math import lcm
-from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from msgspec import Struct
 
 from certify.algebra.numbers import check_digits
+
+copyreg.pickle(fmpz_mat, lambda m: (fmpz_mat, (m.tolist(),)))  # FLINT has no rule of its own.
 
 
 class Matrix(Struct, frozen=True, eq=False):
@@ -33,11 +35,6 @@ class Matrix(Struct, frozen=True, eq=False):
     def from_rows(cls, rows: Iterable[Sequence[fmpq]]) -> "Matrix":
         return cls.from_ratios([(int(x.p), int(x.q)) for x in row] for row in rows)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """FLINT's matrices do not pickle."""
-        rows = [list(map(int, row)) for row in self.numerators.tolist()]
-        return _from_integers, (rows, self.denominators)
-
     def rows(self) -> list[list[fmpq]]:
         return _divided(self.numerators, self.denominators)
 
@@ -50,10 +47,6 @@ class Matrix(Struct, frozen=True, eq=False):
         """The rows of the product."""
         integers, common = columns.numer_denom()
         return _divided(self.numerators * integers, [d * common for d in self.denominators])
-
-
-def _from_integers(rows: list[list[int]], denominators: tuple[fmpz, ...]) -> Matrix:
-    return Matrix(fmpz_mat(rows), denominators)
 
 
 def _divided(integers: fmpz_mat, denominators: Sequence[fmpz]) -> list[list[fmpq]]:

@@ -10,7 +10,15 @@ from flint import fmpq
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import precision
 from certify.bridge.run import to_float, torch
-from certify.language.activations import Piecewise, RealFactor, Smooth, built_in, clamp
+from certify.language.activations import (
+    Activation,
+    Piecewise,
+    RealFactor,
+    Smooth,
+    Unknown,
+    built_in,
+    clamp,
+)
 from certify.language.expression import Expression
 from certify.language.walk import Algebra
 from certify.support.errors import InputError
@@ -103,7 +111,7 @@ class _Assembly(Algebra[Any]):
             y = torch.where(value > point, piece, torch.where(value == point, at, y))
         return y
 
-    def activate_inexact(self, activation: Smooth | RealFactor, value: Any) -> Any:
+    def apply(self, activation: Activation, value: Any) -> Any:
         match activation:
             case Smooth(name, arguments):
                 return _SMOOTH[name](value, *map(to_float, arguments))
@@ -111,6 +119,8 @@ class _Assembly(Algebra[Any]):
                 with precision(_BITS):
                     factor = torch.tensor(float(activation.constant.ball()), dtype=self.dtype)
                 return self._weight(factor) * value
+            case Piecewise() | Unknown():
+                return super().apply(activation, value)
             case _:
                 assert_never(activation)
 

@@ -78,6 +78,18 @@ class LocalityClaim(Struct, frozen=True):
     """For θ and N0: the value on each class, once the kernel has seen that it holds from N0 on."""
 
 
+Combination = Mapping[tuple[str, ...], fmpq_mpoly]
+"""For each product of symbols such as w3 and c7(O), the polynomial that it multiplies."""
+
+
+class SymbolicClaim(Struct, frozen=True):
+    """Definition 6.3 for all values of the unknowns. The instances of `polynomials` make up 𝒫."""
+
+    expression: Expression
+    polynomials: Sequence[Combination]
+    vectors: Sequence[Sequence[Combination]]
+
+
 class OnClass(Struct, frozen=True):
     """The judged class of one graph of a family."""
 
@@ -136,6 +148,7 @@ class ArchitectureClaim(Struct, frozen=True):
 
 Claim = (
     LocalityClaim
+    | SymbolicClaim
     | RefutationClaim
     | SeparationClaim
     | EquivalenceClaim

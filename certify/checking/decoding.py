@@ -1,6 +1,6 @@
 """From what the kernel has verified to the typed claim."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any, assert_never
 
@@ -29,9 +29,10 @@ from certify.kernel.locality.signs import CellSigns
 from certify.kernel.locality.verify import Locality
 from certify.kernel.refutation.verify import AnyWitness, OnClass, Refutation
 from certify.kernel.separation import Separation
+from certify.kernel.symbolic import Symbolic
 from certify.kernel.verdict import Verified
 from certify.language import expression as language
-from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, named
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown, named
 from certify.language.expression import Expression
 from certify.support.errors import CertifyError, NoClaim
 
@@ -46,6 +47,8 @@ def decoded(result: Verified) -> claims.Claim:
     match proof := result.proof:
         case Locality():
             return _locality(proof, _named(result))
+        case Symbolic():
+            return claims.SymbolicClaim(_named(result), proof.polynomials, proof.vectors)
         case Refutation():
             return _refutation(proof, _named(result))
         case Separation():
@@ -63,21 +66,27 @@ def decoded(result: Verified) -> claims.Claim:
 
 
 def _named(result: Verified) -> Expression:
-    """The expression, with the entries of `names` that name a step, whatever the remarks hold."""
-    expression, names = result.proof.subjects["expression"], result.remarks.get("names")
-    if not isinstance(names, dict):
-        return recover(expression)
-    found = ((step, names.get(str(step))) for step in range(len(expression.steps)))
-    return recover(expression, {step: name for step, name in found if isinstance(name, str)})
+    read, remarks = result.proof.subjects["expression"], result.remarks
+    names = _names(remarks.get("names"), len(read.steps))
+    return recover(read, names, _names(remarks.get("unknowns"), len(read.activations)))
 
 
-def recover(read: steps.Expression, names: dict[int, str] | None = None) -> Expression:
-    """The same steps with the same numbers. Activations are named by what they are."""
-    activations = {sigma: recover_activation(sigma, i) for i, sigma in enumerate(read.activations)}
-    return Expression(tuple(_step(step, activations) for step in read.steps), names or {})
+def _names(remark: object, count: int) -> dict[int, str]:
+    """The entries that name one of so many things, whatever the remark holds."""
+    found = ((i, remark.get(str(i))) for i in range(count)) if isinstance(remark, dict) else ()
+    return {i: name for i, name in found if isinstance(name, str)}
 
 
-def recover_activation(sigma: steps.Activation, number: int) -> Activation:
+def recover(
+    read: steps.Expression, names: Mapping[int, str] = {}, unknowns: Mapping[int, str] = {}
+) -> Expression:
+    """The same steps with the same numbers. Known activations are named by what they are."""
+    listed = enumerate(read.activations)
+    activations = {sigma: recover_activation(sigma, i, unknowns.get(i, "")) for i, sigma in listed}
+    return Expression(tuple(_step(step, activations) for step in read.steps), dict(names))
+
+
+def recover_activation(sigma: steps.Activation, number: int, name: str = "") -> Activation:
     match sigma:
         case steps.PiecewisePolynomial(breakpoints, values, pieces):
             own = Piecewise("", tuple(breakpoints), tuple(values), tuple(pieces))
@@ -86,6 +95,8 @@ def recover_activation(sigma: steps.Activation, number: int) -> Activation:
             return Smooth(name, tuple(arguments))
         case steps.RealFactor(postfix):
             return RealFactor(Real(tuple(map(str, postfix))))
+        case steps.Unknown(is_weight, declared):
+            return Unknown("weight" if is_weight else "activation", declared, name)
         case _:
             assert_never(sigma)
 

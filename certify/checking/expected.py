@@ -22,6 +22,8 @@ class Expected(Struct, frozen=True):
     """Whether one of them is a torch export, which says nothing of a graph without edges."""
     open_threshold: frozenset[str]
     """The keys of those that are models whose code does not fix a threshold."""
+    unfolded: dict[str, str]
+    """The digests of those that are symbolic, with each unit of a layer as a step of its own."""
 
     @classmethod
     def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
@@ -32,13 +34,15 @@ class Expected(Struct, frozen=True):
         digests = {key: digest_of(expression) for key, expression in read.items()}
         needs_an_edge = any(expression.needs_an_edge for expression in read.values())
         unfixed = frozenset(key for key in read if read[key].provenance.open_threshold)
-        return cls(kind, digests, needs_an_edge, unfixed)
+        unfolded = {key: digest_of(e, unfold=True) for key, e in read.items() if e.symbolic}
+        return cls(kind, digests, needs_an_edge, unfixed, unfolded)
 
     def enforce(self, result: Verified, data: bytes) -> None:
         if self.kind is not None:
             _require_same("kind", self.kind, result.kind)
         stated = result.proof.subjects
-        for key, digest in self.digests.items():
+        is_symbolic = result.kind == "symbolic-locality"
+        for key, digest in (self.digests | (self.unfolded if is_symbolic else {})).items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             _require_same(key, digest, found)
         if self.needs_an_edge and result.proof.kind == "refutation" and result.proof.has_no_edge:
@@ -53,7 +57,7 @@ class Expected(Struct, frozen=True):
 
     def _holds_at_every_threshold(self, result: Verified, data: bytes) -> bool:
         if result.proof.kind != "refutation" or "target" in self.open_threshold:
-            return result.kind == "locality"  # That is a claim about values alone.
+            return result.kind.endswith("locality")  # That is a claim about values alone.
         from certify.checking.rival import defeats_every_threshold
 
         return defeats_every_threshold(result.proof, data)
@@ -70,15 +74,17 @@ def _require_same(what: str, expected: str, found: str) -> None:
 
 
 def _read(source: "Source") -> "Expression":
-    from certify.inputs import as_expression  # A plain check does not pay for loading the language.
+    from certify.inputs import with_unknowns  # A plain check does not pay for loading the language.
 
-    return as_expression(source)
+    return with_unknowns(source)
 
 
-def digest_of(expression: "Expression") -> str:
+def digest_of(expression: "Expression", unfold: bool = False) -> str:
     from certify.kernel.core.expression import read_expression
     from certify.language.to_json import statement
+    from certify.language.unfolding import without_layers
 
+    expression = without_layers(expression) if unfold else expression
     try:
         return read_expression(statement(expression), inexact=True).digest
     except Malformed as error:

@@ -12,7 +12,7 @@ from certify.checking.verdict import Mode
 from certify.evaluate.quotient import Eventual
 from certify.families.family import Family, Theta, ThetaLike
 from certify.families.paper import PAPER
-from certify.support.errors import CertifyError, InputError, Rejected
+from certify.support.errors import CertifyError, InputError, NoClaim, Rejected
 from certify.support.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -76,6 +76,8 @@ def at(
     """Verify a locality certificate once, then read it at each θ."""
     points = list(map(PAPER.theta, thetas))
     verdict = check(certificate, signs=signs, progress=progress)
+    if verdict.require().kind == "symbolic-locality":
+        raise NoClaim("this certificate has no cells and no N0: they depend on its symbols' values")
     if not isinstance(claim := verdict.claim, LocalityClaim):
         raise Rejected(f"this is a {verdict.kind} certificate; only locality gives vectors")
     return [_read(claim, theta) for theta in points]

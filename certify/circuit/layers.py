@@ -16,6 +16,7 @@ from certify.language.activations import (
     Piecewise,
     RealFactor,
     Smooth,
+    Unknown,
     X,
     activation_named,
     leaky_relu,
@@ -134,6 +135,8 @@ def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int,
             return _smooth_gate(activation.name)._replace(place=place, inputs=inputs)
         case RealFactor():
             return Gate("mix", place, inputs)
+        case Unknown():
+            raise activation.refusal()
         case _:
             assert_never(activation)
 

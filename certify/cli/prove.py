@@ -17,9 +17,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Results:
     certificate = prove(read_input(args), literal=args.literal, progress=args.progress)
     certificate.write(args.output)
-    counts = {
-        key: len(certificate.data[key]) for key in ("steps", "polynomials", "cells", "lemmas")
-    }
+    data = certificate.data | {"steps": certificate.data["expression"]["steps"]}
+    keys = ("steps", "polynomials", "cells", "lemmas")
+    counts = {key: len(data[key]) for key in keys if key in data}
     summary = ", ".join(f"{key}: {count}" for key, count in counts.items())
     text = f"wrote {one_line(args.output)}, not yet checked ({summary})"
     notes = certificate.data["remarks"].get("notes", [])

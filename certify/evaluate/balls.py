@@ -11,7 +11,7 @@ from certify.algebra.numbers import check_size
 from certify.algebra.reals import SMOOTH_FUNCTIONS, precision
 from certify.algebra.results import Enclosure, enclosure
 from certify.evaluate.quotient import Classes, OnClasses, Units, single_nodes
-from certify.language.activations import Piecewise, RealFactor, Smooth
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
 from certify.language.expression import Expression, Layer
 from certify.support import limits
 from certify.support.errors import NoClaim
@@ -91,10 +91,9 @@ class InBalls(OnClasses[Value]):
         self._count(len(value) * len(value[0]) * len(activation.pieces))
         return [[_piecewise(activation, x) for x in unit] for unit in value]
 
-    def activate_inexact(
-        self, activation: Smooth | RealFactor, value: Units[Value]
-    ) -> Units[Value]:
-        self._count((8 + self.bits // 16) * len(value) * len(value[0]))
+    def apply(self, activation: Activation, value: Units[Value]) -> Units[Value]:
+        if not isinstance(activation, Piecewise):
+            self._count((8 + self.bits // 16) * len(value) * len(value[0]))
         match activation:
             case Smooth(name, arguments):
                 function = SMOOTH_FUNCTIONS[name]
@@ -103,6 +102,8 @@ class InBalls(OnClasses[Value]):
                 self._count(8 * len(constant.postfix))
                 factor = constant.ball()
                 return [[factor * x for x in unit] for unit in value]
+            case Piecewise() | Unknown():
+                return super().apply(activation, value)
             case _:
                 assert_never(activation)
 

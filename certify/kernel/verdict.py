@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from .locality.verify import Locality
     from .refutation.verify import Refutation
     from .separation import Separation
+    from .symbolic import Symbolic
 
-    AnyProof = Locality | Refutation | Separation | Equivalence | Indistinguishable | Architecture
+    OnFamily = Locality | Symbolic | Separation | Architecture
+    AnyProof = OnFamily | Refutation | Equivalence | Indistinguishable
 
 KINDS = (
     "locality",
+    "symbolic-locality",
     "refutation",
     "ball-refutation",
     "separation",
@@ -49,6 +52,10 @@ def _verify_kind(kind: str, fields: dict[str, Any], way: Way, tick: Tick) -> "An
             from .locality.verify import verify_locality
 
             return verify_locality(fields, way, tick)
+        case "symbolic-locality":
+            from .symbolic import verify_symbolic
+
+            return verify_symbolic(fields)
         case "refutation" | "ball-refutation":
             from .refutation.verify import verify_refutation
 

@@ -1,10 +1,11 @@
-"""Activations: piecewise polynomials with rational breakpoints, smooth ones, and real factors."""
+"""Activations: rational piecewise polynomials, smooth ones, real factors, and unknowns."""
 
+import copyreg
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any, Literal
+from typing import ClassVar, Literal
 
 from flint import fmpq, fmpq_poly
 from msgspec import Struct
@@ -29,6 +30,7 @@ class Smooth(Struct, frozen=True):
 
     name: str
     arguments: tuple[fmpq, ...] = ()
+    eventually_constant: ClassVar[bool] = False
 
     @property
     def growth(self) -> Growth:
@@ -38,15 +40,12 @@ class Smooth(Struct, frozen=True):
     def key(self) -> str:
         return str((self.name, self.arguments))
 
-    @property
-    def eventually_constant(self) -> bool:
-        return False
-
 
 class RealFactor(Struct, frozen=True):
     """x ↦ constant·x. As an activation it needs no step of its own, and meets the same gate."""
 
     constant: Real
+    eventually_constant: ClassVar[bool] = False
 
     @property
     def name(self) -> str:
@@ -56,18 +55,41 @@ class RealFactor(Struct, frozen=True):
     def key(self) -> str:
         return str(self.constant.postfix)
 
+
+Role = Literal["weight", "activation"]
+
+
+class Unknown(Struct, frozen=True):
+    """x ↦ w·x for any real weight w, or else any eventually constant activation."""
+
+    role: Role
+    number: int
+    """How many of its role were declared before it."""
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.role} {self.number}"
+
     @property
     def eventually_constant(self) -> bool:
-        return False
+        return self.role == "activation"
+
+    def refusal(self) -> InputError:
+        return InputError(
+            f"{self.name} is an unknown {self.role}, and so has no value; only `certify prove` "
+            "and `--against` take an expression with unknowns"
+        )
 
 
-def smooth(name: str, arguments: Sequence[fmpq] = ()) -> Smooth:
-    if len(arguments) > (1 if name == "elu" else 0):
-        raise InputError(f"wrong number of arguments for {name}(e{', alpha' * (name == 'elu')})")
-    return Smooth(name, tuple(arguments or [fmpq(1)]) if name == "elu" else ())
+def is_factor(activation: object) -> bool:
+    """Whether it multiplies by a real constant or by a weight."""
+    is_weight = isinstance(activation, Unknown) and activation.role == "weight"
+    return is_weight or isinstance(activation, RealFactor)
 
 
 X = fmpq_poly([0, 1])
+copyreg.pickle(fmpq_poly, lambda p: (fmpq_poly, (p.coeffs(),)))  # FLINT has no rule of its own.
 
 
 class Piecewise(Struct, frozen=True, eq=False, dict=True):
@@ -85,11 +107,6 @@ class Piecewise(Struct, frozen=True, eq=False, dict=True):
         if i < len(self.breakpoints) and self.breakpoints[i] == x:
             return self.values[i]
         return self.pieces[i](x)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """FLINT's polynomials do not pickle."""
-        rows = [piece.coeffs() for piece in self.pieces]
-        return _from_rows, (self.name, self.breakpoints, self.values, rows, self.arguments)
 
     def tail(self, sign: int) -> fmpq_poly:
         """The polynomial that σ equals far out on that side."""
@@ -110,7 +127,7 @@ class Piecewise(Struct, frozen=True, eq=False, dict=True):
         return str((self.breakpoints, self.values, self.pieces))
 
 
-Activation = Piecewise | Smooth | RealFactor
+Activation = Piecewise | Smooth | RealFactor | Unknown
 
 
 class Inexact(InputError):
@@ -121,20 +138,12 @@ def as_piecewise(activation: Activation) -> Piecewise:
     """The one gate before all that computes exactly, or rests on Lemma 8.1."""
     if isinstance(activation, Piecewise):
         return activation
+    if isinstance(activation, Unknown):
+        raise activation.refusal()
     raise Inexact(
         f"{activation.name} has irrational values, and this needs piecewise-polynomial activations"
         " and rational constants; `certify eval`, `refute` and `screen` work with it"
     )
-
-
-def _from_rows(
-    name: str,
-    breakpoints: tuple[fmpq, ...],
-    values: tuple[fmpq, ...],
-    rows: list[list[fmpq]],
-    arguments: tuple[fmpq, ...],
-) -> Piecewise:
-    return Piecewise(name, breakpoints, values, tuple(map(fmpq_poly, rows)), arguments)
 
 
 def piecewise(
@@ -219,9 +228,11 @@ def _without_arguments(name: str) -> Piecewise:
 
 def activation_named(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise | Smooth:
     """Any built-in activation, in any letter case."""
-    if name.lower() in SMOOTH_NAMES:
-        return smooth(name.lower(), arguments)
-    return built_in(name, arguments)
+    if (word := name.lower()) not in SMOOTH_NAMES:
+        return built_in(name, arguments)
+    if len(arguments) > (1 if word == "elu" else 0):
+        raise InputError(f"wrong number of arguments for {word}(e{', alpha' * (word == 'elu')})")
+    return Smooth(word, tuple(arguments or [fmpq(1)]) if word == "elu" else ())
 
 
 def named(curve: Piecewise, otherwise: str) -> Piecewise:

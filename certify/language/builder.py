@@ -1,14 +1,13 @@
 """Building an expression step by step, sharing equal subexpressions."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import chain
+from itertools import chain, compress
 from typing import assert_never
 
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
+from certify.language.activations import Activation, Piecewise, RealFactor, Role, Smooth, Unknown
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -42,6 +41,7 @@ class Builder:
         """Whether a term other than 1 or a feature was left out, as it is zero or cancels."""
         self.applied: dict[str, Activation] = {}
         """The activations that were applied to constants, and so are in no step."""
+        self._unknowns: dict[Role, dict[str, int]] = {"weight": {}, "activation": {}}
         self._numbers: dict[Step, int] = {One(): ONE, Feature(): P}
         self._activations: dict[str, Activation] = {}
 
@@ -54,11 +54,17 @@ class Builder:
 
     def linear(self, terms: Iterable[tuple[fmpq, int]]) -> int:
         """A sum whose terms cite distinct steps."""
-        kept = tuple(term for term in terms if term[0]) or ((fmpq(0), ONE),)
+        kept = tuple([term for term in terms if term[0]]) or ((fmpq(0), ONE),)
         return kept[0][1] if len(kept) == 1 and kept[0][0] == 1 else self.add(Linear(kept))
 
     def activate(self, activation: Activation, arg: int) -> int:
         return self.add(Activate(self._activations.setdefault(activation.key, activation), arg))
+
+    def unknown(self, role: Role, name: str) -> Unknown:
+        declared = self._unknowns[role]
+        number = declared.setdefault(name, len(declared))
+        limits.within(len(declared), limits.UNKNOWNS, f"unknown {role}s")
+        return Unknown(role, number, name)
 
     def drop(self, number: int) -> None:
         """Note that a term was left out of a sum."""
@@ -71,18 +77,18 @@ class Builder:
     def finish(self, root: int) -> Expression:
         """The expression of that step, without the steps that it does not need."""
         steps = self.steps[: root + 1]
-        uses = Counter([root])
+        uses = [0] * root + [1]
         for number in range(root, -1, -1):
-            if number in uses:
-                uses.update(cited(steps[number]))
+            for index in cited(steps[number]) if uses[number] else ():
+                uses[index] += 1
         for number in range(root, -1, -1):
-            if number in uses and isinstance(steps[number], Aggregate):
+            if uses[number] and isinstance(steps[number], Aggregate):
                 _fold_run(steps, uses, number)
-        new = {old: number for number, old in enumerate(sorted(uses))}
+        new = {old: number for number, old in enumerate(compress(range(root + 1), uses))}
         written = chain(self.applied.values(), filter(None, map(activation_of, self.steps)))
         unequal = (a.name for a in written if _has_unequal_tails(a))
         return Expression(
-            tuple(renumbered(steps[old], new) for old in new),
+            tuple([steps[old] if new[old] == old else renumbered(steps[old], new) for old in new]),
             {new[old]: name for old, name in sorted(self.names.items()) if old in new},
             elided=tuple(dict.fromkeys(unequal)) if self.dropped else (),
         )
@@ -94,13 +100,13 @@ def _has_unequal_tails(activation: Activation) -> bool:
             return common_slope(activation) is None or activation.name == "leaky_relu"
         case Smooth():
             return activation.growth != "rapidly saturating"
-        case RealFactor():
+        case RealFactor() | Unknown():
             return False
         case _:
             assert_never(activation)
 
 
-def _fold_run(steps: list[Step], uses: Counter[int], top: int) -> None:
+def _fold_run(steps: list[Step], uses: list[int], top: int) -> None:
     """Make one step of a long run of ◇ whose inner steps nothing else cites."""
     run, times, below = [], 0, top
     while isinstance(step := steps[below], Aggregate) and (below == top or uses[below] == 1):
@@ -110,7 +116,7 @@ def _fold_run(steps: list[Step], uses: Counter[int], top: int) -> None:
     if len(run) > LONGEST_RUN:
         steps[top] = Aggregate(below, times)
         for inner in run[1:]:
-            del uses[inner]
+            uses[inner] = 0
 
 
 def renumbered(step: Step, new: Mapping[int, int]) -> Step:

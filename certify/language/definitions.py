@@ -7,7 +7,7 @@ from itertools import pairwise
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import check_size
-from certify.algebra.reals import Constant, Real
+from certify.algebra.reals import OPERATORS, Constant, Real
 from certify.language.activations import Piecewise, X, piecewise
 from certify.language.formula import Meaning
 from certify.language.tokens import Misread, Token
@@ -29,34 +29,32 @@ Test = tuple[Callable[[fmpq, fmpq], bool], fmpq, bool]
 
 
 class _Polynomials(Meaning[fmpq_poly]):
-    def __init__(self, text: str, variable: str, constants: Mapping[str, Constant]) -> None:
-        super().__init__(text)
-        self.names: dict[str, fmpq_poly | Constant] = {**constants, variable: X}
-
-    def is_name(self, word: str) -> bool:
-        return word in self.names
+    def named(self, token: Token) -> fmpq_poly | Constant:
+        if token.text not in self.names:
+            raise _out_of_place(token)
+        return self.names[token.text]
 
     def apply(self, token: Token, arguments: list[fmpq_poly | Constant]) -> fmpq_poly | Constant:
         if token.kind == "(":
             return arguments[0]
-        if token.kind == "name" and not arguments and token.text in self.names:
-            return self.names[token.text]
         if token.kind not in ("+", "-", "*", "^"):
-            hint = "a piece is a polynomial in the variable; write products with *"
-            raise Misread(token, f"{token.text} cannot stand in an activation's definition", hint)
+            raise _out_of_place(token)
         left, right = X * 0 + _rational(token, arguments[0]), _rational(token, arguments[1])
         if token.kind == "^":
             if not isinstance(right, fmpq) or right.q != 1 or right < 0:
                 raise Misread(token, "this is no polynomial", "use an exponent 0, 1, 2, ...")
             limits.within(int(right.p) * max(left.degree(), 1), limits.PIECE_DEGREE, _DEGREE)
             value = left ** int(right.p)
-        elif token.kind == "*":
-            value = left * right
         else:
-            value = left + right if token.kind == "+" else left - right
+            value = OPERATORS[token.kind](left, right)
         limits.within(value.degree(), limits.PIECE_DEGREE, _DEGREE)
         check_size(value.coeffs())
         return value
+
+
+def _out_of_place(token: Token) -> Misread:
+    hint = "a piece is a polynomial in the variable; write products with *"
+    return Misread(token, f"{token.text} cannot stand in an activation's definition", hint)
 
 
 def _rational(token: Token, value: fmpq_poly | Constant) -> fmpq_poly | fmpq:
@@ -76,7 +74,7 @@ def _split(tokens: Sequence[Token], marks: Collection[str]) -> list[tuple[list[T
         depth += (token.kind == "(") - (token.kind == ")")
         word = token.text if token.kind == "name" else token.kind
         if token.kind == "end" or (depth == 0 and word in marks):
-            parts.append(([*tokens[start:position], token._replace(kind="end")], token))
+            parts.append(([*tokens[start:position], token.taken_as("end")], token))
             start = position + 1
     return parts
 
@@ -97,7 +95,7 @@ def _tests(tokens: Sequence[Token], meaning: _Polynomials) -> list[Test]:
 
 def define(tokens: Sequence[Token], text: str, constants: Mapping[str, Constant]) -> Piecewise:
     """The activation of a statement `name(x) = ...`. The first clause that applies counts."""
-    name, meaning = tokens[0], _Polynomials(text, tokens[2].text, constants)
+    name, meaning = tokens[0], _Polynomials(text, {**constants, tokens[2].text: X})
     clauses: list[tuple[Token, fmpq_poly, list[Test]]] = []
     for clause, _ in _split(tokens[5:], ","):
         (formula, mark), *rest = _split(clause, ("if", "otherwise"))

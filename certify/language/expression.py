@@ -7,7 +7,7 @@ from flint import fmpq
 from msgspec import Struct
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, Piecewise, as_piecewise
+from certify.language.activations import Activation, Piecewise, Smooth, Unknown, as_piecewise
 from certify.support.errors import InputError
 
 
@@ -197,14 +197,25 @@ class Expression(Struct, frozen=True, eq=False):
         return list(distinct.values())
 
     @property
+    def unknowns(self) -> list[Unknown]:
+        """The weights and then the activations, as they were declared."""
+        found = (used for used in self.activations if isinstance(used, Unknown))
+        return sorted(found, key=lambda used: (used.role != "weight", used.number))
+
+    @property
     def eventually_constant(self) -> bool:
         """Whether every activation is, so that Lemma 8.1 and Theorem 3.2 apply."""
         return all(activation.eventually_constant for activation in self.activations)
 
     @property
     def exact(self) -> bool:
-        """Whether it has no smooth activation and no real constant, so that values are rational."""
+        """Whether it has no smooth activation, real constant or unknown: values are rational."""
         return all(isinstance(activation, Piecewise) for activation in self.activations)
+
+    @property
+    def symbolic(self) -> bool:
+        """Whether it has unknowns or real constants, and is otherwise exact."""
+        return not self.exact and not any(isinstance(used, Smooth) for used in self.activations)
 
     def to_sympy(self) -> Any:
         from certify.report.formats import symbolic
@@ -221,5 +232,6 @@ class Expression(Struct, frozen=True, eq=False):
 
 
 def require_piecewise(expression: Expression) -> list[Piecewise]:
-    """Its activations, unless one of them stops at the gate."""
-    return list(map(as_piecewise, expression.activations))
+    """Its activations, unless one of them stops at the gate. A smooth one is named first."""
+    activations = sorted(expression.activations, key=lambda used: not isinstance(used, Smooth))
+    return list(map(as_piecewise, activations))

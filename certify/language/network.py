@@ -12,9 +12,10 @@ from flint import fmpq
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import exact
 from certify.language.activations import Activation, Refused, activation_named
-from certify.language.builder import Builder
-from certify.language.expression import Expression, Layer
+from certify.language.builder import ONE, Builder
+from certify.language.expression import Aggregate, Expression, Layer
 from certify.language.parser import read_expression
+from certify.language.sums import Sums
 from certify.support.errors import InputError
 
 _MATRICES = ("self", "neigh", "total")
@@ -112,6 +113,27 @@ def _layer(value: Any, inputs: tuple[int, ...], columns: int) -> Layer:
     return Layer(inputs, own, neigh, total, bias or (fmpq(0),) * max(units.values()), activation)
 
 
+def _any_weights(value: Any, number: int, inputs: tuple[int, ...], sums: Sums) -> list[int]:
+    """The units of a layer that is given by its shape. Each weight is an unknown of its own."""
+    fields, builder = _object(value, "units", "act"), sums.builder
+    if type(count := fields["units"]) is not float or not count.is_integer() or count < 1:
+        raise InputError("units is a whole number, 1 or more")
+    with _inside("act"):
+        act = fields.get("act", "any")
+        sigma = builder.unknown("activation", f"act{number}") if act == "any" else _activation(act)
+    operands = {f"self{number}_{{}}_{j}": x for j, x in enumerate(inputs, 1)}
+    for j, x in enumerate(inputs, 1):
+        operands[f"neigh{number}_{{}}_{j}"] = builder.add(Aggregate(x))
+    operands[f"bias{number}_{{}}"] = ONE
+    units = []
+    for i in range(1, int(count) + 1):
+        weights = ((builder.unknown("weight", name.format(i)), x) for name, x in operands.items())
+        argument = sums.step(sums.combine(*((1, sums.times([w], x)) for w, x in weights)))
+        units.append(builder.activate(sigma, argument) if sigma else argument)
+        builder.name(units[-1], f"layer{number}_{i}")
+    return units
+
+
 def parse_network(text: str, origin: str) -> Expression:
     """The network in a file's text; `origin` names the file in errors."""
     builder = Builder()
@@ -134,8 +156,14 @@ def parse_network(text: str, origin: str) -> Expression:
                 raise InputError(f'input {number} is not an expression in a string, like "1 - P"')
             steps.append(read_expression(source, builder, f"input {number}"))
         inputs, columns = tuple(steps), len(steps)
-        for number, value in enumerate(_list(fields["layers"], "layers"), 1):
+        layers = _list(fields["layers"], "layers")
+        by_shape = any(isinstance(value, dict) and "units" in value for value in layers)
+        for number, value in enumerate(layers, 1):
             with _inside(f"layer {number}"):
+                if by_shape:
+                    inputs = tuple(_any_weights(value, number, inputs, Sums(builder)))
+                    columns = len(inputs)
+                    continue
                 layer = _layer(value, inputs, columns)
             inputs, columns = (builder.add(layer),), len(layer.bias)
             builder.name(inputs[0], f"layer{number}")

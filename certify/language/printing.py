@@ -6,16 +6,16 @@ from contextlib import suppress
 from itertools import count
 from typing import assert_never
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from certify.algebra.polynomials import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
 from certify.language.activations import (
     SMOOTH_NAMES,
-    Activation,
     Piecewise,
     RealFactor,
     Smooth,
+    Unknown,
     built_in,
 )
 from certify.language.expression import (
@@ -33,7 +33,7 @@ from certify.language.expression import (
 )
 from certify.language.parser import RESERVED
 from certify.language.tokens import FEATURE, NAME
-from certify.language.unfolding import Unfolding
+from certify.language.unfolding import without_layers
 from certify.support.errors import InputError
 
 _DEEPEST = 6
@@ -86,17 +86,20 @@ def as_read(expression: Expression) -> str:
 
 def as_lines(expression: Expression) -> list[str]:
     """Their size is linear in the expression's. A layer takes a line for each unit."""
-    if any(isinstance(step, Layer) for step in expression.steps):
-        expression = Unfolding().copy(expression)
+    expression = without_layers(expression)
     names, lines = _Names(), []
-    chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
     calls: dict[str, str] = {}
+    for unknown in expression.unknowns:
+        name = unknown.name if names.claim(unknown.name) else names.fresh("w")
+        lines.append(f"{unknown.role} {name}")
+        calls[unknown.key] = f"({name}*({{}}))" if unknown.role == "weight" else f"{name}({{}})"
+    chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
     for activation in expression.activations:
         if isinstance(activation, Piecewise) and not _is_built_in(activation):
             name = activation.name if names.claim(activation.name) else names.fresh("f")
             lines.append(f"{name}(x) = {_clauses(activation)}")
             calls[activation.key] = f"{name}({{}})"
-        else:
+        elif not isinstance(activation, Unknown):
             calls[activation.key] = _call(activation)
 
     uses = Counter(index for step in expression.steps for index in cited(step))
@@ -119,7 +122,7 @@ def as_lines(expression: Expression) -> list[str]:
     return [*lines, last]
 
 
-def _call(activation: Activation) -> str:
+def _call(activation: Piecewise | Smooth | RealFactor) -> str:
     """With {} for the argument."""
     match activation:
         case Piecewise() | Smooth():
@@ -154,18 +157,18 @@ def _formula(
 
 def _linear(terms: Sequence[tuple[fmpq, str]]) -> str:
     """Weights that were floats share a power of two, which need not be repeated."""
-    if len(terms) > _WIDE:
-        common = max(c.q for c, _ in terms)
-        if common > 1 and all(c.height_bits() < 256 and common % c.q == 0 for c, _ in terms):
-            return f"({_sum((c * common, text) for c, text in terms)})/{common}"
+    if len(terms) > _WIDE and max(c.height_bits() for c, _ in terms) < 256:
+        denominators = {c.q for c, _ in terms}
+        if (common := max(denominators)) > 1 and not any(common % q for q in denominators):
+            return f"({_sum([((c * common).p, text) for c, text in terms])})/{common}"
     return _sum(terms)
 
 
-def _sum(terms: Iterable[tuple[fmpq, str]]) -> str:
+def _sum(terms: Iterable[tuple[fmpq | fmpz, str]]) -> str:
     parts: list[str] = []
     for c, text in terms:
-        sign, size = " - " if c < 0 else " + ", str(c).lstrip("-")
-        if size != "0":
+        if c:
+            sign, size = (" - ", digits[1:]) if (digits := c.str())[0] == "-" else (" + ", digits)
             parts += sign, size if text == "1" else text if size == "1" else f"{size}*{text}"
     return parts[0].strip(" +") + "".join(parts[1:]) if parts else "0"
 

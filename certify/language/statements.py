@@ -4,87 +4,26 @@ Bars, braces and LaTeX's fractions leave here as round brackets, so the grammar 
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Container
+from typing import Literal
 
-from certify.language.activations import BUILT_IN_NAMES
+from msgspec import Struct
+from msgspec.structs import replace
+
+from certify.language.comments import Comments
 from certify.language.formula import COMPARISONS
 from certify.language.long_sums import run_of_terms
 from certify.language.tokens import (
     CLOSERS,
     CONNECTIVES,
-    FEATURE,
     NAME,
     OPERAND_ENDS,
+    WORD,
     Misread,
     Token,
     token_at,
 )
 from certify.support import limits
-
-_SUMS = ("agg", "total")
-_OPERAND_START = re.compile(r"#+[\w(\[{¬!~◇◊⋄□⊤|\\^]")
-_COMPARED_NAME = re.compile(r"#+\w+ *[<>≤≥≠]")
-_LATEX_COMMAND = re.compile(r"\\[A-Za-z]+")
-
-
-class Comments:
-    """It learns the file's names as they are defined."""
-
-    def __init__(self) -> None:
-        self.varying = {"P", *_SUMS}
-        """The names that are not constants."""
-        self.known = {*CONNECTIVES, *BUILT_IN_NAMES, "min", "max"}
-
-    def learn(self, name: str, formula: Sequence[Token]) -> None:
-        self.known.add(name.lower())
-        if any(map(self._varies, formula)):
-            self.varying.add(name)
-
-    def require_comment(self, comment: Token, before: Sequence[Token], begins_line: bool) -> None:
-        """`before` are the statement's tokens so far."""
-        touches = _OPERAND_START.match(comment.text)
-        if not before:
-            could_count: object = touches and (
-                self._is_formula(comment) or _COMPARED_NAME.match(comment.text)
-            )
-        elif not self._may_precede_a_count(before):
-            could_count = False
-        else:
-            could_count = touches or (not begins_line and self._is_formula(comment))
-        if could_count:
-            hint = "to count neighbours write ◇ or agg(e); a comment may begin with ## and a space"
-            raise Misread(comment, "this # could be a counting sign, or open a comment", hint)
-
-    def _varies(self, token: Token) -> bool:
-        is_named = token.kind == "name" and self._is_varying(token.text)
-        return is_named or token.kind in ("◇", "terms")
-
-    def _is_varying(self, word: str) -> bool:
-        return word in self.varying or word.lower() in _SUMS or bool(FEATURE.fullmatch(word))
-
-    def _may_precede_a_count(self, before: Sequence[Token]) -> bool:
-        """An operator may, and so may a constant factor."""
-        if before[-1].kind not in OPERAND_ENDS:
-            return True
-        start, depth = len(before), 0
-        while depth or start == len(before):
-            start -= 1
-            depth += (before[start].kind == ")") - (before[start].kind == "(")
-        if start and before[start - 1].kind in ("name", "◇"):
-            start -= 1
-        return not any(map(self._varies, before[start:]))
-
-    def _is_formula(self, comment: Token) -> bool:
-        """Whether it speaks of nodes, and has no word of prose."""
-        if comment.text.startswith("## "):
-            return False
-        text = re.split(r"\s#\s", comment.text[1:])[0]
-        words = NAME.findall(_LATEX_COMMAND.sub(" ", text))
-        varying = [word for word in words if self._is_varying(word)]
-        others = {word.lower() for word in words if word not in varying}
-        return bool(varying or re.search(r"[⊤◇]|\\top", text)) and others <= self.known
-
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _EXPONENT = re.compile(
@@ -94,65 +33,95 @@ _EXPONENT = re.compile(
 _GRADE = re.compile(r"(?:[_^]\{?)? *(?:[≥⩾≤⩽>=]|<(?!>)|\\[gl](?:t|e|eq|eqslant)(?![A-Za-z]))")
 _FACTOR = re.compile(r"[\w(◇]|\\Diamond")
 _TWO_DIGITS = re.compile(r" *([0-9]|\{[0-9]+\}) *([0-9]|\{[0-9]+\})")
+_KEYWORDS = {
+    "weight": "(?:real +)?weights?|reals?",
+    "activation": "activations?|eventually +constant(?: +activations?)?",
+}
+"""What opens a declaration, for each role that its names may have."""
+_DECLARATION = re.compile(
+    rf"(?i:(?P<keyword>{'|'.join(_KEYWORDS.values())}|let|for +all) +)?"
+    rf"(?P<names>{WORD.pattern}(?: *,\s*{WORD.pattern})*)"
+    r"(?: *(?P<in>∈|\\in|\bin\b) *(?:ℝ|R|\\mathbb\{R\}))?"
+)
 
 Defines = Literal["value", "activation"] | None
 """A statement is `name = formula`, `name(x) = clauses`, or a bare formula."""
 
 
-class Statement(NamedTuple):
+class Statement(Struct):
     defines: Defines
     tokens: list[Token]
     """The last is an `end`."""
 
 
-class _Bracket(NamedTuple):
+class Declaration(Struct):
+    """Such as `real a, b`."""
+
+    role: str
+    names: list[Token]
+
+
+class _Bracket(Struct):
     opener: Token
     closer: str
     role: Literal["group", "bars", "numerator", "denominator", "one symbol"] = "group"
 
 
-def statements(text: str) -> Iterator[Statement]:
-    reader = _Statements(text)
-    while statement := reader.read():
-        yield statement
-
-
-class _Statements:
-    def __init__(self, text: str) -> None:
-        self.text, self.position = text, 0
-        self.own_names: set[str] = set()
+class Statements:
+    def __init__(self, text: str, own_names: Container[str], varying: Container[str]) -> None:
+        """The caller adds to the two sets of names, which are as for `Comments`."""
+        self.text, self.position, self.own_names = text, 0, own_names
         self.tokens: list[Token] = []
         self.opened: list[_Bracket] = []
         self.defines: Defines = None
-        self.comments, self.begins_line = Comments(), True
+        self.comments, self.begins_line = Comments(own_names, varying), True
 
-    def read(self) -> Statement | None:
+    def read(self) -> Statement | Declaration | None:
         self.tokens, self.defines = [], None
-        while (token := self._next()).kind != "end":
+        while (token := self._next()).kind in ("newline", ";"):
+            pass
+        if token.kind == "end":
+            return None
+        if declaration := self._declaration(token):
+            return declaration
+        while token.kind != "end" and (token.kind != ";" or self.opened):
             if token.kind != "newline":
                 self._take(token)
             elif self._after_operand() and not self.opened:
                 break
+            token = self._next()
         if self.opened:
-            opener, closer, role = self.opened[-1]
-            hint = "add a |; for `or`, write or" if role == "bars" else f"add a {closer}"
-            raise Misread(opener, "this bracket is never closed", hint)
-        if not self.tokens:
+            last = self.opened[-1]
+            hint = "add a |; for `or`, write or" if last.role == "bars" else f"add a {last.closer}"
+            raise Misread(last.opener, "this bracket is never closed", hint)
+        end = Token("end", "", self.tokens[-1].offset + len(self.tokens[-1].text))
+        return Statement(self.defines, [*self.tokens, end])
+
+    def _declaration(self, first: Token) -> Declaration | None:
+        match = _DECLARATION.match(self.text, first.offset)
+        if match is None or match["in"] in self.own_names:
             return None
-        if self.defines:
-            self.comments.learn(self.tokens[0].text, self.tokens)
-        last = self.tokens[-1]
-        self.tokens.append(Token("end", "", last.offset + len(last.text)))
-        return Statement(self.defines, self.tokens)
+        keyword = (match["keyword"] or "").lower()
+        role = next((role for role, form in _KEYWORDS.items() if re.fullmatch(form, keyword)), None)
+        if keyword in self.own_names or not (role or match["in"]):
+            return None
+        words = WORD.finditer(self.text, *match.span("names"))
+        self.tokens = [token_at(self.text, word.start())[0] for word in words]
+        self.position = match.end()
+        is_mixed = match["in"] and role not in (None, "weight")
+        if is_mixed or self._next().kind not in ("newline", ";", "end"):
+            hint = "write it like `real a, b`, `a, b ∈ ℝ` or `activation σ`, on a line of its own"
+            raise Misread(first, "a declaration is a list of names", hint)
+        return Declaration(role or "weight", self.tokens)
 
     def _next(self) -> Token:
         while True:
             token, self.position = token_at(self.text, self.position)
-            if token.kind == "comment" and self.defines != "activation":
-                self.comments.require_comment(token, self.tokens, self.begins_line)
             if token.kind not in ("blank", "comment"):
                 self.begins_line = token.kind == "newline"
                 return token
+            if token.kind == "comment" and self.defines != "activation":
+                self.comments.require_comment(token, self.tokens, self.begins_line)
 
     def _after_operand(self) -> bool:
         return bool(self.tokens) and self.tokens[-1].kind in OPERAND_ENDS
@@ -162,6 +131,8 @@ class _Statements:
 
     def _take(self, token: Token) -> None:
         match token.kind:
+            case "number" | "*":
+                self.tokens.append(token)
             case "name":
                 self.tokens.append(self._word(token))
             case "+" | "-":
@@ -171,7 +142,7 @@ class _Statements:
             case ")":
                 self._close(token)
             case "◇":
-                self.tokens.append(token._replace(times=self._exponent(token)))
+                self.tokens.append(replace(token, times=self._exponent(token)))
             case "|":
                 self._bar(token)
             case "fraction":
@@ -186,7 +157,7 @@ class _Statements:
     def _word(self, token: Token) -> Token:
         word = token.text.lower()
         if word in CONNECTIVES and word not in self.own_names and self.defines != "activation":
-            return token._replace(kind=word)
+            return token.taken_as(word)
         return token
 
     def _sign(self, token: Token) -> Token:
@@ -200,14 +171,13 @@ class _Statements:
     def _equals(self, token: Token) -> None:
         """`=` defines after `name` or `name(x)` at the start. Elsewhere it can only compare."""
         if not self.defines and len(self.tokens) in (1, 4):
-            head = [t._replace(kind="name") if NAME.fullmatch(t.text) else t for t in self.tokens]
+            head = [t.taken_as("name") if NAME.fullmatch(t.text) else t for t in self.tokens]
             if [t.kind for t in head] in (["name"], ["name", "(", "name", ")"]):
                 self.tokens = [*head, token]
                 self.defines = "value" if len(head) == 1 else "activation"
-                self.own_names.add(head[0].text.lower())
                 return
         compares = token.text == "=" and (self.opened or self.defines != "value")
-        self.tokens.append(token._replace(kind="==") if compares else token)
+        self.tokens.append(token.taken_as("==") if compares else token)
 
     def _exponent(self, diamond: Token) -> int:
         """The k of ◇², ◇^2 or ◇^{2}. ◇^+ is ◇, as the sum is sometimes marked."""
@@ -230,7 +200,7 @@ class _Statements:
         return times
 
     def _open(self, bracket: _Bracket) -> None:
-        self.tokens.append(bracket.opener._replace(kind="("))
+        self.tokens.append(bracket.opener.taken_as("("))
         self.opened.append(bracket)
         limits.within(len(self.opened), limits.NESTING, "nested brackets")
 
@@ -248,13 +218,14 @@ class _Statements:
     def _close(self, token: Token) -> None:
         if not self.opened:
             raise Misread(token, "this bracket closes nothing", "remove it, or open one before it")
-        opener, closer, role = self.opened.pop()
+        bracket = self.opened.pop()
+        opener, closer, role = bracket.opener, bracket.closer, bracket.role
         if token.text != closer:
             raise Misread(token, f"{token.text} cannot close {opener.text}", f"write {closer}")
         if role == "one symbol" and self.tokens[-2].offset != opener.offset:
             # LaTeX does not show them: ◇{P + 1} looks like ◇P + 1.
             raise Misread(opener, "these braces could group or not", "use round brackets")
-        self.tokens.append(token._replace(kind=")"))
+        self.tokens.append(token.taken_as(")"))
         if role == "numerator":
             self._emit(token, "/")
             self._open(_Bracket(self._brace(), "}", "denominator"))

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 from flint import fmpz
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -43,6 +43,8 @@ def activation_to_json(activation: Activation) -> dict[str, Any]:
             return {"smooth": name, "arguments": list(map(str, arguments))}
         case RealFactor(constant):
             return {"factor": list(constant.postfix)}
+        case Unknown(role, number):
+            return {"weight" if role == "weight" else "unknown": number}
         case _:
             assert_never(activation)
 

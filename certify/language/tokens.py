@@ -1,7 +1,8 @@
 """The tokens of an expression file in ASCII, Unicode and LaTeX, and errors that point at one."""
 
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from certify.algebra.numbers import DECIMAL
 from certify.language.activations import Refused
@@ -10,6 +11,7 @@ from certify.support.errors import InputError
 _SPELLINGS = {
     "◇": r"<> ◊ ⋄ ♢ \Diamond \diamond \lozenge",
     "√": r"\sqrt",
+    ";": "",
     "+": "",
     "-": "− –",
     "*": r"· ⋅ × ∗ \cdot \times \ast",
@@ -65,7 +67,6 @@ _OTHER_NOTATION = {
 HINTS = {text: hint for texts, hint in _OTHER_NOTATION.items() for text in texts.split()}
 """What to write in place of a symbol or a word, in lower case, that the language lacks."""
 HINTS |= {
-    ";": "put each definition on a line of its own",
     "~": r"for `not` write ¬ or not; for a space write \,",
     "\\": "a formula may wrap inside brackets or after an operator",
     "\\\\": "a formula may wrap inside brackets or after an operator",
@@ -78,14 +79,17 @@ FEATURE = re.compile("P_?([1-9][0-9]{0,8}|[₁-₉][₀-₉]{0,8})")
 OPERAND_ENDS = ("number", "name", ")")
 _BREAK = r"\r\n?|[\n\x85\u2028\u2029]"
 _SIGNS = sorted(
-    (text for text in (*SYMBOLS, *HINTS) if text[0] != "\\" and not NAME.match(text)),
+    (text for text in (*SYMBOLS, *HINTS) if text[1:] and not re.match(r"[\\\w]", text)),
     key=len,
     reverse=True,
 )
+"""Those of several characters."""
+WORD = re.compile(rf"{NAME.pattern}(?:(?<=_)\{{\w+\}})?")
+"""A name, whose subscript may be in LaTeX's braces."""
 _TOKEN = re.compile(
     rf" ?(?:(?P<newline>{_BREAK})"
     rf"|(?P<number>{DECIMAL})"
-    rf"|(?P<name>{NAME.pattern}(?:(?<=_)\{{\w+\}})?)"
+    rf"|(?P<name>{WORD.pattern})"
     r"|(?P<blank>[^\S\r\n\x85\u2028\u2029]+|[\u200b\u2060\ufeff]"
     rf"|{LATEX_LAYOUT})"
     r"|(?P<comment>#[^\r\n\x85\u2028\u2029]*)"
@@ -94,7 +98,7 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class Token(Struct, frozen=True, gc=False):
     """`kind` is `number`, `name`, `newline`, `blank`, `comment`, `end`, or a plain symbol."""
 
     kind: str
@@ -102,6 +106,9 @@ class Token(NamedTuple):
     offset: int
     times: int = 1
     """For ◇, its exponent."""
+
+    def taken_as(self, kind: str) -> "Token":
+        return Token(kind, self.text, self.offset)
 
 
 class Misread(Exception):
@@ -129,20 +136,20 @@ class Misread(Exception):
 def token_at(text: str, position: int) -> tuple[Token, int]:
     """The next token, and where it ends."""
     match = _TOKEN.match(text, position)
-    if match is None or match.lastgroup is None:
+    if match is None or (kind := match.lastgroup) is None:
         return Token("end", "", position), position
-    kind = match.lastgroup
     word, offset = match[kind], match.start(kind)
-    if kind == "font":
+    if kind == "symbol":
+        if word in SYMBOLS:
+            kind = SYMBOLS[word]
+        elif word in LATEX_NAMES:
+            kind, word = "name", word[1:]
+        else:
+            raise _stray(Token(kind, word, offset))
+    elif kind == "font":
         kind, word = "name", match["word"]
     elif kind == "name" and word[-1] == "}":
         word = word.replace("{", "").removesuffix("}")
-    elif kind == "symbol" and word in SYMBOLS:
-        kind = SYMBOLS[word]
-    elif kind == "symbol" and word in LATEX_NAMES:
-        kind, word = "name", word[1:]
-    elif kind == "symbol":
-        raise _stray(Token(kind, word, offset))
     return Token(kind, word, offset), match.end()
 
 

@@ -1,13 +1,15 @@
 """An expression in the paper's own grammar: each unit of a layer becomes a step of its own."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from flint import fmpq
+from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Piecewise, RealFactor, Smooth
+from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder
-from certify.language.expression import Aggregate, Expression, Feature, Step, Total
+from certify.language.expression import Aggregate, Expression, Feature, Layer, Step, Total
 from certify.language.walk import Algebra
 
 Terms = list[tuple[fmpq, int]]
@@ -25,10 +27,12 @@ class Unfolding(Algebra[list[Terms]]):
         self.builder = Builder()
 
     def add(self, terms: Terms) -> int:
-        merged: dict[int, fmpq] = {}
-        for c, step in terms:
-            merged[step] = merged[step] + c if step in merged else c
-        return self.builder.linear((c, step) for step, c in merged.items())
+        if len({step for _, step in terms}) < len(terms):
+            merged: dict[int, fmpq] = {}
+            for c, step in terms:
+                merged[step] = merged.get(step, 0) + c
+            terms = [(c, step) for step, c in merged.items()]
+        return self.builder.linear(terms)
 
     def constant(self, units: Sequence[fmpq]) -> list[Terms]:
         return [[(c, ONE)] for c in units]
@@ -37,8 +41,10 @@ class Unfolding(Algebra[list[Terms]]):
         return [only(self.builder.add(Feature(index)))]
 
     def linear(self, terms: Sequence[tuple[fmpq, list[Terms]]]) -> list[Terms]:
-        units = range(len(terms[0][1]))
-        return [[(c * d, step) for c, value in terms for d, step in value[i]] for i in units]
+        scaled = (
+            v if c == 1 else [[(c * d, step) for d, step in unit] for unit in v] for c, v in terms
+        )
+        return [list(chain(*parts)) for parts in zip(*scaled, strict=True)]
 
     def aggregate(self, value: list[Terms]) -> list[Terms]:
         return [only(self.builder.add(Aggregate(self.add(unit)))) for unit in value]
@@ -46,11 +52,10 @@ class Unfolding(Algebra[list[Terms]]):
     def total(self, value: list[Terms]) -> list[Terms]:
         return [only(self.builder.add(Total(self.add(unit)))) for unit in value]
 
-    def activate(self, activation: Piecewise, value: list[Terms]) -> list[Terms]:
+    def apply(self, activation: Activation, value: list[Terms]) -> list[Terms]:
         return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
 
-    def activate_inexact(self, activation: Smooth | RealFactor, value: list[Terms]) -> list[Terms]:
-        return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
+    activate = apply
 
     def join(self, values: Sequence[list[Terms]]) -> list[Terms]:
         return [unit for value in values for unit in value]
@@ -70,3 +75,9 @@ class Unfolding(Algebra[list[Terms]]):
                 if name is not None:
                     self.builder.name(step, name if len(value) == 1 else f"{name}_{unit}")
         return self.builder.finish(step)
+
+
+def without_layers(expression: Expression) -> Expression:
+    if not any(isinstance(step, Layer) for step in expression.steps):
+        return expression
+    return replace(Unfolding().copy(expression), provenance=expression.provenance)

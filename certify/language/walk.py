@@ -7,7 +7,11 @@ from typing import Generic, TypeVar, assert_never
 from flint import fmpq
 
 from certify.algebra.matrix import Matrix
-from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, as_piecewise
+from certify.language.activations import (
+    Activation,
+    Piecewise,
+    as_piecewise,
+)
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -53,18 +57,9 @@ class Algebra(ABC, Generic[V]):
     @abstractmethod
     def multiply(self, matrix: Matrix, value: V) -> V: ...
 
-    def activate_inexact(self, activation: Smooth | RealFactor, value: V) -> V:
+    def apply(self, activation: Activation, value: V) -> V:
         """An algebra that says no more stops at the gate."""
         return self.activate(as_piecewise(activation), value)
-
-    def _apply(self, activation: Activation, value: V) -> V:
-        match activation:
-            case Piecewise():
-                return self.activate(activation, value)
-            case Smooth() | RealFactor():
-                return self.activate_inexact(activation, value)
-            case _:
-                assert_never(activation)
 
     def guard(self, value: V) -> V:
         """The value, unless it is past a limit."""
@@ -109,10 +104,10 @@ class Algebra(ABC, Generic[V]):
             case Total():
                 return self.total(operands[0])
             case Activate(activation):
-                return self._apply(activation, operands[0])
+                return self.apply(activation, operands[0])
             case Layer():
                 value = self.argument(step, self.join(operands))
-                return self._apply(step.activation, value) if step.activation else value
+                return self.apply(step.activation, value) if step.activation else value
             case _:
                 assert_never(step)
 

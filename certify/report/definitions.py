@@ -11,7 +11,14 @@ from typing import NamedTuple, assert_never
 
 from flint import fmpq
 
-from certify.language.activations import Activation, Piecewise, RealFactor, Smooth
+from certify.language.activations import (
+    Activation,
+    Piecewise,
+    RealFactor,
+    Smooth,
+    Unknown,
+    is_factor,
+)
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -135,20 +142,36 @@ class Activations:
         self._by_key: dict[str, str] = {}
         for i, sigma in enumerate(distinct):
             self._by_key[sigma.key] = FUNCTIONS.get(sigma.name) or indexed(letter, i)
+            if isinstance(sigma, RealFactor):
+                constant = str(sigma.constant).replace("pi", "π").replace("*", "·")
+                self._by_key[sigma.key] = cut(constant, detail)
+
+    def name_unknowns(self, steps: Mapping[int, str], letters: "Letters") -> None:
+        """Each keeps its name, if that cannot be taken for a step's or for another symbol."""
+        unknowns = {i: s for i, s in enumerate(self.distinct) if isinstance(s, Unknown)}
+        names = {~step: name for step, name in steps.items()}
+        names |= {i: sigma.name for i, sigma in unknowns.items()}
+        kept, weight = usable(names, letters.step), free_letter(names, "wvz")
+        for i, sigma in unknowns.items():
+            is_plain = sigma.name in ("σ", "τ") and list(names.values()).count(sigma.name) == 1
+            numbered = indexed(weight if is_factor(sigma) else letters.activation, i)
+            is_kept = i in kept or is_plain
+            self._by_key[sigma.key] = f"`{sigma.name}`" if is_kept else numbered
+
+    def symbol(self, sigma: Activation) -> Formula:
+        return Formula(self._by_key[sigma.key])
 
     def applied(self, sigma: Activation, argument: Formula) -> Formula:
-        if isinstance(sigma, RealFactor):
-            factor = cut(str(sigma.constant).replace("pi", "π").replace("*", "·"), self.detail)
-            operand = bracketed(argument) if re.search("[ −]", argument) else argument
-            return factor if argument == "1" else Formula(f"{factor}·{operand}")
-        constants = (number(x, self.detail) for x in sigma.arguments)
+        further = sigma.arguments if isinstance(sigma, Piecewise | Smooth) else ()
+        constants = (number(x, self.detail) for x in further)
         return applied(self._by_key[sigma.key], argument, *constants)
 
     def listings(self, but: Sequence["Activations"] = ()) -> Iterator[Listing]:
         """The definitions, `but` for those that others have given under the same names."""
         limit, rows = self.detail.rows, []
         given = [item for other in but for item in other._by_key.items()]
-        due = [s for s in self.distinct if (s.key, self._by_key[s.key]) not in given]
+        known = (s for s in self.distinct if not isinstance(s, Unknown))
+        due = [s for s in known if (s.key, self._by_key[s.key]) not in given]
         for sigma in due[:limit]:
             clauses = self._clauses(sigma)
             for i, (value, where) in enumerate(clauses[: 2 * limit]):
@@ -167,7 +190,7 @@ class Activations:
                 return [(below, Formula("x ≤ 0")), (X, Formula("x > 0"))]
             case Smooth(name) if name in SMOOTH:
                 return [(Formula(SMOOTH[name]), None)]
-            case Smooth() | RealFactor():
+            case Smooth() | RealFactor() | Unknown():
                 return []
             case _:
                 assert_never(sigma)
@@ -236,6 +259,7 @@ class Definitions:
         self.quoted = {step: name for step, name in given.items() if step not in self.names}
         """Names that are shown beside their steps, and never in a formula."""
         self.activations = Activations(expression.activations, self._letters.activation, detail)
+        self.activations.name_unknowns(given, self._letters)
         self._inline: dict[int, Formula] = {}
         uses = Counter(arg for step in self.steps for arg in cited(step))
         for i, step in enumerate(self.steps[:-1]):
@@ -263,12 +287,11 @@ class Definitions:
         """What stands for the step in other formulas: its label, or its own short formula."""
         return self._inline.get(step) or self.label(step)
 
-    def _operand(self, step: int) -> Formula:
-        made_of = self.steps[step]
-        is_linear = isinstance(made_of, Linear) or isinstance(activation_of(made_of), RealFactor)
-        return (
-            bracketed(self.whole(step)) if is_linear and step in self._inline else self.whole(step)
-        )
+    def _operand(self, step: int, of_a_sum: bool = False) -> Formula:
+        made_of, whole = self.steps[step], self.whole(step)
+        is_product = is_factor(activation_of(made_of)) and not of_a_sum
+        is_loose = step in self._inline and (is_product or isinstance(made_of, Linear))
+        return bracketed(whole) if is_loose else whole
 
     def formula(self, index: int) -> Formula:
         match step := self.steps[index]:
@@ -278,7 +301,7 @@ class Definitions:
                 return feature_symbol(feature, self.features)
             case Linear(terms):
                 summands = (
-                    (c, None if isinstance(self.steps[i], One) else self._operand(i))
+                    (c, None if isinstance(self.steps[i], One) else self._operand(i, abs(c) == 1))
                     for c, i in terms
                 )
                 return combination(summands, len(terms), self.detail)
@@ -287,6 +310,9 @@ class Definitions:
                 return Formula(f"◇{power}{self._operand(arg)}")
             case Total(arg):
                 return applied("total", self.whole(arg))
+            case Activate(sigma, arg) if is_factor(sigma):
+                factor, is_alone = self.activations.symbol(sigma), isinstance(self.steps[arg], One)
+                return factor if is_alone else Formula(f"{factor}·{self._operand(arg, True)}")
             case Activate(sigma, arg):
                 return self.activations.applied(sigma, self.whole(arg))
             case Layer():

@@ -43,6 +43,8 @@ def _size(claim: claims.Claim, file_bytes: int) -> int:
     match claim:
         case claims.LocalityClaim():
             return _LEMMA * claim.lemmas
+        case claims.SymbolicClaim():
+            return 3 * file_bytes
         case claims.RefutationClaim():
             if isinstance(claim.witness.value, claims.Enclosure):
                 return 0  # It is refused for its kind.

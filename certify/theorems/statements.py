@@ -1,9 +1,8 @@
 """A whole file: the claim of each kind, as in Checker/Written/, and then the certificate."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, NamedTuple, assert_never
-
-from flint import fmpq_mpoly
 
 from certify import __version__
 from certify.checking import claims
@@ -65,7 +64,6 @@ theorem real_claim : Claim ℝ := claim ℝ
 #print axioms claim
 """
 
-_CLASSES = (".O", ".W₁p", ".W₁m", ".W₂p", ".W₂m")
 _SPELLED_CELLS, _SPELLED_TERMS = 16, 400
 """Past these, local vectors would make a statement too long to read."""
 
@@ -93,7 +91,7 @@ def lean_file(result: Verdict, data: bytes) -> str:
         kind=result.kind,
         version=__version__,
         digest=result.digest,
-        namespace=f"Certified.{str(result.kind).capitalize()}_{str(result.digest)[:8]}",
+        namespace=f"Certified.{str(result.kind).title().replace('-', '')}_{str(result.digest)[:8]}",
         definitions="\n\n".join(statement.definitions),
         says=statement.says,
         claim="\n  ".join(statement.lines),
@@ -115,6 +113,8 @@ def statement_of(claim: claims.Claim) -> Statement:
     match claim:
         case claims.LocalityClaim():
             return _locality(claim)
+        case claims.SymbolicClaim():
+            return _symbolic(claim)
         case claims.RefutationClaim():
             return _refutation(claim)
         case claims.SeparationClaim():
@@ -164,14 +164,34 @@ def _cases(claim: claims.LocalityClaim, walls: list[str]) -> list[str] | None:
     lines = []
     for cell, vector in zip(claim.cells[:-1], vectors, strict=False):
         tests = (f"{'' if k > 0 else '!'}s {walls[abs(k) - 1]}" for k in cell.signs)
-        first, *rest = _vector(vector)
+        first, *rest = _vector(map(terms.polynomial, vector))
         lines += [f"if {' && '.join(tests)} then {first}", *rest, "else"]
-    return lines + _vector(vectors[-1])
+    return lines + _vector(map(terms.polynomial, vectors[-1]))
 
 
-def _vector(vector: list[fmpq_mpoly]) -> list[str]:
-    entries = (f"  | {x} => {terms.polynomial(p)}" for x, p in zip(_CLASSES, vector, strict=True))
+def _vector(values: Iterable[str]) -> list[str]:
+    entries = (f"  | {x} => {value}" for x, value in zip(terms.CLASSES, values, strict=True))
     return ["fun X N θ => match X with", *entries]
+
+
+def _symbolic(claim: claims.SymbolicClaim) -> Statement:
+    top = Definitions(1)
+    top.expression("expression", claim.expression)
+    says = (
+        "For all weights `w`, among them any real constants, and all eventually constant\n"
+        "activations `f`, the expression is asymptotically local (Definition 6.3)."
+    )
+    every = "∀ (w : Nat → K) (f : Nat → K → K), (∀ k, EventuallyConstant (f k)) →"
+    if sum(len(p) for entry in claim.vectors[-1] for p in entry.values()) > _SPELLED_TERMS:
+        return Statement(says, top.blocks, [every, "  AsymptoticallyLocal (expression w f)"])
+    vector = _vector(map(terms.combination, claim.vectors[-1]))
+    top.define("vector (w : Nat → K) (c : Nat → Class → K)", "ClassVector K", *vector)
+    lines = [
+        every,
+        "  ∃ (walls : List (Point K → K)) (c : SignAssignment K → Nat → Class → K),",
+        "    AsymptoticallyLocalWith (expression w f) walls fun signs => vector w (c signs)",
+    ]
+    return Statement(says, top.blocks, lines, more=True)
 
 
 _DIFFER = "The expression and the target are not Boolean equivalent, as these values show."

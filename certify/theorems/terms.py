@@ -11,9 +11,10 @@ from typing import assert_never
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
 from certify.algebra.polynomials import Term, polynomial_terms
-from certify.checking.claims import ListedGraph, TensorStep
+from certify.checking.claims import Combination, ListedGraph, TensorStep
 from certify.families.family import Theta
-from certify.language.activations import Activation, Piecewise
+from certify.families.paper import PAPER
+from certify.language.activations import Activation, Piecewise, Unknown, is_factor
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -27,6 +28,7 @@ from certify.language.expression import (
     cited,
 )
 
+CLASSES = (".O", ".W₁p", ".W₁m", ".W₂p", ".W₂m")
 _VARIABLES = {"N": "N", "u1": "θ.u₁", "u2": "θ.u₂", "alpha": "θ.α", "x": "x"}
 _OF_THE_PAPER = {"relu": "relu", "trrelu": "trRelu", "bool": "bool", "sgn": "sgn"}
 _SHORT, _LINE = 20, 70
@@ -54,6 +56,14 @@ def polynomial(p: fmpq_mpoly) -> str:
     return _sum(polynomial_terms(p))
 
 
+def combination(entry: Combination) -> str:
+    """w3 is written `w 3`, and c7(O) `c 7 .O`."""
+    text = " + ".join(" * ".join([argument(polynomial(p)), *m]) for m, p in entry.items())
+    for name, term in zip(PAPER.classes, CLASSES, strict=True):
+        text = text.replace(f"({name})", f" {term}")
+    return re.sub("([wc])(?=[0-9])", r"\1 ", text) or "0"
+
+
 def function_of_theta(p: fmpq_mpoly) -> str:
     return f"fun {'_' if p.is_constant() else 'θ'} => {polynomial(p)}"
 
@@ -64,7 +74,8 @@ def _sum(terms: Iterable[Term]) -> str:
         if text:
             text += " - " if coefficient < 0 else " + "
             coefficient = abs(coefficient)
-        factors = [_VARIABLES[name] + (f" ^ {k}" if k > 1 else "") for name, k in powers]
+        # Without its type, each exponent makes Lean try all the others again.
+        factors = [_VARIABLES[name] + (f" ^ ({k} : Nat)" if k > 1 else "") for name, k in powers]
         if coefficient != 1 or not factors:
             factors.insert(0, numeral(coefficient))
         text += " * ".join(factors)
@@ -122,6 +133,7 @@ class Definitions:
         self.blocks: list[str] = []
         self._letters = iter("hg")
         self._activations: dict[str, str] = {}
+        self._places: dict[str, int] = {}
 
     def define(self, name: str, kind: str, *lines: str) -> None:
         head = f"def {name} : {kind} :="
@@ -132,6 +144,9 @@ class Definitions:
     def expression(self, name: str, expression: Expression) -> None:
         """Define `name`, after those of its steps that are named, shared or long."""
         letter = next(self._letters)
+        self._places = {sigma.key: place for place, sigma in enumerate(expression.activations)}
+        unknowns = "" if expression.exact else " w f"
+        binders = unknowns and " (w : Nat → K) (f : Nat → K → K)"
         named = {i: word for i, word in expression.names.items() if _QUOTABLE.fullmatch(word)}
         uses = Counter(arg for step in expression.steps for arg in cited(step))
         units: list[list[str]] = []
@@ -144,11 +159,11 @@ class Definitions:
                 stem = f"{letter}{number}" + (f"_{named[number]}" if number in named else "")
                 names = [stem] if len(terms) == 1 else [f"{stem}_{i}" for i in range(len(terms))]
                 defined.update(zip(names, terms, strict=True))
-                terms = names
+                terms = [step_name + unknowns for step_name in names]
             units.append(terms)
         for step_name, term in _used_by(units[-1][0], defined):
-            self.define(step_name, self.type, term)
-        self.define(name, self.type, units[-1][0])
+            self.define(step_name + binders, self.type, term)
+        self.define(name + binders, self.type, units[-1][0])
 
     def _step(self, step: Step, x: list[str]) -> list[str]:
         """`x` has the units of the cited steps."""
@@ -194,6 +209,10 @@ class Definitions:
         return text
 
     def _activate(self, sigma: Activation, unit: str) -> str:
+        if is_factor(sigma):
+            return f".scale (w {self._places[sigma.key]}) {argument(unit)}"
+        if isinstance(sigma, Unknown):
+            return f".act (f {self._places[sigma.key]}) {argument(unit)}"
         if not isinstance(sigma, Piecewise):
             raise TypeError("the kernel allows only piecewise polynomials in an exact certificate")
         if sigma.key not in self._activations:

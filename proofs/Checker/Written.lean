@@ -5,6 +5,7 @@ import Checker.Written.Locality
 import Checker.Written.Pair
 import Checker.Written.Refutation
 import Checker.Written.Separation
+import Checker.Written.Symbolic
 import Checker.Written.Syntax
 
 /-! # What the files of `certify explain CERT -o Proof.lean` import
@@ -16,17 +17,19 @@ namespace Checker.Certificate
 
 open Paper
 
-/-- With `more`, a locality certificate's claim spells out its local vectors, and a separation's
-says that the query is in ReLU-MPLang. -/
+/-- With `more`, the claim of either kind of locality spells out its local vectors, and a
+separation's says that the query is in ReLU-MPLang. -/
 def claim (more : Bool) : Certificate → (K : Type) → [ArchimedeanField K] → Prop
   | locality c => c.completed.claim more
   | architecture c => c.claim
+  | symbolic c => c.claim more
   | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c => c.claim
   | separation c => c.claim more
   | agreement c => c.agreementClaim
 
 def accepted : Certificate → Bool
   | locality c => (checkProof c.completed).isOk
+  | symbolic c => (checkSymbolic c).isOk
   | refutation c => (checkRefutation c).isOk
   | hubRefutation c => (checkHubRefutation c).isOk
   | smallRefutation c => (checkSmallRefutation c).isOk
@@ -44,6 +47,7 @@ theorem proves {c : Certificate} {more} {Claim : (K : Type) → [ArchimedeanFiel
   | locality c => exact Locality.claim_holds ok more
   | agreement c => exact c.agreementClaim_holds ok
   | architecture c => exact c.claim_holds ok
+  | symbolic c => exact Symbolic.claim_holds ok more
   | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c =>
     exact c.claim_holds ok
   | separation c => exact c.claim_holds ok more

@@ -136,8 +136,13 @@ def test_the_command(cli):
     assert record["values"]["O"] == {"low": "0", "high": "0"}
 
 
-@pytest.mark.parametrize("text", ["tanh(agg(P))", "relu(pi*agg(P) - agg(1))"])
-@pytest.mark.parametrize("command", ["prove", "separate", "translate"])
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        *((command, "tanh(agg(P))") for command in ("prove", "separate", "translate")),
+        *((command, "relu(pi*agg(P) - agg(1))") for command in ("separate", "translate")),
+    ],
+)
 def test_what_is_exact_refuses_and_names_what_works(command, text):
     with pytest.raises(certify.InputError, match="`certify eval`, `refute` and `screen`"):
         getattr(certify, command)(text)

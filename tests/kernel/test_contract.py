@@ -31,19 +31,22 @@ LOCALITY = files("core/", "expression family") | INDUCTION
 LOCALITY |= files("locality/", "records cells lemmas signs bookkeeping verify")
 SEPARATION = ON_GRAPHS | INDUCTION | {"separation.py"}
 REFUTATION = ON_GRAPHS | files("refutation/", "evaluate verify")
+SYMBOLIC = files("core/", "expression inexact family") | {"symbolic.py"}
+SYMBOLIC |= files("induction/", "polynomials arithmetic by_cell partitions")
 LOADS = {
     "locality": (LOCALITY, 2300),
     "locality, with the shortcuts": (LOCALITY | FAST, 3200),
-    "separation": (SEPARATION, 1850),
+    "symbolic locality": (SYMBOLIC, 1650),
+    "separation": (SEPARATION, 1900),
     "separation, with the shortcuts": (SEPARATION | FAST, 2750),
-    "architecture": (SEPARATION | {"architecture.py"}, 2050),
-    "refutation": (REFUTATION, 1500),
-    "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1800),
+    "architecture": (SEPARATION | {"architecture.py"}, 2100),
+    "refutation": (REFUTATION, 1550),
+    "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1850),
     "equivalence, agreement": (
         {"core/expression.py"} | files("equivalence/", "atoms verify"),
         1400,
     ),
-    "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1150),
+    "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1200),
 }
 """For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
 AROUND = files("checking/", "check expected verdict")
@@ -95,6 +98,7 @@ def named(paths, folder):
         ("locality", "crossing.locality.json", []),
         ("locality", network, ["--plain"]),
         ("locality, with the shortcuts", network, []),
+        ("symbolic locality", "all-weights.symbolic-locality.json", []),
         ("separation", "small-cell.separation.json", []),
         ("separation", long_separation, ["--plain"]),
         ("separation, with the shortcuts", long_separation, []),

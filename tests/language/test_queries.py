@@ -209,7 +209,7 @@ def test_a_long_sum_reads_as_it_does_term_by_term(seed, monkeypatch):
     terms += ["2*a/3", "2*c^2", "2*agg(a)", "◇ + 2*c", "(a > b)", "2*not b"]
     body = "".join(f" {rng.choice('+-')} {rng.choice(terms)}" for _ in range(60))
     text = f"a = agg(P)\nb = agg(a)\nc = 5\nf(x) = x{' + 2*x' * 9}\nf(b{body}) > a{body}"
-    assert any(t.kind == "terms" for s in statements.statements(text) for t in s.tokens)
+    assert any(t.kind == "terms" for t in statements.Statements(f"b{body}", (), ()).read().tokens)
     quick = steps(text)
     monkeypatch.setattr(statements, "run_of_terms", lambda text, offset: None)
     assert quick == steps(text)

@@ -33,12 +33,16 @@ def claim_of(text):
         ("shared-root.locality", "AsymptoticallyLocalWith (K := K) expression walls vector"),
         ("layers-derived", "AsymptoticallyLocalWith"),
         ("pieces", "AsymptoticallyLocalWith"),
+        ("all-weights.symbolic-locality", "AsymptoticallyLocalWith (expression w f) walls"),
+        ("symbolic-tails", "∀ (w : Nat → K) (f : Nat → K → K)"),
         ("late.refutation", "¬ BooleanEquivalent (K := K) expression eStar"),
         ("other-target", "¬ BooleanEquivalent (K := K) expression target"),
         ("hub-refutation", "HubGraph F"),
         ("small-refutation", "Expr.eval (K := K) graph.graph"),
         ("estar.separation", "NeedsReLU"),
         ("two-features.separation", "NeedsReLU"),
+        ("clamped-layers.architecture", "NoWeightsCompute (K := K) steps target"),
+        ("smooth-layers.architecture", "NoWeightsComputeWithMargin (K := K) steps target"),
         ("layers-equivalence", "BooleanEquivalent (K := K) equivalent expression"),
         ("estar-units.agreement", "BooleanEquivalent (K := K) expression target"),
         ("windows-agreement", "BooleanEquivalent (K := K) expression target"),
@@ -63,8 +67,10 @@ def test_each_kind_compiles_on_the_standard_axioms(run_lean, base, says):
         ("estar-clamped.locality", '"-2*N*alpha + 1"', '"-2*N*alpha + 2"', 1),
         ("estar-clamped.refutation", "-44", "-45", 2),
         ("estar.separation", ".act relu", ".act trRelu", 1),
+        ("all-weights.symbolic-locality", ".act (f 3)", ".act relu", 1),
+        ("smooth-layers.architecture", "NoWeightsComputeWithMargin", "NoWeightsCompute", 1),
     ],
-    ids=["expression", "stated vector", "proof", "statement and proof alike", "activation"],
+    ids=["expression", "vector", "proof", "both alike", "activation", "unknown", "margin"],
 )
 def test_a_tampered_file_fails_in_the_kernel(run_lean, base, old, new, count):
     text = theorem(base)

@@ -15,6 +15,8 @@ _TWO_SUMS = MARKERS + f"trrelu(agg(relu(agg(relu({_GAP})))))"
 _TOTAL = MARKERS + f"total(trrelu({_GAP})) - 1/3*agg(agg(agg(agg(bool({_GAP})))))"
 _PIECES = "f(x) = 2 if x < -1, x^2 - x if x <= 3, 7 if x == 4, -1/2 otherwise\n"
 _PIECES += "agg(f(3*P - 1/2) + f(4) - f(agg(2*P - 13/10)))"
+_SYMBOLIC = "real a\nsoft(x) = x + 1 if x < -1, 0 if x < 2, x otherwise\n"
+_SYMBOLIC += "total(soft(agg(agg(a^2*relu(P - pi/4))))) - sgn(a*agg(P))/3"
 
 
 def network(act="trrelu", last="trrelu"):
@@ -54,6 +56,8 @@ def bases():
         "fan-3": certify.prove(workload("fan-3")),
         "fan-3-literal": certify.prove(workload("fan-3"), literal=True),
         "tower-2": certify.prove(workload("tower-2")),
+        "symbolic-tails": certify.prove(_SYMBOLIC),
+        "symbolic-shape": certify.prove('{"layers": [{"units": 2}, {"units": 1, "act": "id"}]}'),
         "layers-refutation": certify.refute(network()),
         "other-target": certify.refute(_TOTAL, target=GALLERY / "weighted.mpl"),
         "hub-refutation": certify.refute(_TOTAL, target=GALLERY / "imbalance.mpl"),

@@ -1,6 +1,6 @@
 """Mutate certificates, and hold both checkers to each other and to plain evaluation.
 
-    python -m tests.mutation.run --lean [--seed 0] [--rounds 1]
+    python -m tests.mutation.run --lean [--seed 0] [--rounds 1] [--kind KIND ...]
 
 A round changes every field of every base in turn, then makes twice as many changes at random.
 """
@@ -29,22 +29,22 @@ from tests.samples import random_theta
 _BATCH = 500
 
 
-def mutators():
-    return [Mutator(name, certificate) for name, certificate in bases().items()]
+def mutators(kinds=None):
+    return [Mutator(name, c) for name, c in bases().items() if not kinds or c["kind"] in kinds]
 
 
-def at_random(rng, count):
-    everyone = mutators()
+def at_random(rng, count, kinds=None):
+    everyone = mutators(kinds)
     return (everyone[i % len(everyone)].anywhere(rng) for i in range(count))
 
 
-def one_round(rng):
+def one_round(rng, kinds=None):
     count = 0
-    for mutator in mutators():
+    for mutator in mutators(kinds):
         for mutant in mutator.in_turn(rng):
             count += 1
             yield mutant
-    yield from at_random(rng, 2 * count)
+    yield from at_random(rng, 2 * count, kinds)
 
 
 @cache
@@ -120,15 +120,17 @@ def main():
     parser.add_argument("--lean", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--kind", nargs="+", help="only the bases of these kinds")
     args = parser.parse_args()
     rng = random.Random(args.seed)
-    mutants = (mutant for _ in range(args.rounds) for mutant in one_round(rng))
+    mutants = (mutant for _ in range(args.rounds) for mutant in one_round(rng, args.kind))
     counts, faults = examine(mutants, random.Random(0), build_checker() if args.lean else None)
     for fault, mutant in faults:
         print(f"{mutant.base} at {mutant.path}: {fault}\n  {mutant.data!r}")
     for (kind, kernel, lean), count in sorted(counts.items()):
         print(f"{kind:17}  kernel {kernel:9}  Lean {lean:9} {count:7,}")
-    print(f"{counts.total():,} mutants of {len(bases())} certificates; faults: {len(faults)}")
+    certificates = len(mutators(args.kind))
+    print(f"{counts.total():,} mutants of {certificates} certificates; faults: {len(faults)}")
     return bool(faults)
 
 

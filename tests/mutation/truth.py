@@ -5,7 +5,7 @@ from itertools import product
 
 import networkx as nx
 
-from tests import plain
+from tests import instances, plain
 from tests.refinement import refined
 from tests.samples import random_theta, telling_graphs
 from tests.smooth_reference import ERROR, is_between
@@ -80,6 +80,11 @@ def _locality(c, rng):
         true = plain.steps_on_family(c["expression"], theta, n)
         if stated and any(s is not None and s != t for s, t in zip(stated, true, strict=True)):
             yield f"a vector is wrong at {theta}"
+
+
+def _symbolic(c, rng):
+    for _ in range(3):
+        yield from instances.falsehoods(c, random_theta(rng), rng)
 
 
 def _small_refutation(c):
@@ -253,6 +258,7 @@ def _architecture(c, rng):
 def falsehoods(certificate, rng):
     rules = {
         "locality": _locality,
+        "symbolic-locality": _symbolic,
         "refutation": _refutation,
         "ball-refutation": _ball_refutation,
         "separation": _separation,

@@ -98,7 +98,7 @@ def test_witnesses_are_where_they_belong():
 def test_every_format_is_the_same_on_every_run(path):
     first, second = (certify.explain(path, signs="exact") for _ in range(2))
     assert (first.html(), first.latex()) == (second.html(), second.latex())
-    if first.kind not in ("equivalence", "agreement"):
+    if first.kind not in ("equivalence", "agreement", "symbolic-locality"):
         assert first.svg() == second.svg()
 
 

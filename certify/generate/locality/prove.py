@@ -15,7 +15,7 @@ from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.induction import Derivation, LiteralSigns
 from certify.generate.locality.vectors import Violation
 from certify.generate.locality.writer import body_of
-from certify.inputs import Source, as_expression
+from certify.inputs import Source, with_unknowns
 from certify.language.builder import renumbered
 from certify.language.expression import (
     Activate,
@@ -42,7 +42,12 @@ _LONGEST_SHOWN = 200
 
 def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
     """Walk the induction of Lemma 8.1. With `literal`, every nonzero coefficient joins 𝒫."""
-    expression = as_expression(source)
+    expression = with_unknowns(source)
+    if expression.symbolic:
+        from certify.generate.locality.symbolic import prove_symbolically
+
+        PAPER.feature(max(expression.features, default=1))
+        return prove_symbolically(expression)
     require_affine_tails(expression)
     order = _walking_order(expression)
     walked = _reordered(expression, order)

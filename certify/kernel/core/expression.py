@@ -55,10 +55,12 @@ def read_expression(value: Any, inexact: bool = False) -> Expression:
 
 
 def _any_activation(fields: dict[str, Any]) -> Activation:
-    if "smooth" not in fields and "factor" not in fields:
+    if fields.keys().isdisjoint(("smooth", "factor", "weight", "unknown")):
         return read_activation(shaped(fields, records.ActivationRecord))
-    from .inexact import read_factor, read_smooth
+    from .inexact import read_factor, read_smooth, read_unknown
 
+    if "weight" in fields or "unknown" in fields:
+        return read_unknown(fields)
     return read_smooth(fields) if "smooth" in fields else read_factor(fields)
 
 

@@ -1,12 +1,12 @@
-"""Reading smooth activations and real factors. Only a refutation by balls may have them."""
+"""Reading smooth activations, real factors and unknowns. No exact kind may have them."""
 
 from typing import Any
 
 from flint import fmpq
 
 from .errors import Malformed
-from .reader import Record, number, shaped, within
-from .steps import RealFactor, Smooth
+from .reader import STEPS, Record, number, shaped, within
+from .steps import RealFactor, Smooth, Unknown
 
 SMOOTH = ("tanh", "sigmoid", "erf", "softsign", "gelu", "gelu_tanh", "silu", "mish", "softplus")
 """These have no argument after the first. `elu` has one."""
@@ -52,3 +52,10 @@ def read_factor(fields: dict[str, Any]) -> RealFactor:
     if depth != 1:
         raise Malformed("expression", "a constant's words leave one value")
     return RealFactor(postfix)
+
+
+def read_unknown(fields: dict[str, Any]) -> Unknown:
+    place, *others = shaped(fields, dict[str, int]).values()
+    if others or not 0 <= place < STEPS:
+        raise Malformed("expression", "an unknown has one key, with its number")
+    return Unknown("weight" in fields, place)

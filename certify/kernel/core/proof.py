@@ -19,6 +19,7 @@ from .steps import (
     Smooth,
     Step,
     Total,
+    Unknown,
 )
 
 Way = Literal["plain", "shortcuts"]
@@ -51,7 +52,7 @@ class Proof(Struct, frozen=True, eq=False):
 
 def expression_lines(expression: Expression) -> list[str]:
     names = {sigma: f"s{number}" for number, sigma in enumerate(expression.activations)}
-    lines = [f"{name}(x) = {_activation(sigma)}" for sigma, name in names.items()]
+    lines = [f"s{k}(x) = {_activation(sigma, k)}" for k, sigma in enumerate(names)]
     for number, step in enumerate(expression.steps):
         lines.append(f"h{number} = {_step(step, names)}")
     return lines
@@ -80,7 +81,7 @@ def _step(step: Step, names: dict[Activation, str]) -> str:
             assert_never(step)
 
 
-def _activation(sigma: Activation) -> str:
+def _activation(sigma: Activation, place: int) -> str:
     match sigma:
         case PiecewisePolynomial():
             return clauses(sigma)
@@ -88,6 +89,8 @@ def _activation(sigma: Activation) -> str:
             return f"{sigma.name}({', '.join(['x', *map(str, sigma.arguments)])})"
         case RealFactor():
             return f"c*x, where c is {' '.join(map(str, sigma.postfix))} in postfix order"
+        case Unknown():
+            return f"w{place}*x" if sigma.is_weight else f"f{place}(x)"
         case _:
             assert_never(sigma)
 

@@ -32,13 +32,20 @@ class RealFactor(Struct, frozen=True, eq=False):
     postfix: Sequence[fmpq | str]
 
 
-Activation = PiecewisePolynomial | Smooth | RealFactor
+class Unknown(Struct, frozen=True, eq=False):
+    """x ↦ w·x for any real w, or else any eventually constant function."""
+
+    is_weight: bool
+    number: int
+
+
+Activation = PiecewisePolynomial | Smooth | RealFactor | Unknown
 
 
 def piecewise(sigma: Activation) -> PiecewisePolynomial:
     """The one gate before all that is exact."""
     if not isinstance(sigma, PiecewisePolynomial):
-        raise Rejected("inexact", "a smooth activation or a real factor has no exact values")
+        raise Rejected("inexact", "a smooth function, real factor or unknown has no exact values")
     return sigma
 
 

@@ -32,6 +32,7 @@ from ..core.steps import (
     Smooth,
     Step,
     Total,
+    Unknown,
     activate_number,
     cited,
 )
@@ -144,6 +145,8 @@ def _activate(sigma: Activation, x: Units) -> Units:
         case RealFactor():
             factor = _constant(sigma.postfix)
             return [[factor * y for y in unit] for unit in x]
+        case Unknown():
+            raise Rejected("inexact", "an unknown weight or activation has no value")
         case _:
             assert_never(sigma)
 

@@ -10,7 +10,7 @@ from sympy.polys.polyutils import expr_from_dict
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import OPERATORS
-from certify.language.activations import Piecewise, RealFactor, Smooth
+from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import Algebra
 from certify.report.definitions import FUNCTIONS, SMOOTH
@@ -138,12 +138,14 @@ class _Terms(Algebra[list[Any]]):
     def activate(self, activation: Piecewise, value: list[Any]) -> list[Any]:
         return list(map(self._functions[activation.key], value))
 
-    def activate_inexact(self, activation: Smooth | RealFactor, value: list[Any]) -> list[Any]:
+    def apply(self, activation: Activation, value: list[Any]) -> list[Any]:
         match activation:
             case Smooth(name, arguments):
                 return [_applied(name, x, *point(arguments)) for x in value]
             case RealFactor(constant):
                 return [constant.fold(_constant, _applied) * x for x in value]
+            case Piecewise() | Unknown():
+                return super().apply(activation, value)
             case _:
                 assert_never(activation)
 

@@ -10,6 +10,7 @@ from certify.checking.claims import (
     LocalityClaim,
     RefutationClaim,
     SeparationClaim,
+    SymbolicClaim,
 )
 from certify.report.kinds.architecture import ArchitectureReport
 from certify.report.kinds.equivalence import EquivalenceReport
@@ -18,12 +19,15 @@ from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
 from certify.report.kinds.separation import SeparationReport
+from certify.report.kinds.symbolic import SymbolicReport
 
 
 def report_on(claim: Claim) -> Report:
     match claim:
         case LocalityClaim():
             return LocalityReport(claim)
+        case SymbolicClaim():
+            return SymbolicReport(claim)
         case RefutationClaim():
             return RefutationReport(claim)
         case SeparationClaim():

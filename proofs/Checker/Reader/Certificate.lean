@@ -2,6 +2,7 @@ import Checker.Kinds.Architecture.Read
 import Checker.Kinds.Equivalence.Read
 import Checker.Kinds.Pair.Read
 import Checker.Kinds.Separation.Read
+import Checker.Kinds.Symbolic.Read
 import Checker.Kinds.Witness.Read
 import Checker.Reader.Locality
 
@@ -11,6 +12,7 @@ namespace Checker
 
 inductive Certificate where
   | locality (c : Locality)
+  | symbolic (c : Symbolic)
   | refutation (c : Refutation)
   | hubRefutation (c : HubRefutation)
   | smallRefutation (c : SmallRefutation)
@@ -38,6 +40,7 @@ def certificate (bytes : ByteArray) : Check Certificate := do
   let _ ← json.get "remarks" Json.fields (some #[])
   match ← json.get "kind" toText with
   | "locality" => .locality <$> locality version json
+  | "symbolic-locality" => .symbolic <$> symbolic version json
   | "refutation" => anyRefutation version json
   | "separation" => .separation <$> separation version json
   | "equivalence" => .equivalence <$> equivalence "equivalent" 2 version json

@@ -80,7 +80,7 @@ def checkShape (e : Expression) (widths : Array Nat) (i : Nat) : Check Unit := d
     expect (M.isEmpty || M.size == bias.length && M.all (·.numerators.length == width))
       "a matrix has the wrong shape"
 
-def expression (version : Nat) (json : Json) : Check Expression := do
+def expression (version : Nat) (json : Json) (activation := activation) : Check Expression := do
   json.only ["activations", "steps"]
   let e : Expression :=
     ⟨← json.get "activations" (toArray activation), ← json.get "steps" (toArray (step version))⟩

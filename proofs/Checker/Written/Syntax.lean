@@ -49,6 +49,14 @@ local instance : ToExpr (Paper.Class → List Case) where
 
 deriving instance ToExpr for Entry
 deriving instance ToExpr for Locality
+deriving instance ToExpr for Symbol
+deriving instance ToExpr for Applied
+
+local instance : ToExpr (Paper.Class → Combination) where
+  toTypeExpr := .forallE `X (mkConst ``Paper.Class) (Lean.toTypeExpr Combination) .default
+  toExpr q := mkApp2 (mkConst ``PerClass.get) (Lean.toTypeExpr Combination) (toExpr (PerClass.of q))
+
+deriving instance ToExpr for Symbolic
 deriving instance ToExpr for Witness
 deriving instance ToExpr for Refutation
 deriving instance ToExpr for Branch
