@@ -3,7 +3,6 @@
 gates       a circuit, whose shape is the architecture
 piecewise   arithmetic on activations, and torch's own as data
 layers      the gates of a list of layers, or of an expression
-induction   what the gates' values are, for any weights
 fusion      the gates with their weights, as an expression
 refusals    why a network has no gates, or no expression
 """

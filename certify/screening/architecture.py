@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from certify.checking.check import check
-from certify.circuit.gates import Gate
-from certify.circuit.induction import growth_of
 from certify.circuit.layers import (
     gates_of_expression,
     gates_of_layers,
@@ -28,6 +26,7 @@ from certify.screening.goals import (
     is_blind,
     require_alike,
 )
+from certify.screening.induction import shape_of
 from certify.screening.verdicts import (
     OWN_FEATURES,
     REASONS,
@@ -134,7 +133,7 @@ def weakest(readings: "list[TorchModel]", goal: Goal) -> Shape:
 
 def of_layers(layers: Sequence[str]) -> Shape:
     try:
-        shape = _of_gates(gates_of_layers(layers))
+        shape = shape_of(gates_of_layers(layers))
     except Outside as error:
         shape = Shape(Kind.NEVER_COUNTS) if never_counts(layers) else stopped(error)
     if shape.kind in _BY_THE_LEMMA and "+" in "".join(layers):
@@ -144,7 +143,7 @@ def of_layers(layers: Sequence[str]) -> Shape:
 
 def of_expression(expression: Expression) -> Shape:
     """Nothing is ruled out by gates that hold only for the present coefficients."""
-    shape = _of_gates(gates_of_expression(expression)[0])
+    shape = shape_of(gates_of_expression(expression)[0])
     if shape.kind in _BY_THE_LEMMA and expression.elided:
         shape = Shape(Kind.RELU, _ELIDED, activations=expression.elided)
     return shape._replace(passes_messages=True, assumes=None)
@@ -155,7 +154,7 @@ def of_module(model: "TorchModel", goal: Goal) -> Shape:
     if isinstance(circuit := model.translation, Unsupported):
         shape = stopped(circuit)
     else:
-        shape = _of_gates(circuit.gates, circuit.decision.link != "shift")
+        shape = shape_of(circuit.gates, circuit.decision.link != "shift")
         if shape.kind in _BY_THE_LEMMA and (why := model.rewired):
             shape = Shape(Kind.RELU, why.reason, why.layer)
         shape = shape._replace(passes_messages=not model.rewired, unchecked=(_UNCHECKED,))
@@ -169,22 +168,6 @@ def of_module(model: "TorchModel", goal: Goal) -> Shape:
     if is_open and goal.pair and is_blind(model, goal.pair):
         return Shape(Kind.NEVER_COUNTS, _BLIND, graphs=goal.pair.names)
     return shape
-
-
-def _of_gates(gates: Sequence[Gate], of_logits: bool = False) -> Shape:
-    try:
-        suspects, smooth, thresholded, steps = growth_of(gates)
-    except Outside as error:
-        return stopped(error)
-    if suspects:
-        activations = tuple(dict.fromkeys(suspects.values()))
-        return Shape(Kind.RELU, activations=activations, suspects=tuple(suspects.items()))
-    if not smooth:
-        return Shape(Kind.LOCAL, steps=steps)
-    scores = "its logits" if of_logits else "its outputs"
-    scores = "the values that its final threshold reads" if thresholded else scores
-    reason = REASONS[Kind.SATURATING].format(scores=scores)
-    return Shape(Kind.SATURATING, reason, smooth, steps=steps)
 
 
 def stopped(error: Unsupported) -> Shape:

@@ -154,5 +154,5 @@ def test_a_margin_is_said_to_be_that_of_what_a_final_threshold_reads():
 def test_a_list_of_layers_loads_nothing_that_reads_torch_s_files():
     code = "import sys, certify; certify.architecture(['relu', 'id']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "certify.circuit.induction" in loaded
+    assert "certify.screening.induction" in loaded
     assert [name for name in loaded if name.startswith(("certify.pt2", "certify.bridge"))] == []

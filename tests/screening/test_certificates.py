@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import certify
-from certify.circuit import induction
+from certify.screening import induction
 from tests.samples import GALLERY
 
 

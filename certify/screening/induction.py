@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from certify.circuit.gates import UNIT_BITS, Gate, needed
-from certify.circuit.refusals import Outside
 from certify.language.activations import GROWTH, Piecewise
 from certify.language.to_json import activation_to_json
+from certify.screening.verdicts import REASONS, Kind, Shape
 
 
 class Rank(IntEnum):
@@ -31,17 +31,6 @@ _MAGNIFIES = (
 )
 
 
-class Growth(NamedTuple):
-    suspects: dict[int, str]
-    """The gates of the activations that matter, with their names."""
-    smooth: str | None
-    """The first activation that a sum takes only up to an exponentially small error."""
-    thresholded: bool
-    """Whether all this is about what a final threshold reads, and not about the output."""
-    steps: tuple[dict[str, Any], ...]
-    """As in a certificate. They prove nothing if there are suspects."""
-
-
 class _Values(NamedTuple):
     kind: Rank = Rank.BOUNDED
     near: Rank = Rank.BOUNDED
@@ -53,8 +42,8 @@ class _Values(NamedTuple):
     last_sum: int = 0
 
 
-def growth_of(gates: Sequence[Gate]) -> Growth:
-    """It raises `Outside` at a gate that the argument does not cover."""
+def shape_of(gates: Sequence[Gate], of_logits: bool = False) -> Shape:
+    """`of_logits` says that the last gate is the logit of the model's output."""
     known: dict[int, _Values] = {}
     steps: dict[int, dict[str, Any]] = {}
     matter: set[int] = set()
@@ -66,7 +55,7 @@ def growth_of(gates: Sequence[Gate]) -> Growth:
         if averaged or gate.kind in ("agg", "total"):
             if values.near >= Rank.FINAL:
                 culprit = gates[min(n for n in values.blamed if known[n].near >= Rank.FINAL)]
-                raise Outside(culprit.place, culprit.reason or _MAGNIFIES)
+                return Shape(Kind.OTHER, culprit.reason or _MAGNIFIES, culprit.place)
             matter |= values.blamed
             near, blamed = (Rank.FINAL, {number}) if averaged else (Rank.LINEAR, set())
             kind = Rank.UNKNOWN if values.smooth else near
@@ -77,14 +66,19 @@ def growth_of(gates: Sequence[Gate]) -> Growth:
         else:
             step, values = _applied(number, gate, values)
             if values.near is Rank.UNKNOWN and number <= score and not matter:
-                raise Outside(gate.place, _MAGNIFIES)
+                return Shape(Kind.OTHER, _MAGNIFIES, gate.place)
         known[number], steps[number] = values, step | {"args": inputs}
-    suspects = {n: _label(gates[n], gates[known[n].last_sum]) for n in sorted(matter)}
+    if suspects := {n: _label(gates[n], gates[known[n].last_sum]) for n in sorted(matter)}:
+        activations = tuple(dict.fromkeys(suspects.values()))
+        return Shape(Kind.RELU, activations=activations, suspects=tuple(suspects.items()))
     if known[score].kind is not Rank.UNKNOWN:
-        return Growth(suspects, None, False, _numbered(steps, known, margin=False))
+        return Shape(Kind.LOCAL, steps=_numbered(steps, known, margin=False))
     up_to_score = {number: step for number, step in steps.items() if number <= score}
-    smooth, thresholded = gates[min(known[score].smooth)].place, score < len(gates) - 1
-    return Growth(suspects, smooth, thresholded, _numbered(up_to_score, known, margin=True))
+    stated = _numbered(up_to_score, known, margin=True)
+    scores = "its logits" if of_logits else "its outputs"
+    scores = "the values that its final threshold reads" if score < len(gates) - 1 else scores
+    reason, smooth = REASONS[Kind.SATURATING].format(scores=scores), gates[min(known[score].smooth)]
+    return Shape(Kind.SATURATING, reason, smooth.place, steps=stated)
 
 
 def _numbered(
