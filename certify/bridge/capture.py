@@ -51,8 +51,9 @@ def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchM
     """One for each way in which the model runs. With `evaluate`, as after eval()."""
     if not isinstance(model, torch.nn.Module):
         raise InputError(f"expected a torch.nn.Module, not a {type(model).__name__}")
-    if isinstance(model, torch.jit.ScriptModule):
-        raise NotRun(type(model).__name__, "pass the module itself, and not its TorchScript")
+    for place, layer in _layers(model):
+        if isinstance(layer, torch.jit.ScriptModule):
+            raise NotRun(place, "pass the module itself, and not its TorchScript")
     with _exporting():
         original = Original(model, evaluate)
         with original.copy() as copy:
@@ -227,7 +228,7 @@ class _WeightReads(TorchDispatchMode):
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         result = func(*args, **(kwargs or {}))
         plain = func is torch.ops.aten.lift_fresh.default or all(
-            id(tensor) in self.plain for tensor in _tensors(*args, *(kwargs or {}).values())
+            id(tensor) in self.plain for tensor in _tensors(args, kwargs)
         )
         self.peeked |= not plain and isinstance(result, int | float)
         for tensor in _tensors(result):
@@ -239,5 +240,4 @@ class _WeightReads(TorchDispatchMode):
 
 
 def _tensors(*values: Any) -> list[torch.Tensor]:
-    lists = (value if isinstance(value, list | tuple) else [value] for value in values)
-    return [item for items in lists for item in items if isinstance(item, torch.Tensor)]
+    return [leaf for leaf in torch.utils._pytree.tree_leaves(values) if torch.is_tensor(leaf)]

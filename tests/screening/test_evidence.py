@@ -105,8 +105,11 @@ def test_hooks_that_an_export_skips_and_torchscript_are_refused():
     model = zoo.stack(gnn.GraphConv(1, 4), nn.ReLU6())
     model.second.register_message_forward_hook(lambda layer, given, sent: sent.clamp(max=1e6))
     scripted = torch.jit.script(nn.Linear(1, 1))
+    holder = zoo.Net(lambda m, x, e: m.part(x), part=scripted)
     for result, reason in zip(
-        certify.screen(model, scripted), ("hooks", "TorchScript"), strict=True
+        certify.screen(model, scripted, holder),
+        ("hooks", "TorchScript", "TorchScript"),
+        strict=True,
     ):
         assert (result.status, reason in result.reason) == (2, True)
 
