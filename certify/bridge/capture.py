@@ -57,8 +57,9 @@ def capture(model: torch.nn.Module, usage: Usage, evaluate: bool) -> list[TorchM
     with _exporting():
         original = Original(model, evaluate)
         with original.copy() as copy:
-            if place := next((place for place, layer in _layers(copy) if layer.training), None):
-                raise Unsupported(place, f"{TRAINING}; call model.eval()")
+            for place, layer in _layers(copy):
+                if layer.training:
+                    raise Unsupported(place, f"{TRAINING}; call model.eval()")
         return [_read(original, each, usage.exact_threshold) for each in readings(original, usage)]
 
 

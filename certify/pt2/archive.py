@@ -28,10 +28,13 @@ from certify.support.files import StrPath, read_bytes
 
 T = TypeVar("T")
 Record = dict[str, Any]
+Files = dict[str, bytes]
 
 ENTRIES = 2**24
 """The most numbers in a weight, or in a tensor's row for one node."""
 
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, TypeError, ValueError)
+"""zipfile raises a RuntimeError for encryption, and msgspec for deep nesting."""
 _SCHEMA = 8
 _MODEL = "models/model.json"
 _DTYPES = {4: "int32", 5: "int64", 7: "float32", 8: "float64", 12: "bool"}
@@ -44,29 +47,19 @@ _SYMBOL = re.compile(r"Symbol\('(\w+)'[^()]*\)")
 
 def read_pt2(path: StrPath) -> Expression:
     """The expression that an exported model computes."""
-    return fuse(interpret(load_program(path))).expression
-
-
-def load_program(path: StrPath, output: int | None = None) -> Program:
-    return read_program(read_bytes(path), os.fspath(path), output)
+    return fuse(interpret(read_program(read_bytes(path), os.fspath(path)))).expression
 
 
 def read_program(data: bytes, origin: str, output: int | None = None) -> Program:
     """If the model returns several tensors, `output` is the position of the one that decides."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _program(_Members(archive, origin), output)
-    # zipfile raises a RuntimeError for encryption, and msgspec for deep nesting.
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, TypeError, ValueError) as error:
-        raise _damaged(origin, str(error)) from None
-    except KeyError as error:
-        raise _damaged(origin, f"{error} is cited but missing") from None
-
-
-def _damaged(origin: str, detail: str) -> InputError:
-    return InputError(
-        f"{origin} is damaged, or was not written by torch.export.save ({detail:.150})"
-    )
+        files = _unpacked(data)
+        return _program(_model(files, origin), files, output)
+    except _DAMAGE as error:
+        detail = f"{error} is cited but missing" if isinstance(error, KeyError) else str(error)
+        raise InputError(
+            f"{origin} is damaged, or was not written by torch.export.save ({detail:.150})"
+        ) from None
 
 
 def _outdated(origin: str, version: str) -> InputError:
@@ -89,41 +82,31 @@ def _member(union: Record) -> tuple[str, Any]:
     return member
 
 
-class _Members:
-    """The files of the archive, without the folder that torch puts them in."""
-
-    def __init__(self, archive: zipfile.ZipFile, origin: str) -> None:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        limits.within(unpacked, limits.FILE_BYTES, "bytes in an unpacked .pt2 file")
-        self.archive, self.origin = archive, origin
-        self.names = {name.partition("/")[2]: name for name in archive.namelist()}
-
-    def read(self, name: str) -> bytes:
-        return self.archive.read(self.names[name])
-
-    def decode(self, name: str) -> Record:
-        return msgspec.json.decode(self.read(name), type=Record)
-
-    def model(self) -> Record:
-        if "serialized_exported_program.json" in self.archive.namelist():
-            raise _outdated(self.origin, "2.7 or earlier")
-        if _MODEL not in self.names:
-            raise InputError(
-                f"{self.origin} holds no exported model; write it with torch.export.save, "
-                "not with torch.save, whose files are pickles"
-            )
-        model = {"torch_version": "2.8", "guards_code": None} | self.decode(_MODEL)
-        major = _field(model, "schema_version.major", int)
-        version = _field(model, "torch_version", str)
-        if model["guards_code"] is None:
-            raise _outdated(self.origin, version)
-        if major != _SCHEMA or self.read("byteorder") != b"little":
-            raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
-        return model
+def _unpacked(data: bytes) -> Files:
+    """Without the folder that torch puts them in."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        limits.within(size, limits.FILE_BYTES, "bytes in an unpacked .pt2 file")
+        return {name.split("/", 1)[-1]: archive.read(name) for name in archive.namelist()}
 
 
-def _program(members: _Members, output: int | None) -> Program:
-    model = members.model()
+def _model(files: Files, origin: str) -> Record:
+    if "serialized_exported_program.json" in files:
+        raise _outdated(origin, "2.7 or earlier")
+    if _MODEL not in files:
+        raise InputError(
+            f"{origin} holds no exported model; write it with torch.export.save, "
+            "not with torch.save, whose files are pickles"
+        )
+    model = {"torch_version": "2.8"} | msgspec.json.decode(files[_MODEL], type=Record)
+    if model.get("guards_code") is None:
+        raise _outdated(origin, _field(model, "torch_version", str))
+    if _field(model, "schema_version.major", int) != _SCHEMA or files["byteorder"] != b"little":
+        raise InputError(f"only little-endian exports of schema version {_SCHEMA} can be read")
+    return model
+
+
+def _program(model: Record, files: Files, output: int | None) -> Program:
     graph = _field(model, "graph_module.graph", dict)
     inputs, results = (
         list(map(_member, _field(model, f"graph_module.signature.{side}_specs", list)))
@@ -138,7 +121,7 @@ def _program(members: _Members, output: int | None) -> Program:
     program = Program(
         x=x,
         edge_index=edge_index,
-        weights=dict(_weights(members, inputs)),
+        weights=dict(_weights(files, inputs)),
         tensors=tensors,
         numbers={name: _renamed(_length(entry), symbols) for name, entry in numbers.items()},
         nodes=(*_one_graph(batch, x, tensors), *map(_node, _field(graph, "nodes", list))),
@@ -296,24 +279,24 @@ def _meta(tensor: Any, symbols: dict[str, str]) -> Meta:
     return Meta(shape, _dtype(_field(tensor, "dtype", int)))
 
 
-def _weights(members: _Members, inputs: list[tuple[str, Any]]) -> Iterator[tuple[str, Array]]:
+def _weights(files: Files, inputs: list[tuple[str, Any]]) -> Iterator[tuple[str, Array]]:
     stored: dict[str, tuple[str, Record]] = {}
     for folder in ("weights", "constants"):
-        config = members.decode(f"data/{folder}/model_{folder}_config.json")
+        config = msgspec.json.decode(files[f"data/{folder}/model_{folder}_config.json"])
         payloads = _field(config, "config", dict)
         stored |= {label: (folder, payload) for label, payload in payloads.items()}
     for kind, held in inputs:
         if kind in _HELD:
             label = _field(held, f"{kind}_name", str)
-            yield _field(held, "arg.name", str), _weight(members, label, *stored[label])
+            yield _field(held, "arg.name", str), _weight(files, label, *stored[label])
 
 
-def _weight(members: _Members, label: str, folder: str, payload: Record) -> Array:
+def _weight(files: Files, label: str, folder: str, payload: Record) -> Array:
     layout = payload["tensor_meta"]
     if _field(payload, "use_pickle", bool) or layout is None:
         raise Unsupported(label, "it is stored as a pickle, which is never opened")
     meta = _meta(layout, {})
-    data = members.read(f"data/{folder}/{_field(payload, 'path_name', str)}")
+    data = files[f"data/{folder}/{_field(payload, 'path_name', str)}"]
     if not data and 0 not in meta.shape:
         raise Unsupported(label, "the export holds no values for it")
     steps = layout["storage_offset"], *_field(layout, "strides", list)
@@ -321,7 +304,7 @@ def _weight(members: _Members, label: str, folder: str, payload: Record) -> Arra
     try:  # numpy checks that every entry lies inside the buffer.
         return np.ndarray(meta.row, meta.dtype, data, offset, strides)
     except (TypeError, OverflowError) as error:
-        raise _damaged(members.origin, f"{label}: {error}") from None
+        raise ValueError(f"{label}: {error}") from None
 
 
 def _argument(argument: Record) -> Any:

@@ -100,7 +100,7 @@ def test_a_data_set_observes_a_module_and_a_file_alike(cli, tmp_path):
 
 def test_a_file_is_run_only_with_operators_that_compute(tmp_path):
     from certify.bridge.run import forward_of
-    from certify.pt2.archive import load_program
+    from tests.pt2.exports import load_program
 
     program = load_program(zoo.save(zoo.build(zoo.SUPPORTED["E⋆"]), tmp_path / "m.pt2"))
     opening = program.nodes[-1]._replace(target="torch.ops.aten.from_file.default")

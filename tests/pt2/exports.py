@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 
 import certify
+from certify.pt2.archive import read_program
 from tests import zoo
 from tests.zoo import agg, torch
 
@@ -15,6 +16,10 @@ def saved(code, path, decompose=False, **options):
         program = torch.export.export(model.eval(), example, dynamic_shapes=zoo.SIZES, **options)
         torch.export.save(program.run_decompositions({}) if decompose else program, path)
     return path
+
+
+def load_program(path, output=None):
+    return read_program(path.read_bytes(), str(path), output)
 
 
 def degree(x, e):

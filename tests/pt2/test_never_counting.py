@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 from certify.circuit.refusals import Unsupported
-from certify.pt2.archive import load_program
 from certify.pt2.symbolic import results_on
 from certify.pt2.symbolic.terms import Terms
 from tests import zoo
-from tests.pt2.exports import dense, saved
+from tests.pt2.exports import dense, load_program, saved
 from tests.zoo import F, Net, agg, by_hand, gnn, nn, stack, torch, utils
 
 pytestmark = pytest.mark.torch

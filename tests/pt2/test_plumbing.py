@@ -6,10 +6,9 @@ import certify
 from certify.circuit.fusion import fuse
 from certify.circuit.gates import needed
 from certify.circuit.refusals import Unsupported
-from certify.pt2.archive import load_program
 from certify.pt2.interpreter import interpret
 from tests import zoo
-from tests.pt2.exports import assert_same_values, dense, estar, saved
+from tests.pt2.exports import assert_same_values, dense, estar, load_program, saved
 from tests.zoo import F, Net, agg, assert_agrees, by_hand, gnn, nn, torch, utils
 
 pytestmark = pytest.mark.torch
