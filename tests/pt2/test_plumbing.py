@@ -70,6 +70,7 @@ EXACT = {
     ),
     "padding": lambda: by_hand(lambda m, x, e: m.out(agg(F.pad(x, (1, 2), value=0.5), e))),
     "cutting": lambda: by_hand(lambda m, x, e: m.out(F.pad(agg(m.a(x), e).relu(), (-1, 1, 0, 0)))),
+    "a fill with a sum": lambda: by_hand(lambda m, x, e: agg(x.clone().fill_(m.a(x).sum()), e)),
     "weight norm": wrapped(parametrizations.weight_norm),
     "weight norm of columns": wrapped(lambda layer: parametrizations.weight_norm(layer, dim=1)),
     "weight norm of all": wrapped(lambda layer: parametrizations.weight_norm(layer, dim=None)),
@@ -80,6 +81,7 @@ EXACT = {
     "normalised": reweighted(lambda w: F.normalize(w) * w.norm(1) * w.sum() + w.amax(0)),
     "positive": reweighted(lambda w: F.softplus(w, 2).sqrt().log() + w.exp().rsqrt() + 2**w),
     "smooth": reweighted(lambda w: F.gelu(w) + F.elu(w, 2) + F.silu(w) + w.erf() + w.sin()),
+    "options": reweighted(lambda w: w.sum(0, dtype=w.dtype) + w.var([0, 1], correction=2) * w),
     "triangular": reweighted(lambda w: w.tril(-1) + w.diag().diag() + w[0].outer(w[1]).cumsum(0)),
 }
 
