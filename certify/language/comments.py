@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Sequence
 
 from certify.language.activations import BUILT_IN_NAMES
-from certify.language.tokens import CONNECTIVES, FEATURE, NAME, OPERAND_ENDS, Misread, Token
+from certify.language.tokens import FEATURE, NAME, OPERAND_ENDS, OPERATOR_WORDS, Misread, Token
 
 _SUMS = ("agg", "total")
-_KNOWN = (*CONNECTIVES, *BUILT_IN_NAMES, "min", "max")
+_KNOWN = (*OPERATOR_WORDS, *BUILT_IN_NAMES, "min", "max")
 _OPERAND_START = re.compile(r"#+[\w(\[{¬!~◇◊⋄□⊤|\\^]")
 _COMPARED_NAME = re.compile(r"#+\w+ *[<>≤≥≠]")
 _LATEX_COMMAND = re.compile(r"\\[A-Za-z]+")
@@ -30,12 +30,12 @@ class Comments:
         else:
             could_count = touches or (not begins_line and self._is_formula(comment))
         if could_count:
-            hint = "to count neighbours write ◇ or agg(e); a comment may begin with ## and a space"
+            hint = r"to count neighbours write \# or ◇; a comment may begin with ## and a space"
             raise Misread(comment, "this # could be a counting sign, or open a comment", hint)
 
     def _varies(self, token: Token) -> bool:
         is_named = token.kind == "name" and self._is_varying(token.text)
-        return is_named or token.kind in ("◇", "terms")
+        return is_named or token.kind in ("◇", "□", "♯", "graded", "terms")
 
     def _is_varying(self, word: str) -> bool:
         return word in self.varying or word.lower() in _SUMS or bool(FEATURE.fullmatch(word))
@@ -48,7 +48,7 @@ class Comments:
         while depth or start == len(before):
             start -= 1
             depth += (before[start].kind == ")") - (before[start].kind == "(")
-        if start and before[start - 1].kind in ("name", "◇"):
+        if start and before[start - 1].kind in ("name", "◇", "♯"):
             start -= 1
         return not any(map(self._varies, before[start:]))
 

@@ -12,13 +12,15 @@ from certify.language.tokens import NAME, Misread, Token
 from certify.support import limits
 from certify.support.errors import InputError
 
-_BRACKET, _OR, _AND, _NOT, _CHAIN, _COMPARE, _SUM, _PRODUCT, _PREFIX, _POWER = range(10)
+_BRACKET, _IFF, _IMPLIES, _OR, _AND, _NOT, _CHAIN, _COMPARE = range(8)
+_SUM, _PRODUCT, _PREFIX, _POWER = range(8, 12)
 
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 _ARITHMETIC = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _ON_CONSTANTS = {*_ARITHMETIC, "/*", "name*"}
-_BINARY = _ARITHMETIC | {"and": _AND, "or": _OR}
-_STARTS = ("name", "(", "◇", "√")
+_BINARY = _ARITHMETIC | {"and": _AND, "or": _OR, "→": _IMPLIES, "↔": _IFF}
+_LIKE_NOT = ("not", "□", "graded")
+_STARTS = ("name", "(", "◇", "♯", "√")
 """What may follow a factor with no sign between them."""
 
 V = TypeVar("V")
@@ -74,9 +76,9 @@ class Grammar(ABC, Generic[V]):
     def _before_operand(self, token: Token, previous: Token) -> None:
         if token.kind == "(":
             self._waiting.append((_BRACKET, previous if previous.kind == "name" else token, 1))
-        elif token.kind in ("+", "-", "◇", "√", "not"):
+        elif token.kind in ("+", "-", "◇", "♯", "√", *_LIKE_NOT):
             # At the start of a condition `not` takes all of it; in ◇¬P it takes one term.
-            loose = token.kind == "not" and self._waiting[-1][0] <= _NOT
+            loose = token.kind in _LIKE_NOT and self._waiting[-1][0] <= _NOT
             limits.within(len(self._waiting), 3 * limits.NESTING, "nested operators")
             self._waiting.append((_NOT if loose else _PREFIX, token, 1))
         else:
@@ -109,7 +111,9 @@ class Grammar(ABC, Generic[V]):
             raise _operator_missing(token)
 
     def _binary(self, token: Token, binding: int) -> None:
-        self._release(binding + 1 if binding == _POWER else binding)
+        self._release(binding + 1 if binding in (_POWER, _IMPLIES, _IFF) else binding)
+        if binding == _IFF == self._waiting[-1][0]:
+            raise Misread(token, "a ↔ b ↔ c could be read in two ways", "add brackets")
         self._waiting.append((binding, token, 2))
         self._operand_is_due = True
 
@@ -144,7 +148,7 @@ class Grammar(ABC, Generic[V]):
 
 
 def _require_one_scope(negation: Token, outermost: int) -> None:
-    """`not a > b` is read as in Python. `¬a > b` and `not a + b` have no such convention."""
+    """`not a > b` is read as in Python. `¬a > b`, `□a > b` and `not a + b` have no convention."""
     is_word = negation.text.lower() == "not"
     if outermost >= (_SUM if is_word else _CHAIN):
         hint = (

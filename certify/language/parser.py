@@ -1,7 +1,6 @@
 """Expression files: what their names, calls and operators stand for, read into a builder."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from unicodedata import digit
 
@@ -16,6 +15,7 @@ from certify.language.activations import (
     Unknown,
     activation_named,
 )
+from certify.language.aggregations import aggregation_named, refusal
 from certify.language.builder import ONE, Builder, P
 from certify.language.definitions import define
 from certify.language.expression import Expression, Feature
@@ -30,7 +30,8 @@ RESERVED = ("agg", "total", *BUILT_IN_NAMES)
 """A file may give its own meaning to any other word but P."""
 
 _FUNCTIONS = (*RESERVED, "id", "min", "max", *SMOOTH_NAMES, *CONSTANT_FUNCTIONS, "ln")
-_CONSTANTS = {"pi": PI, "π": PI, "e": Real(("1", "exp"))}
+_CONSTANTS: dict[str, Constant] = {"pi": PI, "π": PI, "e": Real(("1", "exp"))}
+_CONSTANTS |= {"true": fmpq(1), "false": fmpq(0)}
 
 
 _OPERATORS: dict[str, Callable[..., Value]] = {
@@ -40,6 +41,10 @@ _OPERATORS: dict[str, Callable[..., Value]] = {
     "not": Sums.negation,
     "and": Sums.conjunction,
     "or": Sums.disjunction,
+    "→": lambda sums, a, b: sums.disjunction(sums.negation(a), b),
+    "↔": lambda sums, a, b: sums.compare("==", sums.truth(a), sums.truth(b)),
+    "♯": Sums.count,
+    "□": lambda sums, a: sums.negation(sums.aggregate(sums.negation(a))),
 }
 _STRUCTURAL = {"agg": Sums.aggregate, "total": Sums.total, "id": Sums.bracket}
 
@@ -52,7 +57,7 @@ class _Reader(Meaning[Sum]):
         self.borrowed: set[str] = set()
         """The words that were used in their built-in meaning; functions in lower case."""
         self.own_names: set[str] = set()
-        self.varying = {"P"}
+        self.varying, self.has_features = {"P"}, False
         self.statements = Statements(text, self.own_names, self.varying)
 
     def is_scalar(self, value: Value) -> bool:
@@ -75,6 +80,11 @@ class _Reader(Meaning[Sum]):
                 for _ in range(token.times):
                     a = sums.aggregate(a)
                 return a
+            case "graded" if token.grade:
+                relation, amount = token.grade
+                if not sums.is_scalar(grade := self.operand(amount)):
+                    raise Misread(amount, "a grade is a constant", r"compare counts like \#a > \#b")
+                return sums.compare(relation, sums.count(a), grade)
             case "√":
                 return _of_constant(token, "sqrt", a)
             case "terms":
@@ -101,7 +111,7 @@ class _Reader(Meaning[Sum]):
             index = int("".join(str(digit(character)) for character in feature[1]))
             limits.within(index, limits.FEATURES, "features")
             return only(self.builder.add(Feature(index)))
-        raise _unknown(token, "name", list(self.names))
+        raise self._unknown(token, "name", list(self.names))
 
     def _call(self, token: Token, arguments: list[Value]) -> Value:
         text, word, rest = token.text, token.text.lower(), arguments[1:]
@@ -110,7 +120,7 @@ class _Reader(Meaning[Sum]):
         if text in self.names or text in _CONSTANTS or FEATURE.fullmatch(text):
             raise Misread(token, f"{text} is not a function", "to multiply, write *")
         if word not in _FUNCTIONS or (word in REFUSED and not rest):
-            raise _unknown(token, "function", [*_FUNCTIONS, *self.activations])
+            raise self._unknown(token, "function", [*_FUNCTIONS, *self.activations])
         self.borrowed.add(word)
         if word in _STRUCTURAL:
             return _STRUCTURAL[word](self.sums, _only_argument(token, arguments))
@@ -153,15 +163,59 @@ class _Reader(Meaning[Sum]):
             self.bind(tokens[0], define(tokens, self.text, constants))
 
     def declare(self, declaration: Declaration) -> None:
-        for name in declaration.names:
-            if declaration.role == "weight":
+        role, names = declaration.role, declaration.names
+        if role in ("feature", "colour"):
+            return self._declare_features(names, role == "colour")
+        for name in names:
+            if role == "weight":
                 self.bind(name, self.sums.times([self.builder.unknown("weight", name.text)], ONE))
             else:
                 self.bind(name, self.builder.unknown("activation", name.text))
 
+    def _declare_features(self, names: list[Token], are_colours: bool) -> None:
+        """As P1, P2, ...; a node has the first colour whose feature is 1, or else the last."""
+        if self.has_features or (are_colours and len(names) < 2):
+            hint = "write `colours Red, Blue` if each node has just one, else `features Red, Blue`"
+            raise Misread(names[0], "declare all features, or two or more colours, once", hint)
+        limits.within(len(names), limits.FEATURES, "features")
+        self.has_features = True
+        uncoloured: Value = fmpq(1)
+        for index, name in enumerate(names, 1):
+            if FEATURE.fullmatch(name.text):
+                raise Misread(name, f"{name.text} has a built-in meaning", "choose another name")
+            value: Value = only(self.builder.add(Feature(index)))
+            if are_colours:
+                if index > 1:
+                    is_last = index == len(names)
+                    value = uncoloured if is_last else self.sums.conjunction(uncoloured, value)
+                uncoloured = self.sums.combine((1, uncoloured), (-1, value))
+            self.bind(name, value)
 
-_AGGREGATION_WORDS = re.compile(r"agg(regat(e|ion)|r)?|neigh(bou?rs?)?|nbrs?|pool|over|_")
-_AGGREGATIONS = {"avg": "mean", "average": "mean", "maximum": "max", "minimum": "min"}
+    def _unknown(self, token: Token, what: str, known: list[str]) -> Misread:
+        from difflib import get_close_matches
+
+        word = token.text[:60]
+        if aggregation_named(word):
+            return refusal(token, self.statements.tokens, self.text, self._is_constant)
+        spelling = {name.lower(): name for name in known[:1000]}
+        close = get_close_matches(word.lower(), spelling, 1)
+        hint = f"did you mean {spelling[close[0]]}?" if close else _UNKNOWN[what].format(word)
+        return Misread(token, f"unknown {what} {word!r}", HINTS.get(word.lower(), hint))
+
+    def _is_constant(self, tokens: Sequence[Token]) -> bool:
+        if not tokens or any(aggregation_named(token.text) for token in tokens):
+            return False
+        try:
+            return self.is_scalar(self.read([*tokens, Token("end", "", 0)]))
+        except Misread:
+            return False
+
+
+_UNKNOWN = {
+    "name": "define it on an earlier line; the features are P1, P2, ..., and `features {0}` names "
+    "the first; `real {0}` declares an unknown weight",
+    "function": "define it on an earlier line; `activation {0}` declares an unknown one",
+}
 _LINEAR = "MPLang is linear between activations: one factor must be a constant"
 
 
@@ -176,31 +230,6 @@ def _of_constant(call: Token, function: str, argument: Value) -> Constant:
         hint = f"the smooth activations are {', '.join(SMOOTH_NAMES)}"
         raise Misread(call, f"{function} applies to constants only", hint)
     return operate(function, argument)
-
-
-def _why_refused(word: str) -> str | None:
-    """For the name of an aggregation that is no sum, however it is spelt: max_agg, aggMean, avg."""
-    stem = _AGGREGATION_WORDS.sub("", word.lower())
-    return REFUSED.get(_AGGREGATIONS.get(stem, stem))
-
-
-def _unknown(token: Token, what: str, known: list[str]) -> Misread:
-    from difflib import get_close_matches
-
-    word = token.text[:60]
-    if reason := _why_refused(word):
-        hint = f"the built-in functions are {', '.join(_FUNCTIONS)}"
-        return Misread(token, f"{word} is refused: {reason}", hint, reason)
-    spelling = {name.lower(): name for name in known[:1000]}
-    close = get_close_matches(word.lower(), spelling, 1)
-    if close:
-        hint = f"did you mean {spelling[close[0]]}?"
-    elif what == "name":
-        hint = "define it on an earlier line; the features are P1, P2, ..."
-    else:
-        hint = "define it on an earlier line"
-    hint += f"; `{'real' if what == 'name' else 'activation'} {word}` declares an unknown one"
-    return Misread(token, f"unknown {what} {word!r}", HINTS.get(word.lower(), hint))
 
 
 def _read_file(text: str, builder: Builder) -> int:

@@ -1,12 +1,12 @@
 """An expression as the text of an expression file, which reads back as the same function."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from typing import assert_never
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.algebra.polynomials import polynomial_text
 from certify.algebra.reals import CONSTANT_FUNCTIONS
@@ -17,7 +17,9 @@ from certify.language.activations import (
     Smooth,
     Unknown,
     built_in,
+    is_factor,
 )
+from certify.language.conditions import Conditions, sum_text
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -32,13 +34,16 @@ from certify.language.expression import (
     width,
 )
 from certify.language.parser import RESERVED
-from certify.language.tokens import FEATURE, NAME
+from certify.language.tokens import FEATURE, NAME, OPERATOR_WORDS
 from certify.language.unfolding import without_layers
 from certify.support.errors import InputError
 
 _DEEPEST = 6
-"""A step that is used once is written in place, up to this depth."""
-_SHORT = 6
+"""A step that is used once is written in place, up to this depth.
+
+Any but a neighbour sum may lie twice as deep, so that the steps of a condition stay together.
+"""
+_SHORT = 8
 """So is one of this length, such as `agg(1)`, however often it is used."""
 _LONGEST_NAME = 40
 _LONGEST_READ = 1000
@@ -50,7 +55,7 @@ class _Names:
     """Names are taken as they come if they are well formed and free, in any letter case."""
 
     def __init__(self) -> None:
-        self.taken = {"p", "pi", *RESERVED, *SMOOTH_NAMES, *CONSTANT_FUNCTIONS}
+        self.taken = {"p", "pi", *RESERVED, *OPERATOR_WORDS, *SMOOTH_NAMES, *CONSTANT_FUNCTIONS}
         self.numbers = count(1)
 
     def claim(self, name: str) -> bool:
@@ -92,7 +97,7 @@ def as_lines(expression: Expression) -> list[str]:
     for unknown in expression.unknowns:
         name = unknown.name if names.claim(unknown.name) else names.fresh("w")
         lines.append(f"{unknown.role} {name}")
-        calls[unknown.key] = f"({name}*({{}}))" if unknown.role == "weight" else f"{name}({{}})"
+        calls[unknown.key] = name if is_factor(unknown) else f"{name}({{}})"
     chosen = {number: name for number, name in expression.names.items() if names.claim(name)}
     for activation in expression.activations:
         if isinstance(activation, Piecewise) and not _is_built_in(activation):
@@ -106,16 +111,20 @@ def as_lines(expression: Expression) -> list[str]:
     texts: list[str] = []
     factors: list[str] = []  # The same texts, with brackets around a sum.
     depths: list[int] = []
+    conditions = Conditions(expression.steps, factors)
     for number, step in enumerate(expression.steps):
-        text = _formula(step, texts, factors, calls)
+        condition = conditions.of(number)
+        text = condition or _formula(step, texts, factors, calls)
         depth = 1 + max((depths[index] for index in cited(step)), default=-1)
-        in_place = len(text) <= _SHORT or (uses[number] == 1 and depth <= _DEEPEST)
+        deepest = _DEEPEST * (1 if isinstance(step, Aggregate) else 2)
+        in_place = len(text) <= _SHORT or (uses[number] == 1 and depth <= deepest)
         if uses[number] and (number in chosen or not in_place):
             name = chosen.get(number) or names.fresh("h")
             lines.append(f"{name} = {text}")
             text, depth = name, 0
+            conditions.named.add(number)
         texts.append(text)
-        factors.append(f"({text})" if depth and isinstance(step, Linear) else text)
+        factors.append(f"({text})" if depth and (condition or isinstance(step, Linear)) else text)
         depths.append(depth)
     # A last line that starts with a sign could be taken for the rest of the line before.
     last = f"({text})" if lines and text.startswith("-") else text
@@ -123,12 +132,12 @@ def as_lines(expression: Expression) -> list[str]:
 
 
 def _call(activation: Piecewise | Smooth | RealFactor) -> str:
-    """With {} for the argument."""
+    """With {} for the argument; or else the factor."""
     match activation:
         case Piecewise() | Smooth():
             return f"{activation.name}({', '.join(['{}', *map(str, activation.arguments)])})"
         case RealFactor(constant):
-            return f"({constant}*({{}}))"
+            return str(constant)
         case _:
             assert_never(activation)
 
@@ -147,6 +156,9 @@ def _formula(
             return f"{'agg(' * times}{texts[arg]}{')' * times}"
         case Total(arg):
             return f"total({texts[arg]})"
+        case Activate(activation, arg) if is_factor(activation):
+            factor = calls[activation.key]
+            return factor if texts[arg] == "1" else f"({factor}*{factors[arg]})"
         case Activate(activation, arg):
             return calls[activation.key].format(texts[arg])
         case Layer():
@@ -160,17 +172,8 @@ def _linear(terms: Sequence[tuple[fmpq, str]]) -> str:
     if len(terms) > _WIDE and max(c.height_bits() for c, _ in terms) < 256:
         denominators = {c.q for c, _ in terms}
         if (common := max(denominators)) > 1 and not any(common % q for q in denominators):
-            return f"({_sum([((c * common).p, text) for c, text in terms])})/{common}"
-    return _sum(terms)
-
-
-def _sum(terms: Iterable[tuple[fmpq | fmpz, str]]) -> str:
-    parts: list[str] = []
-    for c, text in terms:
-        if c:
-            sign, size = (" - ", digits[1:]) if (digits := c.str())[0] == "-" else (" + ", digits)
-            parts += sign, size if text == "1" else text if size == "1" else f"{size}*{text}"
-    return parts[0].strip(" +") + "".join(parts[1:]) if parts else "0"
+            return f"({sum_text([((c * common).p, text) for c, text in terms])})/{common}"
+    return sum_text(terms)
 
 
 def _is_built_in(activation: Piecewise) -> bool:

@@ -15,9 +15,10 @@ from certify.language.formula import COMPARISONS
 from certify.language.long_sums import run_of_terms
 from certify.language.tokens import (
     CLOSERS,
-    CONNECTIVES,
     NAME,
     OPERAND_ENDS,
+    OPERATOR_WORDS,
+    SYMBOLS,
     WORD,
     Misread,
     Token,
@@ -30,12 +31,20 @@ _EXPONENT = re.compile(
     rf"(?P<raised>[{_SUPERSCRIPTS}]+)|\^\{{ *(?P<braced>[0-9]+) *\}}|\^(?P<bare>[0-9]+)"
     r"|[_^](?:\+|\{\+\})"
 )
-_GRADE = re.compile(r"(?:[_^]\{?)? *(?:[≥⩾≤⩽>=]|<(?!>)|\\[gl](?:t|e|eq|eqslant)(?![A-Za-z]))")
+_RELATION = r"[≥⩾≤⩽≠]|[<>=!]=|[>=]|<(?!>)|\\(?:[gl](?:t|e|eq|eqslant)|neq?)(?![A-Za-z])"
+_GRADE_START = re.compile(rf"(?:[_^](?P<brace>\{{)?)? *(?P<relation>{_RELATION})")
+_GRADE = re.compile(
+    rf"{_GRADE_START.pattern} *(?:(?P<number>[0-9]+(?![0-9.]))|(?P<name>{NAME.pattern}\b))"
+    r"(?(brace) *\})(?! *[-+−*/])"
+)
+_DEFINING = re.compile(r" *(?:=|:=|≔|\\coloneqq)")
 _FACTOR = re.compile(r"[\w(◇]|\\Diamond")
 _TWO_DIGITS = re.compile(r" *([0-9]|\{[0-9]+\}) *([0-9]|\{[0-9]+\})")
 _KEYWORDS = {
     "weight": "(?:real +)?weights?|reals?",
     "activation": "activations?|eventually +constant(?: +activations?)?",
+    "feature": "features?",
+    "colour": "colou?rs?",
 }
 """What opens a declaration, for each role that its names may have."""
 _DECLARATION = re.compile(
@@ -94,8 +103,8 @@ class Statements:
             last = self.opened[-1]
             hint = "add a |; for `or`, write or" if last.role == "bars" else f"add a {last.closer}"
             raise Misread(last.opener, "this bracket is never closed", hint)
-        end = Token("end", "", self.tokens[-1].offset + len(self.tokens[-1].text))
-        return Statement(self.defines, [*self.tokens, end])
+        self.tokens.append(Token("end", "", self.tokens[-1].offset + len(self.tokens[-1].text)))
+        return Statement(self.defines, self.tokens)
 
     def _declaration(self, first: Token) -> Declaration | None:
         match = _DECLARATION.match(self.text, first.offset)
@@ -110,7 +119,7 @@ class Statements:
         self.position = match.end()
         is_mixed = match["in"] and role not in (None, "weight")
         if is_mixed or self._next().kind not in ("newline", ";", "end"):
-            hint = "write it like `real a, b`, `a, b ∈ ℝ` or `activation σ`, on a line of its own"
+            hint = "write it like `features A, B`, `real a, b` or `a, b ∈ ℝ`, on a line of its own"
             raise Misread(first, "a declaration is a list of names", hint)
         return Declaration(role or "weight", self.tokens)
 
@@ -142,7 +151,9 @@ class Statements:
             case ")":
                 self._close(token)
             case "◇":
-                self.tokens.append(replace(token, times=self._exponent(token)))
+                self.tokens.append(self._diamond(token))
+            case "⊤" | "⊥":
+                self.tokens.append(Token("number", "1" if token.kind == "⊤" else "0", token.offset))
             case "|":
                 self._bar(token)
             case "fraction":
@@ -156,9 +167,12 @@ class Statements:
 
     def _word(self, token: Token) -> Token:
         word = token.text.lower()
-        if word in CONNECTIVES and word not in self.own_names and self.defines != "activation":
-            return token.taken_as(word)
-        return token
+        if word not in OPERATOR_WORDS or word in self.own_names or self.defines == "activation":
+            return token
+        if not self.tokens and _DEFINING.match(self.text, self.position):
+            return token
+        operator = token.taken_as(OPERATOR_WORDS[word])
+        return self._diamond(operator) if operator.kind == "◇" else operator
 
     def _sign(self, token: Token) -> Token:
         if self._after_operand() and self.defines != "activation":
@@ -179,14 +193,24 @@ class Statements:
         compares = token.text == "=" and (self.opened or self.defines != "value")
         self.tokens.append(token.taken_as("==") if compares else token)
 
+    def _diamond(self, diamond: Token) -> Token:
+        """With its grade, as in ◇≥2, or else with its exponent."""
+        if not _GRADE_START.match(self.text, self.position):
+            return replace(diamond, times=self._exponent(diamond))
+        match = _GRADE.match(self.text, self.position)
+        if match is None or (kind := match.lastgroup) is None:
+            hint = "for `at least 2 neighbours satisfy a` write ◇≥2 a or ◇^{≥2} a"
+            raise Misread(diamond, "a grade is a whole number or a name, before a term", hint)
+        self.position = match.end()
+        relation = "==" if match["relation"] == "=" else SYMBOLS[match["relation"]]
+        amount = Token(kind, match[kind], match.start(kind))
+        return replace(diamond, kind="graded", grade=(relation, amount))
+
     def _exponent(self, diamond: Token) -> int:
         """The k of ◇², ◇^2 or ◇^{2}. ◇^+ is ◇, as the sum is sometimes marked."""
         word = NAME.match(self.text, self.position)
         if word and word[0].lower() in self.own_names:
             return 1
-        if _GRADE.match(self.text, self.position):
-            hint = "◇ counts, so for `at least 2 neighbours satisfy a` write (◇bool(a) >= 2)"
-            raise Misread(diamond, "◇ takes no grade", hint)
         match = _EXPONENT.match(self.text, self.position)
         if match is None:
             return 1

@@ -117,15 +117,19 @@ class Sums:
         return self.combine(*((1, test) for test in tests))
 
     def negation(self, a: Value) -> Value:
-        return self.combine((1, _ONE), (-1, self._truth(a)))
+        return self.combine((1, _ONE), (-1, self.truth(a)))
 
     def conjunction(self, a: Value, b: Value) -> Value:
         return self.activate(
-            _BOOL, self.combine((1, self._truth(a)), (1, self._truth(b)), (-1, _ONE))
+            _BOOL, self.combine((1, self.truth(a)), (1, self.truth(b)), (-1, _ONE))
         )
 
     def disjunction(self, a: Value, b: Value) -> Value:
-        return self.activate(_BOOL, self.combine((1, self._truth(a)), (1, self._truth(b))))
+        return self.activate(_BOOL, self.combine((1, self.truth(a)), (1, self.truth(b))))
+
+    def count(self, a: Value) -> Value:
+        """The number of neighbours at which it is true."""
+        return self.aggregate(self.truth(a))
 
     def extreme(self, sign: int, a: Value, b: Value) -> Value:
         """max(a, b) = a + ReLU(b − a) for the sign 1, and min(a, b) = a − ReLU(a − b) for −1."""
@@ -134,7 +138,7 @@ class Sums:
         excess = self.activate(_RELU, self.combine((sign, b), (-sign, a)))
         return self.bracket(self.combine((1, a), (sign, excess)))
 
-    def _truth(self, value: Value) -> Value:
+    def truth(self, value: Value) -> Value:
         """bool(value), with no further step if it is a feature or a test, or 1 less one."""
         terms = dict(self.as_sum(value))
         constant = terms.pop(ONE, _ZERO)

@@ -10,6 +10,12 @@ from certify.support.errors import InputError
 
 _SPELLINGS = {
     "◇": r"<> ◊ ⋄ ♢ \Diamond \diamond \lozenge",
+    "□": r"[] ◻ ☐ \Box \square",
+    "♯": r"\# \sharp",
+    "⊤": r"\top",
+    "⊥": r"\bot",
+    "→": r"-> --> ==> ⇒ ⟹ ⟶ \to \rightarrow \Rightarrow \implies \longrightarrow",
+    "↔": r"<-> <=> ⇔ ⟺ ⟷ \leftrightarrow \Leftrightarrow \iff \longleftrightarrow",
     "√": r"\sqrt",
     ";": "",
     "+": "",
@@ -37,8 +43,9 @@ SYMBOLS |= dict.fromkeys((r"\frac", r"\tfrac", r"\dfrac"), "fraction")
 CLOSERS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
 SYMBOLS |= dict.fromkeys(CLOSERS, "(") | dict.fromkeys(CLOSERS.values(), ")")
 
-CONNECTIVES = ("and", "or", "not")
-"""Words that are operators, unless the file defines them as names."""
+OPERATOR_WORDS = {"and": "and", "or": "or", "not": "not", "implies": "→", "iff": "↔"}
+"""The kind of each word that is an operator, unless the file defines it as a name."""
+OPERATOR_WORDS |= {"diamond": "◇", "box": "□"}
 
 LATEX_NAMES = (r"\min", r"\max", r"\tanh", r"\pi", r"\exp", r"\log", r"\ln", r"\sin", r"\cos")
 LATEX_FONTS = "mathrm|mathsf|mathit|mathtt|mathbf|operatorname|text|textrm|textsf|texttt|textit"
@@ -48,20 +55,13 @@ LATEX_LAYOUT = (
 )
 """A pattern for the LaTeX that changes only how a formula looks."""
 
-_IMPLIES = "for `a implies b` write (not a) or b"
 _OTHER_NOTATION = {
-    r"-> --> ==> → ⇒ ⟹ \to \rightarrow \Rightarrow \implies implies": _IMPLIES,
-    "=>": f"for ≥ write >=; {_IMPLIES}",
-    r"<-> <=> ↔ ⇔ ⟺ \leftrightarrow \Leftrightarrow \iff iff": (
-        "for `a if and only if b` write bool(a) == bool(b)"
-    ),
+    "=>": "for ≥ write >=; for `implies` write -> or →",
     r"⊕ ⊻ \oplus xor": "for `a xor b` write bool(a) != bool(b)",
-    r"□ ◻ \Box \square": "for `all neighbours satisfy a` write not ◇(not a)",
-    r"⊤ ⊥ \top \bot true false": "write 1 for true, and 0 for false",
     r"∑ \sum sum": "write agg(e) for the sum over neighbours, and total(e) for that over all nodes",
     r"\deg deg degree": "a node's degree is agg(1)",
     r"\mathbb \mathbbm if": "a condition in brackets, such as (agg(P) > 2), is 1 or 0 already",
-    r"\# count": "to count the neighbours that satisfy a, write ◇bool(a)",
+    "count": r"to count the neighbours that satisfy a, write \#a or ◇bool(a)",
     "p0 p_0": "the features count from 1: P1, P2, ...",
 }
 HINTS = {text: hint for texts, hint in _OTHER_NOTATION.items() for text in texts.split()}
@@ -106,6 +106,8 @@ class Token(Struct, frozen=True, gc=False):
     offset: int
     times: int = 1
     """For ◇, its exponent."""
+    grade: tuple[str, "Token"] | None = None
+    """For the kind `graded`, as in ◇≥2: the comparison, and the number or name after it."""
 
     def taken_as(self, kind: str) -> "Token":
         return Token(kind, self.text, self.offset)

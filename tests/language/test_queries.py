@@ -166,11 +166,7 @@ def test_what_could_be_read_in_two_ways_or_in_none(text, words):
 @pytest.mark.parametrize(
     ("texts", "advice", "python"),
     [
-        (["P -> R", "P => R", "P → R", r"P \to R", "P implies R"], "(not a) or b", "P <= (R > 60)"),
-        (["P <-> R", "P ⇔ R", r"P \iff R"], "bool(a) == bool(b)", "P == (R > 60)"),
         (["P XOR R", "P ⊕ R"], "bool(a) != bool(b)", "P != (R > 60)"),
-        (["□P", r"\Box P"], "not ◇(not a)", "R == D"),
-        (["◇≥2 P", r"\Diamond^{\geq 2} P", r"\Diamond_{\ge 2} P"], "(◇bool(a) >= 2)", "R >= 2"),
         (["deg > 3", r"\deg > 3"], "agg(1)", "D"),
     ],
 )
