@@ -4,6 +4,7 @@ python3 tasks.py demo [INPUT]        generate a certificate, then verify it
 python3 tasks.py test [ARGS]         run the quick tests; ARGS go to pytest
 python3 tasks.py test --all [ARGS]   run every test for which this machine has the tools
 python3 tasks.py gallery             write the gallery's certificates again
+python3 tasks.py api                 write docs/api.md again, from the docstrings
 """
 
 import os
@@ -100,6 +101,8 @@ def main(arguments: list[str]) -> None:
     elif task == "gallery" and not rest:
         set_up("")
         gallery()
+    elif task == "api" and not rest:
+        sys.exit(subprocess.call([sys.executable, ROOT / "tests" / "api_page.py"]))
     else:
         sys.exit(__doc__)
 

@@ -56,7 +56,7 @@ def decide(
     ends: Sequence[str] | None = None,
     progress: Progress = silent,
 ) -> Decision:
-    """Give a query, a pattern, a data set, or a pair of graphs (docs/deciding.md).
+    """Give a query, a pattern, a data set, or a pair of graphs (docs/commands.md).
 
     `layers` is the depth of the networks on a data set or a pair; by default it is any. The options
     after it say how to read the graphs, as for `train` (docs/graphs.md).

@@ -1,6 +1,6 @@
 """An Optuna study that spends no training on architectures that provably cannot compute E⋆.
 
-Run it as `python examples/pruning.py`. docs/screening.md explains it.
+Run it as `python examples/pruning.py`. docs/uses.md explains it.
 """
 
 import tempfile

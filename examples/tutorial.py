@@ -1,7 +1,7 @@
 """Train a ReLU and a hardtanh network on E⋆, plot the gap, and write it as Lean theorems.
 
 Run it as `python examples/tutorial.py FOLDER`, with a folder that is new or empty.
-docs/tutorial.md explains each part.
+docs/uses.md explains the training, and shows the plot.
 """
 
 import json

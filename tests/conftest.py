@@ -57,7 +57,7 @@ NEEDS = {
     "cvc5": ("cvc5: pip install cvc5", lambda: find_spec("cvc5")),
     "dask": ("Dask: pip install distributed", lambda: find_spec("distributed")),
     "latex": ("pdflatex", lambda: which("pdflatex")),
-    "lean": ("Lean: see docs/proofs.md", _has_lean),
+    "lean": ("Lean: see docs/lean.md", _has_lean),
     "torch": ("the torch extra", lambda: find_spec("torch") and find_spec("torch_geometric")),
 }
 """For each marker, what its tests need, and how to tell that it is there."""

@@ -156,7 +156,7 @@ def network_pair(seed):
 
 
 def main():
-    """The table of docs/comparing.md."""
+    """For each kind of pair, the count of each verdict and the times."""
     kinds = {
         "random": lambda seed: map(text, random_pair(seed, features=2)),
         "lawful": lambda seed: map(text, lawful_pair(seed, features=2)),

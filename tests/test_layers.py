@@ -1,4 +1,4 @@
-"""The packages form the layers of docs/architecture.md, and the modules form no cycle."""
+"""The packages form the layers of docs/contributing.md, and the modules form no cycle."""
 
 import ast
 import re
@@ -57,7 +57,7 @@ def layer(module):
 
 
 def test_the_page_draws_these_layers():
-    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    page = (ROOT / "docs" / "contributing.md").read_text("utf-8")
     assert re.findall(r"(?m)^    [│┌└] +(\w+)(?:/|\.py) ", page) == LAYERS
 
 

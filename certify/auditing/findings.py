@@ -1,13 +1,13 @@
 """What is not the paper's: findings on its informal sentences and its reach, and our own results.
 
-No finding affects a numbered result, and docs/findings.md gives the arguments. `separate`, `screen`
-and `decide` rest on our results. proofs/Beyond/Statements.lean states both.
+No finding affects a numbered result, and docs/mathematics.md gives the arguments. `separate`,
+`screen` and `decide` rest on our results. proofs/Beyond/Statements.lean states both.
 """
 
 from certify.auditing import generic, instances, solver
 from certify.auditing.claims import argued, proved, tested
 
-_PROSE = "the argument is in docs/findings.md"
+_PROSE = "the argument is in docs/mathematics.md"
 _LARGE_N = "z3 on the quotient matrix, for all θ ∈ Θ and all N past a threshold"
 _ON_QUOTIENT = "z3 on the quotient matrix, for all θ ∈ Θ and every N of the family"
 
@@ -128,7 +128,7 @@ FINDINGS = (
 )
 
 
-_IN_SCREENING = "the argument is in docs/screening.md"
+_IN_SCREENING = "the argument is in docs/mathematics.md"
 
 BEYOND = (
     argued(
@@ -156,7 +156,7 @@ BEYOND = (
         "Separation criterion",
         "If a query's eventual verdict flips across a wall that is steep in u1 and u2, no"
         " eventually constant expression is Boolean equivalent to it. E⋆ is such a query.",
-        "the argument is in docs/separation.md",
+        "the argument is in docs/mathematics.md",
         lean=("separation_criterion", "estar_separated"),
     ),
     argued(

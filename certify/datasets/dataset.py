@@ -1,4 +1,4 @@
-"""`certify.dataset`: seeded, balanced and exactly labelled splits, as files (docs/datasets.md)."""
+"""`certify.dataset`: seeded, balanced and exactly labelled splits, as files (docs/format.md)."""
 
 import json
 import os

@@ -58,7 +58,7 @@ class Certificate:
         return certificate_html(self)
 
     def to_sympy(self) -> dict[str, Any]:
-        """What it claims, in sympy's terms (docs/explain.md), once it is verified."""
+        """What it claims, in sympy's terms (see `Explanation`), once it is verified."""
         from certify.report.explanation import explain
 
         return explain(self).to_sympy()

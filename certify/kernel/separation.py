@@ -1,4 +1,4 @@
-"""Separation certificates: the three conditions of the criterion in docs/separation.md.
+"""Separation certificates: the three conditions of the criterion in docs/mathematics.md.
 
 The rules of Lemma 8.1 are run on two cells: the parts of a box where g > 0 and where g < 0.
 """

@@ -133,7 +133,7 @@ class Explanation:
         return as_pdf(self._report.picture(self._alpha))
 
     def lean(self) -> str:
-        """A theorem of Lean with its proof (docs/lean-checker.md)."""
+        """A theorem of Lean with its proof (docs/lean.md)."""
         from certify.theorems.statements import lean_file
 
         return lean_file(self._result, self._data)
@@ -145,7 +145,7 @@ class Explanation:
             file.write(made if isinstance(made, bytes) else made.encode())
 
     def to_sympy(self) -> dict[str, Any]:
-        """What is claimed, in sympy's terms (docs/explain.md)."""
+        """What is claimed, in sympy's terms."""
         return self._report.to_sympy()
 
     def _repr_html_(self) -> str:

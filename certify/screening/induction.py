@@ -1,6 +1,6 @@
 """The kind of each gate's values, for any weights: the steps of a certificate for an architecture.
 
-docs/screening.md gives the argument. Nothing here is trusted, since the kernel checks each kind.
+docs/mathematics.md gives the argument. Nothing here is trusted, since the kernel checks each kind.
 """
 
 from collections.abc import Sequence

@@ -96,7 +96,7 @@ def find_lake(project: Path) -> Path:
             problem = f"the proofs need Lean {version}, but {lake} says {said!r}"
     raise InputError(
         f"{problem}. Install Lean {version} with elan, "
-        "or with micromamba by running .ci/lean in certify's source (docs/proofs.md)"
+        "or with micromamba by running .ci/lean in certify's source (docs/lean.md)"
     )
 
 

@@ -1,6 +1,6 @@
 """How much a certificate asks of Lean's kernel, which keeps every term that it has reduced.
 
-The prices are fitted to measured memory (docs/lean-checker.md). They are an estimate, not a bound.
+The prices are fitted to measured memory. They are an estimate, not a bound.
 """
 
 from typing import Any, assert_never

@@ -117,7 +117,7 @@ def HubFamily.Eventually (F : HubFamily d) (T : Expr K d) (X : HubClass) (θ : P
   ∃ N₀, ∀ N, N₀ ≤ N → Admissible θ N → ∃ (G : HubGraph F N θ) (v : G.V),
     G.classOf v = X ∧ P (G.value T v)
 
-/-- The conditions of `docs/separation.md`, for the wall g = 0 in the box from `low` to `high`. -/
+/-- The conditions of `docs/mathematics.md`, for the wall g = 0 in the box from `low` to `high`. -/
 structure Criterion (T : Expr K d) (F : HubFamily d) (judged : HubClass) (g : Point K → K)
     (low high : Point K) : Prop where
   onHubSide : judged.OnHubSide
@@ -156,7 +156,7 @@ def Tail (σ τ : K → K) (s : K) : Precision → Prop
 def Saturating (σ : K → K) (p : Precision) : Prop :=
   ∃ low high, Tail σ (fun _ => low) (-1) p ∧ Tail σ (fun _ => high) 1 p
 
-/-- The three kinds of value of `docs/screening.md`, and `final` ones, which no sum may read. -/
+/-- The three kinds of value of `docs/mathematics.md`, and `final` ones, which no sum may read. -/
 inductive Kind where
   | bounded | linear | piecewise | final
 

@@ -44,8 +44,8 @@ def test_samples_are_never_called_a_proof(rows):
 
 
 def test_the_docs_give_each_status(rows):
-    page = (ROOT / "docs/audit.md").read_text("utf-8")
-    explained = re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)
+    page = (ROOT / "docs/referee.md").read_text("utf-8")
+    explained = re.findall(r"`(\w+)`", page.partition("Audit the paper")[2].partition("\n## ")[0])
     assert set(explained) >= {row.status for row in rows.values()}
 
 

@@ -1,11 +1,10 @@
 import json
-import re
 
 import pytest
 
 import certify
 from tests.report.reading import gallery
-from tests.samples import GALLERY, ROOT
+from tests.samples import GALLERY
 
 SLIVER = GALLERY / "sliver.locality.json"
 SUFFIXES = {".html": b"<!doctype", ".tex": b"%", ".txt": b"Asym", ".svg": b"<svg", ".PDF": b"%PDF"}
@@ -85,8 +84,21 @@ def test_it_does_not_write_over_the_certificate(cli, tmp_path):
     assert path.read_bytes() == SLIVER.read_bytes()
 
 
-def test_the_manuals_examples_hold(cli):
-    manual = (ROOT / "docs" / "explain.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", manual, re.DOTALL))
-    assert blocks["text"] in cli("explain", SLIVER).out
-    exec(blocks["python"], {})
+def test_a_step_of_the_trace_names_its_case_its_walls_and_its_vectors(cli):
+    step = """\
+  have above : Local (TrReLU(◇side − (3/10)◇w)) := by
+    Lemma 8.1, activation case, from h₉   -- step 10
+    adds    p₁ = 10*u1 - 3
+            p₂ = 10*u2 - 3
+    vector  (0, 1, 0, 1, 0)   on cells 0–3
+            (0, 1, 0, 0, 0)   on cells 4–5
+            (0, 0, 0, 1, 0)   on cells 6–7
+            (0, 0, 0, 0, 0)   on cell 8
+"""
+    assert step in cli("explain", SLIVER).out
+
+
+def test_explain_from_python():
+    certificate = certify.prove("agg(trrelu(2*agg(P) - agg(1) + 1))")
+    assert "Lemma 8.1, activation case" in certify.explain(certificate).text()
+    assert certificate.to_sympy()["cells"][0]["vector"][0] == 2

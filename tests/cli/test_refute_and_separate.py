@@ -1,8 +1,6 @@
-"""The two commands as users run them, and the examples of their pages."""
+"""The two commands as users run them."""
 
 import json
-import re
-import shlex
 import subprocess
 import sys
 from fractions import Fraction
@@ -15,24 +13,36 @@ from tests.samples import GALLERY, ROOT, random_expression, workload
 TRUNCATED = GALLERY / "estar-truncated.mpl"
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-
-
 @pytest.fixture(autouse=True)
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["refutation.md", "separation.md"])
-def test_the_example_prints_what_the_page_shows(page, cli):
-    examples = blocks(page, "console")
-    assert examples
-    for example in examples:
-        command, shown = example.split("\n", 1)
-        words = [ROOT / word if "/" in word else word for word in shlex.split(command)[2:]]
-        assert cli(*words) == (0, shown, "")
-        assert cli("check", words[-1]).status == 0
+def test_refute_prints_the_enclosure_of_a_smooth_expression(cli):
+    shown = """\
+wrote tanh.json, not yet checked
+query: z = 2*agg(P) - agg(1) + 1; \
+h1 = agg(100*tanh(1/100*((1/sqrt(50))*softplus((sqrt(50)*z))))); h1 - agg(1) + 7/2
+graph, misclassified on O:
+  at N = 31, θ = (10/31, 10/31, 39/62) it is in [-0.024935956, -0.024935954] and E⋆ is 1
+  every smaller graph of the family is classified correctly on O
+"""
+    assert cli("refute", GALLERY / "estar-tanh.mpl", "-o", "tanh.json") == (0, shown, "")
+    assert cli("check", "tanh.json").status == 0
+
+
+def test_separate_prints_the_wall_the_box_and_the_values(cli):
+    shown = """\
+wrote estar.json, not yet checked
+query: z = 2*agg(P) - agg(1) + 1; agg(relu(z)) - agg(1) + 4
+wall: g = u1 + u2 - alpha
+box: 4/15 ≤ u1 ≤ 5/16, 4/15 ≤ u2 ≤ 6/19, 6/11 ≤ α ≤ 5/8
+on O, for large N:
+  where g > 0 it accepts, with the value 2*N*u1 + 2*N*u2 - 2*N*alpha
+  where g < 0 it rejects, with the value 2*N*u1 + 2*N*u2 - 2*N*alpha
+"""
+    assert cli("separate", GALLERY / "estar.mpl", "-o", "estar.json") == (0, shown, "")
+    assert cli("check", "estar.json").status == 0
 
 
 def test_refute_as_json(cli):

@@ -3,7 +3,8 @@
 import copy
 import re
 import shutil
-from pathlib import Path
+import subprocess
+import sys
 
 import pytest
 import shapes
@@ -117,24 +118,15 @@ def test_a_separation_says_relu_mplang_exactly_where_that_holds(run_lean, query,
 
 
 @pytest.mark.lean
-def test_a_theorem_serves_in_a_lake_project_of_ones_own(cli, tmp_path):
-    proofs = Path(cli("lean").out.strip())
-    (tmp_path / "Mine").mkdir()
-    shutil.copy(proofs / "lean-toolchain", tmp_path)
-    (tmp_path / "lakefile.toml").write_text(
-        'name = "mine"\ndefaultTargets = ["Mine"]\n'
-        f'[[require]]\nname = "proofs"\npath = "{proofs}"\n[[lean_lib]]\nname = "Mine"\n'
-    )
-    written = certify.explain(GALLERY / "estar.separation.json", tmp_path / "Mine/Separation.lean")
-    mine = f"""import Mine.Separation
-open Paper Beyond Certified.Separation_{written.digest[:8]}
-theorem strict : ∃ e : Expr ℝ 1, MPLang (· = relu) e ∧ NeedsReLU e :=
-  have ⟨needsReLU, _, _, inLanguage⟩ := real_claim
-  ⟨expression, inLanguage, needsReLU⟩
-#print axioms strict
-"""
-    (tmp_path / "Mine.lean").write_text(mine, encoding="utf-8")
-    built, output = lake.run(tmp_path, "build", "--wfail")
+def test_a_theorem_serves_in_a_lake_project_as_the_manual_shows(tmp_path):
+    page = (ROOT / "docs" / "lean.md").read_text("utf-8").partition("own Lake project")[2]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    shutil.copytree(GALLERY, tmp_path / "certificates")
+    script = f'certify() {{ "{sys.executable}" -m certify "$@"; }}\n{blocks["sh"]}'
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True)
+    mine = blocks["lean"] + "#print axioms strict\n"
+    (tmp_path / "mine" / "Mine.lean").write_text(mine, encoding="utf-8")
+    built, output = lake.run(tmp_path / "mine", "build", "--wfail")
     assert built, output
     assert "'strict' depends on axioms: [propext, Classical.choice, Quot.sound]" in output
 

@@ -28,7 +28,7 @@ def us_at(svg, x, y):
     return tuple(Fraction(1, 4) + pixels / SQUARE.width / 12 for pixels in (across, up))
 
 
-def test_the_readmes_map_is_what_the_product_draws():
+def test_the_manuals_map_is_what_the_product_draws():
     drawn = certify.explain(GALLERY / "crossing.locality.json", alpha="0.59").svg()
     kept = (ROOT / "docs" / "cells.svg").read_text(encoding="utf-8")
     # Another machine may round a coordinate the other way.

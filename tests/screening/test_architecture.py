@@ -81,7 +81,7 @@ def test_a_margin_is_that_of_one_final_threshold_and_not_of_several():
 
 
 def test_the_manual_has_the_table_of_what_is_known():
-    page = (samples.ROOT / "docs" / "screening.md").read_text("utf-8")
+    page = (samples.ROOT / "docs" / "uses.md").read_text("utf-8")
     for kind, verdict in VERDICTS.items():
         assert re.search(rf"(?m)^\| {kind} \|[^|]*\| {verdict} \|", page)
 
