@@ -10,6 +10,7 @@ The induction, in reading order:
 The cells:
 
     cells           the tree that the walls split
+    lemmas          sign lemmas, and how gaps that cover a variable's range give one
     walls           the polynomials, and sign lemmas for the separated ones, by removing u
     unseparated     sign lemmas for the others, by their roots or by a search over boxes
 

@@ -6,8 +6,9 @@ from itertools import permutations
 
 from certify.algebra.polynomials import Poly, is_cylindrical
 from certify.algebra.roots import Intervals, meet
+from certify.generate.locality.lemmas import Lemma, TooManyPieces
 from certify.generate.locality.unseparated import OneVariable, Subdivision
-from certify.generate.locality.walls import Elimination, Lemma, Walls
+from certify.generate.locality.walls import Elimination, Walls
 from certify.support import limits
 
 
@@ -130,9 +131,10 @@ class Cells:
         for sign in (wall, -wall):
             if not self.one_variable.leaves_room(node.path, sign):
                 if not self._is_excluded((*node.path, sign), (sign,)):
-                    if not (lemma := self.one_variable.lemma(node.path, sign)):
+                    try:
+                        self._record(self.one_variable.lemma(node.path, sign))
+                    except TooManyPieces:
                         return 0
-                    self._record(lemma)
                 return -sign // wall
         return 0
 

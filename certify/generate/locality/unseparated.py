@@ -6,7 +6,7 @@ others go to a search by subdivision. Unlike the elimination of u it may end wit
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from functools import cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -24,10 +24,11 @@ from certify.algebra.polynomials import (
 from certify.algebra.roots import Intervals, Line, meet
 from certify.families.family import Theta
 from certify.families.paper import BOX
-from certify.generate.locality.walls import Lemma, Rule, Split, Sum, Walls
+from certify.generate.locality.lemmas import Factor, Lemma, Rule, Split, Sum, covering
+from certify.generate.locality.walls import Walls
 
 _MOST_PIECES = 100
-"""For one sign. A polynomial that touches zero may need pieces without end."""
+"""For one sign in a lemma."""
 BOXES_A_QUESTION = 300
 BOXES_IN_ALL = 20_000
 _ONE = RING.constant(1)
@@ -47,48 +48,28 @@ class Side(NamedTuple):
 class Extent(NamedTuple):
     """On each axis, where those of a cell's signs hold that have no other variable."""
 
-    axes: tuple[Intervals, ...]
+    axes: Sequence[Intervals]
     exact: bool
     """Whether the cell has no other signs, so that it is the product of the three."""
-
-
-class _Gap(NamedTuple):
-    """Between two keys, the sign does not hold."""
-
-    start: int
-    end: int
-    sign: int
 
 
 class OneVariable:
     def __init__(self, walls: Walls, bits: int) -> None:
         self.walls = walls
         self.lines = [Line(ends, bits) for ends in BOX]
-        self._sides: dict[int, Side | None] = {}
-        self._extents = {tuple[int, ...](): Extent(tuple(line.whole for line in self.lines), True)}
+        self.side, self.extent = cache(self._side), cache(self._extent)
 
-    def side(self, sign: int) -> Side | None:
+    def _side(self, sign: int) -> Side | None:
         """None if the sign's polynomial has several variables."""
-        if sign not in self._sides:
-            p = self.walls.oriented[sign]
-            axis = only_axis(p)
-            positive = () if axis is None else self.lines[axis].positive(univariate(p))
-            self._sides[sign] = None if axis is None else Side(axis, positive)
-        return self._sides[sign]
+        p = self.walls.oriented[sign]
+        axis = only_axis(p)
+        return None if axis is None else Side(axis, self.lines[axis].positive(univariate(p)))
 
-    def extent(self, path: tuple[int, ...]) -> Extent:
-        known = len(path)
-        while path[:known] not in self._extents:
-            known -= 1
-        axes, exact = self._extents[path[:known]]
-        for length in range(known + 1, len(path) + 1):
-            if side := self.side(path[length - 1]):
-                narrowed = meet(axes[side.axis], side.intervals)
-                axes = (*axes[: side.axis], narrowed, *axes[side.axis + 1 :])
-            else:
-                exact = False
-            self._extents[path[:length]] = Extent(axes, exact)
-        return self._extents[path]
+    def _extent(self, path: tuple[int, ...]) -> Extent:
+        axes, sides = [line.whole for line in self.lines], list(map(self.side, path))
+        for axis, intervals in filter(None, sides):
+            axes[axis] = meet(axes[axis], intervals)
+        return Extent(axes, all(sides))
 
     def leaves_room(self, path: tuple[int, ...], sign: int) -> bool:
         """False if the signs in the same one variable cannot hold together with this one."""
@@ -100,63 +81,25 @@ class OneVariable:
         known = self.side(wall) is not None and self.extent(path).exact
         return known and self.leaves_room(path, wall) and self.leaves_room(path, -wall)
 
-    def lemma(self, path: Sequence[int], sign: int) -> Lemma | None:
-        """Against a sign for which the path leaves no room. None if two walls share a root."""
+    def lemma(self, path: Sequence[int], sign: int) -> Lemma:
+        """Against a sign for which the path leaves no room. It may take `TooManyPieces`."""
         sides = {s: side for s in (sign, *path) if (side := self.side(s))}
         axis = sides[sign].axis
         line = self.lines[axis]
-        gaps = [
-            _Gap(start, end, s)
-            for s, side in sides.items()
-            if side.axis == axis
-            for start, end in line.gaps(side.intervals)
-        ]
-        chain: list[_Gap] = []
-        reached = line.low
-        while reached < line.high:
-            chain.append(
-                max((gap for gap in gaps if gap.start <= reached), key=lambda gap: gap.end)
-            )
-            reached = chain[-1].end
-        if any(right.start == left.end for left, right in pairwise(chain)):
-            return None
-        cuts = [simple_middle(line.above(b.start), line.below(a.end)) for a, b in pairwise(chain)]
-        pieces: list[tuple[fmpq, int]] = []
-        for gap, (a, b) in zip(chain, pairwise([line.ends[0], *cuts, line.ends[1]]), strict=True):
-            if not (ends := _pieces(self.walls.oriented[gap.sign], axis, a, b)):
-                return None
-            pieces += [(end, gap.sign) for end in ends]
-        return Lemma(sorted({sign, *(s for _, s in pieces)}, key=abs), _evidence(axis, pieces))
+
+        def close(factors: Sequence[Factor], a: fmpq, b: fmpq) -> Sum | None:
+            (first,), box = factors[0], (*BOX[:axis], (a, b), *BOX[axis + 1 :])
+            return Sum([(first, _ONE)]) if _fails(self.walls.oriented[first], box, True) else None
+
+        gaps: dict[Factor, Intervals] = {
+            (s,): line.gaps(side.intervals) for s, side in sides.items() if side.axis == axis
+        }
+        return covering(line, Theta._fields[axis], gaps, close, _MOST_PIECES)
 
 
 def only_axis(p: Poly) -> int | None:
     axes = [axis for axis, degree in enumerate(p.degrees()[1:]) if degree > 0]
     return axes[0] if len(axes) == 1 else None
-
-
-def _pieces(p: Poly, axis: int, a: fmpq, b: fmpq) -> list[fmpq]:
-    """The right ends of intervals that cover [a, b], on each of which bounds show that p ≤ 0."""
-    done: list[fmpq] = []
-    waiting = [b]
-    while waiting:
-        if len(done) + len(waiting) > _MOST_PIECES:
-            return []
-        _, greatest = bounds(p, (*BOX[:axis], (a, waiting[-1]), *BOX[axis + 1 :]))
-        if greatest <= 0:
-            a = waiting.pop()
-            done.append(a)
-        else:
-            waiting.append(simple_middle(a, waiting[-1]))
-    return done
-
-
-def _evidence(axis: int, pieces: list[tuple[fmpq, int]]) -> list[Rule]:
-    """Each piece but the last is split off from the rest, and closed by its sign."""
-    evidence: list[Rule] = []
-    for end, sign in pieces:
-        evidence += [Split(Theta._fields[axis], end), Sum([(sign, _ONE)])]
-    del evidence[-2]
-    return evidence
 
 
 class Subdivision:

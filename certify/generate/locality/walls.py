@@ -2,23 +2,22 @@
 
 Each sign of a separated polynomial is a bound on u. Lower and upper bounds leave room exactly where
 each lower bound leaves room under each upper one. So a set of signs casts on the α-axis a *shadow*:
-the meet of those of its pairs. Where it casts none, a lemma says why. Lemmas are as in
-docs/format.md, but with the generator's own numbers for the signs.
+the meet of those of its pairs. Where it casts none, a lemma says why.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 from msgspec import Struct
 
-from certify.algebra.numbers import simple_middle, simplest_between
 from certify.algebra.polynomials import RING, Poly, primitive
 from certify.algebra.roots import Intervals, Line, descartes, meet
 from certify.families.paper import ALPHA_RANGE, U_RANGE, mirror
+from certify.generate.locality.lemmas import Factor, Lemma, Product, covering
 from certify.support import limits
 
 
@@ -95,34 +94,6 @@ def _separate(wall: Poly) -> tuple[int, Bound, Bound] | None:
     return 1 if u1 else 2, Bound(c > 0, u1 + u2, limit), Bound(c < 0, u1 + u2, limit)
 
 
-class Split(NamedTuple):
-    variable: str
-    at: fmpq
-
-
-class Product(NamedTuple):
-    """A factor cites a sign in α alone, or a lower and an upper bound on u; None is Θ's edge."""
-
-    factors: list[list[int | None]]
-    identity: tuple[Poly, Poly] | None = None
-    """h and r, where the product is h²·r."""
-
-
-class Sum(NamedTuple):
-    terms: list[tuple[int, Poly]]
-    """Signs, each with its multiplier."""
-
-
-Rule = Split | Product | Sum
-
-
-class Lemma(NamedTuple):
-    """The signs hold together nowhere in Θ. The evidence is a tree in prefix order."""
-
-    signs: list[int]
-    evidence: list[Rule]
-
-
 class Room(NamedTuple):
     """Where `factor` is positive. Elsewhere there is no room, given that `guard` is not."""
 
@@ -130,15 +101,6 @@ class Room(NamedTuple):
     gaps: Intervals
     factor: fmpq_poly
     guard: fmpq_poly | None = None
-
-
-class _Obstacle(NamedTuple):
-    """A closed interval of α on which the cited signs cannot hold together."""
-
-    end: int
-    start: int
-    cited: list[int | None]
-    room: Room
 
 
 class Elimination:
@@ -162,6 +124,10 @@ class Elimination:
             shadow = self.line.gaps(gaps)
         return Room(shadow, gaps, factor, guard)
 
+    def _room_of(self, factor: Factor) -> Room:
+        lower, *upper = map(self.walls.bound.get, factor)
+        return self.room(lower or FLOOR, (upper[0] or CEILING) if upper else None)
+
     def alone(self, sign: int) -> Intervals:
         """Where a sign can hold in Θ; everywhere, for all we know, if it is not separated."""
         bound = self.walls.bound.get(sign)
@@ -171,86 +137,35 @@ class Elimination:
             return self.room(bound, None).shadow
         return (self.room(bound, CEILING) if bound.lower else self.room(FLOOR, bound)).shadow
 
-    def _obstacles(self, signs: Sequence[int]) -> Iterator[_Obstacle]:
-        # By track, where track 0 has the signs in α alone.
-        lowers: list[list[tuple[int | None, Bound]]] = [[], [(None, FLOOR)], [(None, FLOOR)]]
-        uppers: list[list[tuple[int | None, Bound]]] = [[], [(None, CEILING)], [(None, CEILING)]]
-        for sign in signs:
-            if bound := self.walls.bound.get(sign):
-                (lowers if bound.lower else uppers)[self.walls.track[sign]].append((sign, bound))
-        for s, bound in lowers[0]:
-            room = self.room(bound, None)
-            yield from (_Obstacle(end, start, [s], room) for start, end in room.gaps)
-        for track in (1, 2):
-            for s, lower in lowers[track]:
-                for t, upper in uppers[track]:
-                    room = self.room(lower, upper)
-                    for start, end in room.gaps:
-                        yield _Obstacle(end, start, [s, t], room)
-
     def lemma(self, signs: Sequence[int]) -> Lemma:
         """Of signs that cast no shadow, a few that cast none, and the evidence for that."""
-        obstacles = sorted(self._obstacles(signs), key=lambda obstacle: -obstacle.end)
-        chain: list[_Obstacle] = []
-        reached = self.line.low
-        while reached < self.line.high:
-            chain.append(next(x for x in obstacles if x.start <= reached < x.end))
-            reached = chain[-1].end
-        cited = {sign for obstacle in chain for sign in obstacle.cited if sign}
-        return Lemma(sorted(cited, key=abs), self._evidence(chain))
+        # By track, where track 0 has the signs in α alone.
+        lowers, uppers = [[], [0], [0]], [[], [0], [0]]
+        for sign in signs:
+            if bound := self.walls.bound.get(sign):
+                (lowers if bound.lower else uppers)[self.walls.track[sign]].append(sign)
+        pairs = (pair for track in (1, 2) for pair in product(lowers[track], uppers[track]))
+        gaps = {factor: self._room_of(factor).gaps for factor in (*zip(lowers[0]), *pairs)}
+        return covering(self.line, "alpha", gaps, self._product)
 
-    def _evidence(self, chain: list[_Obstacle]) -> list[Rule]:
-        """Cut between the obstacles, unless they meet in a single irrational point."""
-        line, start, group = self.line, ALPHA_RANGE[0], [chain[0]]
-        pieces: list[tuple[fmpq, Product]] = []
-        for left, right in pairwise(chain):
-            cut = line.rational.get(left.end)
-            if right.start < left.end:
-                cut = simplest_between(line.above(right.start), line.below(left.end))
-            if cut:
-                pieces += _subdivide(group, start, cut)
-                start, group = cut, []
-            group.append(right)
-        pieces += _subdivide(group, start, ALPHA_RANGE[1])
-        evidence: list[Rule] = []
-        for end, rule in pieces[:-1]:
-            evidence += [Split("alpha", end), rule]
-        return [*evidence, pieces[-1][1]]
-
-
-def _subdivide(group: list[_Obstacle], a: fmpq, b: fmpq) -> Iterator[tuple[fmpq, Product]]:
-    """Rules that close [a, b] from left to right, each with the end of its interval.
-
-    Where two obstacles meet, both factors change sign, so their product is a square times
-    something negative. Every point thus has an interval around it that one candidate closes.
-    """
-    candidates: list[Sequence[_Obstacle]] = [*pairwise(group), *([x] for x in group)]
-    ends = [b]
-    while ends:
-        rule = next(filter(None, (_product(c, a, ends[-1]) for c in candidates)), None)
-        if rule:
-            a = ends.pop()
-            yield a, rule
-        else:
-            ends.append(simple_middle(a, ends[-1]))
-
-
-def _product(obstacles: Sequence[_Obstacle], a: fmpq, b: fmpq) -> Product | None:
-    product = _ONE
-    for obstacle in obstacles:
-        if obstacle.room.guard is not None and any(descartes(obstacle.room.guard, a, b)):
+    def _product(self, factors: Sequence[Factor], a: fmpq, b: fmpq) -> Product | None:
+        """Where two gaps meet, both factors change sign, so their product is a square times
+        something negative. Every point thus has an interval around it that some product closes.
+        """
+        whole = _ONE
+        for room in map(self._room_of, factors):
+            if room.guard is not None and any(descartes(room.guard, a, b)):
+                return None
+            whole *= room.factor
+        if not any(descartes(whole, a, b)):
+            return Product(factors)
+        root = _ONE
+        for factor, power in whole.factor_squarefree()[1]:
+            root *= factor ** (power // 2)
+        rest = whole // (root * root)
+        if root.degree() == 0 or any(descartes(rest, a, b)):
             return None
-        product *= obstacle.room.factor
-    factors = [obstacle.cited for obstacle in obstacles]
-    if not any(descartes(product, a, b)):
-        return Product(factors)
-    root = _ONE
-    for factor, power in product.factor_squarefree()[1]:
-        root *= factor ** (power // 2)
-    rest = product // (root * root)
-    if root.degree() == 0 or any(descartes(rest, a, b)):
-        return None
-    return Product(factors, (_in_alpha(root), _in_alpha(rest)))
+        return Product(factors, (_in_alpha(root), _in_alpha(rest)))
 
 
 def _power(base: fmpq_poly, n: int) -> fmpq_poly:

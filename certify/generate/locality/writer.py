@@ -19,9 +19,10 @@ from certify.families.family import Theta
 from certify.families.paper import PAPER
 from certify.generate.locality.cells import Cells, Node
 from certify.generate.locality.induction import Derivation
+from certify.generate.locality.lemmas import Product, Rule, Split, Sum
 from certify.generate.locality.unseparated import Subdivision, only_axis
 from certify.generate.locality.vectors import CLASSES_IN_PART, Labels, Texts
-from certify.generate.locality.walls import CEILING, FLOOR, Bound, Product, Rule, Split, Sum, Walls
+from certify.generate.locality.walls import CEILING, FLOOR, Bound, Walls
 from certify.support.errors import NoClaim
 from certify.support.progress import Progress
 
@@ -61,14 +62,14 @@ class _Numbering:
                 scaled = [[self.sign[s], str(m / self._scale[abs(s)])] for s, m in terms]
                 return {"rule": "sum", "terms": scaled}
             case Product(factors, identity):
-                cited = [[s and self.sign[s] for s in factor] for factor in factors]
+                cited = [[self.sign[s] if s else None for s in factor] for factor in factors]
                 product = {"rule": "product", "factors": cited}
                 if identity is None:
                     return product
                 root, rest = identity
                 # Removing u from a pair of signs forgets their scale.
                 alone = (factor[0] for factor in factors if len(factor) == 1)
-                scales = (self._scale[abs(sign)] for sign in alone if sign)
+                scales = (self._scale[abs(sign)] for sign in alone)
                 return product | {"identity": [str(root), str(prod(scales, start=rest))]}
             case _:
                 assert_never(rule)
