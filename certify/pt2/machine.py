@@ -200,6 +200,9 @@ class Machine(ABC):
         source: Any = node.arguments.get("self", node.arguments.get("input"))
         if in_place or (node.was_in_place and node.origins[0].startswith(operator)):
             self._require_no_overlap(node, source)
+        # A cast that changes no type returns its input, unless an option makes it copy.
+        is_idle = operator in CASTS and result.meta.dtype == self.meta(source).dtype
+        is_idle &= not arguments.get("copy")
         if in_place and operator in VIEWS and "dropout" not in operator:
             # Such as t_(): an alias changes its shape too, if it is the same Python object.
             self.memory.forget(source)
@@ -208,10 +211,10 @@ class Machine(ABC):
             self._write(source, output, result)
         elif operator in VIEWS:
             self._view(source, operator, arguments)
-        elif operator in MAY_COPY:
+        elif operator in MAY_COPY or (is_idle and arguments.keys() & {"memory_format", "device"}):
             self.memory.allocate(output, result, maybe_in=source)
-        elif operator in CASTS and result.meta.dtype == self.meta(source).dtype:
-            self._same_type(source, output, result, arguments)
+        elif is_idle:
+            self.memory.views[output] = self.memory.views[source]
         else:
             for output, result in results.items():
                 self.memory.allocate(output, result)
@@ -254,17 +257,6 @@ class Machine(ABC):
         for output, part in zip(self.site.node.outputs, _listed(moved), strict=True):
             meta = self.meta(output)
             self.memory.views[output] = View(base, part.data.reshape(meta.row), meta)
-
-    def _same_type(
-        self, source: Name, output: Name, value: Tensor, options: dict[str, Any]
-    ) -> None:
-        """A cast that changes no type returns its input, unless an option makes it copy."""
-        if options.get("copy"):
-            self.memory.allocate(output, value)
-        elif "memory_format" in options or "device" in options:
-            self.memory.allocate(output, value, maybe_in=source)
-        else:
-            self.memory.views[output] = self.memory.views[source]
 
 
 def _listed(results: Tensor | list[Tensor]) -> list[Tensor]:
