@@ -141,7 +141,7 @@ def verified_findings(
     if not (verdict and isinstance(claim := verdict.claim, claims.RefutationClaim)):
         why = f"it is a {verdict.kind}" if verdict else verdict.report[0]
         raise Rejected(f"this is no verified refutation of this model: {why}")
-    witnesses = zip(("graph", "minus", "plus"), (claim.witness, *(claim.pair or ())), strict=False)
+    witnesses = zip(("graph", "minus", "plus"), (claim.witness, *claim.pair), strict=False)
     findings = {name: _finding(witness) for name, witness in witnesses}
     if model.provenance.open_threshold and not claim.pair:  # Then `check` has verified a rival.
         findings["rival"] = _like(findings["graph"], json.loads(data)["remarks"]["rival"])

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from certify.checking.expected import Expected
@@ -43,31 +42,26 @@ def content(certificate: "CertificateLike") -> bytes:
     return bytes(certificate)
 
 
-class Means(Struct, frozen=True):
+class Means:
     """How to check, and who else is asked: z3, the Lean checker, any solver through a folder."""
 
-    plain: bool
-    signs: Mode
-    lean: str | None
-    smt2: str | None
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         plain: bool,
         signs: Mode,
         lean: "bool | StrPath",
         smt2: StrPath | None,
         progress: Progress,
-    ) -> "Means":
+    ) -> None:
         if signs not in ("auto", "z3", "exact"):
             raise InputError("signs is one of auto, z3 and exact")
-        checker = None
+        self.plain, self.signs = plain, signs
+        self.smt2 = None if smt2 is None else os.fspath(smt2)
+        self.lean = None
         if lean is not False:
             from certify.checking.lean_checker import build_checker
 
-            checker = build_checker(None if lean is True else lean, progress)
-        return cls(plain, signs, checker, None if smt2 is None else os.fspath(smt2))
+            self.lean = build_checker(None if lean is True else lean, progress)
 
 
 def _judge(
@@ -145,8 +139,8 @@ def check(
     must verify it too. `smt2` is a folder that gets each sign claim as a file.
     """
     file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
-    expected = Expected.of(against, kind, target)
-    means = Means.of(plain, signs, lean, smt2, progress)
+    expected = Expected(against, kind, target)
+    means = Means(plain, signs, lean, smt2, progress)
     return with_claim(*_judge(certificate, file, expected, means, progress))
 
 
@@ -193,10 +187,8 @@ def check_all(
     """The verdicts on files and folders, in order. A file whose worker dies is undecided."""
     files = files_in(paths, [".json"])
     workers = Workers(jobs, executor)
-    expected, means = (
-        Expected.of(against, kind, target),
-        Means.of(plain, signs, lean, smt2, progress),
-    )
+    expected = Expected(against, kind, target)
+    means = Means(plain, signs, lean, smt2, progress)
     job = partial(_judge_file, expected, means, progress if workers.here else silent)
     for done, verdict in enumerate(workers.map(job, map(File, files), _unfinished), 1):
         progress("files", done, len(files))

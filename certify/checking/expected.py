@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from certify.kernel.core.errors import Malformed, Rejected
 from certify.kernel.verdict import KINDS as KINDS
 from certify.kernel.verdict import Verified
@@ -14,28 +12,21 @@ if TYPE_CHECKING:
     from certify.language.expression import Expression
 
 
-class Expected(Struct, frozen=True):
-    kind: str | None
-    digests: dict[str, str]
-    """Of the expressions that were given, by their keys in a certificate."""
-    needs_an_edge: bool
-    """Whether one of them is a torch export, which says nothing of a graph without edges."""
-    open_threshold: frozenset[str]
-    """The keys of those that are models whose code does not fix a threshold."""
-    unfolded: dict[str, str]
-    """The digests of those that are symbolic, with each unit of a layer as a step of its own."""
-
-    @classmethod
-    def of(cls, against: "Source | None", kind: str | None, target: "Source | None") -> "Expected":
+class Expected:
+    def __init__(self, against: "Source | None", kind: str | None, target: "Source | None") -> None:
         if kind not in (None, *KINDS):
             raise InputError(f"kind is one of {', '.join(KINDS)}")
         given = {"expression": against, "target": target}
         read = {key: _read(source) for key, source in given.items() if source is not None}
-        digests = {key: digest_of(expression) for key, expression in read.items()}
-        needs_an_edge = any(expression.needs_an_edge for expression in read.values())
-        unfixed = frozenset(key for key in read if read[key].provenance.open_threshold)
-        unfolded = {key: digest_of(e, unfold=True) for key, e in read.items() if e.symbolic}
-        return cls(kind, digests, needs_an_edge, unfixed, unfolded)
+        self.kind = kind
+        self.digests = {key: digest_of(expression) for key, expression in read.items()}
+        """Of the expressions that were given, by their keys in a certificate."""
+        self.needs_an_edge = any(expression.needs_an_edge for expression in read.values())
+        """Whether one of them is a torch export, which says nothing of a graph without edges."""
+        self.open_threshold = {key for key in read if read[key].provenance.open_threshold}
+        """The keys of those that are models whose code does not fix a threshold."""
+        self.unfolded = {key: digest_of(e, unfold=True) for key, e in read.items() if e.symbolic}
+        """The digests of those that are symbolic, with each unit of a layer as a step."""
 
     def enforce(self, result: Verified, data: bytes) -> None:
         if self.kind is not None:

@@ -100,7 +100,7 @@ class Verdict(Struct, frozen=True, dict=True):
     @cached_property
     def claim(self) -> "Claim":
         """What has been verified, decoded. It raises as `require` does."""
-        from certify.checking.decoding import decoded
+        from certify.checking.claims import decoded
 
         if "verified" not in vars(self.require()):
             raise InputError("only a verdict that `check` has just returned holds its claim")

@@ -224,7 +224,7 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
         f"(∃ (G : {graph} {w.place.n} {terms.point(w.place.theta)}) (v : G.V), "
         f"G.classOf v = {judged} ∧\n  G.value expression v = {terms.numeral(w.value)} ∧ "
         f"G.value {target} v = {terms.numeral(w.target)})"
-        for w in (claims.Witness(place, witness.value, witness.target), *(claim.pair or ()))
+        for w in (claims.Witness(place, witness.value, witness.target), *claim.pair)
     ]
     if on_hub:
         witnesses[0] = f"∃ (F : HubFamily {features}) (X : HubClass),\n{witnesses[0]}"

@@ -129,7 +129,7 @@ def _explorer(
         "walls": _walls(shown, detail),
         "nodes": nodes,
         "root": root,
-        "points": [cell.point and list(map(str, cell.point)) for cell in shown.cells],
+        "points": [cell.point for cell in shown.cells],
         "theta": as_html(notation.THETA),
         "classes": [as_html(notation.class_symbol(name)) for name in PAPER.classes],
         "last": len(vectors) - 1,

@@ -247,7 +247,8 @@ class LocalityReport(InductionReport):
         numbers = range(len(self.cells)) if chosen is None else [chosen]
         rows = []
         for number in numbers[: detail.rows]:
-            signs, theta = self.cells[number].signs, self.cells[number].point
+            cell = self.cells[number]
+            signs, theta = cell.signs, list(map(fmpq, cell.point or ()))
             text = commas(map(_sign, signs)) if signs else say("all of {Θ} off the walls")
             note = ("contains ", point(theta, detail)) if theta else "not known to be non-empty"
             rows.append(Row(f"cell {number}", text, note))

@@ -277,7 +277,7 @@ class RefutationReport(Report):
 
     def to_sympy(self) -> dict[str, Any]:
         witness, pair = self.claim.witness, self.claim.pair
-        sides = pair and {"minus": _as_sympy(pair[0]), "plus": _as_sympy(pair[1])}
+        sides = {"minus": _as_sympy(pair[0]), "plus": _as_sympy(pair[1])} if pair else None
         family = family_data(witness.place.family) if isinstance(witness.place, OnClass) else {}
         return {"graph": _as_sympy(witness), "pair": sides, **family}
 
