@@ -2,10 +2,10 @@
 
 import copyreg
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
 
@@ -105,12 +105,6 @@ def bounds(p: Poly, box: Box) -> tuple[fmpq, fmpq]:
     return sum((c for c in rest if c < 0), corner), sum((c for c in rest if c > 0), corner)
 
 
-class Term(NamedTuple):
-    coefficient: fmpq
-    powers: tuple[tuple[str, int], ...]
-    """Each variable that occurs, by its name in the text, with its exponent."""
-
-
 def polynomial_text(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> str:
     """The one spelling of a polynomial: that of certificates, as in `-2*N*alpha + 2`.
 
@@ -140,15 +134,6 @@ def _from_terms(names: tuple[str, ...], terms: dict[Any, Any]) -> fmpq_mpoly:
 
 
 copyreg.pickle(fmpq_mpoly, lambda p: (_from_terms, (p.context().names(), p.to_dict())))
-
-
-def polynomial_terms(p: fmpq_mpoly | fmpq_poly, variable: str = "N") -> Iterator[Term]:
-    """The terms of that text, in its order, for typesetting. Zero has none."""
-    named = with_names(p, variable)
-    names = named.context().names()
-    for i in range(len(named)):
-        powers = zip(names, map(int, named.monomial(i)), strict=True)
-        yield Term(named.coefficient(i), tuple((name, k) for name, k in powers if k))
 
 
 def with_names(p: fmpq_mpoly | fmpq_poly, variable: str) -> fmpq_mpoly:

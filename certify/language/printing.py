@@ -14,7 +14,6 @@ from certify.language.activations import (
     SMOOTH_NAMES,
     Piecewise,
     RealFactor,
-    Smooth,
     Unknown,
     built_in,
     is_factor,
@@ -93,7 +92,7 @@ def as_lines(expression: Expression) -> list[str]:
     """Their size is linear in the expression's. A layer takes a line for each unit."""
     expression = without_layers(expression)
     names, lines = _Names(), []
-    calls: dict[str, str] = {}
+    calls: dict[str, str] = {}  # With {} for the argument; or else the factor.
     for unknown in expression.unknowns:
         name = unknown.name if names.claim(unknown.name) else names.fresh("w")
         lines.append(f"{unknown.role} {name}")
@@ -104,8 +103,11 @@ def as_lines(expression: Expression) -> list[str]:
             name = activation.name if names.claim(activation.name) else names.fresh("f")
             lines.append(f"{name}(x) = {_clauses(activation)}")
             calls[activation.key] = f"{name}({{}})"
+        elif isinstance(activation, RealFactor):
+            calls[activation.key] = str(activation.constant)
         elif not isinstance(activation, Unknown):
-            calls[activation.key] = _call(activation)
+            arguments = ", ".join(["{}", *map(str, activation.arguments)])
+            calls[activation.key] = f"{activation.name}({arguments})"
 
     uses = Counter(index for step in expression.steps for index in cited(step))
     texts: list[str] = []
@@ -129,17 +131,6 @@ def as_lines(expression: Expression) -> list[str]:
     # A last line that starts with a sign could be taken for the rest of the line before.
     last = f"({text})" if lines and text.startswith("-") else text
     return [*lines, last]
-
-
-def _call(activation: Piecewise | Smooth | RealFactor) -> str:
-    """With {} for the argument; or else the factor."""
-    match activation:
-        case Piecewise() | Smooth():
-            return f"{activation.name}({', '.join(['{}', *map(str, activation.arguments)])})"
-        case RealFactor(constant):
-            return str(constant)
-        case _:
-            assert_never(activation)
 
 
 def _formula(

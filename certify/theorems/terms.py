@@ -10,7 +10,6 @@ from typing import assert_never
 
 from flint import fmpq, fmpq_mpoly, fmpq_poly
 
-from certify.algebra.polynomials import Term, polynomial_terms
 from certify.checking.claims import Combination, ListedGraph, TensorStep
 from certify.families.family import Theta
 from certify.families.paper import PAPER
@@ -29,7 +28,7 @@ from certify.language.expression import (
 )
 
 CLASSES = (".O", ".W₁p", ".W₁m", ".W₂p", ".W₂m")
-_VARIABLES = {"N": "N", "u1": "θ.u₁", "u2": "θ.u₂", "alpha": "θ.α", "x": "x"}
+_VARIABLES = ("N", "θ.u₁", "θ.u₂", "θ.α")
 _OF_THE_PAPER = {"relu": "relu", "trrelu": "trRelu", "bool": "bool", "sgn": "sgn"}
 _SHORT, _LINE = 20, 70
 """A nameless step is written in place if it is short, or if it is cited once and fits a line."""
@@ -53,7 +52,7 @@ def point(theta: Theta) -> str:
 
 
 def polynomial(p: fmpq_mpoly) -> str:
-    return _sum(polynomial_terms(p))
+    return _sum(_VARIABLES, p.terms())
 
 
 def combination(entry: Combination) -> str:
@@ -68,14 +67,15 @@ def function_of_theta(p: fmpq_mpoly) -> str:
     return f"fun {'_' if p.is_constant() else 'θ'} => {polynomial(p)}"
 
 
-def _sum(terms: Iterable[Term]) -> str:
+def _sum(variables: Sequence[str], terms: Iterable[tuple[Sequence[int], fmpq]]) -> str:
     text = ""
-    for coefficient, powers in terms:
+    for exponents, coefficient in terms:
         if text:
             text += " - " if coefficient < 0 else " + "
             coefficient = abs(coefficient)
+        powers = zip(variables, exponents, strict=True)
         # Without its type, each exponent makes Lean try all the others again.
-        factors = [_VARIABLES[name] + (f" ^ ({k} : Nat)" if k > 1 else "") for name, k in powers]
+        factors = [f"{name} ^ ({k} : Nat)" if k > 1 else name for name, k in powers if k]
         if coefficient != 1 or not factors:
             factors.insert(0, numeral(coefficient))
         text += " * ".join(factors)
@@ -83,7 +83,7 @@ def _sum(terms: Iterable[Term]) -> str:
 
 
 def _piece(piece: fmpq_poly) -> str:
-    return _sum(reversed(list(polynomial_terms(piece, "x"))))
+    return _sum(["x"], (([k], c) for k, c in enumerate(piece.coeffs()) if c))
 
 
 def clauses(sigma: Piecewise) -> Iterator[str]:

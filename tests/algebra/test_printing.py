@@ -1,7 +1,7 @@
 import pytest
 from flint import fmpq, fmpq_poly
 
-from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, polynomial_terms, polynomial_text
+from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, polynomial_text
 
 
 @pytest.mark.parametrize(
@@ -15,9 +15,5 @@ from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N, polynomial_terms
         (fmpq_poly([]), "0"),
     ],
 )
-def test_the_text_and_the_terms_agree(polynomial, text):
+def test_the_text(polynomial, text):
     assert polynomial_text(polynomial) == text
-    words = [word for word in text.lstrip("-").split()[::2] if word != "0"]
-    for word, (coefficient, powers) in zip(words, polynomial_terms(polynomial), strict=True):
-        factors = [f"{name}^{k}".removesuffix("^1") for name, k in powers]
-        assert word == "*".join([str(abs(coefficient)), *factors]).removeprefix("1*")
