@@ -3,20 +3,21 @@
 import copyreg
 from collections.abc import Iterable, Sequence
 from math import lcm
+from typing import Final
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
-from msgspec import Struct
 
 from certify.algebra.numbers import check_digits
 
 copyreg.pickle(fmpz_mat, lambda m: (fmpz_mat, (m.tolist(),)))  # FLINT has no rule of its own.
 
 
-class Matrix(Struct, frozen=True, eq=False):
+class Matrix:
     """Integers with one denominator to a row, so that products run in FLINT's integer code."""
 
-    numerators: fmpz_mat
-    denominators: tuple[fmpz, ...]
+    def __init__(self, numerators: fmpz_mat, denominators: tuple[fmpz, ...]) -> None:
+        self.numerators: Final = numerators
+        self.denominators: Final = denominators
 
     @classmethod
     def from_ratios(cls, rows: Iterable[Iterable[tuple[int, int]]]) -> "Matrix":

@@ -129,10 +129,7 @@ class InLimbs(Algebra[Values]):
             return super().step(step, operands)
         x, units, parts = self.join(operands), range(len(step.bias)), []
         for start in units[::_UNITS_AT_A_TIME]:
-            some = units[start : start + _UNITS_AT_A_TIME]
-            own, neigh, total = (m and m.select(some) for m in (step.own, step.neigh, step.total))
-            bias = step.bias[start : some.stop]
-            parts.append(super().step(Layer((), own, neigh, total, bias, step.activation), [x]))
+            parts.append(super().step(step.select(units[start : start + _UNITS_AT_A_TIME]), [x]))
         return self.join(parts)
 
     def guard(self, value: Values) -> Values:

@@ -11,17 +11,21 @@ from certify.language.activations import Activation, Piecewise, Smooth, Unknown,
 from certify.support.errors import InputError
 
 
-class One(Struct, frozen=True):
+class _Record(Struct, frozen=True, tag_field="op", omit_defaults=True):
+    """A step has the tag and the fields of its record in a certificate (docs/format.md)."""
+
+
+class One(_Record, frozen=True, tag="one"):
     """The constant 1."""
 
 
-class Feature(Struct, frozen=True):
+class Feature(_Record, frozen=True, tag="P"):
     """The Boolean feature P`index`. P is P1."""
 
     index: int = 1
 
 
-class Linear(Struct, frozen=True):
+class Linear(_Record, frozen=True, tag="linear"):
     terms: tuple[tuple[fmpq, int], ...]
 
     def __hash__(self) -> int:
@@ -29,21 +33,21 @@ class Linear(Struct, frozen=True):
         return hash(tuple([(c.p, c.q, step) for c, step in self.terms]))
 
 
-class Aggregate(Struct, frozen=True):
+class Aggregate(_Record, frozen=True, tag="agg"):
     arg: int
     times: int = 1
 
 
-class Total(Struct, frozen=True):
+class Total(_Record, frozen=True, tag="total"):
     arg: int
 
 
-class Activate(Struct, frozen=True):
+class Activate(_Record, frozen=True, tag="act"):
     activation: Activation
     arg: int
 
 
-class Layer(Struct, frozen=True):
+class Layer(_Record, frozen=True, tag="layer", rename={"own": "self"}):
     """σ(own·x + neigh·◇x + total·total(x) + bias), where x joins the units of `inputs`.
 
     A missing matrix is zero and a missing activation the identity. Only a layer has, or may
@@ -56,6 +60,12 @@ class Layer(Struct, frozen=True):
     total: Matrix | None
     bias: tuple[fmpq, ...]
     activation: Activation | None
+
+    def select(self, units: Sequence[int]) -> "Layer":
+        """The layer of just these units."""
+        own, neigh, total = (m and m.select(units) for m in (self.own, self.neigh, self.total))
+        bias = tuple(self.bias[unit] for unit in units)
+        return Layer(self.inputs, own, neigh, total, bias, self.activation)
 
 
 Step = One | Feature | Linear | Aggregate | Total | Activate | Layer

@@ -2,32 +2,26 @@
 
 from typing import Any, assert_never
 
-from flint import fmpz
+from flint import fmpq, fmpz
+from msgspec.json import decode, encode
+from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
-from certify.language.expression import (
-    Activate,
-    Aggregate,
-    Expression,
-    Feature,
-    Layer,
-    Linear,
-    One,
-    Step,
-    Total,
-    activation_of,
-)
+from certify.language.expression import Expression, activation_of
 
 
 def statement(expression: Expression) -> dict[str, Any]:
+    """A step cites its activation by number."""
     activations = expression.activations
     numbers = {activation.key: number for number, activation in enumerate(activations)}
-    used = filter(None, set(map(activation_of, expression.steps)))
-    number_of = {None: None} | {activation: numbers[activation.key] for activation in used}
+    steps = [
+        replace(step, activation=numbers[sigma.key]) if (sigma := activation_of(step)) else step
+        for step in expression.steps
+    ]
     return {
         "activations": list(map(activation_to_json, activations)),
-        "steps": [_step(step, number_of[activation_of(step)]) for step in expression.steps],
+        "steps": decode(encode(steps, enc_hook=_weights)),
     }
 
 
@@ -49,40 +43,8 @@ def activation_to_json(activation: Activation) -> dict[str, Any]:
             assert_never(activation)
 
 
-def feature_to_json(feature: Feature) -> dict[str, Any]:
-    return {"op": "P"} | ({"index": feature.index} if feature.index > 1 else {})
-
-
-def _step(step: Step, activation: int | None) -> dict[str, Any]:
-    match step:
-        case One():
-            return {"op": "one"}
-        case Feature():
-            return feature_to_json(step)
-        case Linear(terms):
-            return {"op": "linear", "terms": [[str(c), index] for c, index in terms]}
-        case Aggregate(arg, times):
-            return {"op": "agg", "arg": arg} | ({"times": times} if times > 1 else {})
-        case Total(arg):
-            return {"op": "total", "arg": arg}
-        case Activate(_, arg):
-            return {"op": "act", "activation": activation, "arg": arg}
-        case Layer(inputs, own, neigh, total, bias):
-            return {
-                "op": "layer",
-                "inputs": list(inputs),
-                "self": _rows(own),
-                "neigh": _rows(neigh),
-                "total": _rows(total),
-                "bias": list(map(str, bias)),
-                "activation": activation,
-            }
-        case _:
-            assert_never(step)
-
-
-def _rows(matrix: Matrix | None) -> list[str] | None:
-    if matrix is None:
-        return None
-    rows = zip(matrix.numerators.tolist(), matrix.denominators, strict=True)
+def _weights(value: fmpq | Matrix) -> str | list[str]:
+    if isinstance(value, fmpq):
+        return str(value)
+    rows = zip(value.numerators.tolist(), value.denominators, strict=True)
     return [f"{' '.join(map(fmpz.str, row))} / {denominator}" for row, denominator in rows]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, assert_never
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from certify.generate.equivalence.atoms import (
     Applied,
@@ -20,7 +20,7 @@ from certify.generate.equivalence.atoms import (
 from certify.generate.equivalence.simplex import Multipliers, Simplex
 from certify.language.activations import Piecewise
 from certify.language.expression import Feature, One
-from certify.language.to_json import activation_to_json, feature_to_json
+from certify.language.to_json import activation_to_json
 from certify.support.errors import NoClaim
 
 WORK = 1_500_000
@@ -273,10 +273,8 @@ class Writer:
 
     def _atom(self, atom: Atom) -> Json:
         match atom:
-            case One():
-                return {"op": "one"}
-            case Feature():
-                return feature_to_json(atom)
+            case One() | Feature():
+                return dict(to_builtins(atom))
             case Summed():
                 return {"op": atom.over, "arg": self.atom_numbers[atom.atom]}
             case Applied():

@@ -11,7 +11,6 @@ from math import prod
 from typing import NamedTuple, assert_never
 
 from flint import fmpq, fmpq_mat, fmpz_mat
-from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import ZERO
@@ -187,10 +186,7 @@ class WideDerivation(Derivation):
         """The whole argument of an activation, for these of its units."""
         if isinstance(step, Activate):
             return self.written(step.arg).vector
-        own, neigh, total = (m and m.select(units) for m in (step.own, step.neigh, step.total))
-        bias = tuple(step.bias[unit] for unit in units)
-        layer = replace(step, own=own, neigh=neigh, total=total, bias=bias)
-        return self._whole_argument(layer, len(units), induction)
+        return self._whole_argument(step.select(units), len(units), induction)
 
     def _whole_argument(self, layer: Layer, rows: int, induction: Induction) -> Vector:
         """A few units of a layer. A layer without an activation below it is folded into them.
