@@ -22,7 +22,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--lean", action="store_true", help=lean)
     proofs = "--lean, with the proofs/ folder of certify's source at this path"
     parser.add_argument("--proofs", metavar="PATH", help=proofs)
-    parser.add_argument("--smt2", metavar="DIR", help="write each sign claim as an SMT-LIB file")
+    smt2 = "write the sign claims as SMT-LIB in QF_NRA, in at most 1,000 files"
+    parser.add_argument("--smt2", metavar="DIR", help=smt2)
     parser.add_argument("--jobs", type=int, default=1, metavar="J", help="files to check at once")
 
 

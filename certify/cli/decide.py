@@ -25,8 +25,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pattern",
         metavar="NAME_OR_FILE",
-        help="the query is that a node lies in a copy of this graph: a graph file, or a name such"
-        " as triangle, cycle5 or clique4",
+        help="the query is that a node lies in a copy of this graph: a graph file, or triangle,"
+        " square, paw, diamond, house, cycleN, cliqueN, pathN or starN, with N nodes",
     )
     data = "a labelled data set: a TUDataset folder, or a graph file whose nodes have labels"
     parser.add_argument("--data", metavar="FOLDER", help=data)

@@ -15,7 +15,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--theta", metavar="θ", help="u1,u2,alpha, such as 2/7,3/10,3/5")
     parser.add_argument("--n", metavar="N", help="a θ-admissible N")
     add_family(parser)
-    graph = "a graph file or a TUDataset folder, in place of θ and N"
+    formats = "an edge list, CSV, GraphML, GML, graph6, Matrix Market, .npz or a TUDataset folder"
+    graph = f"a graph in place of θ and N: {formats}"
     parser.add_argument("--graph", metavar="FILE", help=graph)
     add_graph_options(parser)
 

@@ -23,12 +23,13 @@ def configure(parser: ArgumentParser) -> None:
         help=f"{files}; may be repeated",
     )
     parser.add_argument("--against", metavar="INPUT", help="require it to be about this expression")
-    parser.add_argument("--target", metavar="INPUT", help="require a refutation of this query")
+    parser.add_argument("--target", metavar="INPUT", help="require this query on the other side")
     parser.add_argument("--full", action="store_true", help="leave nothing out, however large")
     parser.add_argument("--step", metavar="K", help="show one step or lemma whole")
     parser.add_argument("--cell", type=int, metavar="K", help="show the vectors on one cell whole")
     parser.add_argument("--alpha", metavar="α", help="where the map is cut, such as 3/5")
-    parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto")
+    signs = "which sign claims z3 is asked too, as for check"
+    parser.add_argument("--signs", choices=("auto", "z3", "exact"), default="auto", help=signs)
     add_usage(parser)
 
 

@@ -228,6 +228,7 @@ class Expression(Struct, frozen=True, eq=False):
         return not self.exact and not any(isinstance(used, Smooth) for used in self.activations)
 
     def to_sympy(self) -> Any:
+        """A term in `P`, `P2`, ..., with `agg`, `total` and the activations as functions."""
         from certify.report.formats import symbolic
 
         return symbolic.expression(self)

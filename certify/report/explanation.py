@@ -145,7 +145,14 @@ class Explanation:
             file.write(made if isinstance(made, bytes) else made.encode())
 
     def to_sympy(self) -> dict[str, Any]:
-        """What is claimed, in sympy's terms."""
+        """What is claimed, in the symbols `N`, `u1`, `u2` and `alpha`. The keys depend on the kind.
+
+        Locality has `polynomials` and `cells`, each with its `signs` and its `vector`.
+        A refutation has `graph`, as in `refute --json`, and a `pair` of such, `minus` and `plus`.
+        A separation or an architecture has `wall`, `low`, `high`, `positive` and `negative`.
+        An equivalence or an agreement has `equivalent`. An indistinguishable pair has `graphs`,
+        `nodes`, `layers` and `total`. A hub family adds `family`. A symbolic claim is refused.
+        """
         return self._report.to_sympy()
 
     def _repr_html_(self) -> str:

@@ -1,4 +1,4 @@
-"""`certify.architecture`: the class of a network's shape, and what that says of a goal."""
+"""`certify.architecture`: the kind of a network's shape, and what that says of a goal."""
 
 import os
 from collections.abc import Sequence
@@ -65,7 +65,8 @@ def architecture(
     """Test a list of activations, one for each layer, or a module, an expression or a `Path`.
 
     The list may be text, as in `"hardtanh, relu, id"`; `"relu+hardtanh"` is an MLP in one layer,
-    and `"mean+relu"` a layer that does not sum. The options are as for `from_torch`.
+    and `"mean+relu"` a layer that does not sum. So are `max`, `min`, `attention`, `gcn`, `gat` and
+    `sage`, unless the layer names `sum` too. The options are as for `from_torch`.
     """
     name, goal = name_of(model), estar_goal()
     if isinstance(model, str | list | tuple):

@@ -1,4 +1,4 @@
-"""What screening can say of a model, by the class of its architecture: as data and as text."""
+"""What screening can say of a model, by the kind of its architecture: as data and as text."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -34,7 +34,7 @@ class Verdict(StrEnum):
 
 
 class Kind(StrEnum):
-    """The classes of architecture."""
+    """The kinds of architecture."""
 
     LOCAL = "local"
     NEVER_COUNTS = "never counts"
@@ -72,7 +72,7 @@ REASONS = {
     Kind.MESSAGE_PASSING: "it passes messages, so for any weights it gives one value to a node in "
     "a copy of the pattern and to a node in none",
 }
-"""For a network whose layers are known to be of that class."""
+"""For a network whose layers are known to be of that kind."""
 
 
 class Shape(NamedTuple):
@@ -80,7 +80,7 @@ class Shape(NamedTuple):
 
     kind: Kind
     reason: str = ""
-    """If it is not that of its class."""
+    """If it is not that of its kind."""
     layer: str | None = None
     """The layer at which the test stops, or from which it holds only with a margin."""
     activations: tuple[str, ...] = ()
@@ -115,6 +115,8 @@ class Observation(NamedTuple):
 
 
 class Screening(Struct, frozen=True):
+    """The verdict on one model or architecture. `print` shows it as the command does."""
+
     name: str
     verdict: Verdict
     reason: str
@@ -133,7 +135,7 @@ class Screening(Struct, frozen=True):
     target: str = ""
     """The query that the verdict is about."""
     kind: Kind | None = None
-    """The class of its architecture."""
+    """The kind of its architecture, as in the table of docs/uses.md."""
     pair: list[dict[str, Any]] | None = None
     """Two small graphs that no weights tell apart. The target accepts a node of the first."""
     observation: Observation | None = None

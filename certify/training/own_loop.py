@@ -56,6 +56,7 @@ def regularise(
 
     It rises to a tenth of `sparsity_penalty` in the first half of the steps, while the optimiser's
     rate falls to 0 along a cosine. It is made for `Adam(lr=0.1, betas=(0.9, 0.9))`.
+    `layers` are those that read neighbour sums, and `degree` is the graphs' mean degree.
     """
     from certify.bridge.run import torch
 
