@@ -1,6 +1,7 @@
 """`certify.decide`: what it takes to compute a query, to find a pattern, or to label a data set."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -92,8 +93,8 @@ def _verified(decision: Decision, query: Expression | None, progress: Progress) 
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
-    """An equivalent without ReLU is sought first, since that search fails fast."""
-    from certify.generate.equivalence.express import express
+    """The search for an equivalent has a short turn first, and a long one last."""
+    from certify.generate.equivalence.express import QUICK, THOROUGH
     from certify.generate.separation.separate import NotSeparated, separate
 
     query.provenance.require_threshold()
@@ -105,26 +106,30 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
         return Decision("expressible", reason, certificate, notes=notes, expression=as_text(query))
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
-    try:
-        equivalent, certificate = express(query)
-    except NoClaim as error:
-        searched = [f"for an equivalent: {error}"]
-    else:
-        reason = (
-            "this eventually constant expression accepts the same nodes of every undirected graph"
-        )
-        text = as_text(equivalent)
-        return Decision(
-            "expressible", reason, certificate, notes=query.provenance.caveats, expression=text
-        )
+    with suppress(NoClaim):
+        return _expressible(query, QUICK)
     try:
         certificate = separate(query, progress=progress)
     except NotSeparated as error:
-        searched += [f"for a separation, {line}" for line in error.searched]
-        reason = "no search found a certificate, which shows nothing about the query"
-        return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
-    reason = "no eventually constant expression, with any real coefficients, defines this query"
-    return Decision("needs-relu", reason, certificate, notes=query.notes)
+        searched = [f"for a separation, {line}" for line in error.searched]
+    else:
+        reason = "no eventually constant expression, with any real coefficients, defines this query"
+        return Decision("needs-relu", reason, certificate, notes=query.notes)
+    try:
+        return _expressible(query, THOROUGH)
+    except NoClaim as error:
+        searched.insert(0, f"for an equivalent: {error}")
+    reason = "no search found a certificate, which shows nothing about the query"
+    return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
+
+
+def _expressible(query: Expression, budget: int) -> Decision:
+    from certify.generate.equivalence.express import express
+
+    equivalent, certificate = express(query, budget)
+    reason = "this eventually constant expression accepts the same nodes of every undirected graph"
+    text, notes = as_text(equivalent), query.provenance.caveats
+    return Decision("expressible", reason, certificate, notes=notes, expression=text)
 
 
 def _decide_pattern(source: Any, reading: "Reading") -> Decision:

@@ -2,7 +2,7 @@
 
 import random
 
-COUNTS = "R = agg(P)\nB = agg(1 - P)\nd = R - B\n"
+from verdicts import COUNTS
 
 KNOWN = {
     "abs-gt-deg": ("needs-relu", "agg(abs(d)) - agg(1)"),
@@ -34,6 +34,19 @@ KNOWN = {
     "compared": ("needs-relu", "agg(max(R, B)) >= 2*agg(min(R, B))"),
     "in a conjunction": ("needs-relu", "P and agg(relu(d)) > agg(1)"),
 }
+_STAR = "agg(relu(d + 1)) - agg(1) + 4"
+HARD = {
+    "some neighbour": ("needs-relu", f"agg({_STAR} > 0)"),
+    "under a guard": ("needs-relu", "P and agg(1) > 5 and agg(relu(d)) > R"),
+    "a rare sign": ("needs-relu", "agg(|1000003*R - 999983*B - 20| + relu(R - 1000) - 1/2)"),
+    "a line and a bounded rest": ("expressible", "agg(relu(d + P) - relu(d) + R - 2*B) > 3"),
+    "a guard as a bound": ("expressible", "agg(1) <= 3 and agg(relu(d)) > agg(1)"),
+    "a guard in a disjunction": ("expressible", "R > 9 or agg(|d|) <= 2*R"),
+    "a ReLU as a guard": ("expressible", "agg(relu(relu(d) - agg(relu(d))) + relu(d)) > 2"),
+    "a ReLU in an absolute value": ("expressible", "agg(|2*relu(3*d - 2) - 4*B + d|) > 2"),
+    "a huge constant": ("expressible", "agg(relu(d)) > 10^900"),
+}
+KNOWN |= HARD
 
 _COUNTED = ["agg(1)", "R", "B", "agg(agg(1))", "agg(R)", "agg(B)"]
 
@@ -45,23 +58,3 @@ def random_sum_query(seed):
     sigma = rng.choice(["relu({})", "abs({})", "leaky_relu({}, 1/10)"])
     summand = sigma.format(f"{b}*R - {c}*B + ({k})")
     return COUNTS + f"{a}*agg({summand}) - {rng.randint(1, 3)}*{rng.choice(_COUNTED)}"
-
-
-def random_query(seed, activations=("relu({})", "relu({})", "abs({})", "trrelu({})", "bool({})")):
-    """Up to three activations, in any position."""
-    rng = random.Random(seed)
-    names, lines = ["P", "R", "B", "d", "agg(1)"], []
-
-    def mixture():
-        chosen = {names[-1], rng.choice(names)}
-        terms = [f"({rng.choice([-2, -1, 1, 1, 2])})*{name}" for name in sorted(chosen)]
-        return " + ".join([*terms, f"({rng.randint(-3, 3)})"])
-
-    for number in range(rng.randint(1, 3)):
-        activated = rng.choice(activations).format(f"{mixture()} + d/2")
-        lines.append(
-            f"x{number} = "
-            + rng.choice(["{}", "agg({})", "agg({})", "total({})"]).format(activated)
-        )
-        names.append(f"x{number}")
-    return COUNTS + "\n".join([*lines, mixture()])

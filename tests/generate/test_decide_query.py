@@ -1,15 +1,17 @@
 """`certify decide QUERY`: the verdicts, and that they are true of real graphs."""
 
 import random
+from contextlib import suppress
 
 import pytest
+from verdicts import COUNTS, KINDS, random_query
 
 import certify
 from certify.checking.expected import digest_of
 from certify.generate.equivalence.express import express
 from certify.language.to_json import statement
 from tests import plain
-from tests.queries import COUNTS, KNOWN, random_query, random_sum_query
+from tests.queries import HARD, KNOWN, random_sum_query
 from tests.samples import random_expression, telling_graphs, workload
 
 
@@ -18,14 +20,14 @@ def verdicts(source, rows, edges):
     return [value > 0 for value in plain.on_graph(written, rows[0], edges, *rows[1:])]
 
 
-def decided(query):
+def decided(query, features=3):
     decision = certify.decide(query)
     if decision.certificate is not None:
         verdict = certify.check(decision.certificate, against=query, signs="exact")
         assert verdict, str(verdict)
     if decision.verdict == "expressible":
         assert certify.parse(decision.expression).eventually_constant
-        for rows, edges in telling_graphs(random.Random(query), features=2, count=8):
+        for rows, edges in telling_graphs(random.Random(query), features=features, count=8):
             assert verdicts(decision.expression, rows, edges) == verdicts(query, rows, edges)
     return decision
 
@@ -57,13 +59,23 @@ def test_nine_in_ten_random_sums_are_decided():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(30))
-def test_no_query_gets_both_verdicts(seed, monkeypatch):
-    monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)
-    query = random_query(seed)
-    if decided(query).verdict == "expressible":
-        with pytest.raises(certify.NoClaim):
-            certify.separate(query)
+@pytest.mark.lean
+@pytest.mark.parametrize("name", HARD)
+def test_lean_accepts_the_answer(name, cli, tmp_path):
+    certify.decide(COUNTS + HARD[name][1]).certificate.write(tmp_path / "c.json")
+    assert cli("check", tmp_path / "c.json", "--lean").status == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_query_gets_both_verdicts(kind, seed):
+    """Both searches run to their end, with their own budgets."""
+    query, certified = certify.parse(KINDS[kind](seed)), []
+    for search in lambda query: express(query).certificate, certify.separate:
+        with suppress(certify.NoClaim):
+            certified.append(certify.check(search(query), against=query, signs="exact"))
+    assert len(certified) <= 1 and all(certified)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -116,10 +128,16 @@ def test_a_huge_constant_is_a_bound_like_any_other():
     assert decision.verdict == "expressible" and certify.check(decision.certificate)
 
 
-def test_the_obstacle_inside_a_comparison_is_named():
-    relus = " + ".join(f"relu(agg(P{k}) - agg(P{k + 1}))" for k in range(1, 8))
-    with pytest.raises(certify.NoClaim, match="side by side"):
-        express(certify.parse(f"{relus} > agg(1)"))
+@pytest.mark.slow
+def test_seven_relus_may_stand_side_by_side():
+    relus = " + ".join(f"relu(agg(P{k + 1}) - agg(P{(k + 1) % 7 + 1}))" for k in range(7))
+    assert decided(f"{relus} > agg(1)", features=7).verdict == "expressible"
+
+
+@pytest.mark.slow
+def test_sixteen_relus_of_two_counts_may_stand_side_by_side():
+    relus = " + ".join(f"({(-1) ** k})*relu({k}*R - {17 - k}*B + {k % 3})" for k in range(1, 17))
+    assert decided(f"{COUNTS}{relus} > B").verdict == "expressible"
 
 
 def test_the_verdict_shows_the_query_and_names_its_graphs(cli):
@@ -131,7 +149,7 @@ def test_the_verdict_shows_the_query_and_names_its_graphs(cli):
 
 def test_the_function_gives_no_verdict_that_the_kernel_refuses(monkeypatch):
     about_another = express(certify.parse("agg(P)"))
-    monkeypatch.setattr("certify.generate.equivalence.express.express", lambda _: about_another)
+    monkeypatch.setattr("certify.generate.equivalence.express.express", lambda *_: about_another)
     with pytest.raises(certify.CertifyError, match="does not verify"):
         certify.decide("agg(1)")
 

@@ -118,14 +118,14 @@ def test_every_written_contradiction_adds_up(name):
 def test_lemmas_are_shown_on_request_and_on_the_page():
     explanation = certify.explain(SOURCES["window"])
     assert not re.search(r"lemma [0-9]|\] gives", explanation.text() + explanation.latex())
-    assert "The certificate's 12 lemmas" in explanation.text()
+    assert "The certificate's 11 lemmas" in explanation.text()
     lemmas = gallery("some-majority.equivalence")["lemmas"]
     closed = [sum(e["rule"] == "combine" for e in lemma.get("evidence", [])) for lemma in lemmas]
     assert explanation.html().count(" gives <math>") == sum(closed)
     one = " ".join(certify.explain(SOURCES["window"], step=4).text().split())
     assert one.count("] gives ") == closed[4]
-    with pytest.raises(certify.InputError, match="no such lemma; they are 0 to 11"):
-        certify.explain(SOURCES["window"], step=12)
+    with pytest.raises(certify.InputError, match="no such lemma; they are 0 to 10"):
+        certify.explain(SOURCES["window"], step=11)
 
 
 def test_atoms_are_numbered_without_gaps_by_a_letter_that_no_step_has():

@@ -8,12 +8,12 @@ fraction in the bias thus share their atoms, and each atom is whole again.
 """
 
 from contextlib import suppress
-from functools import partial
 
 from flint import fmpq
 
 from certify.generate.certificate import Certificate
 from certify.generate.equivalence.atoms import (
+    SUMS,
     Applied,
     Atoms,
     Form,
@@ -25,8 +25,8 @@ from certify.generate.equivalence.atoms import (
     constant,
     direction,
 )
+from certify.generate.equivalence.cases import CaseSearch, Open, Point
 from certify.generate.equivalence.derivation import (
-    Branching,
     CiteLemma,
     Claim,
     Derivation,
@@ -43,36 +43,19 @@ from certify.language.activations import Piecewise, built_in
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 
-Point = dict[int, fmpq]
-"""A value for each atom. No graph need have a node with these."""
 
+class _Counting(CaseSearch):
+    """It knows that atoms are whole, and guesses lemmas about their sums."""
 
-class Open(Stuck):
-    def __init__(self, point: Point) -> None:
-        super().__init__("a case is left that the rules do not exclude")
-        self.point = point
-
-
-class CaseSearch:
     def __init__(self, derivation: Derivation) -> None:
-        self.derivation, self.atoms = derivation, derivation.atoms
+        super().__init__(derivation)
         self._lemmas: dict[int, list[int]] = {0: [derivation.prove((Inequality(alone(0)),), [])]}
         self._points: dict[tuple[Over, tuple[int, ...]], list[Point]] = {}
         """For the summands of some sums, values that they seem able to take together."""
 
-    def prove(self, claim: Claim, about: tuple[int, ...] = ()) -> int:
-        """Raises Open, with values for the atoms of the claim and those of `about`."""
-        local = {*about, *(atom for form, _ in claim for atom in form.atoms)}
-        for number in range(max(local, default=0), 0, -1):
-            if number in local and isinstance(atom := self.atoms[number], Applied):
-                local.update(atom.argument.atoms)
-        atoms = sorted(local, reverse=True)
-        cites = (CiteLemma(lemma) for atom in atoms for lemma in self.lemmas_on(atom))
-        known = self.derivation.ordered(cites)
-        splits = [split for split, cases in known if len(cases) == 1]
-        choose = partial(self._choose, atoms, known[len(splits) :])
+    def known(self, claim: Claim, atoms: list[int]) -> list[Split]:
         gaps = [_rounding(each.negated()) for each in claim if each.form.varying]
-        return self.derivation.prove(claim, splits + gaps, choose)
+        return [*gaps, *(CiteLemma(lemma) for atom in atoms for lemma in self.lemmas_on(atom))]
 
     def is_bit(self, number: int) -> bool:
         atom = self.atoms[number]
@@ -100,24 +83,11 @@ class CaseSearch:
             ]
         return self._lemmas[number]
 
-    def _choose(
-        self, atoms: list[int], known: list[Branching], facts: list[Inequality], solution: Simplex
-    ) -> Branching:
-        for split, cases in known:
-            if not any(solution.meets(fact) for (fact,) in cases):
-                return split, cases
-        point = {0: fmpq(1)} | {atom: solution.value(alone(atom))[0] for atom in atoms}
-        if len(facts) > 8 * len(atoms) + 16:  # Splitting on counts need not end.
-            raise Open(point)
-        for over in ("agg", "total"):
-            if (lemma := self._against_sums(over, point, facts)) is not None:
-                known += self.derivation.ordered([CiteLemma(lemma)])
-                return known[-1]
-        for atom, x in reversed(point.items()):
-            if x.q != 1:
-                gap = IntegerGap(alone(atom) - constant(fmpq(x.floor())))
-                return gap, self.derivation.alternatives(gap)
-        raise Open(point)
+    def learn(self, point: Point, facts: list[Inequality]) -> Split | None:
+        if len(facts) > 8 * len(point) + 8:  # Guessing need not end.
+            raise Open(point, facts)
+        lemmas = (self._against_sums(over, point, facts) for over in SUMS)
+        return next((CiteLemma(lemma) for lemma in lemmas if lemma is not None), None)
 
     def _against_sums(self, over: Over, point: Point, facts: list[Inequality]) -> int | None:
         """A lemma which shows that no nodes add up to the point's sums."""
@@ -144,21 +114,21 @@ class CaseSearch:
                 if len(g.terms) == len(form.varying) and form.offset > 0:
                     bounded.append(g)
                 others.insert(0, Form(g.varying))
-        others.sort(key=lambda g: _at(g, sums))
+        others.sort(key=lambda g: g.at(sums))
         return list(dict.fromkeys([*bounded, None, *others]))
 
     def _separating(self, over: Over, sums: Point, window: Form | None) -> int | None:
         """Guess an h ≥ 0 whose sum is negative. Each failure to prove it rules out that guess."""
         summands = tuple(sorted(sums))
         points = self._points.setdefault((over, summands), [])
-        excuse: Claim = (self.derivation.isolated,) if over == "agg" else ()
+        excuse = self.derivation.excuses(over)
         full: Claim = ()
         if window is not None:
-            if any(_at(window, point) < 0 for point in [sums, *points]):
+            if any(window.at(point) < 0 for point in [sums, *points]):
                 return None
-            full = (Inequality(window - constant(fmpq(_at(window, sums).floor() + 1))),)
+            full = (Inequality(window - constant(fmpq(window.at(sums).floor() + 1))),)
         for _ in range(3 * len(summands)):
-            h = self._guess(sums, [p for p in points if all(_at(f, p) < 0 for f, _ in full)])
+            h = self._guess(sums, [p for p in points if all(f.at(p) < 0 for f, _ in full)])
             if h is None:
                 break
             h *= 2 if Inequality(h) in excuse else 1  # A sum would take it for the excuse.
@@ -195,10 +165,6 @@ class CaseSearch:
         return None
 
 
-def _at(form: Form, point: Point) -> fmpq:
-    return sum((c * point[atom] for atom, c in form.terms), fmpq(0))
-
-
 def _rounding(fact: Inequality) -> Split:
     """Its first case contradicts the fact, and its second is the fact with an integer bound."""
     x, scale = direction(fact.form)
@@ -209,13 +175,13 @@ def _rounding(fact: Inequality) -> Split:
 
 def agree(expression: Expression, target: Expression) -> Certificate:
     """Raises NoClaim, with the reason, if the rules do not show it."""
-    atoms = Atoms()
+    atoms = Atoms(counting=True)
     derivation = Derivation(atoms)
     (left,), (right,) = atoms.value(expression), atoms.value(target)
     kept, splits = set(range(len(atoms.atoms))), list[Split]()
     try:
         if left != right:
-            search = CaseSearch(derivation)
+            search = _Counting(derivation)
             first, second = map(_AtIntegers(search).of, (left, right))
             lemmas = map(search.prove, same_verdicts(first.form, second.form))
             splits = [*first.equal, *second.equal, *map(CiteLemma, lemmas)]
@@ -227,7 +193,7 @@ def agree(expression: Expression, target: Expression) -> Certificate:
 
 
 class _AtIntegers(Rewriting):
-    def __init__(self, search: CaseSearch) -> None:
+    def __init__(self, search: _Counting) -> None:
         super().__init__(search.derivation)
         self.search = search
 
@@ -260,12 +226,10 @@ class _AtIntegers(Rewriting):
     def _step(self, x: Form) -> tuple[Form, list[Split]]:
         if len(x.terms) == 1 and self.search.is_bit(x.atoms[0]):
             return x, list(map(CiteLemma, self.search.lemmas_on(x.atoms[0])[:2]))
-        number = self.atoms.applied(built_in("bool"), x)
-        return alone(number), self.derivation.pieces(number)
+        return self.derivation.applied(built_in("bool"), x)
 
     def _relu(self, x: Form) -> tuple[Form, list[Split]]:
         for side, result in (x, x), (-x, Form()):
             with suppress(Open):
                 return result, [CiteLemma(self.search.prove((Inequality(side),)))]
-        number = self.atoms.applied(built_in("relu"), x)
-        return alone(number), self.derivation.pieces(number)
+        return self.derivation.applied(built_in("relu"), x)

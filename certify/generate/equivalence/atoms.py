@@ -1,6 +1,6 @@
 """The atoms of a derivation, and linear forms in them. An expression is such a form, and back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, assert_never
 
 from flint import fmpq
@@ -45,6 +45,12 @@ class Form(Struct, frozen=True, cache_hash=True):
         """Those other than 1."""
         return [atom for atom, _ in self.varying]
 
+    def at(self, point: Mapping[int, fmpq]) -> fmpq:
+        return sum((c * point[atom] for atom, c in self.terms), fmpq(0))
+
+    def restricted(self, atoms: Container[int]) -> "Form":
+        return Form(tuple(term for term in self.terms if term[0] in atoms))
+
 
 def combination(terms: Iterable[tuple[fmpq, Form]]) -> Form:
     total: dict[int, fmpq] = {}
@@ -85,6 +91,7 @@ class Inequality(NamedTuple):
 
 
 Over = Literal["agg", "total"]
+SUMS: tuple[Over, ...] = ("agg", "total")
 
 
 class Summed(Struct, frozen=True):
@@ -92,7 +99,7 @@ class Summed(Struct, frozen=True):
     atom: int
 
 
-class Applied(Struct, frozen=True):
+class Applied(NamedTuple):
     activation: Piecewise
     argument: Form
 
@@ -115,12 +122,14 @@ def made_of(atom: Atom) -> list[int]:
 class Atoms(Algebra[list[Form]]):
     """Atoms are numbered as they are met. As an algebra, it gives the form of each unit."""
 
-    def __init__(self) -> None:
+    def __init__(self, counting: bool = False) -> None:
+        """With `counting`, as in an agreement, an activation that keeps integers is whole."""
+        self.counting = counting
         self.atoms: list[Atom] = []
         self.saturating: list[bool] = []
         """Whether every activation in the atom is eventually constant."""
         self.whole: list[bool] = []
-        """Whether it holds no activation, so that it counts something."""
+        """Whether the rules take it for an integer."""
         self._numbers: dict[Atom, int] = {}
         self._activations: dict[str, Piecewise] = {}
         self.add(One())
@@ -133,11 +142,24 @@ class Atoms(Algebra[list[Form]]):
         if atom not in self._numbers:
             self._numbers[atom] = len(self.atoms)
             self.atoms.append(atom)
-            parts, is_applied = made_of(atom), isinstance(atom, Applied)
+            parts = made_of(atom)
             grows = isinstance(atom, Applied) and not atom.activation.eventually_constant
             self.saturating.append(not grows and all(self.saturating[part] for part in parts))
-            self.whole.append(not is_applied and all(self.whole[part] for part in parts))
+            self.whole.append(
+                self._keeps_integers(atom) and all(self.whole[part] for part in parts)
+            )
         return self._numbers[atom]
+
+    def _keeps_integers(self, atom: Atom) -> bool:
+        if not isinstance(atom, Applied):
+            return True
+        sigma, x = atom
+        numbers = [
+            *sigma.values,
+            *(c for p in sigma.pieces for c in p.coeffs()),
+            *dict(x.terms).values(),
+        ]
+        return self.counting and all(c.q == 1 for c in numbers)
 
     def applied(self, activation: Piecewise, argument: Form) -> int:
         return self.add(Applied(self._activations.setdefault(activation.key, activation), argument))

@@ -1,168 +1,145 @@
-"""Constant bounds on a form that hold at every node of every graph."""
+"""Constant bounds on a form, at every node of every graph that has no excuse."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, assert_never
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from flint import fmpq
 
 from certify.generate.equivalence.atoms import (
+    SUMS,
     Applied,
     Form,
     Inequality,
-    Over,
     Summed,
     alone,
+    combination,
     constant,
-    direction,
 )
+from certify.generate.equivalence.cases import CaseSearch, Open
 from certify.generate.equivalence.derivation import (
-    Branching,
     CiteLemma,
+    Claim,
     Derivation,
     FeatureRange,
     IntegerGap,
     Split,
+    Stuck,
 )
 from certify.generate.equivalence.simplex import Simplex
-from certify.language.expression import Feature, One
-
-MOST_SPLIT = 4
-"""A form with more activations than this is bounded term by term."""
-
-_SUMS: tuple[Over, ...] = ("agg", "total")
+from certify.language.activations import Piecewise
+from certify.language.expression import Feature
 
 
 class Floor(NamedTuple):
-    """The form is at least `value`, as these splits show."""
+    """The form is at least `value`, as that lemma says."""
 
     value: fmpq
-    splits: list[Split]
+    why: CiteLemma
 
 
-class Bounds:
+class Bounds(CaseSearch):
     def __init__(self, derivation: Derivation) -> None:
-        self.derivation, self.atoms = derivation, derivation.atoms
-        self._floors: dict[tuple[Form, Over | None], Floor | None] = {}
-        self._facts: dict[int, list[int]] = {}
+        super().__init__(derivation)
+        self._floors: dict[tuple[Form, Claim], Floor | None] = {}
+        self._facts = {0: [derivation.prove((Inequality(alone(0)),), [])]}
 
-    def floor(self, form: Form, under: Over | None = None) -> Floor | None:
-        """A lower bound, if one is found. Under ◇ it need hold only where there is a neighbour."""
-        if (form, under) not in self._floors:
-            splits = self._splits(form)
-            facts = [Inequality(self.atoms.degree - constant(1))] if under == "agg" else []
-            least = _least(
-                form, facts, self.derivation.ordered(splits), Simplex(self.derivation.spend)
-            )
-            if under == "agg":
-                splits.insert(0, IntegerGap(self.atoms.degree))
-            self._floors[form, under] = Floor(min(least), splits) if least else None
-        return self._floors[form, under]
+    def floor(self, form: Form, excuses: Claim = ()) -> Floor | None:
+        """A lower bound, if one is found. Integers may give a better one."""
+        if (form, excuses) not in self._floors:
+            self._floors[form, excuses] = self._descend(form, excuses)
+        return self._floors[form, excuses]
 
-    def non_negative(self, form: Form, splits: list[Split], under: Over | None = None) -> int:
-        """The lemma that form ≥ 0, as a sum of that kind may cite it."""
-        excuse = (self.derivation.isolated,) if under == "agg" else ()
-        return self.derivation.prove((*excuse, Inequality(form)), splits)
+    def shown(self, fact: Inequality, excuses: Claim) -> CiteLemma | None:
+        if self.floor(fact.form, excuses):
+            with suppress(Open):
+                return CiteLemma(self.prove((*excuses, fact)))
+        return None
 
-    def cite(self, form: Form, floor: Floor) -> Split:
-        """That the form is at least its floor, everywhere."""
-        return CiteLemma(self.non_negative(form - constant(floor.value), floor.splits))
+    def _descend(self, form: Form, excuses: Claim) -> Floor | None:
+        """Each case that is left open below a level gives the next level."""
+        level = form.offset + sum(abs(c) for _, c in form.terms)  # It is above most floors.
+        while True:
+            claim = (*excuses, Inequality(form - constant(level)))
+            try:
+                return Floor(level, CiteLemma(self.prove(claim, whole=False)))
+            except Open as case:
+                if (least := Simplex(self.derivation.spend).infimum(form, case.facts)) is None:
+                    return None
+                level = least
 
-    def _splits(self, form: Form) -> list[Split]:
-        """What may bear on the form: facts about its sums, and the pieces of its activations."""
-        applied = self._applied_within(form)
-        if len(applied) > MOST_SPLIT:
-            applied = {}
-        forms = [form, *(atom.argument for atom in applied.values())]
-        mentioned = sorted({atom for each in forms for atom in each.atoms})
-        lemmas = [lemma for atom in mentioned for lemma in self._facts_of(atom)]
-        for each in forms:
-            lemmas += self._facts_of_whole_sums(each)
-        splits: list[Split] = [CiteLemma(lemma) for lemma in lemmas]
-        for number, atom in applied.items():
-            splits += [*self._gaps(atom), *self.derivation.pieces(number)]
-        return splits
+    def known(self, claim: Claim, atoms: list[int]) -> Iterator[Split]:
+        yield from (CiteLemma(lemma) for atom in atoms for lemma in self.facts_of(atom))
+        # A sum is often bounded where its terms, taken apart, are not.
+        applied = (atom for number in atoms if isinstance(atom := self.atoms[number], Applied))
+        for form in [*(form for form, _ in claim), *(atom.argument for atom in applied)]:
+            for over in SUMS:
+                summand = self.atoms.summand(over, form)
+                if not all(isinstance(self.atoms[atom], Feature) for atom in summand.atoms):
+                    for side in Form(summand.varying), -Form(summand.varying):
+                        if floor := self.floor(side, self.derivation.excuses(over)):
+                            yield CiteLemma(self.derivation.summed(over, floor.why.lemma))
+                    yield CiteLemma(self.derivation.summed(over, *self.facts_of(0)))
+        if self.derivation.isolated in claim:
+            yield IntegerGap(self.atoms.degree)
+        yield from self.derivation.pieces(*atoms)
 
-    def _applied_within(self, form: Form) -> dict[int, Applied]:
-        """The activations of the form, and of their arguments, that stand under no sum."""
-        found: dict[int, Applied] = {}
-        waiting = form.atoms
-        while waiting and len(found) <= MOST_SPLIT:
-            number = waiting.pop()
-            if isinstance(atom := self.atoms[number], Applied) and number not in found:
-                found[number] = atom
-                waiting += atom.argument.atoms
-        return found
-
-    def _gaps(self, atom: Applied) -> list[Split]:
-        """An argument that counts cannot come near a breakpoint that it cannot reach."""
-        argument = atom.argument
-        if not argument.varying or not all(self.atoms.whole[part] for part in argument.atoms):
-            return []
-        count, scale = direction(argument)
-        points = ((point - argument.offset) / scale for point in atom.activation.breakpoints)
-        return [IntegerGap(count - constant(fmpq(x.floor()))) for x in points if x.q != 1]
-
-    def _facts_of(self, number: int) -> list[int]:
+    def facts_of(self, number: int) -> list[int]:
         """Lemmas h ≥ 0 about one atom."""
         if number not in self._facts:
-            self._facts[number] = []  # The bounds of an activation do not rest on themselves.
-            self._facts[number] = self._new_facts(number)
+            atom, value, lemmas = self.atoms[number], alone(number), []
+            if isinstance(atom, Summed):
+                within = (
+                    lemma for x in [*self.local([atom.atom]), 0] for lemma in self.facts_of(x)
+                )
+                lemmas = [
+                    self.derivation.summed(atom.over, lemma) for lemma in dict.fromkeys(within)
+                ]
+            elif isinstance(atom, Applied):
+                for sign, slope, least in supporting_lines(atom.activation):
+                    h = (value - atom.argument * slope) * sign - constant(least)
+                    with suppress(Stuck):  # The rules know nothing of a curved piece.
+                        splits = self.derivation.pieces(number)
+                        lemmas.append(self.derivation.prove((Inequality(h),), splits))
+            else:
+                for h in value, constant(1) - value:
+                    lemmas.append(self.derivation.prove((Inequality(h),), [FeatureRange(number)]))
+            self._facts[number] = lemmas
         return self._facts[number]
 
-    def _new_facts(self, number: int) -> list[int]:
-        atom, value = self.atoms[number], alone(number)
-        match atom:
-            case One():
-                return [self.non_negative(value, [])]
-            case Feature():
-                ranges = (value, constant(1) - value)
-                return [self.non_negative(form, [FeatureRange(number)]) for form in ranges]
-            case Summed():
-                inner = [*self._facts_of(atom.atom), *self._facts_of(0)]
-                return [self.derivation.summed(atom.over, lemma) for lemma in inner]
-            case Applied():
-                slopes = {fmpq(0), atom.activation.tail(-1)[1], atom.activation.tail(1)[1]}
-                rests = [value - atom.argument * slope for slope in sorted(slopes)]
-                forms = [rest * sign for rest in rests for sign in (1, -1)]
-                inner = [lemma for part in atom.argument.atoms for lemma in self._facts_of(part)]
-                return [*dict.fromkeys(inner), *self._bounded_below(forms, None)]
-            case _:
-                assert_never(atom)
+    def far_pieces(self, form: Form) -> Iterator[tuple[Form, list[Inequality]]]:
+        """Open cones of large sums, each with the linear form that is near this form on it."""
+        local = self.local(form.atoms)
+        sums = {number: alone(number) for number in local if isinstance(self.atoms[number], Summed)}
+        cone = [self.derivation.lemmas[k].claim[-1] for atom in sums for k in self.facts_of(atom)]
+        applied = [(n, atom) for n in local[::-1] if isinstance(atom := self.atoms[n], Applied)]
+        growing = [(n, atom) for n, atom in applied if not atom.activation.eventually_constant]
+        simplex, waiting = Simplex(self.derivation.spend), [(sums, list[Inequality]())]
 
-    def _facts_of_whole_sums(self, form: Form) -> list[int]:
-        """A sum is often bounded where its terms, taken apart, are not."""
-        lemmas = []
-        for over in _SUMS:
-            summand = self.atoms.summand(over, form)
-            if summand.varying:
-                for lemma in self._bounded_below([summand, -summand], over):
-                    lemmas.append(self.derivation.summed(over, lemma))
-                lemmas.append(self.derivation.summed(over, *self._facts_of(0)))
-        return lemmas
+        def near(form: Form, lines: dict[int, Form]) -> Form:
+            return combination((c, lines[atom]) for atom, c in form.terms if atom in lines)
 
-    def _bounded_below(self, forms: list[Form], under: Over | None) -> list[int]:
-        lemmas = []
-        for form in forms:
-            if floor := self.floor(form, under):
-                lemmas.append(self.non_negative(form - constant(floor.value), floor.splits, under))
-        return lemmas
+        while waiting:
+            lines, facts = waiting.pop()
+            if len(lines) == len(sums) + len(growing):
+                yield near(form, lines), facts
+                continue
+            number, atom = growing[len(lines) - len(sums)]
+            x = near(atom.argument, lines)
+            for sign in (1, -1) if x.terms else (1,):
+                more = [*facts, Inequality(x * sign, strict=True)] if x.terms else facts
+                if not simplex.contradiction([*cone, *more]):
+                    waiting.append((lines | {number: x * atom.activation.tail(sign)[1]}, more))
 
 
-def _least(
-    form: Form, facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex
-) -> list[fmpq] | None:
-    """The infimum in each case that can occur, or None if some case has none."""
-    while splits and len(splits[0][1]) == 1:
-        facts, splits = facts + splits[0][1][0], splits[1:]
-    if simplex.contradiction(facts):
-        return []
-    if not splits:
-        value = simplex.infimum(form, facts)
-        return None if value is None else [value]
-    values: list[fmpq] = []
-    for added in splits[0][1]:
-        found = _least(form, facts + added, splits[1:], simplex)
-        if found is None:
-            return None
-        values += found
-    return values
+def supporting_lines(sigma: Piecewise) -> Iterator[tuple[int, fmpq, fmpq]]:
+    """Each has sign·(σ(x) − slope·x) ≥ least, if σ has no curved piece."""
+    left, right = sigma.tail(-1)[1], sigma.tail(1)[1]
+    ends = [
+        (x, sigma.pieces[k + side](x)) for k, x in enumerate(sigma.breakpoints) for side in (0, 1)
+    ]
+    points = [*ends, *((x, sigma(x)) for x in (fmpq(0), *sigma.breakpoints))]
+    for slope in sorted({fmpq(0), left, right}):
+        for sign in (1, -1):
+            if sign * left <= sign * slope <= sign * right:
+                yield sign, slope, min(sign * (y - slope * x) for x, y in points)

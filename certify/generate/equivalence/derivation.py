@@ -1,6 +1,6 @@
 """Lemmas about the atoms: the search for their evidence, and their JSON (docs/format.md)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, assert_never
 
 from msgspec import Struct, to_builtins
@@ -50,20 +50,12 @@ class Pieces(Struct, frozen=True):
 Split = CiteLemma | FeatureRange | IntegerGap | Pieces
 Branching = tuple[Split, list[list[Inequality]]]
 """A split, with the facts that each of its alternatives adds."""
-Chooser = Callable[[list[Inequality], Simplex], Branching]
-"""Where the splits have run out: a further one, from a case's facts and their solution."""
+Chooser = Callable[[list[Inequality], Simplex, list[Branching]], Split]
+"""A further split, from a case's facts, their solution, and the splits, all of which that meets."""
 
 
-class Contradiction(NamedTuple):
-    multipliers: Multipliers
-
-
-class Cases(NamedTuple):
-    split: Split
-    proofs: "list[Evidence]"
-
-
-Evidence = Contradiction | Cases
+Evidence = list[Split | Multipliers]
+"""A tree of cases in prefix order, as the format has it. A leaf's multipliers end its case."""
 _Found = tuple[Evidence, set[Inequality]]
 """Evidence that some facts clash, and those of them that it uses."""
 
@@ -91,22 +83,32 @@ class Spent(NoClaim):
 class Derivation:
     """Each method that gives a lemma gives its number."""
 
-    def __init__(self, atoms: Atoms) -> None:
-        self.atoms = atoms
+    def __init__(self, atoms: Atoms, budget: int = WORK) -> None:
+        self.atoms, self.budget = atoms, budget
         self.lemmas: list[ByArithmetic | BySum] = []
         self.isolated = Inequality(-atoms.degree)
-        """A sum over neighbours may leave this case out."""
         self._numbers: dict[Claim, int] = {}
         self._work = 0
 
     def spend(self, work: int) -> None:
         self._work += work
-        if self._work > WORK:
+        if self._work > self.budget:
             raise Spent("the budget is spent")
 
     def pieces(self, *numbers: int) -> list[Split]:
         atoms = ((self.atoms[number], number) for number in numbers)
         return [Pieces(atom, number) for atom, number in atoms if isinstance(atom, Applied)]
+
+    def applied(self, activation: Piecewise, x: Form) -> tuple[Form, list[Split]]:
+        """Its value at x, and the split that defines it."""
+        if not x.varying:
+            return constant(activation(x.offset)), []
+        number = self.atoms.applied(activation, x)
+        return alone(number), self.pieces(number)
+
+    def excuses(self, over: Over) -> Claim:
+        """The case that a sum may leave out: no neighbour is isolated."""
+        return (self.isolated,) if over == "agg" else ()
 
     def prove(self, claim: Claim, splits: Iterable[Split], more: Chooser | None = None) -> int:
         """A lemma by these splits, or by those of them that it needs."""
@@ -117,28 +119,63 @@ class Derivation:
     def argue(
         self, claim: Claim, splits: Iterable[Split], more: Chooser | None = None
     ) -> ByArithmetic:
-        denial = [inequality.negated() for inequality in claim]
-        found = _refute(denial, self.ordered(splits), Simplex(self.spend), more)
-        if found is None:
-            raise Stuck("linear arithmetic does not show a step")
-        return ByArithmetic(claim, found[0])
+        """A split that does not branch is made at once, and kept only if it is used."""
+        listed = self.ordered(splits)
+        straight = [(split, cases[0]) for split, cases in listed if len(cases) == 1]
+        facts = [*(each.negated() for each in claim), *(f for _, added in straight for f in added)]
+        evidence, used = self._refute(facts, listed[len(straight) :], Simplex(self.spend), more)
+        for split, added in reversed(straight):
+            if used.intersection(added):
+                evidence, used = [split, *evidence], used.difference(added)
+        return ByArithmetic(claim, evidence)
+
+    def _refute(
+        self,
+        facts: list[Inequality],
+        splits: list[Branching],
+        simplex: Simplex,
+        more: Chooser | None,
+    ) -> _Found:
+        """The next split is the first that the solution does not meet."""
+        if multipliers := simplex.contradiction(facts):
+            return [multipliers], set(multipliers)
+        unmet = next((each for each in splits if simplex.first_met(each[1]) is None), None)
+        if unmet is None:
+            if more is None:
+                raise Stuck("linear arithmetic does not show a step")
+            (unmet,) = self.ordered([more(facts, simplex, splits)])
+        evidence: Evidence = [unmet[0]]
+        used = set[Inequality]()
+        for added in unmet[1]:
+            proof, needed = self._refute(facts + added, splits, simplex, more)
+            if needed.isdisjoint(added):  # Then this split does not matter.
+                return proof, needed
+            evidence += proof
+            used |= needed.difference(added)
+        return evidence, used
 
     def conclude(self, left: Form, right: Form, splits: list[Split]) -> list[ByArithmetic]:
         """The last two lemmas: each form is positive wherever the other is."""
         return [self.argue(claim, splits) for claim in same_verdicts(left, right)]
 
-    def equate(self, left: Form, right: Form, splits: Iterable[Split]) -> list[Split]:
+    def equate(
+        self, left: Form, right: Form, splits: list[Split], excuses: Claim = ()
+    ) -> list[Split]:
         """Lemmas that say left = right, to be cited."""
         if left == right:
             return []
-        splits = list(splits)
-        claims = (Inequality(left - right),), (Inequality(right - left),)
+        claims = ((*excuses, Inequality(form)) for form in (left - right, right - left))
         return [CiteLemma(self.prove(claim, splits)) for claim in claims]
 
     def summed(self, over: Over, lemma: int) -> int:
         """From h ≥ 0, that its sum is."""
         claim = (Inequality(self.atoms.summed(over, self.lemmas[lemma].claim[-1].form)),)
         return self._add(BySum(claim, over, lemma, None))
+
+    def sums_of(self, over: Over, equal: list[Split]) -> list[Split]:
+        """From what `equate` gives, that the two sums are equal."""
+        lemmas = (split.lemma for split in equal if isinstance(split, CiteLemma))
+        return [CiteLemma(self.summed(over, lemma)) for lemma in lemmas]
 
     def windowed(self, over: Over, lemma: int, floor: int) -> int:
         """From g ≥ 0, and g ≥ M or h ≥ 0: the sum of g is ≥ M, or that of h is ≥ 0."""
@@ -175,41 +212,6 @@ class Derivation:
 
 def same_verdicts(left: Form, right: Form) -> list[Claim]:
     return [(Inequality(-a), Inequality(b, strict=True)) for a, b in ((left, right), (right, left))]
-
-
-def _refute(
-    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex, more: Chooser | None
-) -> _Found | None:
-    """A split that does not branch is made at once, and kept only if it turns out to be used."""
-    straight = [(split, cases[0]) for split, cases in splits if len(cases) == 1]
-    known = facts + [fact for _, added in straight for fact in added]
-    found = _refute_by_cases(known, splits[len(straight) :], simplex, more)
-    if found is None:
-        return None
-    evidence, used = found
-    for split, added in reversed(straight):
-        if used.intersection(added):
-            evidence, used = Cases(split, [evidence]), used.difference(added)
-    return evidence, used
-
-
-def _refute_by_cases(
-    facts: list[Inequality], splits: Sequence[Branching], simplex: Simplex, more: Chooser | None
-) -> _Found | None:
-    if multipliers := simplex.contradiction(facts):
-        return Contradiction(multipliers), set(multipliers)
-    if not splits:
-        if more is None:
-            return None
-        splits = [more(facts, simplex)]
-    (split, alternatives), proofs, used = splits[0], [], set[Inequality]()
-    for added in alternatives:
-        found = _refute_by_cases(facts + added, splits[1:], simplex, more)
-        if found is None or found[1].isdisjoint(added):  # Then this split does not matter.
-            return found
-        proofs.append(found[0])
-        used |= found[1].difference(added)
-    return Cases(split, proofs), used
 
 
 def _pieces(split: Pieces) -> list[list[Inequality]]:
@@ -264,7 +266,7 @@ class Writer:
     def _mentioned(self, lemma: Lemma) -> Iterator[int]:
         for inequality in lemma.claim:
             yield from inequality.form.atoms
-        for split in _splits(lemma.evidence) if isinstance(lemma, ByArithmetic) else ():
+        for split in _splits(lemma):
             for added in self.derivation.alternatives(split):
                 yield from (atom for fact in added for atom in fact.form.atoms)
 
@@ -287,8 +289,7 @@ class Writer:
         claim = [[">" if strict else ">=", self._form(form)] for form, strict in lemma.claim]
         match lemma:
             case ByArithmetic():
-                facts = [inequality.negated() for inequality in lemma.claim]
-                evidence = list(self._evidence(lemma.evidence, facts))
+                evidence = list(self._evidence(lemma))
                 return {"rule": "arithmetic", "claim": claim, "evidence": evidence}
             case BySum():
                 window = None if lemma.window is None else self.lemma_numbers[lemma.window]
@@ -297,18 +298,16 @@ class Writer:
             case _:
                 assert_never(lemma)
 
-    def _evidence(self, evidence: Evidence, facts: list[Inequality]) -> Iterator[Json]:
-        match evidence:
-            case Contradiction():
-                terms = [[str(c), facts.index(fact)] for fact, c in evidence.multipliers.items()]
+    def _evidence(self, lemma: ByArithmetic) -> Iterator[Json]:
+        cases = [[inequality.negated() for inequality in lemma.claim]]
+        for entry in lemma.evidence:
+            facts = cases.pop()
+            if isinstance(entry, dict):
+                terms = [[str(c), facts.index(fact)] for fact, c in entry.items()]
                 yield {"rule": "combine", "terms": terms}
-            case Cases():
-                yield self._split(evidence.split)
-                alternatives = self.derivation.alternatives(evidence.split)
-                for added, proof in zip(alternatives, evidence.proofs, strict=True):
-                    yield from self._evidence(proof, facts + added)
-            case _:
-                assert_never(evidence)
+            else:
+                cases += [facts + added for added in reversed(self.derivation.alternatives(entry))]
+                yield self._split(entry)
 
     def _split(self, split: Split) -> Json:
         match split:
@@ -324,14 +323,12 @@ class Writer:
                 assert_never(split)
 
 
-def _splits(evidence: Evidence) -> Iterator[Split]:
-    if isinstance(evidence, Cases):
-        yield evidence.split
-        for proof in evidence.proofs:
-            yield from _splits(proof)
+def _splits(lemma: Lemma) -> list[Split]:
+    entries = lemma.evidence if isinstance(lemma, ByArithmetic) else []
+    return [entry for entry in entries if not isinstance(entry, dict)]
 
 
 def _cited(lemma: Lemma) -> list[int]:
     if isinstance(lemma, BySum):
         return [lemma.lemma] if lemma.window is None else [lemma.lemma, lemma.window]
-    return [split.lemma for split in _splits(lemma.evidence) if isinstance(split, CiteLemma)]
+    return [split.lemma for split in _splits(lemma) if isinstance(split, CiteLemma)]

@@ -14,6 +14,7 @@ from flint import fmpq, fmpq_poly
 from certify.generate.equivalence.atoms import (
     Applied,
     Form,
+    Inequality,
     Summed,
     alone,
     combination,
@@ -21,8 +22,8 @@ from certify.generate.equivalence.atoms import (
     direction,
     made_of,
 )
-from certify.generate.equivalence.derivation import CiteLemma, Derivation, Split, Stuck
-from certify.generate.equivalence.windows import Window, Windows
+from certify.generate.equivalence.bounds import Bounds
+from certify.generate.equivalence.derivation import Derivation, Split, Stuck
 from certify.language.activations import Piecewise, X, built_in, clamp, named, piecewise
 from certify.language.expression import Feature, One
 
@@ -105,10 +106,7 @@ class Rewriting(ABC):
         match atom:
             case Summed():
                 inner = self._rewritten[atom.atom]
-                lemmas = (split.lemma for split in inner.equal if isinstance(split, CiteLemma))
-                equal: list[Split] = [
-                    CiteLemma(self.derivation.summed(atom.over, lemma)) for lemma in lemmas
-                ]
+                equal = self.derivation.sums_of(atom.over, inner.equal)
                 return Rewritten(self.atoms.summed(atom.over, inner.form), equal)
             case Applied():
                 argument = self._substituted(atom.argument)
@@ -122,15 +120,11 @@ class Rewriting(ABC):
 
 
 class NormalForm(Rewriting):
-    """With `straighten`, the ReLU of a bounded argument becomes a line even if it holds ReLUs.
+    """A bounded argument that holds ReLUs keeps them inside, where a window may reach them."""
 
-    They may then cancel. Without it they stay inside, where a window may reach them.
-    """
-
-    def __init__(self, windows: Windows, straighten: bool) -> None:
-        super().__init__(windows.derivation)
-        self.straighten = straighten
-        self.windows, self.bounds = windows, windows.bounds
+    def __init__(self, bounds: Bounds) -> None:
+        super().__init__(bounds.derivation)
+        self.bounds = bounds
         self._kinks: dict[Form, fmpq] = {}
         """For each direction x, the k of the one ReLU(x − k) that stands for all."""
 
@@ -139,12 +133,15 @@ class NormalForm(Rewriting):
         return Rewritten(alone(number), []) if stays else super()._atom(number)
 
     def _activation(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
-        if not argument.varying:
-            return constant(sigma(argument.offset)), []
-        if sigma.eventually_constant:
-            return self._saturating(sigma, argument)
+        if sigma.eventually_constant or not argument.varying:
+            return self.derivation.applied(sigma, argument)
         if sigma.tail_degree > 1:
             raise Stuck(f"{sigma.name} has a tail of degree 2 or more")
+        if sigma.breakpoints and not self.atoms.growing(argument):
+            for sign, end in (-1, sigma.breakpoints[0]), (1, sigma.breakpoints[-1]):
+                tail, beyond = sigma.tail(sign), (argument - constant(end)) * sign
+                if why := self.bounds.shown(Inequality(beyond, sigma(end) != tail(end)), ()):
+                    return argument * tail[1] + constant(tail[0]), [why]
         x, scale = direction(argument)
         own_kink = (
             (sigma.breakpoints[0] - argument.offset) / scale if sigma.breakpoints else fmpq(0)
@@ -153,40 +150,17 @@ class NormalForm(Rewriting):
         parts = decomposed(sigma, scale, argument.offset, kink)
         form = constant(parts.offset) + x * parts.slope + relu * parts.bend
         if parts.rest:
-            saturating, more = self._saturating(parts.rest, x)
+            saturating, more = self.derivation.applied(parts.rest, x)
             form, splits = form + saturating * parts.factor, splits + more
         return form, splits
 
     def _relu(self, x: Form, own_kink: fmpq) -> tuple[Form, fmpq, list[Split]]:
         """ReLU(x − k) as a form, for the k that suits this direction; k; and what shows that."""
-        if self.straighten or not self.atoms.growing(x):
+        if not self.atoms.growing(x):
             if floor := self.bounds.floor(x):
-                return x - constant(floor.value), floor.value, [self.bounds.cite(x, floor)]
+                return x - constant(floor.value), floor.value, [floor.why]
             if opposite := self.bounds.floor(-x):
-                return Form(), -opposite.value, [self.bounds.cite(-x, opposite)]
+                return Form(), -opposite.value, [opposite.why]
         kink = self._kinks.setdefault(x, own_kink)
-        number = self.atoms.applied(_RELU, x - constant(kink))
-        return alone(number), kink, self.derivation.pieces(number)
-
-    def _saturating(self, sigma: Piecewise, argument: Form) -> tuple[Form, list[Split]]:
-        splits: list[Split] = []
-        if self.atoms.growing(argument) and sigma.breakpoints:
-            try:
-                alike = self.windows.alike(argument, _window(sigma))
-                argument, splits = alike.form, list(alike.splits(self.derivation))
-            except Stuck as error:  # The atom may yet cancel, or be clamped with others.
-                self.windows.obstacles[argument] = str(error)
-        if not argument.varying:
-            return constant(sigma(argument.offset)), splits
-        number = self.atoms.applied(sigma, argument)
-        return alone(number), splits + self.derivation.pieces(number)
-
-
-def _window(sigma: Piecewise) -> Window:
-    """σ has one value from each of its ends outwards."""
-    low, high = sigma.breakpoints[0], sigma.breakpoints[-1]
-    if sigma(low) != sigma(low - 1):
-        low -= 1
-    if sigma(high) != sigma(high + 1):
-        high += 1
-    return Window(low, high)
+        relu, pieces = self.derivation.applied(_RELU, x - constant(kink))
+        return relu, kink, pieces

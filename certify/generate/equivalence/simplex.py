@@ -71,6 +71,10 @@ class Simplex:
             value = _plus(value, c, self.values.get(atom, _ZERO))
         return value
 
+    def first_met(self, cases: list[list[Inequality]]) -> list[Inequality] | None:
+        """The first of these lists whose facts all hold in the solution."""
+        return next((facts for facts in cases if all(map(self.meets, facts))), None)
+
     def meets(self, fact: Inequality) -> bool:
         value = self.value(fact.form)
         return value > _ZERO if fact.strict else value >= _ZERO
@@ -78,15 +82,17 @@ class Simplex:
     def infimum(self, form: Form, facts: list[Inequality]) -> fmpq | None:
         """Of consistent facts. Each proof that the form is above a level gives a better level."""
         closure = [Inequality(fact.form) for fact in facts]  # It has the same infimum.
-        # A finite infimum is a ratio of determinants in these numbers, and so lies above this.
-        forms = [form, *(fact.form for fact in facts)]
-        bits = sum(c.height_bits() + 1 for each in forms for _, c in each.terms)
-        level = far_below = -(fmpq(4) ** bits) - 1
+        # Unless the form falls along some ray, the proof that it does not gives a first level.
+        rays = {Inequality(Form(fact.form.varying)): fact.form.offset for fact in facts}
+        probe = Inequality(constant(-1) - Form(form.varying))
+        if (multipliers := self.contradiction([*rays, probe])) is None:
+            return None
+        offsets = (c * rays[ray] for ray, c in multipliers.items() if ray != probe)
+        level = form.offset - sum(offsets, fmpq(0)) / multipliers[probe]
         while True:
             probe = Inequality(constant(level) - form)
-            multipliers = self.contradiction([*closure, probe])
-            if multipliers is None:
-                return None if level == far_below else level
+            if (multipliers := self.contradiction([*closure, probe])) is None:
+                return level
             shortfall = sum((c * fact.form.offset for fact, c in multipliers.items()), fmpq(0))
             level -= shortfall / multipliers[probe]
 

@@ -142,22 +142,22 @@ def find_on_hubs(query: Expression, features: int, progress: Progress) -> tuple[
             except NoFlip as failure:
                 work += failure.work
     raise NoClaim(
-        f"on hub families: tried {tried:,}; of their classes, {swept:,} had both verdicts and a"
-        " step that grows with u1 or u2, and were searched for a wall"
+        f"on hub families: tried {tried:,}; of their classes, {swept:,} had both verdicts while a"
+        " step grew with u1 or u2, and were searched for a wall"
     )
 
 
 def _promising(query: Expression, algebra: OnInstances) -> Iterator[tuple[int, fmpq]]:
     """The hub-side classes that get both verdicts, with the reach in α within which they do.
 
-    A class on which no step moves much with u behaves as under eventually constant activations.
+    Unless some step moves much with u on one of them, all behave as they would without ReLU.
     """
     hub_side = [x for x, role in enumerate(algebra.family.roles) if not role.track]
     moving: set[int] = set()
     for value in algebra.walk(query):
         for by_class in map(algebra.by_class, value):
             moving.update(x for x in hub_side if _moves_with_u(by_class[x]))
-    for judged in sorted(moving):
+    for judged in sorted(hub_side, key=lambda x: x not in moving) if moving else ():
         for reach in _REACHES:
             within = len(_TRACKS) * sum(alpha < reach for alpha in _ALPHAS)
             if len({x > 0 for x in by_class[judged][:within]}) == 2:
