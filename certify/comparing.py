@@ -56,6 +56,7 @@ def compare(query: Source, target: Source, *, progress: Progress = silent) -> Co
     """Prove that the two are equivalent, or find a graph and a node at which they differ."""
     first, second = as_expression(query), as_target(target)
     first.provenance.require_threshold()
+    first.provenance.require_same_features(second.provenance)
     certificate, searched = _search(first, second, progress)
     verdict: Outcome = "unknown"
     if certificate is not None:

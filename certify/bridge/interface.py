@@ -76,6 +76,8 @@ def read_encoding(inputs: Sequence[str]) -> Encoding:
     for number, text in enumerate(inputs, 1):
         if text not in parsed:
             parsed[text] = parse(text, f"input {number}")
+        if parsed[text].provenance.naming:
+            raise InputError(f"input {number} declares names; write it in P1, P2, ...")
     count = max(index for expression in parsed.values() for index in (1, *expression.features))
     columns = {text: _column(text, expression, count) for text, expression in parsed.items()}
     return [columns[text] for text in inputs]

@@ -18,6 +18,8 @@ class Expected:
             raise InputError(f"kind is one of {', '.join(KINDS)}")
         given = {"expression": against, "target": target}
         read = {key: _read(source) for key, source in given.items() if source is not None}
+        if read.keys() == given.keys():
+            read["expression"].provenance.require_same_features(read["target"].provenance)
         self.kind = kind
         self.digests = {key: digest_of(expression) for key, expression in read.items()}
         """Of the expressions that were given, by their keys in a certificate."""

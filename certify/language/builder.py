@@ -16,6 +16,7 @@ from certify.language.expression import (
     Layer,
     Linear,
     One,
+    Provenance,
     Step,
     Total,
     activation_of,
@@ -37,6 +38,7 @@ class Builder:
     def __init__(self) -> None:
         self.steps: list[Step] = [One(), Feature()]
         self.names: dict[int, str] = {}
+        self.provenance = Provenance()
         self.dropped = False
         """Whether a term other than 1 or a feature was left out, as it is zero or cancels."""
         self.applied: dict[str, Activation] = {}
@@ -91,6 +93,7 @@ class Builder:
             tuple([steps[old] if new[old] == old else renumbered(steps[old], new) for old in new]),
             {new[old]: name for old, name in sorted(self.names.items()) if old in new},
             elided=tuple(dict.fromkeys(unequal)) if self.dropped else (),
+            provenance=self.provenance,
         )
 
 

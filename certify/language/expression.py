@@ -152,7 +152,7 @@ NAME_THE_THRESHOLD = (
 
 
 class Provenance(Struct, frozen=True):
-    """What an expression's steps do not say of the model that it was translated from."""
+    """What an expression's steps do not say of the text or the model that it came from."""
 
     notes: tuple[str, ...] = ()
     """Such as its input, its decision rule, and a constant that was rounded."""
@@ -160,6 +160,8 @@ class Provenance(Struct, frozen=True):
     """Whether it stands for the model only on graphs with an edge, as that of an export does."""
     open_threshold: bool = False
     """Whether nothing says above which value the model accepts. An expression's is always 0."""
+    naming: str = ""
+    """If it declares features or colours: what P1, P2, ... stand for, in words."""
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -174,6 +176,14 @@ class Provenance(Struct, frozen=True):
         """Before the model is taken as a query, which accepts some nodes and rejects others."""
         if self.open_threshold:
             raise InputError(f"the model's code does not fix its threshold; {NAME_THE_THRESHOLD}")
+
+    def require_same_features(self, other: "Provenance") -> None:
+        """Before two expressions are read on one graph, where each P has one meaning."""
+        if self.naming and other.naming and self.naming != other.naming:
+            raise InputError(
+                f"in one expression {self.naming:.200}, but in the other {other.naming:.200};"
+                " give both the same declaration"
+            )
 
 
 class Expression(Struct, frozen=True, eq=False):

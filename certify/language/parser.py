@@ -18,7 +18,7 @@ from certify.language.activations import (
 from certify.language.aggregations import aggregation_named, refusal
 from certify.language.builder import ONE, Builder, P
 from certify.language.definitions import define
-from certify.language.expression import Expression, Feature
+from certify.language.expression import Expression, Feature, Provenance
 from certify.language.formula import Meaning
 from certify.language.long_sums import terms_of
 from certify.language.statements import Declaration, Statement, Statements
@@ -57,7 +57,7 @@ class _Reader(Meaning[Sum]):
         self.borrowed: set[str] = set()
         """The words that were used in their built-in meaning; functions in lower case."""
         self.own_names: set[str] = set()
-        self.varying, self.has_features = {"P"}, False
+        self.varying = {"P"}
         self.statements = Statements(text, self.own_names, self.varying)
 
     def is_scalar(self, value: Value) -> bool:
@@ -174,11 +174,15 @@ class _Reader(Meaning[Sum]):
 
     def _declare_features(self, names: list[Token], are_colours: bool) -> None:
         """As P1, P2, ...; a node has the first colour whose feature is 1, or else the last."""
-        if self.has_features or (are_colours and len(names) < 2):
+        if self.builder.provenance.naming or (are_colours and len(names) < 2):
             hint = "write `colours Red, Blue` if each node has just one, else `features Red, Blue`"
             raise Misread(names[0], "declare all features, or two or more colours, once", hint)
         limits.within(len(names), limits.FEATURES, "features")
-        self.has_features = True
+        naming = ", ".join(f"P{index} is {name.text}" for index, name in enumerate(names, 1))
+        if are_colours:
+            cases = (f"{name.text} if P{index}, else " for index, name in enumerate(names[:-1], 1))
+            naming = f"a node is {''.join(cases)}{names[-1].text}"
+        self.builder.provenance = Provenance((naming,), naming=naming)
         uncoloured: Value = fmpq(1)
         for index, name in enumerate(names, 1):
             if FEATURE.fullmatch(name.text):
@@ -199,7 +203,8 @@ class _Reader(Meaning[Sum]):
             return refusal(token, self.statements.tokens, self.text, self._is_constant)
         spelling = {name.lower(): name for name in known[:1000]}
         close = get_close_matches(word.lower(), spelling, 1)
-        hint = f"did you mean {spelling[close[0]]}?" if close else _UNKNOWN[what].format(word)
+        hint = f"did you mean {spelling[close[0]]}? If not, " if close else ""
+        hint += _UNKNOWN[what].format(word)
         return Misread(token, f"unknown {what} {word!r}", HINTS.get(word.lower(), hint))
 
     def _is_constant(self, tokens: Sequence[Token]) -> bool:

@@ -29,7 +29,7 @@ def polish(
     target: Source | None = None,
     progress: Progress = silent,
 ) -> Trained:
-    """Find a short exact rule near a trained model's weights. The model is left as it is.
+    """Fit a short exact rule, starting from a model's weights. The model is left as it is.
 
     `inputs` and `output` are those of `from_torch`; `data` and the other options are `train`'s.
     """

@@ -1,5 +1,6 @@
 """Graded modal logic and counting, as the literature spells them; and tests printed as such."""
 
+import json
 import operator
 import random
 import re
@@ -8,6 +9,7 @@ import networkx as nx
 import pytest
 
 import certify
+from certify.bridge.interface import read_encoding
 from certify.checking.expected import digest_of
 from certify.language.printing import as_text
 from certify.language.to_json import statement
@@ -121,6 +123,7 @@ def test_a_node_has_one_colour():
         ("x = ◇P\n◇≥x P", "a grade is a constant"),
         ("P ↔ P2 ↔ P3", "two ways"),
         ("◇Red", "features Red"),
+        ("p ∧ ◇q", "features p"),
         ("colours Red\nRed", "two or more"),
         ("features A\nfeatures B\nA", "once"),
         ("features P2, P1\nP1", "built-in meaning"),
@@ -178,3 +181,40 @@ def test_no_equivalent_is_offered_for_another_use(text):
 
 def test_decide_prints_an_equivalent_as_a_condition():
     assert certify.decide("◇≥2 P").expression == "agg(P) >= 2\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("features Red; ◇Red", "features Tall; ◇Tall"),
+        ("features p, q; p ∧ ◇q", "features q, p; p ∧ ◇q"),
+        ("features A, B; ◇B", "colours A, B; ◇B"),
+        ("colours A, B; ◇B", "colours A, B, C; ◇B"),
+    ],
+)
+def test_two_sides_may_not_give_one_feature_two_meanings(first, second):
+    certificate = certify.compare(first, first).certificate
+    for ask in (
+        lambda: certify.compare(first, second),
+        lambda: certify.refute(first, target=second),
+        lambda: certify.check(certificate, against=first, target=second),
+    ):
+        with pytest.raises(certify.InputError, match="the same declaration"):
+            ask()
+
+
+def test_a_verdict_says_what_the_names_stand_for():
+    result = certify.compare("features Red, Tall; ◇Tall", "agg(P2) >= 1")
+    assert (result.verdict, result.notes) == ("equivalent", ("P1 is Red, P2 is Tall",))
+    assert "P1 is Red, P2 is Tall" in certify.explain(result.certificate).text()
+    (note,) = certify.decide("colours A, B, C; ◇B").notes
+    assert note == "a node is A if P1, else B if P2, else C"
+
+
+def test_a_models_inputs_may_not_give_one_feature_two_meanings():
+    inputs = ["features Red; Red", "features Tall; Tall"]
+    network = {"inputs": inputs, "layers": [{"units": 1, "act": "id"}]}
+    with pytest.raises(certify.InputError, match="once"):
+        certify.parse(json.dumps(network))
+    with pytest.raises(certify.InputError, match="declares names"):
+        read_encoding(inputs)

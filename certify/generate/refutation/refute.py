@@ -80,6 +80,7 @@ def refute_near(
 
     `wall` is the target's on that family, if one is known. `small` is a search that has begun.
     """
+    expression.provenance.require_same_features(target.provenance)
     on_family = Search(family, expression, target, wall, progress)
     if certificate := _on_family(on_family, expression, target):
         return certificate

@@ -79,7 +79,7 @@ def _numeral(condition: object, due: str, text: str) -> None:
 
 
 def number(text: str) -> fmpq:
-    _numeral(_NUMBER.fullmatch(text), "a rational", text)
+    _numeral(_NUMBER.fullmatch(text), "a rational such as -3/10", text)
     top, bar, bottom = text.partition("/")
     within(max(len(top.lstrip("-")), len(bottom)), DIGITS, "digits in a number")
     if not bar:

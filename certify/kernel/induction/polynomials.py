@@ -31,7 +31,7 @@ def point(texts: tuple[str, str, str]) -> Point:
 def term(sign: str, word: str) -> Term:
     match = _TERM.fullmatch("*" + word)
     if match is None or sign not in ("+", "-"):
-        raise Malformed("polynomial", "not a polynomial's term", found=ascii(f"{sign} {word}"))
+        raise Malformed("polynomial", "not a term as in 10*u1 - 3", found=ascii(f"{sign} {word}"))
     digits, *found = match.groups("")
     powers = tuple(map(_power, found[::2], found[1::2]))
     within(max(powers), DEGREE, "for a degree")
