@@ -196,8 +196,8 @@ def _check_numbers(seed: int, width: int, restarts: int) -> None:
 def choose(fit: Callable[[Layers, float], Trained], data: Data, skip: bool) -> Trained:
     """`-a auto`. With `skip`, the target is known to need ReLU. `fit` takes a share of the work.
 
-    Layers are added until a short rule fits. At each depth the most ReLUs come first, and a later
-    network must do better than chance would explain, since it is either deeper or limited.
+    Layers are added until a short rule fits, and one more if it leaves noise, which a deeper rule
+    may explain. The most ReLUs come first, and a later network must do clearly better.
     """
     name = "test" if "test" in data.splits else "small_test"
     if name not in data.splits:
@@ -212,9 +212,10 @@ def choose(fit: Callable[[Layers, float], Trained], data: Data, skip: bool) -> T
             else:
                 results.append(fit(layers, 1 / 3))
                 candidates.append(Candidate(str(layers), results[-1].accuracy[name]))
-        if results and _fits(_best(results, items, name), name):
-            break
-    best = _best(results, items, name)
+        if results:
+            best = _best(results, data, name)
+            if _fits(best, name) and (not best.noise or len(best.units) <= hidden):
+                break
     reason = f"no network that was tried did clearly better on the split {name}"
     for rival in results:
         is_twin = rival is not best and rival.layers.replace("trrelu", "relu") == best.layers
@@ -224,13 +225,13 @@ def choose(fit: Callable[[Layers, float], Trained], data: Data, skip: bool) -> T
     return best._replace(candidates=tuple(candidates), reason=reason, notes=(*best.notes, note))
 
 
-def _best(results: list[Trained], items: Items, split: str) -> Trained:
-    """The first that no later one beats. Only a short rule that fits needs no clear lead."""
+def _best(results: list[Trained], data: Data, split: str) -> Trained:
+    """The first that no later one beats. A short rule that fits may lead on any split."""
     best = results[0]
     for result in results[1:]:
-        explains = _fits(result, split) and not _fits(best, split)
-        is_limited = "trrelu" in result.layers
-        if _beats(result, best, items) or (explains and not is_limited):
+        leads = any(_beats(result, best, items) for items in data.splits.values())
+        explains = _fits(result, split) and (leads or not _fits(best, split))
+        if _beats(result, best, data.splits[split]) or (explains and "trrelu" not in result.layers):
             best = result
     return best
 

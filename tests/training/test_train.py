@@ -7,6 +7,7 @@ from random import Random
 
 import networkx
 import pytest
+from training_rules import for_training
 
 import certify
 from tests.samples import GALLERY
@@ -154,6 +155,14 @@ def test_auto_picks_no_saturating_network_for_a_query_that_needs_relu():
         return certify.compare(result.network, SURPLUS).verdict == "equivalent"
 
     two_of_three(proved)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [7008, 7010, 7011, 7016])
+def test_auto_does_not_take_a_deeper_rule_for_a_line_with_noise(seed, tmp_path):
+    """On these graphs a line's errors look like flips of a fifth of the labels."""
+    data = for_training("modal", seed).save(tmp_path / "data.npz")
+    assert certify.train(data, "auto", seed=seed).layers != "id"
 
 
 def test_the_greatest_degrees_are_held_out_and_have_no_say():
