@@ -233,7 +233,7 @@ def _of_model(options: Options, name: str, model: Any) -> Screening:
             meant = the_one_meant(read)
         except NotRun as question:
             note = f"its weights were not tested: {question.reason}"
-            return replace(result, notes=(note,)) if options.weights and not result.pair else result
+            return result if result.pair else replace(result, notes=(note,))
     if isinstance(goal, QueryGoal) and options.weights and result.pair is None:
         result = with_weights(result, meant, dict(shape.suspects), goal, options.replay)
     if isinstance(goal, QueryGoal) and options.observe and isinstance(meant, TorchModel):

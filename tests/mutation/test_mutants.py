@@ -43,7 +43,7 @@ def test_the_two_checkers_agree_on_mutants(lean_checker):
     rng = random.Random(2)
     counts, faults = examine(at_random(rng, 3000), rng, lean_checker)
     assert faults == []
-    for kind in KINDS.keys() - {"ball-refutation"}:
+    for kind in set(KINDS) - {"ball-refutation"}:
         assert counts[kind, "rejected", "rejected"] > 10, kind
         assert counts[kind, "malformed", "malformed"] > 10, kind
         assert not counts[kind, "verified", "undecided"], kind

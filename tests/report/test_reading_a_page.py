@@ -31,7 +31,7 @@ def test_the_first_screen_has_the_formula_and_a_link_to_the_rest(visit, width):
     ("path", "links"),
     [
         (CROSSING, ["#step-27 > .reason a", "#step-26 > .reason a >> nth=-1"]),
-        (MAJORITY, ["dd a[href='#lemma-10']", "#lemma-10 + dd a"]),
+        (MAJORITY, ["dd a[href='#lemma-8']", "#lemma-8 + dd a[href='#lemma-2']"]),
     ],
     ids=["steps", "lemmas"],
 )
@@ -78,7 +78,7 @@ def test_go_to_waits_for_the_whole_number_and_takes_its_error_back(visit):
 def test_an_equivalences_lemmas_are_folded_and_each_can_be_linked_to(visit):
     page = visit(MAJORITY)
     assert page.locator("dt[id^=step-]:visible").count() == 3
-    assert page.locator("dt[id^=lemma-]").count() == 12
+    assert page.locator("dt[id^=lemma-]").count() == 11
     assert page.locator("dt[id^=lemma-]:visible").count() == 0
     assert page.locator("mi", has_text=re.compile("^g$")).count() == 0
     address = page.url

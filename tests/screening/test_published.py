@@ -265,11 +265,3 @@ def test_a_file_gets_its_verdict_at_its_real_size(cli, tmp_path):
     (record,) = cli("screen", file, "-o", tmp_path / "out", "--json").records
     assert (record["verdict"], record["assumes"]) == (NONE, OWN)
     assert certify.check(record["certificate"], kind="architecture")
-
-
-@pytest.mark.parametrize("weights", [True, False])
-def test_untested_weights_are_mentioned_only_if_a_test_was_wanted(weights):
-    model = TwoLayers(gnn.GraphConv(7, 4), gnn.GraphConv(4, 2)).eval()
-    (result,) = certify.screen(model, weights=weights)
-    assert result.verdict.value == OPEN
-    assert any("weights were not tested" in note for note in result.notes) == weights

@@ -35,11 +35,9 @@ def refute(
     expression = as_expression(source)
     query = estar() if target is None else as_target(target)
     features = max([1, *expression.features, *query.features])
-    wall: SeparatingWall | None
     if target is None and features == 1:
-        family, wall = PAPER, ESTAR_WALL
-    else:
-        family, wall = family_of(query, features, progress)
+        return refute_near(PAPER, expression, query, ESTAR_WALL, progress)
+    family, wall = family_of(query, features, progress)
     return refute_near(family, expression, query, wall, progress)
 
 
