@@ -157,3 +157,10 @@ def test_the_function_gives_no_verdict_that_the_kernel_refuses(monkeypatch):
 def test_z3_is_asked_about_a_separation():
     signs = certify.decide("◇ReLU(2◇P − ◇1 + 1) − ◇1 + 4").signs
     assert signs.complete and signs.confirmed == signs.claims > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [9, 30, 60])
+def test_many_relus_may_stand_under_one_sum(count):
+    relus = " + ".join(f"agg(relu(R - {k}*B))" for k in range(1, count + 1))
+    assert decided(COUNTS + relus).verdict == "expressible"

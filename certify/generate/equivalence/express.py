@@ -12,7 +12,7 @@ from certify.language.expression import Expression
 from certify.language.to_json import statement
 
 QUICK, THOROUGH = 40_000, 3_000_000
-"""Budgets. Each further ReLU of independent counts under no sum doubles the work, as it must."""
+"""Budgets for a short query. Each ReLU of independent counts under no sum doubles the work."""
 
 
 class Expressed(NamedTuple):
@@ -23,7 +23,7 @@ class Expressed(NamedTuple):
 def express(query: Expression, budget: int = THOROUGH) -> Expressed:
     """Raises NoClaim, with the reason, if the rules do not reach one."""
     atoms = Atoms()
-    derivation = Derivation(atoms, budget)
+    derivation = Derivation(atoms, budget * min(1 + len(query.steps) // 40, 8))
     (form,) = atoms.value(query)
     kept = set(range(len(atoms.atoms)))
     if query.eventually_constant:

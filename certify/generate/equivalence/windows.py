@@ -22,7 +22,7 @@ from certify.generate.equivalence.atoms import (
     alone,
     constant,
 )
-from certify.generate.equivalence.bounds import Bounds, supporting_lines
+from certify.generate.equivalence.bounds import FEW_RELUS, Bounds, supporting_lines
 from certify.generate.equivalence.derivation import CiteLemma, Claim, Split, Stuck
 from certify.language.activations import Piecewise, built_in, clamp, named
 
@@ -248,12 +248,13 @@ class Windows:
         return _Rewritten(total, splits, inside=not window.sharp)
 
     def _summands(self, form: Form, over: Over) -> list[Form]:
-        """All that stands under that sum; that without its bounded terms; its ReLUs alone."""
+        """Under that sum: one of many ReLUs; all; all but the bounded terms; the ReLUs alone."""
         whole = self.atoms.summand(over, form)
         growing = self.atoms.growing(whole)
         large = [n for n in whole.atoms if n in growing or isinstance(self.atoms[n], Summed)]
         parts = (whole, whole.restricted(large), whole.restricted(growing))
-        return list(dict.fromkeys(parts)) if growing else []
+        single = [whole.restricted(growing[-1:])] if len(growing) > FEW_RELUS else []
+        return list(dict.fromkeys([*single, *parts])) if growing else []
 
     def _by_summands(self, task: _Task, over: Over, sign: int, summand: Form) -> _Rewritten:
         """In rest + Σ g, with g ≥ 0 and the rest bounded below, no g matters above some height."""
@@ -284,7 +285,7 @@ class Windows:
     def _straightened(self, form: Form, excuses: Claim) -> tuple[Form, list[Split]]:
         """An equal form, if its ReLUs, also under sums, add up to a line and a bounded rest."""
         growing = form.restricted(self.atoms.growing(form))
-        line, _ = next(self.bounds.far_pieces(growing))
+        line = self.bounds.far_line(growing)
         new, splits = form, list[Split]()
         if (rest := growing - line).terms:
             low, high = (self.bounds.floor(side, excuses) for side in (rest, -rest))
