@@ -4,7 +4,7 @@ import random
 from contextlib import suppress
 
 import pytest
-from verdicts import COUNTS, KINDS, random_query
+from verdicts import COUNTS, KINDS, random_network, random_query
 
 import certify
 from certify.checking.expected import digest_of
@@ -164,3 +164,9 @@ def test_z3_is_asked_about_a_separation():
 def test_many_relus_may_stand_under_one_sum(count):
     relus = " + ".join(f"agg(relu(R - {k}*B))" for k in range(1, count + 1))
     assert decided(COUNTS + relus).verdict == "expressible"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [9139, 9175], ids=["only the rest is bounded", "endless cuts"])
+def test_a_hard_network_is_expressed(seed):
+    assert decided(random_network(seed)).verdict == "expressible"

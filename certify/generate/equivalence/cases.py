@@ -23,8 +23,8 @@ from certify.generate.equivalence.simplex import Simplex
 Point = dict[int, fmpq]
 """A value for each atom. No graph need have a node with these."""
 
-_PLAIN_CUTS = 6
-"""Cuts along atoms may follow a thin strip for ever. After so many, arguments are cut first."""
+_PLAIN_CUTS, _MOST_CUTS = 6, 40
+"""Cuts along atoms may follow a thin strip for ever. Then arguments are cut; then it stays open."""
 
 
 class Open(Stuck):
@@ -60,7 +60,7 @@ class CaseSearch(ABC):
     def prove(self, claim: Claim, about: tuple[int, ...] = (), whole: bool = True) -> int:
         """Raises Open, with values for the atoms of the claim and those of `about`.
 
-        They are integers where they must be, unless `whole` is false.
+        They are integers where they must be, unless `whole` is false or the cuts ran out.
         """
         atoms = self.local([*about, *(atom for form, _ in claim for atom in form.atoms)])
         integers = [alone(atom) for atom in reversed(atoms) if whole and self.atoms.whole[atom]]
@@ -72,9 +72,9 @@ class CaseSearch(ABC):
             if lemma := self.learn(point, facts):
                 splits += self.derivation.ordered([lemma])
                 return lemma
-            in_strip = len(cuts & {*facts}) >= _PLAIN_CUTS
-            cut = _cut(self._whole_arguments(atoms) + integers if in_strip else integers, solution)
-            if cut is None:
+            made = len(cuts & {*facts})
+            arguments = self._whole_arguments(atoms) if made >= _PLAIN_CUTS else []
+            if made > _MOST_CUTS or (cut := _cut(arguments + integers, solution)) is None:
                 raise Open(point, case)
             cuts.update(fact for (fact,) in self.derivation.alternatives(IntegerGap(cut)))
             return IntegerGap(cut)
@@ -88,7 +88,7 @@ class CaseSearch(ABC):
 
 
 def _cut(integers: list[Form], solution: Simplex) -> Form | None:
-    """Along the first form that is not whole. Such cuts need not end before the budget does."""
+    """Along the first form that is not whole."""
     for form in integers:
         x, beside = solution.value(form)
         if x.q != 1 or beside:

@@ -194,8 +194,7 @@ class Windows:
         without, c, (_, x) = self._term(task, relu)
         sign = 1 if c > 0 else -1
         for rest, argument in (without, x), (without + x * c, -x):
-            bounded = rest.varying and self.bounds.floor(task.form * sign, task.excuses)
-            if bounded and (floor := self.bounds.floor(rest * sign, task.excuses)):
+            if rest.varying and (floor := self.bounds.floor(rest * sign, task.excuses)):
                 height = (task.window.end(sign).offset * sign - floor.value) / abs(c)
                 excuses = task.at(argument, task.window.beyond(rest, sign)).excuses
                 capped = self.alike(argument, Window(fmpq(0), max(height, fmpq(1))), excuses)
