@@ -11,7 +11,7 @@ from certify.generate.equivalence.windows import Windows
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 
-QUICK, THOROUGH = 40_000, 3_000_000
+QUICK, THOROUGH = 500_000, 3_000_000
 """Budgets for a short query. Each ReLU of independent counts under no sum doubles the work."""
 
 
