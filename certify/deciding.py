@@ -1,6 +1,7 @@
 """`certify.decide`: what it takes to compute a query, to find a pattern, or to label a data set."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -92,9 +93,9 @@ def _verified(decision: Decision, query: Expression | None, progress: Progress) 
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
-    """Each search gets a short turn before either gets a long one."""
+    """The search for an equivalent has a short turn first, and a long one last."""
     from certify.generate.equivalence.express import QUICK, THOROUGH
-    from certify.generate.separation.separate import NotSeparated
+    from certify.generate.separation.separate import NotSeparated, separate
 
     query.provenance.require_threshold()
     if query.symbolic and all(is_factor(a) or a.eventually_constant for a in query.activations):
@@ -105,15 +106,19 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
         return Decision("expressible", reason, certificate, notes=notes, expression=as_text(query))
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
-    for thorough in (False, True):
-        try:
-            return _expressible(query, THOROUGH if thorough else QUICK)
-        except NoClaim as error:
-            searched = [f"for an equivalent: {error}"]
-        try:
-            return _separated(query, progress, thorough)
-        except NotSeparated as error:
-            searched += [f"for a separation, {line}" for line in error.searched]
+    with suppress(NoClaim):
+        return _expressible(query, QUICK)
+    try:
+        certificate = separate(query, progress=progress)
+    except NotSeparated as error:
+        searched = [f"for a separation, {line}" for line in error.searched]
+    else:
+        reason = "no eventually constant expression, with any real coefficients, defines this query"
+        return Decision("needs-relu", reason, certificate, notes=query.notes)
+    try:
+        return _expressible(query, THOROUGH)
+    except NoClaim as error:
+        searched.insert(0, f"for an equivalent: {error}")
     reason = "no search found a certificate, which shows nothing about the query"
     return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
 
@@ -125,16 +130,6 @@ def _expressible(query: Expression, budget: int) -> Decision:
     reason = "this eventually constant expression accepts the same nodes of every undirected graph"
     text, notes = as_text(equivalent), query.provenance.caveats
     return Decision("expressible", reason, certificate, notes=notes, expression=text)
-
-
-def _separated(query: Expression, progress: Progress, thorough: bool) -> Decision:
-    from certify.generate.separation.separate import find_separation, separation_certificate
-
-    family, flip = find_separation(query, progress, total=False, thorough=thorough)
-    rival = "eventually constant expression" + ("" if family.total else " without `total`")
-    reason = f"no {rival}, with any real coefficients, defines this query"
-    certificate = separation_certificate(query, family, flip)
-    return Decision("needs-relu", reason, certificate, notes=query.notes)
 
 
 def _decide_pattern(source: Any, reading: "Reading") -> Decision:

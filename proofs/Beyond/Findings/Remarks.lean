@@ -1,4 +1,4 @@
-import Beyond.Family.Paper
+import Beyond.Hub.Paper
 import Paper.Section3
 
 /-! # The smaller findings -/

@@ -32,6 +32,9 @@ def architecture (version : Nat) (json : Json) : Check Architecture := do
   let margin ← json.get "margin" toBool
   let steps ← json.get "steps" (toList (tensor margin))
   expect (!steps.isEmpty && steps.length ≤ Limit.steps) "there are no steps, or too many"
-  return ⟨margin, steps, ← json.get "separation" (separation version · ["expression"])⟩
+  let target (json : Json) := do
+    json.only ["expression", "family", "wall", "low", "high", "positive", "negative"]
+    separation version json
+  return ⟨margin, steps, ← json.get "separation" target⟩
 
 end Checker.Read

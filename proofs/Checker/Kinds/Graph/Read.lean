@@ -1,5 +1,5 @@
 import Checker.Kinds.Graph.Claim
-import Checker.Kinds.Family.Read
+import Checker.Kinds.Hub.Read
 
 /-! # Reading a listed graph -/
 

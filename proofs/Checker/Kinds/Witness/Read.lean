@@ -8,10 +8,13 @@ namespace Checker.Read
 
 open Json (toNat toRat orNull)
 
+def hasKey (json : Json) (key : String) : Check Bool :=
+  json.get key (fun _ => return true) (some false)
+
 /-- For a refutation with the key `family`. -/
-def familyRefutation (version : Nat) (json : Json) : Check FamilyRefutation := do
+def hubRefutation (version : Nat) (json : Json) : Check HubRefutation := do
   let rest := (← json.fields).filter fun (key, _) => !(familyKeys version).contains key
-  return ⟨← refutation version (.object rest), ← json.get "family" (family version)⟩
+  return ⟨← refutation version (.object rest), ← json.get "family" family⟩
 
 /-- For a refutation whose `graph` has the key `edges`. -/
 def smallRefutation (version : Nat) (json : Json) : Check SmallRefutation := do
