@@ -1,7 +1,6 @@
 """`certify.decide`: what it takes to compute a query, to find a pattern, or to label a data set."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -93,7 +92,8 @@ def _verified(decision: Decision, query: Expression | None, progress: Progress) 
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
-    """The search for an equivalent has a short turn first, and a long one last."""
+    """The search for an equivalent has a short turn first and, if it runs out, a long one last."""
+    from certify.generate.equivalence.derivation import Spent
     from certify.generate.equivalence.express import QUICK, THOROUGH
     from certify.generate.separation.separate import NotSeparated, separate
 
@@ -106,8 +106,10 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
         return Decision("expressible", reason, certificate, notes=notes, expression=as_text(query))
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
-    with suppress(NoClaim):
+    try:
         return _expressible(query, QUICK)
+    except NoClaim as error:
+        obstacle = error
     try:
         certificate = separate(query, progress=progress)
     except NotSeparated as error:
@@ -116,9 +118,11 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
         reason = "no eventually constant expression, with any real coefficients, defines this query"
         return Decision("needs-relu", reason, certificate, notes=query.notes)
     try:
-        return _expressible(query, THOROUGH)
+        if isinstance(obstacle, Spent):
+            return _expressible(query, THOROUGH)
     except NoClaim as error:
-        searched.insert(0, f"for an equivalent: {error}")
+        obstacle = error
+    searched.insert(0, f"for an equivalent: {obstacle}")
     reason = "no search found a certificate, which shows nothing about the query"
     return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
 

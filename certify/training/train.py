@@ -229,9 +229,9 @@ def _best(results: list[Trained], data: Data, split: str) -> Trained:
     """The first that no later one beats. A short rule that fits may lead on any split."""
     best = results[0]
     for result in results[1:]:
-        leads = any(_beats(result, best, items) for items in data.splits.values())
-        explains = _fits(result, split) and (leads or not _fits(best, split))
-        if _beats(result, best, data.splits[split]) or (explains and "trrelu" not in result.layers):
+        explains = _fits(result, split) and "trrelu" not in result.layers
+        splits = data.splits.values() if explains else [data.splits[split]]
+        if (explains and not _fits(best, split)) or any(_beats(result, best, s) for s in splits):
             best = result
     return best
 

@@ -1,6 +1,7 @@
 """The atoms of a derivation, and linear forms in them. An expression is such a form, and back."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple, assert_never
 
 from flint import fmpq
@@ -154,11 +155,8 @@ class Atoms(Algebra[list[Form]]):
         if not isinstance(atom, Applied):
             return True
         sigma, x = atom
-        numbers = [
-            *sigma.values,
-            *(c for p in sigma.pieces for c in p.coeffs()),
-            *dict(x.terms).values(),
-        ]
+        coefficients = (c for piece in sigma.pieces for c in piece.coeffs())
+        numbers = chain(sigma.values, coefficients, (c for _, c in x.terms))
         return self.counting and all(c.q == 1 for c in numbers)
 
     def applied(self, activation: Piecewise, argument: Form) -> int:
