@@ -33,6 +33,22 @@ def clampable(count: int, rng: random.Random) -> str:
     return " + ".join(f"agg(relu(agg(P) - {k}*agg(1 - P)))" for k in range(1, count + 1))
 
 
+def kinks(count: int, rng: random.Random) -> str:
+    """One sum over a function of the two counts, with that many ReLUs of either sign."""
+    units = (
+        f"({rng.choice([-3, -2, -1, 1, 2, 3])})*relu({rng.randint(1, 30)}*agg(P)"
+        f" - {rng.randint(1, 30)}*agg(not P) + ({rng.randint(-5, 5)}))"
+        for _ in range(count)
+    )
+    return f"agg({' + '.join(units)} + agg(P) - agg(not P)) + 1"
+
+
+def featureless(count: int, rng: random.Random) -> str:
+    """A query about degrees alone, with that many ReLUs."""
+    slopes = rng.sample(range(2, 40), count)
+    return " + ".join(f"agg(relu(agg(agg(1)) - {k}*agg(1)))" for k in slopes) + " - agg(agg(1))"
+
+
 def rescaled(count: int, rng: random.Random) -> str:
     """E⋆, with its ReLU as that many units that are scaled, and flipped at random."""
     units = []
@@ -95,7 +111,7 @@ def labelled(graphs: int, rng: random.Random, folder: Path) -> None:
     certify.dataset(folder, seed=rng.getrandbits(16), small=graphs)
 
 
-TEXTS = {f.__name__: f for f in (terms, clampable, rescaled, unknowns)}
+TEXTS = {f.__name__: f for f in (terms, clampable, kinks, featureless, rescaled, unknowns)}
 FILES = {
     "random": (random_graph, ".npz"),
     "paths": (paths, ".npz"),

@@ -81,6 +81,8 @@ JOBS = [
     twice("compare, equal", "compare A ESTAR", "compare(A, ESTAR)", "rescaled-3", "rescaled-30"),
     twice("compare, different", "compare A ESTAR", "compare(A, ESTAR)", *NETWORKS),
     twice("decide, no ReLU needed", "decide A", "decide(A)", "clampable-3", "clampable-30"),
+    twice("decide, the fragment", "decide A", "decide(A)", "kinks-3", "kinks-30"),
+    twice("decide, no features", "decide A", "decide(A)", "featureless-1", "featureless-10"),
     twice(
         "decide data",
         "decide --data A",

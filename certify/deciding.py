@@ -92,10 +92,10 @@ def _verified(decision: Decision, query: Expression | None, progress: Progress) 
 
 
 def _decide_query(query: Expression, progress: Progress) -> Decision:
-    """The search for an equivalent has a short turn first and, if it runs out, a long one last."""
+    """Each search gets a short turn before either gets a long one."""
     from certify.generate.equivalence.derivation import Spent
     from certify.generate.equivalence.express import QUICK, THOROUGH
-    from certify.generate.separation.separate import NotSeparated, separate
+    from certify.generate.separation.separate import NotSeparated
 
     query.provenance.require_threshold()
     if query.symbolic and all(is_factor(a) or a.eventually_constant for a in query.activations):
@@ -106,22 +106,17 @@ def _decide_query(query: Expression, progress: Progress) -> Decision:
         return Decision("expressible", reason, certificate, notes=notes, expression=as_text(query))
     if any(activation.tail_degree > 1 for activation in require_piecewise(query)):
         return Decision("unknown", "no search applies to an activation with a curved tail")
-    try:
-        return _expressible(query, QUICK)
-    except NoClaim as error:
-        obstacle = error
-    try:
-        certificate = separate(query, progress=progress)
-    except NotSeparated as error:
-        searched = [f"for a separation, {line}" for line in error.searched]
-    else:
-        reason = "no eventually constant expression, with any real coefficients, defines this query"
-        return Decision("needs-relu", reason, certificate, notes=query.notes)
-    try:
-        if isinstance(obstacle, Spent):
-            return _expressible(query, THOROUGH)
-    except NoClaim as error:
-        obstacle = error
+    obstacle: NoClaim | None = None
+    for thorough in (False, True):
+        try:
+            if obstacle is None or isinstance(obstacle, Spent):
+                return _expressible(query, THOROUGH if thorough else QUICK)
+        except NoClaim as error:
+            obstacle = error
+        try:
+            return _separated(query, progress, thorough)
+        except NotSeparated as error:
+            searched = [f"for a separation, {line}" for line in error.searched]
     searched.insert(0, f"for an equivalent: {obstacle}")
     reason = "no search found a certificate, which shows nothing about the query"
     return Decision("unknown", reason, notes=query.notes, searched=tuple(searched))
@@ -134,6 +129,16 @@ def _expressible(query: Expression, budget: int) -> Decision:
     reason = "this eventually constant expression accepts the same nodes of every undirected graph"
     text, notes = as_text(equivalent), query.provenance.caveats
     return Decision("expressible", reason, certificate, notes=notes, expression=text)
+
+
+def _separated(query: Expression, progress: Progress, thorough: bool) -> Decision:
+    from certify.generate.separation.separate import find_separation, separation_certificate
+
+    family, flip = find_separation(query, progress, total=False, thorough=thorough)
+    rival = "eventually constant expression" + ("" if family.total else " without `total`")
+    reason = f"no {rival}, with any real coefficients, defines this query"
+    certificate = separation_certificate(query, family, flip)
+    return Decision("needs-relu", reason, certificate, notes=query.notes)
 
 
 def _decide_pattern(source: Any, reading: "Reading") -> Decision:

@@ -24,15 +24,15 @@ class Target(NamedTuple):
 
 
 def separated(source: Source | None, progress: Progress = silent) -> Target:
-    """E⋆, or a query once the kernel has verified that no eventually constant one defines it."""
+    """E⋆, or a query once the kernel has verified its separation, as far as `Family.total` says."""
     if source is None:
         return Target(estar(), PAPER, ESTAR_WALL)
     from certify.generate.separation.separate import find_separation, separation_certificate
 
     query = as_expression(source)
     try:
-        family, flip = find_separation(query, progress)
+        family, wall = find_separation(query, progress, total=False)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    check(separation_certificate(query, family, flip)).require()
-    return Target(query, family, flip.wall)
+    check(separation_certificate(query, family, wall)).require()
+    return Target(query, family, wall)

@@ -22,12 +22,38 @@ def require(condition, failure):
         sys.exit(f"wrong: {failure}")
 
 
+def polynomial_at(text, point):
+    """A sum of terms such as 1/2*N^2*u1."""
+    total = 0
+    for term in text.replace(" - ", " + -").split(" + "):
+        product = -1 if term.startswith("-") else 1
+        for base, _, power in (factor.partition("^") for factor in term.lstrip("-").split("*")):
+            product *= point[base] ** int(power or 1) if base in point else Fraction(base)
+        total += product
+    return total
+
+
+def stated_classes(family, point):
+    """A simple graph has these counts if they are whole, fit, and agree at both ends of an edge."""
+    classes, names = family["classes"], [x["name"] for x in family["classes"]]
+    sizes = [polynomial_at(x["size"], point) for x in classes]
+    rows = [[polynomial_at(x["neighbours"].get(y, "0"), point) for y in names] for x in classes]
+    for x, row in enumerate(rows):
+        require(sizes[x] % 1 == 0 and sizes[x] * row[x] % 2 == 0, "a size is not whole, or is odd")
+        for y, count in enumerate(row):
+            require(count % 1 == 0 and 0 <= count <= sizes[y] - (x == y), "a count does not fit")
+            require(sizes[x] * count == sizes[y] * rows[y][x], "two classes disagree on edges")
+    return Classes(rows, sizes, family["features"], names.index(family["judged"]))
+
+
 def family_classes(witness, hub):
     """G_N(θ): O, W1+, W1-, W2+ and W2-, and then the tree of a hub family."""
     n = Fraction(witness["n"])
     u1, u2, alpha = map(Fraction, witness["theta"])
     counts = (n, n * u1, n * u2, 2 * n * alpha)
     require(all(x > 0 and x.denominator == 1 for x in counts), "N is not admissible")
+    if hub and "classes" in hub:
+        return stated_classes(hub, {"N": n, "u1": u1, "u2": u2, "alpha": alpha})
     neighbours = [
         [0, 1, 1, 1, 1],
         [1, n * (1 + u1), n * (1 - u1), 0, 0],

@@ -17,9 +17,11 @@ def judge (bytes : ByteArray) : Check String := do
     return s!"locality; polynomials: {c.polynomials.length}, cells: {c.cells.length}"
   | .symbolic c => checkSymbolic c; return "symbolic-locality"
   | .refutation c => checkRefutation c; return refuted c.target
-  | .hubRefutation c => checkHubRefutation c; return refuted c.target
+  | .familyRefutation c => checkFamilyRefutation c; return refuted c.target
   | .smallRefutation c => checkSmallRefutation c; return refuted c.target
-  | .separation c => checkSeparation c; return "separation"
+  | .separation c =>
+    checkSeparation c
+    return if c.family.total then "separation" else "separation; only from rivals without total"
   | .equivalence c => checkEquivalence c; return "equivalence"
   | .agreement c => checkAgreement c; return "agreement"
   | .pair c => checkIndistinguishable c; return "indistinguishable"

@@ -32,10 +32,10 @@ theorem refutation_sound : Sound checkRefutation (fun c K _ => c.Holds K) :=
 /-- info: 'Checker.refutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms refutation_sound
 
-theorem hubRefutation_sound : Sound checkHubRefutation (fun c K _ => c.Holds K) :=
-  fun _ ok _ _ => hubRefutation_holds ok
-/-- info: 'Checker.hubRefutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms hubRefutation_sound
+theorem familyRefutation_sound : Sound checkFamilyRefutation (fun c K _ => c.Holds K) :=
+  fun _ ok _ _ => familyRefutation_holds ok
+/-- info: 'Checker.familyRefutation_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms familyRefutation_sound
 
 theorem smallRefutation_sound : Sound checkSmallRefutation (fun c K _ => c.Holds K) :=
   fun _ ok _ _ => smallRefutation_holds ok

@@ -78,11 +78,21 @@ def all_steps(expression, features, neighbours, sizes):
     return values
 
 
+def stated_counts(family, theta, n):
+    """The neighbours and the size of each class of a family that lists its classes."""
+    names = [x["name"] for x in family["classes"]]
+    rows = (x["neighbours"].items() for x in family["classes"])
+    neighbours = [{names.index(y): polynomial_at(p, theta, n) for y, p in row} for row in rows]
+    return neighbours, [polynomial_at(x["size"], theta, n) for x in family["classes"]]
+
+
 def steps_on_family(expression, theta, n, hub=None, features=((0, 1, 0, 1, 0),)):
     """Each step's units on the classes of G_N(θ), by the neighbour counts of Figure 2.
 
-    With `hub`, which is a certificate's `family`, trees stand in place of the graph inside O.
+    `hub` is a certificate's `family`. With branches, trees stand in place of the graph inside O.
     """
+    if hub and "classes" in hub:
+        return all_steps(expression, hub["features"], *stated_counts(hub, theta, n))
     u1, u2, alpha = map(fraction, theta)
     n = int(n)
     neighbours, sizes = [{1: 1, 2: 1, 3: 1, 4: 1}], [2 * n] * 5
@@ -105,7 +115,10 @@ def on_family(expression, theta, n, hub=None):
 
 
 def on_judged(expression, theta, n, hub=None):
-    judged = 0 if hub is None or hub["judged"] == "O" else 4 + int(hub["judged"][1:])
+    if hub and "classes" in hub:
+        judged = [x["name"] for x in hub["classes"]].index(hub["judged"])
+    else:
+        judged = 0 if hub is None or hub["judged"] == "O" else 4 + int(hub["judged"][1:])
     return on_family(expression, theta, n, hub)[judged]
 
 

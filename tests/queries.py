@@ -9,7 +9,7 @@ KNOWN = {
     "estar-swapped": ("needs-relu", "agg(relu(1 - d)) - agg(1) + 4"),
     "estar": ("needs-relu", "agg(relu(d + 1)) - agg(1) + 4"),
     "excess-degree": ("expressible", "agg(relu(agg(1) - 3)) - agg(1)"),
-    "friendship-paradox": ("unknown", "agg(relu(agg(agg(1)) - 3*agg(1))) - agg(agg(1))"),
+    "friendship-paradox": ("needs-relu", "agg(relu(agg(agg(1)) - 3*agg(1))) - agg(agg(1))"),
     "gml": ("expressible", "agg(relu(R - 2) - relu(R - 3)) - 1"),
     "graph-level": ("needs-relu", "total(relu(d)) - total(1)"),
     "max-gt-2min": ("needs-relu", "agg(B + relu(d)) - 2*agg(R - relu(d))"),
@@ -35,10 +35,20 @@ KNOWN = {
     "in a conjunction": ("needs-relu", "P and agg(relu(d)) > agg(1)"),
 }
 _STAR = "agg(relu(d + 1)) - agg(1) + 4"
+_THIN = "1000003*R - 999983*B"
 HARD = {
+    "an equality": ("needs-relu", f"{_STAR} == 0"),
+    "an inequation whose t must shift": ("needs-relu", f"{_STAR} != 7"),
+    "a band": ("needs-relu", "|agg(relu(d + 1)) - agg(1)| <= 5"),
     "some neighbour": ("needs-relu", f"agg({_STAR} > 0)"),
+    "some node": ("needs-relu", f"total({_STAR} > 0)"),
     "under a guard": ("needs-relu", "P and agg(1) > 5 and agg(relu(d)) > R"),
-    "a rare sign": ("needs-relu", "agg(|1000003*R - 999983*B - 20| + relu(R - 1000) - 1/2)"),
+    "two hops": ("needs-relu", "agg(relu(agg(R) - agg(B))) > agg(1)"),
+    "no features": ("needs-relu", "agg(relu(agg(agg(1)) - 3*agg(1))) > agg(agg(1))"),
+    "equal tracks cancel": ("needs-relu", "agg(relu(2*R - B + 2) - relu(2*B - R + 2) - 1) + 2"),
+    "a rare sign": ("needs-relu", "agg(|d| + relu(10^40 - R) - 1)"),
+    "one negative type": ("needs-relu", f"agg(|{_THIN} - 20| + relu(R - 1000) - 1/2) > 3"),
+    "no negative type": ("expressible", f"agg(|{_THIN} - 7| + relu(R - 1000) - 1/2) > 3"),
     "a line and a bounded rest": ("expressible", "agg(relu(d + P) - relu(d) + R - 2*B) > 3"),
     "a guard as a bound": ("expressible", "agg(1) <= 3 and agg(relu(d)) > agg(1)"),
     "a guard in a disjunction": ("expressible", "R > 9 or agg(|d|) <= 2*R"),
@@ -47,6 +57,8 @@ HARD = {
     "a huge constant": ("expressible", "agg(relu(d)) > 10^900"),
 }
 KNOWN |= HARD
+UNKNOWN = "agg(1) == 2 and agg(relu(2*agg(P) - agg(1))) > agg(relu(agg(1) - 3*agg(P)))"
+"""No search answers it: a hub has at least four neighbours."""
 
 _COUNTED = ["agg(1)", "R", "B", "agg(agg(1))", "agg(R)", "agg(B)"]
 

@@ -6,18 +6,20 @@ under a name from here: no other package imports the kernel.
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, assert_never
+from typing import TYPE_CHECKING, Any, assert_never, cast
 
 from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
 
-from certify.checking.decoding import recover, recover_activation, recover_family, recover_named
-from certify.checking.lemma_cases import decode_atom, decode_lemma
+from certify.checking.decoding import recover, recover_activation, recover_named, recover_step
+from certify.checking.lemma_cases import Applied, Atom, decode_lemma
 from certify.families.family import Family, Theta
+from certify.families.stated import family_from_json
 from certify.kernel import architecture, indistinguishable
 from certify.kernel.core import graphs
 from certify.kernel.core.budget import allowance, budget
 from certify.kernel.core.errors import KernelError, Undecided
+from certify.kernel.equivalence import atoms
 from certify.kernel.equivalence.verify import Equivalence
 from certify.kernel.induction import by_cell, threshold
 from certify.kernel.locality import records
@@ -162,7 +164,7 @@ class RefutationClaim:
     """At the witness's place, the expression's verdict is not the target's."""
 
     def __init__(self, proof: refutation.Refutation, expression: Expression) -> None:
-        self._family = recover_family(proof.body.family)
+        self._family = family_from_json(proof.body.family or None)
         self.expression, self.target = expression, recover(proof.subjects["target"])
         self.target_is_estar = proof.target_is_estar
         """Whether the target is E⋆ as the paper writes it. Other targets may still equal E⋆."""
@@ -178,12 +180,18 @@ class RefutationClaim:
 
 
 class SeparationClaim:
+    """It covers rivals with `total` if its family does."""
+
     def __init__(self, proof: Separation, expression: Expression) -> None:
-        self.expression, self.family = expression, recover_family(proof.body.family)
+        self.expression, self.family = expression, family_from_json(proof.body.family or None)
         self.wall = proof.signs.wall
         self.low, self.high = (Theta(*map(fmpq, end)) for end in (proof.body.low, proof.body.high))
         self.vectors = [list(map(_on_both_sides, vector)) for vector in proof.vectors]
         """Cell 0 is the part of the box where the wall is positive, and 1 the rest."""
+        self.solved = proof.body.solved or None
+        """If there is one, cell 1 is the wall itself, where this variable is eliminated."""
+        self.accepts = proof.accepts
+        """The verdict on cell 0. That on cell 1 is the other."""
 
 
 def _on_both_sides(values: by_cell.Entry) -> Entry:
@@ -202,7 +210,12 @@ class EquivalenceClaim:
         """If not, the equivalent's activations are eventually constant."""
         listed = enumerate(proof.atoms.activations)
         activations = {sigma: recover_activation(sigma, number) for number, sigma in listed}
-        self.atoms = [decode_atom(atom, activations.__getitem__) for atom in proof.atoms.atoms]
+        self.atoms = [
+            Applied(activations[atom.activation], atom.argument)
+            if isinstance(atom, atoms.Applied)
+            else cast(Atom, recover_step(atom, {}))
+            for atom in proof.atoms.atoms
+        ]
         self.lemmas = [decode_lemma(proof, number) for number in range(len(proof.claims))]
 
 

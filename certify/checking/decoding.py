@@ -1,17 +1,11 @@
-"""The expressions and families that the kernel has read, in the language's types."""
+"""The expressions that the kernel has read, in the language's types."""
 
 from collections.abc import Mapping
 from typing import assert_never
 
-from msgspec import UnsetType
-
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import Real
-from certify.families.family import Family
-from certify.families.hub import Branch, hub_family
-from certify.families.paper import PAPER
 from certify.kernel.core import steps
-from certify.kernel.core.graphs import HubRecord
 from certify.kernel.verdict import Verified
 from certify.language import expression as language
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown, named
@@ -36,7 +30,7 @@ def recover(
     """The same steps with the same numbers. Known activations are named by what they are."""
     listed = enumerate(read.activations)
     activations = {sigma: recover_activation(sigma, i, unknowns.get(i, "")) for i, sigma in listed}
-    return Expression(tuple(_step(step, activations) for step in read.steps), dict(names))
+    return Expression(tuple(recover_step(step, activations) for step in read.steps), dict(names))
 
 
 def recover_activation(sigma: steps.Activation, number: int, name: str = "") -> Activation:
@@ -54,7 +48,9 @@ def recover_activation(sigma: steps.Activation, number: int, name: str = "") -> 
             assert_never(sigma)
 
 
-def _step(step: steps.Step, activations: dict[steps.Activation, Activation]) -> language.Step:
+def recover_step(
+    step: steps.Step, activations: dict[steps.Activation, Activation]
+) -> language.Step:
     match step:
         case steps.One():
             return language.One()
@@ -78,10 +74,3 @@ def _step(step: steps.Step, activations: dict[steps.Activation, Activation]) -> 
 
 def _matrix(matrix: steps.Matrix | None) -> Matrix | None:
     return Matrix(matrix.numerators, tuple(matrix.denominators)) if matrix else None
-
-
-def recover_family(record: HubRecord | UnsetType) -> Family:
-    if isinstance(record, UnsetType):
-        return PAPER
-    branches = [Branch(branch.parent, branch.copies) for branch in record.branches]
-    return hub_family(branches, record.features, record.judged)

@@ -38,7 +38,7 @@ class Expected:
         for key, digest in (self.digests | (self.unfolded if is_symbolic else {})).items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             _require_same(key, digest, found)
-        if self.needs_an_edge and result.proof.kind == "refutation" and result.proof.has_no_edge:
+        if self.needs_an_edge and result.proof.has_no_edge:
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
         if self.open_threshold and not self._holds_at_every_threshold(result, data):

@@ -5,9 +5,8 @@ from functools import partial
 from typing import Literal, assert_never
 
 from flint import fmpq
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
-from certify.kernel.core import steps
 from certify.kernel.equivalence import atoms
 from certify.kernel.equivalence import verify as equivalence
 from certify.language.activations import Activation
@@ -65,24 +64,6 @@ class Lemma(Struct, frozen=True):
     """The arithmetic's tree of cases, in prefix order."""
 
 
-def decode_atom(
-    atom: atoms.Atom, activation: Callable[[steps.PiecewisePolynomial], Activation]
-) -> Atom:
-    match atom:
-        case steps.One():
-            return One()
-        case steps.Feature():
-            return Feature(atom.index)
-        case steps.Aggregate():
-            return Aggregate(atom.arg)
-        case steps.Total():
-            return Total(atom.arg)
-        case atoms.Applied():
-            return Applied(activation(atom.activation), atom.argument)
-        case _:
-            assert_never(atom)
-
-
 def decode_lemma(proof: equivalence.Equivalence, number: int) -> Lemma:
     claim = proof.claims[number]
     match record := proof.body.lemmas[number]:
@@ -105,23 +86,10 @@ def decode_lemma(proof: equivalence.Equivalence, number: int) -> Lemma:
             assert_never(record)
 
 
-def _ground(
-    entry: equivalence.CiteLemma
-    | equivalence.FeatureRange
-    | equivalence.IntegerGap
-    | equivalence.Pieces,
-) -> tuple[Ground, int]:
-    match entry:
-        case equivalence.CiteLemma():
-            return "lemma", entry.lemma
-        case equivalence.FeatureRange():
-            return "feature", entry.atom
-        case equivalence.IntegerGap():
-            return "integer", 0
-        case equivalence.Pieces():
-            return "pieces", entry.atom
-        case _:
-            assert_never(entry)
+def _ground(entry: equivalence.Evidence) -> tuple[Ground, int]:
+    """Its rule, and the lemma or the atom that it cites."""
+    fields = to_builtins(entry)
+    return fields["rule"], fields.get("lemma", fields.get("atom", 0))
 
 
 def _cases(

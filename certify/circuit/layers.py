@@ -25,6 +25,8 @@ from certify.language.activations import (
 from certify.language.expression import (
     Expression,
     Feature,
+    Layer,
+    Total,
     activation_of,
     cited,
     sums,
@@ -84,7 +86,7 @@ def gates_of_layers(layers: Sequence[str]) -> list[Gate]:
     others = []
     for number, layer in enumerate(layers, 1):
         before = len(gates) - 1
-        gates.append(Gate("agg", "", (before,)))
+        gates.append(Gate("total", "", (before,)))  # Over neighbours, all nodes or both.
         for word in map(str.strip, layer.split("+")):
             if word.lower() in _NOT_SUMS:
                 others.append(Outside(f"layer {number}", _NOT_SUMS[word.lower()]))
@@ -149,7 +151,8 @@ def gates_of_expression(expression: Expression) -> tuple[list[Gate], dict[int, i
     for number, step in enumerate(expression.steps):
         inputs = tuple(last[source] for source in cited(step))
         if sums(step):
-            gates.append(Gate("agg", "", inputs))
+            reads_all = step.total if isinstance(step, Layer) else isinstance(step, Total)
+            gates.append(Gate("total" if reads_all else "agg", "", inputs))
             inputs = (len(gates) - 1,)
         activation, place = activation_of(step), ""
         if activation:

@@ -25,20 +25,25 @@ def run(args: Namespace) -> Results:
 
 
 def separation_record(data: dict[str, Any]) -> dict[str, Any]:
-    keys = ("wall", "low", "high", "positive", "negative", "family")
-    return {key: data[key] for key in keys if key in data}
+    keys = ("wall", "low", "high", "positive", "negative", "solved", "zero", "family")
+    restricted = {} if family_from_json(data.get("family")).total else {"total": False}
+    return {key: data[key] for key in keys if key in data} | restricted
 
 
 def separation_lines(data: dict[str, Any]) -> list[str]:
     family = family_from_json(data.get("family"))
     sides = zip(data["low"], ("u1", "u2", "α"), data["high"], strict=True)
+    first, second = "it accepts, with the value", "g < 0 it rejects"
+    if "zero" in data:
+        first, second = "its value is", "g = 0 it has the other verdict"
     return [
         *family_lines(family),
+        *["this family says nothing of expressions with `total`"] * (not family.total),
         f"wall: g = {_short(data['wall'])}",
         f"box: {_short(', '.join(map(' ≤ '.join, sides)))}",
         f"on {family.classes[family.judged]}, for large N:",
-        f"  where g > 0 it accepts, with the value {_short(data['positive'])}",
-        f"  where g < 0 it rejects, with the value {_short(data['negative'])}",
+        f"  where g > 0 {first} {_short(data['positive'])}",
+        f"  where {second}, with the value {_short(data.get('zero') or data['negative'])}",
     ]
 
 

@@ -34,7 +34,7 @@ N_DIGITS = 1_000
 SMALL_GRAPHS = 10_000
 """The limits on one data set."""
 
-_TRAIN_N = (10, 40)
+_TRAIN_N, _BUILT_N = (10, 40), 200
 
 EDGES_IN_ALL = 2_000_000_000
 
@@ -53,7 +53,7 @@ def dataset(
     small: int = 400,
     train_n: Sizes = _TRAIN_N,
     test_n: Sizes = (60, 120),
-    graphs_up_to: int = 200,
+    graphs_up_to: int = _BUILT_N,
     target: Source | None = None,
     model: Any = None,
     inputs: Sequence[str] | None = None,
@@ -94,6 +94,11 @@ def dataset(
         },
     }
     manifest = _head(labelling.query, seed, labelling.family)
+    if graphs_up_to == _BUILT_N and manifest["version"] == 3:  # Its graphs may grow as N⁴ or more.
+        edges = {g: labelling.family.graph_size(g)[1] for split in splits.values() for g in split}
+        graphs_up_to = min(
+            [_BUILT_N, *(int(g.n) - 1 for g in edges if edges[g] > 10 * _BUILT_N**2)]
+        )
     if judge:
         graphs = {name: list(split) for name, split in splits.items()}
         graphs["failures"] = [

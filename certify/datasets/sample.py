@@ -60,8 +60,9 @@ class Sampler:
         while len(graphs) < 2 * pairs and misses < _PATIENCE:
             n = _draw_size(rng, sizes)
             pair = self._next_to_wall(rng, n) if hard else self._anywhere(rng, n)
-            misses = 0 if pair else misses + 1
-            if pair:
+            misses += 1
+            if pair and pair[0].n >= sizes[0]:
+                misses = 0
                 self.seen.update(map(_key, pair))
                 graphs += pair
         return graphs
@@ -70,7 +71,11 @@ class Sampler:
         return [value > 0 for value in values_on(self.target.query, self.target.family, graphs)]
 
     def _anywhere(self, rng: Random, n: fmpz) -> Pair | None:
-        drawn = scattered(self.region, n, 8, rng)
+        drawn, wall = [], self.target.wall
+        if wall.solved is not None:  # One label may occur only on the wall.
+            for line in crossings(self.region, wall, n, 1, rng)[-1:]:
+                drawn, n = [line.at(line.below)], line.n
+        drawn += scattered(self.region, n, 8, rng)
         graphs = [graph for graph in drawn if _key(graph) not in self.seen]
         by_label = dict(zip(self.labels(graphs), graphs, strict=True))
         return (by_label[False], by_label[True]) if len(by_label) == 2 else None
@@ -87,7 +92,7 @@ class Sampler:
 
 
 def _near_the_wall(target: Target) -> Family:
-    """A hub family's α has no upper end. Graphs are drawn up to twice the α of the wall."""
+    """Only the paper's α has an upper end. Graphs are drawn up to twice the α of the wall."""
     *tracks, (low, high) = target.family.box
     return replace(target.family, box=(*tracks, (low, high or 2 * target.wall.alpha)))
 

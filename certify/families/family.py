@@ -130,7 +130,7 @@ class Family(Struct, frozen=True):
         for (x, y), entry in self.quotient.items():
             count = entry(*point)
             naturals += [count, sizes[y] - count - int(x == y), *[sizes[x] / 2] * (x == y)]
-        return all(number.q == 1 and number >= 0 for number in naturals)
+        return min(instance) > 0 and all(number.q == 1 and number >= 0 for number in naturals)
 
     def theta(self, value: ThetaLike) -> Theta:
         """A point of Θ from `"2/7,3/10,3/5"` or from three exact numbers."""

@@ -34,6 +34,7 @@ class Function(NamedTuple):
 _LINEAR = {
     "input": "any functions of the node's own features",
     "affine": "affine maps",
+    "neighbours": "affine maps and neighbour sums",
     "sum": "affine maps, neighbour sums and sums over all nodes",
     "mean": "means over all nodes",
 }
@@ -74,6 +75,10 @@ class Architecture(Proof, frozen=True):
     @property
     def sign_lemmas(self) -> int:
         return self.separation.sign_lemmas
+
+    @property
+    def has_no_edge(self) -> bool:
+        return self.separation.has_no_edge
 
     @property
     def sentence(self) -> str:
@@ -119,6 +124,8 @@ def verify_architecture(fields: Any, way: Way, tick: Tick) -> Architecture:
         raise Rejected("kind", "nothing is known of the last step")
     with at(part="separation"):
         separation = verify_separation(body.separation, way, tick)
+    if not separation.signs.family.total and any(step.op in ("sum", "mean") for step in body.steps):
+        raise Rejected("total", "a step reads all nodes, which the separation does not cover")
     subjects = {"target": separation.subjects["expression"]}
     return Architecture(subjects, 3, separation.way, body, operations, separation)
 
@@ -159,8 +166,8 @@ def _is_polygonal(sigma: PiecewisePolynomial) -> bool:
 def _least(step: StepRecord, function: Function | None, earlier: list[int], exactly: bool) -> int:
     """The least kind that a rule gives the step."""
     kind = max((earlier[arg] for arg in step.args), default=BOUNDED)
-    if step.op in ("sum", "mean"):
-        return UNKNOWN if kind > LINEAR else LINEAR if step.op == "sum" else FINAL
+    if step.op in ("neighbours", "sum", "mean"):
+        return UNKNOWN if kind > LINEAR else FINAL if step.op == "mean" else LINEAR
     if function is None:
         return kind
     if not (exactly or function.lipschitz):

@@ -1,27 +1,31 @@
 """Separation certificates: the three conditions of the criterion in docs/mathematics.md.
 
-The rules of Lemma 8.1 are run on two cells: the parts of a box where g > 0 and where g < 0.
+The rules of Lemma 8.1 are run on two cells: the part of a box where g > 0, and the part where
+g < 0 or else the wall g = 0 itself.
 """
 
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any, ClassVar, Literal
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, to_builtins
+from msgspec.structs import replace
 
 from .core import reader
-from .core.errors import Rejected, at
+from .core.errors import Malformed, Rejected, at, require_equal
 from .core.expression import read_expression
-from .core.family import PAPER, PARAMETERS, Family, Point, Poly
-from .core.graphs import HubRecord, family_facts, family_lines, read_family
+from .core.family import PAPER, PARAMETERS, RING, Family, N, Point, Poly
 from .core.proof import Proof, Tick, Way
-from .core.steps import Aggregate, cited
+from .core.steps import Aggregate, Expression, cited
+from .families import Description, counts, family_lines, read_family
 from .induction import rules
-from .induction.arithmetic import divides, values_at
+from .induction.arithmetic import divides, substituted, values_at
 from .induction.bounds import enclosure, plain_sign
-from .induction.by_cell import ByCell, Entry, Units, Vector, on_each_cell
+from .induction.by_cell import ByCell, Entry, Units, Vector, everywhere, on_each_cell
 from .induction.partitions import from_runs
-from .induction.polynomials import leading, mentions_n, point, polynomials
+from .induction.polynomials import leading, mentions_n, point, polynomial
+
+_CELLS = from_runs([(0, 1, 0), (1, 2, 1)])
 
 
 class SeparationRecord(reader.Record, frozen=True):
@@ -30,8 +34,11 @@ class SeparationRecord(reader.Record, frozen=True):
     low: tuple[str, str, str]
     high: tuple[str, str, str]
     positive: str
-    negative: str
-    family: HubRecord | UnsetType = UNSET
+    negative: str | UnsetType = UNSET
+    zero: str | UnsetType = UNSET
+    solved: Literal["alpha", "u1"] | UnsetType = UNSET
+    """The variable that is eliminated on the wall."""
+    family: Description = UNSET
 
 
 class BothSides:
@@ -39,7 +46,7 @@ class BothSides:
 
     def __init__(self, family: Family, wall: Poly, low: Point, high: Point) -> None:
         self.family, self.wall, self.low, self.high = family, wall, low, high
-        self.sides = ByCell(from_runs([(0, 1, 0), (1, 2, 1)]), {0: 1, 1: -1})
+        self.sides = ByCell(_CELLS, {0: 1, 1: -1})
         """The sign of g on each of the two cells."""
         self.positive_in_box: dict[str, Poly] = {}
         self.plain: list[Iterable[Poly]] = []
@@ -85,60 +92,104 @@ class Separation(Proof, frozen=True):
     body: SeparationRecord
     signs: BothSides
     vectors: list[Vector]
-    """Cell 0 is where g > 0, and cell 1 where g < 0."""
+    """Cell 0 is where g > 0, and cell 1 where g < 0 or, if a variable is `solved`, g = 0."""
+    accepts: bool
+    """The verdict on cell 0. That on cell 1 is the other."""
 
     @property
     def sign_lemmas(self) -> int:
         return len(self.signs.positive_in_box)
 
+    @property
+    def has_no_edge(self) -> bool:
+        return not any(map(any, self.signs.family.quotient))
+
     def claim_lines(self) -> list[str]:
         body, family = self.body, self.signs.family
         judged = family.classes[family.judged]
         sides = zip(body.low, ("u1", "u2", "α"), body.high, strict=True)
+        first, second = ("accepts", "rejects") if self.accepts else ("rejects", "accepts")
+        other, value = ("g = 0", body.zero) if body.solved else ("g < 0", body.negative)
         return [
-            "claim: no eventually constant expression, with any real coefficients, "
-            "is Boolean equivalent to this one",
+            f"claim: no eventually constant expression{'' if family.total else ' without total'}, "
+            "with any real coefficients, is Boolean equivalent to this one",
             *family_lines(family),
             f"wall: g = {body.wall}, in the box {', '.join(map(' ≤ '.join, sides))}",
-            f"where g > 0, for large N it accepts {judged}, with the value {body.positive}",
-            f"where g < 0, for large N it rejects {judged}, with the value {body.negative}",
+            f"where g > 0, for large N it {first} {judged}, with the value {body.positive}",
+            f"where {other}, for large N it {second} {judged}, with the value {value}",
         ]
 
     def facts(self) -> dict[str, Any]:
-        keys = ("wall", "low", "high", "positive", "negative")
-        return {key: getattr(self.body, key) for key in keys} | family_facts(self.body.family)
+        stated = to_builtins(replace(self.body, expression=UNSET))
+        return {**stated, "total": self.signs.family.total}
 
 
 def verify_separation(fields: Any, way: Way, tick: Tick) -> Separation:
     body = reader.shaped(fields, SeparationRecord)
+    other = {"negative", "solved", "zero"} & fields.keys()
+    if other not in ({"negative"}, {"solved", "zero"}):
+        raise Malformed("schema", "a separation has `negative`, or else `solved` and `zero`")
+    second = "zero" if body.solved else "negative"
     expression, family = read_expression(body.expression), read_family(body.family)
-    wall, positive, negative = polynomials([body.wall, body.positive, body.negative])
-    low, high = point(body.low), point(body.high)
-    has_interior = all(low[v] < high[v] for v in PARAMETERS)
-    if not (family.in_theta(low) and family.in_theta(high) and has_interior):
-        raise Rejected("box", "the box is not inside Θ, or has no interior", rule="box")
-    signs = BothSides(family, wall, low, high)
+    wall, *stated = (polynomial(fields[key]) for key in ("wall", "positive", second))
+    signs = BothSides(family, wall, point(body.low), point(body.high))
+    with at(rule="box"):
+        _check_box(signs)
     with at(rule="wall"):
         _check_wall(signs)
+        on_wall = _on_the_wall(family, wall, body.solved) if body.solved else None
     # The one shortcut here is for a run of ◇ on the paper's family.
     has_run = any(isinstance(step, Aggregate) and step.times > 1 for step in expression.steps)
-    if way == "shortcuts" and has_run and family is PAPER:
+    way = way if has_run and family is PAPER else "plain"
+    if on_wall is None:
+        vectors = _vectors(expression, family, signs, way, tick)
+    else:
+        signs.sides = everywhere(1)  # On the wall no polynomial is left that g divides.
+        runs = (_vectors(expression, each, signs, way, tick) for each in (family, on_wall))
+        vectors = [list(map(_side_by_side, *both)) for both in zip(*runs, strict=True)]
+    values = [vectors[-1][family.judged].on(cell)[0] for cell in (0, 1)]
+    with at(rule="positive"):
+        accepts = _verdict(values[0], stated[0], signs, side=1)
+        if not (accepts or on_wall):
+            raise Rejected("verdict", "where g > 0 the judged class is rejected", found=values[0])
+    with at(rule=second):
+        if _verdict(values[1], stated[1], signs, side=-1) == accepts:
+            raise Rejected("verdict", "the verdict is the same as where g > 0", found=values[1])
+    version = 3 if body.solved else family.version
+    return Separation({"expression": expression}, version, way, body, signs, vectors, accepts)
+
+
+def _vectors(
+    expression: Expression, family: Family, signs: BothSides, way: Way, tick: Tick
+) -> list[Vector]:
+    if way == "shortcuts":
         from .fast.shortcuts import derive
     else:
-        way, derive = "plain", rules.derive
+        derive = rules.derive
     vectors: list[Vector] = []
     for number, step in enumerate(expression.steps):
         tick("steps", number, len(expression.steps))
         with at(step=number, rule=expression.ops[number], way=way):
             operands = [vectors[arg] for arg in cited(step)]
             vectors.append(derive(step, operands, family, signs))
-    judged = vectors[-1][family.judged]
-    with at(rule="positive"):
-        _check_verdict(judged.on(0)[0], positive, signs, side=1)
-    with at(rule="negative"):
-        _check_verdict(judged.on(1)[0], negative, signs, side=-1)
-    version = 1 if family is PAPER else 2
-    return Separation({"expression": expression}, version, way, body, signs, vectors)
+    return vectors
+
+
+def _side_by_side(first: Entry, second: Entry) -> Entry:
+    return ByCell(_CELLS, {0: first.on(0), 1: second.on(0)})
+
+
+def _check_box(signs: BothSides) -> None:
+    """At each rational θ of the box, all large multiples of some number are an N with a graph."""
+    family, low, high = signs.family, signs.low, signs.high
+    has_interior = all(low[v] < high[v] for v in PARAMETERS)
+    if not (family.in_theta(low) and family.in_theta(high) and has_interior):
+        raise Rejected("box", "the box is not inside Θ, or has no interior")
+    for count in filter(None, () if family is PAPER else counts(family)):
+        if not (rest := count % N).is_constant() or rest.leading_coefficient().q != 1:
+            raise Rejected("box", "a count's term without N is not an integer", found=count)
+        if signs.in_box(leading(count), "box", "a count's leading coefficient") < 0:
+            raise Rejected("box", "a count is negative for large N", found=count)
 
 
 def _check_wall(signs: BothSides) -> None:
@@ -153,10 +204,21 @@ def _check_wall(signs: BothSides) -> None:
         raise Rejected("crossing", "the wall does not take both signs at the box's corners")
 
 
-def _check_verdict(value: Poly, stated: Poly, signs: BothSides, side: int) -> None:
-    """Condition 3, on one side."""
+def _on_the_wall(family: Family, wall: Poly, solved: str) -> Family:
+    """The family where g = 0. Since g = 0 is solved without a root, it has rational points."""
+    slope = wall.derivative(solved)
+    if slope.is_zero() or not slope.is_constant():
+        raise Rejected("solved", f"the wall is not a multiple of {solved} plus terms without it")
+    variable = RING.variable_to_index(solved)
+    value = RING.gen(variable) - wall / slope
+    sizes, *quotient = (
+        [substituted(p, variable, value) for p in row] for row in (family.sizes, *family.quotient)
+    )
+    return replace(family, sizes=sizes, quotient=quotient)
+
+
+def _verdict(value: Poly, stated: Poly, signs: BothSides, side: int) -> bool:
+    """Condition 3, on one cell: whether the judged class is accepted."""
     judged = signs.family.classes[signs.family.judged]
-    if value != stated:
-        raise Rejected("vector", f"mismatch in the value on {judged}", expected=value, found=stated)
-    if (signs.eventually(value, side) > 0) != (side > 0):
-        raise Rejected("verdict", f"the verdict on {judged} is not that of g > 0", found=value)
+    require_equal("vector", f"the value on {judged}", value, stated)
+    return signs.eventually(value, side) > 0

@@ -51,6 +51,7 @@ _BLIND = (
     "run with unknowns for its weights, it gives one value on two graphs where the target flips"
 )
 _NO_REGULAR_PAIR = "no two regular graphs are known that it confuses and this target tells apart"
+_READS_ALL = "it reads all nodes, and the target is separated only from networks that do not"
 _NOT_SEPARATED = "Lemma 8.1 holds of it, but this target is not known to need ReLU"
 _UNCHECKED = "only the reading of the torch module as these steps is unchecked"
 _BY_THE_LEMMA = (Kind.LOCAL, Kind.SATURATING)
@@ -192,6 +193,11 @@ def judged(name: str, shape: Shape, goal: Goal) -> Screening:
     if isinstance(goal, QueryGoal) and shape.kind in _BY_THE_LEMMA:
         if goal.target is None:
             return replace(result, verdict=Verdict.NOT_RULED_OUT, reason=_NOT_SEPARATED, layer=None)
+        if goal.target.family.total:  # Then every sum may as well read all nodes.
+            steps = (s | {"op": "sum"} if s["op"] == "neighbours" else s for s in shape.steps)
+            shape = shape._replace(steps=tuple(steps))
+        elif any(step["op"] in ("sum", "mean") for step in shape.steps):
+            return replace(result, verdict=Verdict.NOT_RULED_OUT, reason=_READS_ALL, layer=None)
         proof = _certificate(name, shape, goal)
         told = f"verified: the kinds of its {len(shape.steps)} steps, and the target's separation"
         ruled_out = replace(ruled_out, evidence=("; ".join([told, *shape.unchecked]),))

@@ -120,12 +120,12 @@ def _query_goal(query: Expression) -> QueryGoal:
     if not query.exact:
         raise InputError("a target needs exact values, and so no smooth activation or real factor")
     try:
-        family, flip = find_separation(query)
+        family, wall = find_separation(query)
     except (NoClaim, InputError):  # Such as a tail of degree 2.
         return QueryGoal(as_read(query), query, regular_pair(query))
-    data = separation_certificate(query, family, flip).data
+    data = separation_certificate(query, family, wall).data
     separation = {key: data[key] for key in data if key not in _HEAD}
-    target = Target(query, family, flip.wall)
+    target = Target(query, family, wall)
     return QueryGoal(as_read(query), query, regular_pair(query), target, separation)
 
 

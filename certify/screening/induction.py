@@ -60,7 +60,7 @@ def shape_of(gates: Sequence[Gate], of_logits: bool = False) -> Shape:
             near, blamed = (Rank.FINAL, {number}) if averaged else (Rank.LINEAR, set())
             kind = Rank.UNKNOWN if values.smooth else near
             values = _Values(kind, near, frozenset(blamed), values.smooth, number)
-            step = {"op": "mean" if averaged else "sum"}
+            step = {"op": "mean" if averaged else "sum" if gate.kind == "total" else "neighbours"}
         elif gate.kind in ("P", "mix"):
             step = {"op": "input" if gate.kind == "P" else "affine"}
         else:

@@ -22,7 +22,7 @@ from certify.language.expression import (
 
 LIMIT = 130_000
 """A unit is about a byte of a locality certificate, and 25 kB of Lean's memory."""
-_LEMMA, _TERM, _WEIGHTED_TERM, _SUMMED_TERM = 1_500, 13, 18, 5
+_LEMMA, _TERM, _WEIGHTED_TERM, _SUMMED_TERM, _PAIR_OF_CLASSES = 1_500, 13, 18, 5, 15
 _STATED_WORK, _DERIVED_WORK = 380, 120
 """So much of our kernel's work on a locality certificate is one unit. Lean's kernel must find a
 derived vector, sort it into cases and then check it."""
@@ -51,10 +51,11 @@ def _size(claim: claims.Claim, file_bytes: int) -> int:
             if isinstance(place := claim.witness.place, claims.AtNode):
                 fixed, each = _listed(place.graph), 3 * place.graph.nodes
             else:
-                fixed, each = 0, 2 * len(place.family.classes) * (3 if claim.pair else 1)
+                classes = len(place.family.classes)
+                fixed, each = _PAIR_OF_CLASSES * classes**2, 2 * classes * (3 if claim.pair else 1)
             return file_bytes + fixed + each * _operations(claim.expression, claim.target)
         case claims.SeparationClaim():
-            return file_bytes + _on_terms(claim)
+            return file_bytes + _PAIR_OF_CLASSES * len(claim.family.classes) ** 2 + _on_terms(claim)
         case claims.ArchitectureClaim():
             return _size(claim.separation, file_bytes) + len(claim.steps) ** 2 // 8
         case claims.EquivalenceClaim():

@@ -218,16 +218,16 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
         )
         lines = _conjunction(differ, f"∃ v : Fin graph.nodes, v.val = {place.node}", *values)
         return Statement(_DIFFER, [*top.blocks, _graph("graph", place.graph)], lines)
-    on_hub = place.family != PAPER
-    graph, judged = ("HubGraph F", "X") if on_hub else ("FamilyGraph", ".O")
+    is_stated = place.family != PAPER
+    graph, judged = ("Member F", "X") if is_stated else ("FamilyGraph", ".O")
     witnesses = [
         f"(∃ (G : {graph} {w.place.n} {terms.point(w.place.theta)}) (v : G.V), "
         f"G.classOf v = {judged} ∧\n  G.value expression v = {terms.numeral(w.value)} ∧ "
         f"G.value {target} v = {terms.numeral(w.target)})"
         for w in (claims.Witness(place, witness.value, witness.target), *claim.pair)
     ]
-    if on_hub:
-        witnesses[0] = f"∃ (F : HubFamily {features}) (X : HubClass),\n{witnesses[0]}"
+    if is_stated:
+        witnesses[0] = f"∃ (F : Family K {features}) (X : Nat),\n{witnesses[0]}"
     return Statement(_DIFFER, top.blocks, _conjunction(differ, *witnesses))
 
 
@@ -239,14 +239,15 @@ def _separation(claim: claims.SeparationClaim) -> Statement:
     top = Definitions(_features(claim.expression))
     top.expression("expression", claim.expression)
     strict = in_relu_mplang(claim.expression)
+    only, those = ("", "") if claim.family.total else (" (readout := false)", " and no `total`")
     lines = _conjunction(
-        "NeedsReLU (K := K) expression",
-        "Separated (K := K) expression",
+        f"NeedsReLU (K := K) expression{only}",
+        f"Separated (K := K) expression{only}",
         f"(∃ F X, Criterion (K := K) expression F X ({terms.function_of_theta(claim.wall)})\n"
-        f"  {terms.point(claim.low)}\n  {terms.point(claim.high)})",
+        f"  {terms.point(claim.low)}\n  {terms.point(claim.high)}{only})",
         *(["MPLang (K := K) (· = relu) expression"] if strict else []),
     )
-    says = "No expression with eventually constant activations is Boolean equivalent to this one."
+    says = f"No expression with eventually constant activations{those} is Boolean equivalent to it."
     return Statement(says, top.blocks, lines, more=strict)
 
 

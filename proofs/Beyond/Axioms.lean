@@ -25,13 +25,13 @@ example : Theorem_3_2_Total K := theorem_3_2_total
 /-- info: 'Beyond.theorem_3_2_total' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms theorem_3_2_total
 
-example : Hub_Family_Exists K := hub_family_exists
-/-- info: 'Beyond.hub_family_exists' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms hub_family_exists
+example : Members_Exist K := members_exist
+/-- info: 'Beyond.members_exist' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms members_exist
 
-example : Lemma_8_1_Hub K := lemma_8_1_hub
-/-- info: 'Beyond.lemma_8_1_hub' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms lemma_8_1_hub
+example : Lemma_8_1_Family K := lemma_8_1_family
+/-- info: 'Beyond.lemma_8_1_family' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms lemma_8_1_family
 
 example : Separation_Criterion K := separation_criterion
 /-- info: 'Beyond.separation_criterion' depends on axioms: [propext, Classical.choice, Quot.sound] -/

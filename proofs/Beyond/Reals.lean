@@ -1,8 +1,8 @@
 import Beyond.Findings.Contained
 import Beyond.Findings.Containment
 import Beyond.Findings.Remarks
-import Beyond.Hub.Graphs
-import Beyond.Hub.Paper
+import Beyond.Family.Graphs
+import Beyond.Family.Paper
 import Beyond.Reals.Functions
 import Beyond.Refinement
 import Beyond.Screening.Regular
@@ -40,8 +40,8 @@ theorem estar_not_local : EStar_Not_Local ℝ := Paper.estar_not_local
 
 theorem lemma_8_1_total : Lemma_8_1_Total ℝ := Beyond.lemma_8_1_total
 theorem theorem_3_2_total : Theorem_3_2_Total ℝ := Beyond.theorem_3_2_total
-theorem hub_family_exists : Hub_Family_Exists ℝ := Beyond.hub_family_exists
-theorem lemma_8_1_hub : Lemma_8_1_Hub ℝ := Beyond.lemma_8_1_hub
+theorem members_exist : Members_Exist ℝ := Beyond.members_exist
+theorem lemma_8_1_family : Lemma_8_1_Family ℝ := Beyond.lemma_8_1_family
 theorem separation_criterion : Separation_Criterion ℝ := Beyond.separation_criterion
 theorem estar_separated : EStar_Separated ℝ := Beyond.estar_separated
 theorem no_weights : No_Weights ℝ := Beyond.no_weights
@@ -72,7 +72,7 @@ theorem sigmoid_tanh_saturate : Saturating sigmoid .margin ∧ Saturating tanh .
 theorem tanh_misses_estar (f : Expr ℝ 1) (k : Nat)
     (h : f.ActivationsIn fun σ => σ = sigmoid ∨ σ = tanh) :
     ¬ ComputesWithMargin (fun G γ => f.eval G γ) eStar k := by
-  refine no_margin 1 eStar _ k estar_separated (screened_of_saturating ?_ h).piecewise.final
+  refine no_margin 1 eStar _ k _ estar_separated (screened_of_saturating ?_ h).piecewise.final
   rintro σ (rfl | rfl)
   · exact sigmoid_tanh_saturate.1
   · exact sigmoid_tanh_saturate.2

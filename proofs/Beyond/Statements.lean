@@ -20,10 +20,15 @@ def _root_.Paper.Expr.ActivationsIn (S : (K → K) → Prop) : Expr K d → Prop
   | .add e₁ e₂ => e₁.ActivationsIn S ∧ e₂.ActivationsIn S
   | .act σ e => S σ ∧ e.ActivationsIn S
 
-/-- No expression with eventually constant activations, whatever its coefficients, and with or
-without `total`, is Boolean equivalent to `T`. -/
-def NeedsReLU (T : Expr K d) : Prop :=
-  ∀ f : Expr K d, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f T
+/-- Its activations are eventually constant. It may use `total` only if `readout` is true. -/
+def Rival (f : Expr K d) : (readout : Bool) → Prop
+  | true => f.ActivationsIn EventuallyConstant
+  | false => MPLang EventuallyConstant f
+
+/-- No expression with eventually constant activations, whatever its coefficients, is Boolean
+equivalent to `T`. That covers those with `total`, unless `readout` is given as false. -/
+def NeedsReLU (T : Expr K d) (readout := true) : Prop :=
+  ∀ f : Expr K d, Rival f readout → ¬ BooleanEquivalent f T
 
 /-- Every nonempty set with an upper bound has a least one. Up to isomorphism, the reals are the
 one such field; `Beyond/Reals.lean` has them. -/
@@ -31,74 +36,83 @@ def Complete (K : Type) [ArchimedeanField K] : Prop :=
   ∀ S : K → Prop, (∃ s, S s) → (∃ B, ∀ s, S s → s ≤ B) →
     ∃ L, (∀ s, S s → s ≤ L) ∧ ∀ B, (∀ s, S s → s ≤ B) → L ≤ B
 
-/-! ## Hub families -/
+/-! ## Families of graphs -/
 
-/-- The paper's five classes, and those of the trees that hang from O. `tree 0` is the root. -/
-inductive HubClass where
-  | core (X : Class)
-  | tree (i : Nat)
-  deriving DecidableEq
+/-- A family, by its quotient. Its classes are numbered, and counts depend on N and θ. -/
+structure Family (K : Type) (d : Nat) where
+  classCount : Nat
+  size : Nat → K → Point K → K
+  /-- D: the number of neighbours that a node of the first class has in the second. -/
+  matrix : Nat → Nat → K → Point K → K
+  feature : Nat → Fin d → Bool
+  /-- 1 or 2, or 0 on the hub side. -/
+  track : Nat → Nat
+  group : Nat → Nat
+  weight : Nat → K
 
-def HubClass.OnHubSide : HubClass → Prop
-  | core X => X = .O
-  | tree _ => True
+/-- The parameters that a value on this track may mention. -/
+def trackVars : Nat → List (Point K → K)
+  | 1 => [Point.u₁, Point.α]
+  | 2 => [Point.u₂, Point.α]
+  | _ => [Point.α]
 
-/-- In place of the regular graph inside O, 2Nα copies of one tree hang from each node of O.
-If the tree has no classes, the regular graph stays, and the graphs are the paper's. -/
-structure HubFamily (d : Nat) where
-  treeClasses : Nat
-  /-- The number of nodes that class `i` has in one tree. -/
-  count : Nat → Nat
-  /-- The number of neighbours that a node of class `i` has in class `j`. -/
-  links : Nat → Nat → Nat
-  feature : HubClass → Fin d → Bool
+def IsNatural (x : K) : Prop := ∃ n : Nat, x = n
 
-namespace HubFamily
+namespace Family
 
-variable (F : HubFamily d)
+variable (F : Family K d)
 
-def classes : List HubClass :=
-  [.core .O, .core .W₁p, .core .W₁m, .core .W₂p, .core .W₂m] ++ (List.range F.treeClasses).map .tree
+def classes : List Nat := List.range F.classCount
 
-def matrix (N : K) (θ : Point K) : HubClass → HubClass → K
-  | .core X, .core Y =>
-    if X = .O ∧ Y = .O ∧ 0 < F.treeClasses then 0 else quotientMatrix N θ X Y
-  | .core X, .tree j => if X = .O ∧ j = 0 then 2 * N * θ.α else 0
-  | .tree i, .core Y => if i = 0 ∧ Y = .O then 1 else 0
-  | .tree i, .tree j => F.links i j
+/-- The weighted sum over group `g`. It takes the place of the paper's pair sum. -/
+def groupSum (g : Nat) (x : Nat → K) : K :=
+  ((F.classes.filter (F.group · = g)).map fun X => F.weight X * x X).sum
 
-def size (N : K) (θ : Point K) : HubClass → K
-  | .core _ => 2 * N
-  | .tree i => 2 * N * (2 * N * θ.α) * F.count i
+/-- Definition 6.2, for the family's tracks and groups. -/
+def IsLocal (q : Nat → K → Point K → K) : Prop :=
+  (∀ X ∈ F.classes, A (trackVars (F.track X)) (q X)) ∧
+  ∀ g, A₀ fun N θ => F.groupSum g (q · N θ)
 
-/-- Two classes of the tree are not joined, or the later one holds children of the earlier. -/
-def Consistent : Prop :=
-  F.count 0 = 1 ∧ ∀ j < F.treeClasses, 0 < F.count j ∧ F.links j j = 0 ∧ ∀ i < j,
-    F.links i j = 0 ∧ F.links j i = 0 ∨ F.links j i = 1 ∧ F.count j = F.count i * F.links i j
+/-- The row is a combination of the groups' weights, with factors in A₀. -/
+def Combination (row : Nat → K → Point K → K) : Prop :=
+  ∃ factor : Nat → K → Point K → K, (∀ g, A₀ (factor g)) ∧
+    ∀ Y ∈ F.classes, ∀ N θ, row Y N θ = factor (F.group Y) N θ * F.weight Y
 
-def InTheta (θ : Point K) : Prop :=
-  if F.treeClasses = 0 then θ.InTheta
-  else (0 < θ.u₁ ∧ θ.u₁ < 1) ∧ (0 < θ.u₂ ∧ θ.u₂ < 1) ∧ 0 < θ.α
+/-- The conditions under which ◇ keeps a vector local, and with `readout` so does `total`. -/
+structure KeepsLocal (readout : Bool) : Prop where
+  sizes : ∀ X ∈ F.classes, PolyN [Point.u₁, Point.u₂, Point.α] (F.size X)
+  ring : ∀ X ∈ F.classes, ∀ Y ∈ F.classes, A (trackVars (F.track X)) (F.matrix X Y)
+  apart : ∀ X ∈ F.classes, ∀ Y ∈ F.classes,
+    F.track X = 0 ∨ F.track Y = 0 ∨ F.track X = F.track Y ∨ ∀ N θ, F.matrix X Y N θ = 0
+  alone : ∀ X ∈ F.classes, F.track X = 0 →
+    F.weight X ≠ 0 ∧ F.classes.filter (F.group · = F.group X) = [X]
+  groups : ∀ g, F.Combination fun Y N θ => F.groupSum g (F.matrix · Y N θ)
+  total : readout → F.Combination F.size
 
-end HubFamily
+/-- The conditions under which there is a graph at N and θ. -/
+structure Fits (N : K) (θ : Point K) : Prop where
+  size : ∀ X ∈ F.classes, IsNatural (F.size X N θ - 1)
+  even : ∀ X ∈ F.classes, F.matrix X X N θ = 0 ∨ IsNatural (F.size X N θ / 2)
+  edges : ∀ X ∈ F.classes, ∀ Y ∈ F.classes,
+    F.size X N θ * F.matrix X Y N θ = F.size Y N θ * F.matrix Y X N θ
+  count : ∀ X ∈ F.classes, ∀ Y ∈ F.classes, IsNatural (F.matrix X Y N θ) ∧
+    IsNatural (F.size Y N θ - F.matrix X Y N θ - if X = Y then 1 else 0)
+
+end Family
 
 /-- Any graph with the family's class sizes and neighbour counts at N and θ. -/
-structure HubGraph (F : HubFamily d) (N : Nat) (θ : Point K) extends Graph where
-  classOf : V → HubClass
+structure Member (F : Family K d) (N : Nat) (θ : Point K) extends Graph where
+  classOf : V → Nat
   class_mem : ∀ v, classOf v ∈ F.classes
-  class_size : ∀ X ∈ F.classes, (nodes.countP (classOf · = X) : Nat) = F.size (N : K) θ X
+  class_size : ∀ X ∈ F.classes, (nodes.countP (classOf · = X) : Nat) = F.size X N θ
   equitable : ∀ v, ∀ Y ∈ F.classes,
-    ((toGraph.neighbours v).countP (classOf · = Y) : Nat) = F.matrix (N : K) θ (classOf v) Y
+    ((toGraph.neighbours v).countP (classOf · = Y) : Nat) = F.matrix (classOf v) Y N θ
 
-def HubGraph.features {F : HubFamily d} {N} {θ : Point K} (G : HubGraph F N θ) : G.V → Fin d → K :=
+def Member.features {F : Family K d} {N θ} (G : Member F N θ) : G.V → Fin d → K :=
   fun v i => if F.feature (G.classOf v) i then 1 else 0
 
-def HubGraph.value {F : HubFamily d} {N} {θ : Point K} (G : HubGraph F N θ) (h : Expr K d) :
-    G.V → K := h.eval G.toGraph G.features
-
-/-- Definition 6.2, with every class of the tree in A₀. -/
-def IsHubLocal (q : HubClass → K → Point K → K) : Prop :=
-  IsLocal (fun X => q (.core X)) ∧ ∀ i, A₀ (q (.tree i))
+def Member.value {F : Family K d} {N θ} (G : Member F N θ) (h : Expr K d) : G.V → K :=
+  h.eval G.toGraph G.features
 
 /-! ## The separation criterion -/
 
@@ -111,26 +125,40 @@ multiple of h. So it does if its partial derivative is bounded away from 0. -/
 def Steep (g : Point K → K) (B : Point K → Prop) (move : Point K → K → Point K) : Prop :=
   ∃ c, ∀ θ h, 0 < h → B θ → B (move θ h) → h ≤ c * (g (move θ h) - g θ)
 
-/-- For all large admissible N, the family has a node of class `X` at which T's value has `P`. -/
-def HubFamily.Eventually (F : HubFamily d) (T : Expr K d) (X : HubClass) (θ : Point K)
-    (P : K → Prop) : Prop :=
-  ∃ N₀, ∀ N, N₀ ≤ N → Admissible θ N → ∃ (G : HubGraph F N θ) (v : G.V),
-    G.classOf v = X ∧ P (G.value T v)
+/-- A multiple of g is u₁, or α, plus a function of the other two; and it keeps points rational.
+So the wall has rational points. -/
+def Solvable (g : Point K → K) : Prop :=
+  ∃ c, (∀ θ, θ.Rational → IsRational (c * g θ)) ∧
+    ((∀ θ h, c * g { θ with u₁ := θ.u₁ + h } = c * g θ + h) ∨
+      ∀ θ h, c * g { θ with α := θ.α + h } = c * g θ + h)
+
+/-- `P` holds of all large multiples of some number. -/
+def Periodically (P : Nat → Prop) : Prop := ∃ M, 0 < M ∧ ∃ N₀, ∀ N, N₀ ≤ N → M ∣ N → P N
+
+/-- At each rational point of `B`, the family has graphs in which T has this verdict on `X`. -/
+def Family.Judges (F : Family K d) (T : Expr K d) (X : Nat) (B : Point K → Prop)
+    (accepts : Bool) : Prop :=
+  ∀ θ, B θ → θ.Rational → Periodically fun N =>
+    ∃ (G : Member F N θ) (v : G.V), G.classOf v = X ∧ (0 < G.value T v ↔ accepts)
 
 /-- The conditions of `docs/mathematics.md`, for the wall g = 0 in the box from `low` to `high`. -/
-structure Criterion (T : Expr K d) (F : HubFamily d) (judged : HubClass) (g : Point K → K)
-    (low high : Point K) : Prop where
-  onHubSide : judged.OnHubSide
+structure Criterion (T : Expr K d) (F : Family K d) (judged : Nat) (g : Point K → K)
+    (low high : Point K) (readout := true) : Prop where
+  keepsLocal : F.KeepsLocal readout
+  onHubSide : judged ∈ F.classes ∧ F.track judged = 0
   polynomial : Poly [Point.u₁, Point.u₂, Point.α] g
   interior : low.u₁ < high.u₁ ∧ low.u₂ < high.u₂ ∧ low.α < high.α
   crossing : (∃ θ, InBox low high θ ∧ g θ < 0) ∧ ∃ θ, InBox low high θ ∧ 0 < g θ
   steep₁ : Steep g (InBox low high) fun θ h => { θ with u₁ := θ.u₁ + h }
   steep₂ : Steep g (InBox low high) fun θ h => { θ with u₂ := θ.u₂ + h }
-  accepts : ∀ θ, InBox low high θ → θ.Rational → 0 < g θ → F.Eventually T judged θ (0 < ·)
-  rejects : ∀ θ, InBox low high θ → θ.Rational → g θ < 0 → F.Eventually T judged θ (· ≤ 0)
+  /-- The verdict where g > 0 is not that where g < 0, or not that on the wall. -/
+  differ : ∃ accepts, F.Judges T judged (fun θ => InBox low high θ ∧ 0 < g θ) accepts ∧
+    (F.Judges T judged (fun θ => InBox low high θ ∧ g θ < 0) (!accepts) ∨
+      Solvable g ∧ F.Judges T judged (fun θ => InBox low high θ ∧ g θ = 0) (!accepts))
 
 /-- What a separation certificate establishes. -/
-def Separated (T : Expr K d) : Prop := ∃ F judged g low high, Criterion T F judged g low high
+def Separated (T : Expr K d) (readout := true) : Prop :=
+  ∃ F judged g low high, Criterion T F judged g low high readout
 
 /-! ## What `screen` rules out -/
 
@@ -160,30 +188,32 @@ def Saturating (σ : K → K) (p : Precision) : Prop :=
 inductive Kind where
   | bounded | linear | piecewise | final
 
-/-- The networks in which no activation matters. -/
-inductive Screened : Precision → Kind → Query K d → Prop
-  | feature {p} (i) : Screened p .bounded fun _ γ v => γ v i
+/-- The networks in which no activation matters. They read all nodes only if `r` is true. -/
+inductive Screened (r : Bool) : Precision → Kind → Query K d → Prop
+  | feature {p} (i) : Screened r p .bounded fun _ γ v => γ v i
   /-- Any function of n values at the node; with n = 0, a constant. -/
   | apply {p k n} (f : (Fin n → K) → K) {x : Fin n → Query K d} :
-    k = .bounded ∨ k = .final → p = .exact ∨ Lipschitz f → (∀ i, Screened p k (x i)) →
-    Screened p k fun G γ v => f fun i => x i G γ v
-  | scale {p k x} (a : K) : Screened p k x → Screened p k fun G γ v => a * x G γ v
-  | add {p k x y} : Screened p k x → Screened p k y → Screened p k fun G γ v => x G γ v + y G γ v
-  | agg {p x} : Screened p .linear x →
-    Screened p .linear fun G γ v => ((G.neighbours v).map (x G γ)).sum
-  | total {p x} : Screened p .linear x → Screened p .linear fun G γ _ => (G.nodes.map (x G γ)).sum
+    k = .bounded ∨ k = .final → p = .exact ∨ Lipschitz f → (∀ i, Screened r p k (x i)) →
+    Screened r p k fun G γ v => f fun i => x i G γ v
+  | scale {p k x} (a : K) : Screened r p k x → Screened r p k fun G γ v => a * x G γ v
+  | add {p k x y} : Screened r p k x → Screened r p k y →
+    Screened r p k fun G γ v => x G γ v + y G γ v
+  | agg {p x} : Screened r p .linear x →
+    Screened r p .linear fun G γ v => ((G.neighbours v).map (x G γ)).sum
+  | total {p x} : r → Screened r p .linear x →
+    Screened r p .linear fun G γ _ => (G.nodes.map (x G γ)).sum
   /-- The mean over all nodes, which no sum may read. -/
-  | mean {p x} : Screened p .linear x →
-    Screened p .final fun G γ _ => (G.nodes.map (x G γ)).sum / G.nodes.length
-  | saturate {p x σ} : Saturating σ p → Screened p .piecewise x →
-    Screened p .bounded fun G γ v => σ (x G γ v)
+  | mean {p x} : r → Screened r p .linear x →
+    Screened r p .final fun G γ _ => (G.nodes.map (x G γ)).sum / G.nodes.length
+  | saturate {p x σ} : Saturating σ p → Screened r p .piecewise x →
+    Screened r p .bounded fun G γ v => σ (x G γ v)
   /-- An activation with polynomial tails, such as ReLU. -/
   | bend {p x σ low high} : Poly [id] low → Poly [id] high → Tail σ low (-1) p → Tail σ high 1 p →
-    Screened p .piecewise x → Screened p .piecewise fun G γ v => σ (x G γ v)
-  | linear {p x} : Screened p .bounded x → Screened p .linear x
-  | piecewise {p x} : Screened p .linear x → Screened p .piecewise x
-  | final {p x} : Screened p .piecewise x → Screened p .final x
-  | relax {k x} : Screened .exact k x → Screened .margin k x
+    Screened r p .piecewise x → Screened r p .piecewise fun G γ v => σ (x G γ v)
+  | linear {p x} : Screened r p .bounded x → Screened r p .linear x
+  | piecewise {p x} : Screened r p .linear x → Screened r p .piecewise x
+  | final {p x} : Screened r p .piecewise x → Screened r p .final x
+  | relax {k x} : Screened r .exact k x → Screened r .margin k x
 
 /-- `f` is at least 1/|V|ᵏ at the nodes that T accepts, and at most 0 at the others. -/
 def ComputesWithMargin (f : Query K d) (T : Expr K d) (k : Nat) : Prop :=
@@ -303,35 +333,37 @@ def Lemma_8_1_Total : Prop :=
 def Theorem_3_2_Total : Prop :=
   ∀ f : Expr K 1, f.ActivationsIn EventuallyConstant → ¬ BooleanEquivalent f eStar
 
-def Hub_Family_Exists : Prop :=
-  ∀ d (F : HubFamily d) (θ : Point K) N, F.Consistent → F.InTheta θ → Admissible θ N →
-    ∃ G : HubGraph F N θ, ∀ X ∈ F.classes, ∃ v, G.classOf v = X
+def Members_Exist : Prop :=
+  ∀ d (F : Family K d) (N : Nat) θ, F.Fits N θ →
+    ∃ G : Member F N θ, ∀ X ∈ F.classes, ∃ v, G.classOf v = X
 
-/-- Lemma 8.1, on every hub family, with d features and with `total`. -/
-def Lemma_8_1_Hub : Prop :=
-  ∀ d (F : HubFamily d) (h : Expr K d), h.ActivationsIn EventuallyConstant →
+/-- Lemma 8.1, on every family that meets the conditions, and with d features. -/
+def Lemma_8_1_Family : Prop :=
+  ∀ d (F : Family K d) readout (h : Expr K d), F.KeepsLocal readout → Rival h readout →
     ∃ Ps : List (Point K → K), (∀ p ∈ Ps, Nonzero p ∧ Cylindrical p) ∧
-      ∀ s : SignAssignment K, ∃ q : HubClass → K → Point K → K, IsHubLocal q ∧
+      ∀ s : SignAssignment K, ∃ q, F.IsLocal q ∧
         ∀ θ, (∀ p ∈ Ps, if s p then 0 < p θ else p θ < 0) →
-          ∃ N₀, ∀ N, N₀ ≤ N → ∀ (G : HubGraph F N θ) v, G.value h v = q (G.classOf v) N θ
+          ∃ N₀, ∀ N, N₀ ≤ N → ∀ (G : Member F N θ) v, G.value h v = q (G.classOf v) N θ
 
-def Separation_Criterion : Prop := ∀ d (T : Expr K d), Separated T → NeedsReLU T
+def Separation_Criterion : Prop :=
+  ∀ d (T : Expr K d) readout, Separated T readout → NeedsReLU T readout
 
 def EStar_Separated : Prop := Separated (eStar : Expr K 1)
 
 /-- "No weights can compute it". -/
 def No_Weights : Prop :=
-  ∀ d (T : Expr K d) f, Separated T → Screened .exact .final f →
+  ∀ d (T : Expr K d) f r, Separated T r → Screened r .exact .final f →
     ¬ ∀ G γ, BooleanFeatures γ → ∀ v, (0 < f G γ v ↔ 0 < T.eval G γ v)
 
 /-- "No weights can compute it with a margin". -/
 def No_Margin : Prop :=
-  ∀ d (T : Expr K d) f k, Separated T → Screened .margin .final f → ¬ ComputesWithMargin f T k
+  ∀ d (T : Expr K d) f k r, Separated T r → Screened r .margin .final f →
+    ¬ ComputesWithMargin f T k
 
 /-- An activation whose two tails have one slope keeps a value of the kind `linear`. -/
 def Equal_Slopes_Screened : Prop :=
-  ∀ d p (x : Query K d) (σ : K → K) a, Saturating (fun x => σ x - a * x) p → Screened p .linear x →
-    Screened p .linear fun G γ v => σ (x G γ v)
+  ∀ d r p (x : Query K d) (σ : K → K) a, Saturating (fun x => σ x - a * x) p →
+    Screened r p .linear x → Screened r p .linear fun G γ v => σ (x G γ v)
 
 /-- In particular, an expression whose activations are rapidly saturating has no margin. -/
 def Saturating_No_Margin : Prop :=

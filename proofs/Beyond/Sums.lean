@@ -32,6 +32,18 @@ theorem le_sum_map (h : ∀ v ∈ l, 0 ≤ f v) {v : V} (mem : v ∈ l) : f v �
     simp only [List.map_cons, List.sum_cons]
     grind
 
+theorem sum_map_comm {m : List C} (f : V → C → K) :
+    (l.map fun v => (m.map (f v)).sum).sum = (m.map fun c => (l.map (f · c)).sum).sum := by
+  induction l with
+  | nil => exact (sum_map_zero fun _ _ => rfl).symm
+  | cons v l ih => simp only [List.map_cons, List.sum_cons, ih, sum_map_add]
+
+theorem sum_map_filter (p : V → Bool) :
+    ((l.filter p).map f).sum = (l.map fun v => if p v then f v else 0).sum := by
+  induction l with
+  | nil => rfl
+  | cons v l ih => by_cases p v <;> simp [*, AddCommMonoid.zero_add]
+
 theorem isInteger_sum (h : ∀ i ∈ l, IsInteger (f i)) :
     IsInteger (l.map f).sum := by
   induction l with

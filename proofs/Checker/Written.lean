@@ -23,7 +23,7 @@ def claim (more : Bool) : Certificate → (K : Type) → [ArchimedeanField K] �
   | locality c => c.completed.claim more
   | architecture c => c.claim
   | symbolic c => c.claim more
-  | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c => c.claim
+  | refutation c | familyRefutation c | smallRefutation c | equivalence c | pair c => c.claim
   | separation c => c.claim more
   | agreement c => c.agreementClaim
 
@@ -31,7 +31,7 @@ def accepted : Certificate → Bool
   | locality c => (checkProof c.completed).isOk
   | symbolic c => (checkSymbolic c).isOk
   | refutation c => (checkRefutation c).isOk
-  | hubRefutation c => (checkHubRefutation c).isOk
+  | familyRefutation c => (checkFamilyRefutation c).isOk
   | smallRefutation c => (checkSmallRefutation c).isOk
   | separation c => (checkSeparation c).isOk
   | equivalence c => c.accepted
@@ -48,7 +48,7 @@ theorem proves {c : Certificate} {more} {Claim : (K : Type) → [ArchimedeanFiel
   | agreement c => exact c.agreementClaim_holds ok
   | architecture c => exact c.claim_holds ok
   | symbolic c => exact Symbolic.claim_holds ok more
-  | refutation c | hubRefutation c | smallRefutation c | equivalence c | pair c =>
+  | refutation c | familyRefutation c | smallRefutation c | equivalence c | pair c =>
     exact c.claim_holds ok
   | separation c => exact c.claim_holds ok more
 

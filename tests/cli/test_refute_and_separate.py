@@ -8,6 +8,8 @@ from fractions import Fraction
 import pytest
 
 import certify
+from tests.kernel.forge import edit
+from tests.kernel.stated import WITNESS
 from tests.samples import GALLERY, ROOT, random_expression, workload
 
 TRUNCATED = GALLERY / "estar-truncated.mpl"
@@ -153,3 +155,9 @@ def test_an_expression_in_place_of_a_file_gets_a_hint(cli, tmp_path):
         assert outcome.status == 2
         assert "put -e before it" in outcome.err
     assert "put -e" not in cli("refute", tmp_path / "absent.mpl", *output).err
+
+
+def test_the_recheck_reads_a_stated_family(tmp_path):
+    assert recheck(WITNESS, tmp_path).stdout.startswith("right: ")
+    two_parents = edit(WITNESS, "family.classes.1.neighbours.O", "2")
+    assert recheck(two_parents, tmp_path).stderr == "wrong: two classes disagree on edges\n"

@@ -1,17 +1,20 @@
 """`certify decide QUERY`: the verdicts, and that they are true of real graphs."""
 
+import json
 import random
 from contextlib import suppress
 
 import pytest
-from verdicts import COUNTS, KINDS, random_network, random_query
+from verdicts import COUNTS, KINDS, random_network, random_one_layer, random_query
 
 import certify
 from certify.checking.expected import digest_of
 from certify.generate.equivalence.express import express
+from certify.generate.separation.separate import find_separation
 from certify.language.to_json import statement
 from tests import plain
-from tests.queries import HARD, KNOWN, random_sum_query
+from tests.mutation.truth import falsehoods
+from tests.queries import HARD, KNOWN, UNKNOWN, random_sum_query
 from tests.samples import random_expression, telling_graphs, workload
 
 
@@ -25,6 +28,8 @@ def decided(query, features=3):
     if decision.certificate is not None:
         verdict = certify.check(decision.certificate, against=query, signs="exact")
         assert verdict, str(verdict)
+    if decision.verdict == "needs-relu":
+        assert falsehoods(json.loads(bytes(decision.certificate)), random.Random(0)) == []
     if decision.verdict == "expressible":
         assert certify.parse(decision.expression).eventually_constant
         for rows, edges in telling_graphs(random.Random(query), features=features, count=8):
@@ -69,8 +74,9 @@ def test_lean_accepts_the_answer(name, cli, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", KINDS)
-def test_no_query_gets_both_verdicts(kind, seed):
+def test_no_query_gets_both_verdicts(kind, seed, monkeypatch):
     """Both searches run to their end, with their own budgets."""
+    monkeypatch.setattr("certify.generate.separation.separate.QUICK", 0)
     query, certified = certify.parse(KINDS[kind](seed)), []
     for search in lambda query: express(query).certificate, certify.separate:
         with suppress(certify.NoClaim):
@@ -78,11 +84,35 @@ def test_no_query_gets_both_verdicts(kind, seed):
     assert len(certified) <= 1 and all(certified)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    ("features", "largest"), [(1, 3), (1, 10**100), (3, 3)], ids=["1", "huge", "3"]
+)
+def test_a_one_layer_query_is_decided_without_search(seed, features, largest, monkeypatch):
+    monkeypatch.setattr("certify.generate.separation.separate.SWEEP_WORK", 1)
+    for name in "_on_stars", "_by_chance":
+        monkeypatch.setattr(f"certify.generate.separation.separate.{name}", lambda *_: ())
+    assert decided(random_one_layer(seed, features, largest)).verdict != "unknown"
+
+
+def test_only_a_query_without_total_is_separated_from_rivals_without_it(cli, monkeypatch):
+    monkeypatch.setattr("certify.generate.separation.separate.WORK", 500_000)
+    paradox = KNOWN["friendship-paradox"][1]
+    (record,) = cli("decide", "-e", paradox, "--json").records
+    assert record["total"] is False and "without `total`" in record["reason"]
+    with pytest.raises(certify.NoClaim):
+        certify.separate(f"{paradox} + trrelu(total(1))")
+    with pytest.raises(certify.NoClaim):
+        find_separation(certify.parse(paradox))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_no_eventually_constant_query_is_separated_though_it_is_written_with_relu(
     seed, monkeypatch
 ):
     monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)
+    monkeypatch.setattr("certify.generate.separation.separate.QUICK", 0)
     saturating = ["trrelu({})", "hardtanh({})", "relu6({})"]
     in_relu = certify.translate(random_query(seed, saturating))
     assert not in_relu.eventually_constant
@@ -110,8 +140,9 @@ def test_the_command(cli, tmp_path):
     assert cli("check", file, "--kind", "separation").status == 0
 
 
-def test_unknown_says_what_was_searched_and_writes_nothing(cli, tmp_path):
-    outcome = cli("decide", "-e", KNOWN["friendship-paradox"][1], "-o", tmp_path / "c.json")
+def test_unknown_says_what_was_searched_and_writes_nothing(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("certify.generate.separation.separate.WORK", 100_000)
+    outcome = cli("decide", "-e", UNKNOWN, "-o", tmp_path / "c.json")
     assert outcome.status == 3 and list(tmp_path.iterdir()) == []
     assert "for an equivalent" in outcome.out and "the paper's family" in outcome.out
 

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from flint import fmpq, fmpz
+from flint import fmpq
 
 import certify
 from certify.algebra.polynomials import value_at
@@ -11,7 +11,6 @@ from certify.evaluate.instances import OnInstances
 from certify.families.family import Theta, admissible
 from certify.families.hub import Branch, hub_family
 from certify.generate.refutation.refute import refute_near
-from certify.generate.refutation.search import all_graphs
 from certify.generate.separation.sweep import find_flip
 from certify.support.progress import silent
 
@@ -31,7 +30,8 @@ CASES = {
 def test_the_verdict_follows_the_wall_in_its_box(name):
     family, text = CASES[name]
     query = certify.parse(text)
-    wall, positive, negative = find_flip(query, family, silent)
+    wall = find_flip(query, family, silent)
+    positive, negative = wall.values
     seen = set()
     for corner in product(*wall.box):
         theta = family.theta(corner)
@@ -51,7 +51,7 @@ def test_a_clamped_query_is_refuted_with_a_pair(name):
     clamped = certify.parse(
         text.replace("relu(2*agg(P) - agg(1))", "clamp(2*agg(P) - agg(1), 0, 99)")
     )
-    data = refute_near(family, clamped, query, find_flip(query, family, silent).wall).data
+    data = refute_near(family, clamped, query, find_flip(query, family, silent)).data
     for witness in (data["graph"], *data["pair"].values()):
         graph = family.instance(Theta(*map(fmpq, witness["theta"])), witness["n"])
         assert OnInstances(family, [graph]).judged(clamped) == [fmpq(witness["value"])]
@@ -59,12 +59,6 @@ def test_a_clamped_query_is_refuted_with_a_pair(name):
     assert (fmpq(data["graph"]["value"]) > 0) != (fmpq(data["graph"]["target"]) > 0)
     assert data["pair"]["minus"]["value"] == data["pair"]["plus"]["value"]
     assert "least" not in data["remarks"]
-
-
-def test_unlike_tracks_are_not_exchanged():
-    unlike = hub_family([], [[0, 1, 0, 0, 1, 0]])
-    assert {(graph.a1, graph.a2) for graph in all_graphs(unlike, fmpz(3))} > {(1, 2), (2, 1)}
-    assert (2, 1) not in {(graph.a1, graph.a2) for graph in all_graphs(LEAVES, fmpz(3))}
 
 
 def test_a_search_says_that_it_was_cut_off():

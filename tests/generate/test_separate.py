@@ -120,10 +120,11 @@ BOTH_ABOVE = "agg(relu(agg(side) - 3/10*agg(w)) - relu(agg(side) - 3/10*agg(w) -
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
-    [GALLERY / "relu-but-local.mpl", GALLERY / "hidden-wall.mpl", MARKERS + BOTH_ABOVE, "relu(P)"],
-    ids=["relu-but-local", "hidden-wall", "cylindrical-walls", "trivial"],
+    [GALLERY / "relu-but-local.mpl", MARKERS + BOTH_ABOVE, "relu(P)"],
+    ids=["relu-but-local", "cylindrical-walls", "trivial"],
 )
-def test_no_certificate_is_never_called_expressible(source):
+def test_no_certificate_is_never_called_expressible(source, monkeypatch):
+    monkeypatch.setattr("certify.generate.separation.separate.WORK", 300_000)
     message = refusal(source)
     assert "expressible" not in message
     assert "all of Θ" in message

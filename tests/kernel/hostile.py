@@ -6,6 +6,7 @@ from flint import fmpz
 
 from tests.kernel.forge import (
     BOOL,
+    GONE,
     ONE,
     ONES,
     edit,
@@ -148,6 +149,23 @@ def a_wall_of_high_degree():
     return _other("separation", [{"op": "one"}]) | {"wall": wall}
 
 
+def _on_classes(sizes, steps):
+    lone = {"track": 0, "weight": "1", "neighbours": {}}
+    classes = [lone | {"name": f"X{k}", "size": size, "group": k} for k, size in enumerate(sizes)]
+    family = {"classes": classes, "features": [], "judged": "X0", "total": False}
+    return _other("separation", steps) | {"version": 3, "family": family}
+
+
+def many_aggregations_on_many_classes():
+    runs = [{"op": "agg", "arg": k, "times": 500} for k in range(100)]
+    return _on_classes(["1"] * 64, [{"op": "one"}, *runs])
+
+
+def a_high_power_of_the_solved_variable():
+    certificate = edit(_on_classes(["N*alpha^500"], [{"op": "one"}]), "negative", GONE)
+    return certificate | {"wall": "u1^9 + u1 + u2^9 + u2 - alpha", "solved": "alpha", "zero": "0"}
+
+
 def _derived(steps, **fields):
     return left_to_derive(locality(steps, [ONES] * len(steps), **fields))
 
@@ -193,6 +211,8 @@ HOSTILE = [
     wide_layers_on_long_polynomials,
     cells_times_units,
     a_wall_of_high_degree,
+    many_aggregations_on_many_classes,
+    a_high_power_of_the_solved_variable,
     derived_powers_of_a_huge_number,
     derived_runs_of_aggregation,
     a_derived_layer_with_many_denominators,

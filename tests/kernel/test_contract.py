@@ -26,7 +26,7 @@ def files(folder, names):
 EVERY = {"verdict.py"} | files("core/", "errors budget reader records steps proof")
 INDUCTION = files("induction/", "rules bounds polynomials arithmetic by_cell partitions")
 FAST = files("fast/", "shortcuts tops signs tables")
-ON_GRAPHS = files("core/", "expression family graphs")
+ON_GRAPHS = files("core/", "expression family graphs") | {"families.py", "induction/polynomials.py"}
 LOCALITY = files("core/", "expression family") | INDUCTION
 LOCALITY |= files("locality/", "records cells lemmas signs bookkeeping verify")
 SEPARATION = ON_GRAPHS | INDUCTION | {"separation.py"}
@@ -37,16 +37,16 @@ LOADS = {
     "locality": (LOCALITY, 2300),
     "locality, with the shortcuts": (LOCALITY | FAST, 3200),
     "symbolic locality": (SYMBOLIC, 1650),
-    "separation": (SEPARATION, 1900),
-    "separation, with the shortcuts": (SEPARATION | FAST, 2750),
-    "architecture": (SEPARATION | {"architecture.py"}, 2100),
-    "refutation": (REFUTATION, 1550),
-    "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 1850),
+    "separation": (SEPARATION, 2050),
+    "separation, with the shortcuts": (SEPARATION | FAST, 2950),
+    "architecture": (SEPARATION | {"architecture.py"}, 2250),
+    "refutation": (REFUTATION, 1700),
+    "refutation by balls": (REFUTATION | {"core/inexact.py", "refutation/balls.py"}, 2000),
     "equivalence, agreement": (
         {"core/expression.py"} | files("equivalence/", "atoms verify"),
         1400,
     ),
-    "indistinguishable pair": (files("core/", "family graphs") | {"indistinguishable.py"}, 1200),
+    "indistinguishable pair": (files("core/", "graphs") | {"indistinguishable.py"}, 1000),
 }
 """For each verdict: the kernel's files that it loads beside EVERY, and the most lines in all."""
 AROUND = files("checking/", "check expected verdict")

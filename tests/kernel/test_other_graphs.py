@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 from flint import fmpq
 
-from certify.kernel.core.graphs import HubRecord, read_family
-from certify.kernel.core.reader import shaped
+from certify.kernel.families import read_family
 from tests.kernel.forge import GONE, ONE, RELU, edit, malformed, outcome, rejected
 from tests.mutation.truth import falsehoods
 
@@ -85,6 +84,7 @@ def graph(**changes):
 WRONG = {
     "a branch hangs from O": (branch(parent=0), malformed("family")),
     "a branch hangs from itself": (branch(parent=2), malformed("family")),
+    "a branch hangs from the end": (branch(parent=-5), malformed("family")),
     "no copy": (branch(copies=0), malformed("family")),
     "too many copies": (branch(copies=10**6 + 1), malformed("limit")),
     "too many branches": (family(branches=STARS["branches"] * 16), malformed("limit")),
@@ -143,7 +143,7 @@ def test_a_hub_family_has_as_many_edges_from_one_class_to_another_as_back(seed):
     rng = random.Random(seed)
     branches = [{"parent": rng.randint(1, k), "copies": rng.randint(1, 9)} for k in range(1, seed)]
     description = {"branches": branches, "features": [[0] * (6 + len(branches))], "judged": "T1"}
-    hub = read_family(shaped(description, HubRecord))
+    hub = read_family(description)
     for x, row in enumerate(hub.quotient):
         for y, count in enumerate(row):
             assert hub.sizes[x] * count == hub.sizes[y] * hub.quotient[y][x]

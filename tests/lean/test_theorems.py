@@ -38,7 +38,13 @@ def claim_of(text):
         ("symbolic-tails", "∀ (w : Nat → K) (f : Nat → K → K)"),
         ("late.refutation", "¬ BooleanEquivalent (K := K) expression eStar"),
         ("other-target", "¬ BooleanEquivalent (K := K) expression target"),
-        ("hub-refutation", "HubGraph F"),
+        ("hub-refutation", "Member F"),
+        ("stated-refutation", "Member F"),
+        ("weighted-tracks", "NeedsReLU (K := K) expression ∧"),
+        ("featureless", "NeedsReLU (K := K) expression (readout := false)"),
+        ("on-the-wall", "NeedsReLU (K := K) expression ∧"),
+        ("off-the-wall", "NeedsReLU (K := K) expression ∧"),
+        ("local-architecture", "NoWeightsCompute"),
         ("small-refutation", "Expr.eval (K := K) graph.graph"),
         ("estar.separation", "NeedsReLU"),
         ("two-features.separation", "NeedsReLU"),
@@ -70,8 +76,9 @@ def test_each_kind_compiles_on_the_standard_axioms(run_lean, base, says):
         ("estar.separation", ".act relu", ".act trRelu", 1),
         ("all-weights.symbolic-locality", ".act (f 3)", ".act relu", 1),
         ("smooth-layers.architecture", "NoWeightsComputeWithMargin", "NoWeightsCompute", 1),
+        ("featureless", " (readout := false)", "", 3),
     ],
-    ids=["expression", "vector", "proof", "both alike", "activation", "unknown", "margin"],
+    ids=["expression", "vector", "proof", "both alike", "activation", "unknown", "margin", "total"],
 )
 def test_a_tampered_file_fails_in_the_kernel(run_lean, base, old, new, count):
     text = theorem(base)

@@ -6,7 +6,7 @@ from functools import cache
 import networkx as nx
 
 import certify
-from tests.kernel import forge
+from tests.kernel import forge, stated
 from tests.samples import GALLERY, MARKERS, workload
 
 _GAP = "agg(side) - 3/10*agg(w)"
@@ -84,4 +84,4 @@ def bases():
     for name in ("layers", "sums", "total", "pieces", "times"):
         found[f"{name}-derived"] = forge.left_to_derive(found[name])
     found["layers-in-part"] = forge.left_to_derive(found["layers"], 0, 3, 4)
-    return found | {"empty-cell": forge.EMPTY_CELL, "all-rules": forge.ALL_RULES}
+    return found | {"empty-cell": forge.EMPTY_CELL, "all-rules": forge.ALL_RULES} | stated.BASES

@@ -17,6 +17,7 @@ _WORDS = [
     [">", ">="],
     ["lemma", "feature", "integer", "pieces", "combine"],
     ["u1", "u2", "alpha"],
+    ["neighbours", "sum", "mean"],
 ]
 _BYTES = [*(bytes([b]) for b in b'01-+ ,:"\\[]{}e./*^\n\0\xff'), b"", b"\\ud800", "١".encode()]
 _TOKEN = re.compile(r"[0-9]+(?:/[0-9]+)?|u1|u2|alpha|N| \+ | - ")

@@ -1,7 +1,9 @@
 """Whether an accepted certificate is true at sample points, by plain evaluation alone."""
 
+import re
 from fractions import Fraction
 from itertools import product
+from math import lcm
 
 import networkx as nx
 
@@ -16,9 +18,58 @@ LARGE = 10**80
 
 def _inside(theta, hub=None):
     u1, u2, alpha = map(Fraction, theta)
+    if hub and "classes" in hub:
+        return min(u1, u2, alpha) > 0
     if hub:
         return 0 < u1 < 1 and 0 < u2 < 1 and alpha > 0
     return all(3 < 12 * u < 4 for u in (u1, u2)) and 3 < 6 * alpha < 4
+
+
+def _has_graph(hub, theta, n):
+    """By the handshake conditions, which are what a simple graph with given counts needs."""
+    if not (_inside(theta, hub) and n > 0 and n % plain.period(theta) == 0):
+        return False
+    if not hub or "classes" not in hub:
+        return True
+    neighbours, sizes = plain.stated_counts(hub, theta, n)
+    return all(size >= 1 and size % 1 == 0 for size in sizes) and all(
+        0 <= count <= sizes[y] - (x == y)
+        and count % 1 == 0
+        and sizes[x] * count == sizes[y] * neighbours[y].get(x, 0)
+        and (x != y or sizes[x] * count % 2 == 0)
+        for x, row in enumerate(neighbours)
+        for y, count in row.items()
+    )
+
+
+def _large_n(hub, *thetas):
+    """Admissible at each θ, and a multiple of each number in the family's counts."""
+    classes = (hub or {}).get("classes", [])
+    texts = " ".join(p for x in classes for p in (x["size"], *x["neighbours"].values()))
+    numbers = [int(digits) for digits in re.findall(r"(?<=[/^])[0-9]+", texts)]
+    return lcm(*(Fraction(x).denominator for theta in thetas for x in theta)) ** max(
+        [1, *(k for k in numbers if k < 9)]
+    ) * (lcm(1, *numbers) * LARGE)
+
+
+def random_rival(rng, features, total):
+    """Sums and truncated ReLUs of the features, with the weights of a generic network."""
+    steps = [{"op": "one"}, *({"op": "P", "index": k} for k in range(1, features + 1))]
+    for op in rng.choices(["agg", "agg", "act", "total" if total else "agg"], k=9):
+        cited = {0, len(steps) - 1, rng.randrange(len(steps))}
+        steps.append({"op": "linear", "terms": [[f"{rng.randint(-99, 99)}/37", a] for a in cited]})
+        steps.append({"op": op, "arg": len(steps) - 1, "activation": 0 if op == "act" else None})
+    clamp = {"breakpoints": ["0", "1"], "values": ["0", "1"], "pieces": [[], ["0", "1"], ["1"]]}
+    return {"activations": [clamp], "steps": steps}
+
+
+def sees_u(expression, hub, theta):
+    """Whether any step's value on the judged class changes with a move too small to meet a wall."""
+    moved = (theta[0] + Fraction(1, 10**40), theta[1] + Fraction(2, 10**40), theta[2])
+    judged = [x["name"] for x in hub["classes"]].index(hub["judged"])
+    n = _large_n(hub, theta, moved)
+    here, there = (plain.steps_on_family(expression, at, n, hub) for at in (theta, moved))
+    return any(a[0][judged] != b[0][judged] for a, b in zip(here, there, strict=True))
 
 
 def _holds(sign, polynomials, theta, weakly=False):
@@ -110,7 +161,7 @@ def _refutation(c, rng):
 
     def values(witness):
         theta, n = witness["theta"], Fraction(witness["n"])
-        if not (_inside(theta, hub) and n > 0 and n % plain.period(theta) == 0):
+        if not _has_graph(hub, theta, n):
             return None
         found = [plain.on_judged(c[key], theta, n, hub) for key in ("expression", "target")]
         return found if found == [Fraction(witness[key]) for key in ("value", "target")] else None
@@ -136,7 +187,7 @@ def _ball_refutation(c, rng):
         )
     else:
         theta, n = graph["theta"], Fraction(graph["n"])
-        if not (_inside(theta, hub) and n > 0 and n % plain.period(theta) == 0):
+        if not _has_graph(hub, theta, n):
             yield "the family has no such graph"
         value, target = (plain.on_judged(q, theta, n, hub) for q in queries)
     if not is_between(graph["low"], value, graph["high"]) or target != Fraction(graph["target"]):
@@ -150,7 +201,7 @@ def _separation(c, rng):
     corners = list(product(*zip(low, high, strict=True)))
     wall = [plain.polynomial_at(c["wall"], theta) for theta in corners]
     hub = c.get("family")
-    if hub and hub["judged"].startswith("W"):
+    if hub and "branches" in hub and hub["judged"].startswith("W"):
         yield "a class of a track is judged"
     if not (all(_inside(theta, hub) for theta in corners) and min(wall) < 0 < max(wall)):
         yield "the wall does not cross a box inside Θ"
@@ -162,12 +213,37 @@ def _separation(c, rng):
         [a + (b - a) * Fraction(rng.randrange(98), 97) for a, b in zip(low, high, strict=True)]
         for _ in range(4)
     ]
+    if hub and "classes" in hub:
+        rival = random_rival(rng, len(hub["features"]), hub["total"])
+        if sees_u(rival, hub, within[0]):
+            yield "an eventually constant expression depends on u"
+    if "solved" in c:
+        within += [_onto_the_wall(c, theta) for theta in corners + within]
+    verdicts = {}
     for theta in corners + within:
-        g, n = plain.polynomial_at(c["wall"], theta), plain.period(theta) * LARGE
-        value = plain.on_judged(c["expression"], theta, n, hub)
-        stated = plain.polynomial_at(c["positive" if g > 0 else "negative"], theta, n)
-        if g and (value != stated or (value > 0) != (g > 0)):
-            yield f"the value on the judged class is wrong at {theta}"
+        g, n = plain.polynomial_at(c["wall"], theta), _large_n(hub, theta)
+        key = "positive" if g > 0 else "negative" if g < 0 else "zero"
+        if key in c and all(a <= x <= b for a, x, b in zip(low, theta, high, strict=True)):
+            value = plain.on_judged(c["expression"], theta, n, hub)
+            if not _has_graph(hub, theta, n):
+                yield f"the family has no graph at {theta}"
+            if value != plain.polynomial_at(c[key], theta, n):
+                yield f"the value on the judged class is wrong at {theta}"
+            if verdicts.setdefault(key, value > 0) != (value > 0):
+                yield f"the verdict changes within one part of the box, at {theta}"
+    if len(set(verdicts.values())) < len(verdicts):
+        yield "the two parts of the box have one verdict"
+
+
+def _onto_the_wall(c, theta):
+    """Along the solved variable, in which the wall is affine."""
+
+    def moved(step):
+        place = 0 if c["solved"] == "u1" else 2
+        return [x + step * (i == place) for i, x in enumerate(theta)]
+
+    here, there = (plain.polynomial_at(c["wall"], moved(step)) for step in (0, 1))
+    return moved(here / (here - there))
 
 
 def _equivalence(c, rng):
@@ -237,8 +313,9 @@ def _instance(steps, rng):
 
     for step in steps:
         argument = mixed([0, 1] if step["op"] == "input" else [0, *(last[a] for a in step["args"])])
-        if step["op"] in ("sum", "mean"):
-            sums = [add(op=op, arg=argument) for op in ("agg", "total")]
+        if step["op"] in ("neighbours", "sum", "mean"):
+            ops = ["agg"] if step["op"] == "neighbours" else ["agg", "total"]
+            sums = [add(op=op, arg=argument) for op in ops]
             argument = mixed([argument, *sums])
         elif step["op"] not in ("input", "affine"):
             activations.append(_stand_in(step))
@@ -249,6 +326,9 @@ def _instance(steps, rng):
 
 def _architecture(c, rng):
     yield from _separation(c["separation"], rng)
+    covers_total = c["separation"].get("family", {}).get("total", True)
+    if not covers_total and any(step["op"] in ("sum", "mean") for step in c["steps"]):
+        yield "a step reads all nodes, and the separation does not cover that"
     for _ in range(3):
         instance = {"expression": _instance(c["steps"], rng)}
         if not _o_ignores_u(instance, random_theta(rng)):

@@ -6,6 +6,12 @@ import pytest
 
 import certify
 from certify.screening import induction
+from certify.screening.architecture import judged, of_expression, of_layers
+from certify.screening.goals import QueryGoal
+from certify.screening.verdicts import Verdict
+from certify.target import Target
+from tests.kernel.forge import encoded
+from tests.kernel.stated import GIN
 from tests.samples import GALLERY
 
 
@@ -50,3 +56,16 @@ def test_a_list_that_never_counts_takes_any_target():
     layers = certify.architecture("sage+relu, sage")
     assert certify.screen(layers, target="agg(P) >= 5")[0].verdict == "no weights can compute it"
     assert certify.screen(layers, target="agg(P) > 0")[0].verdict == "not ruled out"
+
+
+def test_a_separation_that_does_not_cover_total_rules_out_no_network_with_it():
+    claim = certify.check(encoded(GIN), signs="exact").claim.separation
+    target = Target(claim.expression, claim.family, claim.wall)
+    goal = QueryGoal("the paradox", claim.expression, None, target, GIN["separation"])
+    local = judged("model", of_expression(certify.parse("agg(trrelu(agg(P)))")), goal)
+    assert certify.check(local.certificate, target=claim.expression, kind="architecture")
+    layer = '{"inputs": ["P"], "layers": [{"total": [[1]], "act": "trrelu"}]}'
+    shapes = [of_expression(certify.parse(text)) for text in ("agg(trrelu(total(P)))", layer)]
+    for shape in *shapes, of_layers(["hardtanh", "id"]):
+        whole = judged("model", shape, goal)
+        assert (whole.verdict, whole.certificate) == (Verdict.NOT_RULED_OUT, None)

@@ -111,22 +111,29 @@ class Bounds(CaseSearch):
             self._facts[number] = lemmas
         return self._facts[number]
 
-    def far_line(self, form: Form) -> Form:
-        """The linear form that is near this one, on some open cone of large sums."""
-        local, simplex = self.local(form.atoms), Simplex(self.derivation.spend)
-        lines = {atom: alone(atom) for atom in local if isinstance(self.atoms[atom], Summed)}
-        cone = [self.derivation.lemmas[k].claim[-1] for atom in lines for k in self.facts_of(atom)]
+    def far_pieces(self, form: Form) -> Iterator[tuple[Form, list[Inequality]]]:
+        """Open cones of large sums, each with the linear form that is near this form on it."""
+        local = self.local(form.atoms)
+        sums = {number: alone(number) for number in local if isinstance(self.atoms[number], Summed)}
+        cone = [self.derivation.lemmas[k].claim[-1] for atom in sums for k in self.facts_of(atom)]
+        applied = [(n, atom) for n in local[::-1] if isinstance(atom := self.atoms[n], Applied)]
+        growing = [(n, atom) for n, atom in applied if not atom.activation.eventually_constant]
+        simplex, waiting = Simplex(self.derivation.spend), [(sums, list[Inequality]())]
 
-        def near(form: Form) -> Form:
+        def near(form: Form, lines: dict[int, Form]) -> Form:
             return combination((c, lines[atom]) for atom, c in form.terms if atom in lines)
 
-        for number in reversed(local):
-            atom = self.atoms[number]
-            if isinstance(atom, Applied) and (x := near(atom.argument)).terms:
-                sign = 1 if simplex.contradiction([*cone, Inequality(-x, strict=True)]) else -1
-                cone.append(Inequality(x * sign, strict=True))
-                lines[number] = x * atom.activation.tail(sign)[1]
-        return near(form)
+        while waiting:
+            lines, facts = waiting.pop()
+            if len(lines) == len(sums) + len(growing):
+                yield near(form, lines), facts
+                continue
+            number, atom = growing[len(lines) - len(sums)]
+            x = near(atom.argument, lines)
+            for sign in (1, -1) if x.terms else (1,):
+                more = [*facts, Inequality(x * sign, strict=True)] if x.terms else facts
+                if not simplex.contradiction([*cone, *more]):
+                    waiting.append((lines | {number: x * atom.activation.tail(sign)[1]}, more))
 
 
 def supporting_lines(sigma: Piecewise) -> Iterator[tuple[int, fmpq, fmpq]]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
-from certify.generate.equivalence.atoms import Applied, Form, Inequality, alone, constant, direction
+from certify.generate.equivalence.atoms import Applied, Form, Inequality, alone, constant
 from certify.generate.equivalence.derivation import (
     Branching,
     Claim,
@@ -18,13 +18,14 @@ from certify.generate.equivalence.derivation import (
     Split,
     Stuck,
 )
+from certify.generate.equivalence.lattice import flat_cut
 from certify.generate.equivalence.simplex import Simplex
 
 Point = dict[int, fmpq]
 """A value for each atom. No graph need have a node with these."""
 
-_PLAIN_CUTS, _MOST_CUTS = 6, 40
-"""Cuts along atoms may follow a thin strip for ever. Then arguments are cut; then it stays open."""
+_PLAIN_CUTS, _FEW_ATOMS = 6, 16
+"""Cuts along single atoms need not end. After so many, few atoms are left to `flat_cut`."""
 
 
 class Open(Stuck):
@@ -60,10 +61,10 @@ class CaseSearch(ABC):
     def prove(self, claim: Claim, about: tuple[int, ...] = (), whole: bool = True) -> int:
         """Raises Open, with values for the atoms of the claim and those of `about`.
 
-        They are integers where they must be, unless `whole` is false or the cuts ran out.
+        They are integers where they must be, unless `whole` is false.
         """
         atoms = self.local([*about, *(atom for form, _ in claim for atom in form.atoms)])
-        integers = [alone(atom) for atom in reversed(atoms) if whole and self.atoms.whole[atom]]
+        integers = [atom for atom in reversed(atoms) if whole and self.atoms.whole[atom]]
         cuts: set[Inequality] = set()
 
         def choose(facts: list[Inequality], solution: Simplex, splits: list[Branching]) -> Split:
@@ -72,25 +73,21 @@ class CaseSearch(ABC):
             if lemma := self.learn(point, facts):
                 splits += self.derivation.ordered([lemma])
                 return lemma
-            made = len(cuts & {*facts})
-            arguments = self._whole_arguments(atoms) if made >= _PLAIN_CUTS else []
-            if made > _MOST_CUTS or (cut := _cut(arguments + integers, solution)) is None:
+            cut = _plain_cut(integers, solution)
+            if cut and len(integers) <= _FEW_ATOMS and len(cuts & {*facts}) >= _PLAIN_CUTS:
+                cut = flat_cut(integers, case, solution)
+                point |= {atom: solution.value(alone(atom))[0] for atom in atoms}
+            if cut is None:
                 raise Open(point, case)
             cuts.update(fact for (fact,) in self.derivation.alternatives(IntegerGap(cut)))
             return IntegerGap(cut)
 
         return self.derivation.prove(claim, self.known(claim, atoms), choose)
 
-    def _whole_arguments(self, atoms: list[int]) -> list[Form]:
-        applied = (atom for number in atoms if isinstance(atom := self.atoms[number], Applied))
-        forms = (direction(atom.argument)[0] for atom in applied if atom.argument.atoms)
-        return [form for form in forms if all(self.atoms.whole[atom] for atom in form.atoms)]
 
-
-def _cut(integers: list[Form], solution: Simplex) -> Form | None:
-    """Along the first form that is not whole."""
-    for form in integers:
-        x, beside = solution.value(form)
+def _plain_cut(integers: list[int], solution: Simplex) -> Form | None:
+    for atom in integers:
+        x, beside = solution.value(alone(atom))
         if x.q != 1 or beside:
-            return form - constant(fmpq(x.ceil() - 1 if beside < 0 else x.floor()))
+            return alone(atom) - constant(fmpq(x.ceil() - 1 if beside < 0 else x.floor()))
     return None

@@ -284,7 +284,7 @@ class Windows:
     def _straightened(self, form: Form, excuses: Claim) -> tuple[Form, list[Split]]:
         """An equal form, if its ReLUs, also under sums, add up to a line and a bounded rest."""
         growing = form.restricted(self.atoms.growing(form))
-        line = self.bounds.far_line(growing)
+        line, _ = next(self.bounds.far_pieces(growing))
         new, splits = form, list[Split]()
         if (rest := growing - line).terms:
             low, high = (self.bounds.floor(side, excuses) for side in (rest, -rest))

@@ -56,14 +56,14 @@ def family_of(
 ) -> tuple[Family, SeparatingWall | None]:
     """A family with that many features, and the target's wall there if `separate` finds one."""
     # E⋆ needs no search.
-    from certify.generate.separation.separate import find_separation, hub_families
+    from certify.generate.separation import plans
+    from certify.generate.separation.separate import find_separation
 
     try:
-        family, flip = find_separation(target, progress, features)
+        return find_separation(target, progress, features, total=False)
     except (NoClaim, InputError):
-        used = target.features or [1]
-        return PAPER if features == 1 else next(hub_families(used, features)), None
-    return family, flip.wall
+        stars = plans.Planner(target.features or [1], features, total=True).stars()
+        return PAPER if features == 1 else plans.family_of(next(stars)), None
 
 
 def refute_near(

@@ -6,17 +6,19 @@ time: the same input always gives the same certificate.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, product
+from itertools import count, pairwise, product
 from random import Random
 from typing import NamedTuple
 
 from flint import fmpq, fmpz, fmpz_poly
 
-from certify.algebra.polynomials import Box, Poly, along
+from certify.algebra.numbers import common_multiple
+from certify.algebra.polynomials import Box, Poly, along, value_at
 from certify.evaluate.balls import InBalls
 from certify.evaluate.instances import OnInstances
 from certify.evaluate.quotient import classes_of
-from certify.families.family import Family, Instance
+from certify.families.family import Family, Instance, Theta, admissible
+from certify.families.paper import PAPER
 from certify.generate.refutation.findings import (
     Enclosed,
     Errors,
@@ -26,7 +28,7 @@ from certify.generate.refutation.findings import (
     enclose,
 )
 from certify.generate.separation.wall import SeparatingWall, region_of, restriction
-from certify.language.expression import Expression
+from certify.language.expression import Expression, has_total
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.progress import Progress
@@ -36,7 +38,10 @@ Span = tuple[fmpz, fmpz]
 
 
 class Crossing(NamedTuple):
-    """The graphs that differ in a1 alone. The wall is strictly between `below` and `above`."""
+    """The graphs that differ in a1 alone. The wall is strictly between `below` and `above`.
+
+    If those are equal, that graph is on the wall, and the target's verdict differs there.
+    """
 
     n: fmpz
     below: fmpz
@@ -57,17 +62,18 @@ class Crossing(NamedTuple):
         least, greatest = self.a1_span
         for distance in sorted(distances):
             if least <= self.below - distance and self.above + distance <= greatest:
-                yield self.at(self.below - distance), self.at(self.above + distance)
+                ends = [self.below - distance, self.above + distance]
+                stops = sorted({*ends, self.below}) if self.below == self.above else ends
+                yield from pairwise(map(self.at, stops))
 
     def at(self, a1: fmpz) -> Instance:
         return Instance(self.n, a1, self.a2, self.t)
 
 
 def all_graphs(family: Family, n: fmpz) -> list[Instance]:
-    """Every G_N of the region, but for those that exchanging the tracks turns into one listed."""
+    """Every G_N of the region, up to exchanging the tracks, which are alike in our families."""
     runs = (map(fmpz, range(low, high + 1)) for low, high in _spans(n, region_of(family)))
-    graphs = [Instance(n, a1, a2, t) for a1, a2, t in product(*runs)]
-    return [g for g in graphs if g.a1 <= g.a2] if _tracks_are_alike(family) else graphs
+    return [Instance(n, a1, a2, t) for a1, a2, t in product(*runs) if a1 <= a2]
 
 
 def has_graphs(family: Family, n: fmpz) -> bool:
@@ -79,7 +85,13 @@ def scattered(family: Family, n: fmpz, count: int, rng: Random) -> list[Instance
     if not has_graphs(family, n):
         return []
     spans = _spans(n, region_of(family))
-    return [Instance(n, *(_draw(rng, span) for span in spans)) for _ in range(count)]
+    drawn = [Instance(n, *(_draw(rng, span) for span in spans)) for _ in range(count)]
+    return existing(family, drawn)
+
+
+def existing(family: Family, graphs: Sequence[Instance]) -> list[Instance]:
+    """The paper's family has all its graphs. Another may lack some at a small N."""
+    return list(graphs if family is PAPER else filter(family.has_graph, graphs))
 
 
 def crossings(
@@ -90,20 +102,15 @@ def crossings(
     As N grows, ever fewer of them meet the wall near one of the candidate's own walls.
     """
     region = region_of(family)
-    found = [_crossing_near(wall, n, region, rng) for _ in range(count)]
-    if wall.box != region:
-        found += [_crossing(wall.polynomial, n, region, region, rng) for _ in range(count)]
-    return list(dict.fromkeys(filter(None, found)))
-
-
-def _tracks_are_alike(family: Family) -> bool:
-    """Whether exchanging u1 and u2 gives an isomorphic graph, with the same judged class."""
-    tracks = [family.classes.index(name) for name in ("W1+", "W1-", "W2+", "W2-")]
-    first, second = tracks[:2], tracks[2:]
-    same_features = all(
-        [feature[x] for x in first] == [feature[x] for x in second] for feature in family.features
-    )
-    return same_features and family.box[0] == family.box[1] and family.judged not in tracks
+    if wall.solved is not None:
+        boxes = [wall.box, region] * count
+        found = [_crossing_on(wall.solved, n, box, region, rng) for box in boxes]
+    else:
+        found = [_crossing_near(wall, n, region, rng) for _ in range(count)]
+        if wall.box != region:
+            found += [_crossing(wall.polynomial, n, region, region, rng) for _ in range(count)]
+    lines = dict.fromkeys(filter(None, found))
+    return [line for line in lines if existing(family, [line.at(line.below)])]
 
 
 def _spans(n: fmpz, box: Box) -> list[Span]:
@@ -125,6 +132,19 @@ def _crossing_near(wall: SeparatingWall, n: fmpz, region: Box, rng: Random) -> C
         if found := _crossing(wall.polynomial, n, [wall.box[0], *near], region, rng):
             return found
     return None
+
+
+def _crossing_on(alpha: Poly, n: fmpz, box: Box, region: Box, rng: Random) -> Crossing | None:
+    """A random graph on the wall α = `alpha`. Its N is at most n, and such that t is whole."""
+    factor, degree = common_multiple(c.q for c in (2 * alpha).coeffs()), int(alpha.total_degree())
+    denominator = (n // factor).root(degree)
+    spans = _spans(denominator, box)[:2]
+    if not denominator or any(least > greatest for least, greatest in spans):
+        return None
+    u1, u2 = (fmpq(_draw(rng, span), denominator) for span in spans)
+    theta = Theta(u1, u2, value_at(alpha, (u1, u2, u2)))
+    n, a1, a2, t = admissible(theta, factor * denominator**degree)
+    return Crossing(n, a1, a1, a2, t, _spans(n, region)[0]) if t > 0 else None
 
 
 def _crossing(wall: Poly, n: fmpz, box: Box, region: Box, rng: Random) -> Crossing | None:
@@ -221,7 +241,8 @@ class Search:
     ) -> None:
         self.family, self.wall, self.progress = family, wall, progress
         self.values, self.targets = Values(expression, family), Values(target, family)
-        self.promised = wall is not None and expression.eventually_constant
+        self.covered = family.total or not any(map(has_total, expression.steps))
+        self.promised = wall is not None and expression.eventually_constant and self.covered
         """Whether the proof of Theorem 3.2 says that there is a pair."""
         self.first_n = next(n for n in map(fmpz, count(1)) if has_graphs(family, n))
         self.exhausted = self.first_n - 1
@@ -327,10 +348,9 @@ class Search:
         larger = [graph.n for graph in self.values if graph.n > self.exhausted]
         if self.wall:
             where = "near the target's wall and elsewhere"
-            reason = (
-                "an activation is not eventually constant, so Theorem 3.2 promises no "
-                "counterexample"
-            )
+            uncovered = "the target's family says nothing of `total`"
+            obstacle = "an activation is not eventually constant" if self.covered else uncovered
+            reason = f"{obstacle}, so Theorem 3.2 promises no counterexample"
         else:
             where = "at random"
             reason = "`separate` finds no certificate for the target, so no theorem promises one"
@@ -400,6 +420,7 @@ class Search:
 
     def _try(self, graphs: Sequence[Instance]) -> list[Instance]:
         """Those of the graphs that are misclassified. They are also kept in `wrong`."""
+        graphs = existing(self.family, graphs)
         self.targets.evaluate(graphs)
         self.values.evaluate(graphs)
         errors = self.errors.among([found for graph in graphs if (found := self._finding(graph))])

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
 from certify.algebra.polynomials import ZERO, Poly, leading, value_at
@@ -17,6 +19,7 @@ from certify.generate.entries import (
     in_tail,
     matrix_product,
 )
+from certify.generate.separation.wall import put
 from certify.language.activations import Piecewise
 from certify.language.expression import Activate, Aggregate, Expression, Layer, Step, cited, width
 from certify.support import limits
@@ -34,11 +37,17 @@ class OnCell(NamedTuple):
     """The leading coefficients that are not plain, and that of `value`."""
 
 
-class _InductionAtPoint(OnClasses[Poly]):
+class InductionAtPoint(OnClasses[Poly]):
     """Takes each tail by the sign at θ. On a wall it takes the upper one; the caller sees that."""
 
-    def __init__(self, family: Family, theta: Theta) -> None:
+    def __init__(self, family: Family, theta: Theta, alpha: Poly | None = None) -> None:
+        """With `alpha`, a polynomial in u1 and u2, it walks on the wall where that is α."""
+        if alpha is not None:
+            sizes = tuple(put(size, alpha) for size in family.class_sizes)
+            counts = {pair: put(count, alpha) for pair, count in family.quotient.items()}
+            family = replace(family, class_sizes=sizes, quotient=counts)
         super().__init__(classes_of(family), ZERO)
+        self.arguments: list[tuple[Poly, Piecewise]] = []
         self.family, self.theta = family, theta
         self.consulted: dict[str, tuple[Poly, bool]] = {}
         """By their text: the polynomials whose sign was taken at θ, and whether it is positive."""
@@ -46,6 +55,7 @@ class _InductionAtPoint(OnClasses[Poly]):
         self._bits_held = 0
 
     def activate(self, activation: Piecewise, value: Vector) -> Vector:
+        self.arguments += [(q, activation) for q in chain(*value)]
         return [[self._activated(activation, q) for q in unit] for unit in value]
 
     def multiply(self, matrix: Matrix, value: Vector) -> Vector:
@@ -59,6 +69,9 @@ class _InductionAtPoint(OnClasses[Poly]):
         # The format calls no sign plain in another family, whose Θ is unbounded.
         sign = plain_sign(top) if self.family == PAPER else 0
         return in_tail(activation, sign or (1 if self.is_positive(top) else -1), q)
+
+    def accepts(self, value: Poly) -> bool:
+        return bool(value) and self.is_positive(leading(value))
 
     def is_positive(self, top: Poly) -> bool:
         """Consult the sign of a leading coefficient."""
@@ -105,9 +118,9 @@ class CellFinder:
         return content or self._walk(theta)
 
     def _walk(self, theta: Theta) -> OnCell:
-        induction = _InductionAtPoint(self.family, theta)
+        induction = InductionAtPoint(self.family, theta)
         value = induction.value(self.expression)[0][self.family.judged]
-        accepts = bool(value) and induction.is_positive(leading(value))
+        accepts = induction.accepts(value)
         node = 1
         for top, positive in induction.consulted.values():
             self._tree[node] = top

@@ -32,7 +32,13 @@ from certify.families.family import Family, Instance, Theta
 from certify.families.paper import PAPER
 from certify.generate.entries import require_affine_tails
 from certify.generate.separation.at_point import CellFinder, OnCell
-from certify.generate.separation.wall import Flip, SeparatingWall, box_about, region_of, restriction
+from certify.generate.separation.wall import (
+    SeparatingWall,
+    box_about,
+    region_of,
+    restriction,
+    without,
+)
 from certify.language.expression import Expression
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress
@@ -70,8 +76,8 @@ class NoFlip(NoClaim):
 class _Found(Exception):
     """Ends the nested sweeps."""
 
-    def __init__(self, flip: Flip) -> None:
-        self.flip = flip
+    def __init__(self, wall: SeparatingWall) -> None:
+        self.wall = wall
 
 
 class _Sample(NamedTuple):
@@ -88,38 +94,51 @@ class _Stretch(NamedTuple):
 
 
 def find_flip(
-    expression: Expression, family: Family, progress: Progress, work: int | None = None
-) -> Flip:
-    """Raises NoFlip if it finds none within that budget, which is WORK by default."""
+    expression: Expression,
+    family: Family,
+    progress: Progress,
+    work: int | None = None,
+    hint: Theta | None = None,
+) -> SeparatingWall:
+    """Raises NoFlip if it finds none within that budget, which is WORK by default.
+
+    Before the sweep it looks beside a hint of its own, and beside the caller's.
+    """
     require_affine_tails(expression)
-    return on_a_fine_enough_grid(_Search(expression, family, progress, work or WORK).run)
+    return on_a_fine_enough_grid(_Search(expression, family, progress, work or WORK, hint).run)
 
 
 class _Search:
     """The cells and the factors that it has met outlast a change to a finer grid."""
 
     def __init__(
-        self, expression: Expression, family: Family, progress: Progress, budget: int
+        self,
+        expression: Expression,
+        family: Family,
+        progress: Progress,
+        budget: int,
+        hint: Theta | None,
     ) -> None:
         self.family, self.progress, self.budget = family, progress, budget
         self.finder = CellFinder(expression, family)
         self.factors = Factors(region_of(family))
-        self.hint = _find_hint(expression, family)
+        self.hints = [point for point in (_find_hint(expression, family), hint) if point]
         self.lines = 0
         self._walls: dict[int, Walls] = {}
 
-    def run(self, bits: int) -> Flip:
+    def run(self, bits: int) -> SeparatingWall:
         try:
-            if self.hint:
-                self._sweep_beside(self.hint, bits)
+            for hint in self.hints:
+                self._sweep_beside(hint, bits)
             self._sweep((), bits)
         except _Found as found:
-            return found.flip
+            return found.wall
         raise self._failure("" if self.factors.complete else "some walls are of too high a degree")
 
     def _sweep_beside(self, hint: Theta, bits: int) -> None:
         section = Section((hint.u2, hint.alpha), self.factors, bits)
-        low, high = section.key(hint.u1 - _HINTED_REACH), section.key(hint.u1 + _HINTED_REACH)
+        reach = min(_HINTED_REACH, *(abs(hint.u1 - end) / 2 for end in self.factors.region[0]))
+        low, high = section.key(hint.u1 - reach), section.key(hint.u1 + reach)
         self._cover(section, low, high, hinted=True)
 
     def _sweep(self, rest: tuple[fmpq, ...], bits: int) -> Walls:
@@ -203,11 +222,11 @@ class _Search:
 
         if value_at(wall, accepted.theta) < 0:
             wall = -wall
-        others = [_without(wall, top) for sample in samples for top in sample.cell.consulted]
+        others = [without(wall, top) for sample in samples for top in sample.cell.consulted]
         crossing = Theta(section.line.below(key), *section.rest)
         box = box_about(crossing, wall, slopes + others, self.factors.region, section.bits)
-        found = SeparatingWall(wall, box, crossing.u2, crossing.alpha)
-        raise _Found(Flip(found, accepted.cell.value, rejected.cell.value))
+        values = accepted.cell.value, rejected.cell.value
+        raise _Found(SeparatingWall(wall, box, crossing.u2, crossing.alpha, values))
 
     def _spend(self, hinted: bool) -> None:
         work = self.factors.work + self.finder.work
@@ -220,13 +239,6 @@ class _Search:
         extent = f"part of {region} ({shortfall})" if shortfall else f"all of {region}"
         counts = f"cells met: {self.finder.cells:,}; lines swept: {self.lines:,}"
         return NoFlip(f"searched {extent}; {counts}", self.factors.work + self.finder.work)
-
-
-def _without(wall: Poly, top: Poly) -> Poly:
-    """What is left of a coefficient when all factors of the wall are divided out."""
-    while not (common := top.gcd(wall)).is_constant():
-        top /= common
-    return top
 
 
 def _find_hint(expression: Expression, family: Family) -> Theta | None:

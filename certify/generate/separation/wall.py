@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from certify.algebra.numbers import check_size, simplest_between
-from certify.algebra.polynomials import Box, Poly, bounds, value_at
+from certify.algebra.polynomials import U1, U2, Box, N, Poly, bounds, value_at
 from certify.algebra.roots import Blurred
 from certify.families import paper
 from certify.families.family import Family, Theta
@@ -31,28 +31,40 @@ class SeparatingWall(NamedTuple):
     box: Box
     u2: fmpq
     alpha: fmpq
-
-
-class Flip(NamedTuple):
-    """A wall, and the judged class's value for large N on its positive and its negative side."""
-
-    wall: SeparatingWall
-    positive: Poly
-    negative: Poly
-
-
-def _middle(ends: tuple[fmpq, fmpq]) -> fmpq:
-    return (ends[0] + ends[1]) / 2
+    values: tuple[Poly, Poly]
+    """The judged class's for large N, on the positive side and on the negative."""
+    solved: Poly | None = None
+    """If there is one, the verdict and the second value are instead those on the wall α = it."""
 
 
 ESTAR_WALL = SeparatingWall(
-    paper.CRITICAL_PLANE, paper.BOX, _middle(paper.U_RANGE), _middle(paper.ALPHA_RANGE)
+    paper.CRITICAL_PLANE,
+    paper.BOX,
+    u2=fmpq(7, 24),
+    alpha=fmpq(7, 12),
+    values=(2 * N * paper.CRITICAL_PLANE,) * 2,
 )
 """Proposition 5.2. The plane passes through the centre of Θ."""
 
 
 def region_of(family: Family) -> Box:
     return tuple((low, FARTHEST if high is None else high) for low, high in family.box)
+
+
+def reaching(alpha: fmpq) -> Box:
+    """A region of a plan's family, well beyond that α."""
+    return (fmpq(0), fmpq(1)), (fmpq(0), fmpq(1)), (fmpq(0), max(FARTHEST, fmpq(2 * alpha.ceil())))
+
+
+def put(p: Poly, alpha: Poly) -> Poly:
+    return p.compose(N, U1, U2, alpha)
+
+
+def without(wall: Poly, top: Poly) -> Poly:
+    """What is left of a coefficient when all factors of the wall are divided out."""
+    while not (common := top.gcd(wall)).is_constant():
+        top /= common
+    return top
 
 
 def is_bounded(family: Family) -> bool:

@@ -24,7 +24,7 @@ PARAMETERS = (1, 2, 3)
 
 
 class Family(Struct, frozen=True, eq=False):
-    """The kernel builds each one itself, so that its graphs are known to exist."""
+    """The paper's, or one that has met the conditions of `families.py`."""
 
     classes: Sequence[str]
     sizes: Sequence[Poly]
@@ -37,16 +37,14 @@ class Family(Struct, frozen=True, eq=False):
     """The class on which a query's verdict is read."""
     ranges: Sequence[tuple[fmpq, fmpq | None]]
     """Θ: the open ranges of u1, u2 and α. One may have no upper end."""
+    total: bool = True
+    """Whether Lemma 8.1 also holds on it for expressions with `total`."""
+    version: int = 1
+    """Of the format that can state it."""
 
     def in_theta(self, point: Point) -> bool:
         sides = zip(self.ranges, point[1:], strict=True)
         return all(low < x and (high is None or x < high) for (low, high), x in sides)
-
-    def has_graph(self, point: Point) -> bool:
-        """Whether θ is in Θ and N is θ-admissible (Section 4)."""
-        n, u1, u2, alpha = point
-        whole = all(x.q == 1 for x in (n, n * u1, n * u2, 2 * n * alpha))
-        return self.in_theta(point) and n > 0 and whole
 
 
 def feature_values(features: Sequence[Sequence[int]], index: int) -> Sequence[int]:

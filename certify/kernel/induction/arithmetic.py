@@ -20,7 +20,8 @@ from .by_cell import Entry, Units, distinct, on_each_cell
 def weighted_sums(rows: Sequence[Sequence[Poly]], entries: Sequence[Entry]) -> list[Entry]:
     """For each row of weights, Σ weight·entry."""
     terms, bits = size(distinct(entries))
-    weight_terms, weight_bits = size(chain(*rows))
+    spend(len(rows) * len(entries) // 4)
+    weight_terms, weight_bits = size(filter(None, chain(*rows)))
     cost = 4 + terms + weight_terms + terms * weight_terms // 16
     sums = []
     for row in rows:
@@ -91,6 +92,14 @@ def add_product(total: Poly, p: Poly, q: Poly) -> Poly:
     terms, bits = size((total, p, q))
     spend(terms * (len(p) + 1), 2 * bits)
     return total + p * q
+
+
+def substituted(p: Poly, variable: int, value: Poly) -> Poly:
+    """p with the value in place of one variable, by Horner's rule."""
+    result, x = ZERO, RING.gen(variable)
+    for k in range(p.degrees()[variable], -1, -1):
+        result = add_product(p // x**k % x, result, value)
+    return result
 
 
 def power(f: fmpq_poly, k: int) -> fmpq_poly:

@@ -4,26 +4,20 @@ The place is the judged class of a family's graph, or a node of a listed graph. 
 is exact. So is the expression's, but for a refutation by balls, where it is enclosed.
 """
 
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from flint import fmpq, fmpz
 from msgspec import UNSET, Struct, UnsetType, to_builtins
+from msgspec.structs import replace
 
 from ..core.errors import Malformed, Rejected, at
 from ..core.expression import estar, read_expression
-from ..core.family import PAPER, Family
-from ..core.graphs import (
-    GraphRecord,
-    HubRecord,
-    family_facts,
-    family_lines,
-    graph_lines,
-    read_family,
-    read_graph,
-)
+from ..core.family import Family
+from ..core.graphs import GraphRecord, graph_lines, read_graph
 from ..core.proof import Proof, Tick, expression_lines
 from ..core.reader import Record, number, shaped, within
 from ..core.steps import Expression
+from ..families import Description, family_lines, has_graph, read_family
 from .evaluate import Quotient, class_values, node_by_node, quotient_at
 
 LEAST_PRECISION, PRECISION = 64, 65_536
@@ -70,7 +64,7 @@ class RefutationRecord(Record, frozen=True):
     target: Any
     graph: dict[str, Any]
     pair: PairRecord | None
-    family: HubRecord | UnsetType = UNSET
+    family: Description = UNSET
     precision: int | UnsetType = UNSET
     """In bits. A refutation by balls has it, and no other."""
 
@@ -132,8 +126,11 @@ class Refutation(Proof, frozen=True):
 
     @property
     def has_no_edge(self) -> bool:
-        """Each graph of a family has one."""
-        return isinstance(self.witness.place, AtNode) and not self.witness.place.graph.edges
+        if isinstance(place := self.witness.place, AtNode):
+            return not place.graph.edges
+        return not any(
+            count(place.n, *place.theta) for row in self.family.quotient for count in row
+        )
 
     def claim_lines(self) -> list[str]:
         claim = "claim: this expression is not Boolean equivalent to the target"
@@ -156,11 +153,8 @@ class Refutation(Proof, frozen=True):
         return lines + [f"  {_worded(witness)}" for witness in self.pair]
 
     def facts(self) -> dict[str, Any]:
-        body = self.body
-        witnesses = {"graph": to_builtins(_witness_record(body)), "pair": to_builtins(body.pair)}
-        bits = {} if body.precision is UNSET else {"precision": body.precision}
-        is_estar = {"target_is_estar": self.target_is_estar}
-        return is_estar | witnesses | bits | family_facts(body.family)
+        stated = to_builtins(replace(self.body, expression=UNSET, target=UNSET))
+        return {"target_is_estar": self.target_is_estar, **stated}
 
 
 def _worded(witness: AnyWitness) -> str:
@@ -201,20 +195,15 @@ def verify_refutation(fields: Any, by_balls: bool, tick: Tick) -> Refutation:
     if body.pair:
         _check_pair(body.pair.minus, body.pair.plus)
     subjects = {"expression": expression, "target": target}
-    version = 1 if is_exact_on_class and family is PAPER else 2
+    version = max(family.version, 1 if is_exact_on_class else 2)
     return Refutation(subjects, version, "plain", body, family, witness, pair)
 
 
 def _witness_record(body: RefutationRecord) -> WitnessRecord:
     is_listed = "edges" in body.graph and body.family is UNSET
+    shapes = (ExactAtNode, EnclosedAtNode) if is_listed else (ExactOnClass, EnclosedOnClass)
     with at(rule="graph"):
-        if body.precision is UNSET:
-            return (
-                shaped(body.graph, ExactAtNode) if is_listed else shaped(body.graph, ExactOnClass)
-            )
-        return (
-            shaped(body.graph, EnclosedAtNode) if is_listed else shaped(body.graph, EnclosedOnClass)
-        )
+        return cast(WitnessRecord, shaped(body.graph, shapes[body.precision is not UNSET]))
 
 
 def _witness(
@@ -242,7 +231,7 @@ def _place(record: WitnessRecord, family: Family) -> tuple[OnClass | AtNode, Quo
             raise Rejected("node", "the graph has no such node", found=record.node)
         return AtNode(graph, record.node), quotient, record.node
     point = tuple(map(number, (record.n, *record.theta)))
-    if not family.has_graph(point):
+    if not has_graph(family, point):
         raise Rejected("admissible", "θ is outside Θ, or N is not θ-admissible")
     return OnClass(point[0].p, point[1:]), quotient_at(family, point), family.judged
 

@@ -14,6 +14,7 @@ from flint import fmpq
 from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
 from certify.families.family import Family, Instance
+from certify.families.hub import branches_of
 from certify.families.paper import PAPER
 from certify.report.detail import SUMMARY
 from certify.report.figures.scene import (
@@ -103,12 +104,14 @@ def _framed(
 class Drawing:
     """A listed graph, or the part of a large one that is nearest to a node, with its places."""
 
-    def __init__(self, graph: ListedGraph, centre: int | None) -> None:
+    def __init__(
+        self, graph: ListedGraph, centre: int | None, names: Sequence[Sentence] = ()
+    ) -> None:
         import networkx
 
         whole = networkx.empty_graph(graph.nodes)
         whole.add_edges_from(graph.edges)
-        self.centre, self.nodes = centre, graph.nodes
+        self.centre, self.nodes, self.names = centre, graph.nodes, names
         layers = networkx.bfs_layers(whole, centre or 0)
         self.nearest_first = list(islice(chain.from_iterable(layers), _MOST_NODES))
         kept = set(whole if graph.nodes <= _MOST_NODES else self.nearest_first)
@@ -135,7 +138,8 @@ class Drawing:
         marks: list[Mark] = [Shape(weak, _FAINT), Shape(strong, Style(stroke=RED, width=2.6))]
         for node in sorted(self.places):
             place = _point(self.places[node])
-            marks += [Disc(place, RADIUS, _STROKE), *paint(node, place), Label(place, str(node))]
+            name = self.names[node] if self.names else str(node)
+            marks += [Disc(place, RADIUS, _STROKE), *paint(node, place), Label(place, name)]
             if node == self.centre:
                 marks.append(Disc(place, RADIUS + 4, _STROKE))
         if len(self.places) < self.nodes:
@@ -146,15 +150,20 @@ class Drawing:
         return _framed(title, marks, (WIDTH, self.bottom), below, keys)
 
 
-def featured_graph(graph: ListedGraph, node: int, results: Sequence[Sentence]) -> Scene:
+def featured_graph(
+    title: Sentence,
+    graph: ListedGraph,
+    node: int,
+    results: Sequence[Sentence],
+    names: Sequence[Sentence] = (),
+) -> Scene:
     """With its features in colour, that node ringed, and `results` below it."""
 
     def paint(node: int, place: Point) -> list[Mark]:
         return _feature_discs(place, RADIUS, [row[node] for row in graph.features])
 
-    return Drawing(graph, node).scene(
-        "The graph", paint, _feature_keys(len(graph.features)), results
-    )
+    keys = _feature_keys(len(graph.features))
+    return Drawing(graph, node, names).scene(title, paint, keys, results)
 
 
 def _runs_over(start: complex, end: complex, nodes: Iterable[complex]) -> bool:
@@ -214,6 +223,11 @@ def joins(family: Family) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: (max(pair[1], len(PAPER.classes) - 1), pair))
 
 
+def is_like_figure_2(family: Family) -> bool:
+    """Then its picture has the counts. That of another family shows only which classes meet."""
+    return family == PAPER or branches_of(family) is not None
+
+
 def _places(family: Family) -> list[complex]:
     """Left and right of O. A tree hangs below it, with each generation in a centred row."""
     lineage: dict[int, list[int]] = {0: []}
@@ -256,6 +270,11 @@ def quotient_graph(
     title: Sentence, family: Family, instance: Instance | None, results: Sequence[Sentence] = ()
 ) -> Scene:
     """With the degrees of one graph, or else with their names, and with `results` below it."""
+    if not is_like_figure_2(family):
+        edges = [(x, y) for x, y in joins(family) if x != y]
+        graph = ListedGraph(len(family.classes), edges, list(map(list, family.features)))
+        names = list(map(class_symbol, family.classes))
+        return featured_graph(title, graph, family.judged, results, names)
     places = _places(family)
     # Only a tree with very many branches needs more than the usual width.
     middle = max(WIDTH / 2, *(abs(z.real) + _CLASS_RADIUS + 4 for z in places))

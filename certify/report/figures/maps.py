@@ -207,11 +207,12 @@ _BESIDE = sorted(product((-32, -16, 0, 16, 32), repeat=2), key=lambda offset: ma
 
 
 class OverlayMap(ParameterMap):
-    def __init__(self, family: Family, marked: Sequence[fmpq], keys: Sequence[Key]) -> None:
-        self.family, self.marked, self.opening = family, marked, marked[0]
+    def __init__(self, family: Family, marked: Sequence[Theta], keys: Sequence[Key]) -> None:
+        self.family, self.opening = family, marked[0].alpha
+        self.marked = [theta.alpha for theta in marked]
         self._keys = keys
-        far = fmpq((2 * max(marked)).ceil())
-        self.window = Window([(low, far if high is None else high) for low, high in family.box])
+        ends = zip(family.box, (max(x) for x in zip(*marked, strict=True)), strict=True)
+        self.window = Window([(low, high or fmpq((2 * x).ceil())) for (low, high), x in ends])
 
     @abstractmethod
     def _marks(self, alpha: fmpq) -> list[Mark]: ...
@@ -238,7 +239,7 @@ class PointMap(OverlayMap):
 
     def __init__(self, family: Family, points: Sequence[tuple[Formula, Theta]]) -> None:
         key = Style(BLUE, BLUE), say("a witness; hollow at other {α}")
-        super().__init__(family, [theta.alpha for _, theta in reversed(points)], [key])
+        super().__init__(family, [theta for _, theta in reversed(points)], [key])
         self._points = points
 
     def _marks(self, alpha: fmpq) -> list[Mark]:
@@ -265,14 +266,17 @@ class PointMap(OverlayMap):
 class WallMap(OverlayMap):
     """The box in Θ, and beside it the box alone, however small it is."""
 
-    def __init__(self, family: Family, wall: fmpq_mpoly, low: Theta, high: Theta) -> None:
-        self._wall, self._low, self._high = wall, low, high
+    def __init__(
+        self, family: Family, wall: fmpq_mpoly, low: Theta, high: Theta, verdicts: Sequence[str]
+    ) -> None:
+        """`verdicts` are those where g < 0, which may be empty, and where g > 0."""
+        self._wall, self._low, self._high, self._verdicts = wall, low, high, verdicts
         self._box = box = Window(list(zip(low, high, strict=True)))
         # A short number in each seventh of the box's range of α, the middle one first.
         edges = [box.value(2, fmpq(k, 7)) for k in range(8)]
         marked = [simplest_between(edges[k], edges[k + 1]) for k in (3, 0, 1, 2, 4, 5, 6)]
         keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box or a ring around it"))]
-        super().__init__(family, marked, keys)
+        super().__init__(family, [high._replace(alpha=alpha) for alpha in marked], keys)
 
     def _meets_box(self, alpha: fmpq) -> bool:
         return bool(self._low.alpha <= alpha <= self._high.alpha)
@@ -298,9 +302,7 @@ class WallMap(OverlayMap):
             across = (self._box.value(0, fmpq(x + k, 100)) for k in (1, 21))
             up = (self._box.value(1, fmpq(y + k, 100)) for k in (0, 6))
             signs = {self._wall(fmpq(0), *corner, alpha) > 0 for corner in product(across, up)}
-            if len(signs) == 1:
-                spots["accepts" if any(signs) else "rejects"] = SQUARE.at(
-                    (x + 11) / 100, (y + 3) / 100
-                )
+            if len(signs) == 1 and (verdict := self._verdicts[any(signs)]):
+                spots[verdict] = SQUARE.at((x + 11) / 100, (y + 3) / 100)
         marks += (Label(spot, verdict, size=15) for verdict, spot in spots.items())
         return super().overlays(alpha) | {"enlarged": marks}

@@ -1,4 +1,4 @@
-"""The graphs of a certificate in words: a hub family, or a graph that is listed edge by edge."""
+"""The graphs of a certificate in words: a family, or a graph that is listed edge by edge."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from certify.families.stated import family_to_json
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
-from certify.report.figures.graphs import degree_symbol, joins, quotient_graph
+from certify.report.figures.graphs import degree_symbol, is_like_figure_2, joins, quotient_graph
 from certify.report.math import Formula, Sentence, joined, relation
 from certify.report.notation import (
     class_symbol,
@@ -24,8 +24,15 @@ from certify.report.notation import (
 _HUB = (
     "This family is not that of Section 4. It keeps the two tracks and their matchings "
     "with {O}, but has no edge inside {O}: each node of {O} carries {t} copies of one rooted tree. "
+    "The trees and {O} are the hub side, and each track is one group with equal weights. "
     "Here {Θ} is {box}, and {N} is admissible as in Section 4. With {degrees}, the classes are:"
 )
+_STATED = (
+    "This family is not that of Section 4. Each class lies on the hub side or in a track, and "
+    "a track's classes form groups with weights. Here {Θ} is {box}, and {N} is admissible if it is "
+    "so in Section 4 and the counts below are whole and fit into their classes. The classes are:"
+)
+_MEETING = "An edge joins two classes that have neighbours in each other. The judged one is ringed."
 _QUOTIENT = (
     "A loop or an edge gives the number of neighbours that a node has in that class, as in "
     "Figure 2 of the paper. {arrows}Verdicts are read on the ringed class."
@@ -37,12 +44,13 @@ _LISTED_FOR_A_ROW = 8
 
 
 def quotient_caption(family: Family) -> Sentence:
-    return say(_QUOTIENT, arrows="" if family == PAPER else _ARROWS)
+    arrows = "" if family == PAPER else _ARROWS
+    return say(_QUOTIENT, arrows=arrows) if is_like_figure_2(family) else _MEETING
 
 
 def _named_degrees(family: Family) -> dict[Formula, Poly]:
     """t, rᵢ and bᵢ."""
-    degrees = (family.quotient[pair] for pair in joins(family))
+    degrees = (family.quotient[pair] for pair in joins(family) if is_like_figure_2(family))
     return {name: degree for degree in degrees if (name := degree_symbol(degree))}
 
 
@@ -51,12 +59,12 @@ def instance_rows(name: Formula, family: Family, instance: Instance, detail: Det
     nodes, _ = family.graph_size(instance)
     n = relation(notation.N, "=", number(instance.n, detail))
     size = say("with {n}, so {nodes} nodes", n=n, nodes=number(nodes, detail))
-    degrees = (
+    degrees = [
         relation(symbol, "=", number(instance.counts([degree])[0], detail))
         for symbol, degree in _named_degrees(family).items()
-    )
+    ]
     theta = relation(name, "=", point(instance.theta, detail))
-    return [Row("graph", theta, size), Row("degrees", joined(degrees))]
+    return [Row("graph", theta, size), *([Row("degrees", joined(degrees))] if degrees else [])]
 
 
 def family_section(family: Family) -> Iterator[Block]:
@@ -72,17 +80,22 @@ def family_section(family: Family) -> Iterator[Block]:
         for x, (low, high) in zip(notation.PARAMETERS, family.box, strict=True)
     ]
     yield Heading("The family")
-    yield Paragraph(say(_HUB, box=joined(box), degrees=joined(degrees)))
+    yield Paragraph(say(_HUB if named else _STATED, box=joined(box), degrees=joined(degrees)))
     classes, counts = list(map(class_symbol, family.classes)), sorted(family.quotient.items())
     rows = []
     for x, size in enumerate(family.class_sizes):
         neighbours = (
-            (degree_symbol(degree) or polynomial(degree), " in ", classes[y])
+            ((named and degree_symbol(degree)) or polynomial(degree), " in ", classes[y])
             for (own, y), degree in counts
             if own == x
         )
-        text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours)
-        rows.append(Row(classes[x], text, feature_values([row[x] for row in family.features])))
+        text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours) or "none"
+        track, group, weight = family.roles[x]
+        role = (
+            (f"; track {track}, group {group}, weight ", number(weight)) if track else "; hub side"
+        )
+        features = feature_values([row[x] for row in family.features])
+        rows.append(Row(classes[x], text if named else (text, role), features))
     yield Listing(rows)
     yield Figure(lambda: [quotient_graph("The family", family, None)], quotient_caption(family))
 

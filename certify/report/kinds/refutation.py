@@ -150,7 +150,7 @@ class _Rivals:
             (where, ", ", self.spoken, " ", _verdict(witness.target > 0)),
         ]
         if isinstance(place, AtNode):
-            return featured_graph(place.graph, place.node, results)
+            return featured_graph("The graph", place.graph, place.node, results)
         title, instance = say("The graph at {θ}", θ=symbol), admissible(place.theta, place.n)
         return quotient_graph(title, place.family, instance, results)
 
@@ -265,13 +265,13 @@ class RefutationReport(Report):
             if n == place.n:
                 yield Sample(n, witness.value, witness.target)
                 continue
-            instance = admissible(place.theta, n)
             try:
+                instance = place.family.instance(place.theta, n)
                 value, target = (
                     class_values(query, place.family, instance)[place.family.judged]
                     for query in (self.claim.expression, self.claim.target)
                 )
-            except InputError:  # A value past the size limit costs its row, not the proof.
+            except InputError:  # No graph at this N, or a value past the size limit: no row.
                 continue
             yield Sample(n, value, target)
 

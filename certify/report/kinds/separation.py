@@ -23,10 +23,9 @@ from certify.report.math import Link, Sentence, Verbatim, commas, joined, relati
 from certify.report.notation import PARAMETERS, count, decimal, point, polynomial, say, units
 from certify.translation import in_relu_mplang
 
-_SIDES = [say("where {g > 0}"), say("where {g < 0}")]
 _CLAIM = (
     "No expression whose activations are eventually constant (Definition 2.2), with any real "
-    "coefficients, is Boolean equivalent to {name} on the class of finite simple undirected "
+    "coefficients{but}, is Boolean equivalent to {name} on the class of finite simple undirected "
     "graphs with {features}."
 )
 _STRICT = " As {name} is in ReLU-MPLang, this is a strict separation."
@@ -36,19 +35,20 @@ _VALUE = (
     "admissible {N}, the nodes of {judged} have the value"
 )
 _FLIP = (
-    "So {name} accepts {judged} where {g > 0}, and rejects it where {g < 0}. On {B}, {g} takes "
+    "So {name} {verdict} {judged} where {g > 0}, and {opposite} it {elsewhere}. On {B}, {g} takes "
     "both signs, and {∂g/∂u1 = first} and {∂g/∂u2 = second} have no zero."
 )
 _CAPTION = "The wall and the box at one {α}. The picture is approximate; the text is exact."
-_RIVAL = "Let {f} be an expression with eventually constant activations. "
+_RIVAL = "Let {f} be an expression with eventually constant activations{but}. "
 _BY_THE_LEMMA = "By Lemma 8.1 it is asymptotically local. "
 _BY_ITS_EXTENSION = (
-    "The induction of Lemma 8.1 carries over to this family. Call a vector local if it is so on "
-    "{O} and the tracks (Definition 6.2), and has its entries on the tree in {A₀}, the polynomials "
-    "in {N} and {α} whose term without {N} is a number. Constants, features and linear "
-    "combinations keep to local vectors. So do sums: a node of {O} or of the tree meets a track "
-    "only through the sum of its two sides, its other counts and all sizes lie in {A₀}, and the "
-    "tracks' counts are as in Section 4. The argument of an activation thus has cylindrical "
+    "The induction of Lemma 8.1 carries over to this family. Call a vector local if its entries on "
+    "a track are as in Definition 6.2, and if {A₀}, the polynomials in {N} and {α} whose term "
+    "without {N} is a number, holds its entries on the hub side and each group's weighted sum. "
+    "Constants, features and linear combinations keep to local vectors. So do sums: a track's "
+    "counts mention only its own parameter, it does not meet the other, and each row on the hub "
+    "side, like each group's weighted sum of rows{sizes}, combines the groups' weights with "
+    "factors in {A₀}. The argument of an activation thus has cylindrical "
     "coefficients. Once their signs are fixed, it is a number or diverges as {N} grows, so the "
     "result is eventually a number on each class. (In Lean this is {theorem}.) "
 )
@@ -59,17 +59,22 @@ _CELLS = (
 _ARGUMENT = (
     "By {lemma}, the wall {g = 0} passes through the interior of {B}, where it is locally a graph "
     "over {(u1, α)} and also over {(u2, α)}. So no member of {𝒫} vanishes on an open part of it "
-    "(Fact 7.1), and some point of the wall lies inside a cell. Near it are two rational points "
-    "with the same {α}, on opposite sides of the wall. For a large {N} that is admissible for "
-    "both, {f} has one value on {judged} in the two graphs, while {name} accepts it in only one. "
-    "Hence {f} is not Boolean equivalent to {name}. (In Lean this is {theorem}.)"
+    "(Fact 7.1), and some point of the wall lies inside a cell. {points} "
+    "For a large {N} that is admissible for both, {f} has one value on {judged} in the two "
+    "graphs, while {name} accepts it in only one. Hence {f} is not Boolean equivalent to {name}. "
+    "(In Lean this is {theorem}.)"
+)
+_ACROSS = "Near it are two rational points with the same {α}, on opposite sides of the wall."
+_ON = (
+    "As the wall is a rational polynomial's graph, that point may be taken rational. Near it is "
+    "another with the same {α}, at which {g > 0}."
 )
 _CORNERS = (
     "At two corners of {B}, {least} and {greatest}. The checker verified the rest on the "
     "certificate's box from {low} to {high}, which contains {B}."
 )
-_SIGNS = "each leading coefficient is proved to have one sign in the box, on each side of the wall"
-_HUB_LEMMA, _CRITERION = Verbatim("lemma_8_1_hub"), Verbatim("separation_criterion")
+_SIGNS = "each leading coefficient is proved to have one sign on each part of the box"
+_LEMMA, _CRITERION = Verbatim("lemma_8_1_family"), Verbatim("separation_criterion")
 _PLACES = 12
 
 
@@ -95,12 +100,17 @@ class SeparationReport(InductionReport):
     title = "Separation"
     options = "--step K or --full"
     signs = "Signs rest on exact bounds."
-    parts, states_locality = len(_SIDES), False
+    parts, states_locality = 2, False
     heading = CLAIM
 
     def __init__(self, claim: SeparationClaim) -> None:
         super().__init__(claim.expression, claim.family)
         self.claim, self.judged = claim, self.classes[claim.family.judged]
+        self._sides = [
+            say("where {g > 0}"),
+            say("where {g = 0}" if claim.solved else "where {g < 0}"),
+        ]
+        self._verdicts = ["accepts", "rejects"] if claim.accepts else ["rejects", "accepts"]
         self.low, self.high = _round_box(claim)
         self.large = len(claim.vectors) > SMALL.steps or has_many_terms(claim.vectors)
 
@@ -110,11 +120,15 @@ class SeparationReport(InductionReport):
 
     @cached_property
     def map(self) -> WallMap:
-        return WallMap(self.family, self.claim.wall, self.low, self.high)
+        verdicts = "" if self.claim.solved else self._verdicts[1], self._verdicts[0]
+        return WallMap(self.family, self.claim.wall, self.low, self.high, verdicts)
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         definitions = self.definitions(selection.overview)
         words: dict[str, Sentence] = {"name": definitions.result, "judged": self.judged}
+        words["but"] = "" if self.family.total else " and without sums over all nodes"
+        words["sizes"] = " and the row of sizes" if self.family.total else ""
+        words["points"] = say(_ON if self.claim.solved else _ACROSS)
         yield self.heading
         yield Paragraph(say("Let the query {name} be given by", **words))
         yield from definitions.listings()
@@ -129,11 +143,13 @@ class SeparationReport(InductionReport):
         yield Map(lambda: self.map, say(_CAPTION))
         yield Heading("Proof of the claim", proves=self.heading.states)
         locality = _BY_THE_LEMMA if self.family == PAPER else _BY_ITS_EXTENSION
-        yield Paragraph(say(_RIVAL + locality + _CELLS, theorem=_HUB_LEMMA, **words))
+        yield Paragraph(say(_RIVAL + locality + _CELLS, theorem=_LEMMA, **words))
         yield Paragraph(say(_ARGUMENT, lemma=Link("the lemma"), theorem=_CRITERION, **words))
         yield Heading("Proof of the lemma", proves="lemma")
         yield self._corners(selection.overview)
-        yield from self.induction(selection, "side of the wall", "Vector")
+        yield from self.induction(
+            selection, "part of the box" if self.claim.solved else "side of the wall", "Vector"
+        )
 
     def _lemma(
         self, definitions: Definitions, words: dict[str, Sentence], detail: Detail
@@ -151,11 +167,14 @@ class SeparationReport(InductionReport):
         rows = []
         for step in dict.fromkeys([next(moves, definitions.last), definitions.last]):
             values = self._on_judged(step)
-            sides = [say("where {g ≠ 0}")] if values[0] == values[1] else _SIDES
+            both = say("where {g ≥ 0}" if self.claim.solved else "where {g ≠ 0}")
+            sides = [both] if values[0] == values[1] else self._sides
             for value, side in zip(values, sides, strict=False):
                 rows.append(Row(definitions.whole(step), relation("=", units(value, detail)), side))
         yield Listing(rows, equations=True)
         first, second = (polynomial(wall.derivative(u), detail) for u in ("u1", "u2"))
+        verdict, opposite = self._verdicts
+        words = words | {"verdict": verdict, "opposite": opposite, "elsewhere": self._sides[1]}
         yield Paragraph(say(_FLIP, first=first, second=second, **words))
 
     def _corners(self, detail: Detail) -> Paragraph:
@@ -172,7 +191,7 @@ class SeparationReport(InductionReport):
         return all(is_local(unit) for entries in sides for unit in zip(*entries, strict=True))
 
     def place(self, parts: list[range], detail: Detail) -> Sentence:
-        return _SIDES[parts[0][0]] if sum(map(len, parts)) == 1 else ""
+        return self._sides[parts[0][0]] if sum(map(len, parts)) == 1 else ""
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
         rows = self.vector_rows(self.claim.vectors[step], selection.detail)
@@ -183,12 +202,12 @@ class SeparationReport(InductionReport):
     def to_sympy(self) -> dict[str, Any]:
         from certify.report.formats import symbolic
 
-        positive, negative = (symbolic.polynomial(q) for (q,) in self._on_judged(-1))
+        positive, other = (symbolic.polynomial(q) for (q,) in self._on_judged(-1))
         return {
             "wall": symbolic.polynomial(self.claim.wall),
             "low": symbolic.point(self.claim.low),
             "high": symbolic.point(self.claim.high),
             "positive": positive,
-            "negative": negative,
+            "zero" if self.claim.solved else "negative": other,
             **family_data(self.family),
         }

@@ -169,27 +169,78 @@ theorem Straddles.shrink (straddles : Straddles g U) (poly : Poly (coordinates n
   · exact (keeps (0 < ·) (hp.near_gt sign)).imp fun _ ⟨a, b, c⟩ => ⟨a, b, .inl c⟩
   · exact (keeps (· < 0) (hp.near_lt (by grind))).imp fun _ ⟨a, b, c⟩ => ⟨a, b, .inr c⟩
 
-/-- Two rational points that differ in coordinate `i` alone lie on opposite sides of the wall, and
-on one side of every member of `Ps`. -/
-theorem Straddles.rational_crossing (straddles : Straddles g U) (poly : Poly (coordinates n) g)
-    (steep : SteepIn g U i) (Ps : List ((Fin n → K) → K))
+/-- The wall passes through an open set on which every member of `Ps` has one sign. -/
+theorem Straddles.in_cell (straddles : Straddles g U) (poly : Poly (coordinates n) g)
+    (Ps : List ((Fin n → K) → K))
     (walls : ∀ p ∈ Ps, Poly (coordinates n) p ∧ (∃ x, p x ≠ 0) ∧ ∃ j, Ignores p j ∧ SteepIn g U j) :
-    ∃ V x h, (∀ x, V x → U x) ∧ (∀ p ∈ Ps, OneSign p V) ∧ Crosses g V i x h ∧
-      (∀ j, IsRational (x j)) ∧ IsRational h := by
+    ∃ V, Straddles g V ∧ (∀ x, V x → U x) ∧ ∀ p ∈ Ps, OneSign p V := by
   induction Ps generalizing U with
-  | nil =>
-    obtain ⟨x, h, crosses⟩ := straddles.crosses poly steep
-    obtain ⟨ε, pos, near⟩ := straddles.crosses_near poly crosses
-    have dense (a : K) := exists_rational_between (show a - ε < a + ε by grind)
-    obtain ⟨q, hq⟩ := Classical.axiomOfChoice dense
-    exact ⟨U, fun j => q (x j), q h, fun _ => id, nofun, near _ _ (fun _ => (hq _).2) (hq h).2,
-      fun _ => (hq _).1, (hq h).1⟩
+  | nil => exact ⟨U, straddles, fun _ => id, nofun⟩
   | cons p Ps ih =>
     obtain ⟨⟨hp, nonzero, j, ignores, steepIn⟩, rest⟩ := List.forall_mem_cons.mp walls
     obtain ⟨W, smaller, sub, sign⟩ := straddles.shrink poly steepIn hp nonzero ignores
-    obtain ⟨V, x, h, sub', signs, found⟩ := ih smaller (steep.mono sub) fun q mem =>
+    obtain ⟨V, least, sub', signs⟩ := ih smaller fun q mem =>
       (rest q mem).imp_right (.imp_right (.imp fun _ => .imp_right (·.mono sub)))
-    exact ⟨V, x, h, fun y mem => sub y (sub' y mem), List.forall_mem_cons.mpr
-      ⟨sign.imp (fun h y mem => h y (sub' y mem)) fun h y mem => h y (sub' y mem), signs⟩, found⟩
+    exact ⟨V, least, fun y mem => sub y (sub' y mem), List.forall_mem_cons.mpr
+      ⟨sign.imp (fun h y mem => h y (sub' y mem)) fun h y mem => h y (sub' y mem), signs⟩⟩
+
+def AllRational (x : Fin n → K) : Prop := ∀ j, IsRational (x j)
+
+theorem AllRational.raise {x : Fin n → K} {h : K} (hx : AllRational x) (hh : IsRational h) :
+    AllRational (raise i x h) := fun j => by
+  simp only [Beyond.raise]
+  split
+  · exact (hx j).add hh
+  · exact hx j
+
+/-- Two rational points that differ in coordinate `i` alone lie on opposite sides of the wall. -/
+theorem Straddles.rational_crossing (straddles : Straddles g U) (poly : Poly (coordinates n) g)
+    (steep : SteepIn g U i) : ∃ x h, Crosses g U i x h ∧ AllRational x ∧ IsRational h := by
+  obtain ⟨x, h, crosses⟩ := straddles.crosses poly steep
+  obtain ⟨ε, pos, near⟩ := straddles.crosses_near poly crosses
+  have dense (a : K) := exists_rational_between (show a - ε < a + ε by grind)
+  obtain ⟨q, hq⟩ := Classical.axiomOfChoice dense
+  exact ⟨fun j => q (x j), q h, near _ _ (fun _ => (hq _).2) (hq h).2, fun _ => (hq _).1, (hq h).1⟩
+
+/-! ## A rational point on the wall itself -/
+
+theorem Straddles.rational_zero (straddles : Straddles g U) (poly : Poly (coordinates n) g) {c : K}
+    (rational : ∀ x, AllRational x → IsRational (c * g x))
+    (affine : ∀ x h, c * g (raise i x h) = c * g x + h) : ∃ z, U z ∧ AllRational z ∧ g z = 0 := by
+  obtain ⟨x, h, ⟨⟨start, neg⟩, finish, pos⟩, hx, _⟩ := straddles.rational_crossing (i := i) poly
+    ⟨c, fun x h _ _ _ => by have := affine x h; grind⟩
+  have nonzero : c ≠ 0 := by have := affine x 1; clear affine; grind
+  refine ⟨raise i x (-(c * g x)), ?_, hx.raise (rational x hx).neg, ?_⟩
+  · have length := affine x h
+    have gap : 0 < g (raise i x h) - g x := by clear length affine; grind
+    have inside := straddles.convex _ _ (-g x * (g (raise i x h) - g x)⁻¹) start finish
+      (mul_nonneg (by clear length affine; grind) (Std.le_of_lt (inv_pos gap)))
+      (Std.le_of_lt <| (Field.IsOrdered.mul_inv_lt_iff_lt_mul _ _ gap).mpr <| by
+        clear length affine; grind)
+    generalize g (raise i x h) = b at length gap inside
+    refine cast (congrArg U (funext fun j => ?_)) inside
+    have cancel := Field.mul_inv_cancel (Std.ne_of_lt gap).symm
+    generalize (b - g x)⁻¹ = inverse at cancel
+    clear affine inside gap neg pos
+    simp only [mix, raise]
+    split <;> grind
+  · have := affine x (-(c * g x))
+    clear affine
+    grind
+
+/-- From a zero of g, a small rational step one way or the other makes it positive. -/
+theorem Straddles.step_off (straddles : Straddles g U) (steep : SteepIn g U i) {z} (inside : U z)
+    (zero : g z = 0) : ∃ h, IsRational h ∧ U (raise i z h) ∧ 0 < g (raise i z h) := by
+  obtain ⟨c, steep⟩ := steep
+  obtain ⟨ε, pos, near⟩ := near_coordinates.mp (straddles.isOpen z inside)
+  obtain ⟨δ, rational, δ_pos, small⟩ := exists_rational_between pos
+  have up := near _ (raise_within (i := i) (h := δ) z (by clear steep near; grind))
+  have down := near _ (raise_within (i := i) (h := -δ) z (by clear steep near; grind))
+  have first := steep _ δ δ_pos down
+  simp only [raise_raise, AddCommGroup.neg_add_cancel, raise_zero] at first
+  rcases signs_differ (by rwa [zero, abs_of_nonneg (Std.le_refl _), Semiring.zero_mul])
+    (first inside) (steep z δ δ_pos inside up) with signs | signs
+  · exact ⟨δ, rational, up, signs.2⟩
+  · exact ⟨-δ, rational.neg, down, signs.2⟩
 
 end Beyond

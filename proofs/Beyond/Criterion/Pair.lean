@@ -51,10 +51,38 @@ theorem Inside.inBox {low high : Point K} {x} (h : Inside (ofPoint low) (ofPoint
   have closed j := (h j).imp Std.le_of_lt Std.le_of_lt
   ⟨closed 0, closed 1, closed 2⟩
 
+namespace Periodically
+
+variable {P Q : Nat → Prop}
+
+theorem of_eventually (h : Eventually P) : Periodically P :=
+  ⟨1, Nat.one_pos, h.mono fun _ holds _ => holds⟩
+
+theorem mono (h : Periodically P) (imp : ∀ N, P N → Q N) : Periodically Q :=
+  h.imp fun _ => .imp_right (Eventually.mono · fun N holds dvd => imp N (holds dvd))
+
+theorem and : Periodically P → Periodically Q → Periodically fun N => P N ∧ Q N
+  | ⟨M, pos, hP⟩, ⟨M', pos', hQ⟩ => ⟨M * M', Nat.mul_pos pos pos', (Eventually.and hP hQ).mono
+    fun _ h dvd => ⟨h.1 (Nat.dvd_trans (Nat.dvd_mul_right ..) dvd),
+      h.2 (Nat.dvd_trans (Nat.dvd_mul_left ..) dvd)⟩⟩
+
+theorem forall_mem {I : Type} {l : List I} {P : I → Nat → Prop} (h : ∀ i ∈ l, Periodically (P i)) :
+    Periodically fun N => ∀ i ∈ l, P i N := by
+  induction l with
+  | nil => exact of_eventually (.of_forall nofun)
+  | cons i l ih =>
+    simp only [List.forall_mem_cons] at h ⊢
+    exact h.1.and (ih h.2)
+
+theorem witness : Periodically P → ∃ N, P N
+  | ⟨M, pos, N₀, h⟩ => ⟨M * N₀, h _ (Nat.le_mul_of_pos_left _ pos) (Nat.dvd_mul_right ..)⟩
+
+end Periodically
+
 namespace Criterion
 
-variable {T : Expr K d} {F : HubFamily d} {judged : HubClass} {g : Point K → K} {low high : Point K}
-  (h : Criterion T F judged g low high)
+variable {T : Expr K d} {F : Family K d} {judged : Nat} {g : Point K → K} {low high : Point K}
+  {r : Bool} (h : Criterion T F judged g low high r)
 include h
 
 theorem straddles : Straddles (fun x => g (toPoint x)) (Inside (ofPoint low) (ofPoint high)) := by
@@ -73,45 +101,66 @@ theorem straddles : Straddles (fun x => g (toPoint x)) (Inside (ofPoint low) (of
     negative := exists_inside interior (closed inBox) (poly.near_lt (c := ofPoint θ) neg)
     positive := exists_inside interior (closed inBox') (poly.near_gt (c := ofPoint θ') pos) }
 
-/-- Two rational points of the box and of one cell, with the same α, on either side of the wall. -/
-theorem exists_points {Ps : List (Point K → K)} (walls : ∀ p ∈ Ps, Nonzero p ∧ Cylindrical p) :
-    ∃ s minus plus, minus.α = plus.α ∧
-      (HasSigns Ps s minus ∧ InBox low high minus ∧ minus.Rational ∧ g minus < 0) ∧
-      (HasSigns Ps s plus ∧ InBox low high plus ∧ plus.Rational ∧ 0 < g plus) := by
+/-- Two rational points of the box and of one cell, with the same α. At the first g is positive. At
+the second it is negative, or zero if the wall is `Solvable`. -/
+theorem exists_points {Ps : List (Point K → K)} (walls : ∀ p ∈ Ps, Nonzero p ∧ Cylindrical p)
+    {side : K → Prop} (other : side = (· < 0) ∨ Solvable g ∧ side = (· = 0)) :
+    ∃ s θ θ', θ.α = θ'.α ∧ (HasSigns Ps s θ ∧ θ.Rational ∧ InBox low high θ ∧ 0 < g θ) ∧
+      (HasSigns Ps s θ' ∧ θ'.Rational ∧ InBox low high θ' ∧ side (g θ')) := by
+  have poly := poly_toPoint h.polynomial
   have steep₁ : SteepIn (fun x => g (toPoint x)) (Inside (ofPoint low) (ofPoint high)) 0 :=
     h.steep₁.imp fun _ steep x k pos hx hy => steep (toPoint x) k pos hx.inBox hy.inBox
   have steep₂ : SteepIn (fun x => g (toPoint x)) (Inside (ofPoint low) (ofPoint high)) 1 :=
     h.steep₂.imp fun _ steep x k pos hx hy => steep (toPoint x) k pos hx.inBox hy.inBox
-  obtain ⟨V, x, k, sub, signs, ⟨⟨start, neg⟩, finish, pos⟩, rational, length⟩ :=
-    h.straddles.rational_crossing (poly_toPoint h.polynomial) steep₁
-      (Ps.map fun p x => p (toPoint x)) <| List.forall_mem_map.mpr fun p mem =>
-        have ⟨⟨θ, ne⟩, cylindrical⟩ := walls p mem
-        ⟨poly_toPoint cylindrical.poly, ⟨ofPoint θ, ne⟩,
-          (ignores_of_cylindrical cylindrical).elim (⟨0, ·, steep₁⟩) (⟨1, ·, steep₂⟩)⟩
+  obtain ⟨V, straddles, sub, signs⟩ := h.straddles.in_cell poly
+    (Ps.map fun p x => p (toPoint x)) <| List.forall_mem_map.mpr fun p mem =>
+      have ⟨⟨θ, ne⟩, cylindrical⟩ := walls p mem
+      ⟨poly_toPoint cylindrical.poly, ⟨ofPoint θ, ne⟩,
+        (ignores_of_cylindrical cylindrical).elim (⟨0, ·, steep₁⟩) (⟨1, ·, steep₂⟩)⟩
+  have rational {x : Fin 3 → K} (all : AllRational x) : (toPoint x).Rational := ⟨all 0, all 1, all 2⟩
+  obtain ⟨x, k, ⟨⟨start, onSide⟩, finish, pos⟩, hx, hk⟩ : ∃ x k,
+      ((V x ∧ side (g (toPoint x))) ∧ V (raise 0 x k) ∧ 0 < g (toPoint (raise 0 x k))) ∧
+      AllRational x ∧ IsRational k := by
+    rcases other with rfl | ⟨⟨c, keeps, affine⟩, rfl⟩
+    · exact straddles.rational_crossing poly (steep₁.mono sub)
+    obtain ⟨z, inside, hz, zero⟩ := affine.elim
+      (fun affine => straddles.rational_zero (i := 0) poly (fun _ all => keeps _ (rational all))
+        fun x => affine (toPoint x))
+      fun affine => straddles.rational_zero (i := 2) poly (fun _ all => keeps _ (rational all))
+        fun x => affine (toPoint x)
+    obtain ⟨k, hk, off⟩ := straddles.step_off (steep₁.mono sub) inside zero
+    exact ⟨z, k, ⟨⟨inside, zero⟩, off⟩, hz, hk⟩
   have cell (y) (inside : V y) : HasSigns Ps (signsAt (toPoint x)) (toPoint y) := fun p mem => by
+    clear other
     rcases List.forall_mem_map.mp signs p mem with sign | sign <;>
       grind [signsAt, sign x start, sign y inside]
-  exact ⟨_, toPoint x, toPoint (raise 0 x k), rfl,
-    ⟨cell _ start, (sub _ start).inBox, ⟨rational 0, rational 1, rational 2⟩, neg⟩,
-    ⟨cell _ finish, (sub _ finish).inBox, ⟨(rational 0).add length, rational 1, rational 2⟩, pos⟩⟩
+  exact ⟨_, toPoint (raise 0 x k), toPoint x, rfl,
+    ⟨cell _ finish, rational (hx.raise hk), (sub _ finish).inBox, pos⟩,
+    ⟨cell _ start, rational hx, (sub _ start).inBox, onSide⟩⟩
 
 /-- Whatever holds for large N at two points of a cell with the same α, holds for some two graphs
 at whose judged nodes T's verdicts differ. -/
 theorem exists_graphs {R : Point K → Point K → Nat → Prop}
     (holds : Cellwise fun U => ∀ θ θ', U θ → U θ' → θ.α = θ'.α → Eventually (R θ θ')) :
-    ∃ (N : Nat) (θ θ' : Point K) (G : HubGraph F N θ) (G' : HubGraph F N θ') (v : G.V) (v' : G'.V),
+    ∃ (N : Nat) (θ θ' : Point K) (G : Member F N θ) (G' : Member F N θ') (v : G.V) (v' : G'.V),
       R θ θ' N ∧ G.classOf v = judged ∧ G'.classOf v' = judged ∧
       0 < G.value T v ∧ G'.value T v' ≤ 0 := by
   obtain ⟨Ps, walls, holds⟩ := holds
-  obtain ⟨s, minus, plus, sameα, ⟨cell₁, box₁, rational₁, neg⟩, cell₂, box₂, rational₂, pos⟩ :=
-    h.exists_points walls
-  obtain ⟨N₀, large⟩ := (holds s _ (fun _ => id) plus minus cell₂ cell₁ sameα.symm).and
-    (Eventually.and (h.rejects minus box₁ rational₁ neg) (h.accepts plus box₂ rational₂ pos))
-  obtain ⟨N, adm₁, adm₂, le⟩ := exists_common_admissible rational₁ rational₂ N₀
-  obtain ⟨related, rejects, accepts⟩ := large N le
-  obtain ⟨G', v', class₁, rejects⟩ := rejects adm₁
-  obtain ⟨G, v, class₂, accepts⟩ := accepts adm₂
-  exact ⟨N, plus, minus, G, G', v, v', related, class₂, class₁, accepts, rejects⟩
+  obtain ⟨accepts, first, second⟩ := h.differ
+  obtain ⟨side, other, second⟩ : ∃ side : K → Prop,
+      (side = (· < 0) ∨ Solvable g ∧ side = (· = 0)) ∧
+      F.Judges T judged (fun θ => InBox low high θ ∧ side (g θ)) (!accepts) :=
+    second.elim (⟨_, .inl rfl, ·⟩) fun on => ⟨_, .inr ⟨on.1, rfl⟩, on.2⟩
+  obtain ⟨s, θ, θ', sameα, ⟨cell, rational, place⟩, cell', rational', place'⟩ :=
+    h.exists_points walls other
+  have related := holds s _ fun _ => id
+  obtain ⟨N, ⟨forth, back⟩, ⟨G, v, hv, verdict⟩, G', v', hv', verdict'⟩ :=
+    ((Periodically.of_eventually ((related θ θ' cell cell' sameα).and
+      (related θ' θ cell' cell sameα.symm))).and
+      ((first θ place rational).and (second θ' place' rational'))).witness
+  cases accepts <;> simp [Std.not_lt] at verdict verdict'
+  · exact ⟨N, θ', θ, G', G, v', v, back, hv', hv, verdict', verdict⟩
+  · exact ⟨N, θ, θ', G, G', v, v', forth, hv, hv', verdict, verdict'⟩
 
 end Criterion
 

@@ -1,4 +1,4 @@
-import Beyond.Hub.Paper
+import Beyond.Family.Paper
 import Paper.Section3
 
 /-! # The smaller findings -/

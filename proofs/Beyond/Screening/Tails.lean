@@ -1,5 +1,5 @@
+import Beyond.Family.Local
 import Beyond.Screening.Negligible
-import Paper.Refinement
 
 /-! # The activation step: on each cell an entry is constant, or ends in one tail -/
 
@@ -79,15 +79,12 @@ theorem settles {vars : List (Point K → K)} {entry : K → Point K → K} {low
   · exact ⟨low, .inl rfl, fun θ mem =>
       hLow.close (.inl rfl) (grows_of_leading (by grind [neg θ mem]) c)⟩
 
-/-- Each of A₀, A₁ and A₂ is a ring. -/
 theorem poly_mem_A {vars : List (Point K → K)} {entry : K → Point K → K} (h : A vars entry)
     (poly : Poly [id] τ) : A vars fun N θ => τ (entry N θ) := by
   induction poly with
   | const c => exact .const c
   | var mem => cases List.mem_singleton.mp mem; exact h
   | add _ _ ihp ihq => exact ihp.add ihq
-  | mul _ _ ihp ihq =>
-    obtain ⟨c, _, hp, eq⟩ := ihp
-    exact ((ihq.scale c).add ⟨0, _, hp.mul ihq.polyN, fun _ _ => rfl⟩).congr (by grind)
+  | mul _ _ ihp ihq => exact A_mul ihp ihq
 
 end Beyond

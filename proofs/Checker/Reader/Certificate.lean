@@ -14,7 +14,7 @@ inductive Certificate where
   | locality (c : Locality)
   | symbolic (c : Symbolic)
   | refutation (c : Refutation)
-  | hubRefutation (c : HubRefutation)
+  | familyRefutation (c : FamilyRefutation)
   | smallRefutation (c : SmallRefutation)
   | separation (c : Separation)
   | equivalence (c : Equivalence)
@@ -27,7 +27,7 @@ namespace Read
 open Json (toNat toText)
 
 def anyRefutation (version : Nat) (json : Json) : Check Certificate := do
-  if ← hasKey json "family" then .hubRefutation <$> hubRefutation version json
+  if ← hasKey json "family" then .familyRefutation <$> familyRefutation version json
   else if ← json.get "graph" (hasKey · "edges") then .smallRefutation <$> smallRefutation version json
   else .refutation <$> refutation version json
 

@@ -50,25 +50,25 @@ theorem claim_holds (ok : (checkRefutation c).isOk) : c.claim K := by
 
 end Refutation
 
-def HubRefutation.claim (c : HubRefutation) (K : Type) [ArchimedeanField K] : Prop :=
+def FamilyRefutation.claim (c : FamilyRefutation) (K : Type) [ArchimedeanField K] : Prop :=
   let d := max c.expression.features c.target.features
   ¬ BooleanEquivalent (c.expression.written : Expr K d) c.target.named ∧
-  ∃ (F : HubFamily d) (X : HubClass), c.witnesses fun w =>
-    ∃ (G : HubGraph F w.n (Point.written w.θ : Point K)) (v : G.V), G.classOf v = X ∧
+  ∃ (F : Family K d) (X : Nat), c.witnesses fun w =>
+    ∃ (G : Member F w.n (Point.written w.θ : Point K)) (v : G.V), G.classOf v = X ∧
       G.value c.expression.written v = numeral w.value ∧ G.value c.target.named v = numeral w.target
 
-theorem HubRefutation.claim_holds {c : HubRefutation} (ok : (checkHubRefutation c).isOk) :
+theorem FamilyRefutation.claim_holds {c : FamilyRefutation} (ok : (checkFamilyRefutation c).isOk) :
     c.claim K := by
   obtain ⟨_, ok⟩ := ok_of_isOk ok
-  have holds := hubRefutation_holds (K := K) ok _ (Nat.le_max_left ..) (Nat.le_max_right ..)
-  refine ⟨Expression.differ holds.differ, c.family.hub _, c.family.judged, ?_⟩
+  have holds := familyRefutation_holds (K := K) ok _ (Nat.le_max_left ..) (Nat.le_max_right ..)
+  refine ⟨Expression.differ holds.differ, c.family.meaning _, c.family.judged, ?_⟩
   have shows {d w} (h : c.Shows K d w) :
-      ∃ (G : HubGraph (c.family.hub d) w.n (Point.written w.θ : Point K)) (v : G.V),
+      ∃ (G : Member (c.family.meaning d) w.n (Point.written w.θ : Point K)) (v : G.V),
         G.classOf v = c.family.judged ∧ G.value c.expression.written v = numeral w.value ∧
         G.value c.target.named v = numeral w.target := by
     rw [Point.written_eq]
     obtain ⟨G, v, judged⟩ := h.graph
-    simp only [HubGraph.value, c.expression.written_eq _ _ _, c.target.named_eq _ _ _, numeral_eq]
+    simp only [Member.value, c.expression.written_eq _ _ _, c.target.named_eq _ _ _, numeral_eq]
     exact ⟨G, v, judged, h.values G v judged⟩
   exact Refutation.witnesses_of (shows holds.graph.1) fun _ _ found =>
     (holds.pair _ _ found).imp shows (shows ·.1)

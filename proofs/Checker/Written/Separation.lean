@@ -12,20 +12,15 @@ def claim (c : Separation) (strict : Bool) (K : Type) [ArchimedeanField K] : Pro
   let T : Expr K c.expression.features := c.expression.written
   let witness :=
     ∃ F X, Criterion T F X (writtenWall c.wall) (Point.written c.low) (Point.written c.high)
-  NeedsReLU T ∧ Separated T ∧
+      c.family.total
+  NeedsReLU T c.family.total ∧ Separated T c.family.total ∧
   bif strict && c.expression.onlyReLU then witness ∧ MPLang (· = relu) T else witness
 
 theorem claim_holds {K : Type} [ArchimedeanField K] {c : Separation}
     (ok : (checkSeparation c).isOk) (strict) : c.claim strict K := by
   obtain ⟨_, ok⟩ := ok_of_isOk ok
   have holds := separation_holds (K := K) ok _ (Nat.le_refl _)
-  have same {F : HubFamily c.expression.features} :
-      F.Eventually (K := K) c.expression.written = F.Eventually c.expression.meaning := by
-    funext X θ P
-    simp only [HubFamily.Eventually, HubGraph.value, c.expression.written_eq _ _ _]
-  have criterion : Criterion (c.expression.written : Expr K c.expression.features) _ _ _ _ _ :=
-    { holds.criterion with
-      accepts := same ▸ holds.criterion.accepts, rejects := same ▸ holds.criterion.rejects }
+  have criterion := holds.criterion.congr fun G γ v => (c.expression.written_eq G γ v).symm
   simp only [claim, writtenWall_eq, Point.written_eq]
   refine ⟨?_, ⟨_, _, _, _, _, criterion⟩, ?_⟩
   · simpa only [NeedsReLU, BooleanEquivalent, c.expression.written_eq _ _ _] using holds.needsReLU

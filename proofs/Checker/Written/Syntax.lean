@@ -28,7 +28,6 @@ local instance (priority := high) : ToExpr Rat where
 
 deriving instance ToExpr for Paper.Point
 deriving instance ToExpr for Paper.Class
-deriving instance ToExpr for Beyond.HubClass
 deriving instance ToExpr for PerClass
 deriving instance ToExpr for Monomial
 deriving instance ToExpr for Activation
@@ -59,11 +58,12 @@ local instance : ToExpr (Paper.Class → Combination) where
 deriving instance ToExpr for Symbolic
 deriving instance ToExpr for Witness
 deriving instance ToExpr for Refutation
-deriving instance ToExpr for Branch
-deriving instance ToExpr for Family
+deriving instance ToExpr for StatedClass
+deriving instance ToExpr for StatedFamily
 deriving instance ToExpr for ListedGraph
-deriving instance ToExpr for HubRefutation
+deriving instance ToExpr for FamilyRefutation
 deriving instance ToExpr for SmallRefutation
+deriving instance ToExpr for Solved
 deriving instance ToExpr for Separation
 deriving instance ToExpr for Operation
 deriving instance ToExpr for Tensor

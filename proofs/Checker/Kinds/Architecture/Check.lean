@@ -27,7 +27,7 @@ def afterFunction (tails kind : Nat) : Nat :=
 def Operation.least (k : Nat) : Operation → Precision → Nat
   | input, _ => 0
   | affine, _ => k
-  | sum, _ => if k ≤ 1 then 1 else 4
+  | neighbours, _ | sum, _ => if k ≤ 1 then 1 else 4
   | mean, _ => if k ≤ 1 then 3 else 4
   | act σ, .exact => afterFunction σ.tailRank k
   | act σ, .margin => if σ.isPolygonal then afterFunction σ.tailRank k else 4
@@ -35,6 +35,10 @@ def Operation.least (k : Nat) : Operation → Precision → Nat
   | saturating, .margin => afterFunction 0 k
   | saturating, .exact | smoothRectifier, .exact | lipschitz, _ | any, .exact => afterFunction 3 k
   | tails, .margin | any, .margin => 4
+
+def Operation.readsAll : Operation → Bool
+  | sum | mean => true
+  | _ => false
 
 def KindedTensor.at (step : KindedTensor) : Precision → Nat
   | .exact => step.kind
@@ -57,6 +61,8 @@ def checkArchitecture (c : Architecture) : Check Unit := do
   each c.steps.zipIdx fun (step, i) => within s!"step {i}" (step.check steps i)
   ensure (greatestKind steps c.precision [c.steps.length - 1] ≤ 3)
     "nothing is known of the last step"
+  ensure (c.steps.all (!·.op.readsAll || c.separation.family.total))
+    "a step reads all nodes, which the separation does not cover"
   within "separation" (checkSeparation c.separation)
 
 end Checker

@@ -10,13 +10,14 @@ namespace Checker
 open Paper Beyond
 
 inductive Operation where
-  | input | affine | sum | mean | act (σ : Activation) | rectifier | tails
+  | input | affine | neighbours | sum | mean | act (σ : Activation) | rectifier | tails
   | saturating | smoothRectifier | lipschitz | any
 
 /-- As a file spells them. A smooth function stands for its whole class. -/
 def Operation.names : List (String × Operation) :=
-  [("input", .input), ("affine", .affine), ("sum", .sum), ("mean", .mean),
-    ("rectifier", .rectifier), ("tails", .tails), ("lipschitz", .lipschitz), ("any", .any)] ++
+  [("input", .input), ("affine", .affine), ("neighbours", .neighbours), ("sum", .sum),
+    ("mean", .mean), ("rectifier", .rectifier), ("tails", .tails), ("lipschitz", .lipschitz),
+    ("any", .any)] ++
   ["tanh", "sigmoid", "erf"].map (·, .saturating) ++
   ["gelu", "gelu_tanh", "silu", "mish", "softplus", "elu", "selu", "celu", "log_sigmoid"].map
     (·, .smoothRectifier)
@@ -62,6 +63,7 @@ def OfSeveral (p : Precision) (X : Query K d → Prop) (f : Query K d) : Prop :=
 def Operation.Makes (X : Query K d → Prop) (f : Query K d) : Operation → Prop
   | input => ∃ g : (Fin d → K) → K, f = fun _ γ v => g (γ v)
   | affine => X f
+  | neighbours => ∃ x y, X x ∧ X y ∧ f = fun G γ v => x G γ v + ((G.neighbours v).map (y G γ)).sum
   | sum => ∃ x y z, X x ∧ X y ∧ X z ∧ f = fun G γ v =>
     x G γ v + ((G.neighbours v).map (y G γ)).sum + (G.nodes.map (z G γ)).sum
   | mean => ∃ x, X x ∧ f = fun G γ _ => (G.nodes.map (x G γ)).sum / (G.nodes.length : K)

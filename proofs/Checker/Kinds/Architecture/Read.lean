@@ -32,9 +32,6 @@ def architecture (version : Nat) (json : Json) : Check Architecture := do
   let margin ← json.get "margin" toBool
   let steps ← json.get "steps" (toList (tensor margin))
   expect (!steps.isEmpty && steps.length ≤ Limit.steps) "there are no steps, or too many"
-  let target (json : Json) := do
-    json.only ["expression", "family", "wall", "low", "high", "positive", "negative"]
-    separation version json
-  return ⟨margin, steps, ← json.get "separation" target⟩
+  return ⟨margin, steps, ← json.get "separation" (separation version · ["expression"])⟩
 
 end Checker.Read

@@ -10,33 +10,34 @@ namespace Checker
 open Paper Beyond
 
 variable {K : Type} [ArchimedeanField K] {d k : Nat} {p : Precision} {f x : Query K d} {σ : K → K}
+  {r : Bool}
 
-def HasKind (p : Precision) (f : Query K d) : Nat → Prop
-  | 0 => Screened p .bounded f
-  | 1 => Screened p .linear f
-  | 2 => Screened p .piecewise f
-  | 3 => Screened p .final f
+def HasKind (r : Bool) (p : Precision) (f : Query K d) : Nat → Prop
+  | 0 => Screened r p .bounded f
+  | 1 => Screened r p .linear f
+  | 2 => Screened r p .piecewise f
+  | 3 => Screened r p .final f
   | _ + 4 => True
 
 namespace HasKind
 
-theorem succ : ∀ {k}, HasKind p f k → HasKind p f (k + 1)
+theorem succ : ∀ {k}, HasKind r p f k → HasKind r p f (k + 1)
   | 0, h => Screened.linear h
   | 1, h => Screened.piecewise h
   | 2, h => Screened.final h
   | _ + 3, _ => trivial
 
-theorem mono {l : Nat} (h : HasKind p f k) (le : k ≤ l) : HasKind p f l := by
+theorem mono {l : Nat} (h : HasKind r p f k) (le : k ≤ l) : HasKind r p f l := by
   induction le with
   | refl => exact h
   | step _ ih => exact ih.succ
 
-theorem relax : ∀ {k}, HasKind .exact f k → HasKind .margin f k
+theorem relax : ∀ {k}, HasKind r .exact f k → HasKind r .margin f k
   | 0, h | 1, h | 2, h | 3, h => Screened.relax h
   | _ + 4, _ => trivial
 
-theorem affine {X : Query K d → Prop} (units : ∀ x, X x → HasKind p x k) (h : Affine X f) :
-    HasKind p f k := by
+theorem affine {X : Query K d → Prop} (units : ∀ x, X x → HasKind r p x k) (h : Affine X f) :
+    HasKind r p f k := by
   induction h with
   | const c => exact mono (k := 0) (Screened.const c) (Nat.zero_le k)
   | unit h => exact units _ h
@@ -50,7 +51,7 @@ theorem affine {X : Query K d → Prop} (units : ∀ x, X x → HasKind p x k) (
     | _ + 4, _, _ => trivial
 
 theorem several {X : Query K d → Prop} {q : Precision} (allowed : p = .exact ∨ q = .margin)
-    (units : ∀ x, X x → HasKind p x k) (h : OfSeveral q X f) : HasKind p f (afterFunction 3 k) := by
+    (units : ∀ x, X x → HasKind r p x k) (h : OfSeveral q X f) : HasKind r p f (afterFunction 3 k) := by
   obtain ⟨n, g, x, lipschitz, mem, rfl⟩ := h
   have allowed : p = .exact ∨ Lipschitz g := by grind
   have units i := units _ (mem i)
@@ -70,10 +71,10 @@ def HasTails (σ : K → K) (p : Precision) : Nat → Prop
   | _ + 3 => True
 
 theorem HasKind.function {t : Nat} (allowed : p = .exact ∨ Lipschitz fun x : Unit → K => σ (x ()))
-    (tails : HasTails σ p t) (h : HasKind p x k) :
-    HasKind p (fun G γ v => σ (x G γ v)) (afterFunction t k) := by
-  have apply {kind} (may : kind = .bounded ∨ kind = .final) (h : Screened p kind x) :
-      Screened p kind fun G γ v => σ (x G γ v) :=
+    (tails : HasTails σ p t) (h : HasKind r p x k) :
+    HasKind r p (fun G γ v => σ (x G γ v)) (afterFunction t k) := by
+  have apply {kind} (may : kind = .bounded ∨ kind = .final) (h : Screened r p kind x) :
+      Screened r p kind fun G γ v => σ (x G γ v) :=
     .apply (n := 1) (x := fun _ => x) (fun y => σ (y 0)) may
       (allowed.imp_right (·.imp fun _ bound y z δ pos near =>
         bound (fun _ => y 0) (fun _ => z 0) δ pos fun _ => near 0)) fun _ => h
@@ -82,7 +83,7 @@ theorem HasKind.function {t : Nat} (allowed : p = .exact ∨ Lipschitz fun x : U
   | 3, h => exact apply (.inr rfl) h
   | _ + 4, _ => simp [afterFunction, HasKind]
   | 1, h | 2, h =>
-    have piecewise : Screened p .piecewise x := h.mono (l := 2) (by omega)
+    have piecewise : Screened r p .piecewise x := h.mono (l := 2) (by omega)
     match t, tails with
     | 0, tails => exact Screened.saturate tails piecewise
     | 1, ⟨a, tails⟩ =>
@@ -152,33 +153,41 @@ theorem Activation.hasTails (σ : Activation) (allowed : p = .exact ∨ σ.isPol
 /-! ## The steps -/
 
 theorem Operation.Makes.hasKind {X : Query K d → Prop} {op : Operation} (h : op.Makes X f)
-    (units : ∀ x, X x → HasKind p x k) : HasKind p f (op.least k p) := by
+    (readout : op.readsAll → r) (units : ∀ x, X x → HasKind r p x k) :
+    HasKind r p f (op.least k p) := by
   have one {S : (K → K) → Prop} (t) (h : OfOne S X f)
       (fits : ∀ σ, S σ → (p = .exact ∨ Lipschitz fun x : Unit → K => σ (x ())) ∧ HasTails σ p t) :
-      HasKind p f (afterFunction t k) := by
+      HasKind r p f (afterFunction t k) := by
     obtain ⟨σ, x, mem, unit, rfl⟩ := h
     exact .function (fits σ mem).1 (fits σ mem).2 (units x unit)
   cases op with
   | input =>
     obtain ⟨g, rfl⟩ := h
-    have exact : Screened (K := K) (d := d) .exact .bounded fun _ γ v => g (γ v) :=
+    have exact : Screened r (K := K) (d := d) .exact .bounded fun _ γ v => g (γ v) :=
       .apply g (.inl rfl) (.inl rfl) .feature
     cases p
     · exact exact
     · exact exact.relax
   | affine => exact units f h
+  | neighbours =>
+    obtain ⟨x, y, hx, hy, rfl⟩ := h
+    simp only [least]
+    split
+    · have linear {x} (h : X x) : Screened r p .linear x := (units x h).mono (l := 1) ‹_›
+      exact (linear hx).add (linear hy).agg
+    · trivial
   | sum =>
     obtain ⟨x, y, z, hx, hy, hz, rfl⟩ := h
     simp only [least]
     split
-    · have linear {x} (h : X x) : Screened p .linear x := (units x h).mono (l := 1) ‹_›
-      exact ((linear hx).add (linear hy).agg).add (linear hz).total
+    · have linear {x} (h : X x) : Screened r p .linear x := (units x h).mono (l := 1) ‹_›
+      exact ((linear hx).add (linear hy).agg).add ((linear hz).total (readout rfl))
     · trivial
   | mean =>
     obtain ⟨x, hx, rfl⟩ := h
     simp only [least]
     split
-    · exact Screened.mean ((units x hx).mono (l := 1) ‹_›)
+    · exact Screened.mean (readout rfl) ((units x hx).mono (l := 1) ‹_›)
     · trivial
   | act σ =>
     cases p
@@ -219,17 +228,17 @@ theorem le_greatestKind {steps : List KindedTensor} {args : List Nat} {a : Nat} 
 
 theorem IsUnit.hasKind {steps : List KindedTensor}
     (ok : ∀ (step : KindedTensor) i, steps[i]? = some step → step.check steps.toArray i = .ok ())
-    (i : Nat) :
+    (readout : ∀ step ∈ steps, step.op.readsAll → r) (i : Nat) :
     ∀ p (f : Query K d), IsUnit (steps.map (·.toTensor)) i f →
-      HasKind p f ((steps[i]?.map (·.at p)).getD 4) := by
+      HasKind r p f ((steps[i]?.map (·.at p)).getD 4) := by
   induction i using Nat.strongRecOn with | _ i ih
   intro p f unit
   rw [IsUnit] at unit
   obtain ⟨_, listed, makes⟩ := unit
   obtain ⟨step, found, rfl⟩ := Option.map_eq_some_iff.mp (List.getElem?_map ▸ listed)
-  have least p : HasKind p f (step.op.least (greatestKind steps.toArray p step.args) p) :=
-    makes.hasKind fun _ => .affine fun x ⟨a, mem, earlier, unit⟩ =>
-      (ih a earlier p x unit).mono (le_greatestKind mem)
+  have least p : HasKind r p f (step.op.least (greatestKind steps.toArray p step.args) p) :=
+    makes.hasKind (readout step (List.mem_of_getElem? found)) fun _ =>
+      .affine fun x ⟨a, mem, earlier, unit⟩ => (ih a earlier p x unit).mono (le_greatestKind mem)
   have ok := ok step i found
   simp only [KindedTensor.check, bind_ok, ensure_ok, exists_unit, Bool.or_eq_true,
     decide_eq_true_eq] at ok
@@ -240,25 +249,26 @@ theorem IsUnit.hasKind {steps : List KindedTensor}
   · exact ok.2.2.elim exact.relax.mono (least .margin).mono
 
 theorem architecture_rulesOut {c : Architecture} (ok : checkArchitecture c = .ok ()) {T : Expr K d}
-    (separated : Separated T) : c.RulesOut T := by
+    (separated : Separated T c.separation.family.total) : c.RulesOut T := by
   simp only [checkArchitecture, bind_ok, each_ok, within_ok, ensure_ok, exists_unit,
     decide_eq_true_eq] at ok
   have screened (f : Query K d) (output : IsOutput c.precision (c.steps.map (·.toTensor)) f) :
-      Screened c.precision .final f := by
+      Screened c.separation.family.total c.precision .final f := by
     refine HasKind.several (k := 3) (by cases c.precision <;> simp) (fun _ => .affine ?_) output
     rw [List.length_map]
     exact fun x unit => (unit.hasKind
-      (fun step i found => ok.1 (step, i) (List.mem_zipIdx_iff_getElem?.mpr found)) _ _ _).mono
+      (fun step i found => ok.1 (step, i) (List.mem_zipIdx_iff_getElem?.mpr found))
+      (fun step mem reads => by simpa [reads] using List.all_eq_true.mp ok.2.2.1 step mem) _ _ _).mono
       (Nat.le_trans (le_greatestKind (.head _)) ok.2.1)
   unfold Architecture.RulesOut
   split <;> rename_i margin <;> rw [Architecture.precision, margin] at screened
-  · exact fun f output => no_weights d T f separated (screened f output)
-  · exact fun f k output => no_margin d T f k separated (screened f output)
+  · exact fun f output => no_weights d T f _ separated (screened f output)
+  · exact fun f k output => no_margin d T f k _ separated (screened f output)
 
 theorem architecture_separation {c : Architecture} (ok : checkArchitecture c = .ok ()) :
     checkSeparation c.separation = .ok () := by
   simp only [checkArchitecture, bind_ok, within_ok, exists_unit] at ok
-  exact ok.2.2
+  exact ok.2.2.2
 
 theorem architecture_holds {c : Architecture} (ok : checkArchitecture c = .ok ()) : c.Holds K :=
   fun d enough => architecture_rulesOut ok

@@ -1,5 +1,5 @@
 import Checker.Kinds.Graph.Claim
-import Checker.Kinds.Hub.Read
+import Checker.Kinds.Family.Read
 
 /-! # Reading a listed graph -/
 

@@ -1,9 +1,9 @@
 import Checker.Kinds.Graph.Check
-import Checker.Kinds.Hub.Check
+import Checker.Kinds.Family.Check
 import Checker.Kinds.Witness.Claim
 import Paper.Field
 
-/-! # Checking a refutation on a hub family or a listed graph, by exact evaluation -/
+/-! # Checking a refutation on a stated family or a listed graph, by exact evaluation -/
 
 namespace Checker
 
@@ -23,11 +23,14 @@ def Domain.numbers (n : Nat) (feature : Nat → Check (List Rat)) (agg : List Ra
 
 def innerProduct (weights x : List Rat) : Rat := (List.zipWith times weights x).sum
 
-def Family.numbers (f : Family) (N : Rat) (θ : Point Rat) : Domain (List Rat) :=
-  let classes := f.shape.classes
-  let matrix := classes.map fun X => classes.map (f.shape.matrix N θ X)
-  .numbers classes.length f.feature (fun x => matrix.map (innerProduct · x))
-    (innerProduct (classes.map (f.shape.size N θ)))
+def Polynomial.valueFor (N : Rat) (θ : Point Rat) : Polynomial → Rat
+  | [] => 0
+  | t :: rest => plus (termAt θ (timesPower t.1 N t.2.n) t.2) (valueFor N θ rest)
+
+def StatedFamily.domain (f : StatedFamily) (N : Rat) (θ : Point Rat) : Domain (List Rat) :=
+  let matrix := f.numbers.map fun X => f.numbers.map fun Y => (f.matrix X Y).valueFor N θ
+  .numbers f.numbers.length f.feature (fun x => matrix.map (innerProduct · x))
+    (innerProduct (f.numbers.map fun X => (f.get X).size.valueFor N θ))
 
 def ListedGraph.numbers (g : ListedGraph) (adjacency : List (List Nat)) : Domain (List Rat) :=
   .numbers g.nodes
@@ -46,14 +49,17 @@ def checkValues (D : Domain (List Rat)) (place : Nat) (e target : Expression)
 def checkVerdicts (value target : Rat) : Check Unit :=
   ensure (decide (0 < value) != decide (0 < target)) "graph: the two verdicts agree"
 
-def HubRefutation.checkWitness (c : HubRefutation) (w : Witness) : Check Unit := do
+def FamilyRefutation.checkWitness (c : FamilyRefutation) (w : Witness) : Check Unit := do
   ensure (c.family.inTheta w.θ) "θ is not in Θ"
   ensure (1 ≤ w.n && [w.n * w.θ.u₁, w.n * w.θ.u₂, 2 * w.n * w.θ.α].all fun r : Rat => r.den == 1)
     "N is not admissible"
-  checkValues (c.family.numbers w.n w.θ) (c.family.shape.classes.idxOf c.family.judged)
-    c.expression c.target w.value w.target
+  each c.family.counts fun p => do
+    afford p.length (p.height + p.degreeN * bits w.n + p.degree * pointBits w.θ)
+    let count := p.valueFor w.n w.θ
+    ensure (count.den == 1 && 0 ≤ count) "a count of the family is not a natural number there"
+  checkValues (c.family.domain w.n w.θ) c.family.judged c.expression c.target w.value w.target
 
-def checkHubRefutation (c : HubRefutation) : Check Unit := do
+def checkFamilyRefutation (c : FamilyRefutation) : Check Unit := do
   c.family.check
   within "graph" (c.checkWitness c.graph)
   checkVerdicts c.graph.value c.graph.target

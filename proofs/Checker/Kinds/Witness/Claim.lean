@@ -1,15 +1,15 @@
 import Checker.Kinds.Graph.Claim
-import Checker.Kinds.Hub.Claim
+import Checker.Kinds.Family.Claim
 import Checker.Statements
 
-/-! # What an accepted refutation means, on a hub family or on a listed graph -/
+/-! # What an accepted refutation means, on a stated family or on a listed graph -/
 
 namespace Checker
 
 open Paper Beyond
 
-structure HubRefutation extends Refutation where
-  family : Family
+structure FamilyRefutation extends Refutation where
+  family : StatedFamily
 
 structure SmallRefutation where
   (expression target : Expression)
@@ -20,22 +20,21 @@ structure SmallRefutation where
 variable (K : Type) [ArchimedeanField K]
 
 /-- The graph exists, and on its judged class the two expressions take the stated values. -/
-structure HubRefutation.Shows (c : HubRefutation) (d : Nat) (w : Witness) : Prop where
-  inTheta : (c.family.hub d).InTheta (ofPoint w.θ : Point K)
-  graph : ∃ (G : HubGraph (c.family.hub d) w.n (ofPoint w.θ : Point K)) (v : G.V),
+structure FamilyRefutation.Shows (c : FamilyRefutation) (d : Nat) (w : Witness) : Prop where
+  graph : ∃ (G : Member (c.family.meaning d) w.n (ofPoint w.θ : Point K)) (v : G.V),
     G.classOf v = c.family.judged
-  values : ∀ (G : HubGraph (c.family.hub d) w.n (ofPoint w.θ : Point K)) v,
+  values : ∀ (G : Member (c.family.meaning d) w.n (ofPoint w.θ : Point K)) v,
     G.classOf v = c.family.judged →
     G.value c.expression.meaning v = ofRat w.value ∧ G.value c.target.meaning v = ofRat w.target
 
-structure HubRefutation.HoldsWith (c : HubRefutation) (d : Nat) : Prop where
+structure FamilyRefutation.HoldsWith (c : FamilyRefutation) (d : Nat) : Prop where
   differ : ¬ BooleanEquivalent (c.expression.meaning : Expr K d) c.target.meaning
   graph : c.Shows K d c.graph ∧ ¬ (0 < c.graph.value ↔ 0 < c.graph.target)
   pair : ∀ minus plus, c.pair = some (minus, plus) → c.Shows K d minus ∧ c.Shows K d plus ∧
     minus.n = plus.n ∧ minus.θ.α = plus.θ.α ∧ minus.value = plus.value ∧
     minus.target ≤ 0 ∧ 0 < plus.target
 
-def HubRefutation.Holds (c : HubRefutation) : Prop :=
+def FamilyRefutation.Holds (c : FamilyRefutation) : Prop :=
   ∀ d, c.expression.features ≤ d → c.target.features ≤ d → c.HoldsWith K d
 
 structure SmallRefutation.HoldsWith (c : SmallRefutation) (d : Nat) : Prop where

@@ -8,13 +8,10 @@ namespace Checker.Read
 
 open Json (toNat toRat orNull)
 
-def hasKey (json : Json) (key : String) : Check Bool :=
-  json.get key (fun _ => return true) (some false)
-
 /-- For a refutation with the key `family`. -/
-def hubRefutation (version : Nat) (json : Json) : Check HubRefutation := do
+def familyRefutation (version : Nat) (json : Json) : Check FamilyRefutation := do
   let rest := (← json.fields).filter fun (key, _) => !(familyKeys version).contains key
-  return ⟨← refutation version (.object rest), ← json.get "family" family⟩
+  return ⟨← refutation version (.object rest), ← json.get "family" (family version)⟩
 
 /-- For a refutation whose `graph` has the key `edges`. -/
 def smallRefutation (version : Nat) (json : Json) : Check SmallRefutation := do

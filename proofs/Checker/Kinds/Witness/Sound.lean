@@ -1,15 +1,14 @@
 import Beyond.Refinement
 import Checker.Kinds.Graph.Sound
-import Checker.Kinds.Hub.Sound
+import Checker.Kinds.Family.Sound
 import Checker.Kinds.Witness.Check
 import Checker.Sound.Refutation
 
-/-! # An accepted refutation on a hub family or a listed graph holds -/
+/-! # An accepted refutation on a stated family or a listed graph holds -/
 
 namespace Checker
 
 open Paper
-open Beyond (HubClass HubFamily)
 
 variable {K : Type} [ArchimedeanField K] {d : Nat} {C : Type} {places : List C}
 
@@ -71,7 +70,7 @@ theorem checkValues_sound {D : Domain (List Rat)} {value : Expr K d → C → K}
   obtain ⟨⟨_, first, rfl⟩, _, second, rfl⟩ := ok
   exact ⟨(entry (sound.run features.1 first)).symm, (entry (sound.run features.2 second)).symm⟩
 
-/-! ## On a hub family -/
+/-! ## On a stated family -/
 
 theorem ofRat_innerProduct {x : List Rat} {g : C → K} (eq : x.map ofRat = places.map g)
     (w : C → Rat) :
@@ -80,40 +79,47 @@ theorem ofRat_innerProduct {x : List Rat} {g : C → K} (eq : x.map ofRat = plac
   rw [← List.zipWith_map (f := (· * ·)), eq, List.map_map, List.zipWith_map, List.zipWith_self]
   rfl
 
-theorem Family.numbers_sound (f : Family) (N : Rat) (θ : Point Rat) :
-    (f.numbers N θ).Sound fun x (e : Expr K d) =>
-      x.map ofRat = f.shape.classes.map ((f.hub d).value (ofRat N) (ofPoint θ) e) := by
-  have matrix (X Y) :
-      (ofRat (f.shape.matrix N θ X Y) : K) = f.shape.matrix (ofRat N) (ofPoint θ) X Y := by
-    rcases X with (_ | _ | _ | _ | _) | _ <;> rcases Y with (_ | _ | _ | _ | _) | _ <;>
-      simp [HubFamily.matrix, quotientMatrix, apply_ite ofRat, ofPoint]
-  have size (X) : (ofRat (f.shape.size N θ X) : K) = f.shape.size (ofRat N) (ofPoint θ) X := by
-    cases X <;> simp [HubFamily.size, ofPoint]
+theorem Polynomial.ofRat_valueFor (N : Rat) (θ : Point Rat) (p : Polynomial) :
+    (ofRat (p.valueFor N θ) : K) = p.eval (ofRat N) (ofPoint θ) := by
+  have (c x : Rat) (k : Nat) : timesPower c x k = c * x ^ k := by
+    unfold timesPower
+    split <;> simp [*]
+  induction p with
+  | nil => exact ofRat_zero
+  | cons t p ih =>
+    simp only [valueFor, plus_eq, ofRat_add, ih, ofRat_termAt, this, ofRat_mul, ofRat_pow, eval_term,
+      Monomial.eval, Lean.Grind.Semiring.one_pow]
+    clear ih this
+    grind
+
+theorem StatedFamily.domain_sound (f : StatedFamily) (N : Rat) (θ : Point Rat) :
+    (f.domain N θ).Sound fun x (e : Expr K d) =>
+      x.map ofRat = f.numbers.map ((f.meaning d).value (ofRat N) (ofPoint θ) e) := by
   refine Domain.numbers_sound _ rfl (fun _ _ => rfl) (fun _ _ => rfl) (fun _ _ => rfl)
     (value_swap _ _ _) (fun _ ok => f.feature_sound ok _ _) (fun eq => ?_) fun eq => ?_
-  · simp only [List.map_map, Function.comp_def, ofRat_innerProduct eq, matrix]; rfl
-  · simp only [ofRat_innerProduct eq, size]; rfl
+  · simp only [List.map_map, Function.comp_def, ofRat_innerProduct eq, Polynomial.ofRat_valueFor]; rfl
+  · simp only [ofRat_innerProduct eq, Polynomial.ofRat_valueFor]; rfl
 
-theorem HubRefutation.checkWitness_sound {c : HubRefutation} {w} (family : c.family.check = .ok ())
+theorem FamilyRefutation.checkWitness_sound {c : FamilyRefutation} {w}
+    (family : c.family.check = .ok ())
     (features : c.expression.features ≤ d ∧ c.target.features ≤ d)
     (ok : c.checkWitness w = .ok ()) : c.Shows K d w := by
-  simp only [checkWitness, bind_ok, exists_unit, ensure_ok, Bool.and_eq_true, decide_eq_true_eq,
-    List.all_cons, beq_iff_eq] at ok
-  obtain ⟨inside, ⟨pos, u₁, u₂, α, _⟩, values⟩ := ok
-  have admissible : Admissible (ofPoint w.θ : Point K) w.n :=
-    ⟨pos, by simpa [ofPoint] using isInteger_ofRat (K := K) u₁,
-      by simpa [ofPoint] using isInteger_ofRat (K := K) u₂,
-      by simpa [ofPoint] using isInteger_ofRat (K := K) α⟩
-  have values := checkValues_sound (K := K) (c.family.numbers_sound w.n w.θ)
-    (getD_idxOf · (Family.judged_ok family).2 0) features values
-  exact ⟨Family.inTheta_sound inside,
-    Family.exists_node family (Family.inTheta_sound inside) admissible,
+  simp only [checkWitness, bind_ok, exists_unit, ensure_ok, each_ok, Bool.and_eq_true,
+    decide_eq_true_eq, beq_iff_eq] at ok
+  obtain ⟨_, _, counts, values⟩ := ok
+  have judged := StatedFamily.numbers_get (StatedFamily.judged_ok family).1
+  have values := checkValues_sound (K := K) (c.family.domain_sound w.n w.θ)
+    (fun eq => (Related.of_map_eq eq).get judged 0) features values
+  refine ⟨StatedFamily.exists_node family fun p mem => ?_,
     fun G v inClass => by simpa only [G.value_eq, inClass, ofRat_natCast] using values⟩
+  obtain ⟨_, whole, nonneg⟩ := counts p mem
+  rw [← ofRat_natCast, ← Polynomial.ofRat_valueFor]
+  exact (isInteger_ofRat whole).exists_nat (ofRat_zero (K := K) ▸ ofRat_le.mpr nonneg)
 
-theorem hubRefutation_holds {c : HubRefutation} (ok : checkHubRefutation c = .ok ()) :
+theorem familyRefutation_holds {c : FamilyRefutation} (ok : checkFamilyRefutation c = .ok ()) :
     c.Holds K := by
   intro d own target
-  simp only [checkHubRefutation, bind_ok, exists_unit, within_ok, each_ok, Option.mem_toList] at ok
+  simp only [checkFamilyRefutation, bind_ok, exists_unit, within_ok, each_ok, Option.mem_toList] at ok
   obtain ⟨family, graph, differ, pair⟩ := ok
   have shows {w} := c.checkWitness_sound (K := K) (w := w) family ⟨own, target⟩
   obtain ⟨G, v, inClass⟩ := (shows graph).graph

@@ -65,27 +65,4 @@ theorem countP_neighbours {Y : C} (mem : Y ∈ A.classes) (v : A.graph.V) :
 
 end Assembly
 
-/-! ## Node b of a class of children hangs from node b / c of the parents -/
-
-theorem countP_interval (low high n : Nat) :
-    (range n).countP (fun b => low ≤ b ∧ b < high) = min n high - low := by
-  induction n with
-  | zero => simp
-  | succ n ih => simp only [range_succ, countP_append, ih, countP_singleton]; grind
-
-theorem countP_children {n c a : Nat} (lt : a < n) : (range (n * c)).countP (· / c = a) = c := by
-  by_cases zero : c = 0
-  · simp [zero]
-  have : (a + 1) * c ≤ n * c := Nat.mul_le_mul_right c lt
-  rw [countP_congr (q := fun b => a * c ≤ b ∧ b < a * c + c), countP_interval]
-  · grind
-  · intro b _
-    simp only [decide_eq_true_eq, Nat.div_eq_iff (Nat.pos_of_ne_zero zero)]
-    omega
-
-theorem countP_parent {n c b : Nat} (lt : b < n * c) : (range n).countP (b / c = ·) = 1 := by
-  have : b / c < n := Nat.div_lt_of_lt_mul (Nat.mul_comm n c ▸ lt)
-  rw [countP_congr (q := fun a => b / c ≤ a ∧ a < b / c + 1) (by grind), countP_interval]
-  omega
-
 end Beyond

@@ -1,7 +1,7 @@
 import Beyond.Statements
 import Beyond.Sums
 
-/-! # Lemma 5.1 for hub families: evaluation through the quotient matrix -/
+/-! # Lemma 5.1 for any family: evaluation through the quotient matrix -/
 
 namespace Beyond
 
@@ -9,26 +9,22 @@ open Paper
 
 variable {K : Type} [ArchimedeanField K] {d : Nat}
 
-namespace HubFamily
+namespace Family
 
-variable (F : HubFamily d)
+variable (F : Family K d)
 
-@[simp] theorem core_mem (X : Class) : .core X ∈ F.classes := by cases X <;> simp [classes]
-
-@[simp] theorem tree_mem (i : Nat) : .tree i ∈ F.classes ↔ i < F.treeClasses := by simp [classes]
-
-theorem classes_nodup : F.classes.Nodup :=
-  List.nodup_append.mpr ⟨by decide, List.nodup_range.map _ (by simp), by simp⟩
+omit [ArchimedeanField K] in
+theorem classes_nodup : F.classes.Nodup := List.nodup_range
 
 /-- The vector Dx. -/
-def agg (N : K) (θ : Point K) (x : HubClass → K) (X : HubClass) : K :=
-  (F.classes.map fun Y => F.matrix N θ X Y * x Y).sum
+def agg (N : K) (θ : Point K) (x : Nat → K) (X : Nat) : K :=
+  (F.classes.map fun Y => F.matrix X Y N θ * x Y).sum
 
-def total (N : K) (θ : Point K) (x : HubClass → K) : K :=
-  (F.classes.map fun Y => F.size N θ Y * x Y).sum
+def total (N : K) (θ : Point K) (x : Nat → K) : K :=
+  (F.classes.map fun Y => F.size Y N θ * x Y).sum
 
 /-- The value on a class, computed from the quotient matrix alone. -/
-def value (N : K) (θ : Point K) : Expr K d → HubClass → K
+def value (N : K) (θ : Point K) : Expr K d → Nat → K
   | .one, _ => 1
   | .feature i, X => if F.feature X i then 1 else 0
   | .scale a e, X => a * value N θ e X
@@ -37,18 +33,18 @@ def value (N : K) (θ : Point K) : Expr K d → HubClass → K
   | .act σ e, X => σ (value N θ e X)
   | .total e, _ => F.total N θ (value N θ e)
 
-end HubFamily
+end Family
 
-namespace HubGraph
+namespace Member
 
-variable {F : HubFamily d} {N : Nat} {θ : Point K} (G : HubGraph F N θ)
+variable {F : Family K d} {N : Nat} {θ : Point K} (G : Member F N θ)
 
-theorem sum_neighbours (x : HubClass → K) (v : G.V) :
+theorem sum_neighbours (x : Nat → K) (v : G.V) :
     ((G.neighbours v).map fun u => x (G.classOf u)).sum = F.agg (N : K) θ x (G.classOf v) := by
   rw [sum_by_classes F.classes_nodup G.class_mem]
   exact sum_map_congr fun Y mem => by rw [G.equitable v Y mem]
 
-theorem sum_nodes (x : HubClass → K) :
+theorem sum_nodes (x : Nat → K) :
     (G.nodes.map fun u => x (G.classOf u)).sum = F.total (N : K) θ x := by
   rw [sum_by_classes F.classes_nodup G.class_mem]
   exact sum_map_congr fun Y mem => by rw [G.class_size Y mem]
@@ -57,11 +53,11 @@ theorem value_eq (h : Expr K d) : G.value h = fun v => F.value (N : K) θ h (G.c
   unfold value
   induction h with funext v
   | feature i => rfl
-  | _ => simp only [Expr.eval, HubFamily.value, G.sum_neighbours, G.sum_nodes, *]
+  | _ => simp only [Expr.eval, Family.value, G.sum_neighbours, G.sum_nodes, *]
 
 theorem booleanFeatures : BooleanFeatures (G := G.toGraph) G.features := fun v i => by
   grind [features]
 
-end HubGraph
+end Member
 
 end Beyond
