@@ -124,13 +124,20 @@ def weakest(readings: "list[TorchModel]", goal: Goal) -> Shape:
     shapes = [of_module(each, goal) for each in readings]
     strengths = [judged("", shape, goal).verdict.strength for shape in shapes]
     matrices = dict.fromkeys(filter(None, (each.interface.adjacency for each in readings)))
-    stops = min(strengths) < Verdict.NOT_RULED_OUT.strength
-    if (stops or len(matrices) > 1) and len(set(strengths)) > 1:
+    adj = f", and adj is {' or '.join(ADJACENCIES[each] for each in matrices)}" if matrices else ""
+    shape = shapes[strengths.index(min(strengths))]._replace(assumes=OWN_FEATURES + adj)
+    if len(set(strengths)) > 1:
         from certify.bridge.read import the_one_meant
 
-        the_one_meant(readings)
-    adj = f", and adj is {' or '.join(ADJACENCIES[each] for each in matrices)}" if matrices else ""
-    return shapes[strengths.index(min(strengths))]._replace(assumes=OWN_FEATURES + adj)
+        try:
+            the_one_meant(readings)
+        except NotRun as question:
+            if min(strengths) < Verdict.NOT_RULED_OUT.strength or len(matrices) > 1:
+                raise
+            return shape._replace(
+                notes=(f"the verdict depends on how it is used: {question.reason}",)
+            )
+    return shape
 
 
 def of_layers(layers: Sequence[str]) -> Shape:

@@ -55,12 +55,16 @@ _EDGES = 200_000
 
 def with_weights(
     result: Screening,
-    candidate: Expression | TorchModel,
+    read: Expression | list[TorchModel],
     suspects: dict[int, str],
     goal: QueryGoal,
     replay: bool,
 ) -> Screening:
     """The result with a counterexample that the kernel has verified, if the search finds one."""
+    try:
+        candidate = read if isinstance(read, Expression) else the_one_meant(read)
+    except NotRun as question:
+        return replace(result, notes=(f"its weights were not tested: {question.reason}",))
     if isinstance(candidate, Expression):
         expression, steps = candidate, gates_of_expression(candidate)[1]
     elif isinstance(candidate.translation, Unsupported):
@@ -223,22 +227,15 @@ def _of_model(options: Options, name: str, model: Any) -> Screening:
     read = read_model(model, options.usage._replace(features=features))
     shape = of_expression(read) if isinstance(read, Expression) else weakest(read, goal)
     result = judged(name, shape, goal)
-    meant: Expression | TorchModel
     if isinstance(read, Expression):
-        meant, result = read, replace(result, query=as_read(read))
-    else:
-        if result.pair and goal.pair and options.replay and find_spec("torch"):
-            result = replace(result, replays=_replay_pair(read[0], goal.pair))
-        try:
-            meant = the_one_meant(read)
-        except NotRun as question:
-            note = f"its weights were not tested: {question.reason}"
-            return result if result.pair else replace(result, notes=(note,))
+        result = replace(result, query=as_read(read))
+    elif result.pair and goal.pair and options.replay and find_spec("torch"):
+        result = replace(result, replays=_replay_pair(read[0], goal.pair))
     if isinstance(goal, QueryGoal) and options.weights and result.pair is None:
-        result = with_weights(result, meant, dict(shape.suspects), goal, options.replay)
-    if isinstance(goal, QueryGoal) and options.observe and isinstance(meant, TorchModel):
+        result = with_weights(result, read, dict(shape.suspects), goal, options.replay)
+    if isinstance(goal, QueryGoal) and options.observe and not isinstance(read, Expression):
         try:
-            result = replace(result, observation=observe(meant, goal.target))
+            result = replace(result, observation=observe(the_one_meant(read), goal.target))
         except InputError as error:
             result = replace(result, notes=(*result.notes, f"nothing was observed: {error}"))
     return result

@@ -23,7 +23,9 @@ def test_output_says_which_part_decides(cli, tmp_path):
     model = zoo.Net(two_results, first=gnn.GraphConv(1, 4), second=gnn.GraphConv(4, 1)).eval()
     (either,) = certify.screen(model, weights=False)
     assert either.verdict == Verdict.NOT_RULED_OUT
-    assert "output=0" in either.notes[0]
+    (note,) = either.notes
+    assert note.startswith("the verdict depends on how it is used") and "output=0" in note
+    assert certify.architecture(model).notes == either.notes
     assert [certify.architecture(model, output=k).ruled_out for k in (0, 1)] == [True, False]
     certificate = certify.refute(certify.from_torch(model, output=1))
     assert certify.replay(model, certificate, output=1)[0].reproduced

@@ -78,9 +78,21 @@ def test_features_that_nobody_named_get_no_verdict_on_the_weights(make, tmp_path
         for weights in (True, False):
             (result,) = certify.screen(model, weights=weights)
             assert (result.verdict, result.graph) == (Verdict.NOT_RULED_OUT, None)
-            assert "x has 3 features" in result.notes[0]
+            assert ["x has 3 features" in note for note in result.notes] == [True] * weights
         with pytest.raises(certify.InputError, match="inputs="):
             certify.from_torch(model)
+
+
+def test_a_question_about_the_weights_is_put_only_to_one_who_asks_about_them(cli, tmp_path):
+    path = save(scaled_estar(3), 3, tmp_path / "m.pt2")
+
+    def notes(*options):
+        (record,) = cli("screen", path, *options, "--json").records
+        return [(note.partition(":")[0], "--inputs" in note) for note in record["notes"]]
+
+    assert notes() == [("its weights were not tested", True)]
+    assert notes("--no-weights", "--observe") == [("nothing was observed", True)]
+    assert notes("--no-weights") == notes("--pattern", "triangle") == []
 
 
 def test_inputs_reach_a_file(cli, tmp_path):
