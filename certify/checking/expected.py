@@ -23,6 +23,7 @@ class Expected:
         self.kind = kind
         self.digests = {key: digest_of(expression) for key, expression in read.items()}
         """Of the expressions that were given, by their keys in a certificate."""
+        self.formulas = {key: _formula(expression) for key, expression in read.items()}
         self.needs_an_edge = any(expression.needs_an_edge for expression in read.values())
         """Whether one of them is a torch export, which says nothing of a graph without edges."""
         self.open_threshold = {key for key in read if read[key].provenance.open_threshold}
@@ -31,13 +32,15 @@ class Expected:
         """The digests of those that are symbolic, with each unit of a layer as a step."""
 
     def enforce(self, result: Verified, data: bytes) -> None:
-        if self.kind is not None:
-            _require_same("kind", self.kind, result.kind)
+        if self.kind not in (None, result.kind):
+            raise _mismatch("kind", expected=self.kind, found=result.kind)
         stated = result.proof.subjects
         is_symbolic = result.kind == "symbolic-locality"
         for key, digest in (self.digests | (self.unfolded if is_symbolic else {})).items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
-            _require_same(key, digest, found)
+            if found != digest:
+                formulas = self._formulas(key, result)
+                raise _mismatch(key, **formulas, expected=digest, found=found)
         if self.needs_an_edge and result.proof.has_no_edge:
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
@@ -47,6 +50,15 @@ class Expected:
                 "that; give --threshold, or threshold= to from_torch"
             )
             raise Rejected("other-expression", problem)
+
+    def _formulas(self, key: str, result: Verified) -> dict[str, str]:
+        """Two networks may print alike, so these go beside the digests and do not replace them."""
+        from certify.checking.decoding import recover, recover_named
+
+        if key not in result.proof.subjects:
+            return {}
+        own = recover_named(result) if key == "expression" else recover(result.proof.subjects[key])
+        return {"expected_formula": self.formulas[key], "found_formula": _formula(own)}
 
     def _holds_at_every_threshold(self, result: Verified, data: bytes) -> bool:
         if result.proof.kind != "refutation" or "target" in self.open_threshold:
@@ -60,10 +72,15 @@ class Expected:
         return self.needs_an_edge and result.proof.kind == "equivalence"
 
 
-def _require_same(what: str, expected: str, found: str) -> None:
-    if expected != found:
-        problem = f"the certificate holds, but its {what} is not the one that you asked for"
-        raise Rejected(f"other-{what}", problem, expected=expected, found=found)
+def _mismatch(what: str, **details: object) -> Rejected:
+    problem = f"the certificate holds, but its {what} is not the one that you asked for"
+    return Rejected(f"other-{what}", problem, **details)
+
+
+def _formula(expression: "Expression") -> str:
+    from certify.language.printing import as_read
+
+    return as_read(expression)
 
 
 def _read(source: "Source") -> "Expression":

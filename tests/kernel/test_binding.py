@@ -36,6 +36,26 @@ def test_a_certificate_must_be_about_what_was_asked(cli, file, options, code):
     assert (result.status, result.records[0].get("code")) == (1 if code else 0, code)
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    ("option", "found"),
+    [
+        ("--against", "trrelu(1/1000000000000*agg(1))"),
+        ("--target", "agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4"),
+    ],
+)
+def test_a_mismatch_shows_both_formulas(cli, option, found, jobs):
+    shown = cli("check", REFUTATION, option, "-e", "agg(P) - 2", "--jobs", jobs).out
+    assert f"expected_formula: agg(P) - 2\n  found_formula: {found}\n" in shown
+
+
+def test_long_formulas_are_shortened_and_their_digests_still_differ():
+    first, second = ("trrelu(2 - " * 40 + f"{k}*agg(P)" + ")" * 40 for k in (3, 5))
+    verdict = certify.check(certify.prove(first), against=second, signs="exact")
+    assert max(map(len, str(verdict).splitlines())) < 400 and "5*agg(P)" in str(verdict)
+    assert verdict.facts["expected"] != verdict.facts["found"]
+
+
 @pytest.mark.parametrize(
     ("text", "same"),
     [
