@@ -117,13 +117,13 @@ def boolean_feature(graph: RawGraph, origin: Origin) -> Integers:
     present = dict.fromkeys(values)
     for value in present:
         if value is None:
-            node = graph.names[values.index(value)]
-            raise InputError(f"missing feature: node {node!r:.60} has no {source}")
+            node = graph.describe(values.index(value))
+            raise InputError(f"missing feature: {node} has no {source}")
         if origin.value is None and value not in (0, 1):
             at = values.index(value)
             raise InputError(
-                f"the feature {feature} must be 0 or 1, but is {discrete(column)[at]!r:.60} at node"
-                f" {graph.names[at]!r:.60}. {how_to_give}"
+                f"the feature {feature} must be 0 or 1, but is {discrete(column)[at]!r:.60} at"
+                f" {graph.describe(at)}. {how_to_give}"
             )
     ones = {1} if origin.value is None else matching(present, origin.value, f"node's {source}")
     return np.fromiter(map(ones.__contains__, values), np.uint8)

@@ -3,8 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -22,7 +23,7 @@ from certify.graphs.refinement import feature_colours
 from certify.graphs.simple import Graph, Integers, Mask, feature_name
 from certify.graphs.tables import heading
 from certify.support import limits
-from certify.support.errors import InputError
+from certify.support.errors import InputError, about
 
 _LABELS = ("graph_labels", "y", "label", "node_labels")
 """The attributes that hold labels, unless the user names another."""
@@ -49,17 +50,12 @@ class DataSet(Struct, frozen=True, eq=False):
     """The items whose labels count. The others play a part only as neighbours."""
     masks: Mapping[str, Mask]
     """By their names as PyG spells them. Each has a column for each split."""
-    first_number: int
-    """What the source calls its first graph."""
+    describe: Callable[[int], str]
+    """What the user calls an item."""
 
     def classes(self) -> dict[Hashable, None]:
         """The labels that count, once each."""
         return dict.fromkeys(compress(self.labels, self.counted.tolist()))
-
-    def describe(self, item: int) -> str:
-        if self.of_graphs:
-            return f"graph {item + self.first_number}"
-        return f"node {self.graph.names[item]!r:.60}"
 
 
 def read_data_set(
@@ -99,7 +95,7 @@ def read_data_set(
             labels=labels,
             counted=_in_masks(masks, len(labels)),
             masks=masks,
-            first_number=int(isinstance(source, str | os.PathLike)),
+            describe=partial(_title, raw, source) if of_graphs else raw.describe,
         )
         data = _as_classes(_without_unlabelled(data, reading.unlabelled), wanted)
     notes = (*_what_was_read(data, raw), *raw.notes, *changes)
@@ -110,11 +106,18 @@ def _read_graphs(source: Any, reading: Reading) -> RawGraph:
     is_one = isinstance(source, str | os.PathLike) or hasattr(source, "is_directed")
     if is_one or not (isinstance(source, Iterable) or hasattr(source, "__getitem__")):
         return read_raw(source, reading)
-    graphs = []
-    for graph in source:
-        with naming(graph):
+    graphs, titles = [], []
+    for number, graph in enumerate(source):
+        titles.append(str(graph) if isinstance(graph, str | os.PathLike) else f"graph {number}")
+        with about(titles[-1]):
             graphs.append(read_raw(graph, reading))
-    return side_by_side(graphs)
+    return side_by_side(graphs, titles)
+
+
+def _title(raw: RawGraph, source: Any, graph: int) -> str:
+    """Files count their graphs from 1, and Python does from 0."""
+    first = isinstance(source, str | os.PathLike)
+    return raw.titles[graph] if raw.titles else f"graph {graph + first}"
 
 
 def _as_pair(raw: RawGraph) -> RawGraph:
@@ -289,7 +292,7 @@ def _colours(raw: RawGraph, features: Sequence[str]) -> Integers:
     for name, column in zip(features, columns, strict=True):
         if None in column:
             raise InputError(
-                f"node {raw.names[column.index(None)]!r:.60} has no value of {name:.60}, or NaN;"
+                f"{raw.describe(column.index(None))} has no value of {name:.60}, or NaN;"
                 " list the attributes that a network reads with --features (in Python, features=)"
             )
     if not features:

@@ -56,7 +56,8 @@ def read_graph6(path: StrPath) -> RawGraph:
             graphs.append(from_object(networkx.from_graph6_bytes(code.encode())))
         except (networkx.NetworkXError, IndexError):
             raise InputError(f"graph {number} has the wrong length for its nodes") from None
-    return graphs[0] if len(graphs) == 1 else side_by_side(graphs)
+    titles = [f"graph {number + 1}" for number in range(len(graphs))]
+    return graphs[0] if len(graphs) == 1 else side_by_side(graphs, titles)
 
 
 def _from_pyg(data: Any) -> RawGraph:
@@ -141,14 +142,14 @@ def _node_count(arrays: Mapping[str, NDArray[Any]], pairs: NDArray[Any]) -> int:
     return reached
 
 
-def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
+def side_by_side(graphs: Sequence[RawGraph], titles: Sequence[str]) -> RawGraph:
     """Their disjoint union. A node's name is the number of its graph, with its name there."""
     if not graphs:
         raise InputError("there is no graph")
     pairs, start = [], 0
-    for graph in graphs:
+    for graph, title in zip(graphs, titles, strict=True):
         if graph.parts is not None:
-            raise InputError("give one batch, or a list of single graphs")
+            raise InputError(f"{title}: give one batch, or a list of single graphs")
         pairs.append(graph.pairs + start)
         keys = (ends[0] * len(graph.names) + ends[1] for ends in (graph.pairs, graph.pairs[::-1]))
         if graph.listing == "once" or (graph.listing == "either" and np.setxor1d(*keys).size):
@@ -173,6 +174,7 @@ def side_by_side(graphs: Sequence[RawGraph]) -> RawGraph:
         notes=tuple(dict.fromkeys(note for graph in graphs for note in graph.notes)),
         naming=tuple(name for name in graphs[0].naming if all(name in g.naming for g in graphs)),
         misfits=tuple(dict.fromkeys(name for graph in graphs for name in graph.misfits)),
+        titles=titles,
     )
 
 

@@ -65,6 +65,15 @@ class RawGraph(Struct, frozen=True, eq=False):
     """The attributes that only name the nodes."""
     misfits: tuple[str, ...] = ()
     """Arrays that have a row neither for each node nor for each graph."""
+    titles: Sequence[str] = ()
+    """What messages call each graph, if they came one by one. A name is then (graph, own name)."""
+
+    def describe(self, *nodes: int, words: str = "node {}") -> str:
+        """The words, filled in with nodes of one graph as the user wrote them."""
+        names = [self.names[node] for node in nodes]
+        where = f" in {self.titles[names[0][0]]}" if self.titles else ""
+        own = (name[1] if self.titles else name for name in names)
+        return words.format(*(f"{name!r:.60}" for name in own)) + where
 
 
 def with_arcs(graph: RawGraph, is_arc: Sequence[bool]) -> RawGraph:
@@ -136,8 +145,7 @@ def simple_edges(graph: RawGraph, simplify: bool) -> tuple[Integers, tuple[str, 
     examples, changes = [], []
     for found, (example, change) in zip(flawed, _FLAWS, strict=True):
         if len(found):
-            ends = (f"{graph.names[end]!r:.60}" for end in divmod(int(found[0]), size))
-            examples.append(example.format(*ends))
+            examples.append(graph.describe(*divmod(int(found[0]), size), words=example))
             changes.append(f"{len(found):,} {change.format('' if len(found) == 1 else 's')}")
     if examples and not simplify:
         raise InputError(

@@ -81,3 +81,30 @@ def test_features_count_and_names_do_not():
     assert certify.decide(pair=(first, second)).verdict == "unknown"
     assert certify.decide(pair=(first, second), layers=1).verdict == "beyond-message-passing"
     assert certify.decide(pair=(first, second), features=[]).verdict == "beyond-message-passing"
+
+
+@pytest.mark.parametrize(
+    ("second", "options", "message"),
+    [
+        ("0 1\n", [], "node '0' in b.txt has no value of P"),
+        ("0 1\n", ["--feature", "P=P"], "node '0' in b.txt has no attribute P"),
+        ("# P=1: x y\nx y\ny y\n", [], "loop at node 'y' in b.txt"),
+        ("# P=1: x y\nx y\nx y\n", [], "multiple edges between 'x' and 'y' in b.txt"),
+    ],
+)
+def test_an_error_names_the_file_and_the_node(cli, tmp_path, monkeypatch, second, options, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("# P=1: 0 1\n0 1\n")
+    (tmp_path / "b.txt").write_text(second)
+    assert message in cli("decide", "--pair", "a.txt", "b.txt", *options).err
+
+
+def test_a_graph_of_several_goes_by_its_file_or_else_by_its_place(tmp_path):
+    graphs = [nx.Graph([(0, 1)], y=1), nx.Graph([(0, 1)])]
+    for graph, path in zip(graphs, paths := [tmp_path / "a.gml", tmp_path / "b.gml"], strict=True):
+        nx.write_gml(graph, path)
+    with pytest.raises(certify.InputError, match=r"b\.gml has no value of y"):
+        certify.decide(data=paths)
+    graphs[0].add_nodes_from([0, 1], P=1)
+    with pytest.raises(certify.InputError, match="node 0 in graph 1 has no value of P"):
+        certify.decide(pair=graphs)
