@@ -1,8 +1,9 @@
 """A node in a copy of a pattern, and a node in none, that no message passing tells apart.
 
-A pattern with an odd cycle is set against its bipartite double cover. Any other, of greatest
-degree d, is completed to a d-regular graph and set against cliques of d + 1 nodes. These are too
-small to hold it unless it is a star, and message passing does find stars.
+A pattern of greatest degree d is completed to a d-regular graph, and set against cliques of d + 1
+nodes. These are too small to hold it, unless one of its nodes is adjacent to all others. Then it
+has a triangle, and is set against its bipartite double cover; or else it is a star, and message
+passing does find stars.
 """
 
 import re
@@ -59,13 +60,8 @@ _NAMED = {
 class Pattern(NamedTuple):
     """A connected graph, numbered by a breadth-first search."""
 
+    size: int
     edges: list[Edge]
-    parents: list[int]
-    """The node from which the search reached each node. Node 0 is its own."""
-
-    @property
-    def size(self) -> int:
-        return len(self.parents)
 
     @property
     def degrees(self) -> list[int]:
@@ -112,14 +108,12 @@ def _by_name(name: str) -> list[Edge]:
 
 def _searched(size: int, edges: Iterable[Edge]) -> Pattern:
     arcs = {arc for a, b in edges for arc in ((a, b), (b, a))}
-    order, parents = [0], [0]
-    for number, node in enumerate(order):
-        reached = [other for other in range(size) if (node, other) in arcs and other not in order]
-        order += reached
-        parents += [number] * len(reached)
+    order = [0]
+    for node in order:
+        order += [other for other in range(size) if (node, other) in arcs and other not in order]
     if len(order) < size:
         raise InputError("a pattern must be connected")
-    return Pattern([(a, b) for a, b in _clique(size) if (order[a], order[b]) in arcs], parents)
+    return Pattern(size, [(a, b) for a, b in _clique(size) if (order[a], order[b]) in arcs])
 
 
 def pattern_certificate(source: Any) -> Certificate:
@@ -127,15 +121,16 @@ def pattern_certificate(source: Any) -> Certificate:
     pattern = read_pattern(source)
     size, degree = pattern.size, max(pattern.degrees)
     absence: dict[str, Any]
-    if cycle := _odd_cycle(pattern):
-        with_copy = _copies(pattern.edges, size, 2)
-        crossed = [edge for a, b in pattern.edges for edge in ((a, b + size), (b, a + size))]
-        without = _graph(2 * size, crossed)
-        absence = {"rule": "odd", "sides": [0] * size + [1] * size, "cycle": cycle}
-    elif size > degree + 1:
+    centre = pattern.degrees.index(degree)
+    if size > degree + 1:
         with_copy = _regular_completion(pattern, degree)
         without = _copies(_clique(degree + 1), degree + 1, len(with_copy.names) // (degree + 1))
         absence = {"rule": "small", "part": list(range(degree + 1))}
+    elif base := next((edge for edge in pattern.edges if centre not in edge), None):
+        with_copy = _copies(pattern.edges, size, 2)
+        crossed = [edge for a, b in pattern.edges for edge in ((a, b + size), (b, a + size))]
+        without = _graph(2 * size, crossed)
+        absence = {"rule": "odd", "sides": [0] * size + [1] * size, "cycle": [centre, *base]}
     else:
         raise NoClaim("the pattern is a star, which message passing finds; see `certify decide`")
     edges = list(map(list, pattern.edges))
@@ -143,21 +138,6 @@ def pattern_certificate(source: Any) -> Certificate:
     both = united((with_copy, without))
     stable = colours_after(both, np.zeros(len(both.names), np.int64), None)
     return pair_certificate((with_copy, without), (0, 0), [stable], pattern=claim)
-
-
-def _odd_cycle(pattern: Pattern) -> list[int] | None:
-    """An edge between two nodes of one depth closes one, with their paths to a common ancestor."""
-    depths = [0]
-    for parent in pattern.parents[1:]:
-        depths.append(depths[parent] + 1)
-    for a, b in pattern.edges:
-        if depths[a] == depths[b]:
-            left, right = [a], [b]
-            while left[-1] != right[-1]:
-                left.append(pattern.parents[left[-1]])
-                right.append(pattern.parents[right[-1]])
-            return left[::-1] + right[:-1]
-    return None
 
 
 def _regular_completion(pattern: Pattern, degree: int) -> Graph:
