@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from certify.graphs.raw import WEIGHTS_IGNORED, RawGraph, Reading, with_arcs
-from certify.graphs.simple import Integers
+from certify.graphs.simple import Integers, numbered
 from certify.graphs.tables import (
     NUMBER,
     ROW_NUMBERS,
@@ -235,9 +235,7 @@ class _Edges:
 
 def _joined(names: Sequence[str], pairs: Integers) -> RawGraph:
     """The table in which equal names are one node."""
-    numbers: dict[str, int] = {}
-    places = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int64)
-    return RawGraph(list(numbers), places[pairs], "either", lists_nodes=False)
+    return RawGraph(list(dict.fromkeys(names)), numbered(names)[pairs], "either", lists_nodes=False)
 
 
 def _one_name_each(table: RawGraph) -> RawGraph:

@@ -20,7 +20,7 @@ from certify.graphs.objects import side_by_side
 from certify.graphs.raw import Column, RawGraph, Reading, is_mask, simple_edges
 from certify.graphs.read import naming, read_raw
 from certify.graphs.refinement import feature_colours
-from certify.graphs.simple import Graph, Integers, Mask, feature_name
+from certify.graphs.simple import Graph, Integers, Mask, feature_name, numbered
 from certify.graphs.tables import heading
 from certify.support import limits
 from certify.support.errors import InputError, about
@@ -297,5 +297,4 @@ def _colours(raw: RawGraph, features: Sequence[str]) -> Integers:
             )
     if not features:
         return np.zeros(len(raw.names), np.int64)
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(row, len(numbers)) for row in zip(*columns, strict=True)])
+    return numbered(zip(*columns, strict=True))

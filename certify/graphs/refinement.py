@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct
 
-from certify.graphs.simple import Graph, Integers
+from certify.graphs.simple import Graph, Integers, numbered
 from certify.support.progress import Progress, silent
 
 _WHOLE_ROUNDS = 6
@@ -73,15 +73,9 @@ class Refinement:
         owners, neighbours = np.divmod(keys, palette)
         lengths = np.bincount(owners, minlength=size)
         table = np.stack([neighbours, counts], axis=1, dtype=np.int32).tobytes()
-        spans = pairwise([0, *(8 * np.cumsum(lengths)).tolist()])
+        around = (table[a:b] for a, b in pairwise([0, *(8 * np.cumsum(lengths)).tolist()]))
         # Colours are numbered by first occurrence, so a round that splits none renumbers none.
-        seen: dict[tuple[int, bytes], int] = {}
-        colours = np.array(
-            [
-                seen.setdefault((colour, table[start:end]), len(seen))
-                for colour, (start, end) in zip(self.colours.tolist(), spans, strict=True)
-            ]
-        )
+        colours = numbered(zip(self.colours.tolist(), around, strict=True))
         _, first, sizes = np.unique(colours, return_index=True, return_counts=True)
         kept = first[colours[owners]] == owners
         starts = np.concatenate([[0], np.cumsum(lengths[first])])

@@ -1,6 +1,6 @@
 """The graphs of Section 2, as arrays: finite, simple, undirected, with Boolean features."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,12 @@ Mask = NDArray[np.bool_]
 
 def feature_name(index: int) -> str:
     return "P" if index == 1 else f"P{index}"
+
+
+def numbered(values: Iterable[Hashable]) -> Integers:
+    """A number for each value, by first occurrence. Equal values get the same."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64)
 
 
 class Graph(Struct, frozen=True, eq=False):

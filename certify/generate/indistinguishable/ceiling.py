@@ -20,7 +20,7 @@ from certify.generate.certificate import Certificate
 from certify.generate.indistinguishable.pair import Pair, are_alike, pair_certificate
 from certify.graphs.labelled import NO_LABELS, DataSet
 from certify.graphs.refinement import Refinement, colours_after
-from certify.graphs.simple import Graph, Integers, united
+from certify.graphs.simple import Graph, Integers, numbered, united
 from certify.support import limits
 from certify.support.errors import NoClaim
 from certify.support.progress import Progress
@@ -66,8 +66,7 @@ def _groups(data: DataSet, colours: Integers) -> list[int]:
         return list(colours.tolist())
     ends = np.cumsum(np.bincount(data.parts))[:-1]
     multisets = np.split(colours[np.lexsort((colours, data.parts))], ends)
-    numbers: dict[bytes, int] = {}
-    return [numbers.setdefault(multiset.tobytes(), len(numbers)) for multiset in multisets]
+    return list(numbered(multiset.tobytes() for multiset in multisets).tolist())
 
 
 def _most_right(data: DataSet, groups: list[int]) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from certify.generate.certificate import Certificate
-from certify.graphs.simple import Graph, Integers
+from certify.graphs.simple import Graph, Integers, numbered
 
 Pair = tuple[Graph, Graph]
 
@@ -25,7 +25,7 @@ def pair_certificate(
     `colourings` are those of their union: before and after each round, or the one that is stable.
     """
     size = len(graphs[0].names)
-    partitions = [np.split(_by_first_occurrence(colours), [size]) for colours in colourings]
+    partitions = [np.split(numbered(colours.tolist()), [size]) for colours in colourings]
     body = {
         "graphs": [_as_json(graph) for graph in graphs],
         "nodes": None if nodes is None else list(nodes),
@@ -43,11 +43,6 @@ def are_alike(colours: Integers, size: int, nodes: tuple[int, int] | None) -> bo
     if nodes is None:
         return np.array_equal(np.sort(colours[:size]), np.sort(colours[size:]))
     return bool(colours[nodes[0]] == colours[size + nodes[1]])
-
-
-def _by_first_occurrence(colours: Integers) -> Integers:
-    _, first, places = np.unique(colours, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[places]
 
 
 def _as_json(graph: Graph) -> dict[str, Any]:
