@@ -16,7 +16,6 @@ from certify.checking.verdict import (
     Verdict,
     acceptance,
     refusal,
-    with_claim,
     with_line,
 )
 from certify.kernel.core import errors as kernel
@@ -141,7 +140,10 @@ def check(
     file = os.fspath(certificate) if isinstance(certificate, str | os.PathLike) else None
     expected = Expected(against, kind, target)
     means = Means(plain, signs, lean, smt2, progress)
-    return with_claim(*_judge(certificate, file, expected, means, progress))
+    verdict, result = _judge(certificate, file, expected, means, progress)
+    if verdict:  # FLINT's numbers do not pickle, so what was verified is kept beside the fields.
+        vars(verdict)["verified"] = result
+    return verdict
 
 
 def check_own(

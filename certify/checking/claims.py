@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, assert_never, cast
 from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
 
-from certify.checking.decoding import recover, recover_activation, recover_named, recover_step
+from certify.checking.decoding import recover, recover_activation, recover_step
 from certify.checking.lemma_cases import Applied, Atom, decode_lemma
 from certify.families.family import Family, Theta
 from certify.families.stated import family_from_json
@@ -240,20 +240,22 @@ Claim = (
 
 
 def decoded(result: Verified) -> Claim:
-    match proof := result.proof:
+    proof = result.proof
+    if isinstance(proof, indistinguishable.Indistinguishable):
+        return proof.body
+    if isinstance(proof, architecture.Architecture):
+        return ArchitectureClaim(proof)
+    expression = recover(proof.subjects["expression"], result.remarks)
+    match proof:
         case Locality():
-            return LocalityClaim(proof, recover_named(result))
+            return LocalityClaim(proof, expression)
         case Symbolic():
-            return SymbolicClaim(recover_named(result), proof.polynomials, proof.vectors)
+            return SymbolicClaim(expression, proof.polynomials, proof.vectors)
         case refutation.Refutation():
-            return RefutationClaim(proof, recover_named(result))
+            return RefutationClaim(proof, expression)
         case Separation():
-            return SeparationClaim(proof, recover_named(result))
+            return SeparationClaim(proof, expression)
         case Equivalence():
-            return EquivalenceClaim(proof, recover_named(result))
-        case indistinguishable.Indistinguishable():
-            return proof.body
-        case architecture.Architecture():
-            return ArchitectureClaim(proof)
+            return EquivalenceClaim(proof, expression)
         case _:
             assert_never(proof)

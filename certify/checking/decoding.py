@@ -6,31 +6,24 @@ from typing import assert_never
 from certify.algebra.matrix import Matrix
 from certify.algebra.reals import Real
 from certify.kernel.core import steps
-from certify.kernel.verdict import Verified
 from certify.language import expression as language
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown, named
 from certify.language.expression import Expression
 
 
-def recover_named(result: Verified) -> Expression:
-    read, remarks = result.proof.subjects["expression"], result.remarks
-    names = _names(remarks.get("names"), len(read.steps))
-    return recover(read, names, _names(remarks.get("unknowns"), len(read.activations)))
+def recover(read: steps.Expression, remarks: Mapping[str, object] = {}) -> Expression:
+    """The same steps with the same numbers. Known activations are named by what they are."""
+    unknowns = _names(remarks.get("unknowns"), len(read.activations))
+    listed = enumerate(read.activations)
+    activations = {sigma: recover_activation(sigma, i, unknowns.get(i, "")) for i, sigma in listed}
+    recovered = tuple(recover_step(step, activations) for step in read.steps)
+    return Expression(recovered, _names(remarks.get("names"), len(read.steps)))
 
 
 def _names(remark: object, count: int) -> dict[int, str]:
     """The entries that name one of so many things, whatever the remark holds."""
     found = ((i, remark.get(str(i))) for i in range(count)) if isinstance(remark, dict) else ()
     return {i: name for i, name in found if isinstance(name, str)}
-
-
-def recover(
-    read: steps.Expression, names: Mapping[int, str] = {}, unknowns: Mapping[int, str] = {}
-) -> Expression:
-    """The same steps with the same numbers. Known activations are named by what they are."""
-    listed = enumerate(read.activations)
-    activations = {sigma: recover_activation(sigma, i, unknowns.get(i, "")) for i, sigma in listed}
-    return Expression(tuple(recover_step(step, activations) for step in read.steps), dict(names))
 
 
 def recover_activation(sigma: steps.Activation, number: int, name: str = "") -> Activation:

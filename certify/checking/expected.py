@@ -53,11 +53,11 @@ class Expected:
 
     def _formulas(self, key: str, result: Verified) -> dict[str, str]:
         """Two networks may print alike, so these go beside the digests and do not replace them."""
-        from certify.checking.decoding import recover, recover_named
+        from certify.checking.decoding import recover
 
         if key not in result.proof.subjects:
             return {}
-        own = recover_named(result) if key == "expression" else recover(result.proof.subjects[key])
+        own = recover(result.proof.subjects[key], result.remarks if key == "expression" else {})
         return {"expected_formula": self.formulas[key], "found_formula": _formula(own)}
 
     def _holds_at_every_threshold(self, result: Verified, data: bytes) -> bool:

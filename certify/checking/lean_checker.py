@@ -23,11 +23,6 @@ class LeanVerdict(NamedTuple):
     verdict: str
     reason: str
 
-    def claims_the_same(self, kind: str | None, target_is_estar: bool) -> bool:
-        """A verified file's line is its kind, then `; ` and what else is known of the claim."""
-        its_kind, *details = self.reason.split("; ")
-        return (its_kind, "the target is E⋆" in details) == (kind, target_is_estar)
-
 
 def build_checker(proofs: StrPath | None = None, progress: Progress = silent) -> str:
     """The path of the Lean checker, up to date. Building it checks its soundness proofs."""
@@ -60,6 +55,8 @@ def with_lean(verdict: Verdict, checker: str, data: bytes, is_estar: bool) -> Ve
     """A claim is verified only if both checkers verify it. If they clash, one of them has a bug."""
     (lean,) = ask_lean(checker, [data])
     refused = verdict.status in (1, 2) and verdict.code != "limit"
+    # A verified file's line is its kind, then `; ` and what else is known of the claim.
+    its_kind, *details = lean.reason.split("; ")
     error: kernel.KernelError | None = None
     if (verdict and lean.verdict == "rejected") or (refused and lean.verdict == "verified"):
         problem = "the kernel and the Lean checker disagree; this is a bug in certify"
@@ -67,7 +64,7 @@ def with_lean(verdict: Verdict, checker: str, data: bytes, is_estar: bool) -> Ve
         error = kernel.KernelError("disagreement", problem, kernel=said)
     elif verdict and lean.verdict != "verified":
         error = kernel.Undecided("lean", "the kernel verifies it, but the Lean checker does not")
-    elif verdict and not lean.claims_the_same(verdict.kind, is_estar):
+    elif verdict and (its_kind, "the target is E⋆" in details) != (verdict.kind, is_estar):
         problem = "the kernel and the Lean checker verify other claims; this is a bug in certify"
         said = f"{verdict.kind}, of E⋆" if is_estar else f"{verdict.kind}, not of E⋆"
         error = kernel.KernelError("disagreement", problem, kernel=said)

@@ -107,13 +107,6 @@ class Verdict(Struct, frozen=True, dict=True):
         return decoded(vars(self)["verified"])
 
 
-def with_claim(verdict: Verdict, result: Verified | None) -> Verdict:
-    """FLINT's numbers do not pickle, so what the kernel verified is kept beside the fields."""
-    if verdict and result:
-        vars(verdict)["verified"] = result
-    return verdict
-
-
 def acceptance(result: Verified, signs: Settled, file: str | None, bound: list[str]) -> Verdict:
     """`bound` names what the user gave, and the certificate was seen to be about."""
     proof, notes = result.proof, _quoted_notes(result.remarks)
