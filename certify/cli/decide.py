@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.cli.arguments import add_input, read_input, saved
-from certify.cli.graph_options import add_label_options, label_options
+from certify.cli.graph_options import add_label_options, graph_options
 from certify.cli.output import Result, Results, one_line
 from certify.cli.separate import separation_lines, separation_record
 from certify.deciding import decide
@@ -40,7 +40,7 @@ def run(args: Namespace) -> Results:
     query = None if args.input is None and args.text is None else read_input(args)
     pair = args.pair[0] if args.pair and len(args.pair) == 1 else args.pair
     given = {"pattern": args.pattern, "data": args.data, "pair": pair, "layers": args.layers}
-    decision = decide(query, **given, **label_options(args), progress=args.progress)
+    decision = decide(query, **given, **graph_options(args), progress=args.progress)
     record: dict[str, Any] = {"verdict": decision.verdict, "reason": decision.reason}
     spoken = "no obstacle" if decision.ceiling == 1 else _SPOKEN[decision.verdict]
     lines = [f"{spoken}: {decision.reason}"]

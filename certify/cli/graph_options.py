@@ -5,6 +5,8 @@ from typing import Any
 
 from certify.support.errors import InputError
 
+_AS_GIVEN = ("simplify", "ends", "features", "labels", "unlabelled", "split")
+
 
 def add_graph_options(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -26,7 +28,7 @@ def add_graph_options(parser: ArgumentParser) -> None:
 def add_label_options(parser: ArgumentParser) -> None:
     add_graph_options(parser)
     features = "in place of --feature, the attributes of nodes that a network reads, with commas"
-    parser.add_argument("--features", metavar="NAMES", help=features)
+    parser.add_argument("--features", type=_names, metavar="NAMES", help=features)
     labels = (
         "what to predict: ATTRIBUTE or @FILE:COLUMN, with =VALUE for that value against the rest"
         " (default: graph_labels, y, label or node_labels)"
@@ -38,27 +40,20 @@ def add_label_options(parser: ArgumentParser) -> None:
     parser.add_argument("--split", type=int, metavar="K", help=split)
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
 def graph_options(args: Namespace) -> dict[str, Any]:
-    """As the keywords of the functions of the same names."""
+    """Those that the command has, as the keywords of the function of the same name."""
     features = {}
     for word in args.feature:
         name, equals, source = word.partition("=")
         if not equals or name in features:
             raise InputError(f"give each feature once, as in --feature P={word:.60}")
         features[name] = source
-    header = None if args.header is None else args.header == "yes"
-    return {
-        "features": features or None,
-        "simplify": args.simplify,
-        "header": header,
-        "ends": args.ends,
-    }
-
-
-def label_options(args: Namespace) -> dict[str, Any]:
-    options = graph_options(args)
-    if args.features is not None:
-        if args.feature:
-            raise InputError("give the features with --feature or with --features, not with both")
-        options["features"] = [name.strip() for name in args.features.split(",") if name.strip()]
-    return options | {"labels": args.labels, "unlabelled": args.unlabelled, "split": args.split}
+    options = {name: getattr(args, name) for name in _AS_GIVEN if name in args}
+    if features and options.get("features") is not None:
+        raise InputError("give the features with --feature or with --features, not with both")
+    options["header"] = None if args.header is None else args.header == "yes"
+    return options | ({"features": features} if features else {})

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from certify.algebra.numbers import abridged
+from certify.algebra.results import decimal_interval
 from certify.cli.arguments import add_input, read_input, read_option
 from certify.cli.output import Result, Results, failure, one_line
 from certify.cli.usage import usage_of
@@ -33,7 +34,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Results:
     files = {"graph": args.write_graph} if args.write_graph else {}
     files |= dict(zip(("minus", "plus"), args.write_pair or (), strict=False))
-    _check_files(args, list(files.values()))
+    if args.input == args.target == "-":
+        raise InputError("standard input can hold the expression or the target, not both")
+    for file in files.values():  # A name that gives no format is refused before the search.
+        from certify.graphs.build import format_of
+
+        format_of(file)
     with all_or_nothing(files.values()):
         expression, target = read_input(args), read_option(args.target, args)
     certificate = refute(expression, target=target, progress=args.progress)
@@ -62,16 +68,6 @@ def _write_graph(finding: Finding | None, file: str) -> None:
     built, _ = finding.place.build(form.most_edges, form.name)
     with atomic(file) as output:
         form.write(built, output)
-
-
-def _check_files(args: Namespace, graphs: list[str]) -> None:
-    """Refuse before the search what would go wrong after it."""
-    if args.input == args.target == "-":
-        raise InputError("standard input can hold the expression or the target, not both")
-    for file in graphs:
-        from certify.graphs.build import format_of
-
-        format_of(file)
 
 
 def _replays(args: Namespace, certificate: Certificate) -> "list[Replay]":
@@ -135,8 +131,6 @@ def refutation_lines(certificate: Refutation, target: str) -> list[str]:
 def _told(finding: Finding, target: str) -> list[str]:
     place, value, due = finding
     if isinstance(value, Enclosed):
-        from certify.algebra.results import decimal_interval
-
         values = f"it is in {decimal_interval(value.low, value.high)}"
     else:
         values = f"it is {abridged(value)}"

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from certify.cli.arguments import read_option, saved
-from certify.cli.graph_options import add_label_options, label_options
+from certify.cli.graph_options import add_label_options, graph_options
 from certify.cli.output import Result, Results, one_line
 from certify.cli.usage import add_usage
 from certify.support.errors import InputError
@@ -54,7 +54,7 @@ def run(args: Namespace) -> Results:
             target=target,
             skip=not args.no_skip,
             progress=args.progress,
-            **label_options(args),
+            **graph_options(args),
             **{name: getattr(args, name) for name in _NUMBERS},
         )
         file.write(result.text.encode())
