@@ -75,7 +75,6 @@ def read_tudataset(folder: StrPath) -> RawGraph:
     pairs = _node_numbers(_table(prefix + _EDGES, width=2), size)
     if (crossing := pairs[:, parts[pairs[0]] != parts[pairs[1]]] + 1).size:
         raise InputError(f"the edge {crossing[0, 0]}, {crossing[1, 0]} joins two graphs")
-    on_edges = [name for name in ("edge_labels", "edge_attributes") if _has(prefix, name)]
     return RawGraph(
         range(1, size + 1),
         pairs,
@@ -83,7 +82,7 @@ def read_tudataset(folder: StrPath) -> RawGraph:
         _attributes(prefix, "node", size),
         parts=parts,
         graph_attributes=_attributes(prefix, "graph", len(numbers)),
-        notes=tuple(f"{name} are ignored" for name in on_edges),
+        notes=tuple(f"{name} are ignored" for name in _present(prefix, "edge")),
     )
 
 
@@ -98,19 +97,19 @@ def _prefix(folder: Path) -> str:
     raise InputError(f"not a TUDataset folder: it holds no file NAME{_EDGES}")
 
 
-def _has(prefix: str, name: str) -> bool:
-    return Path(f"{prefix}_{name}.txt").exists()
+def _present(prefix: str, owner: str) -> list[str]:
+    names = f"{owner}_labels", f"{owner}_attributes"
+    return [name for name in names if Path(f"{prefix}_{name}.txt").exists()]
 
 
 def _attributes(prefix: str, owner: str, count: int) -> dict[str, NDArray[Any]]:
     attributes = {}
-    for name in (f"{owner}_labels", f"{owner}_attributes"):
-        if _has(prefix, name):
-            table = _table(f"{prefix}_{name}.txt")
-            if len(table) != count:
-                raise InputError(f"{name} has {len(table):,} lines, for {count:,} {owner}s")
-            is_whole = (np.abs(table) < 2**53).all() and (table % 1 == 0).all()
-            attributes[name] = table.astype(np.int64) if is_whole else table
+    for name in _present(prefix, owner):
+        table = _table(f"{prefix}_{name}.txt")
+        if len(table) != count:
+            raise InputError(f"{name} has {len(table):,} lines, for {count:,} {owner}s")
+        is_whole = (np.abs(table) < 2**53).all() and (table % 1 == 0).all()
+        attributes[name] = table.astype(np.int64) if is_whole else table
     return attributes
 
 

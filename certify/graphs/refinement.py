@@ -50,9 +50,7 @@ class Refinement:
 
     def after(self, number: int) -> int:
         """The round that follows. The last is its own successor once it splits no colour."""
-        if number + 1 == len(self.rounds) and not self.stable:
-            self._refine()
-        return min(number + 1, len(self.rounds) - 1)
+        return min(number + 1, self.run(number + 1))
 
     def run(self, rounds: int | None, progress: Progress = silent) -> int:
         """Refine for so many rounds, or until nothing splits. Gives the last round's number."""
