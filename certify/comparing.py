@@ -52,12 +52,17 @@ class Comparison(Struct, frozen=True):
     notes: tuple[str, ...]
 
 
-def compare(query: Source, target: Source, *, progress: Progress = silent) -> Comparison:
-    """Prove that the two are equivalent, or find a graph and a node at which they differ."""
+def compare(
+    query: Source, target: Source, *, thorough: bool = False, progress: Progress = silent
+) -> Comparison:
+    """Prove that the two are equivalent, or find a graph and a node at which they differ.
+
+    On small formulas the searches give up within a second, unless they are to be `thorough`.
+    """
     first, second = as_expression(query), as_target(target)
     first.provenance.require_threshold()
     first.provenance.require_same_features(second.provenance)
-    certificate, searched = _search(first, second, progress)
+    certificate, searched = _search(SmallSearch(first, second, progress, thorough))
     verdict: Outcome = "unknown"
     if certificate is not None:
         check_own(certificate, first, second, progress)
@@ -72,24 +77,23 @@ def compare(query: Source, target: Source, *, progress: Progress = silent) -> Co
     )
 
 
-def _search(
-    first: Expression, second: Expression, progress: Progress
-) -> tuple[Certificate | None, tuple[str, ...]]:
+def _search(small: SmallSearch) -> tuple[Certificate | None, tuple[str, ...]]:
     """The cheap searches come first, and the family, whose graphs are the largest, last."""
-    small = SmallSearch(first, second, progress)
+    first, second, progress = small.expression, small.target, small.progress
     if found := small.run(share=48):
         return refutation_at(found, small), ()
     try:
-        return agree(first, second), ()
+        return agree(first, second, small.quick), ()
     except (NoClaim, Inexact) as error:
         unproved = str(error).partition(";")[0]
     if found := small.run(share=12) or small.tree or small.run():
         return refutation_at(found, small), ()
-    family, wall = family_of(second, small.features, progress)
+    family, wall = family_of(second, small.features, progress, thorough=not small.quick)
     try:
         return refute_near(family, first, second, wall, progress, small), ()
     except NotFound as error:
-        return None, (f"searched for a proof: {unproved}", error.searched)
+        longer = ["--thorough searches for some seconds more"] if small.quick else []
+        return None, (f"searched for a proof: {unproved}", error.searched, *longer)
 
 
 def _constant_verdict(expression: Expression) -> bool | None:

@@ -1,6 +1,7 @@
 """`certify compare`: the verdicts, and that they are true of real graphs."""
 
 import random
+import re
 
 import pytest
 
@@ -102,6 +103,15 @@ def test_a_million_neighbours_are_stated_as_a_number():
     data = certify.compare("agg(P) == 10^6", "0").certificate.data
     graph = data["graph"]
     assert plain.on_judged(data["expression"], graph["theta"], int(graph["n"]), data["family"]) == 1
+
+
+@pytest.mark.slow
+def test_a_thorough_search_goes_further():
+    quick, thorough = (certify.compare("P → □◇P", "1", thorough=each) for each in (False, True))
+    assert quick.verdict == thorough.verdict == "unknown"
+    assert "--thorough" in quick.searched[-1] and "--thorough" not in thorough.searched[-1]
+    exhausted = [int(re.search(r"N ≤ ([0-9]+)", each.searched[1])[1]) for each in (quick, thorough)]
+    assert exhausted[0] < exhausted[1]
 
 
 def test_z3_is_not_asked_at_a_high_degree(monkeypatch):

@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("input", metavar="A", help=f"the query: {either}")
     parser.add_argument("target", metavar="B", help="the target, likewise")
     parser.add_argument("-o", "--output", metavar="CERT", help="the certificate to write")
+    parser.add_argument("--thorough", action="store_true", help="search small formulas for longer")
     add_usage(parser)
 
 
@@ -24,7 +25,7 @@ def run(args: Namespace) -> Results:
         raise InputError("standard input can hold the query or the target, not both")
     query, target = (read_option(word, args) for word in (args.input, args.target))
     assert query and target
-    result = compare(query, target, progress=args.progress)
+    result = compare(query, target, thorough=args.thorough, progress=args.progress)
     record = {key: getattr(result, key) for key in result.__struct_fields__}
     certificate = record.pop("certificate")
     lines = [f"{result.verdict}: {result.reason}", f"query: {result.query}"]

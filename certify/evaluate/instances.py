@@ -20,7 +20,10 @@ class OnInstances(Exact):
 
     def __init__(self, family: Family, instances: Sequence[Instance]) -> None:
         self.family, self.graphs = family, len(instances)
-        self.work = self._held = 0
+        self.work = sum(
+            instance.n.bit_length() ** 2 >> 22 for instance in instances
+        )  # To reduce θ.
+        self._held = 0
         points = [(fmpq(instance.n), *instance.theta) for instance in instances]
         distinct = {str(p): p for p in (*family.class_sizes, *family.quotient.values())}
         counts = {text: [p(*point) for point in points] for text, p in distinct.items()}

@@ -178,7 +178,7 @@ def compared(result: Trained, target: Expression | None, progress: Progress) -> 
     if target is None:
         return result
     try:
-        comparison = compare(result.network, target, progress=progress)
+        comparison = compare(result.network, target, thorough=True, progress=progress)
     except InputError as error:  # The network is worth having without it.
         return result._replace(notes=(*result.notes, f"not compared with the target: {error}"))
     notes = (*result.notes, f"the target, as read: {comparison.target}")

@@ -43,6 +43,8 @@ from certify.language.activations import Piecewise, built_in
 from certify.language.expression import Expression
 from certify.language.to_json import statement
 
+WORK = 1_500_000
+
 
 class _Counting(CaseSearch):
     """It knows that atoms are whole, and guesses lemmas about their sums."""
@@ -157,7 +159,8 @@ class _Counting(CaseSearch):
             4 * max((abs(c) for a in applied for _, c in a.argument.varying), default=1)
         )
         small = [most + alone(k + 1) * sign for k in sums if k for sign in (1, -1)]
-        self.derivation.spend(10 * len(rows) * len(sums))
+        bits = max(x.height_bits() for x in sums.values())  # They can double with each guess.
+        self.derivation.spend(10 * len(rows) * len(sums) * (1 + bits // 16))
         for more in [-row for row in rows], small:
             simplex = Simplex(self.derivation.spend)
             if not simplex.contradiction(map(Inequality, demands + more)):
@@ -173,10 +176,10 @@ def _rounding(fact: Inequality) -> Split:
     return IntegerGap(x * (1 if scale > 0 else -1) - constant(fmpq(below)))
 
 
-def agree(expression: Expression, target: Expression) -> Certificate:
+def agree(expression: Expression, target: Expression, quick: bool = False) -> Certificate:
     """Raises NoClaim, with the reason, if the rules do not show it."""
     atoms = Atoms(counting=True)
-    derivation = Derivation(atoms)
+    derivation = Derivation(atoms, WORK // 15 if quick else WORK)
     (left,), (right,) = atoms.value(expression), atoms.value(target)
     kept, splits = set(range(len(atoms.atoms))), list[Split]()
     try:

@@ -23,9 +23,6 @@ from certify.language.expression import Feature, One
 from certify.language.to_json import activation_to_json
 from certify.support.errors import NoClaim
 
-WORK = 1_500_000
-"""The budget, in terms of linear forms that are handled. That is some seconds."""
-
 Claim = tuple[Inequality, ...]
 """At every node, at least one of these holds."""
 
@@ -83,7 +80,8 @@ class Spent(NoClaim):
 class Derivation:
     """Each method that gives a lemma gives its number."""
 
-    def __init__(self, atoms: Atoms, budget: int = WORK) -> None:
+    def __init__(self, atoms: Atoms, budget: int) -> None:
+        """The budget counts the terms of linear forms that are handled: a million is a second."""
         self.atoms, self.budget = atoms, budget
         self.lemmas: list[ByArithmetic | BySum] = []
         self.isolated = Inequality(-atoms.degree)

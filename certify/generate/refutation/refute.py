@@ -52,7 +52,7 @@ def as_target(source: Source) -> Expression:
 
 
 def family_of(
-    target: Expression, features: int, progress: Progress
+    target: Expression, features: int, progress: Progress, thorough: bool = True
 ) -> tuple[Family, SeparatingWall | None]:
     """A family with that many features, and the target's wall there if `separate` finds one."""
     # E⋆ needs no search.
@@ -60,7 +60,7 @@ def family_of(
     from certify.generate.separation.separate import find_separation
 
     try:
-        return find_separation(target, progress, features, total=False)
+        return find_separation(target, progress, features, total=False, thorough=thorough)
     except (NoClaim, InputError):
         stars = plans.Planner(target.features or [1], features, total=True).stars()
         return PAPER if features == 1 else plans.family_of(next(stars)), None
@@ -79,13 +79,13 @@ def refute_near(
     `wall` is the target's on that family, if one is known. `small` is a search that has begun.
     """
     expression.provenance.require_same_features(target.provenance)
-    on_family = Search(family, expression, target, wall, progress)
+    small = small or SmallSearch(expression, target, progress)
+    on_family = Search(family, expression, target, wall, progress, 50 if small.quick else 1)
     if certificate := _on_family(on_family, expression, target):
         return certificate
     failure = on_family.failure()
     if not isinstance(failure, NotFound):
         raise failure
-    small = small or SmallSearch(expression, target, progress)
     if error := small.run() or small.tree:
         return refutation_at(error, small)
     if on_family.errors.any_at_zero or small.errors.any_at_zero:

@@ -238,8 +238,10 @@ class Search:
         target: Expression,
         wall: SeparatingWall | None,
         progress: Progress,
+        share: int = 1,
     ) -> None:
-        self.family, self.wall, self.progress = family, wall, progress
+        """It has 1/share of the budgets for searches that need not succeed."""
+        self.family, self.wall, self.progress, self.share = family, wall, progress, share
         self.values, self.targets = Values(expression, family), Values(target, family)
         self.covered = family.total or not any(map(has_total, expression.steps))
         self.promised = wall is not None and expression.eventually_constant and self.covered
@@ -265,7 +267,7 @@ class Search:
             graphs = all_graphs(self.family, self.exhausted + 1)
             price = len(graphs) * (self.values.price + self.targets.price)
             optional = len(self.values) + len(graphs) > ALWAYS_TRIED
-            if optional and self.work + price > EXHAUSTIVE_WORK:
+            if optional and self.work + price > EXHAUSTIVE_WORK // self.share:
                 return None
             self.progress("small graphs", self.work, EXHAUSTIVE_WORK)
             try:
@@ -283,7 +285,9 @@ class Search:
             digits = min(1 << squarings, MOST_DIGITS)
             if self._level(digits):
                 fits = digits
-            spent = self.work - start > (SHRINK_WORK if self.wrong else UNPROMISED_WORK)
+            spent = self.work - start > (
+                SHRINK_WORK if self.wrong else UNPROMISED_WORK // self.share
+            )
             if self.pair or (spent and not self.promised):
                 return
         if self.promised:
@@ -319,7 +323,7 @@ class Search:
     def descend(self) -> Instance | None:
         """A small misclassified graph beyond the exhausted range, with a clear margin."""
         missed, n = self.exhausted, self.exhausted + 1
-        stop = self.work + EXHAUSTIVE_WORK
+        stop = self.work + EXHAUSTIVE_WORK // self.share
         while self.work < stop and not any(graph.n <= n for graph in self.wrong):
             with suppress(InputError):
                 if self._wrong_at(n):

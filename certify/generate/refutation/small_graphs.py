@@ -27,18 +27,24 @@ WORK = 1_500_000
 MOST_NODES = 24
 MOST_WEIGHTS = 600
 """Of two expressions that z3 is asked about."""
+FEW_WEIGHTS = 100
+"""Of two small formulas."""
 _BATCH_NODES = 96
 _MOST_COLOURINGS = 64
 """Of one graph that has at most three nodes."""
 
 
 class SmallSearch:
-    def __init__(self, expression: Expression, target: Expression, progress: Progress) -> None:
+    def __init__(
+        self, expression: Expression, target: Expression, progress: Progress, thorough: bool = True
+    ) -> None:
         self.expression, self.target, self.progress = expression, target, progress
         self.features = max([1, *expression.features, *target.features])
         self.needs_an_edge = expression.needs_an_edge or target.needs_an_edge
         self.batch_work = _batch_work(expression) + _batch_work(target)
         weights = sum(_inputs(e, s) * width(s) for e in (expression, target) for s in e.steps)
+        self.quick = not thorough and weights <= FEW_WEIGHTS
+        """Whether all searches together should give up within a second."""
         self._asks_z3 = expression.exact and weights <= MOST_WEIGHTS
         self._balls = InBalls(expression)
         self.errors = Errors(expression.provenance.open_threshold)
@@ -47,6 +53,7 @@ class SmallSearch:
 
     def run(self, share: int = 1) -> Finding | None:
         """It goes on where it stopped, until 1/share of the budget is spent."""
+        share = max(share, 3 if self.quick and self._asks_z3 else 1)  # The trees take the rest.
         batches = max(WORK // share // self.batch_work, 1)
         for done in range(self._batches, batches):
             self._batches += 1
@@ -65,7 +72,9 @@ class SmallSearch:
         from certify.generate.refutation.trees import find_tree, is_of_low_degree
 
         self._asks_z3 &= is_of_low_degree(self.expression) and is_of_low_degree(self.target)
-        found = find_tree(self.expression, self.target, self.features) if self._asks_z3 else None
+        if not self._asks_z3:
+            return None
+        found = find_tree(self.expression, self.target, self.features, self.quick)
         return found if found and self.errors.among([found]) else None
 
     def failure(self, on_family: NotFound) -> NotFound:

@@ -26,14 +26,18 @@ MOST_LISTED = 1_200
 _HUB, _LEAST_TRACKS = hub_family((), ()), Instance(fmpz(2), fmpz(1), fmpz(1), t=fmpz(0))
 
 
-def find_tree(expression: Expression, target: Expression, features: int) -> Finding | None:
-    """The smallest that is found."""
+def find_tree(
+    expression: Expression, target: Expression, features: int, quick: bool
+) -> Finding | None:
+    """The smallest that is found. A quick search spends most on the stars."""
     best, most = None, MOST_LISTED
     for shape in SHAPES:
-        if found := _Tree(shape, features, on_hub=False).smallest(expression, target, most):
+        tree = _Tree(shape, features, EFFORT // 5 if quick and any(shape) else EFFORT, on_hub=False)
+        if found := tree.smallest(expression, target, most):
             best, most = found, int(found.size) - 1
-    hung = (_Tree(s, features, on_hub=True).smallest(expression, target, 10**30) for s in SHAPES)
-    return best or next(filter(None, hung), None)
+    shapes, effort = (SHAPES[:1], EFFORT // 5) if quick else (SHAPES, EFFORT)
+    hung = (_Tree(shape, features, effort, on_hub=True) for shape in shapes)
+    return best or next(filter(None, (t.smallest(expression, target, 10**30) for t in hung)), None)
 
 
 def is_of_low_degree(expression: Expression) -> bool:
@@ -50,10 +54,10 @@ def is_of_low_degree(expression: Expression) -> bool:
 class _Tree(OnClasses[Any]):
     """Values are terms of z3. Off a hub, a last class has isolated nodes, which a total sees."""
 
-    def __init__(self, shape: Sequence[int], features: int, on_hub: bool) -> None:
+    def __init__(self, shape: Sequence[int], features: int, effort: int, on_hub: bool) -> None:
         self.shape, self.on_hub, context = shape, on_hub, z3.Context()
         self.solver = z3.SimpleSolver(context)
-        self.solver.set(rlimit=EFFORT, ctrl_c=False)
+        self.solver.set(rlimit=effort, ctrl_c=False)
         self.copies = z3.IntVector("copies", len(shape) + 1, context)
         sizes: list[Any] = [1]
         rows: list[list[tuple[Any, int]]] = [[]]

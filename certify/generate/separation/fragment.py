@@ -22,6 +22,7 @@ from certify.generate.equivalence.atoms import (
 from certify.generate.equivalence.bounds import Bounds
 from certify.generate.equivalence.cases import Open, Point
 from certify.generate.equivalence.derivation import Derivation, Spent
+from certify.generate.equivalence.express import QUICK
 from certify.generate.equivalence.simplex import Simplex
 from certify.generate.separation.plans import GROWING, ONE, Colour, Part, Plan, T
 from certify.language.expression import Expression, Feature
@@ -36,7 +37,7 @@ def built_plans(query: Expression, features: int) -> Iterator[tuple[Plan, Poly]]
     compared = atoms.value(query) + [
         x.argument for x in atoms.atoms[::-1] if isinstance(x, Applied)
     ]
-    builder = _Builder(Bounds(Derivation(atoms)), features)
+    builder = _Builder(Bounds(Derivation(atoms, QUICK * 3)), features)
     with suppress(Spent, RecursionError):
         for f in dict.fromkeys(atoms.summand("agg", form) for form in compared):
             sums = {n for n in builder.bounds.local(f.atoms) if isinstance(atoms[n], Summed)}
