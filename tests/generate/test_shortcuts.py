@@ -44,9 +44,9 @@ def assert_leading_terms_agree(source):
     quick = finished(wide.WideDerivation, expression, cells)
     count = len(cells.origin)
     plain = finished(Derivation, expression, cells)
-    assert list(map(set, quick.added)) == list(map(set, plain.added))
+    assert list(map(set, quick.added.values())) == list(map(set, plain.added.values()))
     assert len(cells.origin) == count or len(plain.added) < len(expression.steps)
-    for number, top in enumerate(quick.tops):
+    for number, top in quick.tops.items():
         parts = zip(
             plain.written(number).vector, quick.written(number).vector, top.parts, strict=True
         )
@@ -77,7 +77,7 @@ def test_leading_terms_on_long_sums(seed):
 def test_leading_terms_on_a_residual_stream(seed):
     assert_leading_terms_agree(random_stream(seed))
     tops = finished(wide.WideDerivation, random_stream(seed), Cells(64)).tops
-    assert max(top.degree for top in tops) <= 2
+    assert max(top.degree for top in tops.values()) <= 2
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 
+from msgspec import Struct
+
 from certify.algebra.polynomials import Poly, is_cylindrical
 from certify.algebra.roots import Intervals, meet
 from certify.generate.locality.lemmas import Lemma, TooManyPieces
 from certify.generate.locality.unseparated import OneVariable, Subdivision
+from certify.generate.locality.vectors import shown
 from certify.generate.locality.walls import Elimination, Walls
 from certify.support import limits
 
@@ -16,22 +19,19 @@ class Obstructed(Exception):
     """The induction needs this polynomial's sign and cannot have it, for the reason given."""
 
     def __init__(self, polynomial: Poly, why: str) -> None:
-        self.polynomial, self.why = polynomial, why
+        super().__init__(f"the sign of {shown(polynomial)}, which {why}")
 
 
-class Node:
+class Node(Struct, eq=False):
     """The points where the signs of `path` hold; `shadow` is cast by the separated ones."""
 
-    __slots__ = ("cells", "children", "last", "parent", "path", "separated", "shadow")
-
-    def __init__(
-        self, parent: "Node | None", path: tuple[int, ...], shadow: Intervals, cell: int
-    ) -> None:
-        self.parent, self.path, self.shadow = parent, path, shadow
-        self.last = path[-1] if path else 0
-        self.cells = [cell]
-        self.children: tuple[Node, ...] = ()
-        self.separated = True
+    shadow: Intervals
+    cells: list[int]
+    parent: "Node | None" = None
+    path: tuple[int, ...] = ()
+    last: int = 0
+    separated: bool = True
+    children: tuple["Node", ...] = ()
 
 
 class Cells:
@@ -42,7 +42,7 @@ class Cells:
         self.elimination = Elimination(self.walls, bits)
         self.one_variable = OneVariable(self.walls, bits)
         self.subdivision = Subdivision()
-        self.root = Node(None, (), self.elimination.line.whole, 0)
+        self.root = Node(self.elimination.line.whole, [0])
         self.origin = [0]
         """For each cell, the one that it was split from."""
         self.lemmas: list[Lemma] = []
@@ -165,13 +165,11 @@ class Cells:
         old, new = leaf.cells[0], len(self.origin)
         limits.within(new + 1, limits.CELLS, "cells")
         self.origin.append(old)
+        separated = leaf.separated and wall in self.walls.bound
         leaf.children = (
-            Node(leaf, (*leaf.path, wall), plus, old),
-            Node(leaf, (*leaf.path, -wall), minus, new),
+            Node(plus, [old], leaf, (*leaf.path, wall), wall, separated),
+            Node(minus, [new], leaf, (*leaf.path, -wall), -wall, separated),
         )
-        if not leaf.separated or wall not in self.walls.bound:
-            for child in leaf.children:
-                child.separated = False
         node: Node | None = leaf
         while node:
             node.cells.append(new)

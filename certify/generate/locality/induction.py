@@ -33,12 +33,11 @@ from certify.generate.locality.vectors import (
     Cases,
     Labels,
     Vector,
-    Violation,
     Written,
     across,
     everywhere,
     pair_sums,
-    violations,
+    violation,
     written,
 )
 from certify.language.activations import Piecewise
@@ -251,29 +250,36 @@ def local_by_the_lemma(expression: Expression) -> list[bool]:
 class Derivation:
     """Derives each step's whole vector when its turn comes, by the cases of Lemma 8.1."""
 
-    def __init__(self, expression: Expression, cells: Cells, signs: type[Signs] = Signs) -> None:
+    def __init__(
+        self,
+        expression: Expression,
+        cells: Cells,
+        order: Sequence[int] = (),
+        signs: type[Signs] = Signs,
+    ) -> None:
+        """`order` gives the steps their turns, if those are not as the steps are numbered."""
         self.steps, self.cells, self._signs = expression.steps, cells, signs
+        self.order = order or range(len(self.steps))
         self.local_by_the_lemma = local_by_the_lemma(expression)
-        self.added: list[dict[str, Poly]] = []
+        self.added: dict[int, dict[str, Poly]] = {}
         """For each step so far, the polynomials that it adds, by their text."""
         self._written: dict[int, Written] = {}
         self._characters = 0
 
-    def advance(self) -> None:
-        """Derive the next step. The cells split as its signs demand."""
-        signs = self._signs(self.cells)
-        self._derive(len(self.added), signs)
-        self.added.append(signs.added)
+    def advance(self) -> int:
+        """Derive the next step, and give its number. The cells split as its signs demand."""
+        number, signs = self.order[len(self.added)], self._signs(self.cells)
+        self._derive(number, signs)
+        self.added[number] = signs.added
+        return number
 
     def written(self, number: int) -> Written:
         """The whole vector of a step that has been derived."""
         return self._written[number]
 
-    def violation(self, number: int) -> Violation | None:
+    def violation(self, number: int) -> str | None:
         """What keeps a step that has been derived from being local, if anything does."""
-        if self.local_by_the_lemma[number]:
-            return None
-        return next(violations(self.written(number).vector), None)
+        return None if self.local_by_the_lemma[number] else violation(self.written(number).vector)
 
     def steps_to_state(self) -> Sequence[int]:
         """Those whose vectors the certificate is to hold. A checker derives the others."""
@@ -291,5 +297,6 @@ class Derivation:
 
     def _keep(self, number: int, vector: Vector) -> None:
         self._written[number] = written(vector)
-        self._characters += self._written[number].characters
+        cases = (case for part in self._written[number].texts for case in part.values.values())
+        self._characters += sum(map(len, chain.from_iterable(cases)))
         limits.within(self._characters, limits.FILE_BYTES, "bytes in a certificate")

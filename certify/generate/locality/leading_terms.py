@@ -13,13 +13,12 @@ from math import lcm
 from operator import add, mul, neg, sub
 from typing import NamedTuple
 
-from flint import fmpq, fmpz, fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_digits, common_multiple
 from certify.algebra.polynomials import RING, ZERO, N, Poly
 from certify.families.paper import TERMWISE
-from certify.generate.entries import Entries
 from certify.generate.locality.induction import Question, Signs
 from certify.generate.locality.vectors import (
     CLASSES_IN_PART,
@@ -29,6 +28,7 @@ from certify.generate.locality.vectors import (
     across,
     distinct,
     everywhere,
+    looked_up,
 )
 from certify.support import limits
 
@@ -69,14 +69,9 @@ def top_of(vector: Vector) -> Top:
             for key, terms in coefficients.items()
         }
         for terms, part in zip(parts, vector, strict=True):
-            rows = across(partial(_looked_up, numerators), part)
+            rows = across(partial(looked_up, numerators), part)
             terms.append(Term(tuple(map(int, monomial)), rows))
-    units = len(next(iter(vector[0].values.values())))
-    return Top(degree, units, denominator, list(map(tidied, parts)))
-
-
-def _looked_up(numerators: dict[int, int], entries: Entries) -> Row:
-    return tuple(map(numerators.__getitem__, map(id, entries)))
+    return Top(degree, len(vector[0].example), denominator, list(map(tidied, parts)))
 
 
 def vector_of(top: Top) -> Vector:
@@ -86,16 +81,21 @@ def vector_of(top: Top) -> Vector:
     def constant(numerator: int) -> Poly:
         return RING.constant(fmpq(numerator, top.denominator)) if numerator else ZERO
 
-    return [
-        across(lambda row: list(map(constant, row)), coefficient(terms, ONE, classes * top.units))
+    rows = (
+        by_monomial(terms).get(ONE) or _zeros(classes * top.units)
         for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
-    ]
+    )
+    return [across(lambda row: list(map(constant, row)), part) for part in rows]
 
 
-def coefficient(terms: Sequence[Term], monomial: Monomial, size: int) -> Cases[Row]:
-    """The sum of the terms that have this monomial, in rows of that size."""
-    rows = [term.rows for term in terms if term.monomial == monomial]
-    return across(_row_sum, *rows) if rows else everywhere((0,) * size)
+def by_monomial(terms: Sequence[Term]) -> dict[Monomial, Cases[Row]]:
+    """For each monomial, the sum of the terms that have it."""
+    monomials = dict.fromkeys(term.monomial for term in terms)
+    return {m: across(_row_sum, *(t.rows for t in terms if t.monomial == m)) for m in monomials}
+
+
+def _zeros(size: int) -> Cases[Row]:
+    return everywhere((0,) * size)
 
 
 def tidied(terms: Iterable[Term]) -> list[Term]:
@@ -107,7 +107,7 @@ def tidied(terms: Iterable[Term]) -> list[Term]:
     for (monomial, _), summands in alike.items():
         rows = across(_row_sum, *summands) if len(summands) > 1 else summands[0]
         if any(map(any, rows.values.values())):
-            result.append(Term(monomial, rows.merged(list(rows.values.values()))))
+            result.append(Term(monomial, rows.merged()))
     return result
 
 
@@ -144,17 +144,16 @@ def total(top: Top) -> Top:
 
 
 def join(tops: Sequence[Top]) -> Top:
-    """The units of several tops of one degree, with one term for each monomial."""
+    """The units of tops of one degree. Several are joined with one term for each monomial."""
+    if len(tops) == 1:
+        return tops[0]
     denominator = _common([top.denominator for top in tops])
     scaled = [_scaled(top, denominator // top.denominator) for top in tops]
     parts = []
     for classes, pieces in zip(CLASSES_IN_PART, zip(*scaled, strict=True), strict=True):
-        joined = []
+        joined, sums = [], list(zip(map(by_monomial, pieces), tops, strict=True))
         for monomial in dict.fromkeys(term.monomial for terms in pieces for term in terms):
-            rows = (
-                coefficient(terms, monomial, classes * top.units)
-                for terms, top in zip(pieces, tops, strict=True)
-            )
+            rows = (found.get(monomial) or _zeros(classes * top.units) for found, top in sums)
             joined.append(Term(monomial, across(lambda *rows: tuple(chain(*rows)), *rows)))
         parts.append(joined)
     return Top(tops[0].degree, sum(top.units for top in tops), denominator, parts)
@@ -162,8 +161,6 @@ def join(tops: Sequence[Top]) -> Top:
 
 def multiply(matrix: Matrix, top: Top) -> Top:
     """One product, with a column for each distinct value that a class has in some case."""
-    if _is_identity(matrix):
-        return top
     common = _common(list(map(int, matrix.denominators)))
     to_common = [common // int(denominator) for denominator in matrix.denominators]
     columns = dict.fromkeys(
@@ -187,11 +184,6 @@ def multiply(matrix: Matrix, top: Top) -> Top:
     return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
 
 
-def _is_identity(matrix: Matrix) -> bool:
-    square = matrix.numerators.nrows() == matrix.numerators.ncols()
-    return square and matrix.numerators.is_one() and all(d == 1 for d in matrix.denominators)
-
-
 def unit_of(top: Top, unit: int) -> Top:
     parts = _mapped(top, lambda classes, row: row[classes * unit : classes * (unit + 1)])
     return Top(top.degree, 1, top.denominator, parts)
@@ -210,7 +202,7 @@ def _scaled(top: Top, factor: int) -> list[list[Term]]:
 
 
 def _common(denominators: list[int]) -> int:
-    return int(common_multiple(map(fmpz, set(denominators))))
+    return int(common_multiple(set(denominators)))
 
 
 def _raised(degree: int) -> int:
@@ -252,13 +244,10 @@ def _odd(track: Row) -> Row:
 
 def leading_signs(terms: Sequence[Term], size: int, signs: Signs) -> Cases[Row]:
     """The sign of each of a part's entries on each cell. It is 0 where the terms add up to 0."""
-    monomials = tuple(dict.fromkeys(term.monomial for term in terms))
-    if not monomials:
-        return everywhere((0,) * size)
-    coefficients = [coefficient(terms, monomial, size) for monomial in monomials]
-    questions = across(partial(_question, monomials, signs), *coefficients)
-    found = signs.answered(lambda _, row: tuple(row), questions)
-    return found.merged(list(found.values.values()))
+    if not (sums := by_monomial(terms)):
+        return _zeros(size)
+    questions = across(partial(_question, tuple(sums), signs), *sums.values())
+    return signs.answered(lambda _, row: tuple(row), questions).merged()
 
 
 @cache

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from certify.algebra.polynomials import Poly, polynomial_text, value_at
+from certify.algebra.polynomials import value_at
 from certify.algebra.roots import on_a_fine_enough_grid
 from certify.families.family import Theta
 from certify.families.paper import PAPER, in_a
@@ -13,10 +13,9 @@ from certify.generate.certificate import Certificate
 from certify.generate.entries import require_affine_tails
 from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.induction import Derivation, LiteralSigns
-from certify.generate.locality.vectors import Violation
+from certify.generate.locality.vectors import shown
 from certify.generate.locality.writer import body_of
 from certify.inputs import Source, with_unknowns
-from certify.language.builder import renumbered
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -37,7 +36,6 @@ _GOLDEN, _WHOLE = 2654435769, 2**32
 """Their ratio is the golden one, whose multiples modulo 1 are spread evenly."""
 _SOME_POINT = Theta(fmpq(1009, 3499), fmpq(1013, 3301), fmpq(2003, 3463))
 """Its denominators are primes, so it lies on no wall that a user is likely to write."""
-_LONGEST_SHOWN = 200
 
 
 def prove(source: Source, *, literal: bool = False, progress: Progress = silent) -> Certificate:
@@ -50,15 +48,16 @@ def prove(source: Source, *, literal: bool = False, progress: Progress = silent)
         return prove_symbolically(expression)
     require_affine_tails(expression)
     order = _walking_order(expression)
-    walked = _reordered(expression, order)
 
     def search(bits: int) -> Certificate:
         cells = Cells(bits)
         derivation = (
-            Derivation(walked, cells, LiteralSigns) if literal else _derivation_of(walked, cells)
+            Derivation(expression, cells, order, LiteralSigns)
+            if literal
+            else _derivation_of(expression, cells, order)
         )
-        _derive_all(walked, derivation, progress)
-        body = body_of(derivation, order, literal, progress)
+        _derive_all(expression, derivation, progress)
+        body = body_of(derivation, literal, progress)
         version = 1 if all("O" in step for step in body["steps"]) else 2
         return Certificate.about("locality", expression, body, version=version)
 
@@ -70,27 +69,30 @@ def _derive_all(expression: Expression, derivation: Derivation, progress: Progre
     count = len(expression.steps)
     worth_a_look = not derivation.local_by_the_lemma[-1]
     try:
-        for number in range(count):
-            derivation.advance()
-            progress("steps", number + 1, count)
+        for done in range(1, count + 1):
+            number = derivation.advance()
+            progress("steps", done, count)
             if worth_a_look and derivation.violation(number):
                 worth_a_look = False
                 if violation := _violation_at_one_point(expression):
-                    raise _not_local(expression, derivation, violation)
+                    break
+        else:
+            violation = derivation.violation(count - 1)
     except Obstructed as obstacle:
-        raise _not_local(expression, derivation, obstacle) from None
-    if violation := derivation.violation(count - 1):
-        raise _not_local(expression, derivation, violation)
+        place = _place(expression, derivation.order[len(derivation.added)])
+        raise _not_local(expression, derivation, f"{place} needs {obstacle}") from None
+    if violation:
+        raise _not_local(expression, derivation, f"the result is not local: {violation}")
 
 
-def _derivation_of(expression: Expression, cells: Cells) -> Derivation:
+def _derivation_of(expression: Expression, cells: Cells, order: Sequence[int] = ()) -> Derivation:
     """The plain derivation, or for a network the one by leading terms."""
     terms = sum(len(step.terms) for step in expression.steps if isinstance(step, Linear))
     if terms <= MANY_TERMS and not any(isinstance(step, Layer) for step in expression.steps):
-        return Derivation(expression, cells)
+        return Derivation(expression, cells, order)
     from certify.generate.locality.wide import WideDerivation  # Small inputs start sooner without.
 
-    return WideDerivation(expression, cells)
+    return WideDerivation(expression, cells, order)
 
 
 def _walking_order(expression: Expression) -> Sequence[int]:
@@ -109,40 +111,27 @@ def _walking_order(expression: Expression) -> Sequence[int]:
     return sorted(range(len(steps)), key=lambda i: (depths[i], i * _GOLDEN % _WHOLE))
 
 
-def _reordered(expression: Expression, order: Sequence[int]) -> Expression:
-    if isinstance(order, range):
-        return expression
-    new = {old: number for number, old in enumerate(order)}
-    return Expression(tuple(renumbered(expression.steps[old], new) for old in order), {})
-
-
-def _not_local(
-    expression: Expression, derivation: Derivation, cause: Violation | Obstructed
-) -> NoClaim:
+def _not_local(expression: Expression, derivation: Derivation, ending: str) -> NoClaim:
     """Why a derivation gives no certificate: a violation in the result, or an unknown sign."""
-    reached = len(derivation.added)
-    if isinstance(cause, Violation):
-        ending = f"the result is not local: {_told(cause)}"
-    else:
-        needs = f"needs the sign of {_shown(cause.polynomial)}, which {cause.why}"
-        ending = f"{_place(expression, reached)} {needs}"
-    breaks = ((i, _told(found)) for i in range(reached) if (found := derivation.violation(i)))
-    # A layer can consult such a polynomial in an argument that is no step of its own.
-    number, reason = next(breaks, (reached, "its argument is not local"))
+    for number in derivation.order:
+        # A layer can consult such a polynomial in an argument that is no step of its own.
+        is_derived = number in derivation.added
+        if reason := derivation.violation(number) if is_derived else "its argument is not local":
+            break
     return NoClaim(
         f"no certificate found\n  locality first breaks at {_place(expression, number)}: "
         f"{reason}, which Definition 6.2 does not allow\n  {ending}"
     )
 
 
-def _violation_at_one_point(expression: Expression) -> Violation | None:
+def _violation_at_one_point(expression: Expression) -> str | None:
     """Most ReLU networks fail on every cell, so one look spares them the search for cells."""
     from certify.generate.separation.at_point import CellFinder  # Few expressions need it.
 
     with suppress(InputError):
         cell = CellFinder(expression, PAPER).at(_SOME_POINT)
         if not in_a(cell.value, 0) and all(value_at(p, _SOME_POINT) for p in cell.consulted):
-            return Violation("value on O", cell.value)
+            return f"its value on O is {shown(cell.value)}"
     return None
 
 
@@ -155,15 +144,6 @@ def _place(expression: Expression, number: int) -> str:
     elif isinstance(step, Activate | Aggregate | Total) and step.arg in names:
         what += f" of {names[step.arg]}"
     return f"step {number} ({what})"
-
-
-def _told(violation: Violation) -> str:
-    return f"its {violation.what} is {_shown(violation.value)}"
-
-
-def _shown(q: Poly) -> str:
-    text = polynomial_text(q)
-    return text if len(text) < _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 
 def first_break(expression: Expression, suspects: dict[int, str]) -> str | None:

@@ -3,10 +3,12 @@
 First come such values of any type, then the vectors with their text and Definition 6.2.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, count
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import chain, count, starmap
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from certify.algebra.numbers import check_size
 from certify.algebra.polynomials import Poly
@@ -15,6 +17,7 @@ from certify.generate.entries import Entries
 from certify.support import limits
 
 T = TypeVar("T")
+_LONGEST_SHOWN = 200
 
 
 class Labels:
@@ -35,23 +38,24 @@ class Labels:
         return Labels(labels, self._origin)
 
 
-class Cases(Generic[T]):
+class Cases(Struct, Generic[T], eq=False):
     """A value for each label; without labels, the value of label 0 holds on every cell."""
 
-    __slots__ = ("labels", "values")
+    values: dict[int, T]
+    labels: Labels | None = None
 
-    def __init__(self, values: dict[int, T], labels: Labels | None = None) -> None:
-        self.values, self.labels = values, labels
+    @property
+    def example(self) -> T:
+        return next(iter(self.values.values()))
 
-    def merged(self, names: Sequence[Hashable]) -> "Cases[T]":
-        """With one case for each distinct name, given the names of the values in order."""
-        first: dict[Hashable, int] = {}
-        named = zip(self.values, names, strict=True)
-        new = {label: first.setdefault(name, label) for label, name in named}
+    def merged(self) -> "Cases[T]":
+        """With one case for each distinct value."""
+        first: dict[T, int] = {}
+        new = {label: first.setdefault(value, label) for label, value in self.values.items()}
         if self.labels is None or 1 < len(first) == len(new):
             return self
         if len(first) == 1:
-            return everywhere(next(iter(self.values.values())))
+            return everywhere(self.example)
         labels = self.labels.derived(list(map(new.__getitem__, self.labels.current())))
         return Cases({label: self.values[label] for label in first.values()}, labels)
 
@@ -111,17 +115,6 @@ class Written(NamedTuple):
     vector: Vector
     texts: list[Texts]
 
-    @property
-    def characters(self) -> int:
-        return sum(len("".join(case)) for part in self.texts for case in part.values.values())
-
-
-class Violation(NamedTuple):
-    """Something in a vector that Definition 6.2 does not allow."""
-
-    what: str
-    value: Poly
-
 
 def pair_sums(track: Entries) -> Entries:
     """w_i of Definition 6.2, for each unit."""
@@ -134,28 +127,33 @@ def distinct(part: Cases[Entries]) -> dict[int, Poly]:
     return dict(zip(map(id, entries), entries, strict=True))
 
 
-def violations(vector: Vector) -> Iterator[Violation]:
-    for track, part in enumerate(vector):
-        for entries in part.values.values():
-            for what, value in paper.track_violations(track, entries):
-                yield Violation(what, value)
+def looked_up(table: dict[int, T], entries: Entries) -> tuple[T, ...]:
+    """In a table with the keys of `distinct`."""
+    return tuple(map(table.__getitem__, map(id, entries)))
+
+
+def violation(vector: Vector) -> str | None:
+    """In words, the first thing in it that Definition 6.2 does not allow."""
+    cases = ((i, entries) for i, part in enumerate(vector) for entries in part.values.values())
+    found = chain.from_iterable(starmap(paper.track_violations, cases))
+    return next((f"its {what} is {shown(value)}" for what, value in found), None)
+
+
+def shown(q: Poly) -> str:
+    text = str(q)
+    return text if len(text) < _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
 
 
 def written(vector: Vector) -> Written:
     """The text shows which cases are equal, and merging those keeps later steps small."""
-    merged_parts, merged_texts = [], []
+    result = Written([], [])
     for part in vector:
         text_of = {key: _text(q) for key, q in distinct(part).items()}
-        texts = {
-            label: tuple(map(text_of.__getitem__, map(id, entries)))
-            for label, entries in part.values.items()
-        }
-        merged = part.merged(list(texts.values()))
-        if merged.labels is None:
-            texts = {0: next(iter(texts.values()))}
-        merged_parts.append(merged)
-        merged_texts.append(Cases({label: texts[label] for label in merged.values}, merged.labels))
-    return Written(merged_parts, merged_texts)
+        texts = across(partial(looked_up, text_of), part).merged()
+        result.texts.append(texts)
+        kept = {label: part.values[label] for label in texts.values} if texts.labels else {}
+        result.vector.append(Cases(kept, texts.labels) if kept else everywhere(part.example))
+    return result
 
 
 def _text(q: Poly) -> str:

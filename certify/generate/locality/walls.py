@@ -50,13 +50,14 @@ class Walls:
         """Only for the separated signs, those of a polynomial p(α) + c·u^k."""
         self.track: dict[int, int] = {}
         """For a separated sign, the i of its u_i, or 0 if it has none."""
-        self._numbers: dict[str, int] = {}
+        self.known: dict[str, int] = {}
+        """By its text, the sign that calls a wall positive, or a multiple that was asked for."""
 
     def sign_for(self, p: Poly) -> int:
         """The sign that says p > 0."""
         wall = primitive(p)
-        number = self._numbers.get(str(wall)) or self._enter(wall)
-        return number if p.leading_coefficient() > 0 else -number
+        number = self.known.get(str(wall)) or self._enter(wall)
+        return self.known.setdefault(str(p), number if p.leading_coefficient() > 0 else -number)
 
     def _enter(self, wall: Poly) -> int:
         number = self._number(wall)
@@ -72,7 +73,7 @@ class Walls:
         return number
 
     def _number(self, wall: Poly) -> int:
-        number = self._numbers.setdefault(str(wall), len(self._numbers) + 1)
+        number = self.known.setdefault(str(wall), len(self.oriented) // 2 + 1)
         self.oriented |= {number: wall, -number: -wall}
         return number
 

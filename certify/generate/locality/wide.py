@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
 from math import prod
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
@@ -20,7 +20,7 @@ from certify.generate.locality.cells import Cells
 from certify.generate.locality.induction import Derivation, Induction, Signs
 from certify.generate.locality.leading_terms import Row, Term, Top, leading_signs, top_of, vector_of
 from certify.generate.locality.vectors import CLASSES_IN_PART, Cases, Vector, Written, across
-from certify.language.activations import Piecewise, as_piecewise
+from certify.language.activations import Activation, Piecewise, as_piecewise
 from certify.language.expression import (
     Activate,
     Aggregate,
@@ -49,9 +49,9 @@ _FOR_A_TERM, _FOR_A_CELL = 12, 5
 
 
 class WideDerivation(Derivation):
-    def __init__(self, expression: Expression, cells: Cells) -> None:
-        super().__init__(expression, cells)
-        self.tops: list[Top] = []
+    def __init__(self, expression: Expression, cells: Cells, order: Sequence[int] = ()) -> None:
+        super().__init__(expression, cells, order)
+        self.tops: dict[int, Top] = {}
         self._sum_tops: dict[int, tuple[Top, int]] = {}
         """For long sums that are still to come: the product that has each, and its unit there."""
 
@@ -76,7 +76,7 @@ class WideDerivation(Derivation):
         """
         every, last = range(len(self.steps)), len(self.steps) - 1
         room = ROOM + ROOM_FOR_A_WEIGHT * sum(map(weight_count, self.steps))
-        sizes = [_characters(top, len(self.cells.origin)) for top in self.tops]
+        sizes = [_characters(self.tops[i], len(self.cells.origin)) for i in every]
         if sum(sizes) <= room or not self.local_by_the_lemma[last]:
             return every
         reads = cited(self.steps[last]) if self.tops[last].degree else ()
@@ -84,7 +84,7 @@ class WideDerivation(Derivation):
         return [last] if cheap and sum(sizes[i] for i in (last, *reads)) <= room else []
 
     def _derive(self, number: int, signs: Signs) -> None:
-        self.tops.append(self._top(number, signs))
+        self.tops[number] = self._top(number, signs)
 
     def _top(self, number: int, signs: Signs) -> Top:
         match step := self.steps[number]:
@@ -102,14 +102,10 @@ class WideDerivation(Derivation):
             case Total(arg):
                 return leading_terms.total(self.tops[arg])
             case Activate(activation, arg):
-                return self._activated(step, as_piecewise(activation), self.tops[arg], signs)
+                return self._activated(step, activation, self.tops[arg], signs)
             case Layer(activation=activation):
-                argument = self._argument(step, Induction(signs))
-                return (
-                    self._activated(step, as_piecewise(activation), argument, signs)
-                    if activation
-                    else argument
-                )
+                top = self._argument(step, Induction(signs))
+                return self._activated(step, activation, top, signs) if activation else top
             case _:
                 assert_never(step)
 
@@ -132,10 +128,12 @@ class WideDerivation(Derivation):
         rows: dict[int, dict[int, fmpq]] = {}
         inputs: set[int] = set()
         degree, weights = max(self.tops[i].degree for i in cited(self.steps[first])), 0
-        for number in range(first, len(self.steps)):
+        for turn in range(len(self.tops), len(self.order)):
+            number = self.order[turn]
             if not isinstance(step := self.steps[number], Linear) or len(step.terms) <= LONG_SUM:
                 continue
-            if max(cited(step)) >= first or max(self.tops[i].degree for i in cited(step)) != degree:
+            is_ready = self.tops.keys() >= set(cited(step))
+            if not is_ready or max(self.tops[i].degree for i in cited(step)) != degree:
                 break
             row = {i: factor for factor, i in step.terms if self.tops[i].degree == degree}
             inputs.update(row)
@@ -148,23 +146,23 @@ class WideDerivation(Derivation):
     def _argument(self, layer: Layer, induction: Induction) -> Top:
         """Only the summands of the highest degree are computed."""
         inputs = [self.tops[i] for i in layer.inputs]
-        own, neigh, total = (_block(m, inputs) for m in (layer.own, layer.neigh, layer.total))
-        degree = max(own.degree if own else 0, *(b.degree + 1 for b in (neigh, total) if b), 0)
-        summands = [] if degree else [top_of(induction.constant(layer.bias))]
-        if own and own.degree == degree:
-            summands.append(own.product())
-        if neigh and neigh.degree + 1 == degree:
-            summands.append(leading_terms.aggregate(neigh.product()))
-        if total and total.degree + 1 == degree:
-            summands.append(leading_terms.total(total.product()))
-        if len(summands) == 1:
-            return summands[0]
+        rules = None, leading_terms.aggregate, leading_terms.total
+        sums = zip((layer.own, layer.neigh, layer.total), rules, strict=True)
+        blocks = [
+            (*_block(m, inputs), rule) for m, rule in sums if m and not m.numerators.is_zero()
+        ]
+        degrees = [read[0].degree + bool(rule) for _, read, rule in blocks]
+        summands = [] if any(degrees) else [top_of(induction.constant(layer.bias))]
+        for (matrix, read, rule), degree in zip(blocks, degrees, strict=True):
+            if degree == max(degrees):
+                product = leading_terms.multiply(matrix, leading_terms.join(read))
+                summands.append(rule(product) if rule else product)
         return leading_terms.linear([(fmpq(1), top) for top in summands])
 
     def _activated(
-        self, step: Activate | Layer, activation: Piecewise, argument: Top, signs: Signs
+        self, step: Activate | Layer, sigma: Activation, argument: Top, signs: Signs
     ) -> Top:
-        induction = Induction(signs)
+        activation, induction = as_piecewise(sigma), Induction(signs)
         if argument.degree == 0:
             return top_of(induction.activate(activation, vector_of(argument)))
         sides = [
@@ -210,34 +208,20 @@ class WideDerivation(Derivation):
         return step if isinstance(step, Layer) and not step.activation else None
 
 
-class _Block(NamedTuple):
-    """The part of a layer's matrix that reads its inputs of the highest degree."""
+def _block(matrix: Matrix, inputs: list[Top]) -> tuple[Matrix, list[Top]]:
+    """The part of a nonzero matrix that reads its inputs of the highest degree, and those inputs.
 
-    degree: int
-    matrix: Matrix
-    inputs: list[Top]
-    is_whole: bool
-    """Whether the layer has just this one input."""
-
-    def product(self) -> Top:
-        x = self.inputs[0] if self.is_whole else leading_terms.join(self.inputs)
-        return leading_terms.multiply(self.matrix, x)
-
-
-def _block(matrix: Matrix | None, inputs: list[Top]) -> _Block | None:
-    """None if the matrix is zero. An input for which it has no weight does not count."""
-    if matrix is None or matrix.numerators.is_zero():
-        return None
+    An input for which it has no weight does not count.
+    """
     if len(inputs) == 1:
-        return _Block(inputs[0].degree, matrix, inputs, is_whole=True)
+        return matrix, inputs
     columns = iter(matrix.numerators.transpose().tolist())
     shares = [(top, list(islice(columns, top.units))) for top in inputs]
     read = [(top, share) for top, share in shares if any(map(any, share))]
     degree = max(top.degree for top, _ in read)
     highest = [(top, share) for top, share in read if top.degree == degree]
     numerators = fmpz_mat([column for _, share in highest for column in share]).transpose()
-    block = Matrix(numerators, matrix.denominators)
-    return _Block(degree, block, [top for top, _ in highest], is_whole=False)
+    return Matrix(numerators, matrix.denominators), [top for top, _ in highest]
 
 
 def _flat_units(sides: Sequence[Cases[Row]]) -> list[int]:
@@ -273,11 +257,8 @@ def _along_the_tails(activation: Piecewise, argument: Top, sides: Sequence[Cases
         return tuple([x * slopes[sign] for x, sign in zip(row, signs, strict=True)])
 
     parts = []
-    for classes, terms, signs in zip(CLASSES_IN_PART, argument.parts, sides, strict=True):
-        sums = (
-            Term(monomial, leading_terms.coefficient(terms, monomial, classes * argument.units))
-            for monomial in dict.fromkeys(term.monomial for term in terms)
-        )
+    for terms, signs in zip(argument.parts, sides, strict=True):
+        sums = leading_terms.by_monomial(terms).items()
         parts.append(leading_terms.tidied(Term(m, across(sloped, rows, signs)) for m, rows in sums))
     return Top(argument.degree, argument.units, argument.denominator * int(common), parts)
 

@@ -46,10 +46,9 @@ class _Numbering:
         """For each of the generator's signs, the first of the certificate's that says the same."""
         self._scale: dict[int, fmpq] = {}
         for text, k in reversed(self.numbers.items()):
-            sign = walls.sign_for(added[text])
-            self.sign |= {sign: k, -sign: -k}
-            wall = walls.oriented[sign]
-            self._scale[abs(sign)] = added[text].leading_coefficient() / wall.leading_coefficient()
+            if sign := walls.known.get(text):  # A member whose sign is plain is no wall.
+                self.sign |= {sign: k, -sign: -k}
+                self._scale[abs(sign)] = (added[text] / walls.oriented[sign]).leading_coefficient()
 
     def signs(self, signs: Sequence[int]) -> list[int]:
         return list(map(self.sign.__getitem__, signs))
@@ -75,18 +74,14 @@ class _Numbering:
                 assert_never(rule)
 
 
-def body_of(
-    derivation: Derivation, order: Sequence[int], literal: bool, progress: Progress
-) -> Record:
-    """`order` has the number, in the certificate, of each step of the derivation."""
-    turns = sorted(range(len(order)), key=order.__getitem__)
-    texts = {turn: derivation.written(turn).texts for turn in derivation.steps_to_state()}
-    cells = derivation.cells
-    added = {text: p for turn in turns for text, p in derivation.added[turn].items()}
+def body_of(derivation: Derivation, literal: bool, progress: Progress) -> Record:
+    cells, numbers = derivation.cells, range(len(derivation.steps))
+    texts = {number: derivation.written(number).texts for number in derivation.steps_to_state()}
+    added = {text: p for number in numbers for text, p in derivation.added[number].items()}
     numbering = _Numbering(added, cells.walls)
 
     leaves = list(cells.leaves(lambda sign: numbering.sign[sign] > 0))
-    points, listed = Points(cells, numbering.members.values()), []
+    points, listed = Points(cells, map(abs, numbering.sign)), []
     for done, leaf in enumerate(leaves, 1):
         progress("cells", done, len(leaves))
         listed.append({"signs": numbering.signs(leaf.path), "point": points.point(leaf)})
@@ -99,13 +94,13 @@ def body_of(
     ]
 
     cell_lists, steps = CellLists([leaf.cells[0] for leaf in leaves]), []
-    for number, turn in enumerate(turns):
-        members = (text for text in derivation.added[turn] if text in numbering.members)
+    for number in numbers:
+        members = (text for text in derivation.added[number] if text in numbering.members)
         adds = sorted(map(numbering.numbers.__getitem__, members))
-        step = {"step": number, "adds": adds, "local": derivation.local_by_the_lemma[turn]}
-        if turn in texts:
-            step["local"] = derivation.violation(turn) is None
-            step |= zip(PAPER.classes, cell_lists.cases_by_class(texts[turn]), strict=True)
+        step = {"step": number, "adds": adds, "local": derivation.local_by_the_lemma[number]}
+        if number in texts:
+            step["local"] = derivation.violation(number) is None
+            step |= zip(PAPER.classes, cell_lists.cases_by_class(texts[number]), strict=True)
         steps.append(step)
     polynomials = {"polynomials": list(numbering.members), "auxiliary": numbering.auxiliary}
     return {"literal": literal, **polynomials, "cells": listed, "lemmas": lemmas, "steps": steps}
@@ -182,12 +177,13 @@ def _between_roots(lowers: dict[int, fmpq], uppers: dict[int, fmpq]) -> tuple[fm
 
 
 class Points:
-    def __init__(self, cells: Cells, members: Iterable[Poly]) -> None:
+    def __init__(self, cells: Cells, walls: Iterable[int]) -> None:
+        """Of these walls, the points avoid those that are in 𝒫."""
         self.walls, self.line = cells.walls, cells.elimination.line
-        self._members = list(members)
+        signs = [s for s in set(walls) if is_cylindrical(self.walls.oriented[s])]
+        self._members = [self.walls.oriented[s] for s in signs]
         self._zeros = sum(int(p.total_degree()) for p in self._members)
         # A separated wall and its mirror image have the same bound, which is quick to evaluate.
-        signs = [abs(self.walls.sign_for(p)) for p in self._members]
         self._bounds = dict.fromkeys(filter(None, map(self.walls.bound.get, signs)))
         self._others = [self.walls.oriented[s] for s in signs if s not in self.walls.bound]
         self._limits = cache(self._limits_at)
