@@ -2,12 +2,11 @@
 
 import copyreg
 from collections.abc import Iterable, Sequence
-from math import lcm
 from typing import Final
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from certify.algebra.numbers import check_digits
+from certify.algebra.numbers import common_multiple
 
 copyreg.pickle(fmpz_mat, lambda m: (fmpz_mat, (m.tolist(),)))  # FLINT has no rule of its own.
 
@@ -24,10 +23,7 @@ class Matrix:
         """From equally long rows of (numerator, denominator) pairs in lowest terms."""
         scaled, denominators = [], []
         for row in map(list, rows):
-            common = 1
-            for bottom in {bottom for _, bottom in row}:
-                common = lcm(common, bottom)
-                check_digits([common])
+            common = int(common_multiple({bottom for _, bottom in row}))
             scaled.append([top * (common // bottom) for top, bottom in row])
             denominators.append(fmpz(common))
         return cls(fmpz_mat(scaled), tuple(denominators))

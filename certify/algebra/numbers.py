@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from numbers import Rational
 
 from flint import arb, fmpq, fmpz
@@ -13,6 +12,7 @@ from certify.support.errors import InputError
 Number = fmpq | fmpz | Rational | int | str
 """What the API takes for an exact number. A float is not one."""
 
+TOO_LONG = f"past the limit of {limits.DIGITS:,} digits in a number"
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _RATIONAL = re.compile(rf"\s*([-+−]?)\s*({DECIMAL})\s*(?:/\s*({DECIMAL})\s*)?")
 
@@ -26,29 +26,23 @@ def check_size(numbers: Iterable[fmpq]) -> None:
 
 def check_digits(integers: Iterable[fmpz | int]) -> None:
     for integer in integers:
-        if integer.bit_length() > limits.BITS and abs(fmpz(integer)) >= _least_too_long():
-            raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+        if integer.bit_length() > limits.BITS and abs(fmpz(integer)) >= fmpz(10) ** limits.DIGITS:
+            raise InputError(TOO_LONG)
 
 
 def check_power(base_bits: int, exponent: int) -> None:
     """Refuse a power before it is computed, if it is sure to have too many digits."""
-    least_bits = (base_bits - 1) * exponent
-    if least_bits > limits.BITS:
-        raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+    if (base_bits - 1) * exponent > limits.BITS:
+        raise InputError(TOO_LONG)
 
 
-def common_multiple(denominators: Iterable[fmpz]) -> fmpz:
+def common_multiple(denominators: Iterable[fmpz | int]) -> fmpz:
     """The least one, unless it has too many digits."""
     common = fmpz(1)
     for denominator in denominators:
         common = common.lcm(denominator)
         check_digits([common])
     return common
-
-
-@cache
-def _least_too_long() -> fmpz:
-    return fmpz(10) ** limits.DIGITS
 
 
 def decimal(text: str) -> fmpq:

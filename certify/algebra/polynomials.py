@@ -3,7 +3,7 @@
 import copyreg
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import prod
 from typing import Any
 
@@ -62,10 +62,7 @@ def is_cylindrical(p: Poly) -> bool:
 def primitive(p: Poly) -> Poly:
     """The multiple of p with coprime integer coefficients, the first of them positive."""
     monic = p / p.leading_coefficient()
-    common = fmpz(1)
-    for c in monic.coeffs():
-        common = common.lcm(c.q)
-    return monic * common
+    return monic * reduce(fmpz.lcm, (c.q for c in monic.coeffs()))
 
 
 class Termwise:

@@ -13,7 +13,7 @@ import flint
 from flint import arb, fmpq
 from msgspec import Struct
 
-from certify.algebra.numbers import check_power, check_size
+from certify.algebra.numbers import TOO_LONG, check_power, check_size
 from certify.support import limits
 from certify.support.errors import InputError
 
@@ -140,7 +140,7 @@ def operate(word: str, *operands: Constant) -> Constant:
         if not ball.is_finite():
             raise InputError("this is no real number, or too near a pole to be shown to be one")
         if not abs(ball) < arb(10) ** limits.DIGITS:
-            raise InputError(f"past the limit of {limits.DIGITS:,} digits in a number")
+            raise InputError(TOO_LONG)
     return result
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import assert_never
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
@@ -143,15 +143,9 @@ def _piecewise(activation: Piecewise, x: Value) -> Value:
     ]
     for i, piece in enumerate(activation.pieces):
         if not ((i > 0 and x <= points[i - 1]) or (i < len(points) and x >= points[i])):
-            candidates.append(_horner(piece, x))
+            downwards: list[Value] = [*reversed(piece.coeffs())] or [fmpq(0)]
+            candidates.append(reduce(lambda y, c: x * y + c, downwards))
     return candidates[0] if len(candidates) == 1 else reduce(arb.union, map(arb, candidates))
-
-
-def _horner(piece: fmpq_poly, x: arb) -> Value:
-    result: Value = piece.leading_coefficient()
-    for c in reversed(piece.coeffs()[:-1]):
-        result = x * result + c
-    return result
 
 
 def enclosures(expression: Expression, classes: Classes) -> list[Enclosure]:

@@ -1,7 +1,6 @@
 """Exact values on many graphs of a family at once."""
 
-from collections.abc import Iterable, Sequence
-from operator import add, mul
+from collections.abc import Sequence
 
 from flint import fmpq
 
@@ -27,14 +26,15 @@ class OnInstances(Exact):
         points = [(fmpq(instance.n), *instance.theta) for instance in instances]
         distinct = {str(p): p for p in (*family.class_sizes, *family.quotient.values())}
         counts = {text: [p(*point) for point in points] for text, p in distinct.items()}
-        rows = classes_of(family).neighbours
-        self._rows = [[(counts[str(count)], y) for count, y in row] for row in rows]
+        rows = [[(counts[str(p)], y) for p, y in row] for row in classes_of(family).neighbours]
+        graphs = range(self.graphs)
+        neighbours = [[(d[k], y * self.graphs + k) for d, y in row] for row in rows for k in graphs]
         sizes = [size for p in family.class_sizes for size in counts[str(p)]]
 
         def feature(index: int) -> list[int]:
             return [x for x in family.feature(index) for _ in instances]
 
-        super().__init__(Classes(sizes, (), feature, [*range(self.graphs)] * len(rows)))
+        super().__init__(Classes(sizes, neighbours, feature, [*graphs] * len(rows)))
 
     def by_class(self, unit: list[fmpq]) -> list[list[fmpq]]:
         return [unit[start : start + self.graphs] for start in range(0, len(unit), self.graphs)]
@@ -43,17 +43,6 @@ class OnInstances(Exact):
         """For each graph, the value on the family's judged class."""
         return self.by_class(self.value(expression)[0])[self.family.judged]
 
-    def aggregate(self, value: Units[fmpq]) -> Units[fmpq]:
-        sums: Units[fmpq] = []
-        for by_class in map(self.by_class, value):
-            sums.append([])
-            for row in self._rows:
-                total: Iterable[fmpq] = [fmpq(0)] * self.graphs
-                for counts, y in row:
-                    total = map(add, total, map(mul, counts, by_class[y]))
-                sums[-1] += total
-        return sums
-
     def multiply(self, matrix: Matrix, value: Units[fmpq]) -> Units[fmpq]:
         self.work += len(matrix.denominators) * len(value[0]) * (256 + len(value)) // 192
         return super().multiply(matrix, value)
@@ -61,6 +50,6 @@ class OnInstances(Exact):
     def guard(self, value: Units[fmpq]) -> Units[fmpq]:
         bits = max(max(map(fmpq.height_bits, unit)) for unit in value)
         self.work += 20 + len(value) * len(value[0]) * (288 + bits) // 512
-        self._held += len(value) * len(self._rows) * bits
+        self._held += len(value) * len(self.family.classes) * bits
         limits.within(self._held, 4 * limits.VALUE_BITS, "bits in all values on a graph")
         return super().guard(value) if bits > limits.BITS else value

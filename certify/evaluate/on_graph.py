@@ -57,21 +57,26 @@ def _each_has_an_edge(graph: Graph) -> bool:
 
 
 def node_values(expression: Expression, graph: Any) -> dict[Hashable, fmpq]:
-    """The value at each node. Nodes of one colour share one object."""
+    """The value at each node."""
     graph = graph_for(expression, graph)
+    values, colours = colour_values(expression, graph)
+    return dict(zip(graph.names, map(values.__getitem__, colours), strict=True))
+
+
+def colour_values(expression: Expression, graph: Graph) -> tuple[list[fmpq], list[int]]:
+    """The value of each colour, and each node's colour."""
     if len(graph.names) * max(map(width, expression.steps)) >= LEAST_FOR_LIMBS:
         with suppress(TooLong):
             return _in_limbs(expression, graph)
-    classes, class_of_node = graph_classes(expression, graph)
-    (values,) = _WithinMemory(classes).value(expression)
-    return dict(zip(graph.names, map(values.__getitem__, class_of_node), strict=True))
+    classes, colours = graph_classes(expression, graph)
+    return _WithinMemory(classes).value(expression)[0], colours
 
 
-def _in_limbs(expression: Expression, graph: Graph) -> dict[Hashable, fmpq]:
+def _in_limbs(expression: Expression, graph: Graph) -> tuple[list[fmpq], list[int]]:
     refinement, parts = _first_round(expression, graph)
     numerators, denominator, round = InLimbs(graph, refinement, parts).value(expression)
-    values = np.array([fmpq(x, denominator) for x in joined(numerators)[:, 0]], object)
-    return dict(zip(graph.names, values[refinement.colours_after(round)].tolist(), strict=True))
+    values = [fmpq(x, denominator) for x in joined(numerators)[:, 0]]
+    return values, refinement.colours_after(round).tolist()
 
 
 def _first_round(expression: Expression, graph: Graph) -> tuple[Refinement, Integers]:

@@ -4,8 +4,6 @@ from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq
-
 from certify.algebra.numbers import Number
 from certify.algebra.results import Enclosure, fraction
 from certify.evaluate.balls import enclosures
@@ -58,18 +56,13 @@ def eval(
 
 
 def _on_graph(expression: Expression, source: Any, reading: "Reading") -> Values:
-    from certify.evaluate.on_graph import graph_classes, graph_for, node_values
+    from certify.evaluate.on_graph import colour_values, graph_classes, graph_for
 
     graph = graph_for(expression, source, reading)
     if expression.exact:
-        return _converted(node_values(expression, graph))
-    classes, class_of_node = graph_classes(expression, graph)
-    enclosed = enclosures(expression, classes)
-    return {name: enclosed[x] for name, x in zip(graph.names, class_of_node, strict=True)}
-
-
-def _converted(values: dict[Hashable, fmpq]) -> Values:
-    """Each object once: many nodes share a value, and hashing one costs more than converting it."""
-    distinct = {id(value): value for value in values.values()}
-    results = {key: fraction(value) for key, value in distinct.items()}
-    return {where: results[id(value)] for where, value in values.items()}
+        values, colours = colour_values(expression, graph)
+        results: Sequence[Fraction | Enclosure] = list(map(fraction, values))
+    else:
+        classes, colours = graph_classes(expression, graph)
+        results = enclosures(expression, classes)
+    return dict(zip(graph.names, map(results.__getitem__, colours), strict=True))

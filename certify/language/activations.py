@@ -3,7 +3,7 @@
 import copyreg
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, Literal
 
@@ -190,6 +190,7 @@ _BUILT_IN: dict[str, tuple[tuple[str, ...], Callable[..., Piecewise]]] = {
     "leaky_relu": (("slope",), leaky_relu),
 }
 BUILT_IN_NAMES = tuple(_BUILT_IN)
+_WITHOUT_ARGUMENTS = {name: make() for name, (needs, make) in _BUILT_IN.items() if not needs}
 
 _NOT_A_SUM = "MPLang aggregates by sums alone; beside mean or max aggregation Lemma 8.1 is false"
 REFUSED = {
@@ -218,12 +219,7 @@ def built_in(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise:
     parameters, make = _BUILT_IN[name]
     if len(arguments) != len(parameters):
         raise InputError(f"wrong number of arguments for {name}({', '.join(('e', *parameters))})")
-    return make(*arguments) if arguments else _without_arguments(name)
-
-
-@cache
-def _without_arguments(name: str) -> Piecewise:
-    return _BUILT_IN[name][1]()
+    return make(*arguments) if arguments else _WITHOUT_ARGUMENTS[name]
 
 
 def activation_named(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise | Smooth:
@@ -237,8 +233,7 @@ def activation_named(name: str, arguments: Sequence[fmpq] = ()) -> Piecewise | S
 
 def named(curve: Piecewise, otherwise: str) -> Piecewise:
     """The built-in activation that it is, if there is one."""
-    known = [built_in(name) for name in BUILT_IN_NAMES if name not in ("clamp", "leaky_relu")]
-    known.append(leaky_relu(curve.tail(-1)[1]))
+    known = [*_WITHOUT_ARGUMENTS.values(), leaky_relu(curve.tail(-1)[1])]
     if len(curve.breakpoints) == 2:
         known.append(clamp(*curve.breakpoints))
     return next((a for a in known if a.key == curve.key), replace(curve, name=otherwise))

@@ -26,22 +26,26 @@ _STARTS = ("name", "(", "◇", "♯", "√")
 V = TypeVar("V")
 
 
-class Grammar(ABC, Generic[V]):
-    """Which operator applies to what. A subclass says what the results are."""
+class Meaning(ABC, Generic[V]):
+    """What a formula stands for: a constant, or a V that a subclass defines."""
+
+    def __init__(self, text: str, names: dict[str, V | Constant]) -> None:
+        self.text, self.names = text, names
 
     @abstractmethod
-    def operand(self, token: Token) -> V:
-        """Of a number or a name."""
+    def named(self, token: Token) -> V | Constant: ...
 
     @abstractmethod
-    def operate(self, token: Token, arguments: list[V]) -> V:
-        """A product without a sign has the kind `/*` after a division, `name*` after a name or
-        a call, and else `*`.
-        """
+    def apply(self, token: Token, arguments: list[V | Constant]) -> V | Constant:
+        """Any call or operation but arithmetic on constants."""
 
-    def read(self, tokens: Sequence[Token]) -> V:
+    def is_scalar(self, value: V | Constant) -> bool:
+        """Whether it may be a factor."""
+        return isinstance(value, Constant)
+
+    def read(self, tokens: Sequence[Token]) -> V | Constant:
         """The value of a formula whose last token is an `end`."""
-        self._values: list[V] = []
+        self._values: list[V | Constant] = []
         self._waiting = [(_BRACKET, tokens[-1], 0)]
         """Operators and open brackets, each between its binding and its number of arguments."""
         self._operand_is_due, self._after_name = True, False
@@ -71,6 +75,7 @@ class Grammar(ABC, Generic[V]):
             raise Misread(token, str(error), "see docs/language.md") from None
 
     def _product_kind(self) -> str:
+        """Of a product without a sign: `/*` after a division, `name*` after a name or a call."""
         return "/*" if self._waiting[-1][1].kind == "/" else "name*" if self._after_name else "*"
 
     def _before_operand(self, token: Token, previous: Token) -> None:
@@ -146,39 +151,6 @@ class Grammar(ABC, Generic[V]):
             self._outermost = binding if arity == 2 else _BRACKET
             self._apply(token, arity)
 
-
-def _require_one_scope(negation: Token, outermost: int) -> None:
-    """`not a > b` is read as in Python. `¬a > b`, `□a > b` and `not a + b` have no convention."""
-    is_word = negation.text.lower() == "not"
-    if outermost >= (_SUM if is_word else _CHAIN):
-        hint = (
-            f"write {negation.text}(...) around all of it, or ({negation.text} ...) around a term"
-        )
-        raise Misread(negation, f"{negation.text} could apply to one term or to all", hint)
-
-
-def _operator_missing(token: Token) -> Misread:
-    hint = "add +, - or *; a function's argument goes in brackets"
-    return Misread(token, "an operator is missing", hint)
-
-
-class Meaning(Grammar[V | Constant]):
-    """What a formula stands for: a constant, or a V that a subclass defines."""
-
-    def __init__(self, text: str, names: dict[str, V | Constant]) -> None:
-        self.text, self.names = text, names
-
-    @abstractmethod
-    def named(self, token: Token) -> V | Constant: ...
-
-    @abstractmethod
-    def apply(self, token: Token, arguments: list[V | Constant]) -> V | Constant:
-        """Any call or operation but arithmetic on constants."""
-
-    def is_scalar(self, value: V | Constant) -> bool:
-        """Whether it may be a factor."""
-        return isinstance(value, Constant)
-
     def operand(self, token: Token) -> V | Constant:
         if token.kind == "name":
             return self.named(token)
@@ -210,6 +182,21 @@ class Meaning(Grammar[V | Constant]):
         if isinstance(a, Constant) and isinstance(b, Constant):
             return _arithmetic(token, a, b)
         return self.apply(token, [a, b])
+
+
+def _require_one_scope(negation: Token, outermost: int) -> None:
+    """`not a > b` is read as in Python. `¬a > b`, `□a > b` and `not a + b` have no convention."""
+    is_word = negation.text.lower() == "not"
+    if outermost >= (_SUM if is_word else _CHAIN):
+        hint = (
+            f"write {negation.text}(...) around all of it, or ({negation.text} ...) around a term"
+        )
+        raise Misread(negation, f"{negation.text} could apply to one term or to all", hint)
+
+
+def _operator_missing(token: Token) -> Misread:
+    hint = "add +, - or *; a function's argument goes in brackets"
+    return Misread(token, "an operator is missing", hint)
 
 
 def _arithmetic(token: Token, left: Constant, right: Constant) -> Constant:

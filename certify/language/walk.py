@@ -1,6 +1,7 @@
 """The one walk over an expression's steps. An algebra says what a value is."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar, assert_never
 
@@ -113,17 +114,16 @@ class Algebra(ABC, Generic[V]):
 
     def walk(self, expression: Expression) -> Iterator[V]:
         """The value of each step in turn. Each is let go after its last use."""
-        last_use = {i: n for n, step in enumerate(expression.steps) for i in cited(step)}
+        citations = list(map(cited, expression.steps))
+        last_use = {i: number for number, indices in enumerate(citations) for i in indices}
         values: dict[int, V] = {}
         for number, step in enumerate(expression.steps):
-            values[number] = self.guard(self.step(step, [values[i] for i in cited(step)]))
+            values[number] = self.guard(self.step(step, [values[i] for i in citations[number]]))
             yield values[number]
-            for i in cited(step):
+            for i in citations[number]:
                 if last_use[i] == number:
                     values.pop(i, None)
 
     def value(self, expression: Expression) -> V:
         """The value of the last step."""
-        for value in self.walk(expression):
-            last = value
-        return last
+        return deque(self.walk(expression), maxlen=1)[0]

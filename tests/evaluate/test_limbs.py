@@ -31,7 +31,8 @@ def network(rng):
 def both_ways(monkeypatch, expression, graph):
     monkeypatch.setattr(on_graph, "LEAST_FOR_LIMBS", 10**9)
     plain = on_graph.node_values(expression, graph)
-    return plain, on_graph._in_limbs(expression, on_graph.graph_for(expression, graph))
+    values, colours = on_graph._in_limbs(expression, on_graph.graph_for(expression, graph))
+    return plain, {node: values[colour] for node, colour in zip(graph, colours, strict=True)}
 
 
 def coloured(graph, rng):
