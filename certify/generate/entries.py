@@ -1,12 +1,12 @@
 """What an induction does to the entries of a vector, which are polynomials in N and θ."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 from flint import fmpq, fmpq_mat
 
 from certify.algebra.matrix import Matrix
-from certify.algebra.polynomials import RING, ZERO, Poly
+from certify.algebra.polynomials import RING, Poly
 from certify.language.activations import Piecewise
 from certify.language.expression import Expression, require_piecewise
 from certify.support import limits
@@ -33,14 +33,6 @@ def in_tail(activation: Piecewise, sign: int, q: Poly) -> Poly:
     """σ(q) for large N, if q runs to infinity on the side of that sign."""
     tail = activation.tail(sign)
     return q * tail[1] + tail[0]
-
-
-def combination(factors: Sequence[fmpq | Poly], values: Sequence[Entries]) -> Entries:
-    """Σ factor·value, entry by entry."""
-    return [
-        sum([q * factor for q, factor in zip(column, factors, strict=True) if q], ZERO)
-        for column in zip(*values, strict=True)
-    ]
 
 
 def matrix_product(matrix: Matrix, classes: int, entries: Entries) -> Entries:

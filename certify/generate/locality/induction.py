@@ -5,8 +5,9 @@ The activation case consults signs. They say which polynomials join 𝒫, and wh
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
+from operator import add
 from typing import Generic, NamedTuple, TypeVar
 
 from flint import fmpq
@@ -25,7 +26,7 @@ from certify.algebra.polynomials import (
     leading,
 )
 from certify.families.paper import PAPER, plain_sign
-from certify.generate.entries import Entries, at_constant, combination, in_tail, matrix_product
+from certify.generate.entries import Entries, at_constant, in_tail, matrix_product
 from certify.generate.locality.cells import Cells, Obstructed
 from certify.generate.locality.powers import aggregate_many_times
 from certify.generate.locality.vectors import (
@@ -74,7 +75,9 @@ class Induction(Algebra[Vector]):
         factors, vectors = zip(*terms, strict=True)
 
         def rule(*values: Entries) -> Entries:
-            sums = combination(factors, values)
+            pairs = zip(factors, values, strict=True)
+            scaled = (v if c == 1 else [q * c if q else q for q in v] for c, v in pairs)
+            sums = [reduce(add, filter(None, rest), q) for q, *rest in zip(*scaled, strict=True)]
             if len(terms) > STRETCH:  # Part of a long sum, whose text is never looked at.
                 check_size(c for q in sums for c in q.coeffs())
             return sums
@@ -137,7 +140,7 @@ def _hub_plus_pair_sums(weight: Poly | int, value: Vector) -> Cases[Entries]:
     """weight·q_O + w1 + w2."""
     hub, first, second = value
     return across(
-        lambda o, w1, w2: list(map(Poly.__add__, map(Poly.__add__, o, w1), w2)),
+        lambda o, w1, w2: list(map(add, map(add, o, w1), w2)),
         across(lambda entries: [q * weight for q in entries], hub),
         across(pair_sums, first),
         across(pair_sums, second),
@@ -207,10 +210,12 @@ class Signs:
         return across(answer, questions, *found)
 
     def _settle(self, wall: int, askers: set[int], questions: Cases[Question[S]]) -> Cases[int]:
-        wanted = None
-        if questions.labels and len(askers) < len(questions.values):
-            wanted = partial(_has_label, askers, questions.labels.current())
-        signs = self.cells.settle(wall, wanted)
+        labels = questions.labels.current() if questions.labels else []
+
+        def wanted(cells: Sequence[int]) -> bool:
+            return not askers.isdisjoint(map(labels.__getitem__, cells))
+
+        signs = self.cells.settle(wall, wanted if len(askers) < len(questions.values) else None)
         return Cases({sign: sign for sign in set(signs)}, Labels(signs, self.cells.origin))
 
 
@@ -230,10 +235,6 @@ class LiteralSigns(Signs):
 
     def consult(self, top: Poly) -> int:
         return self.cells.walls.sign_for(top)
-
-
-def _has_label(wanted: set[int], labels: list[int], cells: Sequence[int]) -> bool:
-    return not wanted.isdisjoint(map(labels.__getitem__, cells))
 
 
 def local_by_the_lemma(expression: Expression) -> list[bool]:
