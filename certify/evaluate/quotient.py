@@ -5,6 +5,7 @@ polynomials in N, right from some N0 on.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from operator import add
 from typing import Any, NamedTuple, TypeVar
 
@@ -119,7 +120,7 @@ class Exact(OnClasses[fmpq]):
         return matrix.times(fmpq_mat(value))
 
     def guard(self, value: Units[fmpq]) -> Units[fmpq]:
-        check_size(x for unit in value for x in unit)
+        check_size(chain(*value))
         return value
 
 

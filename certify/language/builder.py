@@ -128,7 +128,7 @@ def renumbered(step: Step, new: Mapping[int, int]) -> Step:
         case One() | Feature():
             return step
         case Linear():
-            return Linear(tuple((c, new[index]) for c, index in step.terms))
+            return Linear(tuple([(c, new[index]) for c, index in step.terms]))
         case Aggregate() | Total() | Activate():
             return replace(step, arg=new[step.arg])
         case Layer():

@@ -5,7 +5,7 @@ Each text reads back as the same steps, so that it has the same digest.
 
 from collections.abc import Iterable, Sequence
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from certify.language.activations import built_in
 from certify.language.expression import Activate, Feature, Linear, One, Step
@@ -82,10 +82,10 @@ def _minus(form: _Form) -> _Form:
     return -form[0], {step: -c for step, c in form[1].items()}
 
 
-def sum_text(terms: Iterable[tuple[fmpq | fmpz, str]]) -> str:
+def sum_text(terms: Iterable[tuple[fmpq | int, str]]) -> str:
     parts: list[str] = []
     for c, text in terms:
         if c:
-            sign, size = (" - ", digits[1:]) if (digits := c.str())[0] == "-" else (" + ", digits)
+            sign, size = (" - ", digits[1:]) if (digits := str(c))[0] == "-" else (" + ", digits)
             parts += sign, size if text == "1" else text if size == "1" else f"{size}*{text}"
     return parts[0].strip(" +") + "".join(parts[1:]) if parts else "0"

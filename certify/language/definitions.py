@@ -1,31 +1,21 @@
 """Users' own activations: `ramp(x) = 0 if x < 0, x^2 if x < 1, 1 otherwise`."""
 
-import operator
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
 from certify.algebra.numbers import check_size
-from certify.algebra.reals import OPERATORS, Constant, Real
+from certify.algebra.reals import OPERATORS, Constant, Real, sign
 from certify.language.activations import Piecewise, X, piecewise
-from certify.language.formula import Meaning
+from certify.language.formula import COMPARISONS, Meaning
 from certify.language.tokens import Misread, Token
 from certify.support import limits
 
-_COMPARISONS: dict[str, Callable[[fmpq, fmpq], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    "==": operator.eq,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 _EXAMPLE = "write it like f(x) = 0 if x < 0, x^2 if x < 1, 1 otherwise"
 
-Test = tuple[Callable[[fmpq, fmpq], bool], fmpq, bool]
-"""A comparison, its constant, and whether the variable stands on the left."""
+Test = tuple[fmpq, list[int]]
+"""A constant c, and the signs of x − c at which the test holds."""
 
 
 class _Polynomials(Meaning[fmpq_poly]):
@@ -81,13 +71,13 @@ def _split(tokens: Sequence[Token], marks: Collection[str]) -> list[tuple[list[T
 
 def _tests(tokens: Sequence[Token], meaning: _Polynomials) -> list[Test]:
     """A condition such as `0 < x <= 1`, as comparisons of the variable with constants."""
-    sides = [(meaning.read(side), mark) for side, mark in _split(tokens, _COMPARISONS)]
+    sides = [(meaning.read(side), mark) for side, mark in _split(tokens, COMPARISONS)]
     tests = []
     for (left, mark), (right, _) in pairwise(sides):
-        variable, constant = (right, left) if isinstance(left, fmpq) else (left, right)
+        variable, constant, side = (right, left, -1) if isinstance(left, fmpq) else (left, right, 1)
         if not isinstance(constant, fmpq) or variable != X:
             raise Misread(mark, "a condition compares the variable with a constant", _EXAMPLE)
-        tests.append((_COMPARISONS[mark.kind], constant, variable is left))
+        tests.append((constant, [side * s for s in COMPARISONS[mark.kind]]))
     if not tests:
         raise Misread(tokens[0], "a comparison is missing", _EXAMPLE)
     return tests
@@ -105,13 +95,13 @@ def define(tokens: Sequence[Token], text: str, constants: Mapping[str, Constant]
         tests = [test for condition, _ in conditions for test in _tests(condition, meaning)]
         clauses.append((clause[0], X * 0 + _rational(clause[0], meaning.read(formula)), tests))
         limits.within(len(clauses), limits.PIECES, "clauses in an activation")
-    points = sorted({constant for *_, tests in clauses for _, constant, _ in tests})
+    points = sorted({constant for *_, tests in clauses for constant, _ in tests})
     ends = [points[0] - 1, *points, points[-1] + 1] if points else [fmpq(0), fmpq(0)]
     unused = {start for start, *_ in clauses}
 
     def piece_at(x: fmpq) -> fmpq_poly:
         for start, piece, tests in clauses:
-            if all(holds(x, c) if left else holds(c, x) for holds, c, left in tests):
+            if all(sign(x - c) in signs for c, signs in tests):
                 unused.discard(start)
                 return piece
         hint = "end with a clause such as `0 otherwise`"

@@ -15,7 +15,8 @@ from certify.support.errors import InputError
 _BRACKET, _IFF, _IMPLIES, _OR, _AND, _NOT, _CHAIN, _COMPARE = range(8)
 _SUM, _PRODUCT, _PREFIX, _POWER = range(8, 12)
 
-COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+COMPARISONS = {"<": [-1], "<=": [-1, 0], "==": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}
+"""The signs of a − b at which each holds between a and b."""
 _ARITHMETIC = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 _ON_CONSTANTS = {*_ARITHMETIC, "/*", "name*"}
 _BINARY = _ARITHMETIC | {"and": _AND, "or": _OR, "→": _IMPLIES, "↔": _IFF}

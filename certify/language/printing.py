@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from typing import assert_never
 
 from flint import fmpq
@@ -109,7 +109,8 @@ def as_lines(expression: Expression) -> list[str]:
             arguments = ", ".join(["{}", *map(str, activation.arguments)])
             calls[activation.key] = f"{activation.name}({arguments})"
 
-    uses = Counter(index for step in expression.steps for index in cited(step))
+    citations = list(map(cited, expression.steps))
+    uses = Counter(chain.from_iterable(citations))
     texts: list[str] = []
     factors: list[str] = []  # The same texts, with brackets around a sum.
     depths: list[int] = []
@@ -117,7 +118,7 @@ def as_lines(expression: Expression) -> list[str]:
     for number, step in enumerate(expression.steps):
         condition = conditions.of(number)
         text = condition or _formula(step, texts, factors, calls)
-        depth = 1 + max((depths[index] for index in cited(step)), default=-1)
+        depth = 1 + max(map(depths.__getitem__, citations[number]), default=-1)
         deepest = _DEEPEST * (1 if isinstance(step, Aggregate) else 2)
         in_place = len(text) <= _SHORT or (uses[number] == 1 and depth <= deepest)
         if uses[number] and (number in chosen or not in_place):
@@ -142,7 +143,7 @@ def _formula(
         case Feature(index):
             return "P" if index == 1 else f"P{index}"
         case Linear(terms):
-            return _linear([(c, factors[index]) for c, index in terms])
+            return _linear([c for c, _ in terms], [factors[index] for _, index in terms])
         case Aggregate(arg, times):
             return f"{'agg(' * times}{texts[arg]}{')' * times}"
         case Total(arg):
@@ -158,13 +159,14 @@ def _formula(
             assert_never(step)
 
 
-def _linear(terms: Sequence[tuple[fmpq, str]]) -> str:
+def _linear(weights: Sequence[fmpq], texts: Sequence[str]) -> str:
     """Weights that were floats share a power of two, which need not be repeated."""
-    if len(terms) > _WIDE and max(c.height_bits() for c, _ in terms) < 256:
-        denominators = {c.q for c, _ in terms}
-        if (common := max(denominators)) > 1 and not any(common % q for q in denominators):
-            return f"({sum_text([((c * common).p, text) for c, text in terms])})/{common}"
-    return sum_text(terms)
+    if len(weights) > _WIDE and max(map(fmpq.height_bits, weights)) < 256:
+        bottoms = [int(c.q) for c in weights]
+        if (common := max(bottoms)) > 1 and not any(common % q for q in set(bottoms)):
+            numerators = [int(c.p) * (common // q) for c, q in zip(weights, bottoms, strict=True)]
+            return f"({sum_text(zip(numerators, texts, strict=True))})/{common}"
+    return sum_text(zip(weights, texts, strict=True))
 
 
 def _is_built_in(activation: Piecewise) -> bool:

@@ -224,7 +224,7 @@ class Statements:
         return times
 
     def _open(self, bracket: _Bracket) -> None:
-        self.tokens.append(bracket.opener.taken_as("("))
+        self.tokens.append(bracket.opener)
         self.opened.append(bracket)
         limits.within(len(self.opened), limits.NESTING, "nested brackets")
 
@@ -249,7 +249,7 @@ class Statements:
         if role == "one symbol" and self.tokens[-2].offset != opener.offset:
             # LaTeX does not show them: ◇{P + 1} looks like ◇P + 1.
             raise Misread(opener, "these braces could group or not", "use round brackets")
-        self.tokens.append(token.taken_as(")"))
+        self.tokens.append(token)
         if role == "numerator":
             self._emit(token, "/")
             self._open(_Bracket(self._brace(), "}", "denominator"))
@@ -261,7 +261,7 @@ class Statements:
         if self._after_operand() and self.opened and self.opened[-1].closer == token.text:
             if self.tokens[-1].kind == "number" and _FACTOR.match(self.text, self.position):
                 raise Misread(token, "this bar could open or close", "write 2*|x|, or use abs(e)")
-            self._close(token)
+            self._close(token.taken_as(")"))
         elif self._after_operand() and self.text.startswith("||", token.offset):
             self.position += 1
             self.tokens.append(Token("or", "||", token.offset))
@@ -270,7 +270,7 @@ class Statements:
 
     def _open_bars(self, token: Token, closer: str) -> None:
         self.tokens.append(Token("name", "abs", token.offset))
-        self._open(_Bracket(token, closer, "bars"))
+        self._open(_Bracket(token.taken_as("("), closer, "bars"))
 
     def _fraction(self, token: Token) -> None:
         if self.tokens and self.tokens[-1].kind == "number":

@@ -10,6 +10,7 @@ from certify.algebra.reals import Constant, Real, operate
 from certify.language.activations import Piecewise, RealFactor, Smooth, Unknown, built_in
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Feature, Total, activation_of
+from certify.language.formula import COMPARISONS
 from certify.support import limits
 
 Sum = dict[int, fmpq]
@@ -110,9 +111,10 @@ class Sums:
 
     def compare(self, relation: str, a: Value, b: Value) -> Value:
         """Each is a sum of a > b and b > a, or 1 less such a sum. Neither operand is changed."""
-        sides = {">": [1], "<=": [1], "<": [-1], ">=": [-1], "!=": [1, -1], "==": [1, -1]}[relation]
+        signs = COMPARISONS[relation]
+        sides = [side for side in (1, -1) if (side in signs) != (0 in signs)]
         tests = [self.activate(_BOOL, self.combine((side, a), (-side, b))) for side in sides]
-        if relation in ("<=", ">=", "=="):
+        if 0 in signs:
             return self.combine((1, _ONE), *((-1, test) for test in tests))
         return self.combine(*((1, test) for test in tests))
 
