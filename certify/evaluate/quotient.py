@@ -17,7 +17,7 @@ from certify.algebra.polynomials import along
 from certify.families.family import Family, Instance, Theta
 from certify.language.activations import Piecewise, X
 from certify.language.expression import Expression
-from certify.language.walk import Algebra
+from certify.language.walk import ByUnit
 from certify.support import limits
 
 E = TypeVar("E", bound=fmpq | arb | fmpq_poly | fmpq_mpoly)
@@ -72,7 +72,7 @@ def single_nodes(graphs: Sequence[Listed]) -> Classes:
     return Classes([1] * len(owners), neighbours, feature, owners)
 
 
-class OnClasses(Algebra[Units[E]]):
+class OnClasses(ByUnit[list[E]]):
     """The rules that need no more than a ring, which is given by its zero."""
 
     def __init__(self, classes: Classes, zero: E) -> None:
@@ -104,9 +104,6 @@ class OnClasses(Algebra[Units[E]]):
                 sums[graph] += x * size
             totals.append([sums[graph] for graph in graphs])
         return totals
-
-    def join(self, values: Sequence[Units[E]]) -> Units[E]:
-        return [unit for value in values for unit in value]
 
 
 class Exact(OnClasses[fmpq]):

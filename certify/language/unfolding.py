@@ -10,7 +10,7 @@ from certify.algebra.matrix import Matrix
 from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder
 from certify.language.expression import Aggregate, Expression, Feature, Layer, Step, Total
-from certify.language.walk import Algebra
+from certify.language.walk import ByUnit
 
 Terms = list[tuple[fmpq, int]]
 """A linear combination of the builder's steps, in which a step may occur more than once."""
@@ -20,7 +20,7 @@ def only(step: int) -> Terms:
     return [(fmpq(1), step)]
 
 
-class Unfolding(Algebra[list[Terms]]):
+class Unfolding(ByUnit[Terms]):
     """It copies an expression into a builder, in a size linear in that of the matrices."""
 
     def __init__(self) -> None:
@@ -56,9 +56,6 @@ class Unfolding(Algebra[list[Terms]]):
         return [only(self.builder.activate(activation, self.add(unit))) for unit in value]
 
     activate = apply
-
-    def join(self, values: Sequence[list[Terms]]) -> list[Terms]:
-        return [unit for value in values for unit in value]
 
     def multiply(self, matrix: Matrix, value: list[Terms]) -> list[Terms]:
         steps = list(map(self.add, value))

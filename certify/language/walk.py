@@ -26,6 +26,7 @@ from certify.language.expression import (
     cited,
 )
 
+U = TypeVar("U")
 V = TypeVar("V")
 STRETCH = 32
 
@@ -127,3 +128,14 @@ class Algebra(ABC, Generic[V]):
     def value(self, expression: Expression) -> V:
         """The value of the last step."""
         return deque(self.walk(expression), maxlen=1)[0]
+
+
+class ByUnit(Algebra[list[U]]):
+    """A value is a list, with a U for each unit."""
+
+    def join(self, values: Sequence[list[U]]) -> list[U]:
+        return [unit for value in values for unit in value]
+
+    def multiply(self, matrix: Matrix, value: list[U]) -> list[U]:
+        rows = ([(c, [unit]) for c, unit in zip(row, value, strict=True)] for row in matrix.rows())
+        return self.join([self.linear(row) for row in rows])

@@ -7,11 +7,10 @@ from typing import Literal, NamedTuple, assert_never
 from flint import fmpq
 from msgspec import Struct
 
-from certify.algebra.matrix import Matrix
 from certify.language.activations import Piecewise
 from certify.language.builder import Builder
 from certify.language.expression import Aggregate, Expression, Feature, One, Total
-from certify.language.walk import Algebra
+from certify.language.walk import ByUnit
 
 
 class Form(Struct, frozen=True, cache_hash=True):
@@ -120,7 +119,7 @@ def made_of(atom: Atom) -> list[int]:
             assert_never(atom)
 
 
-class Atoms(Algebra[list[Form]]):
+class Atoms(ByUnit[Form]):
     """Atoms are numbered as they are met. As an algebra, it gives the form of each unit."""
 
     def __init__(self, counting: bool = False) -> None:
@@ -193,12 +192,6 @@ class Atoms(Algebra[list[Form]]):
 
     def activate(self, activation: Piecewise, value: list[Form]) -> list[Form]:
         return [alone(self.applied(activation, form)) for form in value]
-
-    def join(self, values: Sequence[list[Form]]) -> list[Form]:
-        return [form for value in values for form in value]
-
-    def multiply(self, matrix: Matrix, value: list[Form]) -> list[Form]:
-        return [combination(zip(row, value, strict=True)) for row in matrix.rows()]
 
     def expression(self, form: Form) -> Expression:
         """An expression with that form."""

@@ -5,7 +5,7 @@ on each class is a fresh symbol, and no sign is decided.
 """
 
 from collections import defaultdict
-from typing import Any, NoReturn
+from typing import Any
 
 from flint import fmpq
 
@@ -85,9 +85,6 @@ class _Symbols(OnClasses[Any]):
             for written in filter(None, map(_Entry.written, by_power.values())):
                 self.polynomials.setdefault(str(written), written)
         return [[_Entry({(f"c{len(self.vectors)}({x})",): ZERO + 1}) for x in PAPER.classes]]
-
-    def multiply(self, matrix: object, value: object) -> NoReturn:
-        raise TypeError("a layer must be unfolded first")
 
     def guard(self, value: Units[Any]) -> Units[Any]:
         entries = [_Entry({symbols: p for symbols, p in q.items() if p}) for q in value[0]]

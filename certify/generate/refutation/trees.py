@@ -10,7 +10,6 @@ from typing import Any
 import z3
 from flint import fmpq, fmpz
 
-from certify.algebra.matrix import Matrix
 from certify.evaluate.quotient import Classes, OnClasses, Units
 from certify.families.family import Instance
 from certify.families.hub import MOST_COPIES, Branch, hub_family
@@ -90,10 +89,6 @@ class _Tree(OnClasses[Any]):
             return result
 
         return [list(map(at, unit)) for unit in value]
-
-    def multiply(self, matrix: Matrix, value: Units[Any]) -> Units[Any]:
-        rows = ([(c, [unit]) for c, unit in zip(row, value, strict=True)] for row in matrix.rows())
-        return self.join([self.linear(row) for row in rows])
 
     def smallest(self, expression: Expression, target: Expression, most: int) -> Finding | None:
         """Bisection on the number of nodes. Where z3 gives up, it is taken to have said no."""

@@ -8,11 +8,10 @@ import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
 from sympy.polys.polyutils import expr_from_dict
 
-from certify.algebra.matrix import Matrix
 from certify.algebra.reals import OPERATORS
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
-from certify.language.walk import Algebra
+from certify.language.walk import ByUnit
 from certify.report.definitions import FUNCTIONS, SMOOTH
 from certify.support import limits
 
@@ -109,7 +108,7 @@ def _dot(weights: Iterable[fmpq], terms: Sequence[Any]) -> Any:
     return sympy.Add(*(rational(c) * term for c, term in zip(weights, terms, strict=True)))
 
 
-class _Terms(Algebra[list[Any]]):
+class _Terms(ByUnit[Any]):
     """A term for each unit."""
 
     def __init__(self, activations: Sequence[Piecewise]) -> None:
@@ -148,12 +147,6 @@ class _Terms(Algebra[list[Any]]):
                 return super().apply(activation, value)
             case _:
                 assert_never(activation)
-
-    def join(self, values: Sequence[list[Any]]) -> list[Any]:
-        return [unit for value in values for unit in value]
-
-    def multiply(self, matrix: Matrix, value: list[Any]) -> list[Any]:
-        return [_dot(row, value) for row in matrix.rows()]
 
     def argument(self, layer: Layer, x: list[Any]) -> list[Any]:
         """With the matrices outside the sums, as a layer is written: sympy would not move them."""
