@@ -21,7 +21,7 @@ from certify.pt2.machine import Machine
 from certify.pt2.operators import OPERATORS
 from certify.pt2.operators.arithmetic import is_on_weights, on_weights
 from certify.pt2.program import EDGES, NODES, Meta, Program
-from certify.pt2.sizes import Size
+from certify.pt2.sizes import EDGE_ROWS, NODE_ROWS
 from certify.pt2.tensors import (
     Adjacency,
     Constant,
@@ -64,7 +64,7 @@ def interpret(
 
 class _Interpreter(Machine):
     def __init__(self, call: Call, encoding: Encoding) -> None:
-        super().__init__(call, OPERATORS, {NODES: Size(nodes=1), EDGES: Size(edges=1)})
+        super().__init__(call, OPERATORS, {NODES: NODE_ROWS, EDGES: EDGE_ROWS})
         self.call, self.encoding, self.magnitudes = call, encoding, Magnitudes(call)
 
     def inputs(self) -> dict[str, Tensor]:
@@ -108,8 +108,7 @@ class _Interpreter(Machine):
         value = replace(value, data=data, meta=meta)
         self.magnitudes.require_fit(value)
         if isinstance(value, Index):  # Its runs give the length of a masked edge list.
-            word = data.flat[0]
-            size = Size(nodes=word.count("v"), edges=len(word) - word.count("v"))
+            size = sum(NODE_ROWS if run == "v" else EDGE_ROWS for run in data.flat[0])
             self.sizes.setdefault(str(meta.shape[meta.growing[0]]), size)
         return value
 

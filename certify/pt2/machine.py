@@ -136,12 +136,12 @@ class Machine(ABC):
         """As recorded, but with a number for each length that is known to be fixed."""
         shape, dtype = self.program.tensors[name]
         sizes = ((length, evaluate(length, self.sizes)) for length in shape)
-        return Meta(tuple(s.constant if s and s.is_fixed else text for text, s in sizes), dtype)
+        return Meta(tuple(size if isinstance(size, int) else text for text, size in sizes), dtype)
 
     def look_up(self, name: Name) -> Operand:
         if name in self._counts:
             size = self._counts[name].size
-            return size.constant if size and size.is_fixed else self._counts[name]
+            return size if isinstance(size, int) else self._counts[name]
         if name not in self.memory.views:
             maker = next((node for node in self.program.nodes if name in node.outputs), None)
             if maker is None or name == maker.outputs[0]:
@@ -183,7 +183,7 @@ class Machine(ABC):
         if node.operator in _READS and isinstance(formula, str):  # Such as batch.max().item().
             number = self.site.number_in(self.memory.read(node.reads[0]))
             if number is not None:
-                self.sizes.setdefault(formula, Size(int(number)))
+                self.sizes.setdefault(formula, int(number))
         size = None if formula is None else evaluate(formula, self.sizes)
         return Count(read, size, always_holds(node.operator, operands))
 

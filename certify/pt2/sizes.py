@@ -6,11 +6,19 @@ so every assertion has to follow from what torch assumes anyway: that the graph 
 
 import ast
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from math import prod
 from operator import floordiv, mod
-from typing import Any, NamedTuple
+from typing import Any
 
+from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from msgspec import Struct
+
+from certify.pt2.program import EDGES, NODES
+
+Size = int | fmpz_mpoly
+"""A fixed number, or a linear polynomial in |V| and the number of columns of edge_index."""
+
+NODE_ROWS, EDGE_ROWS = fmpz_mpoly_ctx.get((NODES, EDGES)).gens()
 
 _LONGEST_FORMULA = 200
 _ON_FIXED_SIZES: dict[str, Callable[[int, int], int]] = {
@@ -20,32 +28,6 @@ _ON_FIXED_SIZES: dict[str, Callable[[int, int], int]] = {
     "Max": max,
     "Min": min,
 }
-
-
-class Size(NamedTuple):
-    """constant + nodes · |V| + edges · (the columns of edge_index)."""
-
-    constant: int = 0
-    nodes: int = 0
-    edges: int = 0
-
-    @property
-    def is_fixed(self) -> bool:
-        return not (self.nodes or self.edges)
-
-    def plus(self, other: "Size", factor: int = 1) -> "Size":
-        return Size(*(a + factor * b for a, b in zip(self, other, strict=True)))
-
-    def times(self, other: "Size") -> "Size | None":
-        """None unless one factor is fixed."""
-        if self.is_fixed:
-            return Size().plus(other, self.constant)
-        return Size().plus(self, other.constant) if other.is_fixed else None
-
-    def exceeds(self, other: "Size", by: int) -> bool:
-        """Whether it does so on every graph with an edge: two nodes, and two columns."""
-        constant, nodes, edges = self.plus(other, -1)
-        return nodes >= 0 and edges >= 0 and constant + 2 * nodes + 2 * edges >= by
 
 
 class Count(Struct, frozen=True, eq=False):
@@ -60,51 +42,56 @@ class Count(Struct, frozen=True, eq=False):
 
 def evaluate(formula: int | str, symbols: Mapping[str, Size]) -> Size | None:
     """The value of one of torch's formulas, such as `Add(nodes, u0)`, if it is known."""
-    return Size(formula) if isinstance(formula, int) else _value(_parsed(formula), symbols)
-
-
-@lru_cache(maxsize=256)
-def _parsed(formula: str) -> ast.expr | None:
+    if isinstance(formula, int):
+        return formula
     try:
-        return ast.parse(formula, mode="eval").body if len(formula) <= _LONGEST_FORMULA else None
+        is_short = len(formula) <= _LONGEST_FORMULA
+        return _value(ast.parse(formula, mode="eval").body, symbols) if is_short else None
     except SyntaxError:
         return None
 
 
-def _value(formula: ast.expr | None, symbols: Mapping[str, Size]) -> Size | None:
+def _value(formula: ast.expr, symbols: Mapping[str, Size]) -> Size | None:
     match formula:
         case ast.Name(name):
             return symbols.get(name)
         case ast.Call(ast.Name("Integer"), [number]):
-            return Size(int(ast.literal_eval(number)))
-        case ast.Call(ast.Name("Add" | "Mul" as name), [first, *others]):
-            result = _value(first, symbols)
-            for other in (_value(other, symbols) for other in others):
-                if result is None or other is None:
-                    return None
-                result = result.plus(other) if name == "Add" else result.times(other)
-            return result
+            return int(ast.literal_eval(number))
+        case ast.Call(ast.Name("Add" | "Mul" as name), operands):
+            sizes: list[Any] = [_value(operand, symbols) for operand in operands]
+            if None not in sizes:
+                return _linear(sum(sizes) if name == "Add" else prod(sizes))
         case ast.Call(ast.Name(name), [first, second]) if name in _ON_FIXED_SIZES:
             a, b = _value(first, symbols), _value(second, symbols)
-            if a and b and a.is_fixed and b.is_fixed:
-                return Size(_ON_FIXED_SIZES[name](a.constant, b.constant))
+            if isinstance(a, int) and isinstance(b, int):
+                return _ON_FIXED_SIZES[name](a, b)
     return None
 
 
+def _linear(size: Size) -> Size | None:
+    if isinstance(size, int):
+        return size
+    return int(size(0, 0)) if size.is_constant() else size if size.total_degree() == 1 else None
+
+
+def _exceeds(a: Size, b: Size, by: int) -> bool:
+    """Whether it does so on every graph with an edge: two nodes, and two columns."""
+    margin = (0 * NODE_ROWS + a - b - by).compose(NODE_ROWS + 2, EDGE_ROWS + 2)
+    return all(coefficient >= 0 for coefficient in margin.coeffs())
+
+
 _COMPARISONS: dict[str, Callable[[Size, Size], bool]] = {
-    "_operator.ge": lambda a, b: a.exceeds(b, 0),
-    "_operator.gt": lambda a, b: a.exceeds(b, 1),
-    "_operator.le": lambda a, b: b.exceeds(a, 0),
-    "_operator.lt": lambda a, b: b.exceeds(a, 1),
+    "_operator.ge": lambda a, b: _exceeds(a, b, 0),
+    "_operator.gt": lambda a, b: _exceeds(a, b, 1),
+    "_operator.le": lambda a, b: _exceeds(b, a, 0),
+    "_operator.lt": lambda a, b: _exceeds(b, a, 1),
     "_operator.eq": lambda a, b: a == b,
-    "_operator.ne": lambda a, b: a.exceeds(b, 1) or b.exceeds(a, 1),
+    "_operator.ne": lambda a, b: _exceeds(a, b, 1) or _exceeds(b, a, 1),
 }
 
 
 def always_holds(operator: str, operands: list[Any]) -> bool:
     """Whether it is a comparison that is true on every graph with an edge."""
-    sizes = [Size(x) if isinstance(x, int) else getattr(x, "size", None) for x in operands]
-    match sizes:
-        case [Size() as a, Size() as b] if operator in _COMPARISONS:
-            return _COMPARISONS[operator](a, b)
-    return False
+    sizes: list[Any] = [x.size if isinstance(x, Count) else x for x in operands]
+    known = all(isinstance(size, Size) for size in sizes)
+    return known and operator in _COMPARISONS and _COMPARISONS[operator](*sizes)

@@ -10,7 +10,7 @@ from certify.circuit.gates import Circuit, Gate
 from certify.circuit.refusals import Outside
 from certify.pt2.operators import OPERATORS, TABLES
 from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
-from certify.pt2.sizes import Size, always_holds, evaluate
+from certify.pt2.sizes import EDGE_ROWS, NODE_ROWS, Count, always_holds, evaluate
 
 
 def test_no_operator_has_two_handlers():
@@ -48,15 +48,32 @@ def test_a_refusal_keeps_its_fields_between_processes():
 @pytest.mark.parametrize(
     ("formula", "size"),
     [
-        ("Add(Mul(Integer(2), nodes), Integer(-1))", Size(-1, nodes=2)),
+        ("Add(Mul(Integer(2), nodes), Integer(-1))", 2 * NODE_ROWS - 1),
         ("Mul(nodes, nodes)", None),
         ("Add(nodes, u0)", None),
         ("FloorDiv(nodes, Integer(2))", None),
         ("Add(", None),
+        ("Max(Add(nodes, Mul(Integer(-1), nodes)), Integer(3))", 3),
     ],
 )
 def test_a_formula_is_linear_or_unknown(formula, size):
-    assert evaluate(formula, {"nodes": Size(nodes=1)}) == size
+    assert evaluate(formula, {"nodes": NODE_ROWS}) == size
+
+
+def test_a_comparison_holds_if_it_does_on_every_graph_with_an_edge():
+    nodes, edges, both = (Count(size=s) for s in (NODE_ROWS, EDGE_ROWS, NODE_ROWS + EDGE_ROWS))
+    for operator, a, b, holds in (
+        ("ge", nodes, 2, True),
+        ("gt", nodes, 2, False),
+        ("lt", edges, both, True),
+        ("le", edges, nodes, False),
+        ("le", nodes, 10**9, False),
+        ("ne", both, 3, True),
+        ("ne", both, 4, False),
+        ("eq", nodes, nodes, True),
+        ("eq", Count(), Count(), False),
+    ):
+        assert always_holds(f"_operator.{operator}", [a, b]) == holds
 
 
 def test_an_unknown_comparison_does_not_hold():

@@ -20,7 +20,7 @@ from certify.language.activations import X
 from certify.language.expression import common_slope
 from certify.pt2.call import Call
 from certify.pt2.site import Table
-from certify.pt2.sizes import Count, Size
+from certify.pt2.sizes import NODE_ROWS, Count
 from certify.pt2.tensors import (
     Adjacency,
     Constant,
@@ -127,7 +127,7 @@ def is_a_test(operand: Operand) -> bool:
 def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None = None) -> Tensor:
     if rounding_mode is not None:
         call.refuse("it rounds a quotient, which is no piecewise polynomial")
-    if isinstance(other, Count) and other.size == Size(nodes=1):
+    if isinstance(other, Count) and other.size == NODE_ROWS:
         return over_node_count(call, input, NODE_COUNT)
     if varies(other):
         reason, divisor = (

@@ -17,7 +17,6 @@ from certify.pt2.machine import Machine
 from certify.pt2.operators import building, views
 from certify.pt2.program import EDGES, NODES, Name, Program
 from certify.pt2.site import by_name
-from certify.pt2.sizes import Size
 from certify.pt2.symbolic import dense, indexing, pointwise
 from certify.pt2.symbolic.terms import TermCall, Terms, entrywise
 from certify.pt2.tensors import Constant, Tensor
@@ -46,8 +45,7 @@ class _OnGraph(Machine):
     def __init__(self, call: TermCall, edge_index: Array) -> None:
         if edge_index.size == 0:
             call.refuse("an export says nothing of a graph without an edge")
-        sizes = {NODES: Size(call.nodes), EDGES: Size(edge_index.shape[1])}
-        super().__init__(call, OPERATORS, sizes)
+        super().__init__(call, OPERATORS, {NODES: call.nodes, EDGES: edge_index.shape[1]})
         self.call, self.edge_index = call, edge_index
 
     def inputs(self) -> dict[str, Tensor]:
@@ -87,7 +85,7 @@ class _OnGraph(Machine):
         recorded = self.program.tensors[name].shape
         for length, actual in zip(recorded, value.data.shape, strict=True):
             if isinstance(length, str) and length.isidentifier():  # Such as that of a masked list.
-                self.sizes.setdefault(length, Size(actual))
+                self.sizes.setdefault(length, actual)
         meta = self.meta(name)
         if meta.shape != value.data.shape:
             self.call.refuse_operands()
