@@ -29,11 +29,6 @@ class NotRun(Unsupported):
         return f"cannot run {self.layer}: {self.reason}"
 
 
-def unnamed_columns(count: int) -> NotRun:
-    reason = f"x has {count} features, and nothing says what they are; {NAME_THE_INPUTS}"
-    return NotRun("the input", reason)
-
-
 ADJACENCIES = {
     "plain": "the adjacency matrix A",
     "loops": "A + I",

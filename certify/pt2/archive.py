@@ -21,7 +21,7 @@ from certify.circuit.gates import Array
 from certify.circuit.refusals import NAME_THE_OUTPUT, Unsupported
 from certify.language.expression import Expression
 from certify.pt2.interpreter import interpret
-from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Shape, Unread
+from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Unread
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
@@ -114,7 +114,7 @@ def _program(model: Record, files: Files, output: int | None) -> Program:
     )
     recorded = _field(graph, "tensor_values", dict)
     x, edge_index, batch = _graph_inputs(_passed(inputs, "user_input"), recorded)
-    symbols = _symbols(_sizes(recorded[x]), _sizes(recorded[edge_index]))
+    symbols = _symbols(recorded[x]["sizes"][0], recorded[edge_index]["sizes"][1])
     _require_every_size(model, symbols, x)
     tensors = {name: _meta(entry, symbols) for name, entry in recorded.items()}
     numbers = _field(graph, "sym_int_values", dict)
@@ -123,7 +123,7 @@ def _program(model: Record, files: Files, output: int | None) -> Program:
         edge_index=edge_index,
         weights=dict(_weights(files, inputs)),
         tensors=tensors,
-        numbers={name: _renamed(_length(entry), symbols) for name, entry in numbers.items()},
+        numbers={name: _length(entry, symbols) for name, entry in numbers.items()},
         nodes=(*_one_graph(batch, x, tensors), *map(_node, _field(graph, "nodes", list))),
         output=_result(_passed(results, "user_output"), output),
         stateful=not all(spec and kind in _STATELESS for kind, spec in results),
@@ -162,13 +162,13 @@ def _graph_inputs(given: list[Name | None], tensors: Record) -> tuple[Name, Name
     """The features, the edges and `batch`, if there is one, in whichever order they are taken."""
 
     def lists_edges(name: Name) -> bool:
-        sizes, dtype = _sizes(tensors[name]), _DTYPES.get(_field(tensors[name], "dtype", int), "")
-        return dtype.startswith("int") and len(sizes) == 2 and sizes[0] == 2
+        shape, dtype = _meta(tensors[name], {})
+        return dtype.kind == "i" and len(shape) == 2 and shape[0] == 2
 
     names = [name for name in given if name is not None]
     batch = Name("batch") if "batch" in names and len(names) == 3 else None
     ordered = sorted((name for name in names if name != batch), key=lists_edges)
-    if len(ordered) != 2 or not lists_edges(ordered[1]) or not _sizes(tensors[ordered[0]]):
+    if len(ordered) != 2 or not lists_edges(ordered[1]) or not _meta(tensors[ordered[0]], {}).shape:
         raise Unsupported("forward", "it must take two tensors, x and edge_index, or `batch` too")
     return ordered[0], ordered[1], batch
 
@@ -203,11 +203,12 @@ def _result(returned: list[Name | None], output: int | None) -> Name:
     return tensor
 
 
-def _symbols(x: Shape, edge_index: Shape) -> dict[str, str]:
+def _symbols(nodes: Record, edges: Record) -> dict[str, str]:
     """Our names for torch's symbols of the two sizes."""
     symbols = {}
-    for ours, length in ((NODES, x[0]), (EDGES, edge_index[1])):
-        if symbol := _SYMBOL.fullmatch(str(length)):
+    for ours, length in ((NODES, nodes), (EDGES, edges)):
+        formula = _field(length, "as_expr.expr_str", str) if "as_expr" in length else ""
+        if symbol := _SYMBOL.fullmatch(formula):
             symbols[symbol[1]] = ours
     if len(symbols) != 2:
         raise Unsupported(
@@ -245,21 +246,12 @@ def _batch_fits(guard: str, x: Name) -> bool:
     return "(" not in plain and any(option in enough for option in guard.split(" or "))
 
 
-def _length(length: Any) -> int | str:
-    """A number, or torch's formula."""
+def _length(length: Any, symbols: dict[str, str]) -> int | str:
+    """A number, or torch's formula with our names for these symbols."""
     if _member(length)[0] == "as_int":
         return _field(length, "as_int", int)
-    return _field(length, "as_expr.expr_str", str)
-
-
-def _sizes(tensor: Any) -> Shape:
-    return tuple(map(_length, _field(tensor, "sizes", list)))
-
-
-def _renamed(length: int | str, symbols: dict[str, str]) -> int | str:
-    if isinstance(length, int):
-        return length
-    return _SYMBOL.sub(lambda found: symbols.get(found[1], found[1]), length)
+    formula = _field(length, "as_expr.expr_str", str)
+    return _SYMBOL.sub(lambda found: symbols.get(found[1], found[1]), formula)
 
 
 def _dtype(code: int) -> np.dtype[Any]:
@@ -273,7 +265,7 @@ def _dtype(code: int) -> np.dtype[Any]:
 
 
 def _meta(tensor: Any, symbols: dict[str, str]) -> Meta:
-    shape = tuple(_renamed(length, symbols) for length in _sizes(tensor))
+    shape = tuple(_length(length, symbols) for length in _field(tensor, "sizes", list))
     entries = prod(abs(size) or 1 for size in shape if isinstance(size, int))
     limits.within(entries, ENTRIES, "numbers in a tensor")
     return Meta(shape, _dtype(_field(tensor, "dtype", int)))

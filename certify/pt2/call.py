@@ -1,6 +1,6 @@
 """What every operator may do: read constants as torch does, and add gates to the circuit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import prod
 from typing import Any, NoReturn
 
@@ -14,7 +14,7 @@ from certify.circuit.refusals import TARGET_SIDE, WRAPS
 from certify.language.activations import Piecewise, X, named
 from certify.language.expression import common_slope
 from certify.pt2.program import Program
-from certify.pt2.site import Site
+from certify.pt2.site import Handler, Site
 from certify.pt2.tensors import (
     Adjacency,
     Constant,
@@ -27,8 +27,8 @@ from certify.pt2.tensors import (
 
 
 class Call(Site):
-    def __init__(self, program: Program) -> None:
-        super().__init__(program)
+    def __init__(self, program: Program, operators: Mapping[str, Handler]) -> None:
+        super().__init__(program, operators)
         self.circuit = Circuit()
         self.rounded: dict[str, list[str]] = {}
         """The layers in which each kind of constant was rounded."""

@@ -14,7 +14,7 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.circuit.gates import UNIT_BITS, Array, Circuit, Decision, Gate, scaled
-from certify.circuit.refusals import WRAPS, Unsupported, unnamed_columns
+from certify.circuit.refusals import NAME_THE_INPUTS, WRAPS, NotRun, Unsupported
 from certify.language.activations import Piecewise
 from certify.pt2.call import Call
 from certify.pt2.machine import Machine
@@ -50,7 +50,7 @@ _OPEN = Decision(
 def interpret(
     program: Program, encoding: Encoding = P_ALONE, threshold: fmpq | None = None
 ) -> Circuit:
-    call = Call(program)
+    call = Call(program, OPERATORS)
     circuit = call.circuit
     result = _Interpreter(call, encoding).run()
     with call.refusing_surprises():
@@ -64,7 +64,7 @@ def interpret(
 
 class _Interpreter(Machine):
     def __init__(self, call: Call, encoding: Encoding) -> None:
-        super().__init__(call, OPERATORS, {NODES: NODE_ROWS, EDGES: EDGE_ROWS})
+        super().__init__(call, {NODES: NODE_ROWS, EDGES: EDGE_ROWS})
         self.call, self.encoding, self.magnitudes = call, encoding, Magnitudes(call)
 
     def inputs(self) -> dict[str, Tensor]:
@@ -118,7 +118,8 @@ def _features(call: Call, meta: Meta, encoding: Encoding) -> Features:
         call.refuse("x must have the shape [nodes] or [nodes, features]")
     circuit, units = call.circuit, meta.row[-1]
     if len(encoding) != units:
-        raise unnamed_columns(units)
+        reason = f"x has {units} features, and nothing says what they are; {NAME_THE_INPUTS}"
+        raise NotRun("the input", reason)
     off, *alone = np.array(encoding, dtype=object).T
     circuit.gates[0] = circuit.gates[0]._replace(units=len(alone))
     terms = [scaled(on - off, np.full(units, unit, np.int64)) for unit, on in enumerate(alone)]

@@ -1,7 +1,6 @@
 """Running a program, whatever its tensors hold: sizes, assertions, views and writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from certify.circuit.gates import Array
 from certify.circuit.refusals import ATTENTION, FUNCTIONAL, NotFunctional, Outside, Unsupported
 from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
 from certify.pt2.program import Meta, Name, Node, Program, Unread
-from certify.pt2.site import Handler, Site, casting
+from certify.pt2.site import Site, casting
 from certify.pt2.sizes import Count, Size, always_holds, evaluate
 from certify.pt2.tensors import Operand, Tensor
 
@@ -20,6 +19,8 @@ _READS = ("item", "_local_scalar_dense")
 _ON_SIZES = ("_operator.", "math.", "torch.sym_", "sym_size", "sym_numel", *_READS)
 _KEEP_THEIR_MEMORY = {*VIEWS, *MAY_COPY, "select_scatter", "slice_scatter"}
 """The two scatters are what is left of a write to a view."""
+_IDLE = ("keepdim", "sparse_grad", "path")
+"""Options that change no entry of a result: at most its shape, which the export records."""
 
 
 class View(NamedTuple):
@@ -92,12 +93,10 @@ class Memory:
 
 
 class Machine(ABC):
-    """A subclass says what a tensor holds, and has a table of the operators on that."""
+    """A subclass says what a tensor holds, and its site has the operators on that."""
 
-    def __init__(
-        self, site: Site, operators: Mapping[str, Handler], sizes: dict[str, Size]
-    ) -> None:
-        self.program, self.site, self.operators = site.program, site, operators
+    def __init__(self, site: Site, sizes: dict[str, Size]) -> None:
+        self.program, self.site, self.operators = site.program, site, site.operators
         self.sizes = sizes
         """The values of the symbols in torch's formulas, as far as they are known."""
         self.memory = Memory(site)
@@ -232,7 +231,8 @@ class Machine(ABC):
             self.site.refuse_operands()
         if "out" in arguments:
             raise NotFunctional(node.place, f"it writes to an out= argument; {FUNCTIONAL}")
-        return {"input" if key == "self" else key: value for key, value in arguments.items()}
+        needed = (key for key in arguments if key not in _IDLE)
+        return {"input" if key == "self" else key: arguments[key] for key in needed}
 
     def _require_no_overlap(self, node: Node, written: Name) -> None:
         for name in node.reads:

@@ -20,8 +20,8 @@ T = TypeVar("T", bound=Tensor)
 class Site(ABC):
     """A subclass says what the entries of a tensor are: wires, or terms."""
 
-    def __init__(self, program: Program) -> None:
-        self.program, self.node = program, Node("", {}, (), ())
+    def __init__(self, program: Program, operators: Mapping[str, "Handler"]) -> None:
+        self.program, self.operators, self.node = program, operators, Node("", {}, (), ())
         self.name = ""
         """The operator, without the `_` of a write in place."""
         self.result = UNSET

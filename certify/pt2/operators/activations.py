@@ -1,19 +1,18 @@
 """Functions of one node's values: piecewise polynomials of one entry, and then the smooth ones."""
 
 from math import inf
-from operator import mul, sub
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.circuit.gates import rationals, scaled
+from certify.circuit.gates import scaled
 from certify.circuit.piecewise import COMPARISONS, FIXED, IDENTITY
 from certify.circuit.refusals import ATTENTION, LAYER_NORM
 from certify.language.activations import Piecewise, Smooth, X, built_in, leaky_relu, piecewise
 from certify.pt2.call import Call
-from certify.pt2.operators.arithmetic import computed, fold, is_a_test, linear_pair, root
+from certify.pt2.operators.arithmetic import fold, is_a_test, linear_pair, root
 from certify.pt2.operators.views import axes_read
 from certify.pt2.site import Table, namesakes, require_one_reading
 from certify.pt2.sizes import Count
@@ -31,13 +30,18 @@ from certify.support import limits
 
 _RELU = built_in("relu")
 _LAYER_NORMS = ("layer_norm", "native_layer_norm", "rms_norm")
+NORMS = (*_LAYER_NORMS, "group_norm", "std", "var", "linalg_vector_norm", "norm")
+CONNECTIVES = {
+    **dict.fromkeys(("__and__", "bitwise_and", "logical_and"), -1),
+    **dict.fromkeys(("__or__", "bitwise_or", "logical_or"), 1),
+}
+"""Each as the least (−1) or the greatest (1) of two truth values."""
 
 
 def activate(call: Call, activation: Piecewise, input: Operand) -> Tensor:
     if isinstance(input, Features):
         return call.bend(activation, input)
-    exact = np.asarray(np.frompyfunc(activation, 1, 1)(call.exact(input)), dtype=object)
-    return computed(call, exact.astype(float), exact, input)
+    return fold(call, activation, input)
 
 
 def _with_a_free_tail(call: Call, activation: Piecewise, input: Operand) -> Tensor:
@@ -90,7 +94,7 @@ def shrink(call: Call, input: Operand, lambd: Operand = 0.5) -> Tensor:
 def extreme(call: Call, first: Operand, second: Operand, sign: int) -> Tensor:
     """The greater of two for sign 1, the less for −1: second + the excess of first over it."""
     if not varies(first, second):
-        return fold(call, np.maximum if sign > 0 else np.minimum, first, second)
+        return fold(call, max if sign > 0 else min, first, second)
     excess = piecewise("excess", [0], [0, X] if sign > 0 else [X, 0])
     difference = linear_pair(call, first, fmpq(-1), second)
     return linear_pair(call, activate(call, excess, difference), fmpq(1), second)
@@ -125,9 +129,7 @@ def compare(call: Call, input: Operand, other: Operand) -> Tensor:
             return Mask(data=input.data, keep=tuple(a != b for a, b in runs))
     require_one_reading(call, input, other)
     if not varies(input, other):
-        difference = np.sign(sub(call.floats(input), call.floats(other)))
-        truth = np.vectorize(lambda sign: bool(COMPARISONS[name](fmpq(int(sign)))))(difference)
-        return computed(call, truth, rationals(truth), input, other)
+        return fold(call, lambda a, b: COMPARISONS[name](a - b), input, other)
     if is_plain_number(other) and call.scalar(other) == fmpq(1, 2):
         odds = _log_odds(call, call.expect(Features, input))
         input, other = (input, other) if odds is None else (odds, 0)
@@ -152,9 +154,8 @@ def logic(call: Call, input: Tensor, other: Operand | None = None) -> Tensor:
     if other is None:
         return activate(call, COMPARISONS["eq"], input)
     if not varies(input, other):
-        return fold(call, mul if "and" in call.name else np.maximum, input, other)
-    least = 2 if "and" in call.name else 1
-    holds = piecewise("at_least", [least], [0, 1], [1])
+        return extreme(call, input, other, CONNECTIVES[call.name])
+    holds = piecewise("at_least", [1 if CONNECTIVES[call.name] > 0 else 2], [0, 1], [1])
     return activate(call, holds, linear_pair(call, input, fmpq(1), other))
 
 
@@ -166,10 +167,6 @@ def where(call: Call, condition: Operand, input: Operand, other: Operand) -> Ten
         )
     flat = all(x.flat for x in (input, other) if isinstance(x, Features))
     return chosen if flat or is_a_test(condition) else call.kink(chosen)
-
-
-def masked_fill(call: Call, input: Operand, mask: Operand, value: Operand) -> Tensor:
-    return where(call, mask, value, input)
 
 
 _1 = fmpq(1)
@@ -267,8 +264,7 @@ def gru_cell(call: Call, input: Tensor, hx: Tensor, **weights: Any) -> Tensor:
 
 
 TABLE: Table = {
-    **namesakes(threshold, hardtanh, where, masked_fill),
-    **namesakes(sigmoid, gelu, softplus, gru_cell),
+    **namesakes(threshold, hardtanh, where, sigmoid, gelu, softplus, gru_cell),
     elu: ("elu", "selu", "celu"),
     fixed: (*FIXED,),
     leaky: ("leaky_relu",),
@@ -277,18 +273,10 @@ TABLE: Table = {
     shrink: ("softshrink", "hardshrink"),
     clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
     compare: (*COMPARISONS,),
-    logic: (
-        "__and__",
-        "bitwise_and",
-        "__or__",
-        "bitwise_or",
-        "bitwise_not",
-        "logical_and",
-        "logical_or",
-    ),
+    logic: (*CONNECTIVES, "bitwise_not"),
     plain: ("tanh", "erf", "silu", "mish"),
     unnamed: ("exp", "log_sigmoid"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
-    normalising: (*_LAYER_NORMS, "group_norm", "std", "var", "linalg_vector_norm", "norm"),
+    normalising: NORMS,
     normalised: ("var_mean", "instance_norm"),
 }

@@ -46,9 +46,11 @@ def computed(call: Call, numbers: Array, exact: Array | None, *operands: Operand
     return Constant(data=result, learned=any(getattr(x, "learned", False) for x in operands))
 
 
-def fold(call: Call, rule: Callable[[Any, Any], Any], a: Operand, b: Operand) -> Constant:
-    exact = rule(call.exact(a), call.exact(b))
-    return computed(call, rule(call.floats(a), call.floats(b)), exact, a, b)
+def fold(call: Call, rule: Callable[..., fmpq], *operands: Operand) -> Constant:
+    """A rule on the entries of constants, whose exact result torch rounds."""
+    entries = np.frompyfunc(rule, len(operands), 1)(*map(call.exact, operands))
+    exact = np.asarray(entries, dtype=object)
+    return computed(call, exact.astype(float), exact, *operands)
 
 
 def _no_truth_values(call: Call) -> None:
@@ -62,13 +64,9 @@ def linear_pair(call: Call, first: Operand, factor: fmpq, second: Operand) -> Te
         edges, loops = first.edges + factor * second.edges, first.loops + factor * second.loops
         return replace(first, edges=edges, loops=loops)
     if not varies(first, second):
-        return fold(call, lambda a, b: a + b * _like(b, factor), first, second)
+        return fold(call, lambda a, b: a + b * factor, first, second)
     joined = call.along_one_curve(lambda a, b: a + b * factor, first, second)
     return joined or call.weighted_sum([(1, first), (factor, second)])
-
-
-def _like(numbers: Array, factor: fmpq) -> Any:
-    return factor if numbers.dtype == object else float(factor)
 
 
 def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tensor:
@@ -76,8 +74,8 @@ def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tens
     name, factor = call.name, call.scalar(alpha)
     if name == "rsub":
         input, other = other, input
-    if "alpha" in call.node.arguments and isinstance(other, Features):
-        other, factor = _scale(call, other, alpha), fmpq(1)
+    if "alpha" in call.node.arguments and (isinstance(other, Features) or not varies(input, other)):
+        other, factor = times(call, other, alpha), fmpq(1)
     return linear_pair(call, input, factor if name == "add" else -factor, other)
 
 
@@ -218,7 +216,6 @@ ON_WEIGHTS = _ENTRYWISE | _ALONG_AXES
 
 _IN_NUMPY = {
     "dim": "axis",
-    "keepdim": "keepdims",
     "unbiased": "ddof",
     "correction": "ddof",
     "diagonal": "k",
@@ -240,7 +237,8 @@ def is_on_weights(call: Call, arguments: dict[str, Any]) -> bool:
 def on_weights(call: Call, **arguments: Any) -> Tensor:
     if not is_on_weights(call, arguments):
         call.refuse(f"the operator {call.node.operator} has a translation only on weights")
-    operands, options = [], {}
+    operands = []
+    options: dict[str, Any] = {"keepdims": True} if call.node.arguments.get("keepdim") else {}
     for name, x in arguments.items():
         if isinstance(x, Constant) or name in ("input", "exponent"):
             operands.append(call.floats(x).astype(float) if isinstance(x, Constant) else x)

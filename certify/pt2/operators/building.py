@@ -1,4 +1,4 @@
-"""Operators that make a tensor: from numbers of the code, or from the entries of others.
+"""Operators that make a tensor from numbers, from the entries of others, or by another operator.
 
 They serve the run on given graphs too, in which no axis grows.
 """
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from certify.circuit.refusals import BY_NUMBER, TRAINING
 from certify.pt2.operators.views import expand, part_of
-from certify.pt2.program import NODES
+from certify.pt2.program import NODES, Meta
 from certify.pt2.site import Site, Table, namesakes
 from certify.pt2.tensors import Adjacency, Constant, Features, Index, Operand, Tensor
 
@@ -85,27 +85,15 @@ def stack(call: Site, tensors: list[Tensor], dim: int = 0) -> Tensor:
     return replace(model, data=np.stack(entries, dim))
 
 
-def select_scatter(call: Site, input: Tensor, src: Tensor, dim: int, index: Any) -> Tensor:
-    model, (whole, part) = call.alike([input, call.converted(src)])
-    entries = whole.copy()
-    entries[part_of(call, input, dim, index)] = part
-    return replace(model, data=entries)
-
-
-def slice_scatter(
-    call: Site,
-    input: Tensor,
-    src: Tensor,
-    dim: int = 0,
-    start: Any = None,
-    end: Any = None,
-    step: int = 1,
-) -> Tensor:
-    if [input.meta.shape[k] for k in input.meta.growing] != [
-        src.meta.shape[k] for k in src.meta.growing
-    ]:
+def with_part(call: Site, input: Tensor, src: Tensor, **part: Any) -> Tensor:
+    """The input, with `src` in place of an entry or a slice of one axis."""
+    before, given = ([x.meta.shape[k] for k in x.meta.growing] for x in (input, src))
+    if before != given:
         call.beyond(BY_NUMBER)
-    return select_scatter(call, input, src, dim, slice(start, end, step))
+    model, (whole, new) = call.alike([input, call.converted(src)])
+    entries = whole.copy()
+    entries[part_of(call, input, **part)] = new
+    return replace(model, data=entries)
 
 
 def pad(
@@ -125,8 +113,35 @@ def pad(
     return replace(model, data=wider[kept])
 
 
+def masked_fill(call: Site, input: Tensor, mask: Tensor, value: Operand) -> Tensor | list[Tensor]:
+    return call.operators["where"](call, mask, value, input)
+
+
+def einsum(call: Site, equation: str, tensors: list[Tensor]) -> Tensor | list[Tensor]:
+    """Only a product of two matrices, which are transposed as needed."""
+    given, _, result = equation.replace(" ", "").partition("->")
+    factors = dict(zip(given.split(","), tensors, strict=True))
+    inner = "".join(set(given) - set(result) - {","})
+    wanted = [result[:1] + inner, inner + result[1:]]
+    three_letters = len(inner) == 1 and len(result) == len(set(result)) == 2
+    same_axes = sorted(map(sorted, given.split(","))) == sorted(map(sorted, wanted))
+    if not (three_letters and same_axes):
+        call.refuse("of einsum, only a product of two matrices has a translation")
+    left, right = (factors.get(axes) or _transposed(factors[axes[::-1]]) for axes in wanted)
+    if left.meta.shape[1] != right.meta.shape[0]:  # It would broadcast an axis of length 1.
+        call.refuse_operands()
+    return call.operators["matmul"](call, left, other=right)
+
+
+def _transposed(matrix: Tensor) -> Tensor:
+    return replace(
+        matrix, data=matrix.data.T, meta=Meta(matrix.meta.shape[::-1], matrix.meta.dtype)
+    )
+
+
 TABLE: Table = {
-    **namesakes(eye, arange, stack, select_scatter, slice_scatter),
+    **namesakes(eye, arange, stack, einsum, masked_fill),
+    with_part: ("select_scatter", "slice_scatter"),
     filled: (
         *("zeros", "new_zeros", "zeros_like", "zero", "ones", "new_ones", "ones_like"),
         *("full", "new_full", "full_like", "fill", "scalar_tensor", "copy"),

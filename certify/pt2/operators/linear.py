@@ -10,27 +10,26 @@ from certify.circuit.refusals import TRAINING
 from certify.pt2.call import Call
 from certify.pt2.operators.arithmetic import computed
 from certify.pt2.operators.messages import over_pairs, take
-from certify.pt2.program import Meta
-from certify.pt2.site import Site, Table, namesakes
+from certify.pt2.site import Table, namesakes
 from certify.pt2.tensors import Adjacency, Constant, Features, Operand, Tensor
 
 
 def _product(call: Call, input: Operand, matrix: Array, axis: int = -1) -> Features:
-    """A matrix, with a row for each output, applied along one axis."""
+    """A matrix with a row for each output, or one such row, applied along one axis."""
     if not isinstance(input, Constant | Features):
         call.refuse_operands(input)
+    matrix = np.atleast_2d(matrix)
     wires = np.moveaxis(call.wires(input), call.fixed_axis(input, axis), -1)
     rows = [
         call.gate("mix", matrix.shape[:1], [(matrix, row)])
         for row in wires.reshape(-1, matrix.shape[1])
     ]
     result = np.moveaxis(np.reshape(rows, (*wires.shape[:-1], -1)), -1, axis)
-    return Features(data=result, at=call.common_nodes([input]))
+    return Features(data=result.reshape(call.result.row), at=call.common_nodes([input]))
 
 
 def linear(call: Call, input: Operand, weight: Operand, bias: Operand | None = None) -> Tensor:
-    product = _product(call, input, np.atleast_2d(call.floats(weight)))
-    product = replace(product, data=product.data.reshape(call.result.row))
+    product = _product(call, input, call.floats(weight))
     return product if bias is None else call.weighted_sum([(1, product), (1, bias)])
 
 
@@ -49,14 +48,11 @@ def matmul(call: Call, input: Tensor, **second: Tensor) -> Tensor:
         numbers = call.floats(input).astype(float) @ call.floats(other).astype(float)
         return computed(call, numbers, None, input, other)
     if isinstance(other, Constant) and other.data.ndim <= 2 and not other.meta.growing:
-        product = _product(call, input, np.atleast_2d(call.floats(other).T))
-    elif isinstance(input, Constant) and input.data.ndim <= 2 and not input.meta.growing:
-        axis = max(other.data.ndim - 2, 0)
-        product = _product(call, other, np.atleast_2d(call.floats(input)), axis)
-    else:
-        reason = "it multiplies two tensors that depend on the graph, as attention does"
-        call.beyond(f"{reason}, while MPLang multiplies only by constants", input, other)
-    return replace(product, data=product.data.reshape(call.result.row))
+        return _product(call, input, call.floats(other).T)
+    if isinstance(input, Constant) and input.data.ndim <= 2 and not input.meta.growing:
+        return _product(call, other, call.floats(input), max(other.data.ndim - 2, 0))
+    reason = "it multiplies two tensors that depend on the graph, as attention does"
+    call.beyond(f"{reason}, while MPLang multiplies only by constants", input, other)
 
 
 def addmm(
@@ -116,35 +112,8 @@ def batch_norm(
     return call.weighted_sum([(scale.reshape(shape), input), (shift.reshape(shape), 1)])
 
 
-def as_matrix_product(call: Site, equation: str, tensors: list[Tensor]) -> list[Tensor]:
-    """The factors of an einsum that is a product of two matrices, transposed as needed."""
-    given, _, result = equation.replace(" ", "").partition("->")
-    factors = dict(zip(given.split(","), tensors, strict=True))
-    inner = "".join(set(given) - set(result) - {","})
-    wanted = [result[:1] + inner, inner + result[1:]]
-    three_letters = len(inner) == 1 and len(result) == len(set(result)) == 2
-    same_axes = sorted(map(sorted, given.split(","))) == sorted(map(sorted, wanted))
-    if not (three_letters and same_axes):
-        call.refuse("of einsum, only a product of two matrices has a translation")
-    left, right = (factors.get(axes) or _transposed(factors[axes[::-1]]) for axes in wanted)
-    if left.meta.shape[1] != right.meta.shape[0]:  # It would broadcast an axis of length 1.
-        call.refuse_operands()
-    return [left, right]
-
-
-def _transposed(matrix: Tensor) -> Tensor:
-    return replace(
-        matrix, data=matrix.data.T, meta=Meta(matrix.meta.shape[::-1], matrix.meta.dtype)
-    )
-
-
-def einsum(call: Call, equation: str, tensors: list[Tensor], path: Any = None) -> Tensor:
-    left, right = as_matrix_product(call, equation, tensors)
-    return matmul(call, left, other=right)
-
-
 TABLE: Table = {
-    **namesakes(einsum, linear, addmm, embedding, one_hot),
+    **namesakes(linear, addmm, embedding, one_hot),
     matmul: ("matmul", "mm", "mv", "bmm"),
     batch_norm: (
         "batch_norm",

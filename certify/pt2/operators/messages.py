@@ -80,7 +80,7 @@ def take(call: Call, input: Tensor, index: Constant, axis: int) -> Tensor:
     return replace(input, data=np.take(input.data, index.data, axis))
 
 
-def gather(call: Call, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False) -> Tensor:
+def gather(call: Call, input: Tensor, dim: int, index: Tensor) -> Tensor:
     if index.data.shape != input.data.shape or index.meta.growing != input.meta.growing:
         call.refuse_operands()
     if dim % input.data.ndim not in input.meta.growing:
@@ -233,19 +233,12 @@ def _mark_pairs(
 
 
 def _slices(call: Call, input: Tensor, axes: list[int]) -> list[Features]:
-    """What a reduction combines, each in the shape of its result and with one more axis."""
-    wires = np.moveaxis(call.wires(input), axes, range(len(axes)))
-    at = call.common_nodes([input])
-    return [Features(data=part, at=at) for part in wires.reshape(-1, *call.result.row, 1)]
+    """What a reduction combines, each in the shape of its result."""
+    wires = np.moveaxis(call.wires(input), axes, range(len(axes))).reshape(-1, *call.result.row)
+    return [Features(data=np.asarray(part), at=call.common_nodes([input])) for part in wires]
 
 
-def add_up(
-    call: Call,
-    input: Tensor,
-    dim: list[int] | None = None,
-    keepdim: bool = False,
-    dtype: Any = None,
-) -> Tensor:
+def add_up(call: Call, input: Tensor, dim: list[int] | None = None, dtype: Any = None) -> Tensor:
     axes, mean = axes_of(input, dim), call.name == "mean"
     across = set(axes) & set(input.meta.growing)
     if across and mean and (len(across) > 1 or input.meta.shape[min(across)] != NODES):
@@ -258,18 +251,13 @@ def add_up(
     parts = _slices(call, total(call, input) if across else input, axes)
     share = fmpq(1, len(parts) if mean else 1)
     result = call.weighted_sum([(share, part) for part in parts])
-    result = replace(result, data=result.data[..., 0])
     if across and mean:
         return over_node_count(call, result, f"it takes a mean over nodes; {MEAN}")
     return result
 
 
 def greatest(
-    call: Call,
-    input: Tensor,
-    dim: int | list[int] | None = None,
-    keepdim: bool = False,
-    other: Operand | None = None,
+    call: Call, input: Tensor, dim: int | list[int] | None = None, other: Operand | None = None
 ) -> Tensor | list[Tensor]:
     sign = 1 if "max" in call.name else -1
     if other is not None:
@@ -281,8 +269,7 @@ def greatest(
     if set(axes) & set(input.meta.growing):
         call.beyond(MAX)
     parts: list[Tensor] = list(_slices(call, input, axes))
-    result = reduce(lambda a, b: extreme(call, a, b, sign), parts)
-    values = replace(result, data=result.data[..., 0])
+    values = reduce(lambda a, b: extreme(call, a, b, sign), parts)
     if len(call.node.outputs) == 2 and len(parts) == 2:
         return [values, _second_wins(call, parts[0], parts[1], sign)]
     return values
@@ -291,11 +278,10 @@ def greatest(
 def _second_wins(call: Call, first: Tensor, second: Tensor, sign: int) -> Tensor:
     """The position of the greater (sign 1) or the less (−1) of two slices. A tie gives 0."""
     margin = call.expect(Features, linear_pair(call, second, fmpq(-1), first))
-    wins = COMPARISONS["gt" if sign > 0 else "lt"]
-    return call.bend(wins, replace(margin, data=margin.data[..., 0]))
+    return call.bend(COMPARISONS["gt" if sign > 0 else "lt"], margin)
 
 
-def argmax(call: Call, input: Tensor, dim: int, keepdim: bool = False) -> Tensor:
+def argmax(call: Call, input: Tensor, dim: int) -> Tensor:
     axis = call.fixed_axis(input, dim)
     if input.data.shape[axis] != 2:
         reason = "it chooses among other than two classes, while a query is Boolean"

@@ -91,38 +91,39 @@ def axes_read(call: Site, input: Tensor, options: dict[str, Any]) -> list[int]:
     return axes_of(input, options.get("dim"))
 
 
-def part_of(call: Site, input: Tensor, dim: int, part: Any) -> tuple[Any, ...]:
-    """The numpy index for an entry or a slice of one axis."""
+def part_of(
+    call: Site,
+    input: Tensor,
+    dim: int = 0,
+    index: Any = None,
+    start: Any = None,
+    end: Any = None,
+    step: int = 1,
+) -> tuple[Any, ...]:
+    """The numpy index for the entry `index` of one axis, or else for a slice of it."""
     axis = dim % input.data.ndim
-    ends = (part.start, part.stop) if isinstance(part, slice) else (part,)
     if axis in input.meta.growing:
         same_size = call.result.shape[axis : axis + 1] == input.meta.shape[axis : axis + 1]
-        if not (isinstance(part, slice) and not part.start and part.step == 1 and same_size):
+        if index is not None or start or step != 1 or not same_size:
             call.beyond(BY_NUMBER)
-        part = slice(None)
-    elif any(isinstance(end, Count) for end in ends):
-        call.refuse_operands(*ends)
-    return (*[slice(None)] * axis, part, ...)
+        return (...,)
+    if any(isinstance(place, Count) for place in (index, start, end)):
+        call.refuse_operands(index, start, end)
+    return (*[slice(None)] * axis, slice(start, end, step) if index is None else index, ...)
 
 
-def select(call: Site, input: Tensor, dim: int, index: Any) -> Tensor:
-    return replace(input, data=input.data[part_of(call, input, dim, index)])
-
-
-def cut(
-    call: Site, input: Tensor, dim: int = 0, start: Any = None, end: Any = None, step: int = 1
-) -> Tensor:
-    return select(call, input, dim, slice(start, end, step))
+def select(call: Site, input: Tensor, **part: Any) -> Tensor:
+    return replace(input, data=input.data[part_of(call, input, **part)])
 
 
 def narrow(call: Site, input: Tensor, dim: int, start: int, length: int) -> Tensor:
     start %= input.data.shape[call.fixed_axis(input, dim)]
-    return cut(call, input, dim, start, start + length)
+    return select(call, input, dim=dim, start=start, end=start + length)
 
 
 def unbind(call: Site, input: Tensor, dim: int = 0) -> list[Tensor]:
     size = input.data.shape[call.fixed_axis(input, dim)]
-    return [select(call, input, dim, index) for index in range(size)]
+    return [select(call, input, dim=dim, index=index) for index in range(size)]
 
 
 def split(
@@ -141,7 +142,7 @@ def split(
 
 
 TABLE: Table = {
-    **namesakes(repeat, flip, select, narrow, unbind),
+    **namesakes(repeat, flip, narrow, unbind),
     same: ("alias", "detach", "detach_", "contiguous", "lift_fresh", "clone"),
     dropout: ("dropout", "feature_dropout", "alpha_dropout", "feature_alpha_dropout"),
     reshape: (
@@ -160,7 +161,7 @@ TABLE: Table = {
     transpose: ("transpose", "mT"),
     movedim: ("movedim", "moveaxis"),
     repeat_each: ("repeat_interleave",),
-    cut: ("slice",),
+    select: ("select", "slice"),
     split: ("split", "split_with_sizes", "chunk"),
 }
 

@@ -37,7 +37,7 @@ def results_on(program: Program, nodes: int, edge_lists: Sequence[Array]) -> lis
     All nodes have one row of x, whatever it is. An operator that is in no table is `Unsupported`.
     """
     terms = Terms()
-    machines = (_OnGraph(TermCall(program, terms, nodes), edges) for edges in edge_lists)
+    machines = (_OnGraph(TermCall(program, OPERATORS, terms, nodes), edges) for edges in edge_lists)
     return [machine.call.expect(Tensor, machine.run()).data for machine in machines]
 
 
@@ -45,7 +45,7 @@ class _OnGraph(Machine):
     def __init__(self, call: TermCall, edge_index: Array) -> None:
         if edge_index.size == 0:
             call.refuse("an export says nothing of a graph without an edge")
-        super().__init__(call, OPERATORS, {NODES: call.nodes, EDGES: edge_index.shape[1]})
+        super().__init__(call, {NODES: call.nodes, EDGES: edge_index.shape[1]})
         self.call, self.edge_index = call, edge_index
 
     def inputs(self) -> dict[str, Tensor]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from certify.circuit.gates import Array
-from certify.pt2.operators.linear import as_matrix_product
+from certify.pt2.operators.activations import NORMS
 from certify.pt2.operators.views import axes_of, axes_read
 from certify.pt2.site import Table, namesakes
 from certify.pt2.symbolic.pointwise import added, extreme, scaled
@@ -69,11 +69,6 @@ def addmm(
     return Tensor(data=added(call, scaled(call, input.data, beta), scaled(call, product, alpha)))
 
 
-def einsum(call: TermCall, equation: str, tensors: list[Tensor], path: Any = None) -> Tensor:
-    left, right = as_matrix_product(call, equation, tensors)
-    return matmul(call, left, other=right)
-
-
 def reducer(call: TermCall, name: str) -> Callable[[Any], int]:
     """A sum, a mean or an extreme of terms, by any of torch's names for it."""
     terms = call.terms
@@ -87,12 +82,7 @@ def reducer(call: TermCall, name: str) -> Callable[[Any], int]:
 
 
 def reduce(
-    call: TermCall,
-    input: Tensor,
-    dim: Any = None,
-    keepdim: bool = False,
-    other: Any = None,
-    dtype: Any = None,
+    call: TermCall, input: Tensor, dim: Any = None, other: Any = None, dtype: Any = None
 ) -> Tensor | list[Tensor]:
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
@@ -150,13 +140,10 @@ def whole(call: TermCall, **arguments: Any) -> Tensor:
 
 
 TABLE: Table = {
-    **namesakes(linear, addmm, einsum, gru_cell),
+    **namesakes(linear, addmm, gru_cell),
     matmul: ("matmul", "mm", "mv", "bmm", "dot", "vdot"),
     reduce: ("sum", "mean", "amax", "amin", "max", "min", "maximum", "minimum"),
-    statistic: (
-        *("linalg_vector_norm", "norm", "var", "std", "logsumexp", "argmax", "argmin"),
-        *("layer_norm", "native_layer_norm", "rms_norm", "group_norm"),
-    ),
+    statistic: (*NORMS, "logsumexp", "argmax", "argmin"),
     look_up: ("embedding", "one_hot"),
     softmax: ("softmax", "_softmax", "log_softmax", "_log_softmax"),
     whole: ("_weight_norm", "_weight_norm_interface", "cumsum", "tril", "triu", "outer"),

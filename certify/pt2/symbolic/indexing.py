@@ -23,29 +23,21 @@ def index_select(call: TermCall, input: Tensor, dim: int, index: Tensor) -> Tens
     return Tensor(data=np.take(input.data, call.indices(index).ravel(), dim))
 
 
-def _along(entries: Array, dim: int, index: Array) -> Array:
-    """As gather, whose index may be shorter than the tensor along the other axes."""
-    coordinates = np.indices(index.shape)
-    coordinates[dim] = index
-    return np.asarray(entries[tuple(coordinates)])
-
-
-def gather(
-    call: TermCall, input: Tensor, dim: int, index: Tensor, sparse_grad: bool = False
-) -> Tensor:
-    return Tensor(data=_along(input.data, dim, call.indices(index)))
-
-
-def _subscript(call: TermCall, indices: list[Tensor | None]) -> tuple[Any, ...]:
-    return tuple(slice(None) if index is None else call.indices(index) for index in indices)
+def gather(call: TermCall, input: Tensor, dim: int, index: Tensor) -> Tensor:
+    """The index may be shorter than the tensor along the other axes."""
+    coordinates = np.indices(index.data.shape)
+    coordinates[dim] = call.indices(index)
+    return Tensor(data=np.asarray(input.data[tuple(coordinates)]))
 
 
 def index(call: TermCall, input: Tensor, indices: list[Tensor | None]) -> Tensor:
-    return Tensor(data=np.asarray(input.data[_subscript(call, indices)]))
+    subscript = tuple(slice(None) if index is None else call.indices(index) for index in indices)
+    return Tensor(data=np.asarray(input.data[subscript]))
 
 
-def _positions(tensor: Tensor) -> Array:
-    return np.arange(tensor.data.size).reshape(tensor.data.shape)
+def _positions(tensor: Tensor) -> Tensor:
+    """An operator writes to those of them that its counterpart would read."""
+    return Tensor(data=np.arange(tensor.data.size).reshape(tensor.data.shape))
 
 
 def _deliver(
@@ -53,7 +45,7 @@ def _deliver(
     input: Tensor,
     places: Array,
     sent: Array,
-    reduce: str,
+    reduce: str = "sum",
     include_self: bool = True,
 ) -> Tensor:
     """Each entry that is sent goes to its place. Without a reduction it overwrites that."""
@@ -74,32 +66,19 @@ def _deliver(
 
 
 def index_add(
-    call: TermCall,
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    alpha: Any = None,
-    reduce: str = "sum",
-    include_self: bool = True,
+    call: TermCall, input: Tensor, dim: int, index: Tensor, source: Tensor, **how: Any
 ) -> Tensor:
-    places = np.take(_positions(input), call.indices(index).ravel(), dim)
-    return _deliver(call, input, places, scaled(call, source.data, alpha), reduce, include_self)
+    places = index_select(call, _positions(input), dim, index).data
+    return _deliver(call, input, places, scaled(call, source.data, how.pop("alpha", None)), **how)
 
 
 def scatter(
-    call: TermCall,
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor,
-    reduce: str = "",
-    include_self: bool = True,
+    call: TermCall, input: Tensor, dim: int, index: Tensor, src: Tensor, **how: Any
 ) -> Tensor:
-    places = _along(_positions(input), dim, call.indices(index))
+    places = gather(call, _positions(input), dim, index).data
     sent = src.data[tuple(map(slice, places.shape))]
-    reduce = "sum" if call.name == "scatter_add" else reduce
-    return _deliver(call, input, places, sent, reduce, include_self)
+    how.setdefault("reduce", "sum" if call.name == "scatter_add" else "")
+    return _deliver(call, input, places, sent, **how)
 
 
 def index_put(
@@ -113,7 +92,7 @@ def index_put(
         case [Tensor(meta=meta) as mask] if meta.dtype.kind == "b" and not accumulate:
             if meta.shape == input.meta.shape and values.data.size == 1:
                 return where(call, mask, values, input)
-    places = np.asarray(_positions(input)[_subscript(call, indices)])
+    places = index(call, _positions(input), indices).data
     return _deliver(call, input, places, values.data, "sum" if accumulate else "")
 
 

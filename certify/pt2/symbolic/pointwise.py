@@ -10,6 +10,7 @@ from certify.circuit.gates import Array
 from certify.circuit.layers import SMOOTH_OPERATORS
 from certify.circuit.piecewise import COMPARISONS, FIXED
 from certify.circuit.refusals import TRAINING
+from certify.pt2.operators.activations import CONNECTIVES
 from certify.pt2.site import Table, require_one_reading
 from certify.pt2.symbolic.terms import (
     INFINITY,
@@ -23,11 +24,6 @@ from certify.pt2.symbolic.terms import (
 from certify.pt2.tensors import Tensor
 
 _EXPONENTS = {"sqrt": 0.5, "rsqrt": -0.5, "reciprocal": -1, "square": 2}
-_CONNECTIVES = {
-    **dict.fromkeys(("__and__", "bitwise_and", "logical_and"), -1),
-    **dict.fromkeys(("__or__", "bitwise_or", "logical_or"), 1),
-}
-"""Each as the least (−1) or the greatest (1) of two truth values."""
 
 
 def added(call: TermCall, *summands: Array) -> Array:
@@ -121,7 +117,7 @@ def connective(call: TermCall, input: Tensor, other: Any = None) -> Tensor:
         return plus(call, negative(call, input), Tensor(data=np.asarray(ONE)))
     if not isinstance(other, Tensor | bool):
         call.refuse_operands()
-    return extreme(call, input, other, _CONNECTIVES[call.name])
+    return extreme(call, input, other, CONNECTIVES[call.name])
 
 
 def where(call: TermCall, condition: Tensor, input: Any, other: Any) -> Tensor:
@@ -131,10 +127,6 @@ def where(call: TermCall, condition: Tensor, input: Any, other: Any) -> Tensor:
         return call.terms.atom("where", test, yes, no)
 
     return Tensor(data=entrywise(rule, condition.data, call.read(input), call.read(other)))
-
-
-def masked_fill(call: TermCall, input: Tensor, mask: Tensor, value: Any) -> Tensor:
-    return where(call, mask, value, input)
 
 
 def function(call: TermCall, **arguments: Any) -> Tensor:
@@ -167,9 +159,8 @@ TABLE: Table = {
     clamp: ("clamp", "clip", "clamp_min", "clamp_max"),
     compare: (*COMPARISONS,),
     is_infinite: ("isinf",),
-    connective: (*_CONNECTIVES, "bitwise_not", "logical_not"),
+    connective: (*CONNECTIVES, "bitwise_not", "logical_not"),
     where: ("where",),
-    masked_fill: ("masked_fill",),
     by_channel: ("prelu", "batch_norm", "_native_batch_norm_legit_no_training"),
     function: (
         *(

@@ -6,7 +6,7 @@ linear combinations, and that positive factors move out of products and powers.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from math import gcd, inf, prod, trunc
@@ -17,7 +17,7 @@ from flint import fmpz
 
 from certify.circuit.gates import Array
 from certify.pt2.program import Program
-from certify.pt2.site import Site
+from certify.pt2.site import Handler, Site
 from certify.pt2.tensors import Operand, Tensor
 from certify.support import limits
 
@@ -177,8 +177,10 @@ class Terms:
 class TermCall(Site):
     """What every operator on terms may do. A tensor's `data` is terms, at its full size."""
 
-    def __init__(self, program: Program, terms: Terms, nodes: int) -> None:
-        super().__init__(program)
+    def __init__(
+        self, program: Program, operators: Mapping[str, Handler], terms: Terms, nodes: int
+    ) -> None:
+        super().__init__(program, operators)
         self.terms, self.nodes = terms, nodes
 
     def converted(self, operand: Operand) -> Tensor:
