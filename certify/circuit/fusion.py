@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat
 from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.circuit.gates import UNIT_BITS, Array, Circuit, Gate, needed, obstacle
+from certify.circuit.gates import UNIT_BITS, Array, Circuit, Gate, needed, obstacle, rationals
 from certify.circuit.refusals import Unsupported
 from certify.language.activations import Activation
 from certify.language.builder import ONE, Builder, P
@@ -146,7 +146,7 @@ def _factors(weights: Array, wires: Array, gates: list[Gate]) -> Iterator[tuple[
         columns = gates[source].units
         whole = np.array_equal(units[places], np.arange(columns))
         if weights.ndim == 2:
-            matrix = _exact(weights[:, places])
+            matrix = fmpq_mat(rationals(weights[:, places]).tolist())
             if not whole:
                 matrix *= _sparse(len(places), columns, np.arange(len(places)), units[places], 1)
             yield source, matrix
@@ -162,15 +162,6 @@ def _sparse(rows: int, columns: int, i: Array, j: Array, values: Array | fmpq | 
     for row, column, value in zip(i.tolist(), j.tolist(), entries, strict=True):
         matrix[row, column] = value
     return matrix
-
-
-def _exact(floats: Array) -> fmpq_mat:
-    """Each float is a 53-bit integer times a power of two."""
-    fractions, exponents = np.frexp(floats.astype(np.float64))
-    least = int(exponents.min())
-    mantissas = np.ldexp(fractions, 53).astype(np.int64).astype(object)
-    integers = mantissas << (exponents - least).astype(object)
-    return fmpq_mat(fmpz_mat(integers.tolist())) * fmpq(2) ** (least - 53)
 
 
 def _dense(block: Block, units: int) -> fmpq_mat:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from certify.circuit.refusals import Unsupported
 from certify.language.activations import Piecewise, Smooth
-from certify.language.expression import common_slope
 from certify.support import limits
 
 Array = NDArray[Any]
@@ -61,11 +60,6 @@ class Gate(NamedTuple):
         """Whether it only asks on which side of a number its argument lies."""
         curve = self.activation
         return curve is not None and len(curve.breakpoints) == 1 and curve.eventually_constant
-
-    @property
-    def slope(self) -> fmpq | None:
-        """That of both tails of the activation, if activations of its kind have parallel ones."""
-        return None if self.kinked or not self.activation else common_slope(self.activation)
 
 
 class Decision(NamedTuple):

@@ -25,10 +25,9 @@ from certify.language.activations import (
 from certify.language.expression import (
     Expression,
     Feature,
-    Layer,
-    Total,
     activation_of,
     cited,
+    has_total,
     sums,
     width,
 )
@@ -128,15 +127,15 @@ def _smooth_gate(name: str) -> Gate:
     return Gate("opaque", "", reason=reason, smooth=name, lipschitz=name == "softsign")
 
 
-def _activation_gate(activation: Activation, place: str = "", inputs: tuple[int, ...] = ()) -> Gate:
+def _activation_gate(activation: Activation) -> Gate:
     """A leaky ReLU is judged by its kind, since its slope may have been learned."""
     match activation:
         case Piecewise():
-            return Gate("act", place, inputs, activation, kinked=activation.name == "leaky_relu")
+            return Gate("act", "", activation=activation, kinked=activation.name == "leaky_relu")
         case Smooth():
-            return _smooth_gate(activation.name)._replace(place=place, inputs=inputs)
+            return _smooth_gate(activation.name)
         case RealFactor():
-            return Gate("mix", place, inputs)
+            return Gate("mix", "")
         case Unknown():
             raise activation.refusal()
         case _:
@@ -151,15 +150,13 @@ def gates_of_expression(expression: Expression) -> tuple[list[Gate], dict[int, i
     for number, step in enumerate(expression.steps):
         inputs = tuple(last[source] for source in cited(step))
         if sums(step):
-            reads_all = step.total if isinstance(step, Layer) else isinstance(step, Total)
-            gates.append(Gate("total" if reads_all else "agg", "", inputs))
+            gates.append(Gate("total" if has_total(step) else "agg", "", inputs))
             inputs = (len(gates) - 1,)
-        activation, place = activation_of(step), ""
-        if activation:
+        gate = Gate("P" if isinstance(step, Feature) else "mix", "")
+        if activation := activation_of(step):
             where = expression.names.get(number, f"step {number}")
-            steps[len(gates)], place = number, f"{activation.name} in {where}"
-        plain = Gate("P" if isinstance(step, Feature) else "mix", "", inputs)
-        gate = _activation_gate(activation, place, inputs) if activation else plain
-        gates.append(gate._replace(units=width(step)))
+            gate = _activation_gate(activation)._replace(place=f"{activation.name} in {where}")
+            steps[len(gates)] = number
+        gates.append(gate._replace(inputs=inputs, units=width(step)))
         last.append(len(gates) - 1)
     return gates, steps

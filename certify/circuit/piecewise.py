@@ -41,10 +41,6 @@ FIXED = {
 _FEW_PIECES = 16
 
 
-def constant(value: fmpq) -> Piecewise:
-    return piecewise("constant", [], [value])
-
-
 def _piece(curve: Piecewise, x: fmpq) -> fmpq_poly:
     return curve.pieces[bisect_left(curve.breakpoints, x)]
 

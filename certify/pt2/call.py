@@ -9,9 +9,9 @@ from flint import fmpq
 from msgspec.structs import replace
 
 from certify.circuit.gates import UNIT_BITS, Array, Circuit, Kind, Term, rationals, scaled
-from certify.circuit.piecewise import COMPARISONS, IDENTITY, combine, composable, compose, constant
+from certify.circuit.piecewise import COMPARISONS, IDENTITY, combine, composable, compose
 from certify.circuit.refusals import TARGET_SIDE, WRAPS
-from certify.language.activations import Piecewise, X, named
+from certify.language.activations import Piecewise, X, named, piecewise
 from certify.language.expression import common_slope
 from certify.pt2.program import Program
 from certify.pt2.site import Handler, Site
@@ -214,7 +214,7 @@ class Call(Site):
             if isinstance(x, Features) and x.at == first.at and np.array_equal(x.data, first.data):
                 parts.append(x.curve)
             elif is_plain_number(x):
-                parts.append(constant(self.scalar(x)))
+                parts.append(piecewise("constant", [], [self.scalar(x)]))
             else:
                 return None
         curve = combine(rule, *parts)

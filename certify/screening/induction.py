@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from certify.circuit.gates import UNIT_BITS, Gate, needed
 from certify.language.activations import GROWTH, Piecewise
+from certify.language.expression import common_slope
 from certify.language.to_json import activation_to_json
 from certify.screening.verdicts import REASONS, Kind, Shape
 
@@ -155,7 +156,8 @@ def _function(gate: Gate, inexact: bool) -> tuple[dict[str, Any], Rank, bool]:
     curved = any(piece.degree() > 1 for piece in curve.pieces)
     if gate.kinked or (inexact and lipschitz and curved):
         return {"op": "rectifier" if lipschitz else "tails"}, Rank.PIECEWISE, lipschitz
-    tails = Rank.PIECEWISE if gate.slope is None else Rank.LINEAR if gate.slope else Rank.BOUNDED
+    slope = common_slope(curve)
+    tails = Rank.PIECEWISE if slope is None else Rank.LINEAR if slope else Rank.BOUNDED
     return {"op": "act", "activation": activation_to_json(curve)}, tails, lipschitz and not curved
 
 

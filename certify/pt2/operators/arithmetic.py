@@ -53,11 +53,6 @@ def fold(call: Call, rule: Callable[..., fmpq], *operands: Operand) -> Constant:
     return computed(call, exact.astype(float), exact, *operands)
 
 
-def _no_truth_values(call: Call) -> None:
-    if call.result.dtype.kind == "b":
-        call.refuse("it does arithmetic on truth values; convert them with .float() first")
-
-
 def linear_pair(call: Call, first: Operand, factor: fmpq, second: Operand) -> Tensor:
     """first + factor · second."""
     if isinstance(first, Adjacency) and isinstance(second, Adjacency):
@@ -70,7 +65,8 @@ def linear_pair(call: Call, first: Operand, factor: fmpq, second: Operand) -> Te
 
 
 def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tensor:
-    _no_truth_values(call)
+    if call.result.dtype.kind == "b":
+        call.refuse("it does arithmetic on truth values; convert them with .float() first")
     name, factor = call.name, call.scalar(alpha)
     if name == "rsub":
         input, other = other, input
@@ -80,11 +76,7 @@ def plus(call: Call, input: Operand, other: Operand, alpha: Operand = 1) -> Tens
 
 
 def _scale(call: Call, tensor: Operand, by: Operand, invert: bool = False) -> Tensor:
-    factors = call.exact(by)
-    if invert:
-        if not factors.all():
-            call.refuse("it divides by zero")
-        factors = np.asarray(1 / factors, dtype=object)
+    factors = np.asarray(1 / call.exact(by), dtype=object) if invert else call.exact(by)
     if isinstance(tensor, Adjacency) and factors.size == 1:
         factor = factors.item()
         return replace(tensor, edges=tensor.edges * factor, loops=tensor.loops * factor)
@@ -142,10 +134,10 @@ def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None
         )
         per_node = counts and keeps and varies(input) and not divisor.kinked
         return call.opaque([input, divisor], reason, per_node=per_node)
-    if varies(input):
-        return _scale(call, input, other, invert=True)
     if not call.floats(other).all():
         call.refuse("it divides by zero")
+    if varies(input):
+        return _scale(call, input, other, invert=True)
     return fold(call, truediv, input, other)
 
 

@@ -130,10 +130,9 @@ def total(call: Call, input: Tensor) -> Features:
     return Features(data=sums, at="")
 
 
-def over_pairs(call: Call, matrix: Adjacency, input: Tensor, axis: int | None) -> Features:
+def over_pairs(call: Call, matrix: Adjacency, input: Tensor, axis: int) -> Features:
     """The product with a dense adjacency matrix, which is symmetric."""
-    if axis is not None:
-        _of_nodes(call, input, axis)
+    _of_nodes(call, input, axis)
     return _summed(call, call.wires(input), matrix.edges, matrix.loops)
 
 
@@ -246,8 +245,8 @@ def add_up(call: Call, input: Tensor, dim: list[int] | None = None, dtype: Any =
     if dtype is not None and call.result.dtype.kind != "f":
         call.refuse_operands()
     if isinstance(input, Adjacency) and len(axes) == len(across) == 1:
-        degree = call.weighted_sum([(1, Constant(data=np.ones(call.result.row)))])
-        return over_pairs(call, input, degree, None)
+        ones = call.wires(Constant(data=np.ones(call.result.row)))
+        return _summed(call, ones, input.edges, input.loops)
     parts = _slices(call, total(call, input) if across else input, axes)
     share = fmpq(1, len(parts) if mean else 1)
     result = call.weighted_sum([(share, part) for part in parts])
