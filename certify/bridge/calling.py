@@ -5,6 +5,7 @@ A module declares neither the width of x nor the form of the graph, so each is t
 
 import inspect
 import traceback
+from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from itertools import product
@@ -100,38 +101,31 @@ def arguments_of(model: torch.nn.Module) -> tuple[list[Supplier], dict[str, Supp
     Optional arguments are left out, unless they are x or edge_index.
     """
     model = unwrapped(model)
-    parameters = list(inspect.signature(model.forward).parameters.values())
+    signature = inspect.signature(model.forward)
+    parameters = signature.parameters.values()
     single = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    needed = [p for p in single if p.default is p.empty or p.name in ("x", "edge_index")]
-    graph = "edge_index"
-    if len(needed) == 1 and needed[0].name != "x":
-        return [_data], {}, graph
+    needed = [p.name for p in single if p.default is p.empty or p.name in ("x", "edge_index")]
+    if len(needed) == 1 and needed != ["x"]:
+        return [_data], {}, "edge_index"
     if len(needed) < 2:
         takes_two = len(single) > 1 or any(p.kind is p.VAR_POSITIONAL for p in parameters)
-        graph = single[1].name if len(single) > 1 else graph
+        graph = single[1].name if len(single) > 1 else "edge_index"
         return [_x, _edge_index] if takes_two else [_data], {}, graph
-    graph = next((p.name for p in needed if p.name.lower().startswith("adj")), graph)
-    by_name = (
-        _BY_NAME if "edge_index" in (p.name for p in needed) else _BY_NAME | {graph: _edge_index}
-    )
-    known = {by_name.get(p.name) for p in needed}
-    unnamed = [supply for supply in (_x, _edge_index) if supply not in known]
-    positional: list[Supplier] = []
-    named: dict[str, Supplier] = {}
-    for parameter in needed:
-        if parameter.name not in by_name and not unnamed:
+    matrix = next((name for name in needed if name.lower().startswith("adj")), "edge_index")
+    known = _BY_NAME if "edge_index" in needed else _BY_NAME | {matrix: _edge_index}
+    supplied = {name: known[name] for name in needed if name in known}
+    unnamed = [supply for supply in (_x, _edge_index) if supply not in supplied.values()]
+    for name in (name for name in needed if name not in known):
+        if not unnamed:
             raise NotRun(
                 f"{type(model).__name__}.forward",
-                f"nothing says what its argument `{parameter.name}` is; give that a default, "
+                f"nothing says what its argument `{name}` is; give that a default, "
                 "or wrap the model in one that takes (x, edge_index)",
             )
-        supply = by_name.get(parameter.name) or unnamed.pop(0)
-        graph = parameter.name if supply is _edge_index else graph
-        if parameter is single[len(positional)] and parameter.kind is not parameter.KEYWORD_ONLY:
-            positional.append(supply)
-        else:
-            named[parameter.name] = supply
-    return positional, named, graph
+        supplied[name] = unnamed.pop(0)
+    bound = inspect.BoundArguments(signature, OrderedDict(supplied))
+    graph = next((name for name in supplied if supplied[name] is _edge_index), "edge_index")
+    return list(bound.args), bound.kwargs, graph
 
 
 def tensors_of(result: Any) -> dict[Part | None, Tensor]:

@@ -16,7 +16,7 @@ from certify.bridge.comparison import SEEDS, runs_alike
 from certify.bridge.interface import Interface, Usage
 from certify.bridge.isolation import Original
 from certify.bridge.model import TorchModel, translated
-from certify.bridge.run import Arguments, TorchDispatchMode, example, forward_of, torch, undisturbed
+from certify.bridge.run import Arguments, Watch, example, forward_of, torch, undisturbed
 from certify.circuit.gates import Circuit
 from certify.circuit.refusals import TRAINING, NotFunctional, NotRun, Unsupported
 from certify.pt2.archive import read_program
@@ -94,9 +94,9 @@ def _read(original: Original, interface: Interface, threshold: fmpq | None) -> T
         why = unrecorded if isinstance(read.translation, Circuit) else read.translation
         return TorchModel(interface, threshold, None, why, original=original)
     given = [tensor.clone() for tensor in example(interface)]
-    with original.copy() as model, _WeightReads(given) as watch:
+    with original.copy() as model, Watch() as watch:
         Called(model, interface)(*given)
-    if watch.peeked:
+    if _reads_a_weight(watch, given):
         return live._replace(rewired=Unsupported(live.place, _READS_A_WEIGHT))
     paths = exported.graph_signature.inputs_to_parameters
     if not all(_holds_when_redrawn(original, live, paths, seed) for seed in SEEDS):
@@ -214,31 +214,22 @@ def _as_written(node: Node) -> Node:
     return node._replace(layers=tuple(inner))
 
 
-class _WeightReads(TorchDispatchMode):
-    """It notices that a model reads a tensor of its own as a Python number.
+def _reads_a_weight(watch: Watch, given: list[torch.Tensor]) -> bool:
+    """Whether the model has read a tensor of its own as a Python number.
 
     Unless the tensor is registered, torch.export writes that number into the code without a trace.
     """
-
-    def __init__(self, given: list[torch.Tensor]) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self.plain = {id(tensor): tensor for tensor in given}
-        """The tensors that owe nothing to the model's own. Holding them keeps their ids apart."""
-        self.peeked = False
-
-    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        result = func(*args, **(kwargs or {}))
-        plain = func is torch.ops.aten.lift_fresh.default or all(
-            id(tensor) in self.plain for tensor in _tensors(args, kwargs)
-        )
-        self.peeked |= not plain and isinstance(result, int | float)
-        for tensor in _tensors(result):
-            if plain:
-                self.plain[id(tensor)] = tensor
-            else:
-                self.plain.pop(id(tensor), None)
-        return result
+    plain = set(map(id, given))  # The tensors that owe nothing to the model's own.
+    for func, arguments, result in watch.calls:
+        if func is torch.ops.aten.lift_fresh.default or _tensors(arguments) <= plain:
+            plain |= _tensors(result)
+        elif isinstance(result, int | float):
+            return True
+        else:
+            plain -= _tensors(result)
+    return False
 
 
-def _tensors(*values: Any) -> list[torch.Tensor]:
-    return [leaf for leaf in torch.utils._pytree.tree_leaves(values) if torch.is_tensor(leaf)]
+def _tensors(values: Any) -> set[int]:
+    """By their ids."""
+    return {id(leaf) for leaf in torch.utils._pytree.tree_leaves(values) if torch.is_tensor(leaf)}

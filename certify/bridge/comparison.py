@@ -13,7 +13,7 @@ from certify.bridge.interface import Interface
 from certify.bridge.model import TorchModel
 from certify.bridge.run import (
     Forward,
-    TorchDispatchMode,
+    Watch,
     example,
     random_graph,
     rows,
@@ -24,7 +24,6 @@ from certify.bridge.run import (
 from certify.circuit.gates import Array, Decision
 from certify.circuit.piecewise import COMPARISONS
 from certify.circuit.refusals import Unsupported
-from certify.evaluate.on_graph import node_values
 from certify.evaluate.values import eval
 from certify.graphs.build import family_graph
 from certify.graphs.simple import Graph
@@ -81,7 +80,7 @@ def compare(model: TorchModel, expression: Expression) -> Expression:
                 raise
             result = expression  # As after a squeeze() that drops the axis of one node.
             continue
-        expected = _linked(model.circuit.decision, _values(everywhere, graph))
+        expected = _linked(model.circuit.decision, eval(everywhere, graph=graph).values())
         if _is_close(found, expected, SINGLE):
             continue
         with suppress(Unsupported):  # Cancellation can ruin single precision.
@@ -100,7 +99,7 @@ def compare(model: TorchModel, expression: Expression) -> Expression:
 
 def require_value(model: TorchModel, graph: Graph, nodes: range, z: fmpq, single: Array) -> None:
     """Raise if the scores at these nodes, `single` in a plain run, contradict the exact value."""
-    expected = _linked(model.circuit.decision, np.array([to_float(z)]))
+    expected = _linked(model.circuit.decision, [z])
     if _is_close(single, expected, SINGLE):
         return
     scores = model.scores(graph, double=True)
@@ -139,14 +138,9 @@ def runs_alike(model: Forward, other: Forward, interface: Interface) -> bool:
     return True
 
 
-def _values(expression: Expression, graph: Graph) -> Array:
-    if expression.exact:
-        return np.array(list(map(to_float, node_values(expression, graph).values())))
-    return np.array(list(map(float, eval(expression, graph=graph).values())))
-
-
-def _linked(decision: Decision, z: Array) -> Array:
+def _linked(decision: Decision, values: Iterable[Any]) -> Array:
     """The model's scores for these values of the expression."""
+    z = np.array(list(map(to_float, values)))
     match decision.link:
         case "shift":
             return np.asarray(z + to_float(decision.threshold))
@@ -175,7 +169,7 @@ _THRESHOLDS = {
 def threshold_of(model: TorchModel) -> float | None:
     """The score above which it accepts, by the rules of docs/torch.md, unless nothing says."""
     forward = model.forward()
-    with undisturbed(), _LastWriter() as watch:
+    with undisturbed(), Watch() as watch:
         result = forward(*example(model.interface))
     outputs = result[0].numel() if model.interface.per_node else result.numel()
     if outputs > 2 or (outputs == 2 and model.threshold):
@@ -183,26 +177,18 @@ def threshold_of(model: TorchModel) -> float | None:
         raise Unsupported("the output", f"it gives {outputs} numbers a node, while {need}")
     if model.threshold is not None:
         return to_float(model.threshold)
-    return 0.0 if outputs == 2 else _THRESHOLDS.get(watch.writer(result))
+    return 0.0 if outputs == 2 else _THRESHOLDS.get(_last_writer(watch, result))
 
 
-class _LastWriter(TorchDispatchMode):
-    """The operator that last made or changed each piece of memory. Views and copies keep it."""
-
-    def __init__(self) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self.written: dict[int, tuple[str, torch.Tensor]] = {}
-        """Holding the tensors keeps their addresses apart."""
-
-    def writer(self, tensor: torch.Tensor) -> str:
-        return self.written.get(tensor.untyped_storage().data_ptr(), ("",))[0]
-
-    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        result = func(*args, **(kwargs or {}))
+def _last_writer(watch: Watch, tensor: torch.Tensor) -> str:
+    """The operator that last made or changed its memory. Views and copies keep that."""
+    for func, given, result in reversed(watch.calls):
         made = result[0] if isinstance(result, tuple) and result else result
-        if isinstance(made, torch.Tensor) and made.layout == torch.strided and not func.is_view:
+        if func.is_view or not torch.is_tensor(made) or made.layout != torch.strided:
+            continue
+        if made.untyped_storage().data_ptr() == tensor.untyped_storage().data_ptr():
             name = func.overloadpacket.__name__
-            copies = name in ("clone", "_to_copy", "_unsafe_view") and made.is_floating_point()
-            writer = self.writer(args[0]) if copies else name
-            self.written[made.untyped_storage().data_ptr()] = writer, made
-        return result
+            if name not in ("clone", "_to_copy", "_unsafe_view") or not made.is_floating_point():
+                return str(name)
+            tensor = given[0]
+    return ""

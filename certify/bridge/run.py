@@ -7,7 +7,6 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
-from flint import fmpq
 
 from certify.bridge.interface import Interface
 from certify.circuit.gates import Array
@@ -19,7 +18,7 @@ from certify.support.errors import InputError
 
 try:
     import torch as torch  # The other modules take it from here, with this message.
-    from torch.utils._python_dispatch import TorchDispatchMode as TorchDispatchMode
+    from torch.utils._python_dispatch import TorchDispatchMode
 except ModuleNotFoundError:
     raise InputError(
         "this needs PyTorch: run pip install '.[torch]' in certify's source folder"
@@ -32,10 +31,10 @@ RUNNING = threading.RLock()
 """Exports, copies and runs in float64 each change something global for a while."""
 
 
-def to_float(value: fmpq) -> float:
-    """The nearest double, or an infinity."""
+def to_float(value: Any) -> float:
+    """The double nearest to an exact number, or an infinity."""
     try:
-        return int(value.p) / int(value.q)
+        return float(value)
     except OverflowError:
         return np.inf if value > 0 else -np.inf
 
@@ -93,6 +92,20 @@ class _Widening(TorchDispatchMode):  # type: ignore[no-untyped-call]
         return result.double() if is_literal and result.dtype is torch.float32 else result
 
 
+class Watch(TorchDispatchMode):
+    """It lists the operators that run, each with its arguments and its result."""
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.calls: list[tuple[Any, list[Any], Any]] = []
+        """Holding the tensors keeps their ids and their addresses apart."""
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        result = func(*args, **(kwargs or {}))
+        self.calls.append((func, [*args, kwargs], result))
+        return result
+
+
 def random_graph(nodes: int, density: float, seed: int) -> Graph:
     rng = np.random.default_rng([seed, nodes])
     edges = np.array(np.nonzero(np.triu(rng.random((nodes, nodes)) < density, 1)))
@@ -117,7 +130,6 @@ _KNOWN = {
     *operators.OPERATORS,
     *symbolic.OPERATORS,
     *_READ_A_NUMBER,
-    "einsum",
     "scaled_dot_product_attention",
     "_native_multi_head_attention",
     "_transformer_encoder_layer_fwd",
