@@ -6,6 +6,7 @@ so every assertion has to follow from what torch assumes anyway: that the graph 
 
 import ast
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from math import prod
 from operator import floordiv, mod
 from typing import Any
@@ -42,22 +43,24 @@ class Count(Struct, frozen=True, eq=False):
 
 def evaluate(formula: int | str, symbols: Mapping[str, Size]) -> Size | None:
     """The value of one of torch's formulas, such as `Add(nodes, u0)`, if it is known."""
-    if isinstance(formula, int):
-        return formula
+    return formula if isinstance(formula, int) else _value(_parsed(formula), symbols)
+
+
+@lru_cache(maxsize=256)
+def _parsed(formula: str) -> ast.expr | None:
     try:
-        is_short = len(formula) <= _LONGEST_FORMULA
-        return _value(ast.parse(formula, mode="eval").body, symbols) if is_short else None
+        return ast.parse(formula, mode="eval").body if len(formula) <= _LONGEST_FORMULA else None
     except SyntaxError:
         return None
 
 
-def _value(formula: ast.expr, symbols: Mapping[str, Size]) -> Size | None:
+def _value(formula: ast.expr | None, symbols: Mapping[str, Size]) -> Size | None:
     match formula:
         case ast.Name(name):
             return symbols.get(name)
         case ast.Call(ast.Name("Integer"), [number]):
             return int(ast.literal_eval(number))
-        case ast.Call(ast.Name("Add" | "Mul" as name), operands):
+        case ast.Call(ast.Name("Add" | "Mul" as name), [_, *_] as operands):
             sizes: list[Any] = [_value(operand, symbols) for operand in operands]
             if None not in sizes:
                 return _linear(sum(sizes) if name == "Add" else prod(sizes))

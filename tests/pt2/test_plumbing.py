@@ -82,6 +82,7 @@ EXACT = {
     "positive": reweighted(lambda w: F.softplus(w, 2).sqrt().log() + w.exp().rsqrt() + 2**w),
     "smooth": reweighted(lambda w: F.gelu(w) + F.elu(w, 2) + F.silu(w) + w.erf() + w.sin()),
     "options": reweighted(lambda w: w.sum(0, dtype=w.dtype) + w.var([0, 1], correction=2) * w),
+    "folded": reweighted(lambda w: torch.add(w, w.T, alpha=0.3) / 3 + ((w > 0) & (w <= w.T))),
     "triangular": reweighted(lambda w: w.tril(-1) + w.diag().diag() + w[0].outer(w[1]).cumsum(0)),
 }
 
