@@ -103,7 +103,8 @@ def _lines(output: str, result: Trained) -> list[str]:
     elif result.noise is None:
         lines.append("no short rule was found to fit these labels, even if some are flipped")
     elif result.noise:
-        lines.append(f"a short rule fits, if an estimated {result.noise:.1%} of labels are flipped")
+        cause = "they may be flipped, or follow a rule that was not found"
+        lines.append(f"a short rule fits all but {result.noise:.1%} of the labels; {cause}")
     if found := result.comparison:
         lines.append(f"compared with the target, {found.verdict}: {found.reason}")
     return lines

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtrc
 from threadpoolctl import threadpool_limits
 
 from certify.support import limits
@@ -18,6 +17,8 @@ _LABELS = 200
 """The penalties of a trusting attempt suit this many labels, and are in proportion for others."""
 _TELLING = 7
 """Of fewer errors, `noise_of` cannot tell whether they are flips."""
+_DEVIATIONS = 3.1
+"""Flips come this much nearer to the threshold than other labels once in 1,000 times."""
 _SHORTENED = 2
 _SHORT = 200
 """Bits of weights, past which a network is not worth shortening."""
@@ -123,12 +124,13 @@ def noise_of(network: Network, batch: Batch) -> float | None:
     """The share of flipped labels, if the network is a short rule and its errors look like flips.
 
     Flips fall anywhere, while the errors of a rule that is roughly right crowd at its threshold.
+    A rank-sum test tells which. The ranks must not depend on the labels, even among equal outputs.
     """
-    margins = network.margins(batch)
-    wrong = margins <= 0
-    near = np.abs(margins) <= np.quantile(np.abs(margins), 1 / 3)
-    by_chance = bdtrc((wrong & near).sum() - 1, wrong.sum(), near.mean())
-    fits = is_short(network, batch) and by_chance > 1e-3 and wrong.mean() < MOST_FLIPS
+    wrong, distances = network.wrong(batch), np.abs(network.outputs(batch))
+    ranks = np.searchsorted(np.sort(distances), distances)
+    deviation = ranks.std() * wrong.std() * np.sqrt(len(ranks))
+    crowd = (ranks.mean() - ranks[wrong]).sum() > _DEVIATIONS * deviation
+    fits = is_short(network, batch) and not crowd and wrong.mean() < MOST_FLIPS
     return float(wrong.mean()) if fits else None
 
 

@@ -123,7 +123,7 @@ def layers_of(layers: str | Sequence[str]) -> Layers:
 
 
 _TIE = 1e-9
-"""An output this small may be 0 in exact arithmetic, and is right for neither label."""
+"""An output this small is taken for an exact 0, which rejects."""
 _NEGLIGIBLE = 0.01
 
 
@@ -182,12 +182,15 @@ class Network:
                 columns.insert(0, level.by_item @ (products[::2] + products[1::2]))
         return np.concatenate(columns, axis=1)
 
-    def margins(self, batch: Batch) -> Floats:
-        """Positive for the labels that it gets right."""
-        return self.run(batch).outputs[: len(batch.labels)] * batch.labels - _TIE
+    def outputs(self, batch: Batch) -> Floats:
+        """Of the labelled items."""
+        return self.run(batch).outputs[: len(batch.labels)]
+
+    def wrong(self, batch: Batch) -> Mask:
+        return np.not_equal(self.outputs(batch) > _TIE, batch.labels > 0)
 
     def errors(self, batch: Batch) -> int:
-        return len(batch.labels) - int((self.margins(batch) > 0).sum())
+        return int(self.wrong(batch).sum())
 
     def free_weights(self) -> Floats:
         return np.concatenate([m[free] for m, free in zip(self.matrices, self.free, strict=True)])

@@ -160,9 +160,16 @@ def test_auto_picks_no_saturating_network_for_a_query_that_needs_relu():
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [7008, 7010, 7011, 7016])
 def test_auto_does_not_take_a_deeper_rule_for_a_line_with_noise(seed, tmp_path):
-    """On these graphs a line's errors look like flips of a fifth of the labels."""
+    """On these graphs a line is wrong on a fifth of the labels."""
     data = for_training("modal", seed).save(tmp_path / "data.npz")
     assert certify.train(data, "auto", seed=seed).layers != "id"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_errors_of_a_line_are_not_called_flips(seed, tmp_path):
+    """Its outputs take few values, so that many labels are equally near to the threshold."""
+    data = for_training("modal", seed).save(tmp_path / "data.npz")
+    assert certify.train(data, "id", test=data, seed=seed).noise is None
 
 
 def test_the_greatest_degrees_are_held_out_and_have_no_say():
