@@ -80,13 +80,14 @@ def fit(network: Network, batch: Batch, stage: Stage) -> float:
 class Loss:
     """A function of the free weights, and of the logarithm of the gain if that is free.
 
-    A point holds each weight times its reach, so that the trust region is about round in the
-    logits. Evaluating at a point moves the network there.
+    A weight's reach is how many values it multiplies: 1, or the degree. A point holds each weight
+    times its reach, so that the trust region is about round in the logits. Evaluating at a point
+    moves the network there.
     """
 
     def __init__(self, network: Network, batch: Batch, stage: Stage) -> None:
         self.network, self.batch, self.stage = network, batch, stage
-        self.reach = network.reach(batch.degree)
+        self.reach = np.where(network.of_neighbours(), batch.degree, 1)[network.free]
         self.scale = np.append(1 / self.reach, [1] * stage.free_gain)
         self.cost_of_value, self.cost_of_derivatives = _costs(network, batch)
         self._at: bytes | None = None
@@ -94,7 +95,7 @@ class Loss:
 
     def point(self) -> Floats:
         gain = [np.log(self.network.gain)] * self.stage.free_gain
-        return np.append(self.network.free_weights(), gain) / self.scale
+        return np.append(self.network.weights[self.network.free], gain) / self.scale
 
     def value(self, point: Floats) -> float:
         self._move_to(point)
@@ -126,7 +127,7 @@ class Loss:
         self._at, self._found = point.tobytes(), None
         point = point * self.scale
         self.weights = point[: len(self.reach)]
-        self.network.set_free_weights(self.weights)
+        self.network.weights[self.network.free] = self.weights
         if self.stage.free_gain:
             self.network.gain = float(np.exp(min(point[-1], 20)))
         self.done = self.network.run(self.batch, self.stage.rounding)
@@ -159,7 +160,7 @@ class Loss:
 
 def _costs(network: Network, batch: Batch) -> tuple[float, float]:
     """Of a value, and of the derivatives with Newton's step, in microseconds as measured once."""
-    free = [int(mask.sum()) for mask in network.free]
+    free = [int(mask.sum()) for mask in network.by_layer(network.free)]
     weights, items = sum(free), len(batch.labels) + 3 * batch.growing
     value = 150 + items / 20
     derivatives = 250 + items * weights / 150 + (items + weights / 3) * weights**2 / 25_000

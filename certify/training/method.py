@@ -98,7 +98,7 @@ def rank(network: Network, batch: Batch) -> tuple[int, float]:
 
 
 def _check_size(network: Network, batch: Batch) -> None:
-    weights = [int(free.sum()) for free in network.free]
+    weights = [int(free.sum()) for free in network.by_layer(network.free)]
     limits.within(sum(weights), _WEIGHTS, "weights to train; lower the width or the depth")
     rows = [max(level.gather.shape) for level in batch.levels] + [len(batch.labels)]
     what = "derivatives in a step of training; lower the width or the depth"
@@ -115,7 +115,7 @@ def attempt(network: Network, batch: Batch, schedule: Schedule) -> Network:
     fit(network, batch, schedule.dense)
     for stage in schedule.sparse:
         fit(network, batch, adapted(stage))
-        network.prune(batch)
+        network = network.pruned(batch)
     network = thinned(network, batch, adapted(schedule.deleting))
     return snapped(network, batch, adapted(_SNAPPING))
 
@@ -136,36 +136,22 @@ def noise_of(network: Network, batch: Batch) -> float | None:
 
 def thinned(network: Network, batch: Batch, stage: Stage) -> Network:
     """Delete a unit or a weight and refit the others, for as long as that lowers the loss."""
-    loss, trials = fit(network, batch, stage), 0
-    improved = True
-    while improved:
-        improved = False
-        for trial in _deletions(network):
-            trials += 1
-            if trials > _TRIALS or batch.work.is_used_up:
-                break
-            trial_loss = fit(trial, batch, stage)
-            if trial_loss < loss:
-                trial.prune(batch)
-                network, loss, improved = trial, trial_loss, True
-                break
+    loss, deletions = fit(network, batch, stage), _deletions(network)
+    for _ in range(_TRIALS):
+        if batch.work.is_used_up or (trial := next(deletions, None)) is None:
+            break
+        if (trial_loss := fit(trial, batch, stage)) < loss:
+            network, loss = trial.pruned(batch), trial_loss
+            deletions = _deletions(network)
     return network
 
 
 def _deletions(network: Network) -> Iterator[Network]:
     """The network without each unit, and then without each weight, the smallest first."""
-    for layer, matrix in enumerate(network.matrices[:-1]):
-        for unit in np.argsort(np.abs(matrix).sum(axis=0)):
-            if network.free[layer][:, unit].any():
-                trial = network.copy()
-                trial.fix(layer, (slice(None), int(unit)), 0)
-                yield trial
-    weights = [
-        (abs(network.matrices[layer][row, unit]), layer, row, unit)
-        for layer, free in enumerate(network.free)
-        for row, unit in np.argwhere(free).tolist()
-    ]
-    for _, layer, row, unit in sorted(weights):
-        trial = network.copy()
-        trial.fix(layer, (row, unit), 0)
-        yield trial
+    sizes, places = np.abs(network.weights), np.arange(len(network.weights))
+    for layer in network.by_layer(places)[:-1]:
+        for unit in layer.T[np.argsort(sizes[layer].sum(axis=0))]:
+            if network.free[unit].any():
+                yield network.fixed(unit, 0)
+    for place in sorted(places[network.free], key=sizes.__getitem__):
+        yield network.fixed(place, 0)

@@ -1,16 +1,16 @@
 """A network in floating point: its layers, first weights, outputs, and their derivatives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any, NamedTuple, assert_never
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from certify.circuit.layers import LINEAR, activation_in, split_at_commas
-from certify.graphs.simple import Mask
+from certify.graphs.simple import Integers, Mask
 from certify.language.activations import Piecewise, Smooth
 from certify.support import limits
 from certify.support.errors import InputError
@@ -68,22 +68,16 @@ def scales(curve: Curve) -> bool:
 
 def curve_of(activation: Piecewise | Smooth | None) -> Curve:
     """None is the identity."""
-    match activation:
-        case None:
-            return LINE
-        case Smooth():
-            if activation.name in _SMOOTH:
-                return _SMOOTH[activation.name]
-        case Piecewise():
-            sides = list(zip(activation.breakpoints, pairwise(activation.pieces), strict=True))
-            if all(left(place) == right(place) for place, (left, right) in sides):
-                kinks = [
-                    (_small(place), _small(right[1] - left[1])) for place, (left, right) in sides
-                ]
-                first = activation.tail(-1)
-                return Kinked(_small(first[1]), _small(first[0]), tuple(kinks))
-        case _:
-            assert_never(activation)
+    if activation is None:
+        return LINE
+    if activation.name in _SMOOTH:
+        return _SMOOTH[activation.name]
+    if isinstance(activation, Piecewise):
+        sides = list(zip(activation.breakpoints, pairwise(activation.pieces), strict=True))
+        if all(left(place) == right(place) for place, (left, right) in sides):
+            kinks = [(_small(place), _small(right[1] - left[1])) for place, (left, right) in sides]
+            first = activation.tail(-1)
+            return Kinked(_small(first[1]), _small(first[0]), tuple(kinks))
     raise InputError(
         f"{activation.name} cannot be trained here; tanh, sigmoid and the continuous"
         " piecewise-linear activations can, such as relu, abs, hardtanh and trrelu"
@@ -125,6 +119,8 @@ def layers_of(layers: str | Sequence[str]) -> Layers:
 _TIE = 1e-9
 """An output this small is taken for an exact 0, which rejects."""
 _NEGLIGIBLE = 0.01
+THRESHOLD = -1
+"""The place of the output's bias among the weights."""
 
 
 class Pass(NamedTuple):
@@ -137,23 +133,45 @@ def neighbour_rows(matrix: Floats) -> slice:
     return slice(len(matrix) // 2, -1)
 
 
-@dataclass
 class Network:
     """A layer's matrix has a column for each unit. Its rows are self, neighbour and bias weights.
 
     The inputs are the features and 1. The last layer is linear, and has one unit.
+    `weights` lists all entries, and `matrices` are views of it. A fit may change those that are
+    `free`: at first all but the zeros. The logit is the output times `gain`.
     """
 
-    curves: Sequence[Curve]
-    matrices: list[Floats]
-    free: list[Mask]
-    """The weights that a fit may change."""
-    gain: float = 1.0
-    """The logit is this multiple of the output."""
+    def __init__(self, curves: Sequence[Curve], matrices: list[Floats], gain: float = 1.0) -> None:
+        self.curves, self.matrices, self.gain = curves, matrices, gain
+        self.weights = np.concatenate([matrix.ravel() for matrix in matrices])
+        self.matrices = self.by_layer(self.weights)
+        self.free: Mask = self.weights != 0
+
+    def by_layer(self, entries: NDArray[Any]) -> list[NDArray[Any]]:
+        """Views of an array with an entry for each weight, in the shapes of the matrices."""
+        ends = accumulate(matrix.size for matrix in self.matrices)
+        return [
+            entries[e - m.size : e].reshape(m.shape)
+            for m, e in zip(self.matrices, ends, strict=True)
+        ]
+
+    def of_neighbours(self) -> Mask:
+        """The weights that multiply a sum over neighbours."""
+        mask = np.zeros_like(self.free)
+        for matrix in self.by_layer(mask):
+            matrix[neighbour_rows(matrix)] = True
+        return mask
 
     def copy(self) -> "Network":
-        matrices, free = [m.copy() for m in self.matrices], [f.copy() for f in self.free]
-        return replace(self, matrices=matrices, free=free)
+        copied = Network(self.curves, self.matrices, self.gain)
+        copied.free[:] = self.free
+        return copied
+
+    def fixed(self, places: int | Integers, value: float) -> "Network":
+        """A copy in which these weights have that value, and keep it."""
+        copied = self.copy()
+        copied.weights[places], copied.free[places] = value, False
+        return copied
 
     def run(self, batch: Batch, rounding: float = 0) -> Pass:
         inputs, slopes = [batch.first_inputs], []
@@ -164,13 +182,14 @@ class Network:
         return Pass(inputs[-1] @ self.matrices[-1][:, 0], inputs, slopes)
 
     def derivatives(self, batch: Batch, done: Pass) -> Floats:
-        """Of each item's output by each free weight, in the order of `free_weights`."""
-        columns = [done.inputs[-1][:, self.free[-1][:, 0]]]
+        """Of each item's output by each free weight."""
+        free = self.by_layer(self.free)
+        columns = [done.inputs[-1][:, free[-1][:, 0]]]
         by_argument = np.ones((len(done.outputs), 1))
         for layer in reversed(range(len(self.curves))):
             level, units = batch.levels[layer], self.matrices[layer].shape[1]
             by_input = (by_argument @ self.matrices[layer + 1][:-1].T).reshape(-1, units)
-            sources, targets = self.free[layer].nonzero()
+            sources, targets = free[layer].nonzero()
             inputs = done.inputs[layer].take(sources, 1)
             if layer:
                 by_argument = (level.gather.T @ by_input) * done.slopes[layer]
@@ -192,63 +211,30 @@ class Network:
     def errors(self, batch: Batch) -> int:
         return int(self.wrong(batch).sum())
 
-    def free_weights(self) -> Floats:
-        return np.concatenate([m[free] for m, free in zip(self.matrices, self.free, strict=True)])
-
-    def set_free_weights(self, weights: Floats) -> None:
-        start = 0
-        for matrix, free in zip(self.matrices, self.free, strict=True):
-            end = start + int(np.count_nonzero(free))
-            matrix[free] = weights[start:end]
-            start = end
-
-    def reach(self, degree: float) -> Floats:
-        """For each free weight, how many values it multiplies: 1, or the degree."""
-        parts = []
-        for matrix, free in zip(self.matrices, self.free, strict=True):
-            counts = np.ones(matrix.shape)
-            counts[neighbour_rows(matrix)] = degree
-            parts.append(counts[free])
-        return np.concatenate(parts)
-
-    def fix(self, layer: int, place: tuple[int | slice, int], value: float) -> None:
-        self.matrices[layer][place] = value
-        self.free[layer][place] = False
-
-    def prune(self, batch: Batch) -> None:
-        """Fix at 0 each weight that moves no logit noticeably, and drop the units left idle."""
-        weights = self.free_weights()
-        done = self.run(batch)
+    def pruned(self, batch: Batch) -> "Network":
+        """Without the free weights that move no logit noticeably, and the units left idle."""
+        places, done = np.flatnonzero(self.free), self.run(batch)
         # With the true slopes, the weights of a saturated unit would seem to do nothing.
         steep = done._replace(slopes=list(map(np.ones_like, done.slopes)))
         derivatives = self.derivatives(batch, steep)[: len(batch.labels)]
-        effects = np.abs(derivatives * weights).max(axis=0) * self.gain
-        self.set_free_weights(np.where(effects < _NEGLIGIBLE, 0, weights))
-        matrices, free = self.matrices, self.free
-        for layer, matrix in enumerate(matrices):
-            free[layer] &= matrix != 0
+        effects = np.abs(derivatives * self.weights[places]).max(axis=0) * self.gain
+        matrices = self.fixed(places[effects < _NEGLIGIBLE], 0).matrices
         for layer in reversed(range(len(self.curves))):
             is_read = np.asarray(matrices[layer + 1][:-1].any(axis=1).reshape(2, -1).any(axis=0))
             is_read[0] |= not is_read.any()  # A layer needs a unit.
-            rows = np.concatenate([is_read, is_read, [True]])
-            matrices[layer], free[layer] = matrices[layer][:, is_read], free[layer][:, is_read]
-            matrices[layer + 1], free[layer + 1] = matrices[layer + 1][rows], free[layer + 1][rows]
+            matrices[layer] = matrices[layer][:, is_read]
+            matrices[layer + 1] = matrices[layer + 1][np.concatenate([is_read, is_read, [True]])]
+        return Network(self.curves, matrices, self.gain)
 
 
 def start(curves: Sequence[Curve], width: int, batch: Batch, rng: np.random.Generator) -> Network:
     """Gaussian weights, with those of neighbours divided by the mean degree."""
-    *hidden, last = batch.first_inputs.shape[1], *[2 * width + 1] * len(batch.levels)
-    matrices = [_gaussian(inputs, width, batch.degree, rng) for inputs in hidden]
-    matrices.append(0.1 * _gaussian(last, 1, batch.degree, rng))
-    network = Network(curves, matrices, [np.ones(matrix.shape, bool) for matrix in matrices])
-    for unit in range(matrices[0].shape[1]):  # The self weight of the input 1 is a second bias.
-        network.fix(0, (len(matrices[0]) // 2 - 1, unit), 0)
+    units = [batch.first_inputs.shape[1] // 2, *[width] * len(curves), 1]
+    matrices = [rng.normal(size=(2 * m + 1, n)) / np.sqrt(2 * m + 1) for m, n in pairwise(units)]
+    matrices[-1] *= 0.1
+    matrices[0][units[0] - 1] = 0  # The self weight of the input 1 is a second bias.
     if batch.of_graphs:
-        network.fix(-1, (slice(len(matrices[-1]) // 2), 0), 0)
+        matrices[-1][: units[-2]] = 0
+    network = Network(curves, matrices)
+    network.weights[network.of_neighbours()] /= batch.degree
     return network
-
-
-def _gaussian(inputs: int, units: int, degree: float, rng: np.random.Generator) -> Floats:
-    matrix: Floats = rng.normal(size=(inputs, units)) / np.sqrt(inputs)
-    matrix[neighbour_rows(matrix)] /= degree
-    return matrix

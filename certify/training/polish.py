@@ -13,7 +13,7 @@ from certify.language.expression import Expression, Feature, Layer, width
 from certify.support.errors import InputError
 from certify.support.progress import Progress, silent
 from certify.training.batch import Batch, Floats, Work
-from certify.training.network import Layers, Network, layers_of
+from certify.training.network import THRESHOLD, Layers, Network, layers_of
 from certify.training.train import WORK, Trained, compared, read_data, target_of, trained
 
 
@@ -83,6 +83,6 @@ def network_of(expression: Expression, layers: Layers, batch: Batch) -> Network:
         matrices.append(np.vstack([*blocks, list(map(float, layer.bias))]))
         size = width(layer)
         rows = {number: list(range(size))}
-    free = [each != 0 for each in matrices]
-    free[-1][-1] = True  # So the model's own threshold does not matter.
-    return Network(layers.curves, matrices, free)
+    network = Network(layers.curves, matrices)
+    network.free[THRESHOLD] = True  # So the model's own threshold does not matter.
+    return network

@@ -5,17 +5,17 @@ With such weights, large terms cancel exactly at every N.
 
 import json
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
 from fractions import Fraction
-from math import comb, log2
+from math import comb, inf, log2
 from typing import Any
 
 import numpy as np
 
+from certify.graphs.simple import Mask
 from certify.language.activations import Piecewise, Smooth
 from certify.training.batch import Batch
 from certify.training.fit import Stage, fit
-from certify.training.network import Layers, Network, neighbour_rows, scales
+from certify.training.network import THRESHOLD, Layers, Network, neighbour_rows, scales
 
 _DENOMINATOR = 24
 _TRIALS = 60
@@ -26,17 +26,6 @@ _NATS = 6
 """By how much a fraction may raise the loss."""
 _NATS_TO_TRY = 15
 
-Rounding = tuple[int, int, int, float]
-"""A weight's layer, row and unit, and the value to try for it."""
-
-
-class Turn(Enum):
-    """Which weights are rounded, in this order."""
-
-    NEIGHBOUR_WEIGHTS = auto()
-    ALL_BUT_THE_BIAS = auto()
-    BIAS_OF_THE_OUTPUT = auto()
-
 
 def as_fraction(weight: float) -> Fraction | None:
     """The small fraction that a weight was rounded to, if it was."""
@@ -46,10 +35,9 @@ def as_fraction(weight: float) -> Fraction | None:
 
 def bits(network: Network) -> float:
     """About how long it takes to write the weights down."""
-    weights = [w for matrix in network.matrices for w in matrix[matrix != 0].tolist()]
     return sum(
         _BITS_OF_A_FLOAT if f is None else 4 + log2(1 + abs(f.numerator) * f.denominator)
-        for f in map(as_fraction, weights)
+        for f in map(as_fraction, filter(None, network.weights.tolist()))
     )
 
 
@@ -77,45 +65,42 @@ def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
     network = network.copy()
     # The output's bias is free until last, or another weight would have to leave its fraction to
     # move the threshold.
-    network.free[-1][-1] = True
+    network.free[THRESHOLD] = True
     _normalise(network)
-    loss = fit(network.copy(), batch, stage)
-    tried: set[tuple[Turn, Rounding]] = set()
-    for turn in Turn:
-        while len(tried) < _TRIALS and not batch.work.is_used_up:
-            rounding = next((r for r in _roundings(network, turn) if (turn, r) not in tried), None)
+    loss, trials = fit(network.copy(), batch, stage), 0
+    last = np.zeros_like(network.free)
+    last[THRESHOLD] = True
+    for among, near in (network.of_neighbours(), _NEAR), (~last, inf), (last, inf):
+        tried: set[tuple[int, float]] = set()
+        while trials < _TRIALS and not batch.work.is_used_up:
+            rounding = next((r for r in _roundings(network, among, near) if r not in tried), None)
             if rounding is None:
                 break
-            tried.add((turn, rounding))
-            layer, row, unit, value = rounding
-            trial = network.copy()
-            trial.fix(layer, (row, unit), value)
+            tried.add(rounding)
+            trial, trials = network.fixed(*rounding), trials + 1
             trial_loss = fit(trial, batch, stage)
             if trial_loss < loss + _NATS and (trial.errors(batch) == 0 or network.errors(batch)):
                 network, loss = trial, trial_loss
-    network.prune(batch)
-    return network
+    return network.pruned(batch)
 
 
 def shortened(network: Network, batch: Batch, stage: Stage) -> Network:
     """Move a weight to 0 or a whole number and snap the others anew, while that saves bits."""
     loss, shortest = fit(network.copy(), batch, stage), length(network, batch)
-    for layer, matrix in enumerate(network.matrices):
-        for row, unit in np.argwhere(matrix).tolist():
-            weight = matrix[row, unit]
-            for value in sorted({0, np.floor(weight), np.ceil(weight)} - {weight}):
-                if batch.work.is_used_up:
-                    return network
-                trial = network.copy()
-                trial.free = [each != 0 for each in trial.matrices]
-                trial.free[-1][-1] = True
-                trial.fix(layer, (row, unit), value)
-                trial.gain = 3  # Or the labels that this spoils would have no pull.
-                _normalise(trial)
-                if fit(trial, batch, stage) < loss + _NATS_TO_TRY:
-                    trial = snapped(trial, batch, stage)
-                    if length(trial, batch) < shortest:
-                        return shortened(trial, batch, stage)
+    for place in np.flatnonzero(network.weights):
+        weight = network.weights[place]
+        for value in sorted({0, np.floor(weight), np.ceil(weight)} - {weight}):
+            if batch.work.is_used_up:
+                return network
+            # The gain is low, or the labels that this spoils would have no pull.
+            trial = Network(network.curves, network.matrices, gain=3)
+            trial.free[THRESHOLD] = True
+            trial = trial.fixed(place, value)
+            _normalise(trial)
+            if fit(trial, batch, stage) < loss + _NATS_TO_TRY:
+                trial = snapped(trial, batch, stage)
+                if length(trial, batch) < shortest:
+                    return shortened(trial, batch, stage)
     return network
 
 
@@ -130,37 +115,23 @@ def _normalise(network: Network) -> None:
             sizes = np.abs(matrix[:, unit])
             row = int(rows.start + sizes[rows].argmax() if sizes[rows].any() else sizes.argmax())
             matrix[:, unit] /= sizes[row]
-            network.free[layer][row, unit] = False
+            network.by_layer(network.free)[layer][row, unit] = False
             if is_last:
                 network.gain *= float(sizes[row])
             else:
                 network.matrices[layer + 1][[unit, units + unit]] *= sizes[row]
 
 
-def _roundings(network: Network, turn: Turn) -> Iterator[Rounding]:
-    """By denominator, and then by how far the weight moves."""
-    weights = [
-        (layer, row, unit, float(matrix[row, unit]))
-        for layer, matrix in enumerate(network.matrices)
-        for row, unit in np.argwhere(network.free[layer]).tolist()
-        if turn in _turns(network, layer, row)
-    ]
+def _roundings(network: Network, among: Mask, near: float) -> Iterator[tuple[int, float]]:
+    """Places with values to try: by denominator, and then by how far the weight moves."""
+    places = np.flatnonzero(network.free & among)
+    weights = network.weights[places]
     for denominator in range(1, _DENOMINATOR + 1):
-        moves = []
-        for layer, row, unit, weight in weights:
-            value = round(weight * denominator) / denominator
-            if turn is not Turn.NEIGHBOUR_WEIGHTS or abs(value - weight) < _NEAR * abs(weight):
-                moves.append((abs(value - weight), (layer, row, unit, value)))
-        yield from (rounding for _, rounding in sorted(moves))
-
-
-def _turns(network: Network, layer: int, row: int) -> tuple[Turn, ...]:
-    matrix = network.matrices[layer]
-    if layer == len(network.curves) and row == len(matrix) - 1:
-        return (Turn.BIAS_OF_THE_OUTPUT,)
-    if row in range(len(matrix))[neighbour_rows(matrix)]:
-        return (Turn.NEIGHBOUR_WEIGHTS, Turn.ALL_BUT_THE_BIAS)
-    return (Turn.ALL_BUT_THE_BIAS,)
+        values = np.round(weights * denominator) / denominator
+        moves = np.abs(values - weights)
+        for k in np.argsort(moves, kind="stable"):
+            if not moves[k] or moves[k] < near * abs(weights[k]):
+                yield int(places[k]), float(values[k])
 
 
 def network_text(network: Network, layers: Layers, features: Sequence[str], of_graphs: bool) -> str:

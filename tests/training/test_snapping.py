@@ -27,7 +27,7 @@ def test_the_bias_and_no_other_weight_breaks_the_ties(tmp_path, seed):
     certify.dataset(tmp_path, target=GALLERY / "imbalance.mpl", seed=seed, **options)
     data, layers = family_data(tmp_path, seed), layers_of("relu,id")
     deficit, output = np.array([[0, 0, -1, 0.5, 0]]).T, np.array([[-0.5005, 1, -0.1]]).T
-    network = Network(layers.curves, [deficit, output], [deficit != 0, output != 0], gain=10)
+    network = Network(layers.curves, [deficit, output], gain=10)
     stage = Stage(25, strength=1e-4, free_gain=True)
     rounded = snapped(network, unfold(data.quotients(2), 2), stage)
     assert rounded.matrices[1][:2, 0].tolist() == [-0.5, 1]
@@ -40,6 +40,6 @@ def test_an_output_of_0_rejects_and_needs_no_bias():
     """A bias between two of the outputs seen could lie beyond one that was not seen."""
     graphs = labelled(0, [60], lambda graph, node: red_neighbours(graph, node) > 2)
     data, matrix = own_data(graphs, graphs, Reading(), 0), np.array([[0.0, 0, 1, 0, -2]]).T
-    network, batch = Network([], [matrix], [matrix != 0]), unfold(data.quotients(1), 1)
+    network, batch = Network([], [matrix]), unfold(data.quotients(1), 1)
     assert 0 in network.outputs(batch)
     assert network.errors(batch) == 0
