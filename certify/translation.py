@@ -25,7 +25,7 @@ def translate(source: Source) -> Expression:
     """An expression whose one activation is ReLU, with the same values on every graph."""
     expression = as_expression(source)
     for activation in require_piecewise(expression):
-        if obstacle := _obstacle(activation):
+        if obstacle := obstacle_to_relus(activation):
             raise InputError(
                 f"{activation.name} {obstacle}; only a continuous piecewise-affine activation"
                 " is a sum of ReLUs"
@@ -34,7 +34,7 @@ def translate(source: Source) -> Expression:
     return replace(expression, steps=translated.steps, names=translated.names, elided=())
 
 
-def _obstacle(activation: Piecewise) -> str | None:
+def obstacle_to_relus(activation: Piecewise) -> str | None:
     if (degree := max(piece.degree() for piece in activation.pieces)) > 1:
         return f"has a piece of degree {degree}"
     sides = pairwise(activation.pieces)

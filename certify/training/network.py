@@ -15,6 +15,7 @@ from certify.language.activations import Piecewise, Smooth
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.training.batch import Batch, Floats
+from certify.translation import kinks, obstacle_to_relus
 
 _LAYERS = 8
 _KEEP_THE_VERDICT = ("relu", "trrelu", "relu6", "hardtanh", "tanh", "bool", "sgn")
@@ -72,12 +73,10 @@ def curve_of(activation: Piecewise | Smooth | None) -> Curve:
         return LINE
     if activation.name in _SMOOTH:
         return _SMOOTH[activation.name]
-    if isinstance(activation, Piecewise):
-        sides = list(zip(activation.breakpoints, pairwise(activation.pieces), strict=True))
-        if all(left(place) == right(place) for place, (left, right) in sides):
-            kinks = [(_small(place), _small(right[1] - left[1])) for place, (left, right) in sides]
-            first = activation.tail(-1)
-            return Kinked(_small(first[1]), _small(first[0]), tuple(kinks))
+    if isinstance(activation, Piecewise) and not obstacle_to_relus(activation):
+        first = activation.tail(-1)
+        bends = tuple((_small(place), _small(bend)) for bend, place in kinks(activation))
+        return Kinked(_small(first[1]), _small(first[0]), bends)
     raise InputError(
         f"{activation.name} cannot be trained here; tanh, sigmoid and the continuous"
         " piecewise-linear activations can, such as relu, abs, hardtanh and trrelu"

@@ -63,8 +63,8 @@ def is_short(network: Network, batch: Batch) -> bool:
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
     """Fix one weight after another at the simplest fraction that leaves the labels as likely."""
     network = network.copy()
-    # The output's bias is free until last, or another weight would have to leave its fraction to
-    # move the threshold.
+    # Neighbour weights are rounded first. The output's bias is free until last, or another weight
+    # would have to leave its fraction to move the threshold.
     network.free[THRESHOLD] = True
     _normalise(network)
     loss, trials = fit(network.copy(), batch, stage), 0
@@ -123,14 +123,14 @@ def _normalise(network: Network) -> None:
 
 
 def _roundings(network: Network, among: Mask, near: float) -> Iterator[tuple[int, float]]:
-    """Places with values to try: by denominator, and then by how far the weight moves."""
+    """Places and values within that share of the weight: by denominator, then by distance."""
     places = np.flatnonzero(network.free & among)
     weights = network.weights[places]
     for denominator in range(1, _DENOMINATOR + 1):
         values = np.round(weights * denominator) / denominator
         moves = np.abs(values - weights)
         for k in np.argsort(moves, kind="stable"):
-            if not moves[k] or moves[k] < near * abs(weights[k]):
+            if moves[k] / near <= abs(weights[k]):
                 yield int(places[k]), float(values[k])
 
 
