@@ -27,7 +27,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-a", dest="layers", default="relu,id", metavar="LAYERS", help=layers)
     parser.add_argument("-o", "--output", required=True, metavar="NET", help="the file to write")
     for name, text in _NUMBERS.items():
-        text += f" (default: {defaults[name]})"
+        default = "6, or up to 12 quick ones" if name == "restarts" else defaults[name]
+        text += f" (default: {default})"
         parser.add_argument(f"--{name}", type=int, default=defaults[name], metavar="K", help=text)
     no_skip = "let auto try architectures that cannot compute the target too"
     parser.add_argument("--no-skip", action="store_true", help=no_skip)

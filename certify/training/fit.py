@@ -88,7 +88,7 @@ class Loss:
     def __init__(self, network: Network, batch: Batch, stage: Stage) -> None:
         self.network, self.batch, self.stage = network, batch, stage
         self.reach = np.where(network.of_neighbours(), batch.degree, 1)[network.free]
-        self.scale = np.append(1 / self.reach, [1] * stage.free_gain)
+        self.scale: Floats = np.append(1 / self.reach, [1] * stage.free_gain)
         self.cost_of_value, self.cost_of_derivatives = _costs(network, batch)
         self._at: bytes | None = None
         self._found: tuple[Floats, Floats] | None = None

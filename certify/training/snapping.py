@@ -22,6 +22,8 @@ _TRIALS = 60
 _NEAR = 0.1
 """A neighbour weight moves by at most this share of itself."""
 _BITS_OF_A_FLOAT = 30
+_BY_CHANCE = 5
+"""Random labels can be shortened by this many bits about once in 32 times."""
 _NATS = 6
 """By how much a fraction may raise the loss."""
 _NATS_TO_TRY = 15
@@ -57,7 +59,7 @@ def is_short(network: Network, batch: Batch) -> bool:
     """Whether the weights, with a list of their errors, are shorter than a list of the labels."""
     labels, accepted = len(batch.labels), int((batch.labels > 0).sum())
     listed = bits(network) + bits_to_name(network.errors(batch), labels)
-    return listed < bits_to_name(accepted, labels)
+    return listed + _BY_CHANCE < bits_to_name(accepted, labels)
 
 
 def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
@@ -87,7 +89,7 @@ def snapped(network: Network, batch: Batch, stage: Stage) -> Network:
 def shortened(network: Network, batch: Batch, stage: Stage) -> Network:
     """Move a weight to 0 or a whole number and snap the others anew, while that saves bits."""
     loss, shortest = fit(network.copy(), batch, stage), length(network, batch)
-    for place in np.flatnonzero(network.weights):
+    for place in np.flatnonzero(network.weights).tolist():
         weight = network.weights[place]
         for value in sorted({0, np.floor(weight), np.ceil(weight)} - {weight}):
             if batch.work.is_used_up:

@@ -1,7 +1,8 @@
 """`certify.train`: fit a network with exact weights to labelled graphs, and test it exactly."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from math import sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -35,6 +36,8 @@ WORK = 20_000_000
 
 _WIDTH = 256
 _USUAL_RESTARTS = 6
+_QUICK = 2_500_000
+"""By default, up to as many attempts again may start before this much work is spent."""
 _RESTARTS = 1_000
 _DEEPEST = 3
 
@@ -104,7 +107,7 @@ def train(
     *,
     seed: int = 0,
     width: int = 16,
-    restarts: int = _USUAL_RESTARTS,
+    restarts: int | None = None,
     test: Any = None,
     labels: str | None = None,
     features: Sequence[str] | Mapping[str, str] | None = None,
@@ -122,9 +125,11 @@ def train(
     `layers` names each layer's activation, or is `"auto"`. The options from `test` to `target` are
     for your own graphs, which are read as `decide` reads them (docs/graphs.md). With `skip`,
     `"auto"` leaves out the architectures that cannot compute the target. No fit sees the target:
-    only the finished network is compared with it.
+    only the finished network is compared with it. `restarts` is the most attempts: by default 6,
+    or up to 12 while they are quick.
     """
-    _check_numbers(seed, width, restarts)
+    usual = _USUAL_RESTARTS if restarts is None else restarts
+    _check_numbers(seed, width, usual)
     is_auto = isinstance(layers, str) and layers.strip().lower() == "auto"
     given = None if is_auto else layers_of(layers)
     if not is_auto and not skip:
@@ -135,15 +140,17 @@ def train(
         needs_relu = bool(read_manifest(data).splits)
     else:
         needs_relu = is_auto and query is not None and decide(query).verdict == "needs-relu"
-    left = WORK * max(restarts / _USUAL_RESTARTS, 1)
+    left = WORK * max(usual / _USUAL_RESTARTS, 1)
+
+    def starts(layers: Layers, batch: Batch) -> Iterator[Network]:
+        for number in range(restarts or 2 * usual):
+            if number < usual or batch.work.spent < _QUICK:
+                yield start(layers.curves, width, batch, np.random.default_rng([seed, number]))
 
     def fit(layers: Layers, share: float) -> Trained:
         nonlocal left
         work = Work(share * left, progress, str(layers))
-        rngs = (np.random.default_rng([seed, number]) for number in range(restarts))
-        result = trained(
-            read, layers, lambda batch: (start(layers.curves, width, batch, r) for r in rngs), work
-        )
+        result = trained(read, layers, partial(starts, layers), work)
         left = max(left - work.spent, 1)
         return result
 

@@ -106,6 +106,22 @@ def test_a_seed_fixes_the_network_and_progress_is_told():
     assert {(what, total) for what, _, total in calls} == {("hardtanh,id", 100)}
 
 
+@pytest.mark.parametrize(
+    ("restarts", "quick", "attempts"), [(None, 10**9, 12), (None, 0, 6), (3, 10**9, 3)]
+)
+def test_quick_attempts_go_on_unless_their_number_is_given(monkeypatch, restarts, quick, attempts):
+    made = []
+
+    def in_vain(network, batch, schedule):
+        made.append(schedule)
+        return network.fixed(slice(None), 0)
+
+    monkeypatch.setattr("certify.training.train._QUICK", quick)
+    monkeypatch.setattr("certify.training.method.attempt", in_vain)
+    certify.train(labelled(0, [30]), "id", restarts=restarts)
+    assert len(made) == attempts
+
+
 def test_the_limit_on_work_ends_an_attempt(monkeypatch):
     monkeypatch.setattr("certify.training.train.WORK", 100_000)
     calls = []
