@@ -50,9 +50,9 @@ class LocalVector(NamedTuple):
 
     def to_sympy(self) -> Any:
         """A column of five polynomials in the symbol N."""
-        from certify.report.notebook import vector_sympy
+        from certify.report.formats import symbolic
 
-        return vector_sympy(self)
+        return symbolic.column(self.coefficients.values())
 
     def _repr_latex_(self) -> str:
         from certify.report.notebook import vector_latex

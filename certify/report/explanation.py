@@ -153,7 +153,9 @@ class Explanation:
         An equivalence or an agreement has `equivalent`. An indistinguishable pair has `graphs`,
         `nodes`, `layers` and `total`. A hub family adds `family`. A symbolic claim is refused.
         """
-        return self._report.to_sympy()
+        from certify.report.formats.symbolic import claimed
+
+        return claimed(self._result.claim)
 
     def _repr_html_(self) -> str:
         from certify.report.formats.html import as_notebook_html

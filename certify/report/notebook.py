@@ -1,8 +1,8 @@
-"""How expressions, vectors and certificates show in notebooks, and their way to sympy."""
+"""How expressions, vectors and certificates show in notebooks."""
 
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from flint import fmpq_poly
 
@@ -37,22 +37,13 @@ def expression_latex(expression: Expression) -> str:
     return _aligned(row for listing in listings for row in listing.rows)
 
 
-def _polynomials(vector: "LocalVector") -> dict[str, fmpq_poly]:
-    return {name: fmpq_poly(list(map(exact, row))) for name, row in vector.coefficients.items()}
-
-
 def vector_latex(vector: "LocalVector") -> str:
     rule = say("for admissible {N ≥ least}", least=number(exact(vector.threshold), _DETAIL))
     rows = [Row(THETA, relation("=", point(map(exact, vector.theta), _DETAIL)), rule)]
-    for name, q in _polynomials(vector).items():
+    for name, coefficients in vector.coefficients.items():
+        q = fmpq_poly(list(map(exact, coefficients)))
         rows.append(Row(class_symbol(name), relation("↦", univariate(q, N, _DETAIL))))
     return _aligned(rows)
-
-
-def vector_sympy(vector: "LocalVector") -> Any:
-    from certify.report.formats import symbolic
-
-    return symbolic.column(map(symbolic.univariate, _polynomials(vector).values()))
 
 
 def certificate_html(certificate: "Certificate") -> str:

@@ -1,19 +1,25 @@
 """Conversion to sympy. No text of a user's goes through its parsers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from typing import Any, assert_never
 
+import msgspec
 import sympy
-from flint import fmpq, fmpq_mpoly, fmpq_poly, fmpz
+from flint import fmpq, fmpq_mpoly, fmpz
 from sympy.polys.polyutils import expr_from_dict
 
 from certify.algebra.reals import OPERATORS
+from certify.checking import claims
+from certify.families.paper import PAPER
+from certify.families.stated import family_to_json
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
 from certify.language.expression import Aggregate, Expression, Layer, Step, cited, width
 from certify.language.walk import ByUnit
 from certify.report.definitions import FUNCTIONS, SMOOTH
 from certify.support import limits
+from certify.support.errors import InputError
 
 VARIABLES = N, U1, U2, ALPHA = tuple(map(sympy.Symbol, ("N", "u1", "u2", "alpha")))
 P = sympy.Symbol("P")
@@ -23,53 +29,51 @@ DEPTH, SIZE = 100, 100_000
 _FUNCTIONS: dict[tuple[str, str], Any] = {}
 """sympy tells functions apart by their classes, so equal definitions must share one."""
 _AS_PYTHON = str.maketrans({"−": "-", "·": "*", "³": "**3", "π": "pi"})
+_NO_FORM = "a symbolic certificate has no form in sympy; its `data` has the vectors"
 
 
-def rational(x: fmpq) -> Any:
-    return sympy.Rational(int(x.p), int(x.q))
+def _exact(x: object) -> Any:
+    """With the rationals and polynomials in it as sympy's. Other things stay as they are."""
+    match x:
+        case fmpq() | fmpz() | Fraction():
+            return sympy.Rational(int(x.numerator), int(x.denominator))
+        case fmpq_mpoly():
+            return expr_from_dict({tuple(map(int, m)): _exact(c) for m, c in x.terms()}, *VARIABLES)
+        case tuple():
+            return tuple(map(_exact, x))
+        case dict():
+            return {key: _exact(value) for key, value in x.items()}
+    return x
 
 
-def point(numbers: Iterable[fmpq | fmpz]) -> tuple[Any, ...]:
-    return tuple(rational(fmpq(x)) for x in numbers)
+def _univariate(coefficients: Iterable[fmpq | Fraction], x: Any = N) -> Any:
+    return sympy.Add(*(_exact(c) * x**k for k, c in enumerate(coefficients)))
 
 
-def has_sign(term: Any, sign: int) -> Any:
-    return (sympy.Gt if sign > 0 else sympy.Lt)(term, 0, evaluate=False)
-
-
-def polynomial(p: fmpq_mpoly) -> Any:
-    return expr_from_dict({tuple(map(int, m)): rational(c) for m, c in p.terms()}, *VARIABLES)
-
-
-def univariate(p: fmpq_poly, x: Any = N) -> Any:
-    return sympy.Add(*(rational(c) * x**k for k, c in enumerate(p.coeffs())))
-
-
-def column(entries: Iterable[Any]) -> Any:
-    return sympy.ImmutableMatrix(list(entries))
+def column(rows: Iterable[Iterable[Fraction]]) -> Any:
+    """Of polynomials in N, each given by its coefficients."""
+    return sympy.ImmutableMatrix(list(map(_univariate, rows)))
 
 
 def _function(sigma: Piecewise, name: str) -> Any:
     """A function that evaluates on numbers, and that `rewrite(Piecewise)` spells out."""
 
     def spelled_out(self: Any, x: Any, **hints: Any) -> Any:
-        clauses = []
-        for piece, at, there in zip(sigma.pieces, sigma.breakpoints, sigma.values, strict=False):
-            clauses += [
-                (univariate(piece, x), x < rational(at)),
-                (rational(there), x <= rational(at)),
-            ]
-        return sympy.Piecewise(*clauses, (univariate(sigma.tail(1), x), True))
+        *pieces, tail = (_univariate(piece.coeffs(), x) for piece in sigma.pieces)
+        clauses: list[tuple[Any, Any]] = []
+        for piece, at, there in zip(pieces, sigma.breakpoints, sigma.values, strict=True):
+            clauses += (piece, x < _exact(at)), (_exact(there), x <= _exact(at))
+        return sympy.Piecewise(*clauses, (tail, True))
 
     def evaluate(cls: Any, x: Any) -> Any:
-        return rational(sigma(fmpq(x.p, x.q))) if x.is_Rational else None
+        return _exact(sigma(fmpq(x.p, x.q))) if x.is_Rational else None
 
     methods = {"eval": classmethod(evaluate), "_eval_rewrite_as_Piecewise": spelled_out}
     return _FUNCTIONS.setdefault((name, sigma.key), type(name, (sympy.Function,), methods))
 
 
 def _constant(word: str) -> Any:
-    return sympy.pi if word == "pi" else rational(fmpq(word))
+    return sympy.pi if word == "pi" else _exact(fmpq(word))
 
 
 @cache
@@ -105,7 +109,7 @@ def _check_size(steps: Sequence[Step]) -> None:
 
 
 def _dot(weights: Iterable[fmpq], terms: Sequence[Any]) -> Any:
-    return sympy.Add(*(rational(c) * term for c, term in zip(weights, terms, strict=True)))
+    return sympy.Add(*(_exact(c) * term for c, term in zip(weights, terms, strict=True)))
 
 
 class _Terms(ByUnit[Any]):
@@ -119,7 +123,7 @@ class _Terms(ByUnit[Any]):
             self._functions[sigma.key] = _function(sigma, name if unique else f"{name}_{i}")
 
     def constant(self, units: Sequence[fmpq]) -> list[Any]:
-        return list(map(rational, units))
+        return list(map(_exact, units))
 
     def feature(self, index: int) -> list[Any]:
         return [P if index == 1 else sympy.Symbol(f"P{index}")]
@@ -140,7 +144,7 @@ class _Terms(ByUnit[Any]):
     def apply(self, activation: Activation, value: list[Any]) -> list[Any]:
         match activation:
             case Smooth(name, arguments):
-                return [_applied(name, x, *point(arguments)) for x in value]
+                return [_applied(name, x, *_exact(arguments)) for x in value]
             case RealFactor(constant):
                 return [constant.fold(_constant, _applied) * x for x in value]
             case Piecewise() | Unknown():
@@ -161,3 +165,60 @@ def expression(source: Expression) -> Any:
     _check_size(source.steps)
     (term,) = _Terms([a for a in source.activations if isinstance(a, Piecewise)]).value(source)
     return term
+
+
+def claimed(claim: claims.Claim) -> dict[str, Any]:
+    """See `Explanation.to_sympy`."""
+    stated: dict[str, Any]
+    family = PAPER
+    match claim:
+        case claims.LocalityClaim():
+            members = list(map(_exact, claim.members))
+            stated = {"polynomials": members, "cells": list(_cells(claim, members))}
+        case claims.RefutationClaim():
+            pair = dict(zip(("minus", "plus"), map(_witness, claim.pair), strict=False))
+            stated = {"graph": _witness(claim.witness), "pair": pair or None}
+            if isinstance(claim.witness.place, claims.OnClass):
+                family = claim.witness.place.family
+        case claims.SeparationClaim():
+            family, other = claim.family, "zero" if claim.solved else "negative"
+            value = claim.vectors[-1][family.judged]
+            stated = {"wall": claim.wall, "low": claim.low, "high": claim.high}
+            stated |= {"positive": value.on(0)[0], other: value.on(1)[0]}
+        case claims.ArchitectureClaim():
+            return claimed(claim.separation)
+        case claims.EquivalenceClaim():
+            stated = {"equivalent": expression(claim.equivalent)}
+        case claims.IndistinguishableClaim():
+            stated = {"graphs": _as_in_the_certificate(claim.graphs), "nodes": claim.nodes}
+            stated |= {"layers": claim.layers, "total": claim.total}
+        case claims.SymbolicClaim():
+            raise InputError(_NO_FORM)
+        case _:
+            assert_never(claim)
+    # The certificate does not name the paper's family.
+    return {**_exact(stated), **({} if family == PAPER else {"family": family_to_json(family)})}
+
+
+def _cells(claim: claims.LocalityClaim, members: Sequence[Any]) -> Iterator[dict[str, Any]]:
+    """Cells share most signs and values, so each is converted once."""
+    sign = cache(lambda k: sympy.Rel(members[abs(k) - 1], 0, ">" if k > 0 else "<", evaluate=False))
+    converted: dict[str, Any] = {}
+    for number, cell in enumerate(claim.cells):
+        values = [(str(q), q) for (q,) in claim.vector(len(claim.steps) - 1, number)]
+        converted |= {text: _exact(q) for text, q in values if text not in converted}
+        vector = sympy.ImmutableMatrix([converted[text] for text, _ in values])
+        yield {"signs": list(map(sign, cell.signs)), "vector": vector}
+
+
+def _witness(witness: claims.AnyWitness) -> dict[str, Any]:
+    place, x = witness.place, witness.value
+    value = {"value": x} if isinstance(x, fmpq) else {"low": x.low, "high": x.high}
+    value["target"] = witness.target
+    if isinstance(place, claims.AtNode):
+        return {**_as_in_the_certificate(place.graph), "node": place.node, **value}
+    return {"n": place.n, "theta": place.theta, **value}
+
+
+def _as_in_the_certificate(graphs: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(graphs))

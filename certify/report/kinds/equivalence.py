@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, assert_never
+from typing import assert_never
 
 from flint import fmpq
 
@@ -258,6 +258,3 @@ class EquivalenceReport(Report):
                 return Row("", (forms.weighted(terms), " gives ", false))
             case _:
                 assert_never(case)
-
-    def to_sympy(self) -> dict[str, Any]:
-        return {"equivalent": self.claim.equivalent.to_sympy()}

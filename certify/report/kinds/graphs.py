@@ -6,20 +6,12 @@ from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
 from certify.families.family import Family, Instance
 from certify.families.paper import PAPER
-from certify.families.stated import family_to_json
 from certify.report import notation
 from certify.report.detail import Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import degree_symbol, is_like_figure_2, joins, quotient_graph
 from certify.report.math import Formula, Sentence, joined, relation
-from certify.report.notation import (
-    class_symbol,
-    feature_symbol,
-    number,
-    point,
-    polynomial,
-    say,
-)
+from certify.report.notation import class_symbol, feature_symbol, number, point, polynomial, say
 
 _HUB = (
     "This family is not that of Section 4. It keeps the two tracks and their matchings "
@@ -127,15 +119,3 @@ def graph_rows(graph: ListedGraph, detail: Detail) -> list[Row]:
         label = relation(feature_symbol(index, len(graph.features)), "=", "1")
         rows.append(Row(label, f"at {some(ones, detail)}" if ones else "at no node"))
     return rows + left_out(len(graph.features), detail.rows, "feature")
-
-
-def family_data(family: Family) -> dict[str, object]:
-    """As in the certificate, which does not name the paper's family."""
-    description = family_to_json(family)
-    return {"family": description} if description else {}
-
-
-def graph_data(graph: ListedGraph) -> dict[str, object]:
-    """As in the certificate."""
-    edges, features = list(map(list, graph.edges)), list(map(list, graph.features))
-    return {"nodes": graph.nodes, "edges": edges, "features": features}

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, assert_never
+from typing import assert_never
 
 from flint import fmpq
 
@@ -11,7 +11,7 @@ from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import CLAIM, Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import RADIUS, Drawing
 from certify.report.figures.scene import Disc, Mark, Point, Scene, Style, arranged
-from certify.report.kinds.graphs import feature_values, graph_data, graph_rows, some
+from certify.report.kinds.graphs import feature_values, graph_rows, some
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, joined
 from certify.report.notation import count, say
@@ -173,13 +173,3 @@ class IndistinguishableReport(Report):
 
     def picture(self, alpha: fmpq | None) -> Scene:
         return arranged("The two graphs", [self._scenes()])
-
-    def to_sympy(self) -> dict[str, Any]:
-        claim = self.claim
-        graphs = list(map(graph_data, claim.graphs))
-        return {
-            "graphs": graphs,
-            "nodes": claim.nodes,
-            "layers": claim.layers,
-            "total": claim.total,
-        }

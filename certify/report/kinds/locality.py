@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
@@ -286,22 +285,6 @@ class LocalityReport(InductionReport):
             return [Row("vector", f"not worked out here; --step {step} shows it")]
         on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
         return self.vector_rows(on_cell, detail, cell)
-
-    def to_sympy(self) -> dict[str, Any]:
-        from certify.report.formats import symbolic
-
-        members = list(map(symbolic.polynomial, self.members))
-        sign = cache(lambda k: symbolic.has_sign(members[abs(k) - 1], k))
-        converted: dict[str, Any] = {}
-        cells = []
-        for number, cell in enumerate(self.cells):
-            values = [(str(q), q) for (q,) in self.claim.vector(len(self.claim.steps) - 1, number)]
-            converted |= {
-                text: symbolic.polynomial(q) for text, q in values if text not in converted
-            }
-            vector = (converted[text] for text, _ in values)
-            cells.append({"signs": list(map(sign, cell.signs)), "vector": symbolic.column(vector)})
-        return {"polynomials": members, "cells": cells}
 
 
 def sign_reasons(claim: LocalityClaim, step: int, detail: Detail) -> list[Sentence]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 from flint import fmpq, fmpz
 
@@ -39,9 +38,7 @@ from certify.report.figures.scene import Scene, arranged
 from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
     RINGED_NODE,
-    family_data,
     family_section,
-    graph_data,
     graph_rows,
     instance_rows,
     quotient_caption,
@@ -274,27 +271,6 @@ class RefutationReport(Report):
             except InputError:  # No graph at this N, or a value past the size limit: no row.
                 continue
             yield Sample(n, value, target)
-
-    def to_sympy(self) -> dict[str, Any]:
-        witness, pair = self.claim.witness, self.claim.pair
-        sides = {"minus": _as_sympy(pair[0]), "plus": _as_sympy(pair[1])} if pair else None
-        family = family_data(witness.place.family) if isinstance(witness.place, OnClass) else {}
-        return {"graph": _as_sympy(witness), "pair": sides, **family}
-
-
-def _as_sympy(witness: AnyWitness) -> dict[str, Any]:
-    from certify.report.formats import symbolic
-
-    place, value = witness.place, witness.value
-    if isinstance(place, AtNode):
-        where = graph_data(place.graph) | {"node": place.node}
-    else:
-        where = {"n": symbolic.rational(fmpq(place.n)), "theta": symbolic.point(place.theta)}
-    numbers = (
-        {"low": value.low, "high": value.high} if isinstance(value, Enclosure) else {"value": value}
-    )
-    numbers["target"] = witness.target
-    return where | {key: symbolic.rational(x) for key, x in numbers.items()}
 
 
 def _sizes(place: OnClass) -> list[fmpz]:

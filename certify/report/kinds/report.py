@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from flint import fmpq
 
@@ -28,9 +28,6 @@ class Report(ABC):
 
     @abstractmethod
     def blocks(self, selection: Selection) -> Iterator[Block]: ...
-
-    @abstractmethod
-    def to_sympy(self) -> dict[str, Any]: ...
 
     @cached_property
     def map(self) -> ParameterMap | None:

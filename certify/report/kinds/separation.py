@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product, starmap
 from math import lcm
-from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
@@ -17,7 +16,7 @@ from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import CLAIM, Block, Heading, Listing, Map, Paragraph, Row
 from certify.report.figures.maps import WallMap
-from certify.report.kinds.graphs import family_data, family_section
+from certify.report.kinds.graphs import family_section
 from certify.report.kinds.induction import InductionReport, has_many_terms
 from certify.report.math import Link, Sentence, Verbatim, commas, joined, relation
 from certify.report.notation import PARAMETERS, count, decimal, point, polynomial, say, units
@@ -198,16 +197,3 @@ class SeparationReport(InductionReport):
         if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
             rows.insert(0, Row("signs", _SIGNS))
         return rows
-
-    def to_sympy(self) -> dict[str, Any]:
-        from certify.report.formats import symbolic
-
-        positive, other = (symbolic.polynomial(q) for (q,) in self._on_judged(-1))
-        return {
-            "wall": symbolic.polynomial(self.claim.wall),
-            "low": symbolic.point(self.claim.low),
-            "high": symbolic.point(self.claim.high),
-            "positive": positive,
-            "zero" if self.claim.solved else "negative": other,
-            **family_data(self.family),
-        }

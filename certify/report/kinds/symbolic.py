@@ -15,7 +15,7 @@ from certify.report.document import CLAIM, PROOF, Block, Heading, Listing, Parag
 from certify.report.kinds.induction import InductionReport
 from certify.report.math import Formula, Sentence, applied, bracketed
 from certify.report.notation import class_symbol, combination, indexed, listed, polynomial, say
-from certify.support.errors import InputError, NoClaim
+from certify.support.errors import NoClaim
 
 _CLAIM = (
     "The expression {name}, defined below, is asymptotically local (Definition 6.3){for_all}. "
@@ -103,6 +103,3 @@ class SymbolicReport(InductionReport):
 
     def picture(self, alpha: fmpq | None) -> NoReturn:
         raise NoClaim("this certificate has no cell map: its cells depend on its symbols' values")
-
-    def to_sympy(self) -> NoReturn:
-        raise InputError("a symbolic certificate has no form in sympy; its `data` has the vectors")
