@@ -127,9 +127,6 @@ FINDINGS = (
     ),
 )
 
-
-_IN_SCREENING = "the argument is in docs/mathematics.md"
-
 BEYOND = (
     argued(
         "The reals",
@@ -156,14 +153,14 @@ BEYOND = (
         "Separation criterion",
         "If a query's eventual verdict flips across a wall that is steep in u1 and u2, no"
         " eventually constant expression is Boolean equivalent to it. E⋆ is such a query.",
-        "the argument is in docs/mathematics.md",
+        _PROSE,
         lean=("separation_criterion", "estar_separated"),
     ),
     argued(
         "No weights",
         "A network in which no activation matters computes no separated query, whatever its"
         " weights and its decision rule.",
-        _IN_SCREENING,
+        _PROSE,
         lean=("no_weights", "equal_slopes_screened"),
     ),
     argued(

@@ -34,7 +34,7 @@ from certify.language.expression import (
     width,
 )
 from certify.report.detail import Detail
-from certify.report.document import Listing, Row, left_out
+from certify.report.document import Listing, Paragraph, Row, left_out
 from certify.report.math import (
     ABOVE,
     ACCENTS,
@@ -214,6 +214,7 @@ class Activations:
 
 _INLINE_ONCE, _INLINE_OFTEN = 48, 6
 """The longest formula that stands in for its nameless step, if that is cited once or often."""
+_PARTS = " what follows, where the lines above {name} only give names to its parts:"
 _TOTAL = "{total(e)} is the sum of {e} over all nodes"
 _LAYER = (
     "a layer has matrices {A} for a node's own inputs, {B} for their sum over its neighbours and "
@@ -261,11 +262,14 @@ class Definitions:
         self.activations = Activations(expression.activations, self._letters.activation, detail)
         self.activations.name_unknowns(given, self._letters)
         self._inline: dict[int, Formula] = {}
+        top = self.steps[-1]
         uses = Counter(arg for step in self.steps for arg in cited(step))
         for i, step in enumerate(self.steps[:-1]):
             if i not in given and not isinstance(step, Layer):
                 formula = self.formula(i)
-                if len(plain(formula)) <= (_INLINE_ONCE if uses[i] == 1 else _INLINE_OFTEN):
+                longest = _INLINE_ONCE if uses[i] == 1 else _INLINE_OFTEN
+                # A query that reads Q = bool(h) would hide all that it says in h.
+                if len(plain(formula)) <= longest or (isinstance(top, Activate) and top.arg == i):
                     self._inline[i] = formula
 
     @property
@@ -355,9 +359,13 @@ class Definitions:
         entries = commas(number(x, self.detail) for x in numbers)
         return relation(indexed(letter, index), "=", bracketed(entries, "[]"))
 
-    def listings(self, weights: bool = False, but: Sequence[Activations] = ()) -> Iterator[Listing]:
+    def given(
+        self, role: str, weights: bool = True, but: Sequence[Activations] = ()
+    ) -> Iterator[Paragraph | Listing]:
         """Each step that a formula mentions, before its first use; then the activations."""
         defined = [i for i in range(len(self.steps)) if i not in self._inline]
+        which = say(_PARTS, name=self.result) if len(defined) > 1 else ""
+        yield Paragraph((f"Let the {role} ", self.result, " be given by", which))
         shown = defined[-self.detail.steps :]
         rows = []
         if len(shown) < len(defined):

@@ -27,8 +27,9 @@ if TYPE_CHECKING:
     from certify.inputs import Source
 
 _NOTATION = (
-    "An expression has a value at each node, and accepts the node if that is above 0. {P} is a "
-    "node's Boolean feature, and {◇e} is the sum of {e} over its neighbours. "
+    "An expression has a value at each node, and accepts the node if that is above 0. {P} (or "
+    "{P₁, P₂} and so on) is a node's Boolean feature, and {◇e} is the sum of {e} over its "
+    "neighbours. "
 )
 _PAPER = "Terms and cited results are those of “The Boolean Power of ReLU” (arXiv 2608.12617)."
 _PAGE_STEPS, _PAGE_MEMBERS = 400, 1_000

@@ -10,7 +10,7 @@ from certify.algebra.numbers import exact
 from certify.language.expression import Expression
 from certify.report.definitions import Definitions
 from certify.report.detail import SMALL
-from certify.report.document import Row
+from certify.report.document import Listing, Row
 from certify.report.formats.latex import as_notebook_latex
 from certify.report.math import relation
 from certify.report.notation import THETA, N, class_symbol, number, point, say, univariate
@@ -33,8 +33,8 @@ def _aligned(rows: Iterable[Row]) -> str:
 
 def expression_latex(expression: Expression) -> str:
     """Its definitions, and those of its activations."""
-    listings = Definitions(expression, _DETAIL).listings(weights=True)
-    return _aligned(row for listing in listings for row in listing.rows)
+    blocks = Definitions(expression, _DETAIL).given("expression")
+    return _aligned(row for block in blocks if isinstance(block, Listing) for row in block.rows)
 
 
 def vector_latex(vector: "LocalVector") -> str:

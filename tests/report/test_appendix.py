@@ -13,6 +13,7 @@ from tests.report.reading import CERTIFICATES
 from tests.samples import GALLERY, ROOT
 
 SEPARATIONS = [path for path in CERTIFICATES if path.name.endswith(".separation.json")]
+EQUIVALENCES = sorted([*GALLERY.glob("*.equivalence.json"), *GALLERY.glob("*.agreement.json")])
 
 
 def words(certificate):
@@ -68,6 +69,21 @@ def test_of_a_comparison_the_value_that_is_compared_is_shown():
     )
     theta = ("2/7", "3/10", "3/5")
     assert reading.value(shown[1], theta, 700) == certify.eval(difference, theta, 700)["O"]
+
+
+@pytest.mark.parametrize("path", SEPARATIONS + EQUIVALENCES, ids=lambda path: path.name)
+def test_a_statement_introduces_the_query_and_its_parts_before_it_uses_them(path):
+    text = certify.explain(path, signs="exact").text()
+    claim = " ".join(text[text.index("Claim") : text.index("Boolean equivalent")].split())
+    assert claim.startswith("Claim ───── Let the query Q be given by")
+    names = re.findall(r"\b[hF][₀-₉]+", claim)
+    assert all(claim.index(f"{name} = ") == claim.index(name) for name in names)
+    assert not names or "only give names to its parts" in claim
+
+
+def test_a_query_is_not_hidden_behind_its_last_comparison():
+    query = "agg(relu(agg(P1) - agg(P2))) >= 2 -> agg(not P2) <= 0"
+    assert not re.search(r"\b[hF][₀-₉]", words(certify.decide(query).certificate))
 
 
 def test_only_a_query_in_relu_mplang_is_said_to_be():

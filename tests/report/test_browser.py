@@ -34,7 +34,7 @@ def test_the_slider_moves_the_walls_and_a_click_shows_the_cell(visit):
 def test_the_script_draws_what_python_draws(visit):
     page = visit(CROSSING)
     page.locator("#alpha").fill("19")
-    marks = """(root) => [...root.querySelectorAll('.cells text, .level > *')].map((mark) => {
+    marks = """(root) => [...root.querySelectorAll('.numbers text, .level > *')].map((mark) => {
       const { x, y, width, height } = mark.getBBox();
       return [mark.textContent.replaceAll("\\u00a0", " "), x, y, width, height];
     }).sort((a, b) => a[0].localeCompare(b[0]))"""
@@ -49,7 +49,7 @@ def test_the_script_draws_what_python_draws(visit):
 
 def test_cells_too_thin_to_see_are_listed(visit):
     data, page = gallery("sliver.locality"), visit(GALLERY / "sliver.locality.json")
-    assert page.locator("#map .cells text").count() == 4
+    assert page.locator("#map .numbers text").count() == 4
     assert page.locator("#cells button").count() == 9
     for number in range(9):
         page.locator("#cells button").nth(number).click()
@@ -61,7 +61,7 @@ def test_nothing_is_claimed_on_a_wall_that_no_float_would_find(visit):
     page.locator("#alpha").fill("59")
     click(page, 0.8, 0.2)
     assert page.locator("#cell h3").inner_text() == "On a wall"
-    assert "lies in a wall" in page.locator("#map .cells").text_content()
+    assert "lies in a wall" in page.locator("#map .numbers").text_content()
     page.locator("#alpha").press("ArrowRight")
     click(page, 0.8, 0.2)
     assert_chosen_cell_is_right(page, gallery("tangent.locality"))
@@ -203,7 +203,7 @@ def test_the_panel_follows_the_marked_point_as_alpha_moves(visit):
 
 def test_a_thin_cell_keeps_its_marker_as_alpha_moves(visit):
     data, page = gallery("sliver.locality"), visit(GALLERY / "sliver.locality.json")
-    drawn = page.locator("#map .cells text").all_text_contents()
+    drawn = page.locator("#map .numbers text").all_text_contents()
     thin = next(k for k in range(9) if str(k) not in drawn)
     page.locator("#go").fill(str(thin))
     page.locator("#alpha").fill("5")

@@ -1,5 +1,6 @@
 """An equivalence's derivation as it is written: its lemmas are true, and its cases add up."""
 
+import json
 import random
 import re
 from fractions import Fraction
@@ -133,3 +134,20 @@ def test_atoms_are_numbered_without_gaps_by_a_letter_that_no_step_has():
     text = certify.explain(with_remarks("some-majority.equivalence", {"names": {"5": "a1"}})).text()
     assert "z₁" in text
     assert "a₁" not in text
+
+
+def test_what_no_written_step_uses_is_not_defined():
+    data = gallery("excess-degree.equivalence")
+    trrelu = {"breakpoints": ["0", "1"], "values": ["0", "1"], "pieces": [[], ["0", "1"], ["1"]]}
+    argument = [["7", k] for k in range(len(data["atoms"]))]
+    data["atoms"].append({"op": "act", "activation": len(data["activations"]), "arg": argument})
+    data["activations"].append(trrelu)
+    explanation = certify.explain(json.dumps(data).encode())
+    assert not re.search("TrReLU|abbreviations", explanation.text() + explanation.latex())
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_the_steps_use_just_the_abbreviations_that_they_define(name):
+    text = certify.explain(certificate(name)).text()
+    definition = re.compile(r"^  (a[₀-₉]+) += ", re.MULTILINE)
+    assert set(definition.findall(text)) == set(re.findall("a[₀-₉]+", definition.sub("", text)))

@@ -42,7 +42,7 @@ def test_the_manuals_map_is_what_the_product_draws():
 def test_each_number_stands_in_its_cell(name, alpha):
     data = gallery(name) if "." in name else json.loads(proved(name))
     svg = certify.explain(json.dumps(data).encode(), alpha=alpha, signs="exact").svg()
-    numbers = layer(svg, "cells").findall(f"{SVG}text")
+    numbers = layer(svg, "numbers").findall(f"{SVG}text")
     assert numbers
     for text in numbers:
         middle = float(text.get("y")) - float(text.get("font-size")) / 3
@@ -66,7 +66,8 @@ def test_curves_follow_the_zeros_also_where_no_sign_changes():
 
 def test_a_square_inside_a_wall_shows_no_cells():
     svg = certify.explain(GALLERY / "tangent.locality.json", alpha="3/5").svg()
-    assert [mark.text for mark in layer(svg, "cells")] == ["This whole square lies in a wall."]
+    assert len(layer(svg, "cells")) == 0
+    assert "".join(layer(svg, "numbers").itertext()).strip() == "This whole square lies in a wall."
 
 
 def test_the_map_does_not_open_inside_a_wall():

@@ -122,6 +122,11 @@ def test_the_other_kinds_convert():
     claim = certify.Certificate(data).to_sympy()
     assert json.loads(json.dumps(claim, default=str)) == {key: data[key] for key in claim}
     assert claim["graph"]["theta"][0] == sympy.Rational(3, 10)
+    data = gallery("triangle.indistinguishable")
+    assert certify.Certificate(data).to_sympy()["graphs"] == data["graphs"]
+    assert "wall" in certify.explain(GALLERY / "clamped-layers.architecture.json").to_sympy()
+    with pytest.raises(certify.InputError, match="no form in sympy"):
+        certify.explain(GALLERY / "all-weights.symbolic-locality.json").to_sympy()
 
 
 @pytest.mark.parametrize("name", sorted(set(SMOOTH_NAMES) - {"tanh", "erf", "elu"}))

@@ -62,10 +62,10 @@ def test_a_hub_familys_picture_has_each_class_once_and_no_two_overlap():
     labels = ["".join(text.itertext()) for text in picture.iter(f"{SVG}text")]
     classes = [label for label in labels if re.fullmatch("O|W..|T.", label)]
     assert classes == ["O", "W₁⁺", "W₁⁻", "W₂⁺", "W₂⁻", "T₁", "T₂", "T₃", "T₄"]
-    assert {"t", "3", "2", "1000"} <= set(labels)
-    discs = picture.findall(f".//{SVG}circle[@r='21']")
+    assert sum(path.get("d").count("M") for path in picture.iter(f"{SVG}path")) == 6 + 4
+    discs = picture.findall(f".//{SVG}circle[@r='{RADIUS}']")
     centres = [(float(disc.get("cx")), float(disc.get("cy"))) for disc in discs]
-    assert min(math.dist(a, b) for a, b in combinations(centres, 2)) > 42
+    assert min(math.dist(a, b) for a, b in combinations(centres, 2)) > 2 * RADIUS
 
 
 @pytest.mark.parametrize("name", ["hub.separation", "hub.refutation"])
@@ -105,6 +105,8 @@ def test_a_refutation_converts_as_it_is_stored(name):
         networkx.path_graph(2),
         networkx.cycle_graph(14),
         networkx.complete_graph(7),
+        networkx.path_graph(36),
+        networkx.balanced_tree(2, 4),
         networkx.star_graph(12),
         networkx.petersen_graph(),
         networkx.complete_bipartite_graph(4, 4),
@@ -119,6 +121,13 @@ def test_drawn_nodes_are_inside_the_picture_and_apart(graph):
         assert RADIUS < place.real < WIDTH - RADIUS
         assert RADIUS < place.imag < drawing.bottom - RADIUS
     assert all(abs(a - b) > 2 * RADIUS for a, b in combinations(drawing.places.values(), 2))
+
+
+def test_a_family_of_many_classes_is_not_drawn_on_a_circle():
+    html = explained(reading.gallery("friendship-paradox.separation")).html()
+    picture = ElementTree.fromstring(re.search('<svg[^>]*"The family">.*?</svg>', html, re.S)[0])
+    hub = picture.find(f".//{SVG}circle[@r='{RADIUS + 4}']")
+    assert float(hub.get("cx")) == pytest.approx(WIDTH / 2, abs=RADIUS)
 
 
 def test_of_a_large_graph_the_part_near_the_node_is_drawn():

@@ -24,7 +24,7 @@ def test_the_first_screen_has_the_formula_and_a_link_to_the_rest(visit, width):
     assert "Q=◇(rising+falling+bowl+dome)" in page.locator("h2 + p").first.text_content()
     assert is_on_screen(page, "h2 + p")
     page.get_by_role("link", name="the definitions", exact=True).click()
-    assert is_on_screen(page, "#definitions + dl dd")
+    assert is_on_screen(page, "#definitions + p + dl dd")
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,26 @@ CROSSED = """() => data.stops.flatMap((alpha) => {
 )
 def test_no_line_runs_through_a_label_at_any_alpha(visit, name):
     assert visit(GALLERY / f"{name}.json").evaluate(CROSSED) == []
+
+
+# The numbers at whose letters the topmost of all lines and fills is a line.
+COVERED = """() => [...document.querySelectorAll("#map .numbers text")].filter((text) => {
+  const { x, y, width, height } = text.getBoundingClientRect();
+  for (let across = x; across <= x + width; across += 1.5) {
+    for (const down of [0.25, 0.5, 0.75]) {
+      const marks = document.elementsFromPoint(across, y + height * down);
+      if (marks.find((mark) => mark.localName === "path").hasAttribute("stroke")) return true;
+    }
+  }
+}).map((text) => text.textContent)"""
+
+
+def test_no_line_shows_through_a_cells_number(visit):
+    page = visit(GALLERY / "crossing.locality.json")
+    for stop in ("9", "49", "70"):
+        page.locator("#alpha").fill(stop)
+        assert page.locator("#map .numbers text").count() > 5
+        assert page.evaluate(COVERED) == []
 
 
 def luminance(colour):

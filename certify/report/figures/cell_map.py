@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from certify.report.figures.scene import (
     AMBER,
     DARK,
     INK,
+    LIGHT,
     Key,
     Label,
     Line,
@@ -73,9 +74,9 @@ class CellMap(ParameterMap):
         on_o: Sequence[fmpq_mpoly] | None,
     ) -> None:
         self.members, self.cells = members, cells
-        self.tree = _tree([cell.signs for cell in cells])
+        self.nodes, self.root = _tree([cell.signs for cell in cells])
         self.tracks = list(map(_track, members))
-        self.splitting = {node.member for node in self.tree[0]}
+        self.splitting = {node.member for node in self.nodes}
         """The members of 𝒫 that part cells. The others only take their zeros out of the claim."""
         self.values: list[fmpq_mpoly] = []
         self.shades, self.colours = [0] * len(cells), [_colour(0.25)]
@@ -110,37 +111,67 @@ class CellMap(ParameterMap):
         return Style(stroke=colour, width=0.6, opacity=max(0.1, min(0.5, 20 / others)))
 
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
-        cells, frame, level = self._cells(alpha), SQUARE.frame(THETA), self.level(alpha)
-        layers = {"cells": cells, "frame": frame, "level": level}
+        (cells, numbers), frame, level = self._cells(alpha), SQUARE.frame(THETA), self.level(alpha)
+        layers = {"cells": cells, "frame": frame, "level": level, "numbers": numbers}
         square = SQUARE.scene("The cells at one value of α", layers)
         if not self.members:
             return {"square": square, "legend": self.legend(self._keys(), SQUARE.top + 8)}
         sides = {"below": self._side(BELOW, 0, alpha), "beside": self._side(BESIDE, 1, alpha)}
         return {"square": square, "legend": self.legend(self._keys())} | sides
 
-    def _cells(self, alpha: fmpq) -> list[Mark]:
+    def _cells(self, alpha: fmpq) -> tuple[list[Mark], list[Mark]]:
+        """The cells with their walls, and their numbers, which are drawn over every line."""
         if self._in_a_wall(alpha):
-            return [Label(SQUARE.at(0.5, 0.5), IN_A_WALL, size=15)]
+            return [], _plated(SQUARE.at(0.5, 0.5), IN_A_WALL, LIGHT)
         cuts: dict[bool, list[list[float]]] = {False: [[], []], True: [[], []]}
         for k, (track, lines) in enumerate(zip(self.tracks, self.curves, strict=True), 1):
             if track is not None:
                 cuts[k in self.splitting][track] += crossings(lines, THETA.position(2, alpha))
         fills: dict[str, list[Line]] = defaultdict(list)
-        numbers = []
-        for cell, (left, right), (low, high) in _tiles(self.members, self.tree, cuts[True], alpha):
-            outline = rectangle(*SQUARE.at(left, high), *SQUARE.at(right, low))
-            fills[self.colours[self.shades[cell]]].append(outline[:-1])
+        numbers: list[Mark] = []
+        for cell, (left, right), (low, high) in self._tiles(cuts[True], alpha):
+            colour = self.colours[self.shades[cell]]
+            fills[colour].append(rectangle(*SQUARE.at(left, high), *SQUARE.at(right, low))[:-1])
             wide = (right - left) * SQUARE.width >= NUMBERED[0] * (len(str(cell)) + 1)
             if wide and (high - low) * SQUARE.height >= NUMBERED[1]:
                 centre = SQUARE.at((left + right) / 2, (low + high) / 2)
-                numbers.append(Label(centre, str(cell), colour=DARK))
+                numbers += _plated(centre, str(cell), colour)
         marks: list[Mark] = [Shape(fills[colour], Style(colour)) for colour in sorted(fills)]
         for splits, (across, up) in cuts.items():
             lines = [SQUARE.line([(x, 0), (x, 1)]) for x in across]
             lines += [SQUARE.line([(0, y), (1, y)]) for y in up]
             if lines:
                 marks.append(Shape(lines, self.wall_style(splits, DARK)))
-        return [*marks, *numbers]
+        return marks, numbers
+
+    def _tiles(self, cuts: list[list[float]], alpha: fmpq) -> Iterator[tuple[int, Point, Point]]:
+        """The cells at one α. No wall mentions both u1 and u2, so they are made of rectangles.
+
+        Each rectangle is its cell, which exact signs decide, and its ranges across and up.
+        """
+        edges = [sorted({0, FINEST, *(round(x * FINEST) for x in side)}) for side in cuts]
+
+        @cache
+        def positive(member: int, track: int, strip: int) -> bool:
+            u = THETA.value(track, fmpq(edges[track][strip] + edges[track][strip + 1], 2 * FINEST))
+            return bool(self.members[member - 1](fmpq(0), u, u, alpha) > 0)
+
+        stack = [(self.root, [range(len(side) - 1) for side in edges])]
+        while stack:
+            node, strips = stack.pop()
+            if node < 0:
+                across, up = (
+                    (side[run.start] / FINEST, side[run.stop] / FINEST)
+                    for side, run in zip(edges, strips, strict=True)
+                )
+                yield ~node, across, up
+                continue
+            member, above, below = self.nodes[node]
+            i = self.tracks[member - 1] or 0
+            for sign, group in groupby(strips[i], key=partial(positive, member, i)):
+                run = list(group)
+                part = [*strips[:i], range(run[0], run[-1] + 1), *strips[i + 1 :]]
+                stack.append((above if sign else below, part))
 
     def _side(self, panel: Panel, track: int, alpha: fmpq) -> Scene:
         def placed(line: Line) -> Line:
@@ -187,6 +218,13 @@ class CellMap(ParameterMap):
             yield Style(), f"and {size - len(ranks):,} more between these"
 
 
+def _plated(centre: Point, text: str, colour: str) -> list[Mark]:
+    """On a plate of that colour, so that no line runs through the text."""
+    (x, y), across, down = centre, NUMBERED[0] * len(text) / 2 + 2, NUMBERED[1] / 2 - 1
+    plate = rectangle(x - across, y - down, x + across, y + down)
+    return [Shape([plate], Style(colour)), Label(centre, text, colour=DARK)]
+
+
 def _track(p: fmpq_mpoly) -> int | None:
     """0 or 1 if a cylindrical polynomial mentions u1 or u2."""
     return next((i for i in (0, 1) if p.degrees()[i + 1] > 0), None)
@@ -213,41 +251,3 @@ def _tree(paths: Sequence[Sequence[int]]) -> tuple[list[Split], int]:
             node = len(nodes) - 1
         stack.append(node)
     return nodes, stack[0]
-
-
-def _tiles(
-    members: Sequence[fmpq_mpoly],
-    cells: tuple[list[Split], int],
-    cuts: Sequence[Sequence[float]],
-    alpha: fmpq,
-) -> Iterator[tuple[int, Point, Point]]:
-    """The cells at one α. No wall mentions both u1 and u2, so they are made of rectangles.
-
-    Each rectangle is its cell, which exact signs decide, and its ranges across and up.
-    """
-    edges = [sorted({0, FINEST, *(round(x * FINEST) for x in side)}) for side in cuts]
-    tracks = [_track(p) or 0 for p in members]
-
-    @cache
-    def positive(member: int, strip: int) -> bool:
-        side = edges[tracks[member - 1]]
-        u = THETA.value(tracks[member - 1], fmpq(side[strip] + side[strip + 1], 2 * FINEST))
-        return bool(members[member - 1](fmpq(0), u, u, alpha) > 0)
-
-    nodes, root = cells
-    stack = [(root, [range(len(side) - 1) for side in edges])]
-    while stack:
-        node, strips = stack.pop()
-        if node < 0:
-            across, up = (
-                (side[run.start] / FINEST, side[run.stop] / FINEST)
-                for side, run in zip(edges, strips, strict=True)
-            )
-            yield ~node, across, up
-            continue
-        member, above, below = nodes[node]
-        i = tracks[member - 1]
-        for sign, group in groupby(strips[i], key=lambda strip: positive(member, strip)):
-            run = list(group)
-            part = [*strips[:i], range(run[0], run[-1] + 1), *strips[i + 1 :]]
-            stack.append((above if sign else below, part))

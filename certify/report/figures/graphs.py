@@ -1,20 +1,17 @@
-"""Graphs as pictures: a listed graph, and a family's classes as in Figure 2 of the paper.
+"""Graphs as pictures: a listed graph, a family's classes, and Figure 2 of the paper.
 
 A node or a class has a colour for each Boolean feature that it has. Places are complex numbers.
 """
 
 import cmath
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain, combinations, islice
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from itertools import combinations
+from random import Random
 
-from flint import fmpq
-
-from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
 from certify.families.family import Family, Instance
-from certify.families.hub import branches_of
 from certify.families.paper import PAPER
 from certify.report.detail import SUMMARY
 from certify.report.figures.scene import (
@@ -23,7 +20,6 @@ from certify.report.figures.scene import (
     INK,
     RED,
     WIDTH,
-    Anchor,
     Disc,
     Key,
     Label,
@@ -36,19 +32,20 @@ from certify.report.figures.scene import (
     legend_marks,
 )
 from certify.report.math import Formula, Sentence, relation
-from certify.report.notation import class_symbol, feature_symbol, indexed, number, polynomial
+from certify.report.notation import class_symbol, feature_symbol, number
+
+Edges = Sequence[tuple[int, int]]
+Places = dict[int, complex]
 
 _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
 _MOST_FEATURES = len(_COLOURS)
 """Further features are not drawn."""
-_MOST_NODES = 36
-_NEAR = 0.08
-"""Of a node to an edge, in a layout that reaches from −1 to 1."""
+_MOST_NODES, _TRIES, _ROUNDS = 36, 4, 50
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
-_TRACK_PLACES = [150j, -104 + 85j, -104 + 215j, 104 + 85j, 104 + 215j]
-_CLASS_RADIUS, _LOOP, _GENERATION = 21, 15, 78
+_FIGURE_2 = [WIDTH / 2 + z for z in (150j, -104 + 85j, -104 + 215j, 104 + 85j, 104 + 215j)]
+_CLASS_RADIUS, _LOOP = 21, 15
 _STROKE = Style(stroke=INK, width=1.2)
 _FAINT = _STROKE._replace(opacity=0.7)
 _SHORT = SUMMARY._replace(digits=16)
@@ -86,19 +83,14 @@ def _feature_keys(features: int) -> list[Key]:
 
 
 def _framed(
-    title: Sentence,
-    marks: Sequence[Mark],
-    end: Point,
-    below: Sequence[Sentence],
-    keys: Sequence[Key],
+    title: Sentence, marks: list[Mark], bottom: float, below: Sequence[Sentence], keys: list[Key]
 ) -> Scene:
-    """A graph whose marks reach to `end`, with its title, lines of text and a key to colours."""
-    width, bottom = end
-    lines = [Label((width / 2, bottom + 10 + 21 * i), text) for i, text in enumerate(below)]
+    """A graph whose marks reach to `bottom`, with its title, lines of text and a key to colours."""
+    lines = [Label((WIDTH / 2, bottom + 10 + 21 * i), text) for i, text in enumerate(below)]
     bottom += 21 * len(below)
-    legend = legend_marks(keys, width / 2 - 40, bottom + 10)
-    marks = [Label((width / 2, 12), title, size=15), *marks, *lines, *legend]
-    return Scene(width, bottom + 21 * len(keys), title, {"graph": marks})
+    legend = legend_marks(keys, WIDTH / 2 - 40, bottom + 10)
+    marks = [Label((WIDTH / 2, 12), title, size=15), *marks, *lines, *legend]
+    return Scene(WIDTH, bottom + 21 * len(keys), title, {"graph": marks})
 
 
 class Drawing:
@@ -107,26 +99,18 @@ class Drawing:
     def __init__(
         self, graph: ListedGraph, centre: int | None, names: Sequence[Sentence] = ()
     ) -> None:
-        import networkx
-
-        whole = networkx.empty_graph(graph.nodes)
-        whole.add_edges_from(graph.edges)
         self.centre, self.nodes, self.names = centre, graph.nodes, names
-        layers = networkx.bfs_layers(whole, centre or 0)
-        self.nearest_first = list(islice(chain.from_iterable(layers), _MOST_NODES))
-        kept = set(whole if graph.nodes <= _MOST_NODES else self.nearest_first)
+        self.nearest_first = list(_distances(graph.edges, centre or 0))[:_MOST_NODES]
+        kept = set(range(graph.nodes) if graph.nodes <= _MOST_NODES else self.nearest_first)
         self.edges = [(a, b) for a, b in graph.edges if a in kept and b in kept]
-        part = networkx.empty_graph(sorted(kept))
-        part.add_edges_from(self.edges)
-        components = sorted(map(sorted, networkx.connected_components(part)))
-        self.places = _packed([_layout(part, nodes) for nodes in components])
+        self.places = _layout(sorted(kept), self.edges)
         self.bottom = max(z.imag for z in self.places.values()) + _MARGIN
 
     def scene(
         self,
         title: Sentence,
         paint: Callable[[int, Point], list[Mark]],
-        keys: Sequence[Key],
+        keys: list[Key],
         below: Sequence[Sentence] = (),
         stressed: Collection[int] = (),
     ) -> Scene:
@@ -147,7 +131,7 @@ class Drawing:
                 f"only {len(self.places)} of its {self.nodes:,} nodes, near node {self.centre or 0}"
             )
             below = [part, *below]
-        return _framed(title, marks, (WIDTH, self.bottom), below, keys)
+        return _framed(title, marks, self.bottom, below, keys)
 
 
 def featured_graph(
@@ -166,131 +150,91 @@ def featured_graph(
     return Drawing(graph, node, names).scene(title, paint, keys, results)
 
 
-def _runs_over(start: complex, end: complex, nodes: Iterable[complex]) -> bool:
-    """An edge that does would pass for two."""
-    seen = ((z - start) / (end - start) for z in nodes if z not in (start, end))
-    return any(0 < z.real < 1 and abs(z.imag * (end - start)) < _NEAR for z in seen)
+def _distances(edges: Edges, start: int) -> dict[int, int]:
+    """Of the nodes that can be reached, from the nearest. networkx takes longer to import."""
+    neighbours = defaultdict(list)
+    for a, b in edges:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    found, queue = {start: 0}, [start]
+    for node in queue:
+        further = {other: found[node] + 1 for other in neighbours[node] if other not in found}
+        found |= further
+        queue += further
+    return found
 
 
-def _layout(graph: Any, nodes: Sequence[int]) -> dict[int, complex]:
-    """Of one component, lying flat, in pixels from the corner (0, 0)."""
-    import networkx
+def _is_legible(places: Places, edges: Edges) -> bool:
+    """No two nodes touch, and no edge runs over a node, where it would pass for two."""
+    for a, b in edges:
+        along = places[b] - places[a]
+        seen = ((z - places[a]) / along for node, z in places.items() if node not in (a, b))
+        if any(0 < z.real < 1 and abs(z.imag * along) < RADIUS for z in seen):
+            return False
+    return all(abs(y - z) > 2.2 * RADIUS for y, z in combinations(places.values(), 2))
 
-    if len(nodes) == 1:
-        return {nodes[0]: 0j}
-    # In this order most edges are short on the circle, which is the last resort.
-    component = networkx.empty_graph(networkx.dfs_preorder_nodes(graph, nodes[0]))
-    component.add_edges_from(graph.edges(nodes))
-    circle, spectral = networkx.circular_layout(component), networkx.spectral_layout(component)
-    start = {node: spectral[node] + circle[node] / 10 for node in nodes}  # No two may coincide.
-    found = networkx.spring_layout(component, pos=start, iterations=200)
-    places = {node: complex(*at) for node, at in found.items()}
-    if any(_runs_over(places[a], places[b], places.values()) for a, b in component.edges):
-        places = {node: complex(*at) for node, at in circle.items()}
-    gaps = [places[a] - places[b] for a, b in combinations(nodes, 2)]
+
+def _fitted(places: Places) -> Places:
+    """In pixels, lying flat, in the middle of the picture."""
+    gaps = [y - z for y, z in combinations(places.values(), 2)] or [1]
     widest, nearest = max(gaps, key=abs), min(map(abs, gaps))
-    scale = min(_APART / nearest, (WIDTH - 2 * _MARGIN) / abs(widest))
-    turned = {node: z * scale * abs(widest) / widest for node, z in places.items()}
-    corner = complex(min(z.real for z in turned.values()), min(z.imag for z in turned.values()))
-    return {node: z - corner for node, z in turned.items()}
+    scale = min(_APART / nearest, (WIDTH - 2 * _MARGIN) / abs(widest)) * abs(widest) / widest
+    across, down = zip(*(_point(z * scale) for z in places.values()), strict=True)
+    shift = complex((WIDTH - min(across) - max(across)) / 2, _TOP + _MARGIN - min(down))
+    return {node: z * scale + shift for node, z in places.items()}
 
 
-def _packed(layouts: Iterable[dict[int, complex]]) -> dict[int, complex]:
-    """The components in rows, as many to a row as fit, in the middle of the picture."""
-    places: dict[int, complex] = {}
-    corner = _TOP * 1j
-    for layout in layouts:
-        width = max(z.real for z in layout.values()) + 2 * _MARGIN
-        if places and corner.real + width > WIDTH:
-            corner = (max(z.imag for z in places.values()) + 2 * _MARGIN) * 1j
-        places |= {node: corner + z for node, z in layout.items()}
-        corner += width
-    shift = complex((WIDTH - max(z.real for z in places.values())) / 2, _MARGIN)
-    return {node: z + shift for node, z in places.items()}
+def _layout(nodes: Sequence[int], edges: Edges) -> Places:
+    """Pair by pair, in shrinking moves, distances come to follow those in the graph."""
+    distances = {node: _distances(edges, node) for node in nodes}
+    unreached = 1 + max(max(row.values()) for row in distances.values())
+    pairs = [(a, b, distances[a].get(b, unreached)) for a, b in combinations(nodes, 2)]
+    circle = {node: 1j ** (4 * i / len(nodes)) for i, node in enumerate(nodes)}
+    for rng in map(Random, range(_TRIES)):
+        places = dict(circle)
+        for k in range(_ROUNDS):
+            for a, b, due in rng.sample(pairs, len(pairs)):
+                gap, rate = places[a] - places[b], min(1, 0.85**k * (unreached / due) ** 2)
+                move = rate * (gap - cmath.rect(due, cmath.phase(gap))) / 2
+                places[a], places[b] = places[a] - move, places[b] + move
+        if _is_legible(places := _fitted(places), edges):
+            return places
+    return _fitted(circle)
 
 
-def degree_symbol(degree: Poly) -> Formula | None:
-    """Its name in equation (3), if it has one."""
-    names: dict[tuple[int, int], Formula] = {(0, 0): Formula("t")}
-    for i, plus in (1, 1), (2, 3):
-        names |= {(plus, plus): indexed("r", i), (plus, plus + 1): indexed("b", i)}
-    return next((name for pair, name in names.items() if PAPER.quotient[pair] == degree), None)
+def family_graph(title: Sentence, family: Family, results: Sequence[Sentence] = ()) -> Scene:
+    """Which of its classes meet, with `results` below it."""
+    edges = [(x, y) for x, y in family.quotient if x < y]
+    graph = ListedGraph(len(family.classes), edges, list(map(list, family.features)))
+    names = list(map(class_symbol, family.classes))
+    return featured_graph(title, graph, family.judged, results, names)
 
 
-def joins(family: Family) -> list[tuple[int, int]]:
-    """Each pair of classes with edges once: those of the tracks, and then the others."""
-    pairs = (pair for pair in family.quotient if pair[0] <= pair[1])
-    return sorted(pairs, key=lambda pair: (max(pair[1], len(PAPER.classes) - 1), pair))
-
-
-def is_like_figure_2(family: Family) -> bool:
-    """Then its picture has the counts. That of another family shows only which classes meet."""
-    return family == PAPER or branches_of(family) is not None
-
-
-def _places(family: Family) -> list[complex]:
-    """Left and right of O. A tree hangs below it, with each generation in a centred row."""
-    lineage: dict[int, list[int]] = {0: []}
-    for parent, child in joins(family):
-        if child >= len(PAPER.classes):
-            lineage[child] = [*lineage[parent], child]
-    places = list(_TRACK_PLACES)
-    for x in range(len(places), len(family.classes)):
-        row = sorted(line for line in lineage.values() if len(line) == len(lineage[x]))
-        gap = max(2.2 * _CLASS_RADIUS, min(96, (WIDTH - 60) / max(len(row) - 1, 1)))
-        across = row.index(lineage[x]) - (len(row) - 1) / 2
-        places.append(complex(gap * across, 190 + _GENERATION * len(lineage[x])))
-    return places
-
-
-def _gadget(first: int, second: int, places: Sequence[complex], degree: Formula) -> list[Mark]:
-    start, end = places[first], places[second]
-    if first == second:
-        outwards = 1j if start.imag > places[0].imag else -1j
+def _gadget(start: complex, end: complex, degree: Formula) -> list[Mark]:
+    """The loop or the edge between two places of Figure 2."""
+    hub, middle = _FIGURE_2[0], (start + end) / 2
+    if start == end:
+        outwards = 1j if start.imag > hub.imag else -1j
         # The part of a small circle that lies outside the class's disc.
         arc = (cmath.rect(_LOOP, math.radians(angle)) for angle in range(-138, 139, 12))
         loop = [_point(start + outwards * (_CLASS_RADIUS + 8 + z)) for z in arc]
         return [Shape([loop], _STROKE), Label(_point(start + 55 * outwards), degree)]
-    lines = [_edge(start, end, _CLASS_RADIUS)]
-    along, middle = (end - start) / abs(end - start), (start + end) / 2
-    if second >= len(PAPER.classes):
-        tip, side = end - _CLASS_RADIUS * along, -9 if along.real < 0 else 9
-        lines.append([_point(tip - along * barb) for barb in (9 + 4j, 0, 9 - 4j)])
-        at = tip - 16 * along + side - 5j * abs(along.real)
-    elif along.real == 0:
-        side = -7 if start.real < places[0].real else 7
-        at = middle + side
+    if start == hub:
+        label = Label(_point(middle + 1j * math.copysign(13, (end - start).imag)), degree)
+    elif start.real < hub.real:
+        label = Label(_point(middle - 7), degree, "end")
     else:
-        at, side = middle + 1j * math.copysign(13, along.imag), 0
-    anchor: Anchor = "end" if side < 0 else "start" if side else "middle"
-    return [Shape(lines, _STROKE), Label(_point(at), degree, anchor)]
+        label = Label(_point(middle + 7), degree, "start")
+    return [Shape([_edge(start, end, _CLASS_RADIUS)], _STROKE), label]
 
 
-def quotient_graph(
-    title: Sentence, family: Family, instance: Instance | None, results: Sequence[Sentence] = ()
-) -> Scene:
-    """With the degrees of one graph, or else with their names, and with `results` below it."""
-    if not is_like_figure_2(family):
-        edges = [(x, y) for x, y in joins(family) if x != y]
-        graph = ListedGraph(len(family.classes), edges, list(map(list, family.features)))
-        names = list(map(class_symbol, family.classes))
-        return featured_graph(title, graph, family.judged, results, names)
-    places = _places(family)
-    # Only a tree with very many branches needs more than the usual width.
-    middle = max(WIDTH / 2, *(abs(z.real) + _CLASS_RADIUS + 4 for z in places))
-    places = [middle + z for z in places]
-    marks: list[Mark] = []
-    for pair in joins(family):
-        count = family.quotient[pair]
-        if instance:
-            degree = number(fmpq(*instance.counts([count])), _SHORT)
-        else:
-            degree = degree_symbol(count) or polynomial(count)
-        marks += _gadget(*pair, places, degree)
-    for x, (name, centre) in enumerate(zip(family.classes, map(_point, places), strict=True)):
+def figure_2(title: Sentence, instance: Instance, results: Sequence[Sentence]) -> Scene:
+    """One graph of the paper's family, with its degrees, and with `results` below it."""
+    marks: list[Mark] = [Disc(_point(_FIGURE_2[PAPER.judged]), _CLASS_RADIUS - 3, _STROKE)]
+    for (x, y), count in zip(PAPER.quotient, instance.counts(PAPER.quotient.values()), strict=True):
+        if x <= y:
+            marks += _gadget(_FIGURE_2[x], _FIGURE_2[y], number(count, _SHORT))
+    for x, (name, centre) in enumerate(zip(PAPER.classes, map(_point, _FIGURE_2), strict=True)):
         marks += [Disc(centre, _CLASS_RADIUS, _STROKE), Label(centre, class_symbol(name), size=14)]
-        if x == family.judged:
-            marks.append(Disc(centre, _CLASS_RADIUS - 3, _STROKE))
-        marks += _feature_discs(centre, _CLASS_RADIUS, [row[x] for row in family.features])
-    bottom = max(284, max(z.imag for z in places) + _CLASS_RADIUS + 8)
-    return _framed(title, marks, (2 * middle, bottom), results, _feature_keys(len(family.features)))
+        marks += _feature_discs(centre, _CLASS_RADIUS, [PAPER.feature(1)[x]])
+    return _framed(title, marks, 284, results, _feature_keys(1))

@@ -15,7 +15,7 @@ from certify.algebra.numbers import simplest_between
 from certify.families.family import Family, Theta
 from certify.families.paper import BOX, CRITICAL_PLANE, PAPER
 from certify.report.detail import SUMMARY
-from certify.report.figures.graphs import quotient_graph
+from certify.report.figures.graphs import family_graph
 from certify.report.figures.scene import (
     BLUE,
     INK,
@@ -195,7 +195,7 @@ class ParameterMap(ABC):
         """The panels, two in a row. A family that is not the paper's is drawn above them."""
         panels = self.panels(alpha)
         shown = [panels[name] for name in _ORDER if name in panels]
-        family = [] if self.family == PAPER else [quotient_graph("The family", self.family, None)]
+        family = [] if self.family == PAPER else [family_graph("The family", self.family)]
         title = say("Map of the parameters at {α = level}", level=number(alpha, SUMMARY))
         return arranged(title, [family, shown[:2], shown[2:]])
 
@@ -215,14 +215,11 @@ class OverlayMap(ParameterMap):
         self.window = Window([(low, high or fmpq((2 * x).ceil())) for (low, high), x in ends])
 
     @abstractmethod
-    def _marks(self, alpha: fmpq) -> list[Mark]: ...
+    def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
+        """For each panel, what moves with α."""
 
     def _place(self, theta: Theta) -> Point:
         return SQUARE.at(self.window.position(0, theta.u1), self.window.position(1, theta.u2))
-
-    def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
-        """For each panel, what moves with α."""
-        return {"square": [*self.level(alpha), *self._marks(alpha)]}
 
     def panels(self, alpha: fmpq) -> dict[str, Scene]:
         panels = {}
@@ -242,8 +239,8 @@ class PointMap(OverlayMap):
         super().__init__(family, [theta for _, theta in reversed(points)], [key])
         self._points = points
 
-    def _marks(self, alpha: fmpq) -> list[Mark]:
-        marks: list[Mark] = []
+    def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
+        marks = self.level(alpha)
         taken = [self._place(theta) for _, theta in self._points]
         for name, theta in self._points:
             x, y = self._place(theta)
@@ -251,7 +248,7 @@ class PointMap(OverlayMap):
             taken.append(max(spots, key=lambda spot: self._room(spot, alpha, taken)))
             style = Style(BLUE if theta.alpha == alpha else "none", BLUE, 1.5)
             marks += [Disc((x, y), 4.5, style), Label(taken[-1], name, size=15)]
-        return marks
+        return {"square": marks}
 
     def _room(self, spot: Point, alpha: fmpq, taken: Sequence[Point]) -> float:
         """For a name: how far it is from the frame, the plane and other marks, up to enough."""
@@ -278,24 +275,20 @@ class WallMap(OverlayMap):
         keys = [(_WALL, say("the wall {g = 0}")), (_BOX, say("the box or a ring around it"))]
         super().__init__(family, [high._replace(alpha=alpha) for alpha in marked], keys)
 
-    def _meets_box(self, alpha: fmpq) -> bool:
-        return bool(self._low.alpha <= alpha <= self._high.alpha)
-
-    def _marks(self, alpha: fmpq) -> list[Mark]:
+    def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
         (left, bottom), (right, top) = self._place(self._low), self._place(self._high)
-        style = _BOX if self._meets_box(alpha) else _BOX._replace(opacity=0.25)
-        marks: list[Mark] = [_trace(self._wall, self.window, alpha, _WALL)]
+        if self._low.alpha <= alpha <= self._high.alpha:
+            style, inside = _BOX, self._inside(alpha)
+        else:
+            style = _BOX._replace(opacity=0.25)
+            inside = [Label(SQUARE.at(0.5, 0.5), say("This {α} is outside the box."), size=15)]
+        marks = [*self.level(alpha), _trace(self._wall, self.window, alpha, _WALL)]
         marks.append(Shape([rectangle(left, top, right, bottom)], style))
         if min(right - left, bottom - top) < _VISIBLE:
             marks.append(Disc(((left + right) / 2, (top + bottom) / 2), _VISIBLE, style))
-        return marks
+        return {"square": marks, "enlarged": [SQUARE.heading("the box, enlarged"), *inside]}
 
-    def overlays(self, alpha: fmpq) -> dict[str, list[Mark]]:
-        marks: list[Mark] = [SQUARE.heading("the box, enlarged")]
-        if not self._meets_box(alpha):
-            marks.append(Label(SQUARE.at(0.5, 0.5), say("This {α} is outside the box."), size=15))
-            return super().overlays(alpha) | {"enlarged": marks}
-        marks.append(_trace(self._wall, self._box, alpha, _WALL))
+    def _inside(self, alpha: fmpq) -> list[Mark]:
         # g is monotone in u1 and in u2, so the wall misses a label whose corners have one sign.
         spots = {}
         for x, y in product((0, 78), (1, 93)):
@@ -304,5 +297,5 @@ class WallMap(OverlayMap):
             signs = {self._wall(fmpq(0), *corner, alpha) > 0 for corner in product(across, up)}
             if len(signs) == 1 and (verdict := self._verdicts[any(signs)]):
                 spots[verdict] = SQUARE.at((x + 11) / 100, (y + 3) / 100)
-        marks += (Label(spot, verdict, size=15) for verdict, spot in spots.items())
-        return super().overlays(alpha) | {"enlarged": marks}
+        labels = (Label(spot, verdict, size=15) for verdict, spot in spots.items())
+        return [_trace(self._wall, self._box, alpha, _WALL), *labels]

@@ -23,7 +23,7 @@ from certify.report.detail import FULL, Detail
 from certify.report.document import Document, Have, Map
 from certify.report.figures import cell_map
 from certify.report.figures.maps import SQUARE, THETA
-from certify.report.figures.scene import DARK, LETTERS
+from certify.report.figures.scene import DARK, LETTERS, LIGHT
 from certify.report.formats.markup import as_html, drawn, inline
 from certify.report.kinds.induction import runs
 from certify.report.math import relation
@@ -111,7 +111,6 @@ def _script_data(document: Document, alpha: fmpq | None, detail: Detail) -> dict
 def _explorer(
     shown: cell_map.CellMap, vectors: Sequence[Vector | None], detail: Detail
 ) -> dict[str, Any]:
-    nodes, root = shown.tree
     panels = {"square": SQUARE, "below": cell_map.BELOW, "beside": cell_map.BESIDE}
     return {
         "box": [list(map(str, ends)) for ends in THETA.ranges],
@@ -121,14 +120,15 @@ def _explorer(
             "numbered": cell_map.NUMBERED,
             "letters": LETTERS,
             "dark": DARK,
+            "light": LIGHT,
             "inWall": cell_map.IN_A_WALL,
             "walls": [shown.wall_style(splits, DARK)._asdict() for splits in (False, True)],
             "colours": shown.colours,
             "shades": shown.shades,
         },
         "walls": _walls(shown, detail),
-        "nodes": nodes,
-        "root": root,
+        "nodes": shown.nodes,
+        "root": shown.root,
         "points": [cell.point for cell in shown.cells],
         "theta": as_html(notation.THETA),
         "classes": [as_html(notation.class_symbol(name)) for name in PAPER.classes],

@@ -21,7 +21,7 @@ from certify.language.expression import Aggregate, Feature, One, Total
 from certify.report.definitions import SECOND, Activations, Definitions, free_letter
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import CLAIM, PROOF, Block, Heading, Listing, Paragraph, Row, first
-from certify.report.kinds.outline import Step, negated, outline
+from certify.report.kinds.outline import Step, atoms_in, atoms_under, negated, outline
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Link, Sentence, applied, bracketed, joined, relation
 from certify.report.notation import X, combination, count, feature_symbol, indexed, number, say
@@ -31,8 +31,8 @@ _INLINE = 36
 """An atom with a longer formula goes by a number."""
 _CASES_ON_A_PAGE = 1_000
 _CLAIM = (
-    "On every finite undirected graph with Boolean features, {query} and {equivalent} accept the "
-    "same nodes: they are Boolean equivalent (Definition 2.1)."
+    "Then on every finite undirected graph with Boolean features, {query} and {equivalent} accept "
+    "the same nodes: they are Boolean equivalent (Definition 2.1)."
 )
 _NO_RELU = (
     " Every activation of {equivalent} is eventually constant (Definition 2.2), so the query needs "
@@ -60,30 +60,27 @@ def _links(noun: str, numbers: Iterable[int]) -> Sentence:
     return joined(Link(f"{noun} {number}") for number in numbers)
 
 
-def _atoms_in(inequalities: Iterable[Inequality]) -> set[int]:
-    return {atom for form, _ in inequalities for atom, _ in form}
-
-
 class Forms:
-    """The atoms, forms and inequalities as formulas. Those that are `summed` get numbers."""
+    """The atoms that are `shown`, as formulas. Those that are long or `summed` get numbers."""
 
-    def __init__(self, claim: EquivalenceClaim, summed: Container[int], detail: Detail) -> None:
-        used = (atom.activation for atom in claim.atoms if isinstance(atom, Applied))
+    def __init__(
+        self, claim: EquivalenceClaim, shown: Iterable[int], summed: Container[int], detail: Detail
+    ) -> None:
+        atoms = {place: claim.atoms[place] for place in sorted(shown)}
+        used = (atom.activation for atom in atoms.values() if isinstance(atom, Applied))
         self.activations = Activations(list({s.key: s for s in used}.values()), "φ", detail)
         self.features = max((a.index for a in claim.atoms if isinstance(a, Feature)), default=1)
         self.detail, letter = detail, free_letter(claim.expression.names, "azyv")
-        self.names: list[Formula] = []
+        self.names: dict[int, Formula] = {}
         """What stands for each atom."""
         self.defined: list[Row] = []
-        for place, atom in enumerate(claim.atoms):
-            formula = self._formula(atom)
+        for place, atom in atoms.items():
+            formula = self.names[place] = self.formula(atom)
             if (isinstance(atom, Applied) and place in summed) or len(formula) > _INLINE:
-                name = indexed(letter, len(self.defined) + 1)
-                self.defined.append(Row(name, relation("=", formula)))
-                formula = name
-            self.names.append(formula)
+                self.names[place] = indexed(letter, len(self.defined) + 1)
+                self.defined.append(Row(self.names[place], relation("=", formula)))
 
-    def _formula(self, atom: Atom) -> Formula:
+    def formula(self, atom: Atom) -> Formula:
         match atom:
             case One():
                 return Formula("1")
@@ -156,22 +153,30 @@ class EquivalenceReport(Report):
 
     def blocks(self, selection: Selection) -> Iterator[Block]:
         claim, detail, steps = self.claim, selection.detail, self.steps
-        stated = (self.lemmas[step.lemmas[-1]] for step in steps)
+        stated = [self.lemmas[step.lemmas[-1]] for step in steps]
         sums = [self._premises(lemma) for lemma in stated if lemma.rule != "arithmetic"]
-        forms = Forms(claim, _atoms_in(chain(*chain(*sums))), detail)
+        summed, unfolds = list(chain(*chain(*sums))), selection.folds or detail == FULL
+        # What only the lemmas between the steps speak of is defined only if they are shown.
+        quoted = (self.lemmas[k] for step in steps for kind, k in step.grounds if kind == "fact")
+        said = chain(summed, self.lemmas[-2].claim, *(x.claim for x in chain(stated, quoted)))
+        shown = atoms_under(said, claim.atoms)
+        if unfolds or selection.step is not None:
+            shown = set(range(len(claim.atoms)))
+        forms = Forms(claim, shown, atoms_in(summed), detail)
         query = Definitions(claim.expression, selection.overview, features=forms.features)
         equivalent = Definitions(claim.equivalent, selection.overview, SECOND, forms.features)
         yield CLAIM
+        yield from query.given("query")
+        yield from equivalent.given("expression", but=[query.activations])
         words = _CLAIM if claim.is_agreement else _CLAIM + _NO_RELU
         yield Paragraph(say(words, query=query.result, equivalent=equivalent.result))
-        yield from query.listings(weights=True)
-        yield from equivalent.listings(weights=True, but=[query.activations])
         yield PROOF
         yield Paragraph(_STEPS + _WINDOW * any(len(premises) == 2 for premises in sums))
         if forms.defined:
+            yield Paragraph("The steps use these abbreviations:")
             yield Listing(first(forms.defined, detail.steps, "atom"), equations=True)
         yield from forms.activations.listings(but=[query.activations, equivalent.activations])
-        rows, unfolds = [], selection.folds or detail == FULL
+        rows = []
         for k, step in enumerate(steps, 1):
             text = self._step(step, forms, query, equivalent), self._grounds(step, forms), "."
             rows.append(
@@ -204,7 +209,7 @@ class EquivalenceReport(Report):
     def _grounds(self, step: Step, forms: Forms) -> Sentence:
         """An activation that the step does not mention was only a means, and is not named."""
         lemma = self.lemmas[step.lemmas[-1]]
-        seen = _atoms_in(
+        seen = atoms_in(
             lemma.claim if lemma.rule == "arithmetic" else chain(*self._premises(lemma))
         )
         grounds: dict[str, list[Sentence]] = defaultdict(list)
@@ -214,7 +219,7 @@ class EquivalenceReport(Report):
             elif kind == "fact":
                 grounds[kind].append(forms.any_of(self.lemmas[k].claim))
             elif kind == "range":
-                grounds["fact"].append(relation("0 ≤", forms.names[k], "≤ 1"))
+                grounds["fact"].append(relation("0 ≤", forms.formula(self.claim.atoms[k]), "≤ 1"))
             elif kind == "integers":
                 grounds["fact"].append("counts being integers")
             elif k in seen and isinstance(atom := self.claim.atoms[k], Applied):

@@ -1,49 +1,54 @@
 """The graphs of a certificate in words: a family, or a graph that is listed edge by edge."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
 from certify.families.family import Family, Instance
+from certify.families.hub import branches_of
 from certify.families.paper import PAPER
 from certify.report import notation
-from certify.report.detail import Detail
+from certify.report.detail import FULL, Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
-from certify.report.figures.graphs import degree_symbol, is_like_figure_2, joins, quotient_graph
+from certify.report.figures.graphs import family_graph
 from certify.report.math import Formula, Sentence, joined, relation
-from certify.report.notation import class_symbol, feature_symbol, number, point, polynomial, say
+from certify.report.notation import (
+    class_symbol,
+    combination,
+    feature_symbol,
+    number,
+    point,
+    polynomial,
+    say,
+)
 
+_FAMILY = (
+    "This family is not that of Section 4. {hub}It has a graph {Gₙ(θ)} for each rational "
+    "{θ = (u1, u2, α)} in the set {Θ} with {box}, and each admissible {N}: one that is admissible "
+    "as in Section 4, and for which the counts below are whole and fit into their classes, so that "
+    "Lemma 4.1 gives the edges. {degrees}Features are 0 where none is noted. The classes are:"
+)
 _HUB = (
-    "This family is not that of Section 4. It keeps the two tracks and their matchings "
-    "with {O}, but has no edge inside {O}: each node of {O} carries {t} copies of one rooted tree. "
-    "The trees and {O} are the hub side, and each track is one group with equal weights. "
-    "Here {Θ} is {box}, and {N} is admissible as in Section 4. With {degrees}, the classes are:"
+    "It keeps the two tracks and their matchings with {O}, but has no edge inside {O}: each node "
+    "of {O} carries {t} copies of one rooted tree. "
 )
-_STATED = (
-    "This family is not that of Section 4. Each class lies on the hub side or in a track, and "
-    "a track's classes form groups with weights. Here {Θ} is {box}, and {N} is admissible if it is "
-    "so in Section 4 and the counts below are whole and fit into their classes. The classes are:"
-)
-_MEETING = "An edge joins two classes that have neighbours in each other. The judged one is ringed."
-_QUOTIENT = (
+MEETING = "Classes that meet are joined, without loops. Verdicts are read on the ringed class."
+QUOTIENT = (
     "A loop or an edge gives the number of neighbours that a node has in that class, as in "
-    "Figure 2 of the paper. {arrows}Verdicts are read on the ringed class."
+    "Figure 2 of the paper. Verdicts are read on the ringed class."
 )
-_ARROWS = "An arrow gives a node's number of children; each child has one parent. "
 RINGED_NODE = "The verdicts are those at the ringed node."
 _LISTED_FOR_A_ROW = 8
 """So many edges or nodes take the room of one row."""
+_DEGREES = {"r₁": (1, 1), "b₁": (1, 2), "r₂": (3, 3), "b₂": (3, 4), "t": (0, 0)}
+"""The names of equation (3), with their places in the paper's quotient."""
 
 
-def quotient_caption(family: Family) -> Sentence:
-    arrows = "" if family == PAPER else _ARROWS
-    return say(_QUOTIENT, arrows=arrows) if is_like_figure_2(family) else _MEETING
-
-
-def _named_degrees(family: Family) -> dict[Formula, Poly]:
-    """t, rᵢ and bᵢ."""
-    degrees = (family.quotient[pair] for pair in joins(family) if is_like_figure_2(family))
-    return {name: degree for degree in degrees if (name := degree_symbol(degree))}
+def _named_degrees(family: Family) -> dict[str, Poly]:
+    """Those that this family has too."""
+    degrees = ((name, PAPER.quotient[place]) for name, place in _DEGREES.items())
+    return {name: degree for name, degree in degrees if degree in family.quotient.values()}
 
 
 def instance_rows(name: Formula, family: Family, instance: Instance, detail: Detail) -> list[Row]:
@@ -63,33 +68,40 @@ def family_section(family: Family) -> Iterator[Block]:
     """Nothing, for the paper's family."""
     if family == PAPER:
         return
-    named = _named_degrees(family).items()
-    degrees = [relation(name, "=", polynomial(degree)) for name, degree in named]
-    box = [
-        relation(x, ">", number(low))
-        if high is None
-        else relation(number(low), "<", x, "<", number(high))
+    names = {str(degree): Formula(name) for name, degree in _named_degrees(family).items()}
+    degrees = joined(relation(name, "=", degree) for degree, name in names.items())
+    box = joined(
+        relation(x, f"> {low}") if high is None else relation(f"{low} <", x, f"< {high}")
         for x, (low, high) in zip(notation.PARAMETERS, family.box, strict=True)
-    ]
+    )
+    hub = "" if branches_of(family) is None else say(_HUB)
     yield Heading("The family")
-    yield Paragraph(say(_HUB if named else _STATED, box=joined(box), degrees=joined(degrees)))
+    yield Paragraph(say(_FAMILY, hub=hub, box=box, degrees=degrees and ("Let ", degrees, ". ")))
     classes, counts = list(map(class_symbol, family.classes)), sorted(family.quotient.items())
     rows = []
     for x, size in enumerate(family.class_sizes):
         neighbours = (
-            ((named and degree_symbol(degree)) or polynomial(degree), " in ", classes[y])
+            (names.get(str(degree), polynomial(degree)), " in ", classes[y])
             for (own, y), degree in counts
             if own == x
         )
         text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours) or "none"
-        track, group, weight = family.roles[x]
-        role = (
-            (f"; track {track}, group {group}, weight ", number(weight)) if track else "; hub side"
-        )
-        features = feature_values([row[x] for row in family.features])
-        rows.append(Row(classes[x], text if named else (text, role), features))
+        features = [row[x] for row in family.features]
+        rows.append(Row(classes[x], text, feature_values(features) if any(features) else ""))
     yield Listing(rows)
-    yield Figure(lambda: [quotient_graph("The family", family, None)], quotient_caption(family))
+    yield Figure(lambda: [family_graph("The family", family)], MEETING)
+
+
+def roles(family: Family) -> Listing:
+    """The classes of each side, and each group of the tracks as its weighted sum."""
+    tracks, groups = defaultdict(list), defaultdict(list)
+    for name, role in zip(map(class_symbol, family.classes), family.roles, strict=True):
+        tracks[role.track].append(name)
+        if role.track:
+            groups[role.group].append((role.weight, name))
+    rows = [Row(f"track {i}" if i else "hub side", joined(tracks[i])) for i in sorted(tracks)]
+    sums = joined(combination(group, len(group), FULL) for group in groups.values())
+    return Listing([*rows, Row("groups", sums or "none")])
 
 
 def feature_values(values: Sequence[int]) -> Sentence:

@@ -10,7 +10,7 @@ from certify.checking.claims import IndistinguishableClaim, OddCycle, PatternCla
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import CLAIM, Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import RADIUS, Drawing
-from certify.report.figures.scene import Disc, Mark, Point, Scene, Style, arranged
+from certify.report.figures.scene import Disc, Key, Mark, Point, Scene, Style, arranged
 from certify.report.kinds.graphs import feature_values, graph_rows, some
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, joined
@@ -159,6 +159,7 @@ class IndistinguishableReport(Report):
             claim.partitions[-1][i][node] for i in (0, 1) for node in drawings[i].nearest_first
         ]
         colours = dict(zip(dict.fromkeys([*shown, *self.members]), _COLOURS, strict=False))
+        keys: list[Key] = [(Style(c, opacity=0.35), f"class {k}") for k, c in colours.items()]
 
         def scene(side: int) -> Scene:
             def paint(node: int, place: Point) -> list[Mark]:
@@ -166,7 +167,6 @@ class IndistinguishableReport(Report):
                 return [Disc(place, RADIUS, Style(colour, opacity=0.35))] if colour else []
 
             copy = set(claim.pattern.copy) if claim.pattern and side == 0 else set()
-            keys = [(Style(colour, opacity=0.35), f"class {k}") for k, colour in colours.items()]
             return drawings[side].scene(("The graph ", _NAMES[side]), paint, keys, stressed=copy)
 
         return [scene(0), scene(1)]

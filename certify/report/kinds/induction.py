@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
 
@@ -38,7 +38,7 @@ _LARGE_TERMS = 20_000
 Label = TypeVar("Label", bound=Hashable)
 
 
-def runs(labels: Sequence[Label]) -> Iterator[tuple[Label, range]]:
+def runs(labels: Iterable[Label]) -> Iterator[tuple[Label, range]]:
     """Each stretch of cells with one label."""
     start = 0
     for label, same in groupby(labels):
@@ -47,7 +47,7 @@ def runs(labels: Sequence[Label]) -> Iterator[tuple[Label, range]]:
         start = stop
 
 
-def _by_label(labels: Sequence[Label]) -> dict[Label, list[range]]:
+def _by_label(labels: Iterable[Label]) -> dict[Label, list[range]]:
     cells = defaultdict(list)
     for label, run in runs(labels):
         cells[label].append(run)
@@ -71,10 +71,11 @@ _OPERATIONS = {
 """What a step does, and its case of Lemma 8.1, apart from any activation."""
 
 _PREFACE = (
-    "By induction on the expression, as in Lemma 8.1. Each step has, on each {part}, a vector of "
-    "its values on the classes {classes} for all large admissible {N}. Aggregation multiplies it "
-    "by {matrix}. Under an activation, an entry that grows with {N} ends in the tail that the "
-    "sign of its leading coefficient picks."
+    "By induction on the expression, as in Lemma 8.1. Its parts are the steps below, and one with "
+    "no name goes by its number. Each has, on each {part}, a vector of its values on the classes "
+    "{classes} for all large admissible {N}. Aggregation multiplies it by {matrix}. Under an "
+    "activation, an entry that grows with {N} ends in the tail that the sign of its leading "
+    "coefficient picks."
 )
 
 
@@ -84,8 +85,8 @@ def under(label: str, texts: Sequence[Sentence]) -> list[Row]:
 
 
 class InductionReport(Report):
-    parts = 1
-    """The number of cells, or sides of a wall, on each of which a step has a vector."""
+    parts: range
+    """The cells, or the sides of a wall, on each of which a step has a vector."""
     states_locality = True
     """Whether the certificate says which vectors are local."""
 
@@ -139,7 +140,7 @@ class InductionReport(Report):
     def induction(self, selection: Selection, part: str, goal: str) -> Iterator[Block]:
         """A step has a vector on each `part` of Θ, and `goal` is what the last one shows."""
         matrix = "the quotient matrix {D}"
-        matrix += " of Lemma 5.1" if self.family == PAPER else " of this family"
+        matrix += " of Lemma 5.1" if self.family == PAPER else " of the family's neighbour counts"
         classes = bracketed(commas(self.classes))
         yield Paragraph(say(_PREFACE, part=part, classes=classes, matrix=say(matrix)))
         steps = range(len(self.expression.steps))
@@ -165,41 +166,29 @@ class InductionReport(Report):
             rows=under("where", list(definitions.weights(step))) + self.reasons(step, selection),
         )
 
-    def vector_rows(self, vector: Vector, detail: Detail, cell: int | None = None) -> list[Row]:
-        """On every cell, or on one."""
-        groups = self._tuples(vector, cell)
-        if 0 < len(groups) <= _TUPLES:
-            entries = [
-                [units(q.cases[label], detail) for q, label in zip(vector, labels, strict=True)]
-                for labels in groups
-            ]
-            places = [self.place(cells, detail) for cells in groups.values()]
-            tuples = [bracketed(commas(each)) for each in entries]
-            if all(len(each) <= _TUPLE_CHARACTERS for each in tuples):
-                pairs = enumerate(zip(tuples, places, strict=True))
-                return [Row("" if i else "vector", each, place) for i, (each, place) in pairs]
-            if len(groups) == 1:
-                named = zip(self.classes, entries[0], strict=True)
-                return [Row(("on ", name), value, places[0]) for name, value in named]
-        return [row for x, entry in enumerate(vector) for row in self.on_class(x, entry, detail)]
+    def vector_rows(self, vector: Vector, parts: range, detail: Detail) -> list[Row]:
+        """Whole on each set of parts, if that is short, and else class by class."""
+        if max(len(q.cases) for q in vector) <= _TUPLES:
+            groups = {(0,) * len(vector): [parts]}
+            if any(q.labels for q in vector):
+                columns = (q.labels or [0] * len(parts) for q in vector)
+                groups = _by_label(zip(*columns, strict=True))
+            rows: list[Row] = []
+            for labels, cells in islice(groups.items(), _TUPLES + 1):
+                entries = (units(q.cases[k], detail) for q, k in zip(vector, labels, strict=True))
+                whole = bracketed(commas(entries))
+                rows.append(Row("" if rows else "vector", whole, self.place(cells, detail)))
+            if len(rows) <= _TUPLES and all(len(row.text) <= _TUPLE_CHARACTERS for row in rows):
+                return rows
+        return [row for x, q in enumerate(vector) for row in self.on_class(x, q, parts, detail)]
 
-    def on_class(self, x: int, entry: Entry, detail: Detail) -> list[Row]:
-        cases = _by_label(entry.labels) if entry.labels else {0: [range(self.parts)]}
+    def on_class(self, x: int, entry: Entry, parts: range, detail: Detail) -> list[Row]:
+        cases = _by_label(entry.labels) if entry.labels else {0: [parts]}
         rows = []
         for i, (label, cells) in enumerate(islice(cases.items(), detail.rows)):
             value, place = units(entry.cases[label], detail), self.place(cells, detail)
             rows.append(Row("" if i else ("on ", self.classes[x]), value, place))
         return rows + left_out(len(cases), detail.rows, "case")
-
-    def _tuples(self, vector: Vector, cell: int | None) -> dict[tuple[int, ...], list[range]]:
-        """The cells of each combination of cases; nothing, if there are plainly too many."""
-        if cell is not None:
-            return {tuple(q.label(cell) for q in vector): [range(cell, cell + 1)]}
-        if not any(q.labels for q in vector):
-            return {(0,) * len(vector): [range(self.parts)]}
-        if max(len(q.cases) for q in vector) > _TUPLES:
-            return {}
-        return _by_label(list(zip(*(q.labels or [0] * self.parts for q in vector), strict=True)))
 
 
 def _case_of_the_lemma(step: Step) -> str:

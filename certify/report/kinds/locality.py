@@ -143,7 +143,7 @@ class LocalityReport(InductionReport):
         self.claim, self.cells, self.members = claim, claim.cells, claim.members
         self.polynomials = dict(enumerate([*claim.members, *claim.auxiliary], 1))
         self.derived = Derived(claim)
-        self.parts = len(self.cells)
+        self.parts = range(len(self.cells))
         self.large = (
             max(len(self.cells), len(self.members)) > SMALL.rows
             or len(claim.steps) > SMALL.steps
@@ -175,7 +175,7 @@ class LocalityReport(InductionReport):
         vectors = self.derived.vectors(selection)
         yield Map(lambda: self.map, caption, vectors=vectors)
         yield Heading(Link("The definitions"))
-        yield from definitions.listings()
+        yield from definitions.given("expression", weights=False)
         yield Heading("The values")
         yield from self._values(definitions, selection)
         yield Heading("Polynomials and cells")
@@ -202,7 +202,7 @@ class LocalityReport(InductionReport):
         yield Paragraph(say(_VALUES, off_walls=off_walls, name=name, classes=classes))
         rows = self._vector(definitions.last, selection, selection.overview)
         if len(rows) > _ROWS_IN_CLAIM and (last := self.derived.vectors(selection)[-1]):
-            rows = self.on_class(0, last[0], selection.overview)
+            rows = self.on_class(0, last[0], self.parts, selection.overview)
             rows.append(Row("other classes", ("see ", Link(f"step {definitions.last}"))))
         yield Listing(rows)
         if self.claim.literal:
@@ -278,13 +278,13 @@ class LocalityReport(InductionReport):
         return rows + self._vector(step, selection, detail)
 
     def _vector(self, step: int, selection: Selection, detail: Detail) -> list[Row]:
-        if vector := self.derived.vectors(selection)[step]:
-            return self.vector_rows(vector, detail, selection.cell)
+        if selection.cell is None and (vector := self.derived.vectors(selection)[step]):
+            return self.vector_rows(vector, self.parts, detail)
         cell = self.derived.cell(selection)
         if cell is None:
             return [Row("vector", f"not worked out here; --step {step} shows it")]
         on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
-        return self.vector_rows(on_cell, detail, cell)
+        return self.vector_rows(on_cell, range(cell, cell + 1), detail)
 
 
 def sign_reasons(claim: LocalityClaim, step: int, detail: Detail) -> list[Sentence]:

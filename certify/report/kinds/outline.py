@@ -4,11 +4,11 @@ Each step states verified lemmas. The others are folded into the grounds of the 
 them, so this needs to know nothing of the search that wrote the certificate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from certify.checking.claims import EquivalenceClaim
-from certify.checking.lemma_cases import Applied, Atom, Form, Lemma
+from certify.checking.lemma_cases import Applied, Atom, Form, Inequality, Lemma
 from certify.language.expression import Aggregate, Total
 
 Ground = tuple[Literal["step", "fact", "pieces", "range", "integers"], int]
@@ -27,15 +27,19 @@ def negated(form: Form) -> Form:
     return tuple((atom, -coefficient) for atom, coefficient in form)
 
 
-def _activations_in(form: Form, atoms: Sequence[Atom]) -> set[int]:
+def atoms_in(inequalities: Iterable[Inequality]) -> set[int]:
+    return {atom for form, _ in inequalities for atom, _ in form}
+
+
+def atoms_under(inequalities: Iterable[Inequality], atoms: Sequence[Atom]) -> set[int]:
     """At any depth."""
-    found = {number for number, _ in form}
+    found = atoms_in(inequalities)
     for number, atom in reversed(list(enumerate(atoms))):
         if number in found and isinstance(atom, Applied):
             found.update(inner for inner, _ in atom.argument)
         elif number in found and isinstance(atom, Aggregate | Total):
             found.add(atom.arg)
-    return {number for number in found if isinstance(atoms[number], Applied)}
+    return found
 
 
 def _other_halves(lemmas: Sequence[Lemma]) -> dict[int, int]:
@@ -48,15 +52,14 @@ def _other_halves(lemmas: Sequence[Lemma]) -> dict[int, int]:
 def outline(claim: EquivalenceClaim) -> list[Step]:
     """The equations that rewrite what one side alone has, the sums they need, and the end."""
     atoms, lemmas, halves = claim.atoms, claim.lemmas, _other_halves(claim.lemmas)
-    ours, theirs = (_activations_in(lemmas[k].claim[1][0], atoms) for k in (-1, -2))
+    applied = {number for number, atom in enumerate(atoms) if isinstance(atom, Applied)}
+    ours, theirs = (applied & atoms_under([lemmas[k].claim[1]], atoms) for k in (-1, -2))
     due = ours ^ theirs if claim.is_agreement else ours - theirs
     steps: list[Step] = []
     cited_as: list[set[Ground]] = []
     for k, lemma in enumerate(lemmas):
         grounds = set[Ground]().union(*(cited_as[cited] for cited in lemma.cites))
-        grounds |= {
-            ("pieces" if isinstance(atoms[a], Applied) else "range", a) for a in lemma.splits
-        }
+        grounds |= {("pieces" if a in applied else "range", a) for a in lemma.splits}
         grounds |= {("integers", 0)} if lemma.integers else set()
         cited_as.append(grounds)
         if lemma.rule != "arithmetic":
@@ -69,7 +72,7 @@ def outline(claim: EquivalenceClaim) -> list[Step]:
                 cited_as[k] = {("step", len(steps))}
                 steps.append(Step([k], grounds))
         elif (half := halves.get(k, k)) < k and lemma.splits:
-            held = {atom for atom, _ in lemma.claim[0][0] if isinstance(atoms[atom], Applied)}
+            held = applied & atoms_in(lemma.claim)
             if rewritten := max(held & due & ours or held & due, default=None):
                 due = (due | held - theirs) - {rewritten}
                 steps.append(Step([half, k], grounds | cited_as[half], rewritten))

@@ -32,16 +32,17 @@ from certify.report.document import (
     Row,
     Table,
 )
-from certify.report.figures.graphs import featured_graph, quotient_graph
+from certify.report.figures.graphs import family_graph, featured_graph, figure_2
 from certify.report.figures.maps import PointMap
 from certify.report.figures.scene import Scene, arranged
 from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
+    MEETING,
+    QUOTIENT,
     RINGED_NODE,
     family_section,
     graph_rows,
     instance_rows,
-    quotient_caption,
 )
 from certify.report.kinds.report import Report
 from certify.report.math import Formula, Sentence, plain, relation
@@ -53,7 +54,7 @@ _BELOW, _ABOVE = 4, (2, 4, 10, 100)
 _TABLED_NODES, _TABLED_STEPS, _LABEL, _NUMBERS = 10, 40, 28, 40
 """The table is for a small case: at most so many nodes and steps, and characters in a row."""
 
-_CLAIM = "The expression {name} is not Boolean equivalent to {target} (Definition 2.1)."
+_CLAIM = "Then {name} is not Boolean equivalent to {target} (Definition 2.1)."
 _ON_CLASS = (
     "At every node of class {judged} of this graph of {family}, {name} {ours} and {target} "
     "{theirs}. The values are exact, and computed on the classes ({lemma})."
@@ -110,15 +111,15 @@ class _Rivals:
 
     def claim(self) -> Iterator[Block]:
         yield CLAIM
-        yield self.say(_CLAIM)
-        yield from self.ours.listings(weights=True)
+        yield from self.ours.given("expression")
         if self.is_estar:
             # Without its names, equation (1) is written in one piece.
             unnamed = Definitions(Expression(estar().steps, {}), SMALL, features=self.ours.features)
             yield self.say("The target is {E⋆ = rest}, of Section 3.", rest=unnamed.formula(-1))
         else:
-            yield Paragraph(say("The target is not {E⋆} as Section 3 writes it, but:"))
-            yield from self.theirs.listings(weights=True)
+            yield Paragraph(say("The target is not {E⋆} as Section 3 writes it."))
+            yield from self.theirs.given("target", but=[self.ours.activations])
+        yield self.say(_CLAIM)
 
     def rows(self, symbol: Formula, witness: AnyWitness) -> list[Row]:
         """The graph, whose θ is `symbol`, and the two values with their verdicts."""
@@ -148,13 +149,17 @@ class _Rivals:
         ]
         if isinstance(place, AtNode):
             return featured_graph("The graph", place.graph, place.node, results)
-        title, instance = say("The graph at {θ}", θ=symbol), admissible(place.theta, place.n)
-        return quotient_graph(title, place.family, instance, results)
+        title = say("The graph at {θ}", θ=symbol)
+        if place.family == PAPER:
+            return figure_2(title, admissible(place.theta, place.n), results)
+        return family_graph(title, place.family, results)
 
     def graphs(self, named: Sequence[tuple[Formula, AnyWitness]]) -> Iterator[Block]:
         yield from (Listing(self.rows(*each)) for each in named)
         place = named[0][1].place
-        caption = RINGED_NODE if isinstance(place, AtNode) else quotient_caption(place.family)
+        caption = RINGED_NODE
+        if isinstance(place, OnClass):
+            caption = QUOTIENT if place.family == PAPER else MEETING
         yield Figure(lambda: [self.scene(*each) for each in named], caption)
 
 

@@ -1,5 +1,6 @@
 """A separation in words: the wall, the box, and why the argument of Section 7 then applies."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product, starmap
@@ -8,7 +9,7 @@ from math import lcm
 from flint import fmpq, fmpq_mpoly
 
 from certify.algebra.polynomials import value_at
-from certify.checking.claims import SeparationClaim
+from certify.checking.claims import SeparationClaim, Vector
 from certify.families.family import Theta
 from certify.families.paper import PAPER, is_local
 from certify.language.expression import activation_of
@@ -16,9 +17,9 @@ from certify.report.definitions import Definitions
 from certify.report.detail import SMALL, Detail, Selection
 from certify.report.document import CLAIM, Block, Heading, Listing, Map, Paragraph, Row
 from certify.report.figures.maps import WallMap
-from certify.report.kinds.graphs import family_section
-from certify.report.kinds.induction import InductionReport, has_many_terms
-from certify.report.math import Link, Sentence, Verbatim, commas, joined, relation
+from certify.report.kinds.graphs import family_section, roles
+from certify.report.kinds.induction import InductionReport, has_many_terms, under
+from certify.report.math import Formula, Link, Sentence, Verbatim, commas, joined, relation
 from certify.report.notation import PARAMETERS, count, decimal, point, polynomial, say, units
 from certify.translation import in_relu_mplang
 
@@ -30,8 +31,9 @@ _CLAIM = (
 _STRICT = " As {name} is in ReLU-MPLang, this is a strict separation."
 _THE_PAPERS = "We use the graphs {Gₙ(θ)} of Section 4, where {θ = (u1, u2, α)}."
 _VALUE = (
-    "Let {g = wall}, and let {B} be the box {box}. At each rational {θ} in {B}, for all large "
-    "admissible {N}, the nodes of {judged} have the value"
+    "Let {g = wall}, and let {B} be the box {box}. At each rational {θ} in {B}, all large "
+    "multiples of some number are admissible, and for all large admissible {N} the nodes of class "
+    "{judged} of {Gₙ(θ)} have the value"
 )
 _FLIP = (
     "So {name} {verdict} {judged} where {g > 0}, and {opposite} it {elsewhere}. On {B}, {g} takes "
@@ -40,16 +42,21 @@ _FLIP = (
 _CAPTION = "The wall and the box at one {α}. The picture is approximate; the text is exact."
 _RIVAL = "Let {f} be an expression with eventually constant activations{but}. "
 _BY_THE_LEMMA = "By Lemma 8.1 it is asymptotically local. "
+_ROLES = (
+    "Each class lies on the hub side or in one of two tracks, and the classes of the tracks form "
+    "groups with weights. Each group is written here as its weighted sum."
+)
 _BY_ITS_EXTENSION = (
-    "The induction of Lemma 8.1 carries over to this family. Call a vector local if its entries on "
-    "a track are as in Definition 6.2, and if {A₀}, the polynomials in {N} and {α} whose term "
-    "without {N} is a number, holds its entries on the hub side and each group's weighted sum. "
-    "Constants, features and linear combinations keep to local vectors. So do sums: a track's "
-    "counts mention only its own parameter, it does not meet the other, and each row on the hub "
-    "side, like each group's weighted sum of rows{sizes}, combines the groups' weights with "
-    "factors in {A₀}. The argument of an activation thus has cylindrical "
-    "coefficients. Once their signs are fixed, it is a number or diverges as {N} grows, so the "
-    "result is eventually a number on each class. (In Lean this is {theorem}.) "
+    "The induction of Lemma 8.1 carries over to this family, with the rings {A₀, A₁, A₂} of "
+    "Definition 6.2. Call a vector local if its entries on track 1 are in {A₁}, those on track 2 "
+    "in {A₂}, and those on the hub side, like each group's weighted sum, in {A₀}. Constants, "
+    "features and linear combinations keep to local vectors. So does {◇}, by two facts that the "
+    "checker verified of each class's row of neighbour counts. A row on a track lies in that "
+    "track's ring, and is 0 on the other track. And each row on the hub side, like each group's "
+    "weighted sum of rows{sizes}, has entries in {A₀} that on any one group are proportional to "
+    "the weights. The argument of an activation thus has cylindrical coefficients. Once their "
+    "signs are fixed, it is a number or diverges as {N} grows, so the result is eventually a "
+    "number on each class. (In Lean this is {theorem}.) "
 )
 _CELLS = (
     "So there is a finite set {𝒫} of nonzero cylindrical polynomials, on each of whose cells the "
@@ -65,9 +72,10 @@ _ARGUMENT = (
 )
 _ACROSS = "Near it are two rational points with the same {α}, on opposite sides of the wall."
 _ON = (
-    "As the wall is a rational polynomial's graph, that point may be taken rational. Near it is "
-    "another with the same {α}, at which {g > 0}."
+    "On the wall {solved} is a rational polynomial in the other parameters, so that point may be "
+    "taken rational. Near it is another with the same {α}, at which {g > 0}."
 )
+_ELIMINATED = "Values where {g = 0} are written without {solved}, which that equation gives."
 _CORNERS = (
     "At two corners of {B}, {least} and {greatest}. The checker verified the rest on the "
     "certificate's box from {low} to {high}, which contains {B}."
@@ -75,6 +83,8 @@ _CORNERS = (
 _SIGNS = "each leading coefficient is proved to have one sign on each part of the box"
 _LEMMA, _CRITERION = Verbatim("lemma_8_1_family"), Verbatim("separation_criterion")
 _PLACES = 12
+_MANY_CLASSES = 9
+"""With more, a vector is not shown in their order, but value by value."""
 
 
 def _at_corners(claim: SeparationClaim, low: Theta, high: Theta) -> list[tuple[fmpq, Theta]]:
@@ -99,7 +109,7 @@ class SeparationReport(InductionReport):
     title = "Separation"
     options = "--step K or --full"
     signs = "Signs rest on exact bounds."
-    parts, states_locality = 2, False
+    parts, states_locality = range(2), False
     heading = CLAIM
 
     def __init__(self, claim: SeparationClaim) -> None:
@@ -126,11 +136,11 @@ class SeparationReport(InductionReport):
         definitions = self.definitions(selection.overview)
         words: dict[str, Sentence] = {"name": definitions.result, "judged": self.judged}
         words["but"] = "" if self.family.total else " and without sums over all nodes"
-        words["sizes"] = " and the row of sizes" if self.family.total else ""
-        words["points"] = say(_ON if self.claim.solved else _ACROSS)
+        words["sizes"] = " and (for sums over all nodes) the row of sizes" * self.family.total
+        solved = Formula(self.claim.solved or "")
+        words["points"] = say(_ON if solved else _ACROSS, solved=solved)
         yield self.heading
-        yield Paragraph(say("Let the query {name} be given by", **words))
-        yield from definitions.listings()
+        yield from definitions.given("query", weights=False)
         claim = _CLAIM + _STRICT * in_relu_mplang(self.expression)
         yield Paragraph(
             say(claim, features=count(len(self.family.features), "Boolean feature"), **words)
@@ -141,14 +151,17 @@ class SeparationReport(InductionReport):
         yield from self._lemma(definitions, words, selection.overview)
         yield Map(lambda: self.map, say(_CAPTION))
         yield Heading("Proof of the claim", proves=self.heading.states)
+        if self.family != PAPER:
+            yield from (Paragraph(_ROLES), roles(self.family))
         locality = _BY_THE_LEMMA if self.family == PAPER else _BY_ITS_EXTENSION
         yield Paragraph(say(_RIVAL + locality + _CELLS, theorem=_LEMMA, **words))
         yield Paragraph(say(_ARGUMENT, lemma=Link("the lemma"), theorem=_CRITERION, **words))
         yield Heading("Proof of the lemma", proves="lemma")
         yield self._corners(selection.overview)
-        yield from self.induction(
-            selection, "part of the box" if self.claim.solved else "side of the wall", "Vector"
-        )
+        if solved:
+            yield Paragraph(say(_ELIMINATED, solved=solved))
+        part = "part of the box" if solved else "side of the wall"
+        yield from self.induction(selection, part, "Vector")
 
     def _lemma(
         self, definitions: Definitions, words: dict[str, Sentence], detail: Detail
@@ -169,7 +182,8 @@ class SeparationReport(InductionReport):
             both = say("where {g ≥ 0}" if self.claim.solved else "where {g ≠ 0}")
             sides = [both] if values[0] == values[1] else self._sides
             for value, side in zip(values, sides, strict=False):
-                rows.append(Row(definitions.whole(step), relation("=", units(value, detail)), side))
+                equation = relation(definitions.whole(step), "=", units(value, detail))
+                rows.append(Row("", equation, side))
         yield Listing(rows, equations=True)
         first, second = (polynomial(wall.derivative(u), detail) for u in ("u1", "u2"))
         verdict, opposite = self._verdicts
@@ -193,7 +207,18 @@ class SeparationReport(InductionReport):
         return self._sides[parts[0][0]] if sum(map(len, parts)) == 1 else ""
 
     def reasons(self, step: int, selection: Selection) -> list[Row]:
-        rows = self.vector_rows(self.claim.vectors[step], selection.detail)
+        rows = self.vector_rows(self.claim.vectors[step], self.parts, selection.detail)
         if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
             rows.insert(0, Row("signs", _SIGNS))
         return rows
+
+    def vector_rows(self, vector: Vector, parts: range, detail: Detail) -> list[Row]:
+        if len(vector) <= _MANY_CLASSES:
+            return super().vector_rows(vector, parts, detail)
+        classes = defaultdict(list)
+        for name, entry in zip(self.classes, vector, strict=True):
+            for side, value in entry.cases.items():
+                where = (" ", self._sides[side]) if entry.labels else ""
+                classes[units(value, detail), where].append(name)
+        texts = [(value, " on ", commas(names), where) for (value, where), names in classes.items()]
+        return under("values", texts)

@@ -18,7 +18,7 @@ from certify.report.notation import class_symbol, combination, indexed, listed, 
 from certify.support.errors import NoClaim
 
 _CLAIM = (
-    "The expression {name}, defined below, is asymptotically local (Definition 6.3){for_all}. "
+    "Then {name} is asymptotically local (Definition 6.3){for_all}. "
     "On each cell of {Θ}, for all large admissible {N} and with 0 for any feature but {P}, it is:"
 )
 _SYMBOLS = (
@@ -53,10 +53,10 @@ class SymbolicReport(InductionReport):
                 names = listed(map(self.activations.symbol, unknowns), len(unknowns), most, role)
                 for_all += f", for all {kind} {role}s ", names
         yield CLAIM
+        yield from definitions.given("expression", weights=False)
         yield Paragraph(say(_CLAIM, name=definitions.result, for_all=tuple(for_all)))
         yield Listing(self._rows(-1, detail))
         yield Paragraph(say(_SYMBOLS))
-        yield from definitions.listings()
         yield Heading("The cylindrical polynomials")
         yield Paragraph(say(_WALLS))
         shown = enumerate(polynomials[: detail.members], 1)

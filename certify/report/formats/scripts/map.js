@@ -12,10 +12,13 @@ function pixels(panel, x, y) {
 const path = (panel, ...points) => "M" + points.map(([x, y]) => pixels(panel, x, y)).join(" ");
 const outline = ({ x, y }) => path("square", [x[0], y[0]], [x[1], y[0]], [x[1], y[1]], [x[0], y[1]]) + "Z";
 
-function label(x, y, text, size, colour) {
-  const [across, down] = pixels("square", x, y);
-  return `<text x="${across}" y="${Number(down) + size / 3}" text-anchor="middle" font-size="${size}"
-    fill="${colour}">${text}</text>`;
+// On a plate of that colour, so that no line runs through the text.
+function plated(x, y, text, colour) {
+  const { numbered, letters, dark } = data.drawing;
+  const [across, down] = pixels("square", x, y).map(Number);
+  const width = numbered[0] * text.length + 4, height = numbered[1] - 2;
+  return `<path d="M${across - width / 2},${down - height / 2}h${width}v${height}h${-width}Z" fill="${colour}"/>
+    <text x="${across}" y="${down + letters / 3}" text-anchor="middle" font-size="${letters}" fill="${dark}">${text}</text>`;
 }
 
 function crossings(curves, level) {
@@ -54,13 +57,14 @@ function tile(cuts) {
 
 const colourOf = (cell) => data.drawing.colours[data.drawing.shades[cell]];
 
+// The cells with their walls, and their numbers, which are drawn over every line.
 function drawCells(level) {
-  const { numbered, letters, dark, inWall, walls: styles } = data.drawing;
+  const { numbered, light, inWall, walls: styles } = data.drawing;
   const { width: across, height: up } = data.panels.square;
   for (const wall of data.walls) wall.here = inU(wall, state.alpha);
   state.tiles = [];
   if (data.walls.some((wall) => wall.here.every((c) => c === 0n))) {
-    return label(0.5, 0.5, inWall, 15, "currentColor");
+    return ["", plated(0.5, 0.5, inWall, light)];
   }
   const cuts = [[[], []], [[], []]];
   for (const { track, splits, curves } of data.walls) {
@@ -73,7 +77,7 @@ function drawCells(level) {
     fills[colourOf(cell)] = (fills[colourOf(cell)] ?? "") + outline(each);
     const wide = (x[1] - x[0]) * across >= numbered[0] * (`${cell}`.length + 1);
     if (wide && (y[1] - y[0]) * up >= numbered[1]) {
-      numbers.push(label((x[0] + x[1]) / 2, (y[0] + y[1]) / 2, cell, letters, dark));
+      numbers.push(plated((x[0] + x[1]) / 2, (y[0] + y[1]) / 2, `${cell}`, colourOf(cell)));
     }
   }
   const walls = cuts.map(([xs, ys], i) => {
@@ -82,7 +86,7 @@ function drawCells(level) {
     return `<path d="${lines.join("")}" stroke="${stroke}" stroke-width="${width}" opacity="${opacity}"/>`;
   });
   const cells = Object.entries(fills).map(([colour, d]) => `<path d="${d}" fill="${colour}"/>`);
-  return [...cells, ...walls, ...numbers].join("");
+  return [[...cells, ...walls].join(""), numbers.join("")];
 }
 
 // The critical plane u1 + u2 = α, the line of each side panel, and the square's heading.
@@ -132,7 +136,9 @@ function setAlpha(alpha) {
   }
   const level = positionOf(2, alpha);
   drawLevel(level);
-  if (wallsMove || !state.tiles.length) layer("square", "cells").innerHTML = drawCells(level);
+  if (wallsMove || !state.tiles.length) {
+    [layer("square", "cells").innerHTML, layer("square", "numbers").innerHTML] = drawCells(level);
+  }
 }
 
 if (data.stops) {
