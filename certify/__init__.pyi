@@ -35,9 +35,9 @@ from certify.support.errors import Rejected as Rejected
 from certify.theorems.compiling import lean as lean
 from certify.training.own_loop import growth_penalty as growth_penalty
 from certify.training.own_loop import has_collapsed as has_collapsed
+from certify.training.own_loop import polish as polish
 from certify.training.own_loop import regularise as regularise
 from certify.training.own_loop import sparsity_penalty as sparsity_penalty
-from certify.training.polish import polish as polish
 from certify.training.train import Trained as Trained
 from certify.training.train import train as train
 from certify.translation import translate as translate

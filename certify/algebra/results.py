@@ -83,11 +83,8 @@ class Enclosure(Struct, frozen=True, eq=False):
         return {"low": _decimal(self.low), "high": _decimal(self.high)}
 
     def __str__(self) -> str:
-        return interval_text(**self.ends())
-
-
-def interval_text(low: str, high: str) -> str:
-    return low if low == high else f"[{low}, {high}]"
+        low, high = self.ends().values()
+        return low if low == high else f"[{low}, {high}]"
 
 
 def decimal_interval(low: fmpq, high: fmpq) -> str:

@@ -49,7 +49,7 @@ FINDINGS = (
         "TrReLU, hard tanh, hard sigmoid, ReLU6, abs, clamp(x, 0, 1000) and leaky ReLU of slope"
         " 1/100 are the sums of ReLUs that `certify translate` writes.",
         "z3, for all real x",
-        solver.built_ins,
+        solver.sums_of_relus,
     ),
     proved(
         "Finding 2",
@@ -143,11 +143,11 @@ BEYOND = (
         ("lemma_8_1_total", "theorem_3_2_total"),
     ),
     argued(
-        "Hub families",
-        "With trees in place of the graph inside O, and any Boolean features, the graphs exist and"
-        " Lemma 8.1 holds.",
-        "the induction needs only that every entry on the hub side stays in A0",
-        lean=("hub_family_exists", "lemma_8_1_hub"),
+        "Stated families",
+        "A family whose counts fit has its graphs. If it meets the rule for tracks and weighted"
+        " groups, Lemma 8.1 holds on it, with any Boolean features.",
+        _PROSE,
+        lean=("members_exist", "lemma_8_1_family"),
     ),
     argued(
         "Separation criterion",

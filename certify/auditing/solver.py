@@ -131,7 +131,11 @@ def truncation() -> None:
     holds([], trrelu(X) == relu(X) - relu(X - 1))
 
 
-def sums_of_relus(activations: Sequence[Piecewise]) -> None:
+_BENT = [*map(built_in, ("trrelu", "hardtanh", "hardsigmoid", "relu6", "abs"))]
+_BENT += clamp(fmpq(0), fmpq(1000)), leaky_relu(fmpq(1, 100))
+
+
+def sums_of_relus(activations: Sequence[Piecewise] = _BENT) -> None:
     """The rule by which `certify translate` rewrites an activation."""
     for activation in activations:
         tail = activation.tail(-1)
@@ -291,11 +295,6 @@ def mean_aggregation() -> None:
 def bounded_degree() -> None:
     (k,) = reals("K")
     holds([k > 0, k >= X], k * trrelu(X / k) == relu(X))
-
-
-def built_ins() -> None:
-    plain = map(built_in, ("trrelu", "hardtanh", "hardsigmoid", "relu6", "abs"))
-    sums_of_relus([*plain, clamp(fmpq(0), fmpq(1000)), leaky_relu(fmpq(1, 100))])
 
 
 def other_aggregations() -> None:

@@ -12,9 +12,9 @@ from certify.algebra.numbers import abridged
 from certify.bridge.interface import Part, Threshold, Usage
 from certify.bridge.model import TorchModel
 from certify.bridge.read import ModelLike, read_model
-from certify.checking import claims
 from certify.checking.check import check, content
 from certify.circuit.fusion import fuse
+from certify.families.stated import family_from_json
 from certify.generate.refutation.findings import AtNode, Enclosed, Finding, OnClass, SmallGraph
 from certify.language.expression import Expression
 from certify.pt2.program import NODES, Meta, Program
@@ -138,41 +138,29 @@ def verified_findings(
     """The graphs of a refutation, once it is verified that they refute this model."""
     data = content(certificate)
     verdict = check(data, against=model, target=target)
-    if not (verdict and isinstance(claim := verdict.claim, claims.RefutationClaim)):
+    if not (verdict and verdict.kind in ("refutation", "ball-refutation")):
         why = f"it is a {verdict.kind}" if verdict else verdict.report[0]
         raise Rejected(f"this is no verified refutation of this model: {why}")
-    witnesses = zip(("graph", "minus", "plus"), (claim.witness, *claim.pair), strict=False)
-    findings = {name: _finding(witness) for name, witness in witnesses}
-    if model.provenance.open_threshold and not claim.pair:  # Then `check` has verified a rival.
-        findings["rival"] = _like(findings["graph"], json.loads(data)["remarks"]["rival"])
-    return findings
+    document = json.loads(data)
+    graphs = {"graph": document["graph"]}
+    if document["pair"]:
+        graphs |= {end: document["pair"][end] for end in ("minus", "plus")}
+    elif model.provenance.open_threshold:  # Then `check` has verified a rival.
+        graphs["rival"] = document["remarks"]["rival"]
+    return {name: _finding(stated, document) for name, stated in graphs.items()}
 
 
-def _finding(witness: claims.AnyWitness) -> Finding:
-    place, value = witness.place, witness.value
-    found = (
-        Enclosed(value.low, value.high, value.precision)
-        if isinstance(value, claims.Enclosure)
-        else value
-    )
-    if isinstance(place, claims.OnClass):
-        instance = place.family.instance(place.theta, place.n)
-        return Finding(OnClass(place.family, instance), found, witness.target)
-    graph = SmallGraph(place.graph.nodes, place.graph.edges, place.graph.features)
-    return Finding(AtNode(graph, place.node), found, witness.target)
-
-
-def _like(first: Finding, stated: dict[str, Any]) -> Finding:
-    """A rival has the same kind of place and of value as the graph."""
-    place, value, _ = first
-    if isinstance(place, OnClass):
-        place = place._replace(graph=place.family.instance(stated["theta"], stated["n"]))
-    else:
+def _finding(stated: dict[str, Any], document: dict[str, Any]) -> Finding:
+    """The inverse of `Finding.stated`, for a graph that the kernel has verified."""
+    place: OnClass | AtNode
+    if "node" in stated:
         place = AtNode(SmallGraph(*(stated[key] for key in SmallGraph._fields)), stated["node"])
-    if isinstance(value, Enclosed):
-        value = value._replace(low=fmpq(stated["low"]), high=fmpq(stated["high"]))
     else:
-        value = fmpq(stated["value"])
+        family = family_from_json(document.get("family"))
+        place = OnClass(family, family.instance(stated["theta"], stated["n"]))
+    if document["kind"] == "refutation":
+        return Finding(place, fmpq(stated["value"]), fmpq(stated["target"]))
+    value = Enclosed(fmpq(stated["low"]), fmpq(stated["high"]), document["precision"])
     return Finding(place, value, fmpq(stated["target"]))
 
 

@@ -11,8 +11,14 @@ from typing import TYPE_CHECKING, Any, assert_never, cast
 from flint import fmpq, fmpq_mpoly, fmpz
 from msgspec import Struct
 
-from certify.checking.decoding import recover, recover_activation, recover_step
-from certify.checking.lemma_cases import Applied, Atom, decode_lemma
+from certify.checking.decoding import (
+    Applied,
+    Atom,
+    decode_lemma,
+    recover,
+    recover_activation,
+    recover_step,
+)
 from certify.families.family import Family, Theta
 from certify.families.stated import family_from_json
 from certify.kernel import architecture, indistinguishable
@@ -59,11 +65,8 @@ class Entry(Struct, frozen=True):
     labels: Sequence[int] | None
     """For each cell, its key in `cases`. None if there is one case, whose key is 0."""
 
-    def label(self, cell: int) -> int:
-        return 0 if self.labels is None else self.labels[cell]
-
     def on(self, cell: int) -> Sequence[fmpq_mpoly]:
-        return self.cases[self.label(cell)]
+        return self.cases[0 if self.labels is None else self.labels[cell]]
 
 
 Vector = Sequence[Entry]

@@ -34,14 +34,17 @@ class Expected:
     def enforce(self, result: Verified, data: bytes) -> None:
         if self.kind not in (None, result.kind):
             raise _mismatch("kind", expected=self.kind, found=result.kind)
-        stated = result.proof.subjects
+        proof, stated = result.proof, result.proof.subjects
         is_symbolic = result.kind == "symbolic-locality"
         for key, digest in (self.digests | (self.unfolded if is_symbolic else {})).items():
             found = stated[key].digest if key in stated else f"none, in this {result.kind}"
             if found != digest:
                 formulas = self._formulas(key, result)
                 raise _mismatch(key, **formulas, expected=digest, found=found)
-        if self.needs_an_edge and result.proof.has_no_edge:
+        has_no_edge = (
+            proof.kind in ("refutation", "separation", "architecture") and proof.has_no_edge
+        )
+        if self.needs_an_edge and has_no_edge:
             problem = "the certificate holds, but an export says nothing of a graph without edges"
             raise Rejected("other-expression", problem)
         if self.open_threshold and not self._holds_at_every_threshold(result, data):

@@ -106,19 +106,11 @@ def _ask(solver: Any, text: str, answers: SimpleQueue[Any]) -> None:
         answers.put(z3.unknown)
 
 
-_spare: list[_Z3] = []
-"""Making one takes longer than checking a small certificate. What it was asked before may change
-z3's effort, so only `auto` reuses one: there, giving up changes no verdict."""
-
-
 def second_opinion(proof: "AnyProof", mode: Mode, file_bytes: int, progress: Progress) -> Settled:
     lemmas, plain, count = _chosen(proof, mode, file_bytes)
     if not (total := len(lemmas) + len(plain)):
         return Settled(mode, proof.sign_lemmas, complete=count == 0, claims=count)
-    try:
-        solver = _spare.pop() if mode == "auto" else _Z3(mode)
-    except IndexError:
-        solver = _Z3(mode)
+    solver = _Z3(mode)
     deadline = monotonic() + _SECONDS if mode == "auto" else inf
     left: list[SignClaim] = []
     confirmed = without_u = given_up = 0
@@ -147,8 +139,6 @@ def second_opinion(proof: "AnyProof", mode: Mode, file_bytes: int, progress: Pro
             raise Undecided("solver", "z3 gave up on a sign claim", found=", ".join(stated))
         else:
             given_up += 1
-    if mode == "auto" and not solver.running:
-        _spare.append(solver)
     asked = confirmed + given_up
     return Settled(mode, proof.sign_lemmas, asked, confirmed, without_u, asked == count, count)
 

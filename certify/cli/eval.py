@@ -1,9 +1,8 @@
 """`certify eval`."""
 
 from argparse import ArgumentParser, Namespace
-from fractions import Fraction
 
-from certify.algebra.results import Enclosure, interval_text
+from certify.algebra.results import Enclosure
 from certify.cli.arguments import add_family, add_input, read_family, read_input
 from certify.cli.graph_options import add_graph_options, graph_options
 from certify.cli.output import Result, Results, one_line, tell
@@ -31,16 +30,8 @@ def run(args: Namespace) -> Results:
         graph = graph_for(expression, graph, Reading(**options))
         notes = graph.notes
     values = eval(expression, args.theta, args.n, family=read_family(args), graph=graph, **options)
-    texts = {str(where): _as_json(value) for where, value in values.items()}
-    lines = (f"{one_line(where):4} {_as_line(text)}" for where, text in texts.items())
+    texts = {str(k): x.ends() if isinstance(x, Enclosure) else str(x) for k, x in values.items()}
+    lines = (f"{one_line(where):4} {value}" for where, value in values.items())
     for note in notes:
         tell(f"note: {note}")
     yield Result({"values": texts} | ({"notes": notes} if notes else {}), "\n".join(lines))
-
-
-def _as_json(value: Fraction | Enclosure) -> str | dict[str, str]:
-    return value.ends() if isinstance(value, Enclosure) else str(value)
-
-
-def _as_line(value: str | dict[str, str]) -> str:
-    return value if isinstance(value, str) else interval_text(**value)

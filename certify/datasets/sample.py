@@ -13,9 +13,8 @@ from flint import fmpq, fmpz
 from msgspec.structs import replace
 
 from certify.evaluate.balls import enclosures
-from certify.evaluate.instances import OnInstances
 from certify.evaluate.on_graph import node_values
-from certify.evaluate.quotient import classes_of
+from certify.evaluate.quotient import OnInstances, classes_of
 from certify.families.family import Family, Instance
 from certify.generate.refutation.search import crossings, scattered
 from certify.graphs.simple import Graph, united

@@ -12,14 +12,13 @@ from certify.algebra.reals import SMOOTH_FUNCTIONS, precision
 from certify.algebra.results import Enclosure, enclosure
 from certify.evaluate.quotient import Classes, OnClasses, Units, single_nodes
 from certify.language.activations import Activation, Piecewise, RealFactor, Smooth, Unknown
-from certify.language.expression import Expression, Layer
+from certify.language.expression import Expression
 from certify.support import limits
 from certify.support.errors import NoClaim
 
 Value = fmpq | arb
 
 FIRST_PRECISION = 128
-_WIDE = 4
 DIGITS = 20
 _WORK = 5_000_000
 """In the units of `InBalls.work`: a higher precision is not tried if it would take more."""
@@ -58,34 +57,14 @@ class InBalls(OnClasses[Value]):
         return super().linear(terms)
 
     def aggregate(self, value: Units[Value]) -> Units[Value]:
-        rows = self.classes.neighbours
-        self._count(len(value) * sum(map(len, rows)))
-        if len(value) < _WIDE or all(isinstance(x, fmpq) for unit in value for x in unit):
-            return super().aggregate(value)
-        # A layer's matrix is about to make balls of all these, so Arb may add whole columns.
-        columns, zero = (
-            [arb_mat([column]) for column in zip(*value, strict=True)],
-            arb_mat(1, len(value)),
-        )
-        sums = (
-            sum((columns[y] if d == 1 else columns[y] * d for d, y in row), zero) for row in rows
-        )
-        return [list(unit) for unit in zip(*(column.entries() for column in sums), strict=True)]
+        self._count(len(value) * sum(map(len, self.classes.neighbours)))
+        return super().aggregate(value)
 
     def total(self, value: Units[Value]) -> Units[Value]:
         self._count(len(value) * len(self.classes.sizes))
         return super().total(value)
 
-    def argument(self, layer: Layer, x: Units[Value]) -> Units[Value]:
-        """In the order of docs/format.md, so that what is exact here is exact for the kernel."""
-        parts = [self.constant(layer.bias)]
-        if layer.own:
-            parts.append(self.multiply(layer.own, x))
-        if layer.neigh:
-            parts.append(self.multiply(layer.neigh, self.aggregate(x)))
-        if layer.total:
-            parts.append(self.multiply(layer.total, self.total(x)))
-        return self.linear([(fmpq(1), part) for part in parts])
+    argument = OnClasses.argument_as_written  # So what is exact here is exact for the kernel.
 
     def activate(self, activation: Piecewise, value: Units[Value]) -> Units[Value]:
         self._count(len(value) * len(value[0]) * len(activation.pieces))

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from certify.evaluate.in_limbs import InLimbs
-from certify.evaluate.limbs import TooLong, joined
+from certify.evaluate.limbs import InLimbs, TooLong, joined
 from certify.evaluate.quotient import Classes, Exact, Units
 from certify.graphs.raw import AS_IT_IS, Reading
 from certify.graphs.read import read_graph

@@ -1,5 +1,5 @@
 """Families of graphs G_N(θ), as values.
 
 `family` has the type and its parameters, `paper` the family of Section 4 with all that is true of
-it alone, `hub` the families with trees in place of the graph inside O, and `stated` their JSON.
+it alone, and `stated` the JSON of the others.
 """

@@ -18,6 +18,7 @@ U_RANGE = (fmpq(1, 4), fmpq(1, 3))
 ALPHA_RANGE = (fmpq(1, 2), fmpq(2, 3))
 BOX = (U_RANGE, U_RANGE, ALPHA_RANGE)
 TERMWISE = Termwise(BOX)
+"""A sign is *plain* if these bounds show it on all of Θ."""
 
 
 def quotient_matrix(n: Any, u1: Any, u2: Any, alpha: Any) -> list[list[Any]]:
@@ -57,11 +58,6 @@ CRITICAL_PLANE = U1 + U2 - ALPHA
 def estar() -> Expression:
     """Equation (1)."""
     return parse_expression(ESTAR_TEXT)
-
-
-def plain_sign(p: Poly) -> int:
-    """The sign of a nonzero p on all of Θ, if its termwise bounds show one; else 0."""
-    return TERMWISE.sign(p)
 
 
 def mirror(p: Poly) -> Poly:

@@ -1,15 +1,61 @@
-"""A family as a file states it (docs/format.md), and in words."""
+"""A family as a file states it (docs/format.md), and in words.
 
-from collections.abc import Mapping
-from typing import Any
+A hub family has the paper's tracks, with 2Nα copies of a rooted tree at each node of O. It is a
+family like any other, for which the format has a short spelling.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from certify.algebra.numbers import exact
-from certify.algebra.polynomials import polynomial
+from certify.algebra.polynomials import ALPHA, RING, N, polynomial
 from certify.families.family import Family, Role
-from certify.families.hub import Branch, branches_of, hub_family
 from certify.families.paper import PAPER
+
+BOX = ((fmpq(0), fmpq(1)), (fmpq(0), fmpq(1)), (fmpq(0), None))
+MOST_BRANCHES, MOST_COPIES = 15, 10**6
+_ROOT = len(PAPER.classes)
+"""The number of class T1."""
+
+
+class Branch(NamedTuple):
+    """A class of a hub family's tree: each node of T`parent` has `copies` children in it."""
+
+    parent: int
+    copies: int
+
+
+def hub_family(
+    branches: Sequence[Branch], features: Iterable[Iterable[int]], judged: str = "O"
+) -> Family:
+    """`branches` describes T2, T3, ...; with none, the trees are leaves."""
+    classes = (*PAPER.classes, *(f"T{k}" for k in range(1, len(branches) + 2)))
+    sizes, roles = list(PAPER.class_sizes), list(PAPER.roles)
+    quotient = {pair: count for pair, count in PAPER.quotient.items() if pair != (0, 0)}
+    below_root = ((_ROOT + parent - 1, RING.constant(copies)) for parent, copies in branches)
+    for child, (parent, count) in enumerate([(0, 2 * N * ALPHA), *below_root], _ROOT):
+        quotient[parent, child], quotient[child, parent] = count, RING.constant(1)
+        sizes.append(sizes[parent] * count)
+        roles.append(Role(0, roles[-1].group + 1))
+    rows = tuple(map(tuple, features))
+    return Family(classes, tuple(sizes), quotient, tuple(roles), rows, classes.index(judged), BOX)
+
+
+def branches_of(family: Family) -> list[Branch] | None:
+    """Those of its tree, if it is a hub family."""
+    edges = sorted((y, x) for x, y in family.quotient if _ROOT <= x < y)
+    branches = [
+        Branch(x - _ROOT + 1, int(family.quotient[x, y].leading_coefficient().p)) for y, x in edges
+    ]
+    if len(branches) > MOST_BRANCHES or any(copies > MOST_COPIES for _, copies in branches):
+        return None
+    if [y for y, _ in edges] != list(range(_ROOT + 1, len(family.classes))):
+        return None
+    hub = hub_family(branches, family.features)
+    same = (hub.classes, hub.class_sizes) == (family.classes, family.class_sizes)
+    return branches if same and hub.quotient == family.quotient and hub.box == family.box else None
 
 
 def version_of(family: Family) -> int:
@@ -70,16 +116,10 @@ def family_lines(family: Family) -> list[str]:
     """A family in words. The paper's needs none."""
     if family == PAPER:
         return []
-    if (branches := branches_of(family)) is not None:
-        tree = ["each node of O has 2Nα children in T1"]
-        for child, branch in enumerate(branches, 2):
-            tree.append(f"each of T{branch.parent} has {branch.copies} in T{child}")
-        lines = [f"family: the paper's tracks and no edges inside O; {'; '.join(tree)}"]
-    else:
-        lines = ["family: each class, with its size and the neighbours of one of its nodes"]
-        for x, (name, size) in enumerate(zip(family.classes, family.class_sizes, strict=True)):
-            counts = (f"{count} in {other}" for other, count in _neighbours(family, x).items())
-            lines.append(f"  {name} ({size}): {', '.join(counts)}")
+    lines = ["family: each class, with its size and the neighbours of one of its nodes"]
+    for x, (name, size) in enumerate(zip(family.classes, family.class_sizes, strict=True)):
+        counts = (f"{count} in {other}" for other, count in _neighbours(family, x).items())
+        lines.append(f"  {name} ({size}): {', '.join(counts)}")
     for index, row in enumerate(family.features, 1):
         where = [name for name, value in zip(family.classes, row, strict=True) if value]
         lines.append(f"  P{index} is 1 on {', '.join(where) or 'no class'}")

@@ -75,19 +75,18 @@ class Algebra(ABC, Generic[V]):
         return value
 
     def argument(self, layer: Layer, x: V) -> V:
-        """What a layer hands to its activation."""
-        return self.argument_from(layer, lambda matrix: self.multiply(matrix, x))
+        """What a layer hands to its activation. The matrices commute with both sums."""
+        parts = [summed(self.multiply(matrix, x)) for matrix, summed in self._blocks(layer)]
+        return self.linear([(fmpq(1), part) for part in (self.constant(layer.bias), *parts)])
 
-    def argument_from(self, layer: Layer, product: Callable[[Matrix], V]) -> V:
-        """`product` gives a matrix times the layer's input. The matrices commute with both sums."""
-        parts = [self.constant(layer.bias)]
-        if layer.own:
-            parts.append(product(layer.own))
-        if layer.neigh:
-            parts.append(self.aggregate(product(layer.neigh)))
-        if layer.total:
-            parts.append(self.total(product(layer.total)))
-        return self.linear([(fmpq(1), part) for part in parts])
+    def argument_as_written(self, layer: Layer, x: V) -> V:
+        """The same, with each sum taken before its matrix, as in docs/format.md."""
+        parts = [self.multiply(matrix, summed(x)) for matrix, summed in self._blocks(layer)]
+        return self.linear([(fmpq(1), part) for part in (self.constant(layer.bias), *parts)])
+
+    def _blocks(self, layer: Layer) -> list[tuple[Matrix, Callable[[V], V]]]:
+        sums = (layer.own, lambda x: x), (layer.neigh, self.aggregate), (layer.total, self.total)
+        return [(matrix, summed) for matrix, summed in sums if matrix]
 
     def step(self, step: Step, operands: Sequence[V]) -> V:
         """The value of a step, from those of the steps that it cites."""

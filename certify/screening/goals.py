@@ -12,10 +12,11 @@ from certify.checking.check import check
 from certify.checking.claims import IndistinguishableClaim
 from certify.evaluate.on_graph import node_values
 from certify.families.paper import estar
+from certify.generate.refutation.refute import as_target
 from certify.generate.separation.separate import find_separation, separation_certificate
 from certify.graphs.build import regular_gadget
 from certify.graphs.simple import Graph, feature_name
-from certify.inputs import Source, as_expression
+from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.language.printing import as_read
 from certify.support.errors import InputError, NoClaim
@@ -99,7 +100,7 @@ def goal_of(target: Source | None, pattern: Any = None) -> Goal:
         return estar_goal() if pattern is None else _pattern_goal(pattern)
     if pattern is not None:
         raise InputError("give a target or a pattern, not both")
-    return _pattern_goal(target) if names_a_pattern(target) else _query_goal(as_expression(target))
+    return _pattern_goal(target) if names_a_pattern(target) else _query_goal(as_target(target))
 
 
 def names_a_pattern(target: object) -> bool:
@@ -116,9 +117,6 @@ def estar_goal() -> QueryGoal:
 
 
 def _query_goal(query: Expression) -> QueryGoal:
-    query.provenance.require_threshold()
-    if not query.exact:
-        raise InputError("a target needs exact values, and so no smooth activation or real factor")
     try:
         family, wall = find_separation(query)
     except (NoClaim, InputError):  # Such as a tail of degree 2.

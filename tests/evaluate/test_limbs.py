@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import certify
-from certify.evaluate import in_limbs, limbs, on_graph
+from certify.evaluate import limbs, on_graph
 
 ACTIVATIONS = ["trrelu", "relu", "id", "bool", "sgn", "abs", "hardsigmoid", "relu6", "hardtanh"]
 
@@ -42,7 +42,7 @@ def coloured(graph, rng):
 
 @pytest.mark.parametrize("seed", range(60))
 def test_networks_have_the_values_of_the_plain_rules(monkeypatch, seed):
-    monkeypatch.setattr(in_limbs, "_UNITS_AT_A_TIME", 2)
+    monkeypatch.setattr(limbs, "_UNITS_AT_A_TIME", 2)
     rng = random.Random(seed)
     shape = [nx.gnp_random_graph(30, 0.1, seed), nx.star_graph(70), nx.empty_graph(2)][seed % 3]
     plain, quick = both_ways(monkeypatch, network(rng), coloured(shape, rng))

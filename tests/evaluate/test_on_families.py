@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import certify
 from certify.algebra.numbers import exact
-from certify.evaluate.instances import OnInstances
-from certify.evaluate.quotient import Eventual, class_values, past_roots
-from certify.families.hub import Branch, hub_family
+from certify.evaluate.quotient import Eventual, OnInstances, class_values, past_roots
+from certify.families.stated import Branch, hub_family
 from certify.language.to_json import statement
 from tests import plain
 from tests.samples import RELU_LIKE, SATURATING, random_expression

@@ -8,9 +8,8 @@ from flint import fmpq, fmpz
 import certify
 from certify.algebra.polynomials import ALPHA, U1, U2, ZERO, N
 from certify.families.family import Instance, admissible
-from certify.families.hub import Branch, hub_family
 from certify.families.paper import PAPER, is_local, mirror, quotient_matrix
-from certify.families.stated import family_from_json, family_to_json
+from certify.families.stated import Branch, family_from_json, family_to_json, hub_family
 
 D = quotient_matrix(N, U1, U2, ALPHA)
 STARS = hub_family([Branch(1, 3), Branch(2, 1), Branch(1, 2)], [[0, 1, 0, 1, 0, 0, 1, 1, 0]], "T2")

@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq
 
 from certify.generate.equivalence.atoms import Inequality, alone, combination, constant
-from certify.generate.equivalence.lattice import flat_cut
+from certify.generate.equivalence.cases import flat_cut
 from certify.generate.equivalence.simplex import Simplex
 
 ATOMS = [1, 2]

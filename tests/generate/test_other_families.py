@@ -7,9 +7,9 @@ from flint import fmpq
 
 import certify
 from certify.algebra.polynomials import value_at
-from certify.evaluate.instances import OnInstances
+from certify.evaluate.quotient import OnInstances
 from certify.families.family import Theta, admissible
-from certify.families.hub import Branch, hub_family
+from certify.families.stated import Branch, hub_family
 from certify.generate.refutation.refute import refute_near
 from certify.generate.separation.sweep import find_flip
 from certify.support.progress import silent

@@ -8,7 +8,7 @@ from flint import fmpz
 from msgspec.structs import replace
 
 import certify
-from certify.evaluate.instances import OnInstances
+from certify.evaluate.quotient import OnInstances
 from certify.families.family import Instance
 from certify.families.paper import PAPER
 from certify.generate.refutation.search import all_graphs

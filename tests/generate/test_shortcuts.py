@@ -1,17 +1,11 @@
 """Each shortcut of the generator equals the cases of Lemma 8.1."""
 
-from operator import mul
-
 import pytest
 
-import certify
-from certify.algebra.polynomials import ALPHA, RING, U1, U2, ZERO, N
-from certify.families.paper import quotient_matrix
+from certify.algebra.polynomials import RING, ZERO, N
 from certify.generate.locality import wide
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.induction import Derivation, Induction, Signs
-from certify.generate.locality.powers import aggregate_many_times
-from certify.generate.locality.vectors import everywhere
+from certify.generate.locality.induction import Derivation
 from certify.inputs import as_expression
 from tests.networks import (
     RELU_LIKE,
@@ -21,7 +15,7 @@ from tests.networks import (
     random_stream,
     random_sums,
 )
-from tests.samples import MARKERS, random_expression
+from tests.samples import random_expression
 
 
 def on(cases, cell):
@@ -85,31 +79,5 @@ def test_leading_terms_on_expressions_that_cancel(seed):
     assert_leading_terms_agree(random_expression(seed))
 
 
-def test_a_flat_unit_does_not_need_the_linear_layers_below_it():
-    text = flat_above_linear_layers()
-    assert_leading_terms_agree(text)
-    expression = certify.parse(text)
-    derivation = finished(wide.WideDerivation, expression, Cells(64))
-    assert not {len(expression.steps) - 2, len(expression.steps) - 3} & derivation._written.keys()
-
-
-@pytest.mark.parametrize("times", [1, 2, 3, 7])
-def test_a_run_of_aggregations(times):
-    expression = certify.parse(MARKERS + "bool(agg(side) - 3/10*agg(w)) + 2*o + agg(side)")
-    cells = Cells(64)
-    start = plain = (
-        finished(Derivation, expression, cells).written(len(expression.steps) - 1).vector
-    )
-    for _ in range(times):
-        plain = Induction(Signs(cells)).aggregate(plain)
-    for quick, whole in zip(aggregate_many_times(start, times), plain, strict=True):
-        assert [on(quick, cell) for cell in range(4)] == [on(whole, cell) for cell in range(4)]
-
-
-@pytest.mark.parametrize("k", range(1, 6))
-def test_the_closed_form_of_a_power_of_d(k):
-    q = [N + 2, U1, ZERO + 3, ALPHA * N, ZERO - 7]
-    quick = aggregate_many_times(list(map(everywhere, (q[:1], q[1:3], q[3:]))), k)
-    for _ in range(k):
-        q = [sum(map(mul, row, q)) for row in quotient_matrix(N, U1, U2, ALPHA)]
-    assert [entry for part in quick for entry in on(part, 0)] == q
+def test_leading_terms_on_a_flat_unit_above_linear_layers():
+    assert_leading_terms_agree(flat_above_linear_layers())

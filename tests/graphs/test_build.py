@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import certify
-from certify.families.hub import Branch, hub_family
 from certify.families.paper import PAPER
+from certify.families.stated import Branch, hub_family
 from certify.graphs.build import bipartite_gadget, class_nodes, family_graph, regular_gadget
 from certify.language.to_json import statement
 from tests import plain

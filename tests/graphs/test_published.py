@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import certify
-from certify.families.hub import hub_family
+from certify.families.stated import hub_family
 
 QUERY = "10*agg(P) + P"
 DEGREES = {"1": "1", "2": "2", "3": "1"}

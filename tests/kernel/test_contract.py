@@ -25,7 +25,7 @@ def files(folder, names):
 
 EVERY = {"verdict.py"} | files("core/", "errors budget reader records steps proof")
 INDUCTION = files("induction/", "rules bounds polynomials arithmetic by_cell partitions")
-FAST = files("fast/", "shortcuts tops signs tables")
+FAST = files("fast/", "shortcuts tops tables")
 ON_GRAPHS = files("core/", "expression family graphs") | {"families.py", "induction/polynomials.py"}
 LOCALITY = files("core/", "expression family") | INDUCTION
 LOCALITY |= files("locality/", "records cells lemmas signs bookkeeping verify")

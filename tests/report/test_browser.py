@@ -93,29 +93,13 @@ def test_the_steps_fold_and_follow_the_chosen_cell(visit):
 
 
 def test_a_refutation_has_its_two_graphs_side_by_side(visit):
-    pair = gallery("estar-truncated.refutation")["pair"]
     page = visit(GALLERY / "estar-truncated.refutation.json")
     graphs = [page.get_by_label(f"The graph at θ{side}") for side in "⁻⁺"]
     left, right = (graph.bounding_box() for graph in graphs)
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"]
-    for graph, witness in zip(graphs, (pair["minus"], pair["plus"]), strict=True):
-        n, (u1, u2, alpha) = int(witness["n"]), map(Fraction, witness["theta"])
-        degrees = [
-            2 * n * alpha,
-            1,
-            1,
-            1,
-            1,
-            *(n * (1 + s * u) for u in (u1, u2) for s in (1, 1, -1)),
-        ]
-        shown = [int(text) for text in graph.locator("text").all_text_contents() if text.isdigit()]
-        assert sorted(shown) == sorted(degrees)
-    assert page.get_by_label("as N grows").count() == 3
-    solid = page.locator("#map .overlay circle:not([fill=none])")
-    assert solid.count() == 2
-    page.locator("#alpha").fill("0")
-    assert solid.count() == 0
+    for graph, verdict in zip(graphs, ("rejects", "accepts"), strict=True):
+        assert f"on O, E⋆ {verdict}" in graph.locator("text").all_text_contents()
 
 
 def test_names_run_no_code(visit):

@@ -8,7 +8,7 @@ from certify.language.expression import Layer
 from certify.training.batch import unfold
 from certify.training.data import own_data
 from certify.training.network import layers_of
-from certify.training.polish import _word, network_of
+from certify.training.own_loop import _word, network_of
 from tests.training.graphs import SURPLUS, has_a_surplus, labelled
 
 torch = pytest.importorskip("torch", reason="needs the torch extra")

@@ -25,27 +25,19 @@ from certify.support.errors import InputError, NoClaim
 Edge = tuple[int, int]
 
 
-def _path(size: int) -> list[Edge]:
-    return list(pairwise(range(size)))
-
-
 def _cycle(size: int) -> list[Edge]:
-    return [*_path(size), (0, size - 1)]
+    return [*pairwise(range(size)), (0, size - 1)]
 
 
 def _clique(size: int) -> list[Edge]:
     return list(combinations(range(size), 2))
 
 
-def _star(size: int) -> list[Edge]:
-    return [(node, size - 1) for node in range(size - 1)]
-
-
 _SHAPES: dict[str, Callable[[int], list[Edge]]] = {
     "cycle": _cycle,
     "clique": _clique,
-    "path": _path,
-    "star": _star,
+    "path": lambda size: _cycle(size)[:-1],
+    "star": lambda size: [(node, size - 1) for node in range(size - 1)],
 }
 """A name ends in the number of nodes."""
 _NAMED = {

@@ -16,7 +16,6 @@ The cells:
 
 Shortcuts, each tested equal to the induction:
 
-    powers          a run of ◇ at once
     leading_terms   a step's highest power of N alone, as integer matrices, and its signs
     wide            the derivation by leading terms, for networks and long sums
 """

@@ -25,10 +25,15 @@ from certify.algebra.polynomials import (
     is_cylindrical,
     leading,
 )
-from certify.families.paper import PAPER, plain_sign
-from certify.generate.entries import Entries, at_constant, in_tail, matrix_product
+from certify.families.paper import PAPER, TERMWISE
+from certify.generate.entries import (
+    Entries,
+    at_constant,
+    check_room_to_aggregate,
+    in_tail,
+    matrix_product,
+)
 from certify.generate.locality.cells import Cells, Obstructed
-from certify.generate.locality.powers import aggregate_many_times
 from certify.generate.locality.vectors import (
     CLASSES_IN_PART,
     Cases,
@@ -36,13 +41,14 @@ from certify.generate.locality.vectors import (
     Vector,
     Written,
     across,
+    distinct,
     everywhere,
     pair_sums,
     violation,
     written,
 )
 from certify.language.activations import Piecewise
-from certify.language.expression import Aggregate, Expression, activation_of, cited
+from certify.language.expression import Activate, Aggregate, Expression, activation_of, cited
 from certify.language.walk import STRETCH, Algebra
 from certify.support import limits
 
@@ -50,6 +56,9 @@ S = TypeVar("S")
 T = TypeVar("T")
 _CLASS_SIZE = 2 * N
 _T, _A1, _A2 = 2 * N * ALPHA, N * U1, N * U2
+_FEW_ACTIVATIONS = 48
+_GOLDEN, _WHOLE = 2654435769, 2**32
+"""Their ratio is the golden one, whose multiples modulo 1 are spread evenly."""
 
 
 class Induction(Algebra[Vector]):
@@ -177,7 +186,7 @@ class Signs:
         for place, q in enumerate(entries):
             if not q.is_constant():
                 top = leading(q)
-                signs[place] = plain_sign(top)
+                signs[place] = TERMWISE.sign(top)
                 if not signs[place]:
                     consulted.append((place, self.consult(top)))
         return Question(entries, signs, consulted)
@@ -228,7 +237,7 @@ class LiteralSigns(Signs):
         for a in self.added.values():
             if not is_cylindrical(a):
                 raise Obstructed(a, "is not cylindrical")
-        crossing = (a for a in self.added.values() if not plain_sign(a))
+        crossing = (a for a in self.added.values() if not TERMWISE.sign(a))
         for wall in dict.fromkeys(abs(self.consult(a)) for a in crossing):
             self.cells.settle(wall)
         return super().across(rule, value)
@@ -248,19 +257,27 @@ def local_by_the_lemma(expression: Expression) -> list[bool]:
     return local
 
 
+def _walking_order(expression: Expression) -> Sequence[int]:
+    """Independent steps in a scattered order: sorted thresholds would make the tree a path.
+
+    The order shapes the tree of cells, but not the cells. Where a step may break locality it
+    stays, so that the first to do so is found first.
+    """
+    steps, depths = expression.steps, list[int]()
+    activations = sum(isinstance(step, Activate) for step in steps)
+    if activations <= _FEW_ACTIVATIONS or not expression.eventually_constant:
+        return range(len(steps))
+    for step in steps:
+        depths.append(max((depths[i] + 1 for i in cited(step)), default=0))
+    return sorted(range(len(steps)), key=lambda i: (depths[i], i * _GOLDEN % _WHOLE))
+
+
 class Derivation:
     """Derives each step's whole vector when its turn comes, by the cases of Lemma 8.1."""
 
-    def __init__(
-        self,
-        expression: Expression,
-        cells: Cells,
-        order: Sequence[int] = (),
-        signs: type[Signs] = Signs,
-    ) -> None:
-        """`order` gives the steps their turns, if those are not as the steps are numbered."""
+    def __init__(self, expression: Expression, cells: Cells, signs: type[Signs] = Signs) -> None:
         self.steps, self.cells, self._signs = expression.steps, cells, signs
-        self.order = order or range(len(self.steps))
+        self.order = _walking_order(expression)
         self.local_by_the_lemma = local_by_the_lemma(expression)
         self.added: dict[int, dict[str, Poly]] = {}
         """For each step so far, the polynomials that it adds, by their text."""
@@ -293,7 +310,8 @@ class Derivation:
         step = self.steps[number]
         operands = [self.written(i).vector for i in cited(step)]
         if isinstance(step, Aggregate) and step.times > 1:
-            return aggregate_many_times(operands[0], step.times)
+            entries = (q for part in operands[0] for q in distinct(part).values())
+            check_room_to_aggregate(entries, step.times)
         return Induction(signs).step(step, operands)
 
     def _keep(self, number: int, vector: Vector) -> None:

@@ -184,11 +184,6 @@ def multiply(matrix: Matrix, top: Top) -> Top:
     return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
 
 
-def unit_of(top: Top, unit: int) -> Top:
-    parts = _mapped(top, lambda classes, row: row[classes * unit : classes * (unit + 1)])
-    return Top(top.degree, 1, top.denominator, parts)
-
-
 def _mapped(top: Top, rule: Callable[[int, Row], Row]) -> list[list[Term]]:
     """Its parts with the rule applied to each row, which is told the classes in that part."""
     return [

@@ -1,6 +1,5 @@
 """`certify.prove`: a certificate that an expression is asymptotically local, or why not."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from flint import fmpq
@@ -24,16 +23,12 @@ from certify.language.expression import (
     Linear,
     Total,
     activation_of,
-    cited,
 )
 from certify.support.errors import InputError, NoClaim
 from certify.support.progress import Progress, silent
 
 MANY_TERMS = 5_000
 """So many in all its sums make an expression a network that is written out."""
-_FEW_ACTIVATIONS = 48
-_GOLDEN, _WHOLE = 2654435769, 2**32
-"""Their ratio is the golden one, whose multiples modulo 1 are spread evenly."""
 _SOME_POINT = Theta(fmpq(1009, 3499), fmpq(1013, 3301), fmpq(2003, 3463))
 """Its denominators are primes, so it lies on no wall that a user is likely to write."""
 
@@ -47,15 +42,13 @@ def prove(source: Source, *, literal: bool = False, progress: Progress = silent)
         PAPER.feature(max(expression.features, default=1))
         return prove_symbolically(expression)
     require_affine_tails(expression)
-    order = _walking_order(expression)
 
     def search(bits: int) -> Certificate:
         cells = Cells(bits)
-        derivation = (
-            Derivation(expression, cells, order, LiteralSigns)
-            if literal
-            else _derivation_of(expression, cells, order)
-        )
+        if literal:
+            derivation = Derivation(expression, cells, LiteralSigns)
+        else:
+            derivation = _derivation_of(expression, cells)
         _derive_all(expression, derivation, progress)
         body = body_of(derivation, literal, progress)
         version = 1 if all("O" in step for step in body["steps"]) else 2
@@ -85,30 +78,14 @@ def _derive_all(expression: Expression, derivation: Derivation, progress: Progre
         raise _not_local(expression, derivation, f"the result is not local: {violation}")
 
 
-def _derivation_of(expression: Expression, cells: Cells, order: Sequence[int] = ()) -> Derivation:
+def _derivation_of(expression: Expression, cells: Cells) -> Derivation:
     """The plain derivation, or for a network the one by leading terms."""
     terms = sum(len(step.terms) for step in expression.steps if isinstance(step, Linear))
     if terms <= MANY_TERMS and not any(isinstance(step, Layer) for step in expression.steps):
-        return Derivation(expression, cells, order)
+        return Derivation(expression, cells)
     from certify.generate.locality.wide import WideDerivation  # Small inputs start sooner without.
 
-    return WideDerivation(expression, cells, order)
-
-
-def _walking_order(expression: Expression) -> Sequence[int]:
-    """Independent steps in a scattered order: sorted thresholds would make the tree a path.
-
-    The order shapes the tree of cells, but not the cells. Where a step may break locality it
-    stays, so that the first to do so is found first.
-    """
-    steps = expression.steps
-    activations = sum(isinstance(step, Activate) for step in steps)
-    if activations <= _FEW_ACTIVATIONS or not expression.eventually_constant:
-        return range(len(steps))
-    depths: list[int] = []
-    for step in steps:
-        depths.append(max((depths[i] + 1 for i in cited(step)), default=0))
-    return sorted(range(len(steps)), key=lambda i: (depths[i], i * _GOLDEN % _WHOLE))
+    return WideDerivation(expression, cells)
 
 
 def _not_local(expression: Expression, derivation: Derivation, ending: str) -> NoClaim:

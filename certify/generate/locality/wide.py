@@ -6,11 +6,11 @@ for, or for the few units whose leading term vanishes somewhere.
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from math import prod
 from typing import assert_never
 
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpz_mat
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.polynomials import ZERO
@@ -32,14 +32,8 @@ from certify.language.expression import (
     Total,
     cited,
     weight_count,
-    width,
 )
 
-LONG_SUM = 8
-"""A sum with more terms is a row of a matrix."""
-SPARSEST = 16
-"""Such a matrix has at most so many entries for each that is not zero."""
-_NOUGHT = fmpq(0)
 ROOM = 750_000
 """Characters that the vectors of any certificate may take."""
 ROOM_FOR_A_WEIGHT = 3
@@ -49,11 +43,9 @@ _FOR_A_TERM, _FOR_A_CELL = 12, 5
 
 
 class WideDerivation(Derivation):
-    def __init__(self, expression: Expression, cells: Cells, order: Sequence[int] = ()) -> None:
-        super().__init__(expression, cells, order)
+    def __init__(self, expression: Expression, cells: Cells) -> None:
+        super().__init__(expression, cells)
         self.tops: dict[int, Top] = {}
-        self._sum_tops: dict[int, tuple[Top, int]] = {}
-        """For long sums that are still to come: the product that has each, and its unit there."""
 
     def written(self, number: int) -> Written:
         missing, waiting = set(), [number]
@@ -90,8 +82,6 @@ class WideDerivation(Derivation):
         match step := self.steps[number]:
             case One() | Feature():
                 return top_of(self._by_the_cases(number, signs))
-            case Linear(terms) if len(terms) > LONG_SUM:
-                return self._long_sum(number)
             case Linear(terms):
                 return leading_terms.linear([(factor, self.tops[i]) for factor, i in terms])
             case Aggregate(arg, times):
@@ -108,40 +98,6 @@ class WideDerivation(Derivation):
                 return self._activated(step, activation, top, signs) if activation else top
             case _:
                 assert_never(step)
-
-    def _long_sum(self, number: int) -> Top:
-        """This sum and those after it that can go with it are one product."""
-        if number not in self._sum_tops:
-            rows = self._sums_from(number)
-            inputs = list(dict.fromkeys(chain(*rows.values())))
-            matrix = Matrix.from_rows(
-                [row.get(i, _NOUGHT) for i in inputs] for row in rows.values()
-            )
-            product = leading_terms.multiply(
-                matrix, leading_terms.join([self.tops[i] for i in inputs])
-            )
-            self._sum_tops |= {sibling: (product, unit) for unit, sibling in enumerate(rows)}
-        return leading_terms.unit_of(*self._sum_tops.pop(number))
-
-    def _sums_from(self, first: int) -> dict[int, dict[int, fmpq]]:
-        """The next long sums that are ready and of one degree, by their terms of that degree."""
-        rows: dict[int, dict[int, fmpq]] = {}
-        inputs: set[int] = set()
-        degree, weights = max(self.tops[i].degree for i in cited(self.steps[first])), 0
-        for turn in range(len(self.tops), len(self.order)):
-            number = self.order[turn]
-            if not isinstance(step := self.steps[number], Linear) or len(step.terms) <= LONG_SUM:
-                continue
-            is_ready = self.tops.keys() >= set(cited(step))
-            if not is_ready or max(self.tops[i].degree for i in cited(step)) != degree:
-                break
-            row = {i: factor for factor, i in step.terms if self.tops[i].degree == degree}
-            inputs.update(row)
-            weights += len(row)
-            if len(inputs) * (len(rows) + 1) > SPARSEST * weights:
-                break
-            rows[number] = row
-        return rows
 
     def _argument(self, layer: Layer, induction: Induction) -> Top:
         """Only the summands of the highest degree are computed."""
@@ -169,8 +125,12 @@ class WideDerivation(Derivation):
             leading_signs(terms, classes * argument.units, signs)
             for classes, terms in zip(CLASSES_IN_PART, argument.parts, strict=True)
         ]
-        flat = _flat_units(sides)
-        slow = induction.activate(activation, self._whole(step, flat, induction)) if flat else None
+        flat, slow = _flat_units(sides), None
+        if flat:
+            whole = induction.join([self.written(i).vector for i in cited(step)])
+            if isinstance(step, Layer):
+                whole = induction.argument(step.select(flat), whole)
+            slow = induction.activate(activation, whole)
         if slow and len(flat) == argument.units:
             return top_of(slow)
         if not activation.eventually_constant:
@@ -179,33 +139,6 @@ class WideDerivation(Derivation):
         tails = {sign: in_tail(activation, sign, ZERO) for sign in (-1, 0, 1)}
         vector = [across(lambda row: list(map(tails.__getitem__, row)), part) for part in sides]
         return top_of(_patched(vector, flat, slow) if slow else vector)
-
-    def _whole(self, step: Activate | Layer, units: list[int], induction: Induction) -> Vector:
-        """The whole argument of an activation, for these of its units."""
-        if isinstance(step, Activate):
-            return self.written(step.arg).vector
-        return self._whole_argument(step.select(units), len(units), induction)
-
-    def _whole_argument(self, layer: Layer, rows: int, induction: Induction) -> Vector:
-        """A few units of a layer. A layer without an activation below it is folded into them.
-
-        Each fold multiplies the `rows` that are computed, so it stops at that layer's width.
-        """
-        below = self._foldable(layer.inputs)
-        if below is None or 3 * rows >= width(below):
-            x = induction.join([self.written(i).vector for i in layer.inputs])
-            return induction.argument(layer, x)
-        return induction.argument_from(
-            layer, lambda matrix: self._whole_argument(_folded(matrix, below), 3 * rows, induction)
-        )
-
-    def _foldable(self, inputs: Sequence[int]) -> Layer | None:
-        """The one input, if it is a layer without an activation whose vector would be dear."""
-        first, *others = inputs
-        step = self.steps[first]
-        if others or first in self._written or self.tops[first].degree == 0:
-            return None
-        return step if isinstance(step, Layer) and not step.activation else None
 
 
 def _block(matrix: Matrix, inputs: list[Top]) -> tuple[Matrix, list[Top]]:
@@ -261,19 +194,6 @@ def _along_the_tails(activation: Piecewise, argument: Top, sides: Sequence[Cases
         sums = leading_terms.by_monomial(terms).items()
         parts.append(leading_terms.tidied(Term(m, across(sloped, rows, signs)) for m, rows in sums))
     return Top(argument.degree, argument.units, argument.denominator * int(common), parts)
-
-
-def _folded(matrix: Matrix, layer: Layer) -> Layer:
-    """The layer whose units are the matrix times those of a layer without an activation."""
-
-    def times(inner: Matrix | None) -> Matrix | None:
-        if inner is None:
-            return None
-        left = [list(map(fmpq.__truediv__, row, inner.denominators)) for row in matrix.rows()]
-        return Matrix.from_rows((fmpq_mat(left) * inner.numerators).tolist())
-
-    bias = tuple(x for (x,) in matrix.times(fmpq_mat([[x] for x in layer.bias])))
-    return Layer(layer.inputs, times(layer.own), times(layer.neigh), times(layer.total), bias, None)
 
 
 def _characters(top: Top, cells: int) -> int:

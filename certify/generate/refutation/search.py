@@ -15,8 +15,7 @@ from flint import fmpq, fmpz, fmpz_poly
 from certify.algebra.numbers import common_multiple
 from certify.algebra.polynomials import Box, Poly, along, value_at
 from certify.evaluate.balls import InBalls
-from certify.evaluate.instances import OnInstances
-from certify.evaluate.quotient import classes_of
+from certify.evaluate.quotient import OnInstances, classes_of
 from certify.families.family import Family, Instance, Theta, admissible
 from certify.families.paper import PAPER
 from certify.generate.refutation.findings import (

@@ -12,10 +12,15 @@ from flint import fmpq, fmpz
 
 from certify.evaluate.quotient import Classes, OnClasses, Units
 from certify.families.family import Instance
-from certify.families.hub import MOST_COPIES, Branch, hub_family
+from certify.families.stated import MOST_COPIES, Branch, hub_family
 from certify.generate.refutation.findings import AtNode, Finding, OnClass, SmallGraph
 from certify.language.activations import Piecewise
-from certify.language.expression import Aggregate, Expression, Layer, Total, activation_of, cited
+from certify.language.expression import (
+    Expression,
+    activation_of,
+    cited,
+    sums,
+)
 
 SHAPES = ((0, 0), (0, 0, 0, 0), (0, 0, 1, 1, 2, 2), (0, 0, 1, 1, 3, 3, 5, 5))
 """The parents of the classes 1, 2, ... of a tree's nodes. Class 0 is the root."""
@@ -43,10 +48,9 @@ def is_of_low_degree(expression: Expression) -> bool:
     """As a polynomial in the counts. Otherwise z3 does work that its limit does not count."""
     degrees: list[int] = []
     for step in expression.steps:
-        sums = step.times if isinstance(step, Aggregate) else int(isinstance(step, Layer | Total))
         pieces = sigma.pieces if isinstance(sigma := activation_of(step), Piecewise) else ()
         power = max([1, *(piece.degree() for piece in pieces)])
-        degrees.append((max((degrees[i] for i in cited(step)), default=0) + sums) * power)
+        degrees.append((max((degrees[i] for i in cited(step)), default=0) + sums(step)) * power)
     return degrees[-1] <= 4
 
 

@@ -1,17 +1,24 @@
-"""Lemma 8.1 on the cell of one point: the judged class's value, and the signs that it rests on."""
+"""Lemma 8.1 on the cell of one point: the judged class's value, and the signs that it rests on.
 
-from collections.abc import Sequence
+The point may lie on a wall, where the verdict of an equality or a band differs. There the leading
+terms cancel, so t is shifted until those left put an activation's argument at a breakpoint.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from flint import fmpq
 from msgspec.structs import replace
 
 from certify.algebra.matrix import Matrix
 from certify.algebra.numbers import check_size
-from certify.algebra.polynomials import ZERO, Poly, leading, value_at
+from certify.algebra.polynomials import ALPHA, RING, ZERO, Poly, is_cylindrical, leading, value_at
+from certify.algebra.roots import on_a_fine_enough_grid
 from certify.evaluate.quotient import OnClasses, Units, classes_of
 from certify.families.family import Family, Theta
-from certify.families.paper import PAPER, plain_sign
+from certify.families.paper import PAPER, TERMWISE
 from certify.generate.entries import (
     Entries,
     at_constant,
@@ -19,7 +26,7 @@ from certify.generate.entries import (
     in_tail,
     matrix_product,
 )
-from certify.generate.separation.wall import put
+from certify.generate.separation.wall import SeparatingWall, box_about, put, reaching, without
 from certify.language.activations import Piecewise
 from certify.language.expression import Activate, Aggregate, Expression, Layer, Step, cited, width
 from certify.support import limits
@@ -67,7 +74,7 @@ class InductionAtPoint(OnClasses[Poly]):
             return at_constant(activation, q)
         top = leading(q)
         # The format calls no sign plain in another family, whose Θ is unbounded.
-        sign = plain_sign(top) if self.family == PAPER else 0
+        sign = TERMWISE.sign(top) if self.family == PAPER else 0
         return in_tail(activation, sign or (1 if self.is_positive(top) else -1), q)
 
     def accepts(self, value: Poly) -> bool:
@@ -130,3 +137,54 @@ class CellFinder:
         self.work += induction.work
         self.cells += 1
         return cell
+
+
+_BESIDE = fmpq(1, 1 << 64)
+
+
+def walls_and_shifts(induction: InductionAtPoint, t: Poly) -> Iterator[tuple[Poly, Poly]]:
+    """After a walk: the α of each wall that was consulted, with a new t that may hit its band."""
+    for q, activation in induction.arguments:
+        factors = () if is_cylindrical(q) else leading(q).factor()[1]
+        for wall, _ in factors:
+            slope = wall.derivative("alpha")
+            if is_cylindrical(wall) or not slope or not slope.is_constant():
+                continue
+            alpha = ALPHA - wall / slope
+            if rate := put(q.derivative("alpha"), alpha):
+                for point in activation.breakpoints:
+                    shift = (point - put(q, alpha)) * t.derivative("alpha") // rate
+                    whole = RING.from_dict({m: c.floor() for m, c in shift.terms()})
+                    if max(shift.degrees()[1:]) < 1 and shift.degrees()[0] < t.degrees()[0]:
+                        yield from ((alpha, t + whole + more) for more in (0, 1, -1))
+
+
+def flip_on_wall(
+    query: Expression, family: Family, alpha: Poly, near: Theta
+) -> tuple[int, SeparatingWall] | None:
+    """A hub-side class whose verdict on the wall α = `alpha` is unlike that on one side of it."""
+    centre = near._replace(alpha=value_at(alpha, near))
+    if centre.alpha <= 0:
+        return None
+    on = InductionAtPoint(family, centre, alpha)
+    (on_wall,) = on.value(query)
+    for side in (-1, 1):
+        wall = (ALPHA - alpha) * side
+        theta = centre._replace(alpha=centre.alpha * (1 + side * _BESIDE))
+        beside = InductionAtPoint(family, theta)
+        (values,) = beside.value(query)
+        for x, role in enumerate(family.roles):
+            if role.track or on.accepts(on_wall[x]) == beside.accepts(values[x]):
+                continue
+            tops = (top for each in (on, beside) for top, _ in each.consulted.values())
+            clear = [
+                wall.derivative("u1"),
+                wall.derivative("u2"),
+                *(without(wall, p) for p in tops),
+            ]
+            if all(value_at(p, centre) * value_at(p, theta) > 0 for p in clear):
+                wall /= abs(wall.leading_coefficient())
+                fitted = partial(box_about, centre, wall, clear, reaching(centre.alpha))
+                box, both = on_a_fine_enough_grid(fitted), (values[x], on_wall[x])
+                return x, SeparatingWall(wall, box, centre.u2, centre.alpha, both, alpha)
+    return None

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from certify.algebra.numbers import common_multiple
 from certify.algebra.polynomials import ALPHA, RING, U1, U2, ZERO, N, Poly
 from certify.families.family import Family, Role
-from certify.families.hub import BOX
+from certify.families.stated import BOX
 from certify.generate.separation.wall import put
 
 ONE, T, GROWING = RING.constant(1), 2 * N * ALPHA, ALPHA

@@ -27,7 +27,7 @@ from certify.algebra.polynomials import (
     value_at,
 )
 from certify.algebra.roots import Line, on_a_fine_enough_grid
-from certify.evaluate.instances import OnInstances
+from certify.evaluate.quotient import OnInstances
 from certify.families.family import Family, Instance, Theta
 from certify.families.paper import PAPER
 from certify.generate.entries import require_affine_tails

@@ -42,11 +42,6 @@ class Proof(Struct, frozen=True, eq=False):
     def sign_lemmas(self) -> int:
         return 0
 
-    @property
-    def has_no_edge(self) -> bool:
-        """Whether the claim rests on graphs without an edge."""
-        return False
-
     def claim_lines(self) -> list[str]:
         raise NotImplementedError
 

@@ -2,8 +2,7 @@
 
 In reading order:
 
-    tops       the lemma on the highest power of N, and one function for each of its cases
-    signs      the signs of a top's entries, by termwise bounds on many at once
+    tops       the lemma on the highest power of N, a function for each case, and a top's signs
     shortcuts  which steps go that way, and how a whole vector is formed if it is needed
     tables     how a top is stored, and plain arithmetic on that
 """

@@ -17,12 +17,12 @@ from certify.pt2.machine import Machine
 from certify.pt2.operators import building, views
 from certify.pt2.program import EDGES, NODES, Name, Program
 from certify.pt2.site import by_name
-from certify.pt2.symbolic import dense, indexing, pointwise
+from certify.pt2.symbolic import axes, pointwise
 from certify.pt2.symbolic.terms import TermCall, Terms, entrywise
 from certify.pt2.tensors import Constant, Tensor
 from certify.support import limits
 
-OPERATORS = by_name(views.TABLE, building.TABLE, pointwise.TABLE, dense.TABLE, indexing.TABLE)
+OPERATORS = by_name(views.TABLE, building.TABLE, pointwise.TABLE, axes.TABLE)
 
 TERMS = 2**24
 """The most entries in one tensor."""

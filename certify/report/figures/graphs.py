@@ -1,19 +1,13 @@
-"""Graphs as pictures: a listed graph, a family's classes, and Figure 2 of the paper.
+"""Graphs as pictures: a listed graph, or a family's classes.
 
 A node or a class has a colour for each Boolean feature that it has. Places are complex numbers.
 """
 
-import cmath
-import math
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from itertools import combinations
-from random import Random
 
 from certify.checking.claims import ListedGraph
-from certify.families.family import Family, Instance
-from certify.families.paper import PAPER
-from certify.report.detail import SUMMARY
+from certify.families.family import Family
 from certify.report.figures.scene import (
     AMBER,
     BLUE,
@@ -31,8 +25,8 @@ from certify.report.figures.scene import (
     Style,
     legend_marks,
 )
-from certify.report.math import Formula, Sentence, relation
-from certify.report.notation import class_symbol, feature_symbol, number
+from certify.report.math import Sentence, relation
+from certify.report.notation import class_symbol, feature_symbol
 
 Edges = Sequence[tuple[int, int]]
 Places = dict[int, complex]
@@ -40,15 +34,14 @@ Places = dict[int, complex]
 _COLOURS = (BLUE, AMBER, RED, "#1a9f5b", "#9b59d0", "#8a8f99")
 _MOST_FEATURES = len(_COLOURS)
 """Further features are not drawn."""
-_MOST_NODES, _TRIES, _ROUNDS = 36, 4, 50
+_MOST_NODES = 36
 RADIUS = 13
 _TOP, _MARGIN, _APART = 28, 24, 62
 """The nearest two nodes are so far apart, where there is room."""
-_FIGURE_2 = [WIDTH / 2 + z for z in (150j, -104 + 85j, -104 + 215j, 104 + 85j, 104 + 215j)]
-_CLASS_RADIUS, _LOOP = 21, 15
+_CURLING = 0.7
+"""Distances follow this power of those in the graph, so that a long one curls up and fits."""
 _STROKE = Style(stroke=INK, width=1.2)
 _FAINT = _STROKE._replace(opacity=0.7)
-_SHORT = SUMMARY._replace(digits=16)
 
 
 def _point(z: complex) -> Point:
@@ -82,28 +75,26 @@ def _feature_keys(features: int) -> list[Key]:
     return keys + [(Style(), "others are not drawn")] * (features > len(keys))
 
 
-def _framed(
-    title: Sentence, marks: list[Mark], bottom: float, below: Sequence[Sentence], keys: list[Key]
-) -> Scene:
-    """A graph whose marks reach to `bottom`, with its title, lines of text and a key to colours."""
-    lines = [Label((WIDTH / 2, bottom + 10 + 21 * i), text) for i, text in enumerate(below)]
-    bottom += 21 * len(below)
-    legend = legend_marks(keys, WIDTH / 2 - 40, bottom + 10)
-    marks = [Label((WIDTH / 2, 12), title, size=15), *marks, *lines, *legend]
-    return Scene(WIDTH, bottom + 21 * len(keys), title, {"graph": marks})
-
-
 class Drawing:
     """A listed graph, or the part of a large one that is nearest to a node, with its places."""
 
     def __init__(
         self, graph: ListedGraph, centre: int | None, names: Sequence[Sentence] = ()
     ) -> None:
+        import networkx  # Text needs none.
+
         self.centre, self.nodes, self.names = centre, graph.nodes, names
-        self.nearest_first = list(_distances(graph.edges, centre or 0))[:_MOST_NODES]
-        kept = set(range(graph.nodes) if graph.nodes <= _MOST_NODES else self.nearest_first)
-        self.edges = [(a, b) for a, b in graph.edges if a in kept and b in kept]
-        self.places = _layout(sorted(kept), self.edges)
+        whole = networkx.empty_graph(graph.nodes)
+        whole.add_edges_from(graph.edges)
+        self.nearest_first = list(networkx.bfs_tree(whole, centre or 0))[:_MOST_NODES]
+        part = whole if graph.nodes <= _MOST_NODES else whole.subgraph(self.nearest_first)
+        self.edges = list(part.edges)
+        hops = dict(networkx.shortest_path_length(part))
+        far = 1 + max(max(row.values()) for row in hops.values())
+        apart = {a: {b: hops[a].get(b, far) ** _CURLING for b in part} for a in part}
+        self.places = _fitted(networkx.kamada_kawai_layout(part, apart))
+        if not _is_legible(self.places, self.edges):
+            self.places = _fitted(networkx.circular_layout(part))
         self.bottom = max(z.imag for z in self.places.values()) + _MARGIN
 
     def scene(
@@ -131,7 +122,11 @@ class Drawing:
                 f"only {len(self.places)} of its {self.nodes:,} nodes, near node {self.centre or 0}"
             )
             below = [part, *below]
-        return _framed(title, marks, self.bottom, below, keys)
+        marks.append(Label((WIDTH / 2, 12), title, size=15))
+        marks += (Label((WIDTH / 2, self.bottom + 10 + 21 * i), x) for i, x in enumerate(below))
+        bottom = self.bottom + 21 * len(below)
+        marks += legend_marks(keys, WIDTH / 2 - 40, bottom + 10)
+        return Scene(WIDTH, bottom + 21 * len(keys), title, {"graph": marks})
 
 
 def featured_graph(
@@ -150,20 +145,6 @@ def featured_graph(
     return Drawing(graph, node, names).scene(title, paint, keys, results)
 
 
-def _distances(edges: Edges, start: int) -> dict[int, int]:
-    """Of the nodes that can be reached, from the nearest. networkx takes longer to import."""
-    neighbours = defaultdict(list)
-    for a, b in edges:
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    found, queue = {start: 0}, [start]
-    for node in queue:
-        further = {other: found[node] + 1 for other in neighbours[node] if other not in found}
-        found |= further
-        queue += further
-    return found
-
-
 def _is_legible(places: Places, edges: Edges) -> bool:
     """No two nodes touch, and no edge runs over a node, where it would pass for two."""
     for a, b in edges:
@@ -174,8 +155,9 @@ def _is_legible(places: Places, edges: Edges) -> bool:
     return all(abs(y - z) > 2.2 * RADIUS for y, z in combinations(places.values(), 2))
 
 
-def _fitted(places: Places) -> Places:
+def _fitted(layout: dict[int, Point]) -> Places:
     """In pixels, lying flat, in the middle of the picture."""
+    places = {node: complex(*at) for node, at in layout.items()}
     gaps = [y - z for y, z in combinations(places.values(), 2)] or [1]
     widest, nearest = max(gaps, key=abs), min(map(abs, gaps))
     scale = min(_APART / nearest, (WIDTH - 2 * _MARGIN) / abs(widest)) * abs(widest) / widest
@@ -184,57 +166,9 @@ def _fitted(places: Places) -> Places:
     return {node: z * scale + shift for node, z in places.items()}
 
 
-def _layout(nodes: Sequence[int], edges: Edges) -> Places:
-    """Pair by pair, in shrinking moves, distances come to follow those in the graph."""
-    distances = {node: _distances(edges, node) for node in nodes}
-    unreached = 1 + max(max(row.values()) for row in distances.values())
-    pairs = [(a, b, distances[a].get(b, unreached)) for a, b in combinations(nodes, 2)]
-    circle = {node: 1j ** (4 * i / len(nodes)) for i, node in enumerate(nodes)}
-    for rng in map(Random, range(_TRIES)):
-        places = dict(circle)
-        for k in range(_ROUNDS):
-            for a, b, due in rng.sample(pairs, len(pairs)):
-                gap, rate = places[a] - places[b], min(1, 0.85**k * (unreached / due) ** 2)
-                move = rate * (gap - cmath.rect(due, cmath.phase(gap))) / 2
-                places[a], places[b] = places[a] - move, places[b] + move
-        if _is_legible(places := _fitted(places), edges):
-            return places
-    return _fitted(circle)
-
-
 def family_graph(title: Sentence, family: Family, results: Sequence[Sentence] = ()) -> Scene:
     """Which of its classes meet, with `results` below it."""
     edges = [(x, y) for x, y in family.quotient if x < y]
     graph = ListedGraph(len(family.classes), edges, list(map(list, family.features)))
     names = list(map(class_symbol, family.classes))
     return featured_graph(title, graph, family.judged, results, names)
-
-
-def _gadget(start: complex, end: complex, degree: Formula) -> list[Mark]:
-    """The loop or the edge between two places of Figure 2."""
-    hub, middle = _FIGURE_2[0], (start + end) / 2
-    if start == end:
-        outwards = 1j if start.imag > hub.imag else -1j
-        # The part of a small circle that lies outside the class's disc.
-        arc = (cmath.rect(_LOOP, math.radians(angle)) for angle in range(-138, 139, 12))
-        loop = [_point(start + outwards * (_CLASS_RADIUS + 8 + z)) for z in arc]
-        return [Shape([loop], _STROKE), Label(_point(start + 55 * outwards), degree)]
-    if start == hub:
-        label = Label(_point(middle + 1j * math.copysign(13, (end - start).imag)), degree)
-    elif start.real < hub.real:
-        label = Label(_point(middle - 7), degree, "end")
-    else:
-        label = Label(_point(middle + 7), degree, "start")
-    return [Shape([_edge(start, end, _CLASS_RADIUS)], _STROKE), label]
-
-
-def figure_2(title: Sentence, instance: Instance, results: Sequence[Sentence]) -> Scene:
-    """One graph of the paper's family, with its degrees, and with `results` below it."""
-    marks: list[Mark] = [Disc(_point(_FIGURE_2[PAPER.judged]), _CLASS_RADIUS - 3, _STROKE)]
-    for (x, y), count in zip(PAPER.quotient, instance.counts(PAPER.quotient.values()), strict=True):
-        if x <= y:
-            marks += _gadget(_FIGURE_2[x], _FIGURE_2[y], number(count, _SHORT))
-    for x, (name, centre) in enumerate(zip(PAPER.classes, map(_point, _FIGURE_2), strict=True)):
-        marks += [Disc(centre, _CLASS_RADIUS, _STROKE), Label(centre, class_symbol(name), size=14)]
-        marks += _feature_discs(centre, _CLASS_RADIUS, [PAPER.feature(1)[x]])
-    return _framed(title, marks, 284, results, _feature_keys(1))

@@ -34,16 +34,13 @@ _NO_FORM = "a symbolic certificate has no form in sympy; its `data` has the vect
 
 def _exact(x: object) -> Any:
     """With the rationals and polynomials in it as sympy's. Other things stay as they are."""
-    match x:
-        case fmpq() | fmpz() | Fraction():
-            return sympy.Rational(int(x.numerator), int(x.denominator))
-        case fmpq_mpoly():
-            return expr_from_dict({tuple(map(int, m)): _exact(c) for m, c in x.terms()}, *VARIABLES)
-        case tuple():
-            return tuple(map(_exact, x))
-        case dict():
-            return {key: _exact(value) for key, value in x.items()}
-    return x
+    if isinstance(x, fmpq | fmpz | Fraction):
+        return sympy.Rational(int(x.numerator), int(x.denominator))
+    if isinstance(x, fmpq_mpoly):
+        return expr_from_dict({tuple(map(int, m)): _exact(c) for m, c in x.terms()}, *VARIABLES)
+    if isinstance(x, dict):
+        return {key: _exact(value) for key, value in x.items()}
+    return tuple(map(_exact, x)) if isinstance(x, tuple) else x
 
 
 def _univariate(coefficients: Iterable[fmpq | Fraction], x: Any = N) -> Any:
@@ -152,12 +149,7 @@ class _Terms(ByUnit[Any]):
             case _:
                 assert_never(activation)
 
-    def argument(self, layer: Layer, x: list[Any]) -> list[Any]:
-        """With the matrices outside the sums, as a layer is written: sympy would not move them."""
-        parts = [self.constant(layer.bias)]
-        products = (layer.own, x), (layer.neigh, self.aggregate(x)), (layer.total, self.total(x))
-        parts += [self.multiply(matrix, inputs) for matrix, inputs in products if matrix]
-        return self.linear([(fmpq(1), part) for part in parts])
+    argument = ByUnit.argument_as_written  # sympy would not move the matrices out of the sums.
 
 
 def expression(source: Expression) -> Any:

@@ -12,13 +12,12 @@ from certify.checking.claims import (
     SeparationClaim,
     SymbolicClaim,
 )
-from certify.report.kinds.architecture import ArchitectureReport
 from certify.report.kinds.equivalence import EquivalenceReport
 from certify.report.kinds.indistinguishable import IndistinguishableReport
 from certify.report.kinds.locality import LocalityReport
 from certify.report.kinds.refutation import RefutationReport
 from certify.report.kinds.report import Report
-from certify.report.kinds.separation import SeparationReport
+from certify.report.kinds.separation import ArchitectureReport, SeparationReport
 from certify.report.kinds.symbolic import SymbolicReport
 
 

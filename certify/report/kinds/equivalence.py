@@ -8,7 +8,7 @@ from typing import assert_never
 from flint import fmpq
 
 from certify.checking.claims import EquivalenceClaim
-from certify.checking.lemma_cases import (
+from certify.checking.decoding import (
     Applied,
     Assumption,
     Atom,

@@ -3,10 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from certify.algebra.polynomials import Poly
 from certify.checking.claims import ListedGraph
 from certify.families.family import Family, Instance
-from certify.families.hub import branches_of
 from certify.families.paper import PAPER
 from certify.report import notation
 from certify.report.detail import FULL, Detail
@@ -24,20 +22,12 @@ from certify.report.notation import (
 )
 
 _FAMILY = (
-    "This family is not that of Section 4. {hub}It has a graph {Gₙ(θ)} for each rational "
+    "This family is not that of Section 4. It has a graph {Gₙ(θ)} for each rational "
     "{θ = (u1, u2, α)} in the set {Θ} with {box}, and each admissible {N}: one that is admissible "
     "as in Section 4, and for which the counts below are whole and fit into their classes, so that "
-    "Lemma 4.1 gives the edges. {degrees}Features are 0 where none is noted. The classes are:"
+    "Lemma 4.1 gives the edges. Features are 0 where none is noted. The classes are:"
 )
-_HUB = (
-    "It keeps the two tracks and their matchings with {O}, but has no edge inside {O}: each node "
-    "of {O} carries {t} copies of one rooted tree. "
-)
-MEETING = "Classes that meet are joined, without loops. Verdicts are read on the ringed class."
-QUOTIENT = (
-    "A loop or an edge gives the number of neighbours that a node has in that class, as in "
-    "Figure 2 of the paper. Verdicts are read on the ringed class."
-)
+MEETING = "Edges between classes are drawn, not those inside one. The ringed class is judged."
 RINGED_NODE = "The verdicts are those at the ringed node."
 _LISTED_FOR_A_ROW = 8
 """So many edges or nodes take the room of one row."""
@@ -45,45 +35,34 @@ _DEGREES = {"r₁": (1, 1), "b₁": (1, 2), "r₂": (3, 3), "b₂": (3, 4), "t":
 """The names of equation (3), with their places in the paper's quotient."""
 
 
-def _named_degrees(family: Family) -> dict[str, Poly]:
-    """Those that this family has too."""
-    degrees = ((name, PAPER.quotient[place]) for name, place in _DEGREES.items())
-    return {name: degree for name, degree in degrees if degree in family.quotient.values()}
-
-
 def instance_rows(name: Formula, family: Family, instance: Instance, detail: Detail) -> list[Row]:
     """One graph of a family, whose θ has that name."""
     nodes, _ = family.graph_size(instance)
     n = relation(notation.N, "=", number(instance.n, detail))
     size = say("with {n}, so {nodes} nodes", n=n, nodes=number(nodes, detail))
-    degrees = [
-        relation(symbol, "=", number(instance.counts([degree])[0], detail))
-        for symbol, degree in _named_degrees(family).items()
-    ]
-    theta = relation(name, "=", point(instance.theta, detail))
-    return [Row("graph", theta, size), *([Row("degrees", joined(degrees))] if degrees else [])]
+    rows = [Row("graph", relation(name, "=", point(instance.theta, detail)), size)]
+    if family != PAPER:
+        return rows
+    counts = instance.counts(PAPER.quotient[place] for place in _DEGREES.values())
+    named = zip(_DEGREES, counts, strict=True)
+    return [*rows, Row("degrees", joined(relation(x, "=", number(d, detail)) for x, d in named))]
 
 
 def family_section(family: Family) -> Iterator[Block]:
     """Nothing, for the paper's family."""
     if family == PAPER:
         return
-    names = {str(degree): Formula(name) for name, degree in _named_degrees(family).items()}
-    degrees = joined(relation(name, "=", degree) for degree, name in names.items())
     box = joined(
         relation(x, f"> {low}") if high is None else relation(f"{low} <", x, f"< {high}")
         for x, (low, high) in zip(notation.PARAMETERS, family.box, strict=True)
     )
-    hub = "" if branches_of(family) is None else say(_HUB)
     yield Heading("The family")
-    yield Paragraph(say(_FAMILY, hub=hub, box=box, degrees=degrees and ("Let ", degrees, ". ")))
+    yield Paragraph(say(_FAMILY, box=box))
     classes, counts = list(map(class_symbol, family.classes)), sorted(family.quotient.items())
     rows = []
     for x, size in enumerate(family.class_sizes):
         neighbours = (
-            (names.get(str(degree), polynomial(degree)), " in ", classes[y])
-            for (own, y), degree in counts
-            if own == x
+            (polynomial(degree), " in ", classes[y]) for (own, y), degree in counts if own == x
         )
         text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours) or "none"
         features = [row[x] for row in family.features]

@@ -5,10 +5,9 @@ from functools import cache, cached_property
 
 from flint import fmpq, fmpq_mpoly
 
-from certify.algebra.polynomials import is_cylindrical, leading, value_at
 from certify.checking.claims import Entry, LocalityClaim, Vector
 from certify.families.paper import PAPER
-from certify.language.expression import Activate, activation_of, cited, degrees, has_total, width
+from certify.language.expression import activation_of, cited, degrees, has_total, width
 from certify.report.definitions import Definitions
 from certify.report.detail import FULL, SMALL, Detail, Selection
 from certify.report.document import (
@@ -23,7 +22,6 @@ from certify.report.document import (
     left_out,
 )
 from certify.report.figures.cell_map import CellMap
-from certify.report.figures.maps import THETA
 from certify.report.kinds.induction import InductionReport, has_many_terms, runs, under
 from certify.report.math import Formula, Link, Sentence, bracketed, commas, joined, relation
 from certify.report.notation import count, indexed, point, polynomial, say
@@ -33,8 +31,6 @@ _ANY_SIGN = (
     "a leading coefficient that is not a multiple of a member of {𝒫} has its sign by bounds on "
     "all of {Θ}, or as an auxiliary polynomial whose sign is proved on the cell"
 )
-_CYLINDRICAL = "each leading coefficient is cylindrical, so {𝒫} or a bound fixes its sign"
-_MIXED = "the leading coefficient {top} is not cylindrical; {why}"
 
 _QUICK_DEGREE = 6
 """With a higher degree in N, even one cell's vectors can take many times as long as the check."""
@@ -274,7 +270,7 @@ class LocalityReport(InductionReport):
         texts = [(label, " ", text, note and (": ", note)) for label, text, note in added]
         rows = under("adds", texts or ["no polynomial"])
         if activation_of(self.expression.steps[step]) and not self.in_the_lemma(step):
-            rows += under("signs", sign_reasons(self.claim, step, detail))
+            rows.append(Row("signs", say(_ANY_SIGN)))
         return rows + self._vector(step, selection, detail)
 
     def _vector(self, step: int, selection: Selection, detail: Detail) -> list[Row]:
@@ -285,31 +281,3 @@ class LocalityReport(InductionReport):
             return [Row("vector", f"not worked out here; --step {step} shows it")]
         on_cell = [Entry({0: units}, None) for units in self.claim.vector(step, cell)]
         return self.vector_rows(on_cell, range(cell, cell + 1), detail)
-
-
-def sign_reasons(claim: LocalityClaim, step: int, detail: Detail) -> list[Sentence]:
-    """For a step that has an activation."""
-    made_of = claim.expression.steps[step]
-    vector = claim.steps[made_of.arg].vector if isinstance(made_of, Activate) else None
-    if vector is None:
-        return [say(_ANY_SIGN)]
-    arguments = (q for entry in vector for (q,) in entry.cases.values())
-    tops = (leading(q) for q in arguments if not q.is_constant())
-    mixed = list({str(top): top for top in tops if not is_cylindrical(top)}.values())
-    texts = [
-        say(_MIXED, top=polynomial(top, detail), why=_why(claim, top))
-        for top in mixed[: detail.rows]
-    ]
-    if len(mixed) > len(texts):
-        texts.append(f"and so for {len(mixed) - len(texts):,} more")
-    return texts or [say(_CYLINDRICAL)]
-
-
-def _why(claim: LocalityClaim, top: fmpq_mpoly) -> Sentence:
-    """The checker knows two ways to the sign of a polynomial that is not cylindrical."""
-    for k, p in enumerate(claim.auxiliary, len(claim.members) + 1):
-        if p * top.leading_coefficient() == top * p.leading_coefficient():
-            return "it is a multiple of the auxiliary ", indexed("p", k), ", whose sign is proved"
-    centre = [THETA.value(variable, fmpq(1, 2)) for variable in range(3)]
-    sign = "positive" if value_at(top, centre) > 0 else "negative"
-    return say("termwise bounds make it {sign} on {Θ}", sign=sign)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from certify.checking.claims import EquivalenceClaim
-from certify.checking.lemma_cases import Applied, Atom, Form, Inequality, Lemma
+from certify.checking.decoding import Applied, Atom, Form, Inequality, Lemma
 from certify.language.expression import Aggregate, Total
 
 Ground = tuple[Literal["step", "fact", "pieces", "range", "integers"], int]

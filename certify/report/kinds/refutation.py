@@ -15,7 +15,7 @@ from certify.checking.claims import (
     RefutationClaim,
     Witness,
 )
-from certify.evaluate.quotient import Exact, class_values, single_nodes
+from certify.evaluate.quotient import Exact, OnInstances, single_nodes
 from certify.families.family import admissible
 from certify.families.paper import PAPER, estar
 from certify.language.expression import Expression, One, has_total
@@ -32,13 +32,11 @@ from certify.report.document import (
     Row,
     Table,
 )
-from certify.report.figures.graphs import family_graph, featured_graph, figure_2
+from certify.report.figures.graphs import family_graph, featured_graph
 from certify.report.figures.maps import PointMap
 from certify.report.figures.scene import Scene, arranged
-from certify.report.figures.value_plot import Sample, value_plot
 from certify.report.kinds.graphs import (
     MEETING,
-    QUOTIENT,
     RINGED_NODE,
     family_section,
     graph_rows,
@@ -149,17 +147,11 @@ class _Rivals:
         ]
         if isinstance(place, AtNode):
             return featured_graph("The graph", place.graph, place.node, results)
-        title = say("The graph at {θ}", θ=symbol)
-        if place.family == PAPER:
-            return figure_2(title, admissible(place.theta, place.n), results)
-        return family_graph(title, place.family, results)
+        return family_graph(say("The graph at {θ}", θ=symbol), place.family, results)
 
     def graphs(self, named: Sequence[tuple[Formula, AnyWitness]]) -> Iterator[Block]:
         yield from (Listing(self.rows(*each)) for each in named)
-        place = named[0][1].place
-        caption = RINGED_NODE
-        if isinstance(place, OnClass):
-            caption = QUOTIENT if place.family == PAPER else MEETING
+        caption = MEETING if isinstance(named[0][1].place, OnClass) else RINGED_NODE
         yield Figure(lambda: [self.scene(*each) for each in named], caption)
 
 
@@ -226,7 +218,7 @@ class RefutationReport(Report):
         return rivals.say(_ON_CLASS, judged=judged, family=source, lemma=lemma, **verdicts)
 
     def _on_the_family(self, points: PointMap, rivals: _Rivals) -> Iterator[Block]:
-        graph, pair, family = self.exact[:1], self.exact[1:], points.family
+        pair, family = self.exact[1:], points.family
         judged = class_symbol(family.classes[family.judged])
         if pair:
             yield Heading("A pair as in Section 7")
@@ -235,47 +227,28 @@ class RefutationReport(Report):
         yield Map(lambda: points, say(_MAP), "Where the witnesses lie")
         yield Heading(say("The values as {N} grows"))
         yield rivals.say(_GROWTH, judged=judged)
-        for named in filter(None, (graph, pair)):
-            yield from self._growth(named, rivals)
+        yield from (self._growth(symbol, witness, rivals) for symbol, witness in self.exact)
 
-    def _growth(
-        self, named: Sequence[tuple[Formula, ExactWitness]], rivals: _Rivals
-    ) -> Iterator[Block]:
+    def _growth(self, symbol: Formula, witness: ExactWitness, rivals: _Rivals) -> Table:
         def shown(x: fmpq | fmpz) -> Sentence:
             return number(x) if rivals.detail == FULL else rounded(x) or number(x)
 
-        tables, scenes = [], []
-        for symbol, witness in named:
-            place, samples = witness.place, list(self._samples(witness))
-            table: list[list[Sentence]] = [
-                [N, (rivals.name, " at ", symbol), rivals.target_name, "verdicts"]
-            ]
-            for n, value, target in samples:
-                verdicts = "agree" if (value > 0) == (target > 0) else "differ"
-                mark = " (witness)" if n == place.n else ""
-                table.append([shown(n), shown(value), shown(target), verdicts + mark])
-            tables.append(Table(table, words=3))
-            scenes.append(
-                value_plot((_where(place), " at ", symbol), samples, place.n, rivals.spoken)
-            )
-        yield Figure(lambda: scenes, "Above the line a query accepts. Both scales are logarithmic.")
-        yield from tables
-
-    def _samples(self, witness: ExactWitness) -> Iterator[Sample]:
-        place = witness.place
+        place, queries = witness.place, (self.claim.expression, self.claim.target)
+        rows: list[list[Sentence]] = [
+            [N, (rivals.name, " at ", symbol), rivals.target_name, "verdicts"]
+        ]
         for n in _sizes(place):
-            if n == place.n:
-                yield Sample(n, witness.value, witness.target)
-                continue
+            value, target = witness.value, witness.target
             try:
-                instance = place.family.instance(place.theta, n)
-                value, target = (
-                    class_values(query, place.family, instance)[place.family.judged]
-                    for query in (self.claim.expression, self.claim.target)
-                )
+                if n != place.n:
+                    graph = OnInstances(place.family, [place.family.instance(place.theta, n)])
+                    (value,), (target,) = map(graph.judged, queries)
             except InputError:  # No graph at this N, or a value past the size limit: no row.
                 continue
-            yield Sample(n, value, target)
+            verdicts = "agree" if (value > 0) == (target > 0) else "differ"
+            mark = " (witness)" if n == place.n else ""
+            rows.append([shown(n), shown(value), shown(target), verdicts + mark])
+        return Table(rows, words=3)
 
 
 def _sizes(place: OnClass) -> list[fmpz]:
