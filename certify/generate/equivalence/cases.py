@@ -108,9 +108,10 @@ def flat_cut(atoms: list[int], facts: list[Inequality], simplex: Simplex) -> For
     near = 16 * sum(abs(simplex.value(alone(atom))[0]) + 1 for atom in atoms)
     if _cut_within(constant(near), atoms, facts, simplex) is None:  # A small point is nicer.
         return None
-    # If there is an integer point, there is one this near.
-    bits = sum(c.height_bits() + 1 for fact in facts for _, c in fact.form.terms)
-    return _cut_within(constant(fmpq(4) ** bits), atoms, facts, simplex)
+    # If there is an integer point, there is one within a minor, which has no more rows than atoms.
+    bits = sorted(sum(c.height_bits() + 1 for _, c in fact.form.terms) for fact in facts)
+    size = len({atom for fact in facts for atom, _ in fact.form.terms})
+    return _cut_within(constant(fmpq(2) ** sum(bits[-size - 1 :])), atoms, facts, simplex)
 
 
 def _cut_within(
@@ -139,7 +140,7 @@ def _cut_within(
         centre += (low + high) / (2 * size)
 
     # Row i says how far atom i varies along each chord; its unit vector keeps the rows independent.
-    scale = far.offset * size
+    scale = far.offset * size * fmpq_mat(across).numer_denom()[1]  # Rounding would bloat the cuts.
     units = [[int(i == j) for j in range(size)] for i in range(size)]
     rows = [[(c[i] * scale).floor() for c in chords] + units[i] for i in range(size)]
     directions = [list(map(fmpq, row[-size:])) for row in fmpz_mat(rows).lll().tolist()]
