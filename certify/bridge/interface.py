@@ -105,8 +105,6 @@ def interface_of(program: Program, usage: Usage) -> Interface:
     encoding = stand_in(width) if usage.inputs is None else read_encoding(usage.inputs)
     if len(encoding) != width:
         raise NotRun("the input", f"x has {width} features, but `inputs` names {len(encoding)}")
-    per_node, named = (
-        result.shape[:1] == (NODES,),
-        usage.inputs is not None or width == usage.features == 1,
-    )
+    per_node = result.shape[:1] == (NODES,)
+    named = usage.inputs is not None or width == usage.features == 1
     return Interface(encoding, len(x.shape) == 1, x.dtype.name, usage.output, per_node, named)

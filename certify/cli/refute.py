@@ -106,11 +106,9 @@ def _result(
 def refutation_lines(certificate: Refutation, target: str) -> list[str]:
     """`target` is what to call the target."""
     told = {name: _told(finding, target) for name, finding in certificate.findings.items()}
-    rival = (
-        ["rival, such that no threshold is right on both:", *told["rival"]]
-        if "rival" in told
-        else []
-    )
+    rival = told.get("rival", [])
+    if rival:
+        rival.insert(0, "rival, such that no threshold is right on both:")
     place, value, _ = certificate.findings["graph"]
     if not isinstance(place, OnClass):
         return [*told["graph"], *rival]

@@ -153,9 +153,8 @@ class Loss:
         """The margins and the second differences. Both are linear, so derivatives pass too."""
         labels, growing = self.batch.labels, self.batch.growing
         small, middle, large = logits[len(labels) :].reshape(3, growing, *logits.shape[1:])
-        return (logits[: len(labels)].T * labels).T, self.stage.growth * (
-            small - 2 * middle + large
-        )
+        margins = (logits[: len(labels)].T * labels).T
+        return margins, self.stage.growth * (small - 2 * middle + large)
 
 
 def _costs(network: Network, batch: Batch) -> tuple[float, float]:

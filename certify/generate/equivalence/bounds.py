@@ -30,8 +30,7 @@ from certify.generate.equivalence.simplex import Simplex
 from certify.language.activations import Piecewise
 from certify.language.expression import Feature
 
-FEW_RELUS = 8
-"""More in one sum are taken singly, since all their cases together cost too much."""
+_FEW_RELUS, _FEW_TERMS = 8, 16
 
 
 class Floor(NamedTuple):
@@ -79,7 +78,7 @@ class Bounds(CaseSearch):
             for over in SUMS:
                 summand = self.atoms.summand(over, form)
                 is_plain = all(isinstance(self.atoms[atom], Feature) for atom in summand.atoms)
-                if not is_plain and len(self.atoms.growing(summand)) <= FEW_RELUS:
+                if not is_plain and not self.is_crowded(summand):
                     for side in Form(summand.varying), -Form(summand.varying):
                         if floor := self.floor(side, self.derivation.excuses(over)):
                             yield CiteLemma(self.derivation.summed(over, floor.why.lemma))
@@ -87,6 +86,10 @@ class Bounds(CaseSearch):
         if self.derivation.isolated in claim:
             yield IntegerGap(self.atoms.degree)
         yield from self.derivation.pieces(*atoms)
+
+    def is_crowded(self, summand: Form) -> bool:
+        """Then its ReLUs are taken singly, since all its cases together cost too much."""
+        return len(self.atoms.growing(summand)) > _FEW_RELUS or len(summand.atoms) > _FEW_TERMS
 
     def facts_of(self, number: int) -> list[int]:
         """Lemmas h ≥ 0 about one atom."""

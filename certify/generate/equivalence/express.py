@@ -24,7 +24,7 @@ from certify.generate.equivalence.atoms import (
     alone,
     constant,
 )
-from certify.generate.equivalence.bounds import FEW_RELUS, Bounds, supporting_lines
+from certify.generate.equivalence.bounds import Bounds, supporting_lines
 from certify.generate.equivalence.derivation import (
     CiteLemma,
     Claim,
@@ -294,7 +294,7 @@ class Windows:
         growing = self.atoms.growing(whole)
         large = [n for n in whole.atoms if n in growing or isinstance(self.atoms[n], Summed)]
         parts = (whole, whole.restricted(large), whole.restricted(growing))
-        single = [whole.restricted(growing[-1:])] if len(growing) > FEW_RELUS else []
+        single = [whole.restricted(growing[-1:])] if self.bounds.is_crowded(whole) else []
         return list(dict.fromkeys([*single, *parts])) if growing else []
 
     def _by_summands(self, task: _Task, over: Over, sign: int, summand: Form) -> _Rewritten:

@@ -120,10 +120,8 @@ def divide(call: Call, input: Operand, other: Operand, rounding_mode: str | None
     if isinstance(other, Count) and other.size == NODE_ROWS:
         return over_node_count(call, input, NODE_COUNT)
     if varies(other):
-        reason, divisor = (
-            f"it divides by a feature, as a mean does; {MEAN}",
-            call.expect(Features, other),
-        )
+        reason = f"it divides by a feature, as a mean does; {MEAN}"
+        divisor = call.expect(Features, other)
         if call.is_fixed(divisor):
             call.beyond(reason, divisor)
         counts = call.node_count.issuperset(divisor.data.ravel().tolist())
