@@ -80,10 +80,10 @@ def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
             has_trusted |= schedule is _TRUSTING
             if batch.work.is_used_up or (agree and (not errors or (is_noisy and has_trusted))):
                 break
-            # One in three doubts, or all while labels seem flipped. But a wrong rule can make them
-            # seem so, and therefore one must trust them before the search ends.
-            doubts = not agree if is_noisy else len(found) % 3 == 0
-            schedule = _DOUBTING if doubts else _TRUSTING
+            # Until a short rule fits all labels, one in three doubts, or two while some seem
+            # flipped. But a wrong rule can make them seem so, and so one must trust them too.
+            doubts = not agree and len(found) % 3 < 2 if is_noisy else len(found) % 3 == 0
+            schedule = _DOUBTING if doubts and rank(found[0], batch)[0] else _TRUSTING
         found += [
             shortened(each, batch, _SNAPPING.after(each, batch))
             for each in found[:_SHORTENED]
@@ -93,8 +93,9 @@ def best_attempt(starts: Iterable[Network], batch: Batch) -> Network:
 
 
 def rank(network: Network, batch: Batch) -> tuple[int, float]:
-    """The least is best. Only a short rule is excused its errors, or a constant would often win."""
-    return 0 if is_short(network, batch) else network.errors(batch), length(network, batch)
+    """A short rule without errors is best. Only a short one is excused any, or a constant wins."""
+    errors = network.errors(batch)
+    return min(errors, 1) if is_short(network, batch) else errors + 1, length(network, batch)
 
 
 def _check_size(network: Network, batch: Batch) -> None:

@@ -36,7 +36,7 @@ WORK = 20_000_000
 
 _WIDTH = 256
 _USUAL_RESTARTS = 6
-_QUICK = 2_500_000
+_QUICK = 6_000_000
 """By default, up to as many attempts again may start before this much work is spent."""
 _RESTARTS = 1_000
 _DEEPEST = 3

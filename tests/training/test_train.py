@@ -397,3 +397,13 @@ def test_a_label_in_two_spellings():
     networkx.set_node_attributes(graphs[1], "Hub", "y")
     with pytest.raises(certify.InputError, match="one value or two"):
         certify.train(graphs, labels="y=hub")
+
+
+@pytest.mark.slow
+def test_a_rule_that_is_roughly_right_does_not_pass_for_noise(tmp_path):
+    """On these data sets a line errs on a tenth of the labels, and is shorter than a rough fit."""
+    exact = 0
+    for seed in (7015, 7221, 7233):
+        certify.dataset(tmp_path / str(seed), seed=seed, small=0, graphs_up_to=0)
+        exact += certify.train(tmp_path / str(seed), seed=seed).noise == 0
+    assert exact >= 2
