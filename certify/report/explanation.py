@@ -152,7 +152,7 @@ class Explanation:
         A refutation has `graph`, as in `refute --json`, and a `pair` of such, `minus` and `plus`.
         A separation or an architecture has `wall`, `low`, `high`, `positive` and `negative`.
         An equivalence or an agreement has `equivalent`. An indistinguishable pair has `graphs`,
-        `nodes`, `layers` and `total`. A hub family adds `family`. A symbolic claim is refused.
+        `nodes`, `layers` and `total`. Another family adds `family`. A symbolic claim is refused.
         """
         from certify.report.formats.symbolic import claimed
 
