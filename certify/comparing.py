@@ -71,7 +71,7 @@ def compare(
     for side, other in ("target", first), ("query", second):
         if verdict != "unknown" and (accepts := _constant_verdict(other)) is not None:
             reason = f"the {side} is {_BESIDE_A_CONSTANT[verdict, accepts]}"
-    notes = (*first.provenance.caveats, *second.provenance.caveats)
+    notes = tuple(dict.fromkeys((*first.provenance.caveats, *second.provenance.caveats)))
     return Comparison(
         verdict, reason, as_read(first), as_read(second), certificate, searched, notes
     )

@@ -134,7 +134,7 @@ def _expressible(query: Expression, budget: int) -> Decision:
 def _separated(query: Expression, progress: Progress, thorough: bool) -> Decision:
     from certify.generate.separation.separate import find_separation, separation_certificate
 
-    family, flip = find_separation(query, progress, total=False, thorough=thorough)
+    family, flip = find_separation(query, progress, thorough=thorough)
     rival = "eventually constant expression" + ("" if family.total else " without `total`")
     reason = f"no {rival}, with any real coefficients, defines this query"
     certificate = separation_certificate(query, family, flip)

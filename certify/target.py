@@ -31,7 +31,7 @@ def separated(source: Source | None, progress: Progress = silent) -> Target:
 
     query = as_expression(source)
     try:
-        family, wall = find_separation(query, progress, total=False)
+        family, wall = find_separation(query, progress)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
     check(separation_certificate(query, family, wall)).require()

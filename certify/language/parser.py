@@ -217,8 +217,8 @@ class _Reader(Meaning[Sum]):
 
 
 _UNKNOWN = {
-    "name": "define it on an earlier line; the features are P1, P2, ..., and `features {0}` names "
-    "the first; `real {0}` declares an unknown weight",
+    "name": "define or declare it earlier in this same expression: `features {0}, ...` names P1, "
+    "P2, ... in order, and `real {0}` declares an unknown weight",
     "function": "define it on an earlier line; `activation {0}` declares an unknown one",
 }
 _LINEAR = "MPLang is linear between activations: one factor must be a constant"

@@ -158,7 +158,7 @@ def token_at(text: str, position: int) -> tuple[Token, int]:
 def _stray(token: Token) -> Misread:
     word = token.text[:60]
     if word[1:].isalpha():
-        hint = HINTS.get(word, "docs/language.md lists the LaTeX that is read")
+        hint = HINTS.get(word, "docs/language.md shows the LaTeX that is read")
         return Misread(token, f"the LaTeX command {word} cannot be read here", hint)
     hint = HINTS.get(word, "remove it, or start a comment with #")
     what = "character" if len(word) == 1 else "symbol"

@@ -33,6 +33,7 @@ from certify.language.expression import (
     has_total,
     width,
 )
+from certify.language.printing import as_read
 from certify.report.detail import Detail
 from certify.report.document import Listing, Paragraph, Row, left_out
 from certify.report.math import (
@@ -41,6 +42,7 @@ from certify.report.math import (
     GREEK,
     Formula,
     Sentence,
+    Verbatim,
     applied,
     bracketed,
     commas,
@@ -376,9 +378,13 @@ class Definitions:
                 rows += [Row("", line) for line in self.weights(step)]
         yield Listing(rows, equations=True)
         yield from self.activations.listings(but)
-        keys = [say(_TOTAL)] if any(map(has_total, self.steps)) else []
+        keys = [Row("where", say(_TOTAL))] if any(map(has_total, self.steps)) else []
         if any(isinstance(step, Layer) for step in self.steps):
             letters = map(Formula, (*self._letters.matrices, self._letters.bias))
-            keys.append(say(_LAYER, **dict(zip("ABCc", letters, strict=True))))
+            keys.append(Row("where", say(_LAYER, **dict(zip("ABCc", letters, strict=True)))))
+        # Comparisons and connectives are hard to know again in their encoding by bool.
+        elif sum(getattr(activation_of(step), "name", "") == "bool" for step in self.steps) > 1:
+            typed = Verbatim(as_read(Expression(self.steps, {})))
+            keys.append(Row(self.result, ("is, in certify's syntax, ", typed)))
         if keys:
-            yield Listing([Row("where", key) for key in keys])
+            yield Listing(keys)

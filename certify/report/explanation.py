@@ -11,7 +11,7 @@ from certify.algebra.numbers import Number, exact
 from certify.checking.check import check, content
 from certify.checking.verdict import Mode, Verdict
 from certify.report.detail import CHOSEN, FULL, SMALL, SUMMARY, Selection
-from certify.report.document import Document, Heading, Listing, Paragraph, Row
+from certify.report.document import Block, Document, Heading, Listing, Paragraph, Row
 from certify.report.formats.latex import BIBTEX, as_fragment
 from certify.report.formats.terminal import as_text
 from certify.report.kinds import report_on
@@ -75,11 +75,11 @@ class Explanation:
 
     def _document(self, selection: Selection) -> Document:
         report = self._report
-        blocks = [Paragraph(say(_NOTATION * report.has_steps + _PAPER)), *report.blocks(selection)]
-        blocks += Heading("What was checked"), self._checks()
-        if notes := self._result.notes:
-            blocks.append(Paragraph("The file also has these remarks, which nobody has checked:"))
+        blocks: list[Block] = [Paragraph(say(_NOTATION * report.has_steps + _PAPER))]
+        if notes := self._result.notes:  # Such as which feature has which name.
+            blocks.append(Paragraph("The file has these remarks, which nobody has checked:"))
             blocks.append(Listing([Row("", Verbatim(note)) for note in notes]))
+        blocks += *report.blocks(selection), Heading("What was checked"), self._checks()
         if report.large and not self._full:
             blocks.insert(0, Paragraph(_SUMMARY.format(report.options)))
         return Document(report.title, blocks, self.digest)

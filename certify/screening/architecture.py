@@ -51,7 +51,7 @@ _BLIND = (
     "run with unknowns for its weights, it gives one value on two graphs where the target flips"
 )
 _NO_REGULAR_PAIR = "no two regular graphs are known that it confuses and this target tells apart"
-_READS_ALL = "it reads all nodes, and the target is separated only from networks that do not"
+_READS_ALL = "it may sum over all nodes, and the target is separated only from those that do not"
 _NOT_SEPARATED = "Lemma 8.1 holds of it, but this target is not known to need ReLU"
 _UNCHECKED = "only the reading of the torch module as these steps is unchecked"
 _BY_THE_LEMMA = (Kind.LOCAL, Kind.SATURATING)
@@ -173,7 +173,8 @@ def of_module(model: "TorchModel", goal: Goal) -> Shape:
         elif is_blind(model, goal.pair):
             return Shape(Kind.MESSAGE_PASSING, _BLIND)
         return shape
-    is_open = shape.kind in (Kind.OTHER, Kind.UNREAD) or goal.target is None
+    is_separated = goal.target and goal.target.family.total
+    is_open = shape.kind in (Kind.OTHER, Kind.UNREAD) or not is_separated
     if is_open and goal.pair and is_blind(model, goal.pair):
         return Shape(Kind.NEVER_COUNTS, _BLIND, graphs=goal.pair.names)
     return shape

@@ -87,7 +87,7 @@ def trained(
     depth = len(layers.words)
     batch = unfold(data.quotients(depth), depth, work)
     best = best_attempt(starts(batch), batch)
-    cut_short = f"the limit on work cut the search for {layers} short; a lower width needs less"
+    cut_short = f"the limit on work cut the search for {layers} short; fewer units need less"
     text = network_text(best, layers, data.features, batch.of_graphs)
     network = parse(text, "the trained network")
     return Trained(

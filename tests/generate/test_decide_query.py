@@ -10,7 +10,6 @@ from verdicts import COUNTS, KINDS, random_network, random_one_layer, random_que
 import certify
 from certify.checking.expected import digest_of
 from certify.generate.equivalence.express import express
-from certify.generate.separation.separate import find_separation
 from certify.language.to_json import statement
 from tests import plain
 from tests.mutation.truth import falsehoods
@@ -103,8 +102,6 @@ def test_only_a_query_without_total_is_separated_from_rivals_without_it(cli, mon
     assert record["total"] is False and "without `total`" in record["reason"]
     with pytest.raises(certify.NoClaim):
         certify.separate(f"{paradox} + trrelu(total(1))")
-    with pytest.raises(certify.NoClaim):
-        find_separation(certify.parse(paradox))
 
 
 @pytest.mark.parametrize("seed", range(6))

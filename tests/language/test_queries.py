@@ -152,7 +152,7 @@ def test_a_files_own_definition_wins(text, python):
         ("x = P2\nP2 = P\nx", "built-in meaning"),
         ("P2 = P2 + 1\nP2", "built-in meaning"),
         ("P0", "count from 1"),
-        ("agg(Q)", "the features are P1, P2"),
+        ("agg(Q)", "`features Q, ...` names P1, P2"),
         ("P1001", "limit of 1,000 features"),
         ("◇^{501}P", "limit of 500"),
     ],

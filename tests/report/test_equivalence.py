@@ -91,6 +91,18 @@ def test_a_rewriting_is_solved_for_the_activation_that_goes():
     assert "step 1 ReLU(◇1 − 3) = ◇1 − clamp(◇1, 0, 3), by ◇1 ≥ 0, the pieces of ReLU(x)" in text
 
 
+def test_a_step_names_the_pieces_of_an_activation_inside_another():
+    found = certify.decide("max(◇P, ◇◇P) > 2◇1").certificate
+    last = " ".join(certify.explain(found).text().split()).partition("positive exactly where")[2]
+    assert re.search(r"by [^.]*the pieces of [^.]*ReLU\(x\)", last)
+
+
+def test_a_formula_is_shown_with_its_comparisons_and_its_names_come_first():
+    found = certify.compare("features Red; ◇≥2 Red ∧ ◇≥2 ¬Red → ◇≥4 ⊤", "1").certificate
+    text = " ".join(certify.explain(found).text().split())
+    assert re.search("P1 is Red.*Claim.*Q is, in .*agg\\(P\\) >= 2\\) and", text)
+
+
 @pytest.mark.parametrize("name", SOURCES)
 def test_the_last_step_rests_on_all_the_others(name):
     rows = re.findall(r"^  step ([0-9]+) +(.*)", full_text(name), re.MULTILINE)

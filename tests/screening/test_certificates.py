@@ -58,6 +58,15 @@ def test_a_list_that_never_counts_takes_any_target():
     assert certify.screen(layers, target="agg(P) > 0")[0].verdict == "not ruled out"
 
 
+def test_a_target_without_features_is_known_to_need_relu_here_too():
+    paradox = GALLERY / "friendship-paradox.mpl"
+    models = ["agg(trrelu(agg(1) - 2))", certify.architecture("hardtanh, id")]
+    local, layers = certify.screen(models, target=paradox, weights=False)
+    assert certify.check(local.certificate, target=paradox, kind="architecture")
+    assert (layers.verdict, layers.certificate) == (Verdict.NOT_RULED_OUT, None)
+    assert "may sum over all nodes" in layers.reason
+
+
 def test_a_separation_that_does_not_cover_total_rules_out_no_network_with_it():
     claim = certify.check(encoded(GIN), signs="exact").claim.separation
     target = Target(claim.expression, claim.family, claim.wall)

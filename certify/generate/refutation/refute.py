@@ -60,7 +60,7 @@ def family_of(
     from certify.generate.separation.separate import find_separation
 
     try:
-        return find_separation(target, progress, features, total=False, thorough=thorough)
+        return find_separation(target, progress, features, thorough=thorough)
     except (NoClaim, InputError):
         stars = plans.Planner(target.features or [1], features, total=True).stars()
         return PAPER if features == 1 else plans.family_of(next(stars)), None

@@ -270,7 +270,7 @@ class NotSeparated(NoClaim):
 def separate(source: Source, *, progress: Progress = silent) -> Certificate:
     """Find a family, a box and a wall that meet the criterion, or raise NoClaim."""
     query = as_expression(source)
-    return separation_certificate(query, *find_separation(query, progress, total=False))
+    return separation_certificate(query, *find_separation(query, progress))
 
 
 def separation_certificate(query: Expression, family: Family, wall: SeparatingWall) -> Certificate:
@@ -287,17 +287,13 @@ def separation_certificate(query: Expression, family: Family, wall: SeparatingWa
 
 
 def find_separation(
-    query: Expression,
-    progress: Progress = silent,
-    features: int = 1,
-    total: bool = True,
-    thorough: bool = True,
+    query: Expression, progress: Progress = silent, features: int = 1, thorough: bool = True
 ) -> Found:
     """A family with at least these features, and a wall on it.
 
-    Unless `total` is asked for, the family may cover only rivals without it (`Family.total`). That
-    is a last resort, and only for a query that has no `total` itself. Unless it is
-    `thorough`, it only tries what takes a fraction of a second.
+    The family may cover only rivals without `total` (`Family.total`). That is a last resort, and
+    only for a query that has no `total` itself. Unless the search is `thorough`, it only tries what
+    takes a fraction of a second.
     """
     query.provenance.require_threshold()
     if query.eventually_constant:
@@ -307,7 +303,7 @@ def find_separation(
         )
     require_affine_tails(query)
     features, searched = max([features, *query.features]), list[str]()
-    explorer, total = Explorer(query), total or any(map(has_total, query.steps))
+    explorer, total = Explorer(query), any(map(has_total, query.steps))
     if features == 1:
         try:
             return PAPER, find_flip(query, PAPER, progress, None if thorough else SWEEP_WORK)

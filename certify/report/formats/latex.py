@@ -89,7 +89,7 @@ def _prose(text: str) -> str:
     def character(c: str) -> str:
         if c in _IN_PROSE:
             return _IN_PROSE[c]
-        safe = c.isascii() and (c.isalnum() or c in " .,:;()[]-+/='")
+        safe = c.isascii() and (c.isalnum() or c in " .,:;()[]-+*/='")
         return c if safe else rf"\texttt{{<U+{ord(c):04X}>}}"
 
     # The two hyphens of an option are not a dash.

@@ -43,8 +43,8 @@ _STEPS = (
     "that it gives. Sums are linear, and an equation may be put in under a sum."
 )
 _WINDOW = (
-    " Where summands are not negative and each meets a bound or an inequality, so does their sum: "
-    "one that reaches the bound is enough, and otherwise the inequality can be summed."
+    " If each summand has {e ≥ 0}, and {e ≥ c} or {h ≥ 0}, then so have the sums of {e} and {h}: "
+    "one summand that reaches the constant {c} is enough, and otherwise {h ≥ 0} can be summed."
 )
 _LEMMAS = (
     "The steps state some of these. In a sum over neighbours, the alternative that a "
@@ -171,7 +171,7 @@ class EquivalenceReport(Report):
         words = _CLAIM if claim.is_agreement else _CLAIM + _NO_RELU
         yield Paragraph(say(words, query=query.result, equivalent=equivalent.result))
         yield PROOF
-        yield Paragraph(_STEPS + _WINDOW * any(len(premises) == 2 for premises in sums))
+        yield Paragraph(say(_STEPS + _WINDOW * any(len(premises) == 2 for premises in sums)))
         if forms.defined:
             yield Paragraph("The steps use these abbreviations:")
             yield Listing(first(forms.defined, detail.steps, "atom"), equations=True)
@@ -207,11 +207,7 @@ class EquivalenceReport(Report):
         return joined(both, " is positive exactly where "), " is"
 
     def _grounds(self, step: Step, forms: Forms) -> Sentence:
-        """An activation that the step does not mention was only a means, and is not named."""
-        lemma = self.lemmas[step.lemmas[-1]]
-        seen = atoms_in(
-            lemma.claim if lemma.rule == "arithmetic" else chain(*self._premises(lemma))
-        )
+        """An activation that no step mentions, at any depth, was only a means, and is not named."""
         grounds: dict[str, list[Sentence]] = defaultdict(list)
         for kind, k in sorted(step.grounds, key=lambda ground: ground[1]):
             if kind == "step":
@@ -222,7 +218,7 @@ class EquivalenceReport(Report):
                 grounds["fact"].append(relation("0 ≤", forms.formula(self.claim.atoms[k]), "≤ 1"))
             elif kind == "integers":
                 grounds["fact"].append("counts being integers")
-            elif k in seen and isinstance(atom := self.claim.atoms[k], Applied):
+            elif k in forms.names and isinstance(atom := self.claim.atoms[k], Applied):
                 grounds[kind].append(forms.activations.applied(atom.activation, X))
         pieces = joined(dict.fromkeys(grounds["pieces"]), " and ")
         named = [*grounds["step"], *grounds["fact"], pieces and ("the pieces of ", pieces)]

@@ -10,7 +10,7 @@ from certify.report import notation
 from certify.report.detail import FULL, Detail
 from certify.report.document import Block, Figure, Heading, Listing, Paragraph, Row, left_out
 from certify.report.figures.graphs import family_graph
-from certify.report.math import Formula, Sentence, joined, relation
+from certify.report.math import Formula, Sentence, Verbatim, joined, relation
 from certify.report.notation import (
     class_symbol,
     combination,
@@ -23,9 +23,11 @@ from certify.report.notation import (
 
 _FAMILY = (
     "This family is not that of Section 4. It has a graph {Gₙ(θ)} for each rational "
-    "{θ = (u1, u2, α)} in the set {Θ} with {box}, and each admissible {N}: one that is admissible "
-    "as in Section 4, and for which the counts below are whole and fit into their classes, so that "
-    "Lemma 4.1 gives the edges. Features are 0 where none is noted. The classes are:"
+    "{θ = (u1, u2, α)} in its own set {Θ}, with {box}, and each admissible {N}: one that is "
+    "admissible as in Section 4, and for which the counts below are whole and fit into their "
+    "classes. Inside a class, Lemma 4.1 gives the edges. Two classes count as many edges to each "
+    "other, so each node of one may take the next nodes of the other, in a circle. (In Lean this "
+    "is {theorem}.) Features are 0 where none is noted. The classes are:"
 )
 MEETING = "Edges between classes are drawn, not those inside one. The ringed class is judged."
 RINGED_NODE = "The verdicts are those at the ringed node."
@@ -57,7 +59,7 @@ def family_section(family: Family) -> Iterator[Block]:
         for x, (low, high) in zip(notation.PARAMETERS, family.box, strict=True)
     )
     yield Heading("The family")
-    yield Paragraph(say(_FAMILY, box=box))
+    yield Paragraph(say(_FAMILY, box=box, theorem=Verbatim("members_exist")))
     classes, counts = list(map(class_symbol, family.classes)), sorted(family.quotient.items())
     rows = []
     for x, size in enumerate(family.class_sizes):
@@ -66,7 +68,7 @@ def family_section(family: Family) -> Iterator[Block]:
         )
         text = polynomial(size), " nodes, each with neighbours: ", joined(neighbours) or "none"
         features = [row[x] for row in family.features]
-        rows.append(Row(classes[x], text, feature_values(features) if any(features) else ""))
+        rows.append(Row(classes[x], text, any(features) * ("with ", feature_values(features))))
     yield Listing(rows)
     yield Figure(lambda: [family_graph("The family", family)], MEETING)
 
