@@ -23,6 +23,10 @@ def pointBits (θ : Point Rat) : Nat := max (bits θ.u₁) (max (bits θ.u₂) (
 def Box.atOrigin (box : Box) : Box :=
   ⟨⟨0, 0, 0⟩, ⟨box.high.u₁ - box.low.u₁, box.high.u₂ - box.low.u₂, box.high.α - box.low.α⟩⟩
 
+/-- c·xᵏ. A compiled `Nat.pow` takes to the heap, however small the result. -/
+def natTimesPower (c x k : Nat) : Nat :=
+  bif k.beq 0 then c else c.mul (bif k.beq 1 then x else x.pow k)
+
 namespace Polynomial
 
 def height (p : Polynomial) : Nat := p.foldl (fun most t => max most (bits t.1)) 0
@@ -32,10 +36,26 @@ def lower (box : Box) : Polynomial → Rat
   | [] => 0
   | t :: rest => termAt (if t.1 < 0 then box.high else box.low) t.1 t.2 + lower box rest
 
+/-- A positive multiple of (`up` − `down`)/d plus `lower` on Θ, whose corners are (3, 3, 6)/12 and
+(4, 4, 8)/12. Every entry of a vector asks for this sign, and `Rat` is several times as slow. -/
+def clearedLower (d up down : Nat) : Polynomial → Int
+  | [] => .subNatNat up down
+  | (⟨num, den, _, _⟩, ⟨_, u₁, u₂, α⟩) :: rest =>
+    let den := natTimesPower den 12 ((u₁.add u₂).add α)
+    let k := missingFactor d den
+    let term (n u a : Nat) :=
+      (natTimesPower (natTimesPower n u (u₁.add u₂)) a α).mul ((d.mul k).div den)
+    match num with
+    | .ofNat n => clearedLower (d.mul k) ((up.mul k).add (term n 3 6)) (down.mul k) rest
+    | .negSucc n => clearedLower (d.mul k) (up.mul k) ((down.mul k).add (term n.succ 4 8)) rest
+
 /-- Is the polynomial plain and positive? A bound of 0 is strict on Θ as soon as one term varies. -/
-def plainlyPositive (p : Polynomial) : Bool :=
-  let bound := p.lower .theta
-  0 < bound || bound = 0 && p.any fun t => t.1 != 0 && t.2.degree != 0
+def plainlyPositive : Polynomial → Bool
+  | [t] => 0 < t.1.num
+  | p =>
+    match p.clearedLower 1 0 0 with
+    | .ofNat bound => !bound.beq 0 || p.any fun t => t.1 != 0 && t.2.degree != 0
+    | .negSucc _ => false
 
 def affordShift (box : Box) (p : Polynomial) : Check Unit :=
   let work := p.foldl (init := 0) fun work (_, m) =>

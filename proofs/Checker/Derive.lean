@@ -36,9 +36,14 @@ structure Parameters where
 def Parameters.of (N u₁ u₂ α : Polynomial) : Parameters :=
   ⟨N, N.mul u₁, N.mul u₂, (N.mul α).scale 2⟩
 
-def Units.add (x y : Units) : Units := List.zipWith Polynomial.add x y
+/-- As `List.zipWith`, whose compiled form goes through an array. -/
+@[specialize] def Units.pairwise (op : Polynomial → Polynomial → Polynomial) : Units → Units → Units
+  | p :: x, q :: y => op p q :: pairwise op x y
+  | _, _ => []
 
-def Units.sub (x y : Units) : Units := List.zipWith Polynomial.sub x y
+def Units.add (x y : Units) : Units := pairwise Polynomial.add x y
+
+def Units.sub (x y : Units) : Units := pairwise Polynomial.sub x y
 
 def Units.mul (p : Polynomial) (x : Units) : Units := x.map p.mul
 
@@ -114,7 +119,7 @@ def Units.top : Units → Option Monomial
     | some m => if m.above t.2 then some m else some t.2
 
 /-- Split off the first term if it has the monomial `m`. -/
-def Polynomial.peel (m : Monomial) : Polynomial → Rat × Polynomial
+@[inline] def Polynomial.peel (m : Monomial) : Polynomial → Rat × Polynomial
   | [] => (0, [])
   | t :: rest => if t.2 = m then (t.1, rest) else (0, t :: rest)
 

@@ -11,7 +11,8 @@ open Paper
 
 def Monomial.one : Monomial := ⟨0, 0, 0, 0⟩
 
-def Monomial.mul (a b : Monomial) : Monomial := ⟨a.n + b.n, a.u₁ + b.u₁, a.u₂ + b.u₂, a.α + b.α⟩
+def Monomial.mul (a b : Monomial) : Monomial :=
+  ⟨a.n.add b.n, a.u₁.add b.u₁, a.u₂.add b.u₂, a.α.add b.α⟩
 
 def Monomial.degree (m : Monomial) : Nat := m.u₁ + m.u₂ + m.α
 
@@ -42,9 +43,14 @@ def timesPower (c x : Rat) (k : Nat) : Rat := if k = 0 then c else times c (x ^ 
 def termAt (θ : Point Rat) (c : Rat) (m : Monomial) : Rat :=
   timesPower (timesPower (timesPower c θ.u₁ m.u₁) θ.u₂ m.u₂) θ.α m.α
 
+/-- What `d` lacks of being a multiple of `n`. A compiled `Nat.gcd` always takes to the heap. -/
+def missingFactor (d n : Nat) : Nat :=
+  bif (d.mod n).beq 0 then 1 else n.div (bif (n.mod d).beq 0 then d else d.gcd n)
+
 /-- A common denominator. Were `d` itself a branch, Lean's kernel would take quadratic time. -/
-def denominator (numbers : List Rat) : Nat :=
-  numbers.foldr (fun r d => d.mul (bif (d.mod r.den).beq 0 then 1 else r.den / d.gcd r.den)) 1
+def denominator : List Rat → Nat
+  | [] => 1
+  | r :: rest => let d := denominator rest; d.mul (missingFactor d r.den)
 
 /-- The numerator of `r` over a multiple `d` of its denominator. -/
 def numerator (d : Nat) (r : Rat) : Int := r.num * (d / r.den : Nat)
@@ -96,7 +102,10 @@ termination_by structural fuel => fuel
 
 def sum (ps : List Polynomial) : Polynomial := sumInRounds plenty ps
 
-def mul (p q : Polynomial) : Polynomial := sum (p.map fun t => q.mulTerm t.1 t.2)
+def mul (p q : Polynomial) : Polynomial :=
+  match p with
+  | [t] => q.mulTerm t.1 t.2
+  | p => sum (p.map fun t => q.mulTerm t.1 t.2)
 
 def pow (p : Polynomial) : Nat → Polynomial
   | 0 => const 1

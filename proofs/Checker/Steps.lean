@@ -88,7 +88,7 @@ what is derived before the activation and what is stated. -/
       let cell := someCell group
       let x := tables.join step.inputs cell
       let stated : PerClass Units := .of fun X => (own.get X).on cell
-      let watch := watchGrowth stated.all.degreeN (x.all.terms + stated.all.terms)
+      let watch y := watchGrowth stated.all.degreeN (x.all.terms + stated.all.terms) y
       let derived ← step.sketch shortcut watch x block.writes
       each block.writes fun X => within (className X) do
         ensure ((derived.get X).length == (stated.get X).length) "the number of units is wrong"

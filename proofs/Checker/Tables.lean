@@ -58,9 +58,17 @@ abbrev Tables := Array (PerClass Table)
 def Tables.get (tables : Tables) (step : Nat) (X : Class) : Table :=
   (tables.getD step (.of fun _ => .case [])).get X
 
+/-- As `List.flatMap`, but a lone list is not copied. -/
+@[inline] def joinUnits (units : Nat → Units) : List Nat → Units
+  | [step] => units step
+  | steps => steps.flatMap units
+
+@[simp] theorem joinUnits_eq {units steps} : joinUnits units steps = steps.flatMap units := by
+  fun_cases joinUnits units steps <;> simp
+
 /-- The joined units of the steps `inputs`, on a cell. -/
 def Tables.join (tables : Tables) (inputs : List Nat) (cell : Nat) : PerClass Units :=
-  .of fun X => inputs.flatMap fun step => (tables.get step X).on cell
+  .of fun X => joinUnits (fun step => (tables.get step X).on cell) inputs
 
 /-- Put before `found` the parts of a group, none empty, on each of which the table has one case. -/
 def Table.divide (group : Nat) (found : List Nat) : Table → List Nat

@@ -108,11 +108,90 @@ theorem Polynomial.lower_theta_lt (h : θ.InTheta)
       · grind [OrderedRing.mul_lt_mul_of_pos_left (c := ofRat t.1) low (by grind)]
     · grind [ih later]
 
+theorem natTimesPower_eq (c x k : Nat) : natTimesPower c x k = c * x ^ k := by
+  simp only [natTimesPower, Bool.cond_eq_ite, Nat.beq_eq, Nat.mul_eq, Nat.pow_eq]
+  (repeat' split) <;> simp [*]
+
+/-- A term at the corner (u, u, a)/12, times a multiple `d` of its denominator there. -/
+theorem cleared_term {c : Rat} {m : Monomial} {corner : Point Rat} {d : Nat} (u a : Nat)
+    (h : corner.u₁ * 12 = u ∧ corner.u₂ * 12 = u ∧ corner.α * 12 = a)
+    (dvd : c.den * 12 ^ (m.u₁ + m.u₂ + m.α) ∣ d) :
+    (d * ofRat (termAt corner c m) : K) =
+      c.num * (u ^ (m.u₁ + m.u₂) * a ^ m.α * (d / (c.den * 12 ^ (m.u₁ + m.u₂ + m.α))) : Nat) := by
+  obtain ⟨q, rfl⟩ := dvd
+  have power {x : Rat} {n : Nat} (h : x * 12 = n) (k : Nat) :
+      (ofRat x : K) ^ k * ((12 : Nat) : K) ^ k = (n : K) ^ k := by
+    rw [← CommSemiring.mul_pow, ← ofRat_natCast (K := K), ← ofRat_mul, ← ofRat_natCast (K := K)]
+    exact h ▸ rfl
+  rw [Nat.mul_div_cancel_left _ (Nat.mul_pos c.den_pos (Nat.pow_pos (by decide)))]
+  simp only [Nat.pow_add, Semiring.natCast_mul, Semiring.natCast_pow]
+  rw [← power h.1 m.u₁, ← power h.2.1 m.u₂, ← power h.2.2 m.α, ← ofRat_mul_den, ofRat_termAt,
+    Monomial.eval_at, ofPoint]
+  clear power h
+  grobner
+
+theorem Polynomial.clearedLower_eq {d : Nat} (pos : 0 < d) (up down : Nat) : ∃ k : Nat, 0 < k ∧
+    (p.clearedLower d up down : K) = k * (up - down + d * ofRat (p.lower .theta)) := by
+  induction p generalizing d up down with
+  | nil =>
+    refine ⟨1, Nat.one_pos, ?_⟩
+    simp only [clearedLower, lower, Int.subNatNat_eq_coe, Ring.intCast_sub, Ring.intCast_natCast,
+      ofRat_zero]
+    grind
+  | cons t p ih =>
+    obtain ⟨c, m⟩ := t
+    have lcm := mul_missingFactor d (c.den * 12 ^ (m.u₁ + m.u₂ + m.α))
+    have dvd := lcm ▸ Nat.dvd_lcm_right ..
+    have next := lcm ▸ Nat.lcm_pos pos (Nat.mul_pos c.den_pos (Nat.pow_pos (by decide)))
+    have low := cleared_term (K := K) (corner := Box.theta.low) 3 6 (by decide +kernel) dvd
+    have high := cleared_term (K := K) (corner := Box.theta.high) 4 8 (by decide +kernel) dvd
+    have sign : c < 0 ↔ c.num < 0 := by rw [← Rat.not_le, ← Rat.num_nonneg, Int.not_le]
+    simp only [lower, sign, ofRat_add]
+    obtain ⟨num, den, _, _⟩ := c
+    dsimp only at next low high
+    have div (a b : Nat) : a.div b = a / b := rfl
+    cases num <;> simp only [clearedLower, natTimesPower_eq, Nat.add_eq, Nat.mul_eq, div]
+    all_goals
+      refine (ih next _ _).elim fun j ⟨large, eq⟩ =>
+        ⟨_, Nat.mul_pos large (Nat.pos_of_mul_pos_left next), eq.trans ?_⟩
+      clear eq ih lcm dvd next sign div
+    case' ofNat => rw [if_neg (by simp)]; clear high
+    case' negSucc => rw [if_pos (Int.negSucc_lt_zero _)]; clear low
+    all_goals
+      simp only [Int.ofNat_eq_natCast, Int.negSucc_eq, Ring.intCast_neg, Ring.intCast_add,
+        Ring.intCast_one, Ring.intCast_natCast, Semiring.natCast_mul, Semiring.natCast_add,
+        Nat.succ_eq_add_one, Semiring.natCast_one] at *
+      grobner
+
 theorem Polynomial.pos_of_plain (h : θ.InTheta) (plain : p.plainlyPositive) : 0 < p.eval 1 θ := by
-  simp only [plainlyPositive, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq] at plain
-  rcases plain with pos | ⟨zero, varies⟩
-  · grind [ofRat_pos (K := K) pos, lower_theta_le h p]
-  · simpa [zero] using lower_theta_lt h varies
+  unfold plainlyPositive at plain
+  split at plain
+  · rename_i t
+    have pos : 0 < t.1 := by
+      rw [← Rat.not_le, ← Rat.neg_le_neg_iff, ← Rat.neg_zero, Rat.neg_neg, ← Rat.num_nonneg]
+      simpa using plain
+    obtain ⟨h₁, h₂, h₃⟩ := h
+    simp only [eval_term, eval_nil, Semiring.add_zero, Monomial.eval_at]
+    exact mul_pos (ofRat_pos pos) <|
+      mul_pos (mul_pos (pow_pos (by grind) _) (pow_pos (by grind) _)) (pow_pos (by grind) _)
+  obtain ⟨k, large, eq⟩ := p.clearedLower_eq (K := K) Nat.one_pos 0 0
+  split at plain
+  case h_2 => cases plain
+  rename_i bound found
+  rw [found, Int.ofNat_eq_natCast, Ring.intCast_natCast] at eq
+  have pos := OrderedRing.pos_natCast_of_pos (R := K) _ large
+  have below : ofRat (p.lower .theta) < p.eval 1 θ ∨ (0 : K) < bound := by
+    cases bound
+    · exact .inl (lower_theta_lt h plain)
+    · exact .inr (OrderedRing.pos_natCast_of_pos _ (Nat.succ_pos _))
+  have := OrderedRing.natCast_nonneg (R := K) (a := bound)
+  have := OrderedRing.mul_le_mul_of_nonneg_left (lower_theta_le h p) (Std.le_of_lt pos)
+  refine Std.not_le.mp fun nonpos => ?_
+  have := OrderedRing.mul_le_mul_of_nonneg_left nonpos (Std.le_of_lt pos)
+  clear plain found
+  rcases below with below | _
+  · grind [OrderedRing.mul_lt_mul_of_pos_left below pos]
+  · grind
 
 theorem Polynomial.shiftedLower_le {bound : Rat} (h : box.Contains θ)
     (ok : p.shiftedLower box = .ok bound) :

@@ -15,6 +15,9 @@ variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K}
 
 @[simp] theorem mem_classes {X : Class} : X ∈ classes := by cases X <;> decide
 
+@[simp] theorem Units.pairwise_eq {op} (x y : Units) : pairwise op x y = List.zipWith op x y := by
+  induction x generalizing y <;> cases y <;> simp [pairwise, *]
+
 structure Parameters.Match (P : Parameters) (N : K) (θ : Point K) : Prop where
   hN : P.N.eval N θ = N
   hu₁ : P.Nu₁.eval N θ = N * θ.u₁
@@ -48,8 +51,8 @@ theorem map {op : Expr K 1 → Expr K 1} (h : Gives N θ x es f) (eq : ∀ e, f 
 theorem zipWith {op : Polynomial → Polynomial → Polynomial} {op' : K → K → K}
     (hx : Gives N θ x es f)
     (hy : Gives N θ y es g) (eq : ∀ p q, (op p q).eval N θ = op' (p.eval N θ) (q.eval N θ)) :
-    Gives N θ (List.zipWith op x y) es fun e => op' (f e) (g e) := by
-  simp only [Gives, List.map_zipWith, eq] at *
+    Gives N θ (Units.pairwise op x y) es fun e => op' (f e) (g e) := by
+  simp only [Gives, Units.pairwise_eq, List.map_zipWith, eq] at *
   rw [← List.zipWith_map, hx, hy, List.zipWith_map, List.zipWith_self]
 
 theorem add (hx : Gives N θ x es f) (hy : Gives N θ y es g) : Gives N θ (x.add y) es fun e =>

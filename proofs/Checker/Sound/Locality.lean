@@ -110,7 +110,7 @@ theorem tabulates_of_checkVectors {i adds tables own} (shaped : c.Shaped i)
   intro cell inRange θ sound
   have := checkVectors_sound (es := (c.expression.step i).inputs.flatMap c.expression.units)
     ok sound (by simpa) fun X => by
-      simp only [Tables.join, PerClass.get_of]
+      simp only [Tables.join, joinUnits_eq, PerClass.get_of]
       exact (Eventually.forall_mem fun j mem => earlier j mem cell inRange θ sound X).mono
         fun _ => Gives.flatMap
   rw [c.expression.units_eq shaped.1]

@@ -15,7 +15,7 @@ variable {K : Type} [ArchimedeanField K] {N : K} {θ : Point K} {p q : Polynomia
 
 @[simp] theorem Monomial.eval_mul {a b : Monomial} :
     (a.mul b).eval N θ = a.eval N θ * b.eval N θ := by
-  simp only [eval, mul, Semiring.pow_add]; grind
+  simp only [eval, mul, Nat.add_eq, Semiring.pow_add]; grind
 
 @[simp] theorem Monomial.same_iff {a b : Monomial} : a.same b ↔ a = b := by
   cases a; cases b; simp [same]
@@ -40,13 +40,17 @@ theorem ofRat_termAt {θ : Point Rat} :
   simp only [termAt, this, ofRat_mul, ofRat_pow, Monomial.eval_at, ofPoint]
   grind
 
-theorem denominator_cons (numbers : List Rat) :
-    denominator (c :: numbers) = (denominator numbers).lcm c.den := by
-  rw [denominator, List.foldr_cons, ← denominator, Bool.cond_eq_ite]
+theorem mul_missingFactor (d n : Nat) : d * missingFactor d n = d.lcm n := by
+  simp only [missingFactor, Bool.cond_eq_ite, Nat.beq_eq]
   split
-  · rw [Nat.lcm_eq_left (Nat.dvd_of_mod_eq_zero (Nat.eq_of_beq_eq_true ‹_›))]
-    exact Nat.mul_one _
-  · exact (Nat.mul_div_assoc _ (Nat.gcd_dvd_right ..)).symm
+  · rw [Nat.lcm_eq_left (Nat.dvd_of_mod_eq_zero ‹_›), Nat.mul_one]
+  rw [Nat.lcm, Nat.mul_div_assoc _ (Nat.gcd_dvd_right ..)]
+  split
+  · rw [Nat.gcd_eq_left (Nat.dvd_of_mod_eq_zero ‹_›)]; rfl
+  · rfl
+
+theorem denominator_cons (numbers : List Rat) :
+    denominator (c :: numbers) = (denominator numbers).lcm c.den := mul_missingFactor ..
 
 theorem denominator_pos (numbers : List Rat) : 0 < denominator numbers := by
   induction numbers with
@@ -114,7 +118,12 @@ theorem eval_sum {ps : List Polynomial} : (sum ps).eval N θ = (ps.map (eval N �
   | _ => simp [*] <;> grind
 
 @[simp] theorem eval_mul : (p.mul q).eval N θ = p.eval N θ * q.eval N θ := by
-  rw [mul, eval_sum]
+  unfold mul
+  split
+  · simp; grind
+  rename_i several
+  clear several
+  rw [eval_sum]
   induction p <;> simp_all <;> grind
 
 @[simp] theorem eval_pow {k : Nat} : (p.pow k).eval N θ = p.eval N θ ^ k := by

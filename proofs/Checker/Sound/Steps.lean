@@ -146,13 +146,13 @@ theorem settlesO_sound {activation : Option Activation} {coded check} {σ : K �
   obtain rfl : all = #[] := Array.isEmpty_iff.mp noTotal
   simp only [List.forall_mem_cons, List.forall_mem_map] at same
   have onO : (tables.join cited (someCell group)).O = (tables.join cited cell).O := by
-    simp only [Tables.join, PerClass.of, List.flatMap_def, List.map_congr_left same.2]
+    simp only [Tables.join, joinUnits_eq, PerClass.of, List.flatMap_def, List.map_congr_left same.2]
   have ⟨length, entries⟩ := entries group isGroup
   simp only [onO, same.1, CodedLayer.leadingOnO, CodedLayer.of, List.map_map, List.zip_map_left,
     List.forall_mem_map, List.length_map, beq_iff_eq] at length entries
   have offset (unit : Rat × Nat) := exists_offset (θ := θ) (v := tables.join cited cell)
     (fun X p mem => by
-      obtain ⟨j, listed, mem⟩ := List.mem_flatMap.mp (PerClass.get_of ▸ mem)
+      obtain ⟨j, listed, mem⟩ := List.mem_flatMap.mp (joinUnits_eq ▸ PerClass.get_of ▸ mem)
       exact Table.all_on (constant j listed X mem_classes) cell p mem)
     self neigh unit.1 unit.2
   obtain ⟨c, offset⟩ := Classical.skolem.mp offset
@@ -207,7 +207,7 @@ theorem eachEntry_sound {activation check} (σ : K → K)
     (Parameters.of_match Polynomial.eval_N Polynomial.eval_u₁ Polynomial.eval_u₂ Polynomial.eval_α)
     (fun Y needed => by
       have := inputs Y
-      simp only [Tables.join, PerClass.get_of, List.flatMap_def] at this ⊢
+      simp only [Tables.join, joinUnits_eq, PerClass.get_of, List.flatMap_def] at this ⊢
       rwa [List.map_congr_left (same.2 Y (reads ▸ needed))])
     writes derives
   have := congrArg (List.map σ) gives

@@ -155,7 +155,8 @@ def AreTops (U : Point K → Prop) (cell k : Nat) (x : PerClass Table) (items : 
 theorem AreTops.mix {x v} (h : AreTops U cell k x items v) (mem : cells.testBit cell) :
     AreTops U cell k (mix cells x) items fun i θ N => mixed (v i θ N) := by
   intro X
-  cases X <;> simp only [Checker.mix, PerClass.get, Table.on_zip mem]
+  cases X <;> simp only [Checker.mix, PerClass.get, Table.on_zip mem, Units.add, Units.sub,
+    Units.pairwise_eq]
   case O => exact h .O
   case' W₁p | W₁m => refine (h .W₁p).zipWith (h .W₁m) fun _ _ _ plus minus θ inside => ?_
   case' W₂p | W₂m => refine (h .W₂p).zipWith (h .W₂m) fun _ _ _ plus minus θ inside => ?_
@@ -234,14 +235,18 @@ theorem lead (h : a.Holds U cell items e) {i} (mem : i ∈ items) {θ} (inside :
 
 theorem on (h : a.Holds U cell items e) (mem : cells.testBit cell) :
     AreTops U cell a.degree (a.on cells) items fun i θ N => (e i).classValue (N : K) θ := by
-  intro X
-  rw [Top.on, PerClass.get_of]
-  split
-  · exact ‹X = .O› ▸ h .O
-  rw [Table.on_map]
-  refine (AreTops.mix h mem X).map fun p i _ top θ inside =>
-    ((top θ inside).scale (1 / 2)).congr (fun N => ?_) (by simp)
-  clear top h
+  have halves : AreTops U cell a.degree (.of fun X =>
+      if X = .O then a.modes.O else (a.modes.get X).map (.mul (.const (1 / 2)))) items
+      fun i θ N X => (if X = .O then 1 else 1 / 2) * mode (e i) X θ N := fun X => by
+    rw [PerClass.get_of]
+    split
+    · simpa [‹X = .O›, PerClass.get, Semiring.one_mul] using h .O
+    rw [Table.on_map]
+    exact (h X).map fun p i _ top θ inside =>
+      ((top θ inside).scale (1 / 2)).congr (by simp [*]) (by simp)
+  refine fun X => (halves.mix mem X).mono fun p i _ top θ inside =>
+    (top θ inside).congr (fun N => ?_) rfl
+  clear top h halves
   cases X <;> simp only [mode, mixed] <;> grind
 
 theorem mode_add (x y : Expr K 1) (X θ N) : mode x X θ N + mode y X θ N = mode (.add x y) X θ N := by
@@ -261,7 +266,7 @@ theorem add (ha : a.Holds U cell items e) (hb : b.Holds U cell items e')
   split
   · exact (hb.add_lower ha ‹_›).congr fun _ _ _ _ => Semiring.add_comm ..
   intro X
-  rw [PerClass.get_of, Table.on_zip mem]
+  rw [PerClass.get_of, Table.on_zip mem, Units.add, Units.pairwise_eq]
   have same : b.degree = a.degree := by omega
   exact (ha X).zipWith (hb X) fun _ _ _ first second θ inside =>
     ((first θ inside).add (same ▸ second θ inside)).congr (mode_add _ _ X θ) Polynomial.eval_add.symm
@@ -289,16 +294,19 @@ theorem agg (h : a.Holds U cell items e) : a.agg.Holds U cell items fun i => .ag
 theorem total (h : a.Holds U cell items e) (mem : cells.testBit cell) :
     (a.total cells).Holds U cell items fun i => .total (e i) := by
   intro X
-  simp only [Top.total, PerClass.get_of, Table.on_map, Table.on_zip mem]
+  have modes : (a.total cells).modes.get X = Table.map (.mul (.const (spread X)))
+      (.zip .add cells a.modes.O (.zip .add cells a.modes.W₁p a.modes.W₂p)) := by cases X <;> rfl
+  simp only [modes, Table.on_map, Table.on_zip mem]
   have add {f g : I → Point K → Nat → K} {x y : Units}
       (hx : Related (fun p i => IsTop U a.degree p (f i)) x items)
       (hy : Related (fun p i => IsTop U a.degree p (g i)) y items) :
-      Related (fun p i => IsTop U a.degree p fun θ N => f i θ N + g i θ N) (x.add y) items :=
-    hx.zipWith hy fun _ _ _ hp hq θ inside =>
+      Related (fun p i => IsTop U a.degree p fun θ N => f i θ N + g i θ N) (x.add y) items := by
+    rw [Units.add, Units.pairwise_eq]
+    exact hx.zipWith hy fun _ _ _ hp hq θ inside =>
       Polynomial.eval_add (K := K) ▸ (hp θ inside).add (hq θ inside)
   refine (add (h .O) (add (h .W₁p) (h .W₂p))).map fun p i _ top θ inside =>
     ((top θ inside).scale (ofRat (spread X))).mul_N.congr (fun N => ?_) (by simp)
-  clear top add h
+  clear top add h modes
   cases X <;> simp [mode, mixed, spread, Expr.classValue, Class.sum] <;> grind
 
 theorem dot (h : a.Holds U cell es id) (cs : List Rat) (X) {θ} (inside : U θ) :

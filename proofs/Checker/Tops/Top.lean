@@ -69,8 +69,8 @@ def ofWhole (own : PerClass Table) : Top :=
 
 /-- The coefficients on one class. -/
 def on (top : Top) : PerClass Table :=
-  let twice := mix cells top.modes
-  .of fun X => if X = .O then twice.O else (twice.get X).map (.mul (.const (1 / 2)))
+  mix cells <| .of fun X =>
+    if X = .O then top.modes.O else (top.modes.get X).map (.mul (.const (1 / 2)))
 
 /-- What has a lower degree counts as zero. -/
 def join (tops : List Top) : Top :=
@@ -98,7 +98,9 @@ def spread : Class → Rat
 
 def total (top : Top) : Top :=
   let sum := Table.zip .add cells top.modes.O (.zip .add cells top.modes.W₁p top.modes.W₂p)
-  ⟨top.degree + 1, .of fun X => sum.map (.mul (.const (spread X)))⟩
+  let on X := sum.map (.mul (.const (spread X)))
+  let (plus, minus) := (on .W₁p, on .W₁m)
+  ⟨top.degree + 1, on .O, plus, minus, plus, minus⟩
 
 def constants (values : List Rat) : Top :=
   ⟨0, .of fun X => .case (values.map fun c => .const (c * spread X / 2))⟩
