@@ -24,6 +24,12 @@ def PerClass.get {α : Type} (v : PerClass α) : Class → α
 
 def classes : List Class := [.O, .W₁p, .W₁m, .W₂p, .W₂m]
 
+/-- The classes whose nodes have neighbours in `X`. -/
+def adjacent : Class → List Class
+  | .O => classes
+  | .W₁p | .W₁m => [.O, .W₁p, .W₁m]
+  | .W₂p | .W₂m => [.O, .W₂p, .W₂m]
+
 /-- A polynomial for each unit. -/
 abbrev Units := List Polynomial
 

@@ -1,4 +1,4 @@
-import Checker.Steps
+import Checker.Constants
 
 /-! # Checking all that the claim of a locality certificate rests on
 
@@ -44,7 +44,9 @@ def checkStep (c : Locality) (S : Signs) (cells : Nat) (tables : Tables) :
   let entry := c.steps.getD i {}
   checkShape step i
   let own ← entry.tables c.cells.length step.width
-  checkVectors S step entry.adds tables own cells (c.expression.activation i)
+  let σ := c.expression.activation i
+  when (!passesOnConstants S entry.adds tables own cells σ step) <|
+    checkVectors S step entry.adds tables own cells σ
   checkFlag entry own cells
   return own
 

@@ -65,11 +65,13 @@ def Block.tables (block : Block) (tables : Tables) (inputs : List Nat) (own : Pe
     List Table :=
   block.writes.map own.get ++ block.reads.flatMap fun X => inputs.map (tables.get · X)
 
+def Tables.areConstant (tables : Tables) (steps : List Nat) : Bool :=
+  steps.all fun j => classes.all fun X => (tables.get j X).all (·.constant?.isSome)
+
 /-- O reads every class, and so has the most groups. Try to settle it by its own inputs alone. -/
 def CodedLayer.settlesO (coded : CodedLayer) (inputs : List Nat) (tables : Tables) (own : Table)
     (cells : Nat) (check : Nat → Polynomial → Polynomial → Check Unit) : Bool :=
-  coded.all.isEmpty &&
-  (inputs.all fun j => classes.all fun X => (tables.get j X).all (·.constant?.isSome)) &&
+  coded.all.isEmpty && tables.areConstant inputs &&
   (groups (own :: inputs.map (tables.get · .O)) cells).all fun group =>
     let tops := coded.leadingOnO Parameters.symbolic.t (tables.join inputs (someCell group)).O
     let stated := own.on (someCell group)

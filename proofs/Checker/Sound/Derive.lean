@@ -83,12 +83,6 @@ end Gives
 
 /-! ## Aggregation -/
 
-/-- The classes whose nodes have neighbours in `X`. -/
-def adjacent : Class → List Class
-  | .O => classes
-  | .W₁p | .W₁m => [.O, .W₁p, .W₁m]
-  | .W₂p | .W₂m => [.O, .W₂p, .W₂m]
-
 theorem sumOfW_gives (h : ∀ Y, GivesOn N θ (v.get Y) es Y) : Gives N θ (sumOfW v) es fun e =>
     (e.classValue N θ .W₁p + e.classValue N θ .W₁m) +
     (e.classValue N θ .W₂p + e.classValue N θ .W₂m) :=

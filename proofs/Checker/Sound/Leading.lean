@@ -138,8 +138,8 @@ theorem Step.sketch_sketches {step : Step} {σ : Option Activation} {watch x wri
 
 /-! ## Class O -/
 
-theorem classValue_dot_agg (cs : List Rat) (es : List (Expr K 1)) :
-    (dot cs (es.map .agg)).classValue N θ .O = (dot cs es).agg.classValue N θ .O := by
+theorem classValue_dot_agg (cs : List Rat) (es : List (Expr K 1)) (X : Class) :
+    (dot cs (es.map .agg)).classValue N θ X = (dot cs es).agg.classValue N θ X := by
   induction cs generalizing es <;> cases es <;>
     simp only [dot, List.map_cons, List.map_nil, Expr.classValue, Class.sum, *] <;> grind
 

@@ -1,5 +1,5 @@
 import Checker.Locality
-import Checker.Sound.Steps
+import Checker.Sound.Constants
 
 /-! # An accepted locality certificate holds -/
 
@@ -105,17 +105,21 @@ theorem Entry.tables_on {entry : Entry} {n width own} (ok : entry.tables n width
 
 theorem tabulates_of_checkVectors {i adds tables own} (shaped : c.Shaped i)
     (earlier : ∀ j ∈ (c.expression.step i).inputs, c.Tabulates K j (tables.get j))
-    (ok : checkVectors c.signs (c.expression.step i) adds tables own (allCells c.cells.length)
-      (c.expression.activation i) = .ok ()) : c.Tabulates K i own.get := by
+    (ok : passesOnConstants c.signs adds tables own (allCells c.cells.length)
+        (c.expression.activation i) (c.expression.step i) ∨
+      checkVectors c.signs (c.expression.step i) adds tables own (allCells c.cells.length)
+        (c.expression.activation i) = .ok ()) : c.Tabulates K i own.get := by
   intro cell inRange θ sound
-  have := checkVectors_sound (es := (c.expression.step i).inputs.flatMap c.expression.units)
-    ok sound (by simpa) fun X => by
-      simp only [Tables.join, joinUnits_eq, PerClass.get_of]
-      exact (Eventually.forall_mem fun j mem => earlier j mem cell inRange θ sound X).mono
-        fun _ => Gives.flatMap
+  have inputs : Describes (tables.join (c.expression.step i).inputs cell).get
+      ((c.expression.step i).inputs.flatMap c.expression.units) θ := fun X => by
+    simp only [Tables.join, joinUnits_eq, PerClass.get_of]
+    exact (Eventually.forall_mem fun j mem => earlier j mem cell inRange θ sound X).mono
+      fun _ => Gives.flatMap
   rw [c.expression.units_eq shaped.1]
-  generalize c.expression.activation i = σ at this
-  cases σ <;> exact this
+  generalize c.expression.activation i = σ at ok
+  obtain ok | ok := ok
+  · cases σ <;> exact passesOnConstants_sound ok sound (by simpa) inputs
+  · cases σ <;> exact checkVectors_sound ok sound (by simpa) inputs
 
 theorem Locality.Tabulates.right {i} {own : PerClass Table} (h : c.Tabulates K i own.get)
     (ok : checkFlag (c.steps.getD i {}) own (allCells c.cells.length) = .ok ())
@@ -139,7 +143,8 @@ theorem checkSteps_sound {tables result remaining}
     obtain ⟨own, ⟨shape, _, read, vectors, flag, rfl⟩, ok⟩ := ok
     have shaped := checkShape_sound shape
     have own := tabulates_of_checkVectors (K := K) shaped
-      (fun j mem => (earlier j (by simpa using List.all_eq_true.mp shaped.1 j mem)).2) vectors
+      (fun j mem => (earlier j (by simpa using List.all_eq_true.mp shaped.1 j mem)).2)
+      (Decidable.or_iff_not_imp_left.mpr fun long => when_ok.mp vectors (by simpa using long))
     refine fun i h => ih (fun i h => ?_) ok i (by rw [Array.size_push]; omega)
     by_cases before : i < tables.size
     · simpa [Locality.Tabulates, Tables.get, Array.getElem?_push, before, Nat.ne_of_lt before]

@@ -84,6 +84,10 @@ theorem checkActivation_sound {S : Signs} {σ added group q stated} (sound : S.S
     · exact tail.1 pos
     · exact tail.2 neg
 
+theorem piece_constant {p : List Rat} (short : p.length ≤ 1) (x y : K) : piece x p = piece y p := by
+  match p, short with
+  | [], _ | [_], _ => simp [piece, Lean.Grind.Semiring.mul_zero]
+
 /-- Under constant tails it is enough to check the leading terms. -/
 theorem checkActivation_leads {S : Signs} {σ : Activation} {added group top f stated}
     (sound : S.Sound cell θ) (mem : Nat.testBit group cell) (saturates : σ.saturates)
@@ -92,17 +96,14 @@ theorem checkActivation_leads {S : Signs} {σ : Activation} {added group top f s
   obtain ⟨low, c, lower, sum⟩ := leads
   have varies : top.constant? = none := by
     fun_cases Polynomial.constant? top <;> simp_all [Polynomial.degreeN, Monomial.one]
-  have constant {p : List Rat} (short : p.length ≤ 1) (x y : K) : piece x p = piece y p := by
-    match p, short with
-    | [], _ | [_], _ => simp [piece, Lean.Grind.Semiring.mul_zero]
   have tail := σ.eventually_tail (θ := θ) (q := top ++ low) (f := f) (c := c)
     (by rw [Polynomial.degreeN_append]; omega) (by simpa only [Polynomial.eval_append])
   rw [Polynomial.leading_append lower] at tail
   simp only [Activation.saturates, Bool.and_eq_true, decide_eq_true_eq] at saturates
   obtain ⟨_, ⟨pos, rfl⟩ | ⟨neg, rfl⟩⟩ := checkActivation_tail sound mem varies ok <;>
     simp only [eval_compose]
-  · exact (tail.1 pos).mono fun _ h => h.trans (constant saturates.2 ..)
-  · exact (tail.2 neg).mono fun _ h => h.trans (constant saturates.1 ..)
+  · exact (tail.1 pos).mono fun _ h => h.trans (piece_constant saturates.2 ..)
+  · exact (tail.2 neg).mono fun _ h => h.trans (piece_constant saturates.1 ..)
 
 /-! ## One step -/
 
@@ -133,6 +134,23 @@ def Passes (θ : Point K) (cell : Nat) (saturates : Prop) (σ : K → K)
     f = (top.eval · θ) ∨ saturates ∧ Leads θ top f →
     Eventually fun N => σ (f N) = stated.eval (N : K) θ
 
+theorem checkEqual_passes :
+    Passes θ cell False id fun group q stated => checkEqual stated q (someCell group) :=
+  fun _ _ _ _ _ ok same => .of_forall fun _ => by
+    rw [checkEqual_ok.mp ok, same.resolve_right nofun, id]
+
+theorem checkActivation_passes {S : Signs} {σ : Activation} {added} (sound : S.Sound cell θ) :
+    Passes θ cell σ.saturates σ.eval (checkActivation S σ added) := by
+  rintro _ _ _ _ mem ok (rfl | ⟨saturates, leads⟩)
+  · exact checkActivation_sound sound mem ok
+  · exact checkActivation_leads sound mem saturates leads ok
+
+theorem Tables.join_constant {cited} (h : tables.areConstant cited) (cell : Nat) (X : Class) :
+    ∀ p ∈ (tables.join cited cell).get X, p.constant?.isSome := fun p mem => by
+  simp only [areConstant, List.all_eq_true] at h
+  obtain ⟨j, listed, mem⟩ := List.mem_flatMap.mp (joinUnits_eq ▸ PerClass.get_of ▸ mem)
+  exact Table.all_on (h j listed X mem_classes) cell p mem
+
 theorem settlesO_sound {activation : Option Activation} {coded check} {σ : K → K}
     (found : activation.bind step.shortcut = some coded)
     (ok : coded.settlesO step.inputs tables own.O cells check) (mem : cells.testBit cell)
@@ -150,11 +168,8 @@ theorem settlesO_sound {activation : Option Activation} {coded check} {σ : K �
   have ⟨length, entries⟩ := entries group isGroup
   simp only [onO, same.1, CodedLayer.leadingOnO, CodedLayer.of, List.map_map, List.zip_map_left,
     List.forall_mem_map, List.length_map, beq_iff_eq] at length entries
-  have offset (unit : Rat × Nat) := exists_offset (θ := θ) (v := tables.join cited cell)
-    (fun X p mem => by
-      obtain ⟨j, listed, mem⟩ := List.mem_flatMap.mp (joinUnits_eq ▸ PerClass.get_of ▸ mem)
-      exact Table.all_on (constant j listed X mem_classes) cell p mem)
-    self neigh unit.1 unit.2
+  have offset (unit : Rat × Nat) :=
+    exists_offset (θ := θ) (Tables.join_constant constant cell) self neigh unit.1 unit.2
   obtain ⟨c, offset⟩ := Classical.skolem.mp offset
   let top (unit : Rat × Nat) := Parameters.symbolic.t.mul <|
     (neigh.getD unit.2 {}).coded.apply
@@ -226,15 +241,11 @@ theorem checkVectors_sound {S : Signs} {adds σ}
   cases σ with
   | none =>
     rw [checkVectors] at ok
-    have := eachEntry_sound id ok mem inputs fun _ _ _ _ _ ok same => .of_forall fun _ => by
-      rw [checkEqual_ok.mp ok, same.resolve_right nofun, id]
+    have := eachEntry_sound id ok mem inputs (by simpa using checkEqual_passes)
     exact fun X => (this X).mono fun _ gives => gives.trans List.map_map
   | some σ =>
     simp only [checkVectors, bind_ok, exists_unit] at ok
-    refine eachEntry_sound σ.eval ok.2 mem inputs fun _ _ _ _ mem ok => ?_
-    rintro (rfl | ⟨saturates, leads⟩)
-    · exact checkActivation_sound sound mem ok
-    · exact checkActivation_leads sound mem saturates leads ok
+    exact eachEntry_sound σ.eval ok.2 mem inputs (checkActivation_passes sound)
 
 /-! ## Definition 6.2 -/
 

@@ -188,7 +188,7 @@ theorem Walk.Valid.byRule {own} (h : walk.Valid K c)
   obtain ⟨shape, inputs, paid, pays, _, read, vectors, _, stores, rfl, rfl⟩ := ok
   have ⟨valid, same⟩ := h.pay pays
   have tabulates := tabulates_of_checkVectors (checkShape_sound shape)
-    (fun j mem => valid.whole j (same ▸ List.all_eq_true.mp inputs j mem)) vectors
+    (fun j mem => valid.whole j (same ▸ List.all_eq_true.mp inputs j mem)) (.inr vectors)
   exact ⟨valid.store tabulates stores, tabulates, _, read⟩
 
 theorem Walk.Valid.complete {missing} (h : walk.Valid K c)
