@@ -21,11 +21,12 @@ from certify.language.expression import (
 )
 
 LIMIT = 130_000
-"""A unit is about a byte of a locality certificate, and 25 kB of Lean's memory."""
-_LEMMA, _TERM, _WEIGHTED_TERM, _SUMMED_TERM, _PAIR_OF_CLASSES = 1_500, 13, 18, 5, 15
-_STATED_WORK, _DERIVED_WORK = 380, 120
+"""A unit is about 25 kB of Lean's memory."""
+_TERM, _WEIGHTED_TERM, _SUMMED_TERM, _PAIR_OF_CLASSES = 13, 18, 5, 15
+_LEMMA, _WALL, _CITATION, _ENTRY, _WEIGHT = 1_200, 400, 100, 12, 4
+_STATED_WORK, _DERIVED_WORK, _WORK_ON_CONSTANTS = 380, 120, 2_500
 """So much of our kernel's work on a locality certificate is one unit. Lean's kernel must find a
-derived vector, sort it into cases and then check it."""
+derived vector, sort it into cases and then check it. On constants it pays mostly by the entry."""
 _WHOLE_DEGREE = 4
 """`Rough.wholeDegree`: past it, Lean first tries a separation by its leading terms alone."""
 
@@ -34,15 +35,29 @@ def fits(claim: claims.Claim, document: dict[str, Any], file_bytes: int) -> bool
     room = LIMIT - _size(claim, file_bytes)
     if not isinstance(claim, claims.LocalityClaim):
         return room >= 0
-    is_stated = all(step.vector is not None for step in claim.steps)
-    work = room * (_STATED_WORK if is_stated else _DERIVED_WORK)
-    return file_bytes <= LIMIT and rules_need_at_most(work, document)
+    vectors = [step.vector for step in claim.steps if step.vector]
+    rate = _STATED_WORK if len(vectors) == len(claim.steps) else _DERIVED_WORK
+    if rate == _STATED_WORK and _is_on_constants(claim.expression):
+        entries = sum(len(units) for v in vectors for entry in v for units in entry.cases.values())
+        rate, room = _WORK_ON_CONSTANTS, room - _ENTRY * entries
+    statement = max(file_bytes, _WEIGHT * _operations(claim.expression))  # A theorem of its own.
+    return statement <= LIMIT and rules_need_at_most(room * rate, document)
+
+
+def _is_on_constants(expression: Expression) -> bool:
+    """Whether it sums only in layers that go the short way of Checker/Constants.lean."""
+    return expression.eventually_constant and all(
+        degree == 1 and step.neigh and not step.total if isinstance(step, Layer) else degree == 0
+        for step, degree in zip(expression.steps, degrees(expression.steps), strict=True)
+    )
 
 
 def _size(claim: claims.Claim, file_bytes: int) -> int:
     match claim:
         case claims.LocalityClaim():
-            return _LEMMA * claim.lemmas
+            signs = _LEMMA * claim.lemmas + _WALL * len(claim.members)
+            citations = _CITATION * sum(len(cited(step)) for step in claim.expression.steps)
+            return signs + citations + 2 * len(claim.steps) ** 2  # Lean walks its arrays.
         case claims.SymbolicClaim():
             return 3 * file_bytes
         case claims.RefutationClaim():

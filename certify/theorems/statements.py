@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from certify import __version__
 from certify.checking import claims
@@ -12,7 +12,7 @@ from certify.generate.certificate import Certificate
 from certify.language.expression import Expression
 from certify.support.errors import InputError, NoClaim
 from certify.theorems import size, terms
-from certify.theorems.terms import Definitions
+from certify.theorems.terms import Definitions, define_graph
 from certify.translation import in_relu_mplang
 
 _FILE = """\
@@ -78,7 +78,12 @@ class Statement(NamedTuple):
 
 def lean_file(result: Verdict, data: bytes) -> str:
     """The text of a file that proves what the certificate claims."""
-    document = _needed(json.loads(data))
+    document = json.loads(data)
+    # Drop what the proof does not use. The kernel has read every string that is left.
+    document.pop("remarks", None)
+    if document["kind"] == "locality":
+        document["literal"] = False
+        document["cells"] = [cell | {"point": None} for cell in document["cells"]]
     certificate = bytes(Certificate(document))
     if not size.fits(result.claim, document, len(certificate)):
         raise InputError(
@@ -98,15 +103,6 @@ def lean_file(result: Verdict, data: bytes) -> str:
         certificate=certificate.decode(),
         more=str(statement.more).lower(),
     )
-
-
-def _needed(document: dict[str, Any]) -> dict[str, Any]:
-    """Without what the proof does not use. The kernel has read every string that is left."""
-    document.pop("remarks", None)
-    if document["kind"] == "locality":
-        document["literal"] = False
-        document["cells"] = [cell | {"point": None} for cell in document["cells"]]
-    return document
 
 
 def statement_of(claim: claims.Claim) -> Statement:
@@ -146,8 +142,7 @@ def _locality(claim: claims.LocalityClaim) -> Statement:
     top.define("walls", "List (Point K → K)", f"[{', '.join(walls)}]")
     says = "The expression is asymptotically local (Definition 6.3), with `walls` as 𝒫."
     holds = "AsymptoticallyLocalWith (K := K) expression walls"
-    cases = _cases(claim, walls)
-    if cases is None:
+    if (cases := _cases(claim, walls)) is None:
         return Statement(says, top.blocks, [f"∃ Φ, {holds} Φ"])
     top.define("vector (s : SignAssignment K)", "ClassVector K", *cases)
     return Statement(says, top.blocks, [f"{holds} vector"], more=True)
@@ -194,9 +189,6 @@ def _symbolic(claim: claims.SymbolicClaim) -> Statement:
     return Statement(says, top.blocks, lines, more=True)
 
 
-_DIFFER = "The expression and the target are not Boolean equivalent, as these values show."
-
-
 def _refutation(claim: claims.RefutationClaim) -> Statement:
     witness = claim.witness
     if isinstance(witness.value, claims.Enclosure):
@@ -210,6 +202,7 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
     target = "eStar" if claim.target_is_estar and features == 1 else "target"
     if target == "target":
         top.expression("target", claim.target)
+    says = "The expression and the target are not Boolean equivalent, as these values show."
     differ = f"¬ BooleanEquivalent (K := K) expression {target}"
     if isinstance(place := witness.place, claims.AtNode):
         values = (
@@ -217,7 +210,7 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
             for name, value in (("expression", witness.value), (target, witness.target))
         )
         lines = _conjunction(differ, f"∃ v : Fin graph.nodes, v.val = {place.node}", *values)
-        return Statement(_DIFFER, [*top.blocks, _graph("graph", place.graph)], lines)
+        return Statement(says, [*top.blocks, define_graph("graph", place.graph)], lines)
     is_stated = place.family != PAPER
     graph, judged = ("Member F", "X") if is_stated else ("FamilyGraph", ".O")
     witnesses = [
@@ -228,11 +221,7 @@ def _refutation(claim: claims.RefutationClaim) -> Statement:
     ]
     if is_stated:
         witnesses[0] = f"∃ (F : Family K {features}) (X : Nat),\n{witnesses[0]}"
-    return Statement(_DIFFER, top.blocks, _conjunction(differ, *witnesses))
-
-
-def _graph(name: str, graph: claims.ListedGraph) -> str:
-    return "\n  ".join([f"def {name} : Checker.ListedGraph where", *terms.listed_graph(graph)])
+    return Statement(says, top.blocks, _conjunction(differ, *witnesses))
 
 
 def _separation(claim: claims.SeparationClaim) -> Statement:
@@ -282,10 +271,9 @@ def _equivalence(claim: claims.EquivalenceClaim) -> Statement:
 def _pair(claim: claims.IndistinguishableClaim) -> Statement:
     if claim.pattern and claim.layers is None and claim.total:
         says = "No message passing computes whether a node lies in a copy of the pattern."
-        return Statement(
-            says, [_graph("pattern", claim.pattern.graph)], ["Undetectable K pattern.graph"]
-        )
-    graphs = [_graph("first", claim.graphs[0]), _graph("second", claim.graphs[1])]
+        pattern = define_graph("pattern", claim.pattern.graph)
+        return Statement(says, [pattern], ["Undetectable K pattern.graph"])
+    graphs = [define_graph("first", claim.graphs[0]), define_graph("second", claim.graphs[1])]
     bound, layers = ("d l", "l") if claim.layers is None else ("d", claim.layers)
     network = f"∀ {bound} (f : Query K d), MessagePassing {str(claim.total).lower()} {layers} f →"
     if claim.nodes is None:

@@ -112,12 +112,12 @@ def operation(step: TensorStep) -> str:
     )
 
 
-def listed_graph(graph: ListedGraph) -> list[str]:
-    """The lines of its fields."""
+def define_graph(name: str, graph: ListedGraph) -> str:
     edges = ", ".join(f"({a}, {b})" for a, b in graph.edges)
     rows = (", ".join("true" if bit else "false" for bit in row) for row in graph.features)
     features = ", ".join(f"[{row}]" for row in rows)
-    return [f"nodes := {graph.nodes}", f"edges := [{edges}]", f"features := [{features}]"]
+    fields = [f"nodes := {graph.nodes}", f"edges := [{edges}]", f"features := [{features}]"]
+    return "\n  ".join([f"def {name} : Checker.ListedGraph where", *fields])
 
 
 class Definitions:
@@ -216,15 +216,12 @@ class Definitions:
         if not isinstance(sigma, Piecewise):
             raise TypeError("the kernel allows only piecewise polynomials in an exact certificate")
         if sigma.key not in self._activations:
-            self._activations[sigma.key] = _OF_THE_PAPER.get(sigma.name) or self._define_own(sigma)
+            if not (name := _OF_THE_PAPER.get(sigma.name)):
+                suffix = f"_{sigma.name}" if _QUOTABLE.fullmatch(sigma.name) else ""
+                name = f"σ{len(self._activations)}{suffix}"
+                self.define(f"{name} (x : K)", "K", *clauses(sigma))
+            self._activations[sigma.key] = name
         return f".act {self._activations[sigma.key]} {argument(unit)}"
-
-    def _define_own(self, sigma: Piecewise) -> str:
-        name = f"σ{len(self._activations)}"
-        if _QUOTABLE.fullmatch(sigma.name):
-            name += f"_{sigma.name}"
-        self.define(f"{name} (x : K)", "K", *clauses(sigma))
-        return name
 
 
 def _used_by(result: str, defined: dict[str, str]) -> list[tuple[str, str]]:

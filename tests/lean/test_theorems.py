@@ -1,16 +1,19 @@
 """`explain -o Proof.lean`, and `certify lean`."""
 
 import copy
+import json
 import re
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 import shapes
 
 import certify
 from certify.support import lake
+from certify.theorems import size
 from tests.kernel.forge import encoded
 from tests.mutation.bases import bases
 from tests.samples import GALLERY, ROOT, random_expression, workload
@@ -201,7 +204,7 @@ def test_the_statement_has_the_papers_constructors_and_the_users_names():
     assert ".add (.sub (.agg (.act relu h4_z)) (.agg .one)) (.scale 4 .one)" in text
 
 
-@pytest.mark.parametrize(("name", "seed"), [("fan-8", 0), ("dense-32x3", 1)])
+@pytest.mark.parametrize(("name", "seed"), [("fan-8", 0), ("dense-32x3", 1), ("dense-32x3", 54)])
 def test_the_middling_workloads_are_within_the_limit(name, seed):
     text = certify.explain(certify.prove(workload(name, seed)), signs="exact").lean()
     assert "AsymptoticallyLocalWith" in claim_of(text)
@@ -213,6 +216,51 @@ def test_a_large_certificate_is_refused_with_its_size(cli, tmp_path, name):
     result = cli("explain", file, "-o", tmp_path / "Proof.lean", "--signs", "exact")
     assert result.status == 2 and not (tmp_path / "Proof.lean").exists()
     assert f"{file.stat().st_size:,} bytes" in result.err and "check --lean" in result.err
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["res-20x3", "dense-104x3+int", " + ".join(f"{k}*bool(agg(P) - {k})" for k in range(150))],
+    ids=["terms", "weights", "steps"],
+)
+def test_a_short_file_with_too_many_parts_is_refused(query):
+    certificate = certify.prove(query if " " in query else shapes.build(query, 101))
+    assert len(bytes(certificate)) < size.LIMIT
+    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
+        certify.explain(certificate, signs="exact").lean()
+
+
+ON_CONSTANTS = """{"inputs": ["P", "1 - P"], "layers": [
+  {"neigh": [[5, -9], [-1, 3], [0, 0]], "bias": [1, 0, 0.5], "act": "trrelu"},
+  {"self": [[1, 0, 2], [0, 1, 0]], "neigh": [[2, -3, 1], [0, 0, 0]], "bias": [0, -1], "act": "sgn"},
+  {"self": [[1, -1]], "neigh": [[3, 1]], "bias": [4], "act": "id"}]}"""
+SHORT_WAY = """
+open Checker in
+def goesTheShortWay (c : Locality) (i : Nat) : Bool :=
+  let read j := (c.steps.getD j {}).tables c.cells.length (c.expression.step j).width
+  ((List.range (i + 1)).mapM read).toOption.any fun tables => tables.getLast?.any fun own =>
+    passesOnConstants c.signs (c.steps.getD i {}).adds tables.toArray own (allCells c.cells.length)
+      (c.expression.activation i) (c.expression.step i)
+"""
+
+
+@pytest.mark.lean
+def test_the_short_way_through_a_layer_passes_the_right_vectors_alone(run_lean):
+    """The first unit has a wall, the second none, and the third does not grow."""
+    right = json.loads(bytes(certify.prove(ON_CONSTANTS)))
+    assert len(right["cells"]) > 1
+    cases = [(right, step, "true") for step in (3, 4, 5)]
+    for step, name, unit in product((3, 4, 5), ("O", "W1+", "W2-"), (1, 2, 3)):
+        wrong = copy.deepcopy(right)
+        if unit < len(case := wrong["steps"][step][name][-1]):
+            case[unit] = "1" if case[unit] == "0" else "0"
+            cases.append((wrong, step, "false"))
+    claims = (
+        f'example : (match (certificate% r#"{json.dumps(document)}"# : Checker.Certificate) with\n'
+        f"  | .locality c => goesTheShortWay c {step} | _ => !{ok}) = {ok} := by kernel_rfl\n"
+        for document, step, ok in cases
+    )
+    assert run_lean(f"import Checker.Written\n{SHORT_WAY}{''.join(claims)}") == (True, "")
 
 
 def after_sums(rounds, step="agg(a{0}) + a{0}", argument="a{0}"):
