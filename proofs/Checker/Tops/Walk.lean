@@ -136,8 +136,11 @@ def checkSame (a b : PerClass Table) : Check Unit :=
     ensure ((a.get X).on cell == (b.get X).on cell)
       s!"{className X}: on cell {cell} the stated polynomial is not the derived one"
 
+/-- Joined as by `casesOf`, but through a hash map, for which no key has to be spelled out. -/
 def Table.cases (table : Table) : List Case :=
-  casesOf <| (groups [table] cells).map fun group => (group, table.on (someCell group))
+  let byUnits : HashMap Units Nat := (groups [table] cells).foldl (init := ∅) fun byUnits group =>
+    byUnits.alter (table.on (someCell group)) fun old => group ||| old.getD 0
+  byUnits.toList.map fun (units, cells) => ⟨rangesOf cells plenty, units⟩
 
 /-! ## The walk -/
 
