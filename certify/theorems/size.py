@@ -55,9 +55,7 @@ def _is_on_constants(expression: Expression) -> bool:
 def _size(claim: claims.Claim, file_bytes: int) -> int:
     match claim:
         case claims.LocalityClaim():
-            signs = _LEMMA * claim.lemmas + _WALL * len(claim.members)
-            citations = _CITATION * sum(len(cited(step)) for step in claim.expression.steps)
-            return signs + citations + 2 * len(claim.steps) ** 2  # Lean walks its arrays.
+            return _LEMMA * claim.lemmas + _WALL * len(claim.members) + _on_steps(claim.expression)
         case claims.SymbolicClaim():
             return 3 * file_bytes
         case claims.RefutationClaim():
@@ -68,18 +66,25 @@ def _size(claim: claims.Claim, file_bytes: int) -> int:
             else:
                 classes = len(place.family.classes)
                 fixed, each = _PAIR_OF_CLASSES * classes**2, 2 * classes * (3 if claim.pair else 1)
+            fixed += (3 if claim.pair else 1) * _on_steps(claim.expression, claim.target)
             return file_bytes + fixed + each * _operations(claim.expression, claim.target)
         case claims.SeparationClaim():
             return file_bytes + _PAIR_OF_CLASSES * len(claim.family.classes) ** 2 + _on_terms(claim)
         case claims.ArchitectureClaim():
             return _size(claim.separation, file_bytes) + len(claim.steps) ** 2 // 8
         case claims.EquivalenceClaim():
-            operations = _operations(claim.expression, claim.equivalent)
-            return 2 * file_bytes + len(claim.atoms) * operations
+            sides = claim.expression, claim.equivalent
+            return 2 * file_bytes + len(claim.atoms) * _operations(*sides) + _on_steps(*sides) // 2
         case claims.IndistinguishableClaim():
             return file_bytes + len(claim.partitions) * sum(map(_listed, claim.graphs))
         case _:
             assert_never(claim)
+
+
+def _on_steps(*expressions: Expression) -> int:
+    """Lean's kernel walks an array to find a step."""
+    citations = sum(len(cited(step)) for each in expressions for step in each.steps)
+    return _CITATION * citations + 2 * sum(len(each.steps) ** 2 for each in expressions)
 
 
 def _listed(graph: claims.ListedGraph) -> int:
@@ -96,7 +101,7 @@ def _on_terms(claim: claims.SeparationClaim) -> int:
     steps, due = claim.expression.steps, degrees(claim.expression.steps)
     trims = claim.family == PAPER and not any(map(_falls_short, claim.vectors, due, steps))
     terms: list[int] = []
-    count = 0
+    count = 2 * len(steps) ** 2  # As in `_on_steps`; the terms pay for the citations.
     for step, vector, degree in zip(steps, claim.vectors, due, strict=True):
         entries = [p for entry in vector for side in (0, 1) for p in entry.on(side) if p]
         kept = map(leading, entries) if trims and degree > _WHOLE_DEGREE else entries

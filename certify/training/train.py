@@ -244,9 +244,10 @@ def _best(results: list[Trained], data: Data, split: str) -> Trained:
 
 
 def _beats(first: Trained, second: Trained, items: Items) -> bool:
-    """By a sign test on the items where they differ, at two standard deviations."""
+    """By a sign test on the items where they differ. One that saturates needs more evidence."""
     differences = np.array(items.agreement(first.network), int) - items.agreement(second.network)
-    return bool(differences.sum() > 2 * sqrt(np.count_nonzero(differences)))
+    deviations = 3 if "trrelu" in first.layers else 2
+    return bool(differences.sum() > deviations * sqrt(np.count_nonzero(differences)))
 
 
 def _fits(result: Trained, split: str) -> bool:

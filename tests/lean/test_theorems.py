@@ -230,6 +230,24 @@ def test_a_short_file_with_too_many_parts_is_refused(query):
         certify.explain(certificate, signs="exact").lean()
 
 
+@pytest.mark.parametrize(
+    ("make", "rest"),
+    [
+        (certify.refute, ""),
+        (certify.separate, " + agg(relu(2*agg(P) - agg(1) + 1)) - agg(1) + 4"),
+        (lambda query: certify.decide(query).certificate, " + relu(P - 1/2)"),
+    ],
+    ids=["refutation", "separation", "equivalence"],
+)
+def test_many_steps_count_in_every_kind(make, rest):
+    """Each of these would take Lean more than 4 GB."""
+    rounds = 75 if make is certify.separate else 50
+    lines = (f"h{i + 1} = trrelu(agg(h{i})/3 - h{i} + 1/2)\n" for i in range(rounds))
+    certificate = make(f"h0 = P\n{''.join(lines)}h{rounds}{rest}")
+    with pytest.raises(certify.InputError, match="too large for Lean's kernel"):
+        certify.explain(certificate, signs="exact").lean()
+
+
 ON_CONSTANTS = """{"inputs": ["P", "1 - P"], "layers": [
   {"neigh": [[5, -9], [-1, 3], [0, 0]], "bias": [1, 0, 0.5], "act": "trrelu"},
   {"self": [[1, 0, 2], [0, 1, 0]], "neigh": [[2, -3, 1], [0, 0, 0]], "bias": [0, -1], "act": "sgn"},
