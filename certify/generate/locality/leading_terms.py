@@ -6,9 +6,9 @@ integers, and nothing is computed for each pair of cases of the two tracks.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial, reduce
-from itertools import chain
+from itertools import chain, repeat
 from math import lcm
 from operator import add, mul, neg, sub
 from typing import NamedTuple
@@ -98,14 +98,15 @@ def _zeros(size: int) -> Cases[Row]:
     return everywhere((0,) * size)
 
 
-def tidied(terms: Iterable[Term]) -> list[Term]:
-    """The same sum, with like terms added up, equal cases merged and zeros left out."""
-    alike: dict[tuple[Monomial, Labels | None], list[Cases[Row]]] = defaultdict(list)
-    for monomial, rows in terms:
-        alike[monomial, rows.labels].append(rows)
+def tidied(terms: Iterable[Term], factors: Iterable[int] = repeat(1)) -> list[Term]:
+    """Their sum with these factors: like terms added up, equal cases merged and zeros left out."""
+    alike: dict[tuple[Monomial, Labels | None], list[tuple[int, Cases[Row]]]] = defaultdict(list)
+    for (monomial, rows), factor in zip(terms, factors, strict=False):
+        alike[monomial, rows.labels].append((factor, rows))
     result = []
     for (monomial, _), summands in alike.items():
-        rows = across(_row_sum, *summands) if len(summands) > 1 else summands[0]
+        weights, operands = zip(*summands, strict=True)
+        rows = across(partial(_row_combination, weights), *operands)
         if any(map(any, rows.values.values())):
             result.append(Term(monomial, rows.merged()))
     return result
@@ -115,8 +116,10 @@ def linear(terms: Sequence[tuple[fmpq, Top]]) -> Top:
     degree = max(top.degree for _, top in terms)
     highest = [(factor / top.denominator, top) for factor, top in terms if top.degree == degree]
     denominator = _common([int(factor.q) for factor, _ in highest])
-    scaled = [_scaled(top, int((factor * denominator).p)) for factor, top in highest]
-    parts = [tidied(chain(*summands)) for summands in zip(*scaled, strict=True)]
+    whole, parts = [int((factor * denominator).p) for factor, _ in highest], []
+    for summands in zip(*(top.parts for _, top in highest), strict=True):
+        factors = (factor for factor, each in zip(whole, summands, strict=True) for _ in each)
+        parts.append(tidied(chain(*summands), factors))
     return Top(degree, terms[0][1].units, denominator, parts)
 
 
@@ -148,9 +151,10 @@ def join(tops: Sequence[Top]) -> Top:
     if len(tops) == 1:
         return tops[0]
     denominator = _common([top.denominator for top in tops])
-    scaled = [_scaled(top, denominator // top.denominator) for top in tops]
+    factors = [repeat(denominator // top.denominator) for top in tops]
     parts = []
-    for classes, pieces in zip(CLASSES_IN_PART, zip(*scaled, strict=True), strict=True):
+    for part, classes in enumerate(CLASSES_IN_PART):
+        pieces = list(map(tidied, (top.parts[part] for top in tops), factors))
         joined, sums = [], list(zip(map(by_monomial, pieces), tops, strict=True))
         for monomial in dict.fromkeys(term.monomial for terms in pieces for term in terms):
             rows = (found.get(monomial) or _zeros(classes * top.units) for found, top in sums)
@@ -180,20 +184,11 @@ def multiply(matrix: Matrix, top: Top) -> Top:
     def times(classes: int, row: Row) -> Row:
         return _woven([image[row[start::classes]] for start in range(classes)])
 
-    parts = _mapped(top, times)
-    return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
-
-
-def _mapped(top: Top, rule: Callable[[int, Row], Row]) -> list[list[Term]]:
-    """Its parts with the rule applied to each row, which is told the classes in that part."""
-    return [
-        [Term(monomial, across(partial(rule, classes), rows)) for monomial, rows in terms]
+    parts = [
+        [Term(monomial, across(partial(times, classes), rows)) for monomial, rows in terms]
         for classes, terms in zip(CLASSES_IN_PART, top.parts, strict=True)
     ]
-
-
-def _scaled(top: Top, factor: int) -> list[list[Term]]:
-    return top.parts if factor == 1 else _mapped(top, lambda _, row: _row_times(factor, row))
+    return Top(top.degree, len(to_common), _common([top.denominator * common]), parts)
 
 
 def _common(denominators: list[int]) -> int:
@@ -213,8 +208,14 @@ def _row_sum(*rows: Row) -> Row:
     return reduce(lambda a, b: tuple(map(add, a, b)), rows)
 
 
+def _row_combination(factors: Row, *rows: Row) -> Row:
+    if len(rows) > len(rows[0]):  # A long sum of single units.
+        return tuple([sum(map(mul, factors, column)) for column in zip(*rows, strict=True)])
+    return _row_sum(*map(_row_times, factors, rows))
+
+
 def _row_times(factor: int, row: Row) -> Row:
-    return tuple([factor * x for x in row])
+    return row if factor == 1 else tuple([factor * x for x in row])
 
 
 def _woven(classes: Sequence[Row]) -> Row:
