@@ -87,10 +87,6 @@ class Enclosure(Struct, frozen=True, eq=False):
         return low if low == high else f"[{low}, {high}]"
 
 
-def decimal_interval(low: fmpq, high: fmpq) -> str:
-    return f"[{_decimal(fraction(low))}, {_decimal(fraction(high))}]"
-
-
 def _decimal(x: Fraction) -> str:
     """Exact for the ends of `outward`, which have few digits."""
     context = Context(prec=60)

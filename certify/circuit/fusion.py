@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple, assert_never
 
 import numpy as np
@@ -188,8 +189,8 @@ def _layer(builder: Builder, form: Form, units: int, activation: Activation | No
             blocks.get((step, over), fmpq_mat(units, width(builder.steps[step]))).tolist()
             for step in inputs
         ]
-        rows = zip(*parts, strict=True)
-        return Matrix.from_rows([entry for part in row for entry in part] for row in rows)
+        rows = (chain(*row) for row in zip(*parts, strict=True))
+        return Matrix.from_ratios([(int(x.p), int(x.q)) for x in row] for row in rows)
 
     own, neigh, total = map(matrix, _OVER)
     return Layer(tuple(inputs), own, neigh, total, tuple(bias.entries()), activation)

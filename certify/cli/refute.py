@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from certify.algebra.numbers import abridged
-from certify.algebra.results import decimal_interval
+from certify.algebra.results import Enclosure, fraction
 from certify.cli.arguments import add_input, read_input, read_option
 from certify.cli.output import Result, Results, failure, one_line
 from certify.cli.usage import usage_of
@@ -129,7 +129,7 @@ def refutation_lines(certificate: Refutation, target: str) -> list[str]:
 def _told(finding: Finding, target: str) -> list[str]:
     place, value, due = finding
     if isinstance(value, Enclosed):
-        values = f"it is in {decimal_interval(value.low, value.high)}"
+        values = f"it is in {Enclosure(fraction(value.low), fraction(value.high))}"
     else:
         values = f"it is {abridged(value)}"
     values += f" and {target} is {abridged(due)}"

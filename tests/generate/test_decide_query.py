@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from inputs import kinks
 from verdicts import COUNTS, KINDS, random_network, random_one_layer, random_query
 
 import certify
@@ -93,6 +94,12 @@ def test_a_one_layer_query_is_decided_without_search(seed, features, largest, mo
     for name in "_on_stars", "_by_chance":
         monkeypatch.setattr(f"certify.generate.separation.separate.{name}", lambda *_: ())
     assert decided(random_one_layer(seed, features, largest)).verdict != "unknown"
+
+
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_many_relus_whose_sum_has_one_sign_are_clamped_together(sign):
+    query = f"{sign}({kinks(20, random.Random(511))})"
+    assert decided(query).verdict == "expressible"
 
 
 def test_only_a_query_without_total_is_separated_from_rivals_without_it(cli, monkeypatch):

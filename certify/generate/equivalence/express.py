@@ -68,6 +68,8 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
     return Expressed(equivalent, Certificate.about("equivalence", query, body, version=2))
 
 
+_STEEPER = 1_000
+"""`_by_degree` applies to a form that gains 1 for so many neighbours."""
 _TOO_FAST = "a sum of ReLUs is compared with something that may grow as fast"
 
 
@@ -183,6 +185,8 @@ class Windows:
         growing = reversed(self.atoms.growing(task.form))
         applied = {n: atom for n in growing if isinstance(atom := self.atoms[n], Applied)}
         relus = {n: x for n, (sigma, x) in applied.items() if not sigma.eventually_constant}
+        if relus and self.bounds.is_crowded(task.form):
+            yield from (partial(self._by_degree, task, relus, sign) for sign in (1, -1))
         for number in applied:
             yield partial(self._by_term if number in relus else self._by_activation, task, number)
         if relus:
@@ -212,6 +216,25 @@ class Windows:
         c, atom = dict(task.form.terms)[number], self.atoms[number]
         assert isinstance(atom, Applied)
         return task.form - alone(number) * c, c, atom
+
+    def _by_degree(self, task: _Task, relus: dict[int, Form], sign: int) -> _Rewritten:
+        """A form that grows with the degree is past the window, or all its ReLUs are bounded."""
+        (form, window, excuses), degree = task, self.atoms.degree
+        if not (floor := self.bounds.floor(form * (sign * _STEEPER) - degree, excuses)):
+            raise Stuck(_TOO_FAST)
+        past = degree - constant(_STEEPER * sign * window.end(sign).offset - floor.value)
+        excuses = (*excuses, Inequality(past, strict=True))
+        is_past, splits = self.derivation.applied(SIGN.activation, past)
+        for number, x in relus.items():
+            if not (top := self.bounds.floor(-x, excuses)):
+                raise Stuck(_TOO_FAST)
+            capped = self.alike(x, Window(fmpq(0), max(-top.value, fmpq(1))), excuses)
+            why = [top.why, *capped.gives_clamp, *self.derivation.pieces(number)]
+            splits += self.derivation.equate(alone(number), capped.clamped, why, excuses)
+            form += (capped.clamped - alone(number)) * self._term(task, number)[1]
+        near = self.alike(form, window, excuses)
+        pushed = near.clamped + is_past * (sign * (window.high - window.low))
+        return _Rewritten(pushed, [*splits, floor.why, *near.gives_clamp])
 
     def _by_activation(self, task: _Task, number: int) -> _Rewritten:
         """A bounded term does not matter where none of its values brings the rest to the window."""

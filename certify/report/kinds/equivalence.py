@@ -116,18 +116,6 @@ class Forms:
     def any_of(self, inequalities: Sequence[Inequality]) -> Sentence:
         return joined(map(self.inequality, inequalities), " or ") or "false"
 
-    def all_of(self, inequalities: Sequence[Inequality]) -> Sentence:
-        """Two neighbours that bound one form from both sides are written as an equation."""
-        shown, rest = [], list(inequalities)
-        while rest:
-            form, strict = bound = rest.pop(0)
-            if not strict and rest[:1] == [(negated(form), False)]:
-                rest.pop(0)
-                shown.append(self.compared(form, "="))
-            else:
-                shown.append(self.inequality(bound))
-        return joined(shown)
-
     def weighted(self, terms: Sequence[tuple[fmpq, Inequality]]) -> Formula:
         """A positive combination of inequalities, each in square brackets."""
         summands = ((c, bracketed(self.inequality(fact), "[]")) for c, fact in terms)
@@ -245,14 +233,15 @@ class EquivalenceReport(Report):
         match case:
             case Assumption(path, facts, rule, cited):
                 label = f"case {'.'.join(map(str, path))}" if path else ""
+                supposed = joined(map(forms.inequality, facts))
                 if rule == "negation":
-                    return Row("suppose", forms.all_of(facts))
+                    return Row("suppose", supposed)
                 if rule == "lemma":
-                    return Row(label, forms.all_of(facts), ("by ", _links("lemma", [cited])))
+                    return Row(label, supposed, ("by ", _links("lemma", [cited])))
                 if rule == "integer":
-                    return Row(label, forms.all_of(facts), "a count is an integer")
+                    return Row(label, supposed, "a count is an integer")
                 source = "a piece of " if rule == "pieces" else "the range of "
-                return Row(label, forms.all_of(facts), (source, forms.names[cited]))
+                return Row(label, supposed, (source, forms.names[cited]))
             case Contradiction(terms, total):
                 strict = any(is_strict for _, (_, is_strict) in terms)
                 false = relation(number(total, forms.detail), ">" if strict else "≥", "0")
