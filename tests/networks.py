@@ -72,8 +72,7 @@ def random_stream(seed, width=4, depth=4):
     def layer(inputs, units, own, neigh, activation=None):
         def matrix(kinds):
             blocks = (block(kind, units, n) for kind, (_, n) in zip(kinds, inputs, strict=True))
-            rows = (chain(*row) for row in zip(*blocks, strict=True))
-            return Matrix.from_ratios([(int(x.p), int(x.q)) for x in row] for row in rows)
+            return Matrix.from_rows(chain(*row) for row in zip(*blocks, strict=True))
 
         bias = tuple(fmpq(rng.randint(-1, 1), 2) for _ in range(units))
         cited = tuple(step for step, _ in inputs)

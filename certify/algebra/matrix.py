@@ -28,6 +28,10 @@ class Matrix:
             denominators.append(fmpz(common))
         return cls(fmpz_mat(scaled), tuple(denominators))
 
+    @classmethod
+    def from_rows(cls, rows: Iterable[Iterable[fmpq]]) -> "Matrix":
+        return cls.from_ratios([(int(x.p), int(x.q)) for x in row] for row in rows)
+
     def rows(self) -> list[list[fmpq]]:
         return _divided(self.numerators, self.denominators)
 

@@ -189,8 +189,7 @@ def _layer(builder: Builder, form: Form, units: int, activation: Activation | No
             blocks.get((step, over), fmpq_mat(units, width(builder.steps[step]))).tolist()
             for step in inputs
         ]
-        rows = (chain(*row) for row in zip(*parts, strict=True))
-        return Matrix.from_ratios([(int(x.p), int(x.q)) for x in row] for row in rows)
+        return Matrix.from_rows(chain(*row) for row in zip(*parts, strict=True))
 
     own, neigh, total = map(matrix, _OVER)
     return Layer(tuple(inputs), own, neigh, total, tuple(bias.entries()), activation)
