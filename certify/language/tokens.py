@@ -63,15 +63,12 @@ _OTHER_NOTATION = {
     r"\mathbb \mathbbm if": "a condition in brackets, such as (agg(P) > 2), is 1 or 0 already",
     "count": r"to count the neighbours that satisfy a, write \#a or ◇bool(a)",
     "p0 p_0": "the features count from 1: P1, P2, ...",
+    "~": r"for `not` write ¬ or not; for a space write \,",
+    r"\ \\": "a formula may wrap inside brackets or after an operator",
+    "\0": "this looks like UTF-16; save the file as UTF-8",
 }
 HINTS = {text: hint for texts, hint in _OTHER_NOTATION.items() for text in texts.split()}
 """What to write in place of a symbol or a word, in lower case, that the language lacks."""
-HINTS |= {
-    "~": r"for `not` write ¬ or not; for a space write \,",
-    "\\": "a formula may wrap inside brackets or after an operator",
-    "\\\\": "a formula may wrap inside brackets or after an operator",
-    "\0": "this looks like UTF-16; save the file as UTF-8",
-}
 
 
 NAME = re.compile(r"[^\W\d]\w*")
