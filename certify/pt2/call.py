@@ -120,6 +120,11 @@ class Call(Site):
         units = prod(shape)
         return self.circuit.add(kind, self.node.place, units, terms, flat).reshape(shape)
 
+    def activated(self, place: str, factor: fmpq | int, wires: Array, **fields: Any) -> Array:
+        """The activation that the gate's `fields` give, of each wire times the factor."""
+        made = self.circuit.add("act", place, wires.size, [scaled(factor, wires)], **fields)
+        return made.reshape(wires.shape)
+
     def opaque(self, operands: list[Operand], reason: str, **fields: Any) -> Features:
         """Some function of one node's values. Only the architecture test can go on from here."""
         varying = [
@@ -154,14 +159,7 @@ class Call(Site):
         if slope:  # Split off the line, so that what remains is eventually constant.
             curve = combine(lambda y, x: y - x * slope, curve, IDENTITY)
         activation = named(curve, f"curve{len(self.circuit.gates)}")
-        bent = self.circuit.add(
-            "act",
-            place,
-            wires.size,
-            [scaled(1, wires)],
-            activation=activation,
-            kinked=features.kinked,
-        )
+        bent = self.activated(place, 1, wires, activation=activation, kinked=features.kinked)
         levels = {*curve.values, *(piece[0] for piece in curve.pieces)}
         if levels <= {fmpq(0), fmpq(1)} and all(piece.degree() < 1 for piece in curve.pieces):
             self.binary.update(bent.tolist())

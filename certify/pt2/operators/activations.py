@@ -7,7 +7,6 @@ import numpy as np
 from flint import fmpq
 from msgspec.structs import replace
 
-from certify.circuit.gates import scaled
 from certify.circuit.piecewise import COMPARISONS, FIXED, IDENTITY
 from certify.circuit.refusals import ATTENTION, LAYER_NORM
 from certify.language.activations import Piecewise, Smooth, X, built_in, leaky_relu, piecewise
@@ -183,11 +182,8 @@ def _applied(
 ) -> Features:
     """outer · function(inner · input)."""
     wires = call.wires(input)
-    terms = [scaled(inner, wires)]
-    made = call.circuit.add(
-        "act", call.label, wires.size, terms, smooth=call.name, exact_smooth=function
-    )
-    result = Features(data=made.reshape(wires.shape), at=call.common_nodes([input]))
+    made = call.activated(call.label, inner, wires, smooth=call.name, exact_smooth=function)
+    result = Features(data=made, at=call.common_nodes([input]))
     return result if outer == 1 else call.weighted_sum([(outer, result)])
 
 
