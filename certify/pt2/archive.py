@@ -21,7 +21,7 @@ from certify.circuit.gates import Array
 from certify.circuit.refusals import NAME_THE_OUTPUT, Unsupported
 from certify.language.expression import Expression
 from certify.pt2.interpreter import interpret
-from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Unread
+from certify.pt2.program import EDGES, NODES, Meta, Name, Node, Program, ScalarType, Unread, spliced
 from certify.support import limits
 from certify.support.errors import InputError
 from certify.support.files import StrPath, read_bytes
@@ -328,9 +328,7 @@ def _argument(argument: Record) -> Any:
 
 
 def _node(node: Record) -> Node:
-    outputs: list[Any] = []
-    for output in map(_argument, _field(node, "outputs", list)):
-        outputs += output if isinstance(output, list) else [output]
+    outputs = spliced(map(_argument, _field(node, "outputs", list)))
     inputs = _field(node, "inputs", list)
     metadata = {"nn_module_stack": "", "from_node": "[]"} | _field(node, "metadata", dict)
     # Each entry is "key,path,class", from the model itself down to the innermost layer.

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from certify.circuit.gates import Array
 from certify.circuit.refusals import ATTENTION, FUNCTIONAL, NotFunctional, Outside, Unsupported
 from certify.pt2.operators.views import CASTS, MAY_COPY, VIEWS
-from certify.pt2.program import Meta, Name, Node, Program, Unread
+from certify.pt2.program import Meta, Name, Node, Program, Unread, spliced
 from certify.pt2.site import Site, casting
 from certify.pt2.sizes import Count, Size, always_holds, evaluate
 from certify.pt2.tensors import Operand, Tensor
@@ -193,7 +193,7 @@ class Machine(ABC):
         self.site.name, self.site.result = operator, self.meta(node.outputs[0])
         self.site.dtype = casting(operator, self.site.result, arguments.values())
         # A result that no handler gives, such as the positions of a maximum, stays unknown.
-        given = zip(node.outputs, _listed(self.apply(operator, arguments)), strict=False)
+        given = zip(node.outputs, spliced([self.apply(operator, arguments)]), strict=False)
         results = {output: self.checked(output, value) for output, value in given}
         output, result = node.outputs[0], results[node.outputs[0]]
         source: Any = node.arguments.get("self", node.arguments.get("input"))
@@ -254,13 +254,9 @@ class Machine(ABC):
         moved = VIEWS[operator](
             self.site, **arguments | {"input": Tensor(data=positions, meta=meta)}
         )
-        for output, part in zip(self.site.node.outputs, _listed(moved), strict=True):
+        for output, part in zip(self.site.node.outputs, spliced([moved]), strict=True):
             meta = self.meta(output)
             self.memory.views[output] = View(base, part.data.reshape(meta.row), meta)
-
-
-def _listed(results: Tensor | list[Tensor]) -> list[Tensor]:
-    return results if isinstance(results, list) else [results]
 
 
 def _require_aliasing_kept(program: Program) -> None:

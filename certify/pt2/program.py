@@ -1,7 +1,7 @@
 """An exported model as plain data: its weights and a straight line of operator calls."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +53,11 @@ def place_of(layers: Sequence[tuple[str, str]]) -> str:
     return f"{layers[0][1]}.forward" if layers else "forward"
 
 
+def spliced(values: Iterable[Any]) -> list[Any]:
+    """An argument or a result may be a list. Its items then take its place."""
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+
+
 class Node(NamedTuple):
     target: str
     arguments: dict[str, Any]
@@ -79,8 +84,7 @@ class Node(NamedTuple):
 
     @property
     def reads(self) -> list[Name]:
-        lists = (v if isinstance(v, list) else [v] for v in self.arguments.values())
-        return [value for values in lists for value in values if isinstance(value, Name)]
+        return [value for value in spliced(self.arguments.values()) if isinstance(value, Name)]
 
     def bound(self, look_up: Callable[[Name], Any]) -> dict[str, Any]:
         """The arguments, with a value in place of each name."""

@@ -15,7 +15,7 @@ from certify.circuit.gates import Array
 from certify.circuit.refusals import NODE_COUNT
 from certify.pt2.machine import Machine
 from certify.pt2.operators import building, views
-from certify.pt2.program import EDGES, NODES, Name, Program
+from certify.pt2.program import EDGES, NODES, Name, Program, spliced
 from certify.pt2.site import by_name
 from certify.pt2.symbolic import axes, pointwise
 from certify.pt2.symbolic.terms import TermCall, Terms, entrywise
@@ -66,12 +66,11 @@ class _OnGraph(Machine):
         counts = any(isinstance(x, Name) and x in self.program.numbers for x in given)
         if counts and operator not in _TAKE_SIZES:
             call.beyond(NODE_COUNT)
-        for argument in arguments.values():
-            for item in argument if isinstance(argument, list) else [argument]:
-                # Anything else, such as a float from the graph's size, may differ on two graphs
-                # while it looks the same here.
-                if not isinstance(item, Tensor | int | float | str | None):
-                    call.refuse_operands(item)
+        for item in spliced(arguments.values()):
+            # Anything else, such as a float from the graph's size, may differ on two graphs
+            # while it looks the same here.
+            if not isinstance(item, Tensor | int | float | str | None):
+                call.refuse_operands(item)
         result = self.operators[operator](call, **arguments)
         if isinstance(result, Constant):
             return Tensor(data=call.numbers(result.data))
