@@ -17,19 +17,13 @@ class Expected:
         if kind not in (None, *KINDS):
             raise InputError(f"kind is one of {', '.join(KINDS)}")
         given = {"expression": against, "target": target}
-        read, self.formulas = dict[str, "Expression"](), dict[str, str]()
-        for key, source in given.items():
-            if source is not None:  # A plain check does not pay for loading the language.
-                from certify.inputs import with_unknowns
-                from certify.language.printing import as_read
-
-                read[key] = with_unknowns(source)
-                self.formulas[key] = as_read(read[key])
+        read = {key: _read(source) for key, source in given.items() if source is not None}
         if read.keys() == given.keys():
             read["expression"].provenance.require_same_features(read["target"].provenance)
         self.kind = kind
         self.digests = {key: digest_of(expression) for key, expression in read.items()}
         """Of the expressions that were given, by their keys in a certificate."""
+        self.formulas = {key: _formula(expression) for key, expression in read.items()}
         self.needs_an_edge = any(expression.needs_an_edge for expression in read.values())
         """Whether one of them is a torch export, which says nothing of a graph without edges."""
         self.open_threshold = {key for key in read if read[key].provenance.open_threshold}
@@ -63,12 +57,11 @@ class Expected:
     def _formulas(self, key: str, result: Verified) -> dict[str, str]:
         """Two networks may print alike, so these go beside the digests and do not replace them."""
         from certify.checking.decoding import recover
-        from certify.language.printing import as_read
 
         if key not in result.proof.subjects:
             return {}
         own = recover(result.proof.subjects[key], result.remarks if key == "expression" else {})
-        return {"expected_formula": self.formulas[key], "found_formula": as_read(own)}
+        return {"expected_formula": self.formulas[key], "found_formula": _formula(own)}
 
     def _holds_at_every_threshold(self, result: Verified, data: bytes) -> bool:
         if result.proof.kind != "refutation" or "target" in self.open_threshold:
@@ -85,6 +78,18 @@ class Expected:
 def _mismatch(what: str, **details: object) -> Rejected:
     problem = f"the certificate holds, but its {what} is not the one that you asked for"
     return Rejected(f"other-{what}", problem, **details)
+
+
+def _read(source: "Source") -> "Expression":
+    from certify.inputs import with_unknowns  # A plain check does not pay for loading the language.
+
+    return with_unknowns(source)
+
+
+def _formula(expression: "Expression") -> str:
+    from certify.language.printing import as_read
+
+    return as_read(expression)
 
 
 def digest_of(expression: "Expression", unfold: bool = False) -> str:
