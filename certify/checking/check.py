@@ -76,13 +76,13 @@ def _judge(
         return refusal(kernel.Malformed("file", str(error)), file), None
     files = result = None
     if means.smt2 is not None:
-        from certify.checking.sign_claims import ClaimFiles
+        from certify.checking.sign_claims import ClaimFiles, every_claim
 
         files = ClaimFiles(means.smt2, file, data)
     try:
         result = verify(data, "plain" if means.plain else None, progress)
         if files:
-            files.write(result.proof)
+            files.write(every_claim(result.proof))
         signs = _settled(result, means.signs, len(data), progress)
     except kernel.KernelError as error:
         verdict = refusal(error, file)

@@ -37,6 +37,10 @@ class SignClaim(NamedTuple):
     family: Family = PAPER
 
 
+def every_claim(proof: "AnyProof") -> Iterator[SignClaim]:
+    return chain(lemma_claims(proof), map(plain_claim, plain_signs(proof)))
+
+
 def lemma_claims(proof: "AnyProof") -> Iterator[SignClaim]:
     """One for each sign lemma."""
     if proof.kind == "locality":
@@ -155,10 +159,10 @@ class ClaimFiles:
         self._allowance = allowance(len(data))
         make_folder(folder)
 
-    def write(self, proof: "AnyProof") -> None:
+    def write(self, every: Iterable[SignClaim]) -> None:
         """One to a file, or as few to a file as keeps the number of files within its limit."""
         with budget(self._allowance):
-            claims = [*lemma_claims(proof), *map(plain_claim, plain_signs(proof))]
+            claims = list(every)  # Listing them is work too.
             size = -(-len(claims) // MOST_FILES) or 1
             for start in range(0, len(claims), size):
                 self._write(claims[start : start + size])

@@ -11,9 +11,7 @@ def test_claims_share_files_and_a_false_one_makes_its_file_satisfiable(monkeypat
     # Each of the two conditions can be met, but not both.
     claims = [SignClaim([[(10 * u1 - 3, True)], [(3 - 10 * u1, False)]], [])] * 10
     claims[4] = SignClaim([[(10 * u1 - 3, False)], [(3 - 10 * u1, False)]], [])
-    monkeypatch.setattr(sign_claims, "lemma_claims", lambda proof: claims)
-    monkeypatch.setattr(sign_claims, "plain_signs", lambda proof: [])
-    sign_claims.ClaimFiles(str(tmp_path), None, b"").write(None)
+    sign_claims.ClaimFiles(str(tmp_path), None, b"").write(claims)
     answers = []
     for file in sorted(tmp_path.iterdir()):
         solver = z3.Solver()
