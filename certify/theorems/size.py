@@ -81,10 +81,10 @@ def _size(claim: claims.Claim, file_bytes: int) -> int:
             assert_never(claim)
 
 
-def _on_steps(*expressions: Expression) -> int:
+def _on_steps(*expressions: Expression, per_citation: int = _CITATION) -> int:
     """Lean's kernel walks an array to find a step."""
     citations = sum(len(cited(step)) for each in expressions for step in each.steps)
-    return _CITATION * citations + 2 * sum(len(each.steps) ** 2 for each in expressions)
+    return per_citation * citations + 2 * sum(len(each.steps) ** 2 for each in expressions)
 
 
 def _listed(graph: claims.ListedGraph) -> int:
@@ -101,7 +101,7 @@ def _on_terms(claim: claims.SeparationClaim) -> int:
     steps, due = claim.expression.steps, degrees(claim.expression.steps)
     trims = claim.family == PAPER and not any(map(_falls_short, claim.vectors, due, steps))
     terms: list[int] = []
-    count = 2 * len(steps) ** 2  # As in `_on_steps`; the terms pay for the citations.
+    count = _on_steps(claim.expression, per_citation=0)  # The terms pay for the citations.
     for step, vector, degree in zip(steps, claim.vectors, due, strict=True):
         entries = [p for entry in vector for side in (0, 1) for p in entry.on(side) if p]
         kept = map(leading, entries) if trims and degree > _WHOLE_DEGREE else entries
