@@ -23,16 +23,22 @@ class Target(NamedTuple):
         return refute_near(self.family, expression, self.query, self.wall)
 
 
+def find_target(query: Expression, progress: Progress = silent) -> tuple[Target, Certificate]:
+    """With the certificate of its separation, which nobody has checked yet."""
+    from certify.generate.separation.separate import find_separation, separation_certificate
+
+    family, wall = find_separation(query, progress)
+    return Target(query, family, wall), separation_certificate(query, family, wall)
+
+
 def separated(source: Source | None, progress: Progress = silent) -> Target:
     """E⋆, or a query once the kernel has verified its separation, as far as `Family.total` says."""
     if source is None:
         return Target(estar(), PAPER, ESTAR_WALL)
-    from certify.generate.separation.separate import find_separation, separation_certificate
-
     query = as_expression(source)
     try:
-        family, wall = find_separation(query, progress)
+        target, certificate = find_target(query, progress)
     except NoClaim as error:
         raise NoClaim(f"the target must be a query that `separate` certifies: {error}") from None
-    check(separation_certificate(query, family, wall)).require()
-    return Target(query, family, wall)
+    check(certificate).require()
+    return target

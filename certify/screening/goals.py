@@ -13,14 +13,13 @@ from certify.checking.claims import IndistinguishableClaim
 from certify.evaluate.on_graph import node_values
 from certify.families.paper import estar
 from certify.generate.refutation.refute import as_target
-from certify.generate.separation.separate import find_separation, separation_certificate
 from certify.graphs.build import regular_gadget
 from certify.graphs.simple import Graph, feature_name
 from certify.inputs import Source
 from certify.language.expression import Expression
 from certify.language.printing import as_read
 from certify.support.errors import InputError, NoClaim
-from certify.target import Target, separated
+from certify.target import Target, find_target, separated
 
 if TYPE_CHECKING:
     from certify.bridge.model import TorchModel
@@ -118,12 +117,10 @@ def estar_goal() -> QueryGoal:
 
 def _query_goal(query: Expression) -> QueryGoal:
     try:
-        family, wall = find_separation(query)
+        target, certificate = find_target(query)
     except (NoClaim, InputError):  # Such as a tail of degree 2.
         return QueryGoal(as_read(query), query, regular_pair(query))
-    data = separation_certificate(query, family, wall).data
-    separation = {key: data[key] for key in data if key not in _HEAD}
-    target = Target(query, family, wall)
+    separation = {key: part for key, part in certificate.data.items() if key not in _HEAD}
     return QueryGoal(as_read(query), query, regular_pair(query), target, separation)
 
 
