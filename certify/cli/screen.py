@@ -10,8 +10,9 @@ from certify.bridge.interface import Usage
 from certify.cli.arguments import read_option
 from certify.cli.output import Result, Results, one_line
 from certify.cli.usage import add_usage
+from certify.generate.indistinguishable.patterns import is_pattern_name
 from certify.screening.architecture import architecture
-from certify.screening.goals import goal_of, names_a_pattern
+from certify.screening.goals import goal_of
 from certify.screening.screen import Options, screenings
 from certify.support.errors import InputError
 from certify.support.outputs import atomic, empty_folder
@@ -58,7 +59,7 @@ def run(args: Namespace) -> Results:
     ]
     if not models:
         raise InputError("give INPUT files or folders, -e 'EXPRESSION' or -a LAYERS")
-    by_name = names_a_pattern(args.target) and not os.path.exists(args.target)
+    by_name = is_pattern_name(args.target) and not os.path.exists(args.target)
     options = Options(
         goal_of(args.target if by_name else read_option(args.target, args), args.pattern),
         Usage(args.columns, args.part, args.threshold),

@@ -12,6 +12,11 @@ from certify.checking.check import check
 from certify.checking.claims import IndistinguishableClaim
 from certify.evaluate.on_graph import node_values
 from certify.families.paper import estar
+from certify.generate.indistinguishable.patterns import (
+    is_pattern_name,
+    pattern_certificate,
+    read_pattern,
+)
 from certify.generate.refutation.refute import as_target
 from certify.graphs.build import regular_gadget
 from certify.graphs.simple import Graph, feature_name
@@ -99,15 +104,7 @@ def goal_of(target: Source | None, pattern: Any = None) -> Goal:
         return estar_goal() if pattern is None else _pattern_goal(pattern)
     if pattern is not None:
         raise InputError("give a target or a pattern, not both")
-    return _pattern_goal(target) if names_a_pattern(target) else _query_goal(as_target(target))
-
-
-def names_a_pattern(target: object) -> bool:
-    if not isinstance(target, str):
-        return False
-    from certify.generate.indistinguishable.patterns import is_pattern_name
-
-    return is_pattern_name(target)
+    return _pattern_goal(target) if is_pattern_name(target) else _query_goal(as_target(target))
 
 
 @cache
@@ -125,9 +122,7 @@ def _query_goal(query: Expression) -> QueryGoal:
 
 
 def _pattern_goal(pattern: Any) -> PatternGoal:
-    from certify.generate.indistinguishable.patterns import pattern_certificate
-
-    certificate = bytes(pattern_certificate(pattern))
+    certificate = bytes(pattern_certificate(read_pattern(pattern)))
     claim = check(certificate).claim
     assert isinstance(claim, IndistinguishableClaim)
     assert claim.nodes

@@ -70,8 +70,6 @@ class Pattern(NamedTuple):
 
 def read_pattern(source: Any, reading: Reading = AS_IT_IS) -> Pattern:
     """From a name, a graph file or a graph. Its nodes' attributes play no part."""
-    if isinstance(source, Pattern):
-        return source
     if isinstance(source, str) and not re.search(r"[./\\]", source):
         edges = _by_name(source.strip().lower())
         return _searched(max(map(max, edges)) + 1, edges)
@@ -80,7 +78,9 @@ def read_pattern(source: Any, reading: Reading = AS_IT_IS) -> Pattern:
     return _searched(len(graph.names), graph.edges.T.tolist())
 
 
-def is_pattern_name(name: str) -> bool:
+def is_pattern_name(name: object) -> bool:
+    if not isinstance(name, str):
+        return False
     return name in _NAMED or name.rstrip("0123456789").rstrip("-_") in _SHAPES
 
 
@@ -108,9 +108,8 @@ def _searched(size: int, edges: Iterable[Edge]) -> Pattern:
     return Pattern(size, [(a, b) for a, b in _clique(size) if (order[a], order[b]) in arcs])
 
 
-def pattern_certificate(source: Any) -> Certificate:
+def pattern_certificate(pattern: Pattern) -> Certificate:
     """Raises NoClaim for a star."""
-    pattern = read_pattern(source)
     size, degree = pattern.size, max(pattern.degrees)
     absence: dict[str, Any]
     centre = pattern.degrees.index(degree)
