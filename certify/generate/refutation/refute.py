@@ -5,7 +5,7 @@ from typing import Any
 from certify.families.family import Family
 from certify.families.paper import PAPER, estar
 from certify.generate.certificate import Certificate
-from certify.generate.refutation.findings import Enclosed, Finding, NotFound, OnClass
+from certify.generate.refutation.findings import Enclosed, Finding, OnClass
 from certify.generate.refutation.search import Search
 from certify.generate.refutation.small_graphs import SmallSearch
 from certify.generate.separation.wall import ESTAR_WALL, SeparatingWall, is_bounded
@@ -84,8 +84,6 @@ def refute_near(
     if certificate := _on_family(on_family, expression, target):
         return certificate
     failure = on_family.failure()
-    if not isinstance(failure, NotFound):
-        raise failure
     if error := small.run() or small.tree:
         return refutation_at(error, small)
     if on_family.errors.any_at_zero or small.errors.any_at_zero:
@@ -113,10 +111,7 @@ def _on_family(search: Search, expression: Expression, target: Expression) -> Re
     if is_bounded(search.family) and not search.errors.at_every_threshold:
         remarks = {"least": search.is_least(graph), "exhausted": str(search.exhausted)}
     findings = search.errors.evidence(search.wrong[graph])
-    for name, end in zip(("minus", "plus"), pair or (), strict=False):
-        findings[name] = Finding(
-            OnClass(search.family, end), search.values[end], search.targets[end]
-        )
+    findings |= zip(("minus", "plus"), pair, strict=False)
     return _certificate(expression, target, findings, remarks)
 
 

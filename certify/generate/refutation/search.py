@@ -314,10 +314,11 @@ class Search:
             return False
         return True
 
-    def smaller_pair(self) -> Pair | None:
+    def smaller_pair(self) -> list[Finding]:
+        """The findings at both ends of the pair, if there is one."""
         if self.pair:
             self._shrink(self.first_n, self.pair[0].n, self._pair_at, self.work + SHRINK_WORK)
-        return self.pair
+        return list(filter(None, map(self._finding, self.pair or ())))
 
     def descend(self) -> Instance | None:
         """A small misclassified graph beyond the exhausted range, with a clear margin."""
@@ -344,10 +345,10 @@ class Search:
         unclear = (other.n for other, found in self.values.enclosures.items() if found is None)
         return bool(graph.n <= min([self.exhausted + 1, *unclear]))
 
-    def failure(self) -> InputError | NotFound:
-        """What a search without a result has tried."""
+    def failure(self) -> NotFound:
+        """What a search without a result has tried. It raises if no graph could be evaluated."""
         if self.refusal and not self.values:
-            return InputError(f"on every graph tried, a value is {self.refusal}")
+            raise InputError(f"on every graph tried, a value is {self.refusal}")
         larger = [graph.n for graph in self.values if graph.n > self.exhausted]
         if self.wall:
             where = "near the target's wall and elsewhere"
