@@ -46,10 +46,10 @@ class Explanation:
         self,
         result: Verdict,
         data: bytes,
-        full: bool = False,
-        step: int | str | None = None,
-        cell: int | None = None,
-        alpha: fmpq | None = None,
+        full: bool,
+        step: int | str | None,
+        cell: int | None,
+        alpha: fmpq | None,
     ) -> None:
         self.kind, self.digest = str(result.require().kind), str(result.digest)
         self._result, self._data, self._full, self._alpha = result, data, full, alpha

@@ -48,21 +48,21 @@ def _point(z: complex) -> Point:
     return z.real, z.imag
 
 
-def _edge(start: complex, end: complex, radius: float) -> Line:
+def _edge(start: complex, end: complex) -> Line:
     """From rim to rim of two discs."""
-    step = (end - start) / abs(end - start) * radius
+    step = (end - start) / abs(end - start) * RADIUS
     return [_point(start + step), _point(end - step)]
 
 
-def _feature_discs(centre: Point, radius: float, values: Sequence[int]) -> list[Mark]:
+def _feature_discs(centre: Point, values: Sequence[int]) -> list[Mark]:
     """With one feature, the disc is shaded. With several, each has a dot of its own on the rim."""
     if len(values) == 1:
-        return [Disc(centre, radius, Style(BLUE, opacity=0.35))] if values[0] else []
+        return [Disc(centre, RADIUS, Style(BLUE, opacity=0.35))] if values[0] else []
     dots: list[Mark] = []
     for i, (value, colour) in enumerate(zip(values, _COLOURS, strict=False)):
         if value:
-            at = _point(complex(*centre) + radius * 1j ** (2.5 + i * 4 / _MOST_FEATURES))
-            dots.append(Disc(at, max(3, radius / 3.2), Style(colour, INK, 0.5)))
+            at = _point(complex(*centre) + RADIUS * 1j ** (2.5 + i * 4 / _MOST_FEATURES))
+            dots.append(Disc(at, RADIUS / 3.2, Style(colour, INK, 0.5)))
     return dots
 
 
@@ -109,7 +109,7 @@ class Drawing:
         weak, strong = list[Line](), list[Line]()
         for a, b in self.edges:
             lines = strong if a in stressed and b in stressed else weak
-            lines.append(_edge(self.places[a], self.places[b], RADIUS))
+            lines.append(_edge(self.places[a], self.places[b]))
         marks: list[Mark] = [Shape(weak, _FAINT), Shape(strong, Style(stroke=RED, width=2.6))]
         for node in sorted(self.places):
             place = _point(self.places[node])
@@ -139,7 +139,7 @@ def featured_graph(
     """With its features in colour, that node ringed, and `results` below it."""
 
     def paint(node: int, place: Point) -> list[Mark]:
-        return _feature_discs(place, RADIUS, [row[node] for row in graph.features])
+        return _feature_discs(place, [row[node] for row in graph.features])
 
     keys = _feature_keys(len(graph.features))
     return Drawing(graph, node, names).scene(title, paint, keys, results)

@@ -105,10 +105,6 @@ def _check_size(steps: Sequence[Step]) -> None:
         limits.within(sizes[-1] * width(step), SIZE, "nodes in a sympy expression")
 
 
-def _dot(weights: Iterable[fmpq], terms: Sequence[Any]) -> Any:
-    return sympy.Add(*(_exact(c) * term for c, term in zip(weights, terms, strict=True)))
-
-
 class _Terms(ByUnit[Any]):
     """A term for each unit."""
 
@@ -126,8 +122,8 @@ class _Terms(ByUnit[Any]):
         return [P if index == 1 else sympy.Symbol(f"P{index}")]
 
     def linear(self, terms: Sequence[tuple[fmpq, list[Any]]]) -> list[Any]:
-        weights = [c for c, _ in terms]
-        return [_dot(weights, unit) for unit in zip(*(value for _, value in terms), strict=True)]
+        scaled = ([_exact(c) * unit for unit in value] for c, value in terms)
+        return [sympy.Add(*summands) for summands in zip(*scaled, strict=True)]
 
     def aggregate(self, value: list[Any]) -> list[Any]:
         return list(map(AGG, value))

@@ -56,8 +56,8 @@ _RULES = {"arithmetic": "by cases", "agg": "by a sum over neighbours", "total": 
 _FOLDED = "For all, with their cases, run certify explain with --full; or for one, with --step K."
 
 
-def _links(noun: str, numbers: Iterable[int]) -> Sentence:
-    return joined(Link(f"{noun} {number}") for number in numbers)
+def _lemma_links(numbers: Iterable[int]) -> Sentence:
+    return joined(Link(f"lemma {number}") for number in numbers)
 
 
 class Forms:
@@ -167,9 +167,7 @@ class EquivalenceReport(Report):
         rows = []
         for k, step in enumerate(steps, 1):
             text = self._step(step, forms, query, equivalent), self._grounds(step, forms), "."
-            rows.append(
-                Row(Link(f"step {k}"), text, _links("lemma", step.lemmas) if unfolds else "")
-            )
+            rows.append(Row(Link(f"step {k}"), text, _lemma_links(step.lemmas) if unfolds else ""))
         yield Listing(first(rows, detail.steps, "step"))
         yield from self._lemmas(forms, selection)
 
@@ -221,7 +219,7 @@ class EquivalenceReport(Report):
             numbers = range(len(self.lemmas)) if selection.step is None else [selection.step]
             for k in numbers[: selection.detail.steps]:
                 lemma = self.lemmas[k]
-                cited = lemma.cites and (", from ", _links("lemma", lemma.cites))
+                cited = lemma.cites and (", from ", _lemma_links(lemma.cites))
                 reason = _RULES[lemma.rule], cited or ""
                 rows = [Row(Link(f"lemma {k}"), forms.any_of(lemma.claim), reason)]
                 rows += (self._case(case, forms) for case in (lemma.cases() if with_cases else ()))
@@ -237,7 +235,7 @@ class EquivalenceReport(Report):
                 if rule == "negation":
                     return Row("suppose", supposed)
                 if rule == "lemma":
-                    return Row(label, supposed, ("by ", _links("lemma", [cited])))
+                    return Row(label, supposed, ("by ", Link(f"lemma {cited}")))
                 if rule == "integer":
                     return Row(label, supposed, "a count is an integer")
                 source = "a piece of " if rule == "pieces" else "the range of "

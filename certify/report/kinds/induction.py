@@ -85,6 +85,7 @@ def under(label: str, texts: Sequence[Sentence]) -> list[Row]:
 
 
 class InductionReport(Report):
+    options = "--step K or --full"
     parts: range
     """The cells, or the sides of a wall, on each of which a step has a vector."""
     states_locality = True

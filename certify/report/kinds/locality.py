@@ -67,6 +67,7 @@ _WALLS = (
     "part of {Θ}, off the walls, where its signs hold. It may join several of the sets of "
     "Definition 6.1, which then share its vectors."
 )
+_NO_WALLS = "{𝒫} is empty, so there is no wall, and the one cell is all of {Θ}."
 _AUXILIARY = (
     "These auxiliary polynomials are not cylindrical, and so not in {𝒫}. Each is proved to have "
     "no zero on the cells where a step consults it."
@@ -175,8 +176,11 @@ class LocalityReport(InductionReport):
         yield Heading("The values")
         yield from self._values(definitions, selection)
         yield Heading("Polynomials and cells")
-        yield from self._members(selection.overview)
-        yield from self._cells(selection)
+        if self.members:
+            yield from self._members(selection.overview)
+            yield from self._cells(selection)
+        else:
+            yield Paragraph(say(_NO_WALLS))
         yield from self._auxiliary(selection.overview)
         yield PROOF
         if self.derived.count:
@@ -208,11 +212,6 @@ class LocalityReport(InductionReport):
             yield Paragraph(say(_TO_THE_LETTER if in_paper else _EVERY_COEFFICIENT))
 
     def _members(self, detail: Detail) -> Iterator[Block]:
-        if not self.members:
-            yield Paragraph(
-                say("{𝒫} is empty, so there is no wall, and the one cell is all of {Θ}.")
-            )
-            return
         yield Paragraph(say(_WALLS))
         rows = self._equations(
             range(1, len(self.members) + 1), detail._replace(rows=detail.members)
@@ -235,8 +234,6 @@ class LocalityReport(InductionReport):
         return rows
 
     def _cells(self, selection: Selection) -> Iterator[Block]:
-        if not self.members:
-            return
         chosen = selection.cell
         detail = selection.overview if chosen is None else selection.detail
         numbers = range(len(self.cells)) if chosen is None else [chosen]

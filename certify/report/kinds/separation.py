@@ -110,7 +110,6 @@ def _round_box(claim: SeparationClaim) -> tuple[Theta, Theta]:
 
 class SeparationReport(InductionReport):
     title = "Separation"
-    options = "--step K or --full"
     signs = "Signs rest on exact bounds."
     parts, states_locality = range(2), False
     heading = CLAIM

@@ -36,7 +36,6 @@ _WALLS = (
 
 class SymbolicReport(InductionReport):
     title = "Asymptotic locality, with symbols"
-    options = "--step K or --full"
     signs = "No sign had to be decided."
 
     def __init__(self, claim: SymbolicClaim) -> None:
