@@ -93,8 +93,8 @@ class _Counting(CaseSearch):
 
     def _against_sums(self, over: Over, point: Point, facts: list[Inequality]) -> int | None:
         """A lemma which shows that no nodes add up to the point's sums."""
-        named = ((self.atoms[number], x) for number, x in point.items())
-        sums = {a.atom: x for a, x in named if isinstance(a, Summed) and a.over == over}
+        summed = self.atoms.among(Summed, point).items()
+        sums = {atom.atom: point[number] for number, atom in summed if atom.over == over}
         if sums.keys() <= {0}:
             return None
         for window in self._windows(over, sums, facts):
@@ -154,10 +154,8 @@ class _Counting(CaseSearch):
         )
         demands = [-target - constant(1), *rows]
         # Without a bound on the coefficients, guesses can creep towards a face for ever.
-        applied = (atom for k in sums if isinstance(atom := self.atoms[k], Applied))
-        most = constant(
-            4 * max((abs(c) for a in applied for _, c in a.argument.varying), default=1)
-        )
+        applied = self.atoms.among(Applied, sums).values()
+        most = constant(4 * max((abs(c) for _, x in applied for _, c in x.varying), default=1))
         small = [most + alone(k + 1) * sign for k in sums if k for sign in (1, -1)]
         bits = max(x.height_bits() for x in sums.values())  # They can double with each guess.
         self.derivation.spend(10 * len(rows) * len(sums) * (1 + bits // 16))

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Literal, NamedTuple, assert_never
+from typing import Literal, NamedTuple, TypeVar, assert_never
 
 from flint import fmpq
 from msgspec import Struct
@@ -105,6 +105,7 @@ class Applied(NamedTuple):
 
 
 Atom = One | Feature | Summed | Applied
+A = TypeVar("A", bound=Atom)
 
 
 def made_of(atom: Atom) -> list[int]:
@@ -138,6 +139,20 @@ class Atoms(ByUnit[Form]):
     def __getitem__(self, number: int) -> Atom:
         return self.atoms[number]
 
+    def below(self, numbers: Iterable[int], under_sums: bool = True) -> list[int]:
+        """These, and all that they are made of; the innermost first."""
+        found, waiting = set[int](), list(numbers)
+        while waiting:
+            if (number := waiting.pop()) not in found:
+                found.add(number)
+                if under_sums or not isinstance(self.atoms[number], Summed):
+                    waiting += made_of(self.atoms[number])
+        return sorted(found)
+
+    def among(self, kind: type[A], numbers: Iterable[int]) -> dict[int, A]:
+        """Those of that kind."""
+        return {n: atom for n in numbers if isinstance(atom := self.atoms[n], kind)}
+
     def add(self, atom: Atom) -> int:
         if atom not in self._numbers:
             self._numbers[atom] = len(self.atoms)
@@ -166,9 +181,8 @@ class Atoms(ByUnit[Form]):
 
     def summand(self, over: Over, form: Form) -> Form:
         """The g for which the form is that sum of g, plus terms of other kinds."""
-        terms = ((c, self[number]) for number, c in form.terms)
-        sums = ((c, atom) for c, atom in terms if isinstance(atom, Summed) and atom.over == over)
-        return combination((c, alone(atom.atom)) for c, atom in sums)
+        factors, sums = dict(form.terms), self.among(Summed, form.atoms).items()
+        return combination((factors[n], alone(atom.atom)) for n, atom in sums if atom.over == over)
 
     def growing(self, form: Form) -> list[int]:
         """Its atoms that hold an activation which is not eventually constant."""

@@ -27,10 +27,10 @@ from certify.generate.equivalence.derivation import (
     Stuck,
 )
 from certify.generate.equivalence.simplex import Simplex
-from certify.language.activations import Piecewise
+from certify.language.activations import Piecewise, built_in
 from certify.language.expression import Feature
 
-_FEW_RELUS, _FEW_TERMS = 8, 16
+_FEW_CLAMPS, _FEW_RELUS, _FEW_TERMS = 4, 8, 16
 
 
 class Floor(NamedTuple):
@@ -53,7 +53,7 @@ class Bounds(CaseSearch):
         return self._floors[form, excuses]
 
     def shown(self, fact: Inequality, excuses: Claim) -> CiteLemma | None:
-        if self.floor(fact.form, excuses):
+        if self.is_tangled(fact.form) or self.floor(fact.form, excuses):
             with suppress(Open):
                 return CiteLemma(self.prove((*excuses, fact)))
         return None
@@ -73,8 +73,8 @@ class Bounds(CaseSearch):
     def known(self, claim: Claim, atoms: list[int]) -> Iterator[Split]:
         yield from (CiteLemma(lemma) for atom in atoms for lemma in self.facts_of(atom))
         # A sum is often bounded where its terms, taken apart, are not.
-        applied = (atom for number in atoms if isinstance(atom := self.atoms[number], Applied))
-        for form in [*(form for form, _ in claim), *(atom.argument for atom in applied)]:
+        applied = self.atoms.among(Applied, atoms)
+        for form in [*(form for form, _ in claim), *(x for _, x in applied.values())]:
             for over in SUMS:
                 summand = self.atoms.summand(over, form)
                 is_plain = all(isinstance(self.atoms[atom], Feature) for atom in summand.atoms)
@@ -85,11 +85,31 @@ class Bounds(CaseSearch):
                     yield CiteLemma(self.derivation.summed(over, *self.facts_of(0)))
         if self.derivation.isolated in claim:
             yield IntegerGap(self.atoms.degree)
-        yield from self.derivation.pieces(*atoms)
+        if len(applied) <= _FEW_CLAMPS or self.relus(claim[-1].form):  # Else ranges must do.
+            yield from (self._cases_of(number, atom) for number, atom in applied.items())
+
+    def _cases_of(self, number: int, atom: Applied) -> Split:
+        """A ReLU equals one of its two lower bounds, which is one case less than its pieces."""
+        (pieces,), y = self.derivation.pieces(number), alone(number)
+        if atom.activation.key != built_in("relu").key:
+            return pieces
+        claim = Inequality(-y), Inequality(atom.argument - y)
+        return CiteLemma(self.derivation.prove(claim, [pieces]))
 
     def is_crowded(self, summand: Form) -> bool:
         """Then its ReLUs are taken singly, since all its cases together cost too much."""
         return len(self.atoms.growing(summand)) > _FEW_RELUS or len(summand.atoms) > _FEW_TERMS
+
+    def relus(self, form: Form) -> dict[int, Form]:
+        """Those under no sum, each with its argument, the outermost first."""
+        applied = self.atoms.among(Applied, self.local(form.atoms))
+        return {n: x for n, (sigma, x) in applied.items() if not sigma.eventually_constant}
+
+    def is_tangled(self, form: Form) -> bool:
+        """Whether it is one layer with more ReLUs than sums, so that most cases cannot occur."""
+        sums = self.atoms.among(Summed, self.local(form.atoms))
+        is_one_layer = all(self.atoms.saturating[number] for number in sums)
+        return is_one_layer and len(self.relus(form)) > max(2, len(sums))
 
     def facts_of(self, number: int) -> list[int]:
         """Lemmas h ≥ 0 about one atom."""
@@ -116,11 +136,9 @@ class Bounds(CaseSearch):
 
     def far_pieces(self, form: Form) -> Iterator[tuple[Form, list[Inequality]]]:
         """Open cones of large sums, each with the linear form that is near this form on it."""
-        local = self.local(form.atoms)
-        sums = {number: alone(number) for number in local if isinstance(self.atoms[number], Summed)}
+        sums = {n: alone(n) for n in self.atoms.among(Summed, self.local(form.atoms))}
         cone = [self.derivation.lemmas[k].claim[-1] for atom in sums for k in self.facts_of(atom)]
-        applied = [(n, atom) for n in local[::-1] if isinstance(atom := self.atoms[n], Applied)]
-        growing = [(n, atom) for n, atom in applied if not atom.activation.eventually_constant]
+        growing = list(self.atoms.among(Applied, reversed(self.relus(form))).items())
         simplex, waiting = Simplex(self.derivation.spend), [(sums, list[Inequality]())]
 
         def near(form: Form, lines: dict[int, Form]) -> Form:

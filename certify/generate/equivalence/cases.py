@@ -9,14 +9,7 @@ from collections.abc import Iterable
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from certify.generate.equivalence.atoms import (
-    Applied,
-    Form,
-    Inequality,
-    alone,
-    combination,
-    constant,
-)
+from certify.generate.equivalence.atoms import Form, Inequality, alone, combination, constant
 from certify.generate.equivalence.derivation import (
     Branching,
     Claim,
@@ -56,13 +49,7 @@ class CaseSearch(ABC):
 
     def local(self, atoms: Iterable[int]) -> list[int]:
         """These, and all that their activations hold under no sum; the outermost first."""
-        found, waiting = set[int](), list(atoms)
-        while waiting:
-            if (number := waiting.pop()) not in found:
-                found.add(number)
-                if isinstance(atom := self.atoms[number], Applied):
-                    waiting += atom.argument.atoms
-        return sorted(found, reverse=True)
+        return self.atoms.below(atoms, under_sums=False)[::-1]
 
     def prove(self, claim: Claim, about: tuple[int, ...] = (), whole: bool = True) -> int:
         """Raises Open, with values for the atoms of the claim and those of `about`.

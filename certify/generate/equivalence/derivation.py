@@ -1,6 +1,7 @@
 """Lemmas about the atoms: the search for their evidence, and their JSON (docs/format.md)."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple, assert_never
 
 from msgspec import Struct, to_builtins
@@ -15,7 +16,6 @@ from certify.generate.equivalence.atoms import (
     Summed,
     alone,
     constant,
-    made_of,
 )
 from certify.generate.equivalence.simplex import Multipliers, Simplex
 from certify.language.activations import Piecewise
@@ -87,6 +87,7 @@ class Derivation:
         self.isolated = Inequality(-atoms.degree)
         self._numbers: dict[Claim, int] = {}
         self._work = 0
+        self.alternatives = cache(self._alternatives)
 
     def spend(self, work: int) -> None:
         self._work += work
@@ -94,8 +95,7 @@ class Derivation:
             raise Spent("the budget is spent")
 
     def pieces(self, *numbers: int) -> list[Split]:
-        atoms = ((self.atoms[number], number) for number in numbers)
-        return [Pieces(atom, number) for atom, number in atoms if isinstance(atom, Applied)]
+        return [Pieces(atom, n) for n, atom in self.atoms.among(Applied, numbers).items()]
 
     def applied(self, activation: Piecewise, x: Form) -> tuple[Form, list[Split]]:
         """Its value at x, and the split that defines it."""
@@ -193,7 +193,7 @@ class Derivation:
         listed = [(split, self.alternatives(split)) for split in dict.fromkeys(splits)]
         return sorted(listed, key=lambda pair: len(pair[1]) > 1)
 
-    def alternatives(self, split: Split) -> list[list[Inequality]]:
+    def _alternatives(self, split: Split) -> list[list[Inequality]]:
         match split:
             case CiteLemma():
                 return [[inequality] for inequality in self.lemmas[split.lemma].claim]
@@ -249,10 +249,7 @@ class Writer:
         self.lemmas: list[Lemma] = [*(derivation.lemmas[old] for old in self.lemma_numbers), *last]
 
         used = {0, *kept, *(atom for lemma in self.lemmas for atom in self._mentioned(lemma))}
-        for number in range(max(used), 0, -1):
-            if number in used:
-                used.update(made_of(self.atoms[number]))
-        self.atom_numbers = {old: new for new, old in enumerate(sorted(used))}
+        self.atom_numbers = {old: new for new, old in enumerate(self.atoms.below(used))}
         self.activations: dict[Piecewise, int] = {}
 
     def body(self) -> Json:

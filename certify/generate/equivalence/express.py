@@ -6,8 +6,10 @@ already beyond that *window*. Such *excuses* are handed down, and turn a guard i
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import product
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
@@ -68,8 +70,7 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
     return Expressed(equivalent, Certificate.about("equivalence", query, body, version=2))
 
 
-_STEEPER = 1_000
-"""`_by_degree` applies to a form that gains 1 for so many neighbours."""
+_FEW_TESTS = 5
 _TOO_FAST = "a sum of ReLUs is compared with something that may grow as fast"
 
 
@@ -165,13 +166,13 @@ class Windows:
         return Alike(new, clamped, shown, shown + pieces)
 
     def _rewrite(self, task: _Task) -> _Rewritten:
+        if self.bounds.is_tangled(task.form):
+            return self._by_region(task)
         if decided := self._decided(task):
             return decided
         for rule in self._rules(task):
-            try:
+            with suppress(Stuck):
                 return rule()
-            except Stuck:
-                continue
         raise Stuck(_TOO_FAST)
 
     def _decided(self, task: _Task) -> _Rewritten | None:
@@ -182,25 +183,19 @@ class Windows:
 
     def _rules(self, task: _Task) -> Iterator[Callable[[], _Rewritten]]:
         """Those that give the shortest result come first."""
-        growing = reversed(self.atoms.growing(task.form))
-        applied = {n: atom for n in growing if isinstance(atom := self.atoms[n], Applied)}
+        applied = self.atoms.among(Applied, reversed(self.atoms.growing(task.form)))
         relus = {n: x for n, (sigma, x) in applied.items() if not sigma.eventually_constant}
-        if relus and self.bounds.is_crowded(task.form):
-            yield from (partial(self._by_degree, task, relus, sign) for sign in (1, -1))
         for number in applied:
             yield partial(self._by_term if number in relus else self._by_activation, task, number)
         if relus:
             number, x = next(iter(relus.items()))
-            rules = [partial(self._by_extreme, task, number, x, first) for first in (0, 1)]
-            # With more ReLUs than dimensions, most of their cases cannot occur together.
-            crowded = len(relus) > len({atom for each in relus.values() for atom in each.atoms})
-            rules.insert(0 if crowded else 2, partial(self._by_test, task, number, x))
-            yield from rules
+            yield from (partial(self._by_extreme, task, number, x, first) for first in (0, 1))
+            yield partial(self._by_test, task, number, x)
         else:
             for over, sign in product(SUMS, (1, -1)):
                 yield from (
                     partial(self._by_summands, task, over, sign, g)
-                    for g in self._summands(task.form * sign, over)
+                    for g in self._summands(task.form * sign, over, bool(task.excuses))
                 )
             if not applied:
                 yield lambda: self._go_on(task, *self._straightened(task.form, ()))
@@ -213,28 +208,27 @@ class Windows:
 
     def _term(self, task: _Task, number: int) -> tuple[Form, fmpq, Applied]:
         """The form as rest + c·atom."""
-        c, atom = dict(task.form.terms)[number], self.atoms[number]
+        c, atom = dict(task.form.terms).get(number, fmpq(0)), self.atoms[number]
         assert isinstance(atom, Applied)
         return task.form - alone(number) * c, c, atom
 
-    def _by_degree(self, task: _Task, relus: dict[int, Form], sign: int) -> _Rewritten:
-        """A form that grows with the degree is past the window, or all its ReLUs are bounded."""
-        (form, window, excuses), degree = task, self.atoms.degree
-        if not (floor := self.bounds.floor(form * (sign * _STEEPER) - degree, excuses)):
-            raise Stuck(_TOO_FAST)
-        past = degree - constant(_STEEPER * sign * window.end(sign).offset - floor.value)
-        excuses = (*excuses, Inequality(past, strict=True))
-        is_past, splits = self.derivation.applied(SIGN.activation, past)
-        for number, x in relus.items():
-            if not (top := self.bounds.floor(-x, excuses)):
-                raise Stuck(_TOO_FAST)
-            capped = self.alike(x, Window(fmpq(0), max(-top.value, fmpq(1))), excuses)
-            why = [top.why, *capped.gives_clamp, *self.derivation.pieces(number)]
-            splits += self.derivation.equate(alone(number), capped.clamped, why, excuses)
-            form += (capped.clamped - alone(number)) * self._term(task, number)[1]
-        near = self.alike(form, window, excuses)
-        pushed = near.clamped + is_past * (sign * (window.high - window.low))
-        return _Rewritten(pushed, [*splits, floor.why, *near.gives_clamp])
+    def _by_region(self, task: _Task) -> _Rewritten:
+        """Test an innermost ReLU. Then all whose arguments are bounded on one side can go.
+
+        Of many, that is all up to some degree. Beyond a large one, few cases reach the window.
+        """
+        (form, window, excuses), relus = task, self.bounds.relus(task.form)
+        if not self.bounds.floor(-self.atoms.degree, excuses) and (decided := self._decided(task)):
+            return decided
+        if (simpler := NormalForm(self.bounds, excuses).of(form)).form != form:
+            return self._go_on(task, *simpler)
+        if len(relus) > _FEW_TESTS and set(excuses) <= {self.derivation.isolated}:
+            numbers = [c for x in (form, *relus.values()) for _, c in x.terms]
+            digits = max(c.height_bits() for c in (window.low, window.high, *numbers))
+            past = self.atoms.degree - constant(10**digits)
+            return self._by_test(task, self.atoms.applied(built_in("relu"), past), past)
+        innermost = [(relu, x) for relu, x in relus.items() if not self.atoms.growing(x)]
+        return self._by_test(task, *Random(0).choice(innermost))  # They may be sorted by slope.
 
     def _by_activation(self, task: _Task, number: int) -> _Rewritten:
         """A bounded term does not matter where none of its values brings the rest to the window."""
@@ -307,25 +301,31 @@ class Windows:
         for form, sign, is_off in (rest, 1, bit), (rest + x * c, -1, constant(1) - bit):
             case = self.alike(*task.at(form, SIGN.beyond(x, sign)))
             lowered = case.clamped - is_off * (window.high - window.low)
-            gated, pieces = self.derivation.applied(window.activation, lowered)
+            if case.clamped.varying:
+                gated, pieces = self.derivation.applied(window.activation, lowered)
+            else:
+                gated, pieces = case.clamped - is_off * (case.clamped.offset - window.low), []
             total, splits = total + gated, [*splits, *case.gives_clamp, *pieces]
         return _Rewritten(total, splits, inside=not window.sharp)
 
-    def _summands(self, form: Form, over: Over) -> list[Form]:
+    def _summands(self, form: Form, over: Over, is_guarded: bool) -> list[Form]:
         """Under that sum: one of many ReLUs; all; all but the bounded terms; the ReLUs alone."""
         whole = self.atoms.summand(over, form)
         growing = self.atoms.growing(whole)
         large = [n for n in whole.atoms if n in growing or isinstance(self.atoms[n], Summed)]
         parts = (whole, whole.restricted(large), whole.restricted(growing))
         single = [whole.restricted(growing[-1:])] if self.bounds.is_crowded(whole) else []
+        if self.bounds.is_tangled(whole) and not is_guarded:
+            return [whole]
         return list(dict.fromkeys([*single, *parts])) if growing else []
 
     def _by_summands(self, task: _Task, over: Over, sign: int, summand: Form) -> _Rewritten:
         """In rest + Σ g, with g ≥ 0 and the rest bounded below, no g matters above some height."""
         excuses = self.derivation.excuses(over)
-        if not (least := self.bounds.floor(summand, excuses)):
-            raise Stuck(_TOO_FAST)
-        if not (why := least.value < 0 and self.bounds.shown(Inequality(summand), excuses)):
+        if not (why := self.bounds.shown(Inequality(summand), excuses)):
+            is_alone = self.bounds.is_tangled(summand) and not task.excuses  # No shift can help.
+            if is_alone or not (least := self.bounds.floor(summand, excuses)):
+                raise Stuck(_TOO_FAST)
             summand, why = summand - constant(least.value), least.why
         rest = task.form * sign - self.atoms.summed(over, summand)
         if floor := self.bounds.floor(rest, task.excuses):
@@ -349,7 +349,10 @@ class Windows:
     def _straightened(self, form: Form, excuses: Claim) -> tuple[Form, list[Split]]:
         """An equal form, if its ReLUs, also under sums, add up to a line and a bounded rest."""
         growing = form.restricted(self.atoms.growing(form))
-        line, _ = next(self.bounds.far_pieces(growing))
+        lines = (line for line, _ in self.bounds.far_pieces(growing))
+        line = next(lines)
+        if self.bounds.is_tangled(form) and any(other != line for other in lines):
+            raise Stuck(_TOO_FAST)
         new, splits = form, list[Split]()
         if (rest := growing - line).terms:
             low, high = (self.bounds.floor(side, excuses) for side in (rest, -rest))

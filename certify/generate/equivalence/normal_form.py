@@ -20,10 +20,9 @@ from certify.generate.equivalence.atoms import (
     combination,
     constant,
     direction,
-    made_of,
 )
 from certify.generate.equivalence.bounds import Bounds
-from certify.generate.equivalence.derivation import Derivation, Split, Stuck
+from certify.generate.equivalence.derivation import Claim, Derivation, Split, Stuck
 from certify.language.activations import Piecewise, X, built_in, clamp, named, piecewise
 from certify.language.expression import Feature, One
 
@@ -78,8 +77,8 @@ class Rewritten(NamedTuple):
 class Rewriting(ABC):
     """From the inside out, with a lemma for each atom. A subclass rewrites one activation."""
 
-    def __init__(self, derivation: Derivation) -> None:
-        self.derivation, self.atoms = derivation, derivation.atoms
+    def __init__(self, derivation: Derivation, excuses: Claim = ()) -> None:
+        self.derivation, self.atoms, self.excuses = derivation, derivation.atoms, excuses
         self._rewritten: dict[int, Rewritten] = {}
 
     @abstractmethod
@@ -87,19 +86,16 @@ class Rewriting(ABC):
         """σ(argument) in normal form, and what shows that, beside σ's own pieces."""
 
     def of(self, form: Form) -> Rewritten:
-        needed = set(form.atoms)
-        for number in range(max(needed, default=0), 0, -1):
-            if number in needed:
-                needed.update(made_of(self.atoms[number]))
-        for number in sorted(needed - self._rewritten.keys()):
-            self._rewritten[number] = self._atom(number)
+        for number in self.atoms.below(form.atoms):
+            if number not in self._rewritten:
+                self._rewritten[number] = self._atom(number)
         return self._substituted(form)
 
     def _substituted(self, form: Form) -> Rewritten:
         parts = [(c, self._rewritten[atom]) for atom, c in form.varying]
         new = combination((c, part.form) for c, part in parts) + constant(form.offset)
         equal = [lemma for _, part in parts for lemma in part.equal]
-        return Rewritten(new, self.derivation.equate(form, new, equal))
+        return Rewritten(new, self.derivation.equate(form, new, equal, self.excuses))
 
     def _atom(self, number: int) -> Rewritten:
         atom = self.atoms[number]
@@ -112,7 +108,8 @@ class Rewriting(ABC):
                 argument = self._substituted(atom.argument)
                 new, splits = self._activation(atom.activation, argument.form)
                 splits = [*argument.equal, *self.derivation.pieces(number), *splits]
-                return Rewritten(new, self.derivation.equate(alone(number), new, splits))
+                equal = self.derivation.equate(alone(number), new, splits, self.excuses)
+                return Rewritten(new, equal)
             case One() | Feature():
                 return Rewritten(alone(number), [])
             case _:
@@ -122,8 +119,8 @@ class Rewriting(ABC):
 class NormalForm(Rewriting):
     """A bounded argument that holds ReLUs keeps them inside, where a window may reach them."""
 
-    def __init__(self, bounds: Bounds) -> None:
-        super().__init__(bounds.derivation)
+    def __init__(self, bounds: Bounds, excuses: Claim = ()) -> None:
+        super().__init__(bounds.derivation, excuses)
         self.bounds = bounds
         self._kinks: dict[Form, fmpq] = {}
         """For each direction x, the k of the one ReLU(x − k) that stands for all."""
@@ -140,7 +137,8 @@ class NormalForm(Rewriting):
         if sigma.breakpoints and not self.atoms.growing(argument):
             for sign, end in (-1, sigma.breakpoints[0]), (1, sigma.breakpoints[-1]):
                 tail, beyond = sigma.tail(sign), (argument - constant(end)) * sign
-                if why := self.bounds.shown(Inequality(beyond, sigma(end) != tail(end)), ()):
+                on_tail = Inequality(beyond, sigma(end) != tail(end))
+                if why := self.bounds.shown(on_tail, self.excuses):
                     return argument * tail[1] + constant(tail[0]), [why]
         x, scale = direction(argument)
         own_kink = (
@@ -157,9 +155,9 @@ class NormalForm(Rewriting):
     def _relu(self, x: Form, own_kink: fmpq) -> tuple[Form, fmpq, list[Split]]:
         """ReLU(x − k) as a form, for the k that suits this direction; k; and what shows that."""
         if not self.atoms.growing(x):
-            if floor := self.bounds.floor(x):
+            if floor := self.bounds.floor(x, self.excuses):
                 return x - constant(floor.value), floor.value, [floor.why]
-            if opposite := self.bounds.floor(-x):
+            if opposite := self.bounds.floor(-x, self.excuses):
                 return Form(), -opposite.value, [opposite.why]
         kink = self._kinks.setdefault(x, own_kink)
         relu, pieces = self.derivation.applied(_RELU, x - constant(kink))

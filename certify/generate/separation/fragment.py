@@ -40,7 +40,7 @@ def built_plans(query: Expression, features: int) -> Iterator[tuple[Plan, Poly]]
     builder = _Builder(Bounds(Derivation(atoms, QUICK * 3)), features)
     with suppress(Spent, RecursionError):
         for f in dict.fromkeys(atoms.summand("agg", form) for form in compared):
-            sums = {n for n in builder.bounds.local(f.atoms) if isinstance(atoms[n], Summed)}
+            sums = {*atoms.among(Summed, builder.bounds.local(f.atoms))}
             if atoms.growing(f) and sums <= {*builder.counts} and (built := builder.plan(f)):
                 yield built
 
