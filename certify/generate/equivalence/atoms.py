@@ -38,7 +38,7 @@ class Form(Struct, frozen=True, cache_hash=True):
     @property
     def varying(self) -> tuple[tuple[int, fmpq], ...]:
         """The other terms."""
-        return self.terms[1:] if self.offset else self.terms
+        return self.terms[1:] if self.terms and self.terms[0][0] == 0 else self.terms
 
     @property
     def atoms(self) -> list[int]:

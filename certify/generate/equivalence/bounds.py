@@ -53,9 +53,8 @@ class Bounds(CaseSearch):
         return self._floors[form, excuses]
 
     def shown(self, fact: Inequality, excuses: Claim) -> CiteLemma | None:
-        if self.is_tangled(fact.form) or self.floor(fact.form, excuses):
-            with suppress(Open):
-                return CiteLemma(self.prove((*excuses, fact)))
+        with suppress(Open):
+            return CiteLemma(self.prove((*excuses, fact)))
         return None
 
     def _descend(self, form: Form, excuses: Claim) -> Floor | None:

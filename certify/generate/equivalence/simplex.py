@@ -48,10 +48,9 @@ class Simplex:
         tightest: dict[tuple[int, int], _Bound] = {}
         for fact in facts:
             self.spend(1)
-            if fact.form.varying:
-                bound = self._bound(fact)
+            if bound := self._bounds.get(fact) or self._new_bound(fact):
                 other = tightest.setdefault((bound.variable, bound.side), bound)
-                if bound.is_broken_by(other.limit):
+                if other is not bound and bound.is_broken_by(other.limit):
                     tightest[bound.variable, bound.side] = bound
             elif fact.form.offset < 0 or (fact.form.offset == 0 and fact.strict):
                 return {fact: fmpq(1)}
@@ -112,14 +111,15 @@ class Simplex:
                 return multipliers
         return None
 
-    def _bound(self, fact: Inequality) -> _Bound:
-        if fact not in self._bounds:
+    def _new_bound(self, fact: Inequality) -> _Bound | None:
+        """A fact about constants is none."""
+        if fact.form.varying:
             _, lead = fact.form.varying[-1]
             side = 1 if lead > 0 else -1
             variable = self._variable(Form(fact.form.varying) * (1 / lead))
             limit = (-fact.form.offset / lead, fmpq(side if fact.strict else 0))
             self._bounds[fact] = _Bound(variable, side, limit, abs(lead), fact)
-        return self._bounds[fact]
+        return self._bounds.get(fact)
 
     def _variable(self, direction: Form) -> int:
         for atom in direction.atoms:
