@@ -72,6 +72,24 @@ def random_one_layer(seed, features=1, largest=3):
     return f"agg({' + '.join([*terms, line(0.3)])}) + ({rng.randint(-largest, largest)})"
 
 
+def random_nested(seed, features=1, largest=5):
+    """◇f + c, where f has up to eight ReLUs, each of which may read the earlier ones."""
+    rng = random.Random(seed)
+    own = [f"P{index}" for index in range(1, features + 1)]
+    sizes, lines = dict.fromkeys([*own, *map("agg({})".format, ["1", *own])], largest), []
+
+    def line():
+        chosen = (name for name in sizes if rng.random() < 0.7)
+        terms = [f"({rng.randint(-sizes[name], sizes[name])})*{name}" for name in chosen]
+        return " + ".join([*terms, f"({rng.randint(-largest, largest)})"])
+
+    for number in range(rng.randint(1, 8)):
+        lines.append(f"x{number} = relu({line()})")
+        sizes[f"x{number}"] = 3
+    f = rng.choice(["{}", "{}", "relu({})", "abs({})"]).format(line())
+    return "\n".join([*lines, f"agg({f}) - {rng.randint(0, largest)}"])
+
+
 def random_featureless(seed):
     """As in the friendship paradox: a node's degree is compared with those of its neighbours."""
     rng = random.Random(seed)
@@ -99,6 +117,9 @@ KINDS = {
     "one-layer": random_one_layer,
     "one-layer-3-features": lambda seed: random_one_layer(seed, features=3),
     "one-layer-huge": lambda seed: random_one_layer(seed, largest=10**100),
+    "nested": random_nested,
+    "nested-3-features": lambda seed: random_nested(seed, features=3),
+    "nested-huge": lambda seed: random_nested(seed, largest=10**100),
 }
 VERDICTS = ("needs-relu", "expressible", "unknown")
 

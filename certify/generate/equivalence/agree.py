@@ -74,10 +74,8 @@ class _Counting(CaseSearch):
                 return [self.derivation.summed(atom.over, lemma) for lemma in bounds]
             claims, splits = [[y], [one - y]], list[Split]([FeatureRange(number)])
             if isinstance(atom, Applied):
-                x, splits = (
-                    atom.argument,
-                    [IntegerGap(atom.argument), *self.derivation.pieces(number)],
-                )
+                x = atom.argument
+                splits = [IntegerGap(x), *self.derivation.pieces(number)]
                 step, relu = [*claims, [-x, y - one], [x - one, -y]], [[y], [y - x], [-y, x - y]]
                 claims = step if self.is_bit(number) else relu
             self._lemmas[number] = [

@@ -85,7 +85,7 @@ class Bounds(CaseSearch):
         if self.derivation.isolated in claim:
             yield IntegerGap(self.atoms.degree)
         if len(applied) <= _FEW_CLAMPS or self.relus(claim[-1].form):  # Else ranges must do.
-            yield from (self._cases_of(number, atom) for number, atom in applied.items())
+            yield from (self._cases_of(number, atom) for number, atom in reversed(applied.items()))
 
     def _cases_of(self, number: int, atom: Applied) -> Split:
         """A ReLU equals one of its two lower bounds, which is one case less than its pieces."""
@@ -115,12 +115,9 @@ class Bounds(CaseSearch):
         if number not in self._facts:
             atom, value, lemmas = self.atoms[number], alone(number), []
             if isinstance(atom, Summed):
-                within = (
-                    lemma for x in [*self.local([atom.atom]), 0] for lemma in self.facts_of(x)
-                )
-                lemmas = [
-                    self.derivation.summed(atom.over, lemma) for lemma in dict.fromkeys(within)
-                ]
+                inner = [*self.local([atom.atom]), 0]
+                within = dict.fromkeys(lemma for x in inner for lemma in self.facts_of(x))
+                lemmas = [self.derivation.summed(atom.over, lemma) for lemma in within]
             elif isinstance(atom, Applied):
                 for sign, slope, least in supporting_lines(atom.activation):
                     h = (value - atom.argument * slope) * sign - constant(least)

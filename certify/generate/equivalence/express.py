@@ -61,6 +61,7 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
         bounds = Bounds(derivation)
         try:
             normal, equal = NormalForm(bounds).of(form)
+            derivation.budget *= _PATIENCE if _is_one_layer(normal, bounds) else 1
             new, same_sign = Windows(bounds).verdict(normal)
         except RecursionError:
             raise Stuck("the query is nested too deeply") from None
@@ -70,7 +71,15 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
     return Expressed(equivalent, Certificate.about("equivalence", query, body, version=2))
 
 
-_FEW_TESTS = 5
+def _is_one_layer(form: Form, bounds: Bounds) -> bool:
+    """Whether it is ◇f + c or a test of that, with a tangled f. Then no rule is tried in vain."""
+    tests = bounds.atoms.among(Applied, form.atoms).values()
+    first, *others = [x for _, x in tests] or [form]
+    is_sum = not (others or bounds.atoms.among(Applied, bounds.atoms.growing(first)))
+    return is_sum and bounds.is_tangled(bounds.atoms.summand("agg", first))
+
+
+_FEW_TESTS, _PATIENCE = 5, 8
 _TOO_FAST = "a sum of ReLUs is compared with something that may grow as fast"
 
 
@@ -193,10 +202,8 @@ class Windows:
             yield partial(self._by_test, task, number, x)
         else:
             for over, sign in product(SUMS, (1, -1)):
-                yield from (
-                    partial(self._by_summands, task, over, sign, g)
-                    for g in self._summands(task.form * sign, over, bool(task.excuses))
-                )
+                for g in self._summands(task.form * sign, over, bool(task.excuses)):
+                    yield partial(self._by_summands, task, over, sign, g)
             if not applied:
                 yield lambda: self._go_on(task, *self._straightened(task.form, ()))
 
