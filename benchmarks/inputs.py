@@ -33,14 +33,23 @@ def clampable(count: int, rng: random.Random) -> str:
     return " + ".join(f"agg(relu(agg(P) - {k}*agg(1 - P)))" for k in range(1, count + 1))
 
 
-def kinks(count: int, rng: random.Random) -> str:
-    """One sum over a function of the two counts, with that many ReLUs of either sign."""
+def _relus_of_counts(count: int, rng: random.Random) -> str:
     units = (
         f"({rng.choice([-3, -2, -1, 1, 2, 3])})*relu({rng.randint(1, 30)}*agg(P)"
         f" - {rng.randint(1, 30)}*agg(not P) + ({rng.randint(-5, 5)}))"
         for _ in range(count)
     )
-    return f"agg({' + '.join(units)} + agg(P) - agg(not P)) + 1"
+    return f"{' + '.join(units)} + agg(P) - agg(not P)"
+
+
+def kinks(count: int, rng: random.Random) -> str:
+    """One sum over a function of the two counts, with that many ReLUs of either sign."""
+    return f"agg({_relus_of_counts(count, rng)}) + 1"
+
+
+def one_signed(count: int, rng: random.Random) -> str:
+    """The same function under one more ReLU, which makes the query expressible."""
+    return f"agg(relu({_relus_of_counts(count, rng)})) > 3"
 
 
 def featureless(count: int, rng: random.Random) -> str:

@@ -5,8 +5,8 @@ import random
 from contextlib import suppress
 
 import pytest
-from inputs import kinks
-from verdicts import COUNTS, KINDS, random_network, random_one_layer, random_query
+from inputs import kinks, one_signed
+from verdicts import COUNTS, KINDS, random_nested, random_network, random_one_layer, random_query
 
 import certify
 from certify.checking.expected import digest_of
@@ -89,17 +89,43 @@ def test_no_query_gets_both_verdicts(kind, seed, monkeypatch):
 @pytest.mark.parametrize(
     ("features", "largest"), [(1, 3), (1, 10**100), (3, 3)], ids=["1", "huge", "3"]
 )
-def test_a_one_layer_query_is_decided_without_search(seed, features, largest, monkeypatch):
+@pytest.mark.parametrize("query", [random_one_layer, random_nested])
+def test_a_one_layer_query_is_decided_without_search(query, seed, features, largest, monkeypatch):
     monkeypatch.setattr("certify.generate.separation.separate.SWEEP_WORK", 1)
     for name in "_on_stars", "_by_chance":
         monkeypatch.setattr(f"certify.generate.separation.separate.{name}", lambda *_: ())
-    assert decided(random_one_layer(seed, features, largest)).verdict != "unknown"
+    assert decided(query(seed, features, largest)).verdict != "unknown"
 
 
 @pytest.mark.parametrize("sign", ["", "-"])
 def test_many_relus_whose_sum_has_one_sign_are_clamped_together(sign):
     query = f"{sign}({kinks(20, random.Random(511))})"
     assert decided(query).verdict == "expressible"
+
+
+FOUR = "relu(3*R - 2*B + 1) - 2*relu(R - 4*B) + relu(5*R - B - 3) - relu(R - B + P)"
+PAIRS = " + ".join(f"relu({k}*R - 7*B + P) - relu({k}*R - 7*B - 2*P + 1)" for k in range(1, 7))
+THROUGH_A_POINT = " + ".join(f"relu({k}*(R - 2) - {21 - k}*(B - 2))" for k in range(1, 21))
+TANGLED = {
+    "under a ReLU": one_signed(14, random.Random(1)),
+    "nested": f"x = relu({FOUR})\nagg(abs(x - 2*relu(2*B - x) + relu(x - 3*R))) > 5",
+    "a line and a bounded rest": f"agg({PAIRS} + d) > 3",
+    "all kinks through a point": f"agg(210*abs(R - 2) + 210*abs(B - 2) - ({THROUGH_A_POINT})) > 3",
+    "under no sum": f"{THROUGH_A_POINT} > 3",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TANGLED)
+def test_relus_with_few_cases_between_them_are_expressed(name):
+    assert decided(COUNTS + TANGLED[name]).verdict == "expressible"
+
+
+@pytest.mark.parametrize(("dip", "due"), [(0, "expressible"), (1, "needs-relu")])
+def test_one_type_of_neighbour_can_decide_a_nested_query(dip, due):
+    """f is negative, if at all, only where R = 40 and B = 17."""
+    f = f"relu(abs(R - 40) + relu(abs(B - 17) - relu(R - B - 23))) - {dip}/2"
+    assert decided(f"{COUNTS}agg({f}) > 3").verdict == due
 
 
 def test_only_a_query_without_total_is_separated_from_rivals_without_it(cli, monkeypatch):

@@ -60,13 +60,15 @@ def test_a_target_s_wall_reaches_other_processes():
     assert sent == certify.screen(model, target=target)
 
 
-@pytest.mark.parametrize("words", [("--pattern", "triangle"), ("--target", "triangle")])
+@pytest.mark.parametrize(
+    "words", [("--pattern", "triangle"), ("--target", "triangle"), ("--target", "Triangle")]
+)
 def test_no_message_passing_finds_a_pattern(cli, tmp_path, words):
     models = (GALLERY / "estar.mpl", "-a", "sum+max+gelu,tanh")
     outcome = cli("screen", *models, *words, "-o", tmp_path / "out", "--json")
     assert [record["verdict"] for record in outcome.records] == [Verdict.NO_WEIGHTS] * 2
     record = outcome.records[0]
-    assert "triangle" in record["target"]
+    assert words[1] in record["target"]
     assert certify.check(record["certificate"], kind="indistinguishable")
     found = [nx.triangles(nx.Graph(side["edges"]), side["node"]) > 0 for side in record["pair"]]
     assert found == [True, False]

@@ -55,7 +55,7 @@ class _Counting(CaseSearch):
         self._points: dict[tuple[Over, tuple[int, ...]], list[Point]] = {}
         """For the summands of some sums, values that they seem able to take together."""
 
-    def known(self, claim: Claim, atoms: list[int]) -> list[Split]:
+    def known(self, claim: Claim, atoms: list[int], whole: bool) -> list[Split]:
         gaps = [_rounding(each.negated()) for each in claim if each.form.varying]
         return [*gaps, *(CiteLemma(lemma) for atom in atoms for lemma in self.lemmas_on(atom))]
 

@@ -160,9 +160,8 @@ class Atoms(ByUnit[Form]):
             parts = made_of(atom)
             grows = isinstance(atom, Applied) and not atom.activation.eventually_constant
             self.saturating.append(not grows and all(self.saturating[part] for part in parts))
-            self.whole.append(
-                self._keeps_integers(atom) and all(self.whole[part] for part in parts)
-            )
+            has_whole_parts = all(self.whole[part] for part in parts)
+            self.whole.append(has_whole_parts and self._keeps_integers(atom))
         return self._numbers[atom]
 
     def _keeps_integers(self, atom: Atom) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from flint import fmpq
@@ -69,7 +70,7 @@ class Bounds(CaseSearch):
                     return None
                 level = least
 
-    def known(self, claim: Claim, atoms: list[int]) -> Iterator[Split]:
+    def known(self, claim: Claim, atoms: list[int], whole: bool) -> Iterator[Split]:
         yield from (CiteLemma(lemma) for atom in atoms for lemma in self.facts_of(atom))
         # A sum is often bounded where its terms, taken apart, are not.
         applied = self.atoms.among(Applied, atoms)
@@ -84,16 +85,15 @@ class Bounds(CaseSearch):
                     yield CiteLemma(self.derivation.summed(over, *self.facts_of(0)))
         if self.derivation.isolated in claim:
             yield IntegerGap(self.atoms.degree)
-        if len(applied) <= _FEW_CLAMPS or self.relus(claim[-1].form):  # Else ranges must do.
-            yield from (self._cases_of(number, atom) for number, atom in reversed(applied.items()))
-
-    def _cases_of(self, number: int, atom: Applied) -> Split:
-        """A ReLU equals one of its two lower bounds, which is one case less than its pieces."""
-        (pieces,), y = self.derivation.pieces(number), alone(number)
-        if atom.activation.key != built_in("relu").key:
-            return pieces
-        claim = Inequality(-y), Inequality(atom.argument - y)
-        return CiteLemma(self.derivation.prove(claim, [pieces]))
+        # Of many clamps their ranges must do, but for the exact sign of a sum with ReLUs.
+        is_exact = len(applied) <= _FEW_CLAMPS or (whole and self.relus(claim[-1].form))
+        for number, (sigma, x) in applied.items():
+            pieces, y = self.derivation.pieces(number), alone(number)
+            if sigma.key == built_in("relu").key:  # Two cases in place of three, with no overlap.
+                off, on = (Inequality(-y), Inequality(x, True)), (Inequality(-x), Inequality(x - y))
+                yield from (CiteLemma(self.derivation.prove(each, pieces)) for each in (off, on))
+            elif is_exact or not self.atoms.saturating[number]:
+                yield from pieces
 
     def is_crowded(self, summand: Form) -> bool:
         """Then its ReLUs are taken singly, since all its cases together cost too much."""
@@ -109,6 +109,12 @@ class Bounds(CaseSearch):
         sums = self.atoms.among(Summed, self.local(form.atoms))
         is_one_layer = all(self.atoms.saturating[number] for number in sums)
         return is_one_layer and len(self.relus(form)) > max(2, len(sums))
+
+    def is_convex(self, form: Form) -> bool:
+        """Or concave: each of its ReLUs is a term, and their factors have one sign."""
+        relus = self.relus(form)
+        factors = [c for _, c in form.restricted(relus).terms]
+        return len(factors) == len(relus) and min(factors) * max(factors) > 0
 
     def facts_of(self, number: int) -> list[int]:
         """Lemmas h ≥ 0 about one atom."""
@@ -156,9 +162,8 @@ class Bounds(CaseSearch):
 def supporting_lines(sigma: Piecewise) -> Iterator[tuple[int, fmpq, fmpq]]:
     """Each has sign·(σ(x) − slope·x) ≥ least, if σ has no curved piece."""
     left, right = sigma.tail(-1)[1], sigma.tail(1)[1]
-    ends = [
-        (x, sigma.pieces[k + side](x)) for k, x in enumerate(sigma.breakpoints) for side in (0, 1)
-    ]
+    sides = zip(sigma.breakpoints, pairwise(sigma.pieces), strict=True)
+    ends = [(x, piece(x)) for x, pieces in sides for piece in pieces]
     points = [*ends, *((x, sigma(x)) for x in (fmpq(0), *sigma.breakpoints))]
     for slope in sorted({fmpq(0), left, right}):
         for sign in (1, -1):

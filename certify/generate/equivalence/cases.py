@@ -40,7 +40,7 @@ class CaseSearch(ABC):
         self.derivation, self.atoms = derivation, derivation.atoms
 
     @abstractmethod
-    def known(self, claim: Claim, atoms: list[int]) -> Iterable[Split]:
+    def known(self, claim: Claim, atoms: list[int], whole: bool) -> Iterable[Split]:
         """What may bear on a claim with these local atoms."""
 
     def learn(self, point: Point, facts: list[Inequality]) -> Split | None:
@@ -75,7 +75,7 @@ class CaseSearch(ABC):
             cuts.update(fact for (fact,) in self.derivation.alternatives(IntegerGap(cut)))
             return IntegerGap(cut)
 
-        return self.derivation.prove(claim, self.known(claim, atoms), choose)
+        return self.derivation.prove(claim, self.known(claim, atoms, whole), choose)
 
 
 def _plain_cut(integers: list[int], solution: Simplex) -> Form | None:

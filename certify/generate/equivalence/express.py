@@ -72,11 +72,10 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
 
 
 def _is_one_layer(form: Form, bounds: Bounds) -> bool:
-    """Whether it is ◇f + c or a test of that, with a tangled f. Then no rule is tried in vain."""
+    """Whether it is ◇f + c or a test of that, with a tangled f. Then few rules are tried."""
     tests = bounds.atoms.among(Applied, form.atoms).values()
-    first, *others = [x for _, x in tests] or [form]
-    is_sum = not (others or bounds.atoms.among(Applied, bounds.atoms.growing(first)))
-    return is_sum and bounds.is_tangled(bounds.atoms.summand("agg", first))
+    x, *others = [test.argument for test in tests] or [form]
+    return not (others or bounds.relus(x)) and bounds.is_tangled(bounds.atoms.summand("agg", x))
 
 
 _FEW_TESTS, _PATIENCE = 5, 8
@@ -167,15 +166,15 @@ class Windows:
         claims: list[Claim] = []
         for sign in (1, -1):
             room = (window.end(sign) - clamped) * sign
-            short = (
-                window.beyond(form, -sign) if window.sharp else Inequality((clamped - form) * sign)
-            )
+            not_past = Inequality((clamped - form) * sign)
+            short = window.beyond(form, -sign) if window.sharp else not_past
             claims += [(Inequality(room),), (*excuses, Inequality(-room), short)]
         shown: list[Split] = [CiteLemma(self.derivation.prove(c, splits + pieces)) for c in claims]
         return Alike(new, clamped, shown, shown + pieces)
 
     def _rewrite(self, task: _Task) -> _Rewritten:
-        if self.bounds.is_tangled(task.form):
+        is_of_relus = {*self.atoms.growing(task.form)} <= {*self.bounds.relus(task.form)}
+        if is_of_relus and self.bounds.is_tangled(task.form):
             return self._by_region(task)
         if decided := self._decided(task):
             return decided
@@ -229,6 +228,9 @@ class Windows:
             return decided
         if (simpler := NormalForm(self.bounds, excuses).of(form)).form != form:
             return self._go_on(task, *simpler)
+        if self.bounds.is_convex(form):
+            with suppress(Stuck):
+                return self._by_term(task, max(relus))
         if len(relus) > _FEW_TESTS and set(excuses) <= {self.derivation.isolated}:
             numbers = [c for x in (form, *relus.values()) for _, c in x.terms]
             digits = max(c.height_bits() for c in (window.low, window.high, *numbers))
@@ -246,10 +248,9 @@ class Windows:
             for side, _, least in supporting_lines(sigma)
         ]
         low, high = (sigma.breakpoints or (fmpq(0),))[0], (sigma.breakpoints or (fmpq(1),))[-1]
-        window = Window(
-            low - int(sigma(low) != sigma(low - 1)), high + int(sigma(high) != sigma(high + 1))
-        )
-        window = SIGN if sigma.key == SIGN.activation.key else window
+        low -= int(sigma(low) != sigma(low - 1))
+        high += int(sigma(high) != sigma(high + 1))
+        window = SIGN if sigma.key == SIGN.activation.key else Window(low, high)
         argument = self.alike(x, window, task.at(x, *excuses).excuses)
         value, pieces = self.derivation.applied(sigma, argument.form)
         splits = [*argument.same_clamp, *pieces, *self.derivation.pieces(number)]
@@ -274,13 +275,10 @@ class Windows:
         sign, cases = 1 if c > 0 else -1, (rest, rest + x * c)
         one = self.alike(*task.at(cases[first]))
         # The excuse makes every lemma below longer, and only a sum of ReLUs can need it.
-        has_sum = any(
-            isinstance(self.atoms[n], Summed) and not self.atoms.saturating[n]
-            for n in self.bounds.local(task.form.atoms)
-        )
-        other = self.alike(
-            *task.at(cases[1 - first], *[window.beyond(cases[first], sign)] * has_sum)
-        )
+        sums = self.atoms.among(Summed, self.bounds.local(task.form.atoms))
+        has_sum = not all(self.atoms.saturating[number] for number in sums)
+        excuses = [window.beyond(cases[first], sign)] if has_sum else []
+        other = self.alike(*task.at(cases[1 - first], *excuses))
         splits = [*self.derivation.pieces(relu), *one.gives_clamp, *other.gives_clamp]
         losing, both = window.end(-sign), one.clamped + other.clamped
         if losing in (one.clamped, other.clamped):
@@ -292,9 +290,8 @@ class Windows:
         if not (slack.varying or has_sum) and slack.offset >= 0:  # As in |x|: one is always losing.
             return _Rewritten(both - losing, splits, inside=not self.atoms.growing(x))
         lead = (other.clamped - one.clamped) * sign
-        gain, pieces = self.derivation.applied(
-            Window(fmpq(0), window.high - window.low).activation, lead
-        )
+        positive_part = Window(fmpq(0), window.high - window.low).activation
+        gain, pieces = self.derivation.applied(positive_part, lead)
         return _Rewritten(one.clamped + gain * sign, splits + pieces, inside=True)
 
     def _by_test(self, task: _Task, relu: int, x: Form) -> _Rewritten:
@@ -323,7 +320,7 @@ class Windows:
         parts = (whole, whole.restricted(large), whole.restricted(growing))
         single = [whole.restricted(growing[-1:])] if self.bounds.is_crowded(whole) else []
         if self.bounds.is_tangled(whole) and not is_guarded:
-            return [whole]
+            return [*single, whole] if self.bounds.is_convex(whole) else [whole]
         return list(dict.fromkeys([*single, *parts])) if growing else []
 
     def _by_summands(self, task: _Task, over: Over, sign: int, summand: Form) -> _Rewritten:

@@ -141,10 +141,8 @@ class NormalForm(Rewriting):
                 if why := self.bounds.shown(on_tail, self.excuses):
                     return argument * tail[1] + constant(tail[0]), [why]
         x, scale = direction(argument)
-        own_kink = (
-            (sigma.breakpoints[0] - argument.offset) / scale if sigma.breakpoints else fmpq(0)
-        )
-        relu, kink, splits = self._relu(x, own_kink)
+        first = sigma.breakpoints[0] if sigma.breakpoints else argument.offset
+        relu, kink, splits = self._relu(x, (first - argument.offset) / scale)
         parts = decomposed(sigma, scale, argument.offset, kink)
         form = constant(parts.offset) + x * parts.slope + relu * parts.bend
         if parts.rest:

@@ -79,9 +79,8 @@ def read_pattern(source: Any, reading: Reading = AS_IT_IS) -> Pattern:
 
 
 def is_pattern_name(name: object) -> bool:
-    if not isinstance(name, str):
-        return False
-    return name in _NAMED or name.rstrip("0123456789").rstrip("-_") in _SHAPES
+    word = name.strip().lower() if isinstance(name, str) else ""
+    return word in _NAMED or word.rstrip("0123456789").rstrip("-_") in _SHAPES
 
 
 def _by_name(name: str) -> list[Edge]:

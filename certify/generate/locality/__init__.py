@@ -6,6 +6,7 @@ The induction, in reading order:
     induction       the cases of Lemma 8.1, the signs they consult, and the walk through the steps
     vectors         class-vectors that differ from cell to cell, and Definition 6.2
     writer          the certificate's body, with a rational point in each cell
+    symbolic        the lemma for all weights at once, without cells
 
 The cells:
 
