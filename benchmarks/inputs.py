@@ -120,7 +120,9 @@ def labelled(graphs: int, rng: random.Random, folder: Path) -> None:
     certify.dataset(folder, seed=rng.getrandbits(16), small=graphs)
 
 
-TEXTS = {f.__name__: f for f in (terms, clampable, kinks, featureless, rescaled, unknowns)}
+TEXTS = {
+    f.__name__: f for f in (terms, clampable, kinks, one_signed, featureless, rescaled, unknowns)
+}
 FILES = {
     "random": (random_graph, ".npz"),
     "paths": (paths, ".npz"),

@@ -82,6 +82,7 @@ JOBS = [
     twice("compare, different", "compare A ESTAR", "compare(A, ESTAR)", *NETWORKS),
     twice("decide, no ReLU needed", "decide A", "decide(A)", "clampable-3", "clampable-30"),
     twice("decide, the fragment", "decide A", "decide(A)", "kinks-3", "kinks-30"),
+    twice("decide, one sign", "decide A", "decide(A)", "one_signed-3", "one_signed-30"),
     twice("decide, no features", "decide A", "decide(A)", "featureless-1", "featureless-10"),
     twice(
         "decide data",
