@@ -184,8 +184,14 @@ def test_what_cannot_be_decided_is_refused(words, cli):
     assert cli("decide", *words).status == 2
 
 
-def test_a_huge_constant_is_a_bound_like_any_other():
-    decision = certify.decide("◇ReLU(◇P − ◇¬P) > 10^900")
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "query",
+    ["◇ReLU(◇P − ◇¬P) > 10^900", f"{one_signed(6, random.Random(5))}*10^31000"],
+    ids=["one ReLU", "several, and a third of the digits that a number may have"],
+)
+def test_a_huge_constant_is_a_bound_like_any_other(query):
+    decision = certify.decide(query)
     assert decision.verdict == "expressible" and certify.check(decision.certificate)
 
 

@@ -78,7 +78,7 @@ def _is_one_layer(form: Form, bounds: Bounds) -> bool:
     return not (others or bounds.relus(x)) and bounds.is_tangled(bounds.atoms.summand("agg", x))
 
 
-_FEW_TESTS, _PATIENCE = 5, 8
+_FEW_TESTS, _PATIENCE, _MOST_DIGITS = 5, 8, 10_000
 _TOO_FAST = "a sum of ReLUs is compared with something that may grow as fast"
 
 
@@ -234,7 +234,7 @@ class Windows:
         if len(relus) > _FEW_TESTS and set(excuses) <= {self.derivation.isolated}:
             numbers = [c for x in (form, *relus.values()) for _, c in x.terms]
             digits = max(c.height_bits() for c in (window.low, window.high, *numbers))
-            past = self.atoms.degree - constant(10**digits)
+            past = self.atoms.degree - constant(10 ** min(digits, _MOST_DIGITS))  # Any is right.
             return self._by_test(task, self.atoms.applied(built_in("relu"), past), past)
         innermost = [(relu, x) for relu, x in relus.items() if not self.atoms.growing(x)]
         return self._by_test(task, *Random(0).choice(innermost))  # They may be sorted by slope.
