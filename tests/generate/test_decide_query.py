@@ -184,10 +184,12 @@ def test_what_cannot_be_decided_is_refused(words, cli):
     assert cli("decide", *words).status == 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "query",
-    ["◇ReLU(◇P − ◇¬P) > 10^900", f"{one_signed(6, random.Random(5))}*10^31000"],
+    [
+        "◇ReLU(◇P − ◇¬P) > 10^900",
+        pytest.param(f"{one_signed(6, random.Random(5))}*10^31000", marks=pytest.mark.slow),
+    ],
     ids=["one ReLU", "several, and a third of the digits that a number may have"],
 )
 def test_a_huge_constant_is_a_bound_like_any_other(query):

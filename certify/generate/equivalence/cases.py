@@ -41,7 +41,7 @@ class CaseSearch(ABC):
 
     @abstractmethod
     def known(self, claim: Claim, atoms: list[int], whole: bool) -> Iterable[Split]:
-        """What may bear on a claim with these local atoms."""
+        """What may bear on a claim with these local atoms. `whole` is as in `prove`."""
 
     def learn(self, point: Point, facts: list[Inequality]) -> Split | None:
         """A new lemma that excludes the point."""

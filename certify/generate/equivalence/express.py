@@ -61,7 +61,7 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
         bounds = Bounds(derivation)
         try:
             normal, equal = NormalForm(bounds).of(form)
-            derivation.budget *= _PATIENCE if _is_one_layer(normal, bounds) else 1
+            derivation.budget *= _PATIENCE if _is_tangled_sum(normal, bounds) else 1
             new, same_sign = Windows(bounds).verdict(normal)
         except RecursionError:
             raise Stuck("the query is nested too deeply") from None
@@ -71,7 +71,7 @@ def express(query: Expression, budget: int = THOROUGH) -> Expressed:
     return Expressed(equivalent, Certificate.about("equivalence", query, body, version=2))
 
 
-def _is_one_layer(form: Form, bounds: Bounds) -> bool:
+def _is_tangled_sum(form: Form, bounds: Bounds) -> bool:
     """Whether it is ◇f + c or a test of that, with a tangled f. Then few rules are tried."""
     tests = bounds.atoms.among(Applied, form.atoms).values()
     x, *others = [test.argument for test in tests] or [form]
@@ -213,7 +213,7 @@ class Windows:
         return _Rewritten(new, splits + (gives_clamp if inside else same_clamp), inside)
 
     def _term(self, task: _Task, number: int) -> tuple[Form, fmpq, Applied]:
-        """The form as rest + c·atom."""
+        """The form as rest + c·atom. For an atom that is no term of it, c is 0."""
         c, atom = dict(task.form.terms).get(number, fmpq(0)), self.atoms[number]
         assert isinstance(atom, Applied)
         return task.form - alone(number) * c, c, atom
@@ -233,8 +233,8 @@ class Windows:
                 return self._by_term(task, max(relus))
         if len(relus) > _FEW_TESTS and set(excuses) <= {self.derivation.isolated}:
             numbers = [c for x in (form, *relus.values()) for _, c in x.terms]
-            digits = max(c.height_bits() for c in (window.low, window.high, *numbers))
-            past = self.atoms.degree - constant(10 ** min(digits, _MOST_DIGITS))  # Any is right.
+            bits = max(c.height_bits() for c in (window.low, window.high, *numbers))
+            past = self.atoms.degree - constant(10 ** min(bits, _MOST_DIGITS))  # Any is right.
             return self._by_test(task, self.atoms.applied(built_in("relu"), past), past)
         innermost = [(relu, x) for relu, x in relus.items() if not self.atoms.growing(x)]
         return self._by_test(task, *Random(0).choice(innermost))  # They may be sorted by slope.
